@@ -1,0 +1,76 @@
+version: "2"
+run:
+  allow-parallel-runners: true
+linters:
+  enable: [depguard, errorlint, misspell, nilerr, unconvert, bodyclose, copyloopvar]
+  settings:
+    misspell:
+      ignore-rules: [cancelled]
+    # Imports run one way: front ends, core, engines, internal.
+    depguard:
+      rules:
+        internal:
+          files: ["**/internal/**", "!**/internal/testbed/**"]
+          deny:
+            - {pkg: codeintel/core, desc: internal knows nothing above it}
+            - {pkg: codeintel/lsp, desc: internal knows nothing above it}
+            - {pkg: codeintel/dap, desc: internal knows nothing above it}
+            - {pkg: codeintel/edits, desc: internal knows nothing above it}
+            - {pkg: codeintel/index, desc: internal knows nothing above it}
+            - {pkg: codeintel/toolchain, desc: internal knows nothing above it}
+        below-front-ends:
+          files: ["**/internal/**", "**/core/**", "**/lsp/**", "**/dap/**", "**/edits/**", "**/index/**", "**/toolchain/**", "!$test", "!**/internal/testbed/**"]
+          deny:
+            - {pkg: codeintel/httpapi, desc: only cmd imports a front end}
+            - {pkg: codeintel/mcp, desc: only cmd imports a front end}
+        engines:
+          files: ["**/lsp/**", "**/dap/**", "**/edits/**", "**/index/**", "**/toolchain/**", "!$test"]
+          deny:
+            - {pkg: codeintel/core, desc: an engine does not know the core}
+        not-lsp:
+          files: ["**/dap/**", "**/edits/**", "**/index/**", "**/toolchain/**", "!$test"]
+          deny:
+            - {pkg: codeintel/lsp, desc: engines do not import each other}
+        not-dap:
+          files: ["**/lsp/**", "**/edits/**", "**/index/**", "**/toolchain/**", "!$test"]
+          deny:
+            - {pkg: codeintel/dap, desc: engines do not import each other}
+        not-edits:
+          files: ["**/lsp/**", "**/dap/**", "**/index/**", "**/toolchain/**", "!$test"]
+          deny:
+            - {pkg: codeintel/edits, desc: engines do not import each other}
+        not-index:
+          files: ["**/lsp/**", "**/dap/**", "**/edits/**", "**/toolchain/**", "!$test"]
+          deny:
+            - {pkg: codeintel/index, desc: engines do not import each other}
+        not-toolchain:
+          files: ["**/lsp/**", "**/dap/**", "**/edits/**", "**/index/**", "!$test"]
+          deny:
+            - {pkg: codeintel/toolchain, desc: engines do not import each other}
+        features:
+          files: ["**/core/*/**", "!$test"]
+          deny:
+            - {pkg: codeintel/core$, desc: the registry joins the features}
+            - {pkg: codeintel/core/navigate, desc: the registry joins the features}
+            - {pkg: codeintel/core/feedback, desc: the registry joins the features}
+            - {pkg: codeintel/core/refactor$, desc: the registry joins the features}
+            - {pkg: codeintel/core/debug, desc: the registry joins the features}
+            - {pkg: codeintel/core/intel, desc: the registry joins the features}
+        below-workspace:
+          files: ["**/core/config/**", "**/core/access/**"]
+          deny:
+            - {pkg: codeintel/core/workspace, desc: workspace imports config and access}
+        lsp-wire:
+          files: ["$all", "!**/lsp/**"]
+          deny:
+            - {pkg: go.lsp.dev, desc: LSP wire types stay inside lsp}
+        dap-wire:
+          files: ["$all", "!**/dap/**", "!**/bench/**"]
+          deny:
+            - {pkg: github.com/google/go-dap, desc: DAP wire types stay inside dap}
+        parsers:
+          files: ["$all", "!**/index/syntax/**"]
+          deny:
+            - {pkg: github.com/smacker/go-tree-sitter, desc: only index/syntax parses}
+formatters:
+  enable: [gofmt]
