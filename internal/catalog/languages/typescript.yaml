@@ -1,0 +1,24 @@
+name: typescript
+title: TypeScript and JavaScript
+extensions:
+  {.ts: typescript, .mts: typescript, .cts: typescript, .tsx: typescriptreact,
+   .js: javascript, .mjs: javascript, .cjs: javascript, .jsx: javascriptreact}
+root_markers: [tsconfig.json, jsconfig.json, package.json]
+project_files: ["*.json", pnpm-workspace.yaml]
+environment: node
+servers:
+  - name: typescript
+    title: TypeScript 7
+    when: {package: typescript, min_major: 7}
+    command: ["{tool:typescript-native}/lib/tsc", --lsp, --stdio]
+    quirks:
+      verdict: pull
+  - name: typescript
+    title: typescript-language-server
+    command: ["{node}", "{tool:typescript-language-server}/lib/cli.mjs", --stdio]
+    initialization:
+      disableAutomaticTypingAcquisition: true
+      tsserver: {path: "{tool:typescript}/lib/tsserver.js", useSyntaxServer: never}
+    quirks:
+      verdict: tsserver
+      unicode_line_breaks: true
