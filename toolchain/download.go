@@ -1,0 +1,147 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"codeintel/internal/catalog"
+	"codeintel/internal/model"
+	"codeintel/internal/proc"
+	"codeintel/internal/root"
+)
+
+const maxClientOutput = 8 << 20
+
+// clients runs the user's package clients in a scratch folder, so that their
+// mirrors, proxies and log-ins count and no project's settings do.
+type clients struct {
+	dir string
+	env root.Env
+	// announce reports the client that is about to download.
+	announce func(client string)
+}
+
+// download saves each package in dir under its archiveName. It verifies nothing.
+func (s *Store) download(ctx context.Context, pin catalog.Pin, packages []catalog.Package, dir string, report *reporter) error {
+	limited, cancel := context.WithTimeout(ctx, s.deadline)
+	defer cancel()
+	c := clients{dir: dir, env: withoutProjectPaths(root.Root(dir).SafeEnv(s.env)), announce: func(client string) {
+		report.say(pin, Downloading, "with "+client)
+	}}
+	var err error
+	switch pin.Registry {
+	case catalog.PyPI:
+		err = c.fetchWheels(limited, packages)
+	default:
+		err = c.fetchTarballs(limited, packages)
+	}
+	if err != nil && ctx.Err() == nil && limited.Err() != nil {
+		return model.Problemf(model.Timeout, "the download did not end within %s; %s", s.deadline, networkAdvice)
+	}
+	return err
+}
+
+const networkAdvice = "check the network and your client's mirror and proxy settings, or set CODEINTEL_ARCHIVES to a folder of the archives"
+
+func (c clients) fetchTarballs(ctx context.Context, packages []catalog.Package) error {
+	// npm is a script that needs a Node on PATH, and usually lies beside it.
+	if node, err := FindNode(ctx, "", root.Root(c.dir), c.env); err == nil {
+		c.env = c.env.With("PATH", filepath.Dir(node.Path)+":"+c.env.Get("PATH"))
+	}
+	npm, found := c.find("npm")
+	if !found {
+		return model.Problemf(model.RuntimeMissing,
+			"npm is not on PATH (%s); install Node 20 or later with npm, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
+	}
+	// With a manifest here npm looks no higher for a project's .npmrc.
+	if err := os.WriteFile(filepath.Join(c.dir, "package.json"), []byte("{}"), 0o600); err != nil {
+		return err
+	}
+	argv := []string{npm, "pack", "--ignore-scripts", "--loglevel=error", "--no-update-notifier", "--no-dry-run", "--pack-destination=" + c.dir}
+	for _, pkg := range packages {
+		if spec := pkg.Name + "@" + pkg.Version; !slices.Contains(argv, spec) {
+			argv = append(argv, spec)
+		}
+	}
+	c.announce("npm")
+	_, err := c.run(ctx, argv...)
+	return err
+}
+
+func (c clients) fetchWheels(ctx context.Context, packages []catalog.Package) error {
+	pip, found := c.findPip(ctx)
+	if !found {
+		return model.Problemf(model.RuntimeMissing,
+			"pip is not on PATH (%s); install it, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
+	}
+	c.announce("pip")
+	for _, pkg := range packages {
+		// The tags select the pinned file, whatever Python runs pip. A wheel runs no script.
+		tag, _, _ := strings.Cut(pkg.Wheel[strings.LastIndex(pkg.Wheel, "-")+1:], ".")
+		if _, err := c.run(ctx, slices.Concat(pip, []string{
+			"download", "--quiet", "--no-input", "--disable-pip-version-check", "--no-deps", "--only-binary=:all:",
+			"--platform=" + tag, "--python-version=3.13", "--dest=" + c.dir, pkg.Name + "==" + pkg.Version,
+		})...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c clients) findPip(ctx context.Context) ([]string, bool) {
+	for _, command := range [][]string{{"pip3"}, {"pip"}, {"python3", "-m", "pip"}} {
+		path, found := c.find(command[0])
+		argv := append([]string{path}, command[1:]...)
+		if found {
+			if _, err := c.run(ctx, append(argv, "--version")...); err == nil {
+				return argv, true
+			}
+		}
+	}
+	return nil, false
+}
+
+func (c clients) find(name string) (string, bool) {
+	return root.Root(c.dir).LookPath(name, c.env)
+}
+
+func (c clients) run(ctx context.Context, argv ...string) ([]byte, error) {
+	output, err := proc.Output(ctx, proc.Spec{Argv: argv, Dir: c.dir, Env: c.env}, maxClientOutput)
+	if exit := (*proc.ExitError)(nil); errors.As(err, &exit) {
+		return nil, model.Problemf(DownloadFailed, "%s failed (%s); %s", filepath.Base(argv[0]), gist(exit.Stderr), networkAdvice)
+	}
+	return output, err
+}
+
+// gist is the first lines of a program's complaint, on one line.
+func gist(stderr string) string {
+	var lines []string
+	for line := range strings.Lines(stderr) {
+		if line = strings.TrimSpace(strings.TrimPrefix(line, "npm error")); line != "" && len(lines) < 4 {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) == 0 {
+		return "it gave no reason"
+	}
+	return strings.Join(lines, " | ")
+}
+
+// withoutProjectPaths drops the PATH entries that a project supplies: its npm
+// binaries and its activated environment. A store serves many roots and knows none.
+func withoutProjectPaths(env root.Env) root.Env {
+	kept := slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool {
+		prefix := filepath.Dir(filepath.Clean(dir))
+		if filepath.Base(prefix) == "node_modules" {
+			return true
+		}
+		owner := filepath.Dir(prefix)
+		_, inProject := root.Nearest(owner, owner, ".git", "pyproject.toml", "setup.py", "requirements.txt")
+		return inProject && exists(filepath.Join(prefix, "pyvenv.cfg"))
+	})
+	return env.With("PATH", strings.Join(kept, ":"))
+}
