@@ -1,0 +1,69 @@
+package watch
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+)
+
+// followLinks reports links that came, went or were pointed elsewhere, and
+// follows their targets outside the root under the targets' own paths. A target
+// is scanned once however many links lead to it, so loops end.
+func (t *tree) followLinks(rescan bool) {
+	scanned := map[string]bool{}
+	for link, before := range t.links {
+		target := ""
+		info, err := os.Lstat(link)
+		isLink := err == nil && info.Mode()&fs.ModeSymlink != 0
+		if isLink {
+			target, _ = filepath.EvalSymlinks(link) // a dangling link has none
+		}
+		if t.links[link] = target; !isLink {
+			delete(t.links, link)
+		}
+		if target != "" && !t.root.Contains(target) && t.root.Contains(link) && !scanned[target] {
+			scanned[target] = true
+			t.followOutside(target, rescan)
+		}
+		if target != before {
+			t.recordThrough(link, before, model.Deleted)
+			t.recordThrough(link, target, model.Created)
+		}
+	}
+}
+
+func (t *tree) followOutside(target string, rescan bool) {
+	if now := stampAt(target); now != (stamp{}) {
+		if before, known := t.outside[target]; known && before != now {
+			t.record(target, model.Changed)
+		}
+		t.outside[target] = now
+		return
+	}
+	// A link to a folder above the root would bring in the whole machine.
+	if !root.Under(target, t.root.String()) && (rescan || t.folders[target] == nil) {
+		t.scan(target, 0)
+	}
+}
+
+// recordThrough logs the files of target under the link's name.
+func (t *tree) recordThrough(link, target string, kind model.ChangeKind) {
+	if target == "" {
+		return
+	}
+	if t.folders[target] == nil {
+		t.record(link, kind)
+		return
+	}
+	for dir, folder := range t.folders {
+		if root.Under(target, dir) {
+			for name := range folder.files {
+				t.record(filepath.Join(link, strings.TrimPrefix(dir, target), name), kind)
+			}
+		}
+	}
+}
