@@ -43,7 +43,8 @@ func guard() {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 
-	pid, err := launch(lease)
+	var spec Spec
+	pid, err := launch(lease, &spec)
 	if err != nil {
 		_ = reports.Encode(message{Error: err.Error()})
 		return
@@ -66,12 +67,12 @@ func guard() {
 	for wait := grace; !tree.gone(childless, wait); wait = sweepInterval {
 		tree.signal(syscall.SIGKILL)
 	}
+	_ = os.RemoveAll(spec.Scratch)
 	_ = reports.Encode(message{Exit: &exit})
 }
 
-func launch(lease io.Reader) (int, error) {
-	var spec Spec
-	if err := json.NewDecoder(lease).Decode(&spec); err != nil {
+func launch(lease io.Reader, spec *Spec) (int, error) {
+	if err := json.NewDecoder(lease).Decode(spec); err != nil {
 		return 0, err
 	}
 	if err := adoptOrphans(); err != nil {

@@ -23,6 +23,8 @@ type Spec struct {
 	Argv []string // Argv[0] is the program's path; no shell and no PATH search
 	Dir  string
 	Env  []string // the child's whole environment
+	// Scratch, if set, is a folder that the guardian removes once the tree is gone.
+	Scratch string
 	// Stderr, if set, receives the error stream too. It must not block.
 	Stderr io.Writer `json:"-"`
 }
