@@ -29,8 +29,9 @@ type Language struct {
 	// ProjectFiles are other names that the servers read, as shell patterns.
 	ProjectFiles []string `yaml:"project_files"`
 	// Environment names the code that works out a project's interpreter and dependencies.
-	Environment string   `yaml:"environment"`
-	Servers     []Server `yaml:"servers"`
+	Environment string    `yaml:"environment"`
+	Servers     []Server  `yaml:"servers"`
+	Adapters    []Adapter `yaml:"adapters"`
 }
 
 // Languages returns the catalogue, in file order. Callers must not change it.

@@ -16,3 +16,27 @@ servers:
       ready_log: '^(Found \d+ source files?|No source files found)'
       change_after_open: true
       counts_bom: true
+adapters:
+  - type: python
+    title: debugpy
+    runtime: python
+    command: ["{runtime}", "{tool:debugpy}/debugpy/adapter"]
+    launch:
+      python: ["{runtime}"]
+      console: internalConsole
+      justMyCode: true
+      subProcess: true
+      resolveSymlinks: true
+      showReturnValue: true
+      breakOnSystemExit: []
+      variablePresentation: {special: hide, function: hide, class: hide, protected: inline}
+    launch_libraries: {justMyCode: false}
+    env: {PYDEVD_DISABLE_FILE_VALIDATION: "1", PYDEVD_INTERRUPT_THREAD_TIMEOUT: "10", PYDEVD_WARN_EVALUATION_TIMEOUT: "60"}
+    exceptions: {uncaught: [uncaught], raised: [raised, uncaught]}
+    quirks:
+      pydevd_plugin: true
+      pages_all: true
+      hit_condition: ">= %d"
+      name_noise: ' +\((Current frame|note: full exception trace is shown.*)\)$'
+      noise: '(?m)^(Frame skipped from debugging during step-in\.|Note: may have been skipped because of "justMyCode").*\n?'
+      load_errors: [SyntaxError, IndentationError, TabError, ImportError, ModuleNotFoundError]

@@ -22,3 +22,11 @@ servers:
     quirks:
       verdict: tsserver
       unicode_line_breaks: true
+adapters:
+  - type: node
+    title: Node inspector
+    runtime: node
+    launch: {runtime: "{runtime}"}
+    launch_libraries: {libraries: true}
+    exceptions: {uncaught: [uncaught], raised: [raised, uncaught]}
+    quirks: {inspector: true, env: whole, pages_all: true}

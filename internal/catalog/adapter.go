@@ -1,0 +1,93 @@
+package catalog
+
+import "slices"
+
+// Adapter is a debug adapter. In Command, Env and Launch, {tool:NAME} stands for
+// the folder of a pinned tool, {runtime} for the project's interpreter, {scratch}
+// for a folder that lasts as long as the session and {socket} for a Unix socket
+// in it. An adapter whose command names no {socket} speaks on its standard streams.
+type Adapter struct {
+	// Type is what a target's "type" names. Entries that share a type are
+	// alternatives: the first whose program is installed is used.
+	Type  string `yaml:"type"`
+	Title string `yaml:"title"`
+	// Runtime is the interpreter that runs the debuggee: "python", "node" or none.
+	Runtime string `yaml:"runtime"`
+	// Command starts with {runtime} or with a name to look for on PATH.
+	Command []string `yaml:"command"`
+	// Aliases are shell patterns for other names of that program.
+	Aliases []string `yaml:"aliases"`
+	// MinMajor is the oldest major version, as --version prints it, that speaks DAP.
+	MinMajor int `yaml:"min_major"`
+	// Install says how to get the program.
+	Install string `yaml:"install"`
+	// Launch holds the launch request's own arguments, and LaunchLibraries those
+	// that change when a target asks to step into dependencies.
+	Launch          map[string]any `yaml:"launch"`
+	LaunchLibraries map[string]any `yaml:"launch_libraries"`
+	// Env is added to the debuggee's environment.
+	Env map[string]string `yaml:"env"`
+	// Exceptions gives the adapter's filters for "uncaught" and for "raised".
+	// Without it, the filters that the adapter marks as default are used.
+	Exceptions map[string][]string `yaml:"exceptions"`
+	// FailureFunctions are called when a program or a test fails; they stop it as an exception does.
+	FailureFunctions []string      `yaml:"failure_functions"`
+	Quirks           AdapterQuirks `yaml:"quirks"`
+}
+
+// AdapterQuirks are the measured ways in which an adapter departs from plain DAP.
+type AdapterQuirks struct {
+	// Inspector: the adapter is our own, for the V8 inspector, and needs no command.
+	Inspector bool `yaml:"inspector"`
+	// PydevdPlugin: the debuggee loads our extension of pydevd.
+	PydevdPlugin bool `yaml:"pydevd_plugin"`
+	// Builds: the program is source, or a folder of it, that the launch compiles.
+	Builds bool `yaml:"builds"`
+	// Env is how the launch request takes variables: "" adds them from an object,
+	// "whole" replaces the environment with an object, "list" adds NAME=value strings.
+	Env string `yaml:"env"`
+	// EntryArgument is the launch argument that stops at the start, if not stopOnEntry.
+	EntryArgument string `yaml:"entry_argument"`
+	// EntryFunction stands in for that argument, which would stop before any source.
+	EntryFunction string `yaml:"entry_function"`
+	// LateLaunch: the program starts on the launch request, so it follows configuration.
+	LateLaunch bool `yaml:"late_launch"`
+	// HitCondition is the format of "stop from the Nth hit on". Without it, the client counts.
+	HitCondition string `yaml:"hit_condition"`
+	// EvaluateContext is the context in which evaluate takes an expression, if not "repl".
+	EvaluateContext string `yaml:"evaluate_context"`
+	// PagesAll: start and count page any list of variables, with no filter.
+	PagesAll bool `yaml:"pages_all"`
+	// ExitLog captures the exit code from the console of an adapter that sends no exited event.
+	ExitLog string `yaml:"exit_log"`
+	// Noise matches console lines that are about the debugger, not the program.
+	Noise string `yaml:"noise"`
+	// NameNoise matches remarks that the adapter adds to names of frames and exceptions.
+	NameNoise string `yaml:"name_noise"`
+	// LoadErrors are exception types that, at the top level of a module, mean that
+	// the program could not be loaded. There is nothing to inspect, so it may end.
+	LoadErrors []string `yaml:"load_errors"`
+}
+
+// AdaptersOf returns the alternatives for a target type, best first.
+func AdaptersOf(targetType string) []Adapter {
+	for _, language := range Languages() {
+		others := func(a Adapter) bool { return a.Type != targetType }
+		if found := slices.DeleteFunc(slices.Clone(language.Adapters), others); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// AdapterTypes lists the built-in target types.
+func AdapterTypes() []string {
+	var types []string
+	for _, language := range Languages() {
+		for _, adapter := range language.Adapters {
+			types = append(types, adapter.Type)
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
