@@ -59,6 +59,13 @@ type Symbol struct {
 	Children []Symbol `json:"children,omitempty"`
 }
 
+// SymbolKinds lists the values of Symbol.Kind; a kind's LSP number is its index plus one.
+var SymbolKinds = []string{
+	"file", "module", "namespace", "package", "class", "method", "property", "field", "constructor", "enum",
+	"interface", "function", "variable", "constant", "string", "number", "boolean", "array", "object", "key",
+	"null", "enum_member", "struct", "event", "operator", "type_parameter",
+}
+
 // NamePath is the symbol's name under its enclosing symbols, such as Class/method.
 func (s Symbol) NamePath() string {
 	if s.Within == "" {

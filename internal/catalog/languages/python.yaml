@@ -14,6 +14,9 @@ servers:
     quirks:
       verdict: pull
       ready_log: '^(Found \d+ source files?|No source files found)'
+      searches_open_files: true
+      asks_for_settings: true
+      ignores_untracked_events: true
       change_after_open: true
       counts_bom: true
 adapters:

@@ -13,14 +13,21 @@ servers:
     command: ["{tool:typescript-native}/lib/tsc", --lsp, --stdio]
     quirks:
       verdict: pull
+      ready: at_once
+      searches_open_files: true
+      many_projects: true
   - name: typescript
     title: typescript-language-server
     command: ["{node}", "{tool:typescript-language-server}/lib/cli.mjs", --stdio]
     initialization:
       disableAutomaticTypingAcquisition: true
-      tsserver: {path: "{tool:typescript}/lib/tsserver.js", useSyntaxServer: never}
+      tsserver: {path: "{tool:typescript}/lib/tsserver.js", useSyntaxServer: never, useClientFileWatcher: true}
     quirks:
       verdict: tsserver
+      ready: at_once
+      searches_open_files: true
+      many_projects: true
+      needs_folder_events: true
       unicode_line_breaks: true
 adapters:
   - type: node

@@ -1,0 +1,132 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"codeintel/internal/model"
+)
+
+// The values of the quirk "verdict".
+const verdictPull, verdictPush, verdictTSServer = "pull", "push", "tsserver"
+
+// Verdict is one server's word on one document.
+type Verdict struct {
+	Status      model.Status
+	Reason      string
+	Method      string
+	Diagnostics []model.Diagnostic
+	// Stray: the file belongs to no configured project, so default settings applied.
+	Stray bool
+}
+
+type wireDiagnostic struct {
+	Range    wireRange `json:"range"`
+	Severity int       `json:"severity"`
+	Code     looseText `json:"code"`
+	Source   string    `json:"source"`
+	Message  looseText `json:"message"`
+}
+
+// Diagnose returns the server's word on a document, keeping the session while it waits.
+func (s *Session) Diagnose(ctx context.Context, doc Document) (Verdict, error) {
+	for {
+		verdict, wait, err := s.beginDiagnosis(ctx, doc)
+		if wait != nil {
+			verdict, err = wait(ctx)
+		}
+		if err != nil {
+			return Verdict{}, err
+		}
+		if verdict != nil {
+			return *verdict, nil
+		}
+	}
+}
+
+// beginDiagnosis asks a server that can be asked. For one that pushes, it returns
+// a wait that does not need the session.
+func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, func(context.Context) (*Verdict, error), error) {
+	switch method := s.launch.Quirks.Verdict; {
+	case method == verdictTSServer:
+		verdict, err := s.askTSServer(ctx, doc)
+		return verdict, nil, err
+	case method == verdictPull, method != verdictPush && s.supports(pullDiagnostics):
+		verdict, err := s.pull(ctx, doc)
+		return verdict, nil, err
+	}
+	// A batch from before something else changed is about another project. A new
+	// version gets a new one.
+	open := s.docs.open[doc.Path]
+	if open.epoch != s.docs.epoch {
+		s.change(open, open.Text)
+	}
+	in, sent := s.instance, open.Document
+	return nil, func(ctx context.Context) (*Verdict, error) { return in.awaitPush(ctx, sent) }, nil
+}
+
+func (s *Session) pull(ctx context.Context, doc Document) (*Verdict, error) {
+	var report struct {
+		Kind  string            `json:"kind"`
+		Items *[]wireDiagnostic `json:"items"`
+	}
+	if err := s.call(ctx, pullDiagnostics.method, object{"textDocument": documentID(doc.Path)}, &report); err != nil {
+		return nil, err
+	}
+	if report.Items == nil && report.Kind != "full" {
+		return nil, model.Problemf(model.ServerFailed,
+			"server %s answered without a list of diagnostics, so the file is not checked; ask again", s.launch.Name)
+	}
+	var items []wireDiagnostic
+	if report.Items != nil {
+		items = *report.Items
+	}
+	return &Verdict{Status: model.Current, Diagnostics: s.diagnostics(doc, items)}, nil
+}
+
+// diagnostics keeps even a finding whose range is odd: to drop it could pass for clean.
+func (in *instance) diagnostics(doc Document, items []wireDiagnostic) []model.Diagnostic {
+	found := make([]model.Diagnostic, len(items))
+	for i, item := range items {
+		start, end, _ := span(doc.Text, item.Range, in.dialect)
+		severity := model.Error
+		if item.Severity >= 1 && item.Severity <= len(model.Severities) {
+			severity = model.Severities[item.Severity-1]
+		}
+		found[i] = model.Diagnostic{
+			Location: doc.Text.Location(doc.Path, start, end), Severity: severity, Code: string(item.Code),
+			Message: strings.ReplaceAll(string(item.Message), "\u00a0", " "), Source: cmp.Or(item.Source, in.launch.Name),
+		}
+	}
+	return found
+}
+
+// Check returns the server's word on a file as it is on disk, with the document
+// and the generation that it is about. The server is free for other work while
+// a push is awaited.
+func (s *Server) Check(ctx context.Context, launch *Launch, class Class, path string) (Verdict, Document, int, error) {
+	defer s.use()()
+	for {
+		var verdict *Verdict
+		var wait func(context.Context) (*Verdict, error)
+		var doc Document
+		var generation int
+		err := s.Do(ctx, launch, class, func(session *Session) (err error) {
+			if doc, err = session.Open(path); err == nil {
+				verdict, wait, err = session.beginDiagnosis(ctx, doc)
+				doc, generation = session.docs.open[path].Document, session.generation
+			}
+			return err
+		})
+		if err == nil && wait != nil {
+			verdict, err = wait(ctx)
+		}
+		if err != nil {
+			return Verdict{}, doc, generation, err
+		}
+		if verdict != nil {
+			return *verdict, doc, generation, nil
+		}
+	}
+}

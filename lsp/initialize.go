@@ -1,0 +1,144 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+
+	"go.lsp.dev/protocol"
+
+	"codeintel/internal/root"
+	"codeintel/internal/text"
+)
+
+// Feature is a request that a server may offer.
+type Feature struct{ method, provider, title string }
+
+func (f Feature) String() string { return f.title }
+
+// The features that callers route by.
+var (
+	Definition       = Feature{protocol.MethodTextDocumentDefinition, "definitionProvider", "definitions"}
+	TypeDefinition   = Feature{protocol.MethodTextDocumentTypeDefinition, "typeDefinitionProvider", "type definitions"}
+	Implementation   = Feature{protocol.MethodTextDocumentImplementation, "implementationProvider", "implementations"}
+	References       = Feature{protocol.MethodTextDocumentReferences, "referencesProvider", "references"}
+	Hover            = Feature{protocol.MethodTextDocumentHover, "hoverProvider", "hover"}
+	Outline          = Feature{protocol.MethodTextDocumentDocumentSymbol, "documentSymbolProvider", "a file's symbols"}
+	WorkspaceSymbols = Feature{protocol.MethodWorkspaceSymbol, "workspaceSymbolProvider", "symbol search"}
+	CallHierarchy    = Feature{protocol.MethodTextDocumentPrepareCallHierarchy, "callHierarchyProvider", "call hierarchy"}
+	Rename           = Feature{protocol.MethodTextDocumentRename, "renameProvider", "rename"}
+	CodeActions      = Feature{protocol.MethodTextDocumentCodeAction, "codeActionProvider", "code actions"}
+	Formatting       = Feature{protocol.MethodTextDocumentFormatting, "documentFormattingProvider", "formatting"}
+
+	pullDiagnostics = Feature{protocol.MethodTextDocumentDiagnostic, "diagnosticProvider", "diagnostics"}
+)
+
+// offers is a server's capabilities, by their names in the initialize reply.
+type offers map[string]json.RawMessage
+
+func (o offers) has(name string) bool {
+	value := string(o[name])
+	return value != "" && value != "null" && value != "false"
+}
+
+// textSync says whether the server takes ranged changes, and wants to hear of saves.
+func (o offers) textSync() (incremental, saves bool) {
+	var options struct {
+		Change int             `json:"change"`
+		Save   json.RawMessage `json:"save"`
+	}
+	if json.Unmarshal(o["textDocumentSync"], &options.Change) != nil {
+		_ = json.Unmarshal(o["textDocumentSync"], &options)
+	}
+	return options.Change == int(protocol.TextDocumentSyncKindIncremental), offers{"": options.Save}.has("")
+}
+
+func (in *instance) supports(f Feature) bool {
+	return in.offered.has(f.provider) || in.heard.registered(f.method)
+}
+
+func (in *instance) folders() []object {
+	return []object{{"uri": root.ToURI(in.launch.Dir), "name": filepath.Base(in.launch.Dir)}}
+}
+
+func (in *instance) initialize() {
+	var reply struct {
+		Capabilities offers `json:"capabilities"`
+	}
+	err := in.call(context.Background(), protocol.MethodInitialize, object{
+		"processId":             nil, // the lease ends the server; its own check would only poll
+		"clientInfo":            object{"name": "codeintel"},
+		"locale":                "en",
+		"rootUri":               root.ToURI(in.launch.Dir),
+		"rootPath":              in.launch.Dir,
+		"workspaceFolders":      in.folders(),
+		"initializationOptions": orEmpty(in.launch.Initialization),
+		"capabilities":          in.clientCapabilities(),
+	}, &reply)
+	if err != nil {
+		in.fail(fmt.Errorf("failed its handshake (%w)", err))
+		return
+	}
+	quirks := in.launch.Quirks
+	in.offered = reply.Capabilities
+	in.dialect = text.Dialect{
+		Encoding: text.UTF16, UnicodeBreaks: quirks.UnicodeLineBreaks, OnlyLF: quirks.OnlyLF, CountsBOM: quirks.CountsBOM,
+	}
+	_ = json.Unmarshal(in.offered["positionEncoding"], &in.dialect.Encoding) // absent means UTF-16
+	in.notify(protocol.MethodInitialized, object{})
+	if !quirks.AsksForSettings {
+		in.notify(protocol.MethodWorkspaceDidChangeConfiguration, object{"settings": orEmpty(in.launch.Settings)})
+	}
+	close(in.initialized)
+}
+
+func orEmpty(settings object) object {
+	if settings == nil {
+		return object{}
+	}
+	return settings
+}
+
+// clientCapabilities lists only what this package implements.
+func (in *instance) clientCapabilities() object {
+	registers, links := object{"dynamicRegistration": true}, object{"dynamicRegistration": true, "linkSupport": true}
+	kinds := object{"valueSet": symbolKindNumbers()}
+	documents := object{
+		"synchronization": object{"didSave": true},
+		"diagnostic":      registers,
+		"definition":      links,
+		"typeDefinition":  links,
+		"implementation":  links,
+		"references":      registers,
+		"callHierarchy":   registers,
+		"hover":           object{"dynamicRegistration": true, "contentFormat": []string{"markdown", "plaintext"}},
+		"documentSymbol":  object{"dynamicRegistration": true, "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
+		"formatting":      registers,
+		"rename":          object{"dynamicRegistration": true, "prepareSupport": true},
+		"codeAction": object{
+			"dynamicRegistration": true, "disabledSupport": true, "dataSupport": true,
+			"resolveSupport": object{"properties": []string{"edit"}},
+			"codeActionLiteralSupport": object{"codeActionKind": object{
+				"valueSet": []string{"quickfix", "refactor", "source", "source.organizeImports"},
+			}},
+		},
+	}
+	// A tsserver that is asked would otherwise check every open file again for pushes.
+	if in.launch.Quirks.Verdict != verdictTSServer {
+		documents["publishDiagnostics"] = object{"versionSupport": true}
+	}
+	return object{
+		"general":      object{"positionEncodings": []text.Encoding{text.UTF16, text.UTF8, text.UTF32}},
+		"window":       object{"workDoneProgress": true},
+		"textDocument": documents,
+		"workspace": object{
+			"configuration":         true,
+			"workspaceFolders":      true,
+			"symbol":                object{"dynamicRegistration": true, "symbolKind": kinds},
+			"didChangeWatchedFiles": object{"dynamicRegistration": true, "relativePatternSupport": true},
+			"workspaceEdit":         object{"documentChanges": true},
+			"fileOperations":        object{"willRename": true},
+		},
+	}
+}

@@ -1,0 +1,59 @@
+// Package lsp talks to language servers and keeps them alive and in step with the
+// disk. A server does one piece of work at a time, and hears of every logged
+// change before that work begins. Wire types stay here: callers see only
+// internal/model, with absolute paths and our own positions.
+package lsp
+
+import (
+	"time"
+
+	"codeintel/internal/catalog"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+)
+
+// Launch is everything needed to run a server for one project.
+type Launch struct {
+	Name           string // the key under config "servers"
+	Argv           []string
+	Dir            string // the project's root
+	Env            root.Env
+	Settings       map[string]any
+	Initialization map[string]any
+	Quirks         catalog.Quirks
+	// Stamp sums up what a server reads only at its start. When it differs from the
+	// running instance's, that instance is replaced.
+	Stamp string
+	// LanguageID is a file's LSP language id, or "" if it is not this server's.
+	LanguageID func(path string) string
+	// Anchor returns a file that the server certainly tracks, or "". The quirk
+	// ignores_untracked_events needs it.
+	Anchor func() string
+	// Scratch holds the server's temporary folder.
+	Scratch string
+	Limits  Limits
+}
+
+// Limits bound one server.
+type Limits struct {
+	Idle      time.Duration // until it sleeps; 0 keeps it warm
+	Hang      time.Duration // without an answer, until it is ended
+	Documents int           // left open between pieces of work
+}
+
+// Disk is the log of changes that servers are kept in step with.
+type Disk interface {
+	Since(seq int64) (changes []model.Change, end int64, known bool)
+	Aliases(path string) []string
+}
+
+// Class orders waiting work: a lower class goes first.
+type Class int
+
+// The classes of work.
+const (
+	ClassVerdict    Class = iota // an agent waits to hear about its edit
+	ClassQuery                   // an agent asked a question
+	ClassBackground              // one file of a bulk check
+	classCount
+)

@@ -1,0 +1,67 @@
+package lsp
+
+import (
+	"context"
+	"sync"
+
+	"codeintel/internal/model"
+)
+
+// Pool caps the servers that run at once. Its lock also guards each Server's state.
+type Pool struct {
+	limit int
+
+	mu      sync.Mutex
+	running map[*Server]bool
+	freed   chan struct{} // closed and replaced when a place may have come free
+}
+
+// NewPool allows at most limit running servers.
+func NewPool(limit int) *Pool {
+	return &Pool{limit: limit, running: map[*Server]bool{}, freed: make(chan struct{})}
+}
+
+func (p *Pool) signalLocked() {
+	close(p.freed)
+	p.freed = make(chan struct{})
+}
+
+// admit finds s a place: a free one, else that of the longest idle server, else it waits.
+func (p *Pool) admit(ctx context.Context, s *Server) error {
+	for {
+		p.mu.Lock()
+		if p.running[s] || len(p.running) < p.limit {
+			p.running[s] = true
+			p.mu.Unlock()
+			return nil
+		}
+		if victim := p.idlestLocked(); victim != nil {
+			evicted := victim.detachLocked()
+			p.running[s] = true
+			p.mu.Unlock()
+			evicted.stop()
+			return nil
+		}
+		freed := p.freed
+		p.mu.Unlock()
+		select {
+		case <-freed:
+		case <-ctx.Done():
+			return model.Problemf(model.Busy, "all %d language servers are busy; ask again, or raise max_servers", p.limit)
+		}
+	}
+}
+
+// idlestLocked prefers a server that nobody holds awake.
+func (p *Pool) idlestLocked() *Server {
+	var best *Server
+	for s := range p.running {
+		switch {
+		case s.users > 0 || s.current == nil:
+		case best == nil, best.holds > 0 && s.holds == 0,
+			(best.holds > 0) == (s.holds > 0) && s.lastUsed.Before(best.lastUsed):
+			best = s
+		}
+	}
+	return best
+}

@@ -1,0 +1,110 @@
+package lsp
+
+import (
+	"context"
+	"time"
+
+	"codeintel/internal/model"
+)
+
+const (
+	// shortSettle and longSettle are how long to listen for a further batch after
+	// one with findings, and after one that is empty or may be about an older text.
+	shortSettle = 150 * time.Millisecond
+	longSettle  = 1500 * time.Millisecond
+)
+
+type publishedBatch struct {
+	URI         string           `json:"uri"`
+	Version     *int             `json:"version"`
+	Diagnostics []wireDiagnostic `json:"diagnostics"`
+}
+
+// push is what has been published about one open document since its last version was sent.
+type push struct {
+	version int
+	opened  bool // that version came by didOpen
+	overdue bool // the version before it never got a batch
+	batches int
+	tied    bool // the kept batch names the version
+	items   []wireDiagnostic
+	at      time.Time
+}
+
+// pushHabits records whether a server's first batch for a version is its last
+// word. Until it has shown that, an empty batch proves nothing.
+type pushHabits struct{ finalOnOpen, finalOnChange, clearsFirst bool }
+
+// expect forgets what was said about a document's earlier version.
+func (h *heard) expect(path string, version int, opened bool) {
+	h.update(func() {
+		before := h.pushes[path]
+		h.pushes[path] = &push{version: version, opened: opened, overdue: before != nil && before.batches == 0}
+	})
+}
+
+func (h *heard) forget(path string) { h.update(func() { delete(h.pushes, path) }) }
+
+func (h *heard) published(path string, batch publishedBatch) {
+	p := h.pushes[path]
+	tied := batch.Version != nil
+	if p == nil || tied && *batch.Version != p.version || p.tied && !tied {
+		return
+	}
+	switch findings := len(batch.Diagnostics) > 0; {
+	case findings && p.batches == 0:
+		h.habits.finalOnChange = true
+		h.habits.finalOnOpen = h.habits.finalOnOpen || p.opened
+	case findings && len(p.items) == 0:
+		h.habits.clearsFirst = true
+	}
+	p.batches++
+	p.tied, p.items, p.at = tied, batch.Diagnostics, time.Now()
+}
+
+func (h pushHabits) trustsEmpty(p *push) bool {
+	return !h.clearsFirst && (h.finalOnOpen || h.finalOnChange && !p.opened)
+}
+
+// awaitPush waits for the server's word on a document. If the server registers
+// for pulls meanwhile, it returns neither a verdict nor an error.
+func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, error) {
+	measured := in.launch.Quirks.Verdict == verdictPush
+	var verdict *Verdict
+	var items []wireDiagnostic
+	err := in.await(ctx, func() (bool, time.Duration) {
+		h := &in.heard
+		p := h.pushes[doc.Path]
+		switch {
+		case !measured && h.registeredLocked(pullDiagnostics.method):
+			return true, 0
+		case p == nil || p.version != doc.Version:
+			verdict = &Verdict{Status: model.Outdated, Reason: "the server moved on to a newer text; ask again"}
+			return true, 0
+		case p.batches == 0:
+			return false, 0
+		}
+		conclusive := len(p.items) > 0 || measured || h.habits.trustsEmpty(p)
+		settle := shortSettle
+		if !conclusive || !p.tied && (p.overdue || len(p.items) == 0) {
+			settle = longSettle
+		}
+		if left := settle - time.Since(p.at); left > 0 && (!measured || !p.tied) {
+			return false, left
+		}
+		items, verdict = p.items, &Verdict{Status: model.Unversioned}
+		switch {
+		case !p.tied:
+			verdict.Reason = "the server does not say which text its findings are about, so it cannot confirm a clean file"
+		case !conclusive:
+			verdict.Reason = "the server sent an empty list, but has not shown that its first list is its last word"
+		default:
+			verdict.Status = model.Current
+		}
+		return true, 0
+	})
+	if verdict != nil && verdict.Status != model.Outdated {
+		verdict.Diagnostics = in.diagnostics(doc, items)
+	}
+	return verdict, err
+}

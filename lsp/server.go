@@ -1,0 +1,225 @@
+package lsp
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+)
+
+const maxBackoff = 30 * time.Second
+
+// Server is the place of one server for one project. Its instance starts on first
+// need, sleeps when idle and is replaced when it fails.
+type Server struct {
+	pool  *Pool
+	disk  Disk
+	trial bool
+	queue queue
+
+	// Guarded by the pool's lock.
+	current  *instance
+	users    int // calls under way or waiting
+	holds    int
+	lastUsed time.Time
+	sleep    *time.Timer
+	failures int
+	failure  error
+	retryAt  time.Time
+	closed   bool
+}
+
+// NewServer starts nothing. A trial server accepts overlays.
+func (p *Pool) NewServer(disk Disk, trial bool) *Server {
+	return &Server{pool: p, disk: disk, trial: trial}
+}
+
+// Do runs work with the sole use of the server, once that has heard of every
+// logged change. Work must not call Do.
+func (s *Server) Do(ctx context.Context, launch *Launch, class Class, work func(*Session) error) error {
+	defer s.use()()
+	if err := s.queue.acquire(ctx, class); err != nil {
+		return err
+	}
+	defer s.queue.release()
+	in, err := s.ready(ctx, launch)
+	if err != nil {
+		return err
+	}
+	err = work(&Session{instance: in, trial: s.trial, read: map[string]*text.Text{}})
+	if in.hasFailed() {
+		s.retire(in)
+		return err
+	}
+	if !in.dropOverlays() {
+		s.Stop()
+		return err
+	}
+	in.trim()
+	if err == nil {
+		s.pool.mu.Lock()
+		s.failures, s.failure = 0, nil
+		s.pool.mu.Unlock()
+	}
+	return err
+}
+
+// ready returns an instance that is initialized and in step with the disk.
+func (s *Server) ready(ctx context.Context, launch *Launch) (*instance, error) {
+	for {
+		s.pool.mu.Lock()
+		in := s.current
+		s.pool.mu.Unlock()
+		switch {
+		case in == nil:
+			var err error
+			if in, err = s.start(ctx, launch); err != nil {
+				return nil, err
+			}
+		case in.hasFailed():
+			s.retire(in)
+			continue
+		case in.launch.Stamp != launch.Stamp:
+			s.Stop()
+			continue
+		}
+		select {
+		case <-in.initialized:
+		case <-in.failed:
+			s.retire(in)
+			return nil, in.ended()
+		case <-ctx.Done():
+			return nil, ctx.Err() // the start goes on, for the next caller
+		}
+		if in.catchUp(s.disk) {
+			return in, nil
+		}
+		s.Stop()
+	}
+}
+
+func (s *Server) start(ctx context.Context, launch *Launch) (*instance, error) {
+	stopped := model.Problemf(model.ServerFailed, "server %s was stopped; ask again", launch.Name)
+	s.pool.mu.Lock()
+	closed, failure, wait := s.closed, s.failure, time.Until(s.retryAt)
+	s.pool.mu.Unlock()
+	if closed {
+		return nil, stopped
+	}
+	if failure != nil && wait > 0 {
+		return nil, model.Problemf(model.ServerFailed, "ask again in %d s, since the server keeps failing: %v",
+			int(math.Ceil(wait.Seconds())), failure)
+	}
+	if err := s.pool.admit(ctx, s); err != nil {
+		return nil, err
+	}
+	_, cursor, _ := s.disk.Since(math.MaxInt64)
+	in, err := spawn(launch, cursor)
+
+	s.pool.mu.Lock()
+	s.current, closed = in, s.closed
+	if err != nil {
+		s.detachLocked()
+		s.backOffLocked(err)
+	}
+	s.pool.mu.Unlock()
+	if err == nil && closed {
+		s.Stop()
+		return nil, stopped
+	}
+	return in, err
+}
+
+// retire records the end of a failed instance.
+func (s *Server) retire(in *instance) {
+	failure := in.ended()
+	s.pool.mu.Lock()
+	defer s.pool.mu.Unlock()
+	if s.current == in {
+		s.detachLocked()
+		s.backOffLocked(failure)
+	}
+}
+
+// backOffLocked lets the first failure be retried at once, then waits 1, 2, 4… seconds.
+func (s *Server) backOffLocked(failure error) {
+	s.failure, s.retryAt = failure, time.Now()
+	if s.failures++; s.failures > 1 {
+		s.retryAt = s.retryAt.Add(min(time.Second<<min(s.failures-2, 5), maxBackoff))
+	}
+}
+
+// detachLocked gives up the server's place, and returns the instance to stop.
+func (s *Server) detachLocked() *instance {
+	in := s.current
+	s.current = nil
+	if s.sleep != nil {
+		s.sleep.Stop()
+	}
+	delete(s.pool.running, s)
+	s.pool.signalLocked()
+	return in
+}
+
+// use keeps the server from sleeping or giving way until the returned function is called.
+func (s *Server) use() (done func()) { return s.count(&s.users) }
+
+// Hold keeps the server awake until release. At the cap it still gives way, last.
+func (s *Server) Hold() (release func()) { return sync.OnceFunc(s.count(&s.holds)) }
+
+func (s *Server) count(counter *int) func() {
+	s.pool.mu.Lock()
+	defer s.pool.mu.Unlock()
+	*counter++
+	return func() {
+		s.pool.mu.Lock()
+		defer s.pool.mu.Unlock()
+		*counter--
+		s.lastUsed = time.Now()
+		if s.sleep != nil {
+			s.sleep.Stop()
+		}
+		if s.current != nil && s.current.launch.Limits.Idle > 0 {
+			s.sleep = time.AfterFunc(s.current.launch.Limits.Idle, s.sleepIfIdle)
+		}
+		s.pool.signalLocked()
+	}
+}
+
+func (s *Server) sleepIfIdle() {
+	s.pool.mu.Lock()
+	in := s.current
+	idle := in != nil && s.users == 0 && s.holds == 0 && time.Since(s.lastUsed) >= in.launch.Limits.Idle
+	if idle {
+		s.detachLocked()
+	}
+	s.pool.mu.Unlock()
+	if idle {
+		in.stop()
+	}
+}
+
+// Stop ends the running instance and any backoff. The next call starts a new one.
+func (s *Server) Stop() {
+	s.pool.mu.Lock()
+	var in *instance
+	if s.current != nil {
+		in = s.detachLocked()
+	}
+	s.failures, s.failure = 0, nil
+	s.pool.mu.Unlock()
+	if in != nil {
+		in.stop()
+	}
+}
+
+// Close is Stop for good.
+func (s *Server) Close() {
+	s.pool.mu.Lock()
+	s.closed = true
+	s.pool.mu.Unlock()
+	s.Stop()
+}
