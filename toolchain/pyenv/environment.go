@@ -1,0 +1,123 @@
+// Package pyenv works out a Python project's interpreter, import paths and
+// checker settings by reading files. It runs nothing that the project holds or
+// chooses: no interpreter of an environment, no .pth line, no setup.py. It knows
+// nothing of LSP.
+package pyenv
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"codeintel/internal/root"
+	"codeintel/internal/text"
+)
+
+// Request names a project, and what the user has said about its Python.
+type Request struct {
+	Root root.Root
+	// Dir is the project's folder inside Root; see ProjectDir.
+	Dir string
+	// Python is config `python`, which always wins. Fallback is config
+	// `python_fallback`, for a project that has no environment.
+	Python, Fallback string
+	// Env is the caller's whole environment, an activated one included.
+	Env root.Env
+	// DjangoStubs is the folder of the pinned stubs, or "" if they are not installed.
+	DjangoStubs string
+}
+
+// Environment is one reading of a project's Python. Its exported fields never
+// change, and its methods may be called from any goroutine.
+type Environment struct {
+	// Interpreter is the real program, for debuggers; "" if there is none.
+	Interpreter string `json:"interpreter"`
+	Version     string `json:"version,omitempty"`
+	Why         string `json:"why"`
+	// Notes say what was passed over or added, for status.
+	Notes []string `json:"notes,omitempty"`
+	// Sources are the import roots inside the workspace, such as src.
+	Sources []string `json:"sources,omitempty"`
+
+	request  Request
+	seen     *observer
+	python   installation
+	imports  []string // sys.path, as the checker should see it
+	renamed  map[string]string
+	packages packageSet
+	settings settings
+	declared declaredCache
+	django   *djangoProject // nil without Django
+}
+
+// Detect reads the project's environment. It fails only when config `python`
+// names nothing usable; a project with no Python at all gets an empty one.
+func Detect(ctx context.Context, request Request) (*Environment, error) {
+	e := &Environment{request: request, seen: new(observer)}
+	e.settings = readSettings(e.seen, request.Dir)
+	if err := e.choose(ctx); err != nil {
+		return nil, err
+	}
+	e.Interpreter, e.Version = e.python.interpreter, e.python.version
+	e.packages = readPackages(e.seen, e.python.sites)
+
+	linked := readEditables(e.seen, e.python.sites)
+	e.renamed = linked.renamed
+	e.Sources = sourceFolders(e.seen, request.Dir)
+	for _, dir := range linked.folders {
+		if request.Root.Owns(dir) && !root.Under(e.python.prefix, dir) {
+			e.Sources = append(e.Sources, dir)
+		}
+	}
+	e.Sources = distinct(e.Sources)
+	// The project's own source comes before a copy of it that was installed.
+	e.imports = distinct(slices.Concat(e.Sources, e.python.stdlib, e.python.sites, linked.folders))
+	e.addDjango()
+	return e, ctx.Err()
+}
+
+// Stale reports whether anything that Detect read has changed. It costs one stat
+// for each such path. After true, call Detect again and compare Identity.
+func (e *Environment) Stale() bool { return e.seen.changed() }
+
+// Identity differs between two readings when a running checker would have to
+// start again: another interpreter, other packages, paths or settings.
+func (e *Environment) Identity() string {
+	return text.Digest(fmt.Append(nil, e.python, e.imports, e.renamed, e.packages.listing, e.settings.contents))
+}
+
+func (e *Environment) note(format string, args ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+}
+
+func (e *Environment) show(path string) string { return e.request.Root.Rel(path) }
+
+// distinct drops repeats and keeps the order.
+func distinct(items []string) []string {
+	var kept []string
+	for _, item := range items {
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// ancestors lists dir and the folders above it, as far as top.
+func ancestors(dir, top string) []string {
+	dirs := []string{dir}
+	for dir != top && dir != "/" {
+		dir = filepath.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+// resolve is path if it is absolute, and else path below dir.
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
