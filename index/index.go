@@ -1,0 +1,257 @@
+// Package index keeps a searchable, parsed copy of a root in step with the disk.
+// After any series of changes a synced index equals one built from nothing.
+// Queries read an immutable Snapshot, so no job holds up or tears an answer.
+package index
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"codeintel/index/embed"
+	"codeintel/index/store"
+	"codeintel/index/syntax"
+	"codeintel/index/walk"
+	"codeintel/internal/ignore"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+	"codeintel/internal/watch"
+)
+
+// Options describe an index.
+type Options struct {
+	walk.Options
+	// Home is the state folder.
+	Home    string
+	Watcher *watch.Watcher
+	Parsers *syntax.Pool
+	// Embedding names the model for a new index.
+	Embedding string
+	// Model returns a model that is at hand, or nil. It must not wait for a download.
+	Model func(name string) *embed.Model
+	Policy
+	Log *slog.Logger
+}
+
+// Policy governs the work that nobody asked for.
+type Policy struct {
+	// Tick is how often maintenance looks for work. Zero turns it off.
+	Tick time.Duration
+	// MaxStale is how long a sync is trusted while there are no file events.
+	MaxStale time.Duration
+	// Timeout limits each background job.
+	Timeout    time.Duration
+	AutoRepair bool
+}
+
+// Index is the index of one root. Its background goroutines end with Close.
+type Index struct {
+	options     Options
+	dir, origin string
+	closed      context.Context
+	cancel      context.CancelFunc
+	background  sync.WaitGroup
+
+	// turn is held for each job. Those waiting for it are served in order.
+	turn      chan struct{}
+	store     *store.Store // these three belong to the holder of turn
+	untrimmed int
+	trimmed   bool
+
+	mu       sync.Mutex // guards the rest; never held across a job
+	snapshot *Snapshot
+	backlog
+	streak
+	embedding string
+	wanted    bool // since the first job; until then the tick starts none
+	building  bool
+	damage    string
+	lastSync  time.Time
+	audit     struct{ wanted, running bool }
+}
+
+// New prepares an index. It reads nothing of the project, and builds on first need.
+func New(options Options) (*Index, error) {
+	if err := refuse(options.Root, options.Env); err != nil {
+		return nil, err
+	}
+	if options.Model == nil {
+		options.Model = func(string) *embed.Model { return nil }
+	}
+	if options.Log == nil {
+		options.Log = slog.New(slog.DiscardHandler)
+	}
+	x := &Index{options: options, turn: make(chan struct{}, 1), backlog: backlog{generation: 1}}
+	x.origin = originOf(options.Root)
+	x.dir = store.Folder(options.Home, x.origin)
+	x.closed, x.cancel = context.WithCancel(context.Background())
+	if options.Tick > 0 {
+		x.background.Go(x.maintain)
+	}
+	return x, nil
+}
+
+func refuse(r root.Root, env root.Env) error {
+	if home, err := root.Open(env.Get("HOME")); r == "/" || err == nil && r == home {
+		return model.Problemf(model.InvalidArgument, "%s is a home folder or the whole disk, which is never indexed; name a project's folder as the root", r)
+	}
+	return nil
+}
+
+// originOf is what a root shares its database with: its repository, or only itself.
+func originOf(r root.Root) string {
+	if checkout := ignore.CheckoutAround(r.String()); checkout != nil {
+		return checkout.CommonDir
+	}
+	return r.String()
+}
+
+// Close aborts the job in hand and releases everything but the watcher and the parsers.
+func (x *Index) Close() {
+	x.mu.Lock()
+	again := x.closed.Err() != nil
+	x.cancel()
+	x.mu.Unlock()
+	if again {
+		return
+	}
+	x.background.Wait()
+	x.turn <- struct{}{}
+	if x.store != nil {
+		x.store.Close()
+	}
+}
+
+// Snapshot returns the index as it stands, or nil before its first job.
+func (x *Index) Snapshot() *Snapshot {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.snapshot
+}
+
+// Freshness says how far a query trusts the index.
+type Freshness string
+
+// The modes of freshness. Each builds a missing index.
+const (
+	Fast   Freshness = "fast"   // as it stands
+	Auto   Freshness = "auto"   // after the changes that the watcher knows of
+	Strict Freshness = "strict" // after a check of the whole tree
+)
+
+// Ensure returns a snapshot that is as fresh as asked. Timeout limits the job,
+// if one is needed, and not the wait for those before it.
+func (x *Index) Ensure(ctx context.Context, freshness Freshness, timeout time.Duration) (*Snapshot, error) {
+	if snapshot := x.Snapshot(); snapshot != nil && freshness == Fast {
+		return snapshot, nil
+	}
+	if x.Snapshot() != nil && freshness == Auto {
+		if err := x.drain(ctx); err != nil {
+			return nil, err
+		}
+		if !x.behind() {
+			return x.Snapshot(), nil
+		}
+	}
+	err := x.run(ctx, timeout, func() (job, bool) {
+		return job{everything: freshness == Strict}, freshness == Strict || x.behind()
+	})
+	if err = x.repairIfDue(ctx, timeout, err); err != nil {
+		return nil, err
+	}
+	return x.Snapshot(), nil
+}
+
+// Sync builds a missing index, or else checks the whole tree and updates it.
+func (x *Index) Sync(ctx context.Context, timeout time.Duration) error {
+	return x.run(ctx, timeout, func() (job, bool) { return job{everything: true}, true })
+}
+
+// Rebuild derives everything again. With an embedding it also changes the model.
+// Readers keep the old index until the new one is whole.
+func (x *Index) Rebuild(ctx context.Context, embedding string, timeout time.Duration) error {
+	return x.run(ctx, timeout, func() (job, bool) { return job{rebuild: true, embedding: embedding}, true })
+}
+
+// run waits for its turn, and then does the job that plan gives, if it is still wanted.
+func (x *Index) run(ctx context.Context, timeout time.Duration, plan func() (job, bool)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(x.closed, cancel)()
+	select {
+	case x.turn <- struct{}{}:
+		defer func() { <-x.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	j, wanted := plan()
+	if !wanted {
+		return nil
+	}
+	limited, stop := context.WithTimeout(ctx, timeout)
+	defer stop()
+	var next *Snapshot
+	// The watcher comes first, so that nothing falls between it and the walk.
+	err := x.drain(limited)
+	taken := x.take()
+	if err == nil {
+		j.changed, j.everything = slices.Collect(maps.Keys(taken.changed)), j.everything || taken.everything
+		next, err = x.work(limited, j)
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		err = ctx.Err()
+	case err != nil && limited.Err() != nil:
+		err = model.Problemf(model.Timeout,
+			"indexing %s took over %v; ask again, which resumes it, or raise indexTimeoutMs", x.options.Root, timeout)
+	}
+	x.finish(taken, next, err, ctx.Err() != nil)
+	return err
+}
+
+func (x *Index) finish(taken backlog, next *Snapshot, err error, abandoned bool) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.checking = false
+	if err != nil {
+		x.restore(taken)
+		if !abandoned && !model.Is(err, Building) && !errors.Is(err, context.Canceled) {
+			x.fail(err)
+			x.options.Log.Warn("index job failed", "root", x.options.Root, "error", err.Error(), "failures", x.failures)
+		}
+		return
+	}
+	if previous := x.snapshot; previous != nil {
+		next.Revision = previous.Revision
+	}
+	if x.snapshot == nil || !slices.EqualFunc(x.snapshot.entries, next.entries, func(a, b *entry) bool {
+		return a == b || a.Path == b.Path && a.Key == b.Key
+	}) {
+		next.Revision++
+	}
+	x.snapshot, x.applied, x.lastSync, x.streak = next, taken.generation, time.Now(), streak{}
+	x.reconsider()
+}
+
+func (x *Index) markBuilding() (done func()) {
+	mark := func(building bool) {
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		x.building = building
+	}
+	mark(true)
+	return func() { mark(false) }
+}
+
+// noteDamage reports a damaged database and discards it, so that the next job builds another.
+func (x *Index) noteDamage(damaged *store.Store, err error) {
+	x.options.Log.Warn("discarding the index", "root", x.options.Root, "error", err.Error())
+	damaged.Discard()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.damage, x.everything = err.Error(), true
+}

@@ -1,0 +1,208 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// P is temporary.
+var P = [...]float32{.3, .5, .5, .1, 1.2, .6, 1, .3, 1, .5, .5, .3, .7, 1.5, .5, .5, .5, .5, 1.2, .5, 0, 0, 0, 0}
+
+// Hit is a chunk that matches a query.
+type Hit struct {
+	Path string
+	Chunk
+	Score float32
+}
+
+// ranking is the work of one query.
+type ranking struct {
+	*query
+	files []*File
+	// postings has a row for each file that holds any term, and a column for each term.
+	postings                    [][]byte
+	rows                        []int32 // by file; -1 for none
+	meanChunk, meanFile, weight float32
+	fileIDF                     []float32
+	meaning                     *meaning
+	scores, named               []float32 // scratch, by chunk
+}
+
+type candidate struct {
+	file  int
+	chunk int
+	score float32
+}
+
+// Search returns the best chunks, best first. Model may be nil.
+func Search(files []*File, model *Model, text string, limit int) []Hit {
+	r := &ranking{query: parseQuery(text), files: files}
+	meant := make(chan *meaning, 1)
+	go func() { meant <- compare(files, model, text) }()
+	r.consult()
+	r.meaning = <-meant
+
+	var best []candidate
+	for i := range files {
+		if scores := r.score(i); len(scores) > 0 {
+			if top := slices.Max(scores); top > 0 {
+				best = append(best, candidate{file: i, score: top})
+			}
+		}
+	}
+	best = topOf(best, limit)
+	// Each further chunk of a file counts for less, so that one file does not fill the answer.
+	var all []candidate
+	for _, file := range best {
+		var own []candidate
+		for chunk, score := range r.score(file.file) {
+			if score > 0 {
+				own = append(own, candidate{file.file, chunk, score})
+			}
+		}
+		share := float32(1)
+		for _, c := range topOf(own, limit) {
+			c.score *= share
+			share *= P[12]
+			all = append(all, c)
+		}
+	}
+	hits := []Hit{}
+	for _, c := range topOf(all, limit) {
+		hits = append(hits, Hit{Path: files[c.file].Path, Chunk: files[c.file].Document.Chunk(c.chunk), Score: c.score})
+	}
+	return hits
+}
+
+func topOf(all []candidate, limit int) []candidate {
+	slices.SortFunc(all, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), a.file-b.file, a.chunk-b.chunk)
+	})
+	return all[:min(limit, len(all))]
+}
+
+// consult looks every term up in every document, which also tells how rare it is.
+func (r *ranking) consult() {
+	inChunks, inFiles := make([]int, len(r.terms)), make([]int, len(r.terms))
+	chunks, length := 0, 0
+	row := make([][]byte, len(r.terms))
+	r.rows = make([]int32, len(r.files))
+	for i, f := range r.files {
+		chunks += f.Document.Chunks()
+		length += f.Document.length()
+		r.rows[i] = -1
+		for j, t := range r.terms {
+			if row[j] = f.Document.postings(t.term); row[j] != nil {
+				inChunks[j] += len(row[j]) / (2 + f.Document.wide())
+				inFiles[j]++
+				r.rows[i] = int32(len(r.postings))
+			}
+		}
+		if r.rows[i] >= 0 {
+			r.postings = append(r.postings, row...)
+		}
+	}
+	r.meanChunk, r.meanFile = float32(length+1)/float32(chunks+1), float32(length+1)/float32(len(r.files)+1)
+	r.fileIDF = make([]float32, len(r.terms))
+	for j := range r.terms {
+		t := &r.terms[j]
+		t.idf, r.fileIDF[j] = t.weight*idf(inChunks[j], chunks), t.weight*idf(inFiles[j], len(r.files))
+		if t.words == 1 {
+			r.weight += t.idf
+		}
+	}
+}
+
+func idf(holding, all int) float32 {
+	return float32(math.Log(1 + (float64(all-holding)+.5)/(float64(holding)+.5)))
+}
+
+// saturate is BM25's term frequency curve, scaled to stay below 1.
+func saturate(frequency, k, b, relativeLength float32) float32 {
+	return frequency / (frequency + k*(1-b+b*relativeLength))
+}
+
+// score rates each chunk of a file. The result lasts until the next call.
+func (r *ranking) score(file int) []float32 {
+	f := r.files[file]
+	count := f.Document.Chunks()
+	whole := r.pathScore(f)
+	if count == 0 || r.rows[file] < 0 && whole == 0 && r.meaning == nil {
+		return nil
+	}
+	r.scores, r.named = zeroed(r.scores, count), zeroed(r.named, 2*count)
+	table := f.Document.table()
+	for j := 0; r.rows[file] >= 0 && j < len(r.terms); j++ {
+		t, postings := &r.terms[j], r.postings[int(r.rows[file])+j]
+		if postings == nil {
+			continue
+		}
+		if t.words == 0 {
+			f.Document.each(postings, func(chunk int, weight byte) {
+				r.scores[chunk] += P[13] * t.weight * r.weight * float32(weight) / maxProminence
+			})
+			continue
+		}
+		var total, declared float32
+		f.Document.each(postings, func(chunk int, weight byte) {
+			frequency := float32(weight&frequencyMask) / codeWeight
+			total += frequency
+			if weight&inName != 0 {
+				declared++
+				r.named[2*chunk] += t.idf
+				if t.words == 1 {
+					r.named[2*chunk+1]++
+				}
+			} else if weight&inOwner != 0 {
+				frequency += P[6]
+			}
+			r.scores[chunk] += t.idf * saturate(frequency, P[4], P[5], float32(table.length(chunk))/r.meanChunk)
+		})
+		rarity := P[15]*r.fileIDF[j] + (1-P[15])*t.idf
+		whole += P[8] * rarity * saturate(total+P[20]*declared, 4*P[18], P[19], float32(f.Document.length())/r.meanFile)
+	}
+	found := false
+	for chunk := range r.scores {
+		if named := r.named[2*chunk]; named > 0 {
+			r.scores[chunk] += P[7] * named * min(1, r.named[2*chunk+1]/float32(table.nameWords(chunk)))
+		}
+		if r.meaning != nil {
+			r.scores[chunk] += P[17] * r.weight * r.meaning.of(file, chunk)
+		}
+		found = found || r.scores[chunk] > 0
+	}
+	for chunk, score := range r.scores {
+		if score > 0 || chunk == 0 && !found {
+			r.scores[chunk] = (score + whole) * r.roles[f.role]
+		}
+	}
+	return r.scores
+}
+
+// pathScore rates a file's path. A name counts most when the query holds all of it.
+func (r *ranking) pathScore(f *File) float32 {
+	var name, folders, covered float32
+	for i := range r.terms {
+		switch t := &r.terms[i]; {
+		case t.words == 0:
+		case slices.Contains(f.name, t.term):
+			name += t.idf
+			covered += float32(t.words)
+		case slices.Contains(f.folders, t.term):
+			folders += t.idf
+		case t.words == 1 && len(t.stem) >= 4 && len(f.stem) >= 3 && (strings.Contains(f.stem, t.stem) || strings.HasPrefix(t.stem, f.stem)):
+			name += P[14] * t.idf
+			covered += P[14]
+		}
+	}
+	coverage := min(1, covered/float32(max(len(f.name)-1, 1)))
+	return name*(P[9]*P[16]+P[10]*coverage) + P[11]*folders
+}
+
+func zeroed(scratch []float32, n int) []float32 {
+	scratch = slices.Grow(scratch[:0], n)[:n]
+	clear(scratch)
+	return scratch
+}

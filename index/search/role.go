@@ -1,0 +1,73 @@
+package search
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Role is what a file is for, as far as its path tells.
+type Role uint8
+
+// The roles.
+const (
+	Source Role = iota
+	Test
+	Example
+	Prose
+	Data
+	Vendored
+	Declarations // types without bodies, and modules that only gather others
+)
+
+var (
+	testFolders = set(`test tests __tests__ testdata spec specs fixtures __fixtures__ __mocks__ mocks e2e
+		bench benches benchmark benchmarks androidtest`)
+	exampleFolders  = set("example examples _example _examples sample samples demo demos docs_src tutorial tutorials playground")
+	vendoredFolders = set("vendor vendored _vendor third_party thirdparty 3rdparty deprecated legacy")
+	proseExtensions = set(".md .mdx .rst .txt .adoc .org .1")
+	dataExtensions  = set(".json .jsonl .yaml .yml .toml .xml .csv .tsv .ini .cfg .mod .html .css .snap .golden .po .properties")
+)
+
+// RoleOf classifies a root-relative path.
+func RoleOf(file string) Role {
+	dir, name := path.Split(file)
+	folders := strings.Split(strings.ToLower(dir), "/")
+	within := func(names map[string]bool) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return names[folder] })
+	}
+	extension := strings.ToLower(path.Ext(name))
+	switch {
+	case within(testFolders) || testName(strings.TrimSuffix(name, path.Ext(name))) || strings.Contains(dir, "Tests/"):
+		return Test
+	case within(exampleFolders):
+		return Example
+	case proseExtensions[extension] || extension == "" && name == strings.ToUpper(name):
+		return Prose
+	case dataExtensions[extension] || strings.HasPrefix(name, "."):
+		return Data
+	case within(vendoredFolders):
+		return Vendored
+	case extension == ".pyi" || strings.HasSuffix(name, ".d.ts") || name == "package-info.java" || name == "module-info.java":
+		return Declarations
+	}
+	return Source
+}
+
+func testName(stem string) bool {
+	return strings.HasPrefix(stem, "test_") || stem == "conftest" || stem == "tests" ||
+		slices.ContainsFunc([]string{"_test", ".test", "-test", "_spec", ".spec", "_tests", "_unittest", "Test", "Tests", ".bench"},
+			func(suffix string) bool { return strings.HasSuffix(stem, suffix) })
+}
+
+// roleWeights scale a file's score, unless the query asks for its role.
+var roleWeights = [...]float32{Source: 1, Test: .45, Example: .45, Prose: .55, Data: .5, Vendored: .7, Declarations: .7}
+
+// roleCues are the words by which a query asks for a role.
+var roleCues = map[string]Role{
+	"test": Test, "tests": Test, "tested": Test, "fixture": Test, "fixtures": Test, "benchmark": Test, "benchmarks": Test,
+	"example": Example, "examples": Example, "sample": Example, "demo": Example,
+	"readme": Prose, "docs": Prose, "changelog": Prose, "guide": Prose, "license": Prose,
+	"yaml": Data, "toml": Data, "workflow": Data, "css": Data,
+	"vendor": Vendored, "vendored": Vendored, "legacy": Vendored,
+}
