@@ -113,7 +113,10 @@ func (c *codec) file(f *File) {
 	})
 	var previous Ref
 	list(c, &f.Refs, func(r *Ref) {
-		number(c, &r.Kind, 0)
+		use := uint32(r.Args)<<2 | uint32(r.Kind)
+		if number(c, &use, 0); c.index == nil {
+			r.Kind, r.Args = RefKind(use&3), uint8(use>>2)
+		}
 		number(c, &r.From, previous.From)
 		number(c, &r.Expr, previous.Expr)
 		number(c, &r.At, previous.At)

@@ -21,20 +21,23 @@ const (
 	Unknown    Op = iota
 	Builtin       // a literal or a primitive type: nothing of the project's
 	Free          // Names[N], which nothing in this file binds
+	Injected      // what a test framework passes for the parameter Names[N]
 	Defined       // Defs[N], and those of its name beside it
 	Imported      // Imports[N]
 	Self          // the receiver, within the type or method Defs[N]
 	Super         // the same, seen as its bases
 	Member        // X.Names[N]
-	Result        // result N of calling X
+	Scoped        // X.Names[N] if the receiver X has it, and else Free
+	Result        // what calling X gives
 	Instance      // a value whose type is X
 	Collection    // a list or map of X
 	Element       // an element of X
+	Tuple         // X, followed by the tuple Exprs[N] unless N is 0
+	Part          // item N of the tuple X
 	Guess         // probably X
 	Either        // X or Exprs[N]
 	Returning     // a function that returns X
-	ClassOf       // the class of the value X
-	lastOp     = ClassOf
+	lastOp     = Returning
 )
 
 // Ref is the first use of an expression, in one way, within one definition.
@@ -44,6 +47,8 @@ type Ref struct {
 	// At and Line place the last name of the expression.
 	At, Line uint32
 	Kind     RefKind
+	// Args counts a call's arguments.
+	Args uint8
 }
 
 // RefKind is how an expression is used.

@@ -15,13 +15,13 @@ func (f *File) valid() bool {
 	for i, e := range f.Exprs {
 		ok = ok && e.Op <= lastOp && (e.Op < Member || below(e.X, i))
 		switch e.Op {
-		case Free, Member:
+		case Free, Injected, Member, Scoped:
 			ok = ok && below(e.N, len(f.Names))
 		case Defined, Self, Super:
 			ok = ok && below(e.N, len(f.Defs))
 		case Imported:
 			ok = ok && below(e.N, len(f.Imports))
-		case Either:
+		case Either, Tuple:
 			ok = ok && below(e.N, i)
 		}
 	}
