@@ -25,20 +25,14 @@ type clients struct {
 	announce func(client string)
 }
 
-// download saves each package in dir under its archiveName. It verifies nothing.
-func (s *Store) download(ctx context.Context, pin catalog.Pin, packages []catalog.Package, dir string, report *reporter) error {
+// withClients runs one tool's download in dir, under the store's deadline.
+func (s *Store) withClients(ctx context.Context, pin catalog.Pin, dir string, report *reporter, fetch func(context.Context, clients) error) error {
 	limited, cancel := context.WithTimeout(ctx, s.deadline)
 	defer cancel()
 	c := clients{dir: dir, env: withoutProjectPaths(root.Root(dir).SafeEnv(s.env)), announce: func(client string) {
 		report.say(pin, Downloading, "with "+client)
 	}}
-	var err error
-	switch pin.Registry {
-	case catalog.PyPI:
-		err = c.fetchWheels(limited, packages)
-	default:
-		err = c.fetchTarballs(limited, packages)
-	}
+	err := fetch(limited, c)
 	if err != nil && ctx.Err() == nil && limited.Err() != nil {
 		return model.Problemf(model.Timeout, "the download did not end within %s; %s", s.deadline, networkAdvice)
 	}
@@ -47,6 +41,7 @@ func (s *Store) download(ctx context.Context, pin catalog.Pin, packages []catalo
 
 const networkAdvice = "check the network and your client's mirror and proxy settings, or set CODEINTEL_ARCHIVES to a folder of the archives"
 
+// fetchTarballs saves each package under its archiveName. It verifies nothing.
 func (c clients) fetchTarballs(ctx context.Context, packages []catalog.Package) error {
 	// npm is a script that needs a Node on PATH, and usually lies beside it.
 	if node, err := FindNode(ctx, "", root.Root(c.dir), c.env); err == nil {
@@ -70,39 +65,6 @@ func (c clients) fetchTarballs(ctx context.Context, packages []catalog.Package) 
 	c.announce("npm")
 	_, err := c.run(ctx, argv...)
 	return err
-}
-
-func (c clients) fetchWheels(ctx context.Context, packages []catalog.Package) error {
-	pip, found := c.findPip(ctx)
-	if !found {
-		return model.Problemf(model.RuntimeMissing,
-			"pip is not on PATH (%s); install it, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
-	}
-	c.announce("pip")
-	for _, pkg := range packages {
-		// The tags select the pinned file, whatever Python runs pip. A wheel runs no script.
-		tag, _, _ := strings.Cut(pkg.Wheel[strings.LastIndex(pkg.Wheel, "-")+1:], ".")
-		if _, err := c.run(ctx, slices.Concat(pip, []string{
-			"download", "--quiet", "--no-input", "--disable-pip-version-check", "--no-deps", "--only-binary=:all:",
-			"--platform=" + tag, "--python-version=3.13", "--dest=" + c.dir, pkg.Name + "==" + pkg.Version,
-		})...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c clients) findPip(ctx context.Context) ([]string, bool) {
-	for _, command := range [][]string{{"pip3"}, {"pip"}, {"python3", "-m", "pip"}} {
-		path, found := c.find(command[0])
-		argv := append([]string{path}, command[1:]...)
-		if found {
-			if _, err := c.run(ctx, append(argv, "--version")...); err == nil {
-				return argv, true
-			}
-		}
-	}
-	return nil, false
 }
 
 func (c clients) find(name string) (string, bool) {

@@ -159,7 +159,18 @@ func (s *Store) installOne(ctx context.Context, pin catalog.Pin, beforeReplace f
 // assemble fills tree with the pin's packages, taken from the folder of archives
 // where they are present and downloaded otherwise.
 func (s *Store) assemble(ctx context.Context, pin catalog.Pin, tree string, report *reporter) error {
+	// Not under the tools folder, which may lie in a project whose settings a client would read.
+	scratch, err := os.MkdirTemp("", "codeintel-download-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
 	packages := pin.PackagesFor(platform)
+	if pin.Registry == catalog.Go {
+		return s.withClients(ctx, pin, scratch, report, func(ctx context.Context, c clients) error {
+			return c.buildModule(ctx, packages[0], filepath.Join(tree, pin.Entry), s.offline)
+		})
+	}
 	var wanted []catalog.Package
 	var wantedNames []string
 	for _, pkg := range packages {
@@ -172,14 +183,13 @@ func (s *Store) assemble(ctx context.Context, pin catalog.Pin, tree string, repo
 			"it is not installed and CODEINTEL_OFFLINE forbids a download; unset that, or put %s in the folder that CODEINTEL_ARCHIVES names",
 			summarize(wantedNames))
 	}
-	// Not under the tools folder, which may lie in a project whose settings a client would read.
-	scratch, err := os.MkdirTemp("", "codeintel-download-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
 	if len(wanted) > 0 {
-		if err := s.download(ctx, pin, wanted, scratch, report); err != nil {
+		if err := s.withClients(ctx, pin, scratch, report, func(ctx context.Context, c clients) error {
+			if pin.Registry == catalog.PyPI {
+				return c.fetchWheels(ctx, wanted)
+			}
+			return c.fetchTarballs(ctx, wanted)
+		}); err != nil {
 			return err
 		}
 	}
@@ -189,7 +199,7 @@ func (s *Store) assemble(ctx context.Context, pin catalog.Pin, tree string, repo
 		if slices.Contains(wantedNames, name) {
 			from = scratch
 		}
-		if err := unpack(ctx, filepath.Join(from, name), pkg.Checksum, filepath.Join(tree, pkg.Into)); err != nil {
+		if err := unpack(ctx, filepath.Join(from, name), pkg, filepath.Join(tree, pkg.Into)); err != nil {
 			return err
 		}
 	}

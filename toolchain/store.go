@@ -96,7 +96,9 @@ func (s *Store) Status() []ToolStatus {
 			status.Path = s.folder(pin)
 		}
 		for _, pkg := range packages {
-			status.Archives = append(status.Archives, archiveName(pin.Registry, pkg))
+			if name := archiveName(pin.Registry, pkg); pin.Registry != catalog.Go && !slices.Contains(status.Archives, name) {
+				status.Archives = append(status.Archives, name)
+			}
 		}
 		all = append(all, status)
 	}

@@ -28,7 +28,7 @@ func archiveName(registry catalog.Registry, pkg catalog.Package) string {
 }
 
 // unpack checks an archive against its pin, and only then extracts it as dir.
-func unpack(ctx context.Context, archive, checksum, dir string) error {
+func unpack(ctx context.Context, archive string, pkg catalog.Package, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return err
 	}
@@ -45,9 +45,12 @@ func unpack(ctx context.Context, archive, checksum, dir string) error {
 	}
 	format, extracted := "zip", dir
 	if filepath.Ext(archive) == ".tgz" {
-		format, extracted = "tgz", dir+".unpacked"
+		format = "tgz"
 	}
-	source := url.URL{Scheme: "file", Path: link, RawQuery: url.Values{"archive": {format}, "checksum": {checksum}}.Encode()}
+	if format == "tgz" || pkg.From != "" {
+		extracted += ".unpacked"
+	}
+	source := url.URL{Scheme: "file", Path: link, RawQuery: url.Values{"archive": {format}, "checksum": {pkg.Checksum}}.Encode()}
 	client := getter.Client{
 		Getters:       []getter.Getter{new(getter.FileGetter)},
 		Decompressors: getter.LimitedDecompressors(maxArchiveFiles, maxArchiveBytes),
@@ -58,12 +61,14 @@ func unpack(ctx context.Context, archive, checksum, dir string) error {
 	case errors.As(err, &mismatch):
 		return model.Problemf(ChecksumMismatch,
 			"%s does not match its pin (%s, but found %x), so nothing was changed; replace that file, or check your mirror and proxy",
-			filepath.Base(archive), checksum, mismatch.Actual)
+			filepath.Base(archive), pkg.Checksum, mismatch.Actual)
 	case err != nil:
 		return model.Problemf(DownloadFailed, "%s cannot be unpacked (%v); check the free disk space and try again",
 			filepath.Base(archive), err)
 	case extracted == dir:
 		return nil
+	case pkg.From != "":
+		return os.Rename(filepath.Join(extracted, pkg.From), dir)
 	}
 	return liftTopFolder(extracted, dir)
 }

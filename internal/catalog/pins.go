@@ -44,6 +44,8 @@ type Package struct {
 	Wheel string `yaml:"wheel"`
 	// Checksum is sha256:HEX or sha512:HEX of the archive, or a Go module's h1: hash.
 	Checksum string `yaml:"checksum"`
+	// From is the folder of a wheel that is kept, or the command of a Go module that is built.
+	From string `yaml:"from"`
 	// Into is where it is unpacked, below the tool's folder.
 	Into string `yaml:"into"`
 }

@@ -1,0 +1,53 @@
+package toolchain
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+
+	"codeintel/internal/catalog"
+	"codeintel/internal/model"
+	"codeintel/internal/proc"
+)
+
+// Where installers put Go, for a host whose PATH is minimal.
+var usualGoFolders = []string{"/usr/local/go/bin", "/opt/homebrew/bin", "/usr/local/bin", "/usr/lib/go-*/bin", "~/sdk/go*/bin"}
+
+// buildModule compiles a pinned Go command as binary. The pin covers the module's
+// go.sum, and building inside the module holds every dependency to that.
+func (c clients) buildModule(ctx context.Context, pkg catalog.Package, binary string, offline bool) error {
+	for _, dir := range expandFolders(usualGoFolders, c.env) {
+		c.env = c.env.With("PATH", c.env.Get("PATH")+":"+dir)
+	}
+	goCommand, found := c.find("go")
+	if !found {
+		return model.Problemf(model.RuntimeMissing, "it is built with Go, which is not on PATH; install Go and try again")
+	}
+	c.env = c.env.With("GOWORK", "off").With("GOFLAGS", "-mod=readonly").With("CGO_ENABLED", "0").Without("GOOS", "GOARCH")
+	if offline {
+		c.env = c.env.With("GOPROXY", "off")
+	}
+	c.announce("go, then building it (about a minute)")
+	// On failure the reason is in the JSON too.
+	argv := []string{goCommand, "mod", "download", "-json", pkg.Name + "@" + pkg.Version}
+	output, err := proc.Output(ctx, proc.Spec{Argv: argv, Dir: c.dir, Env: c.env}, maxClientOutput)
+	var module struct{ Dir, Sum, Error string }
+	_ = json.Unmarshal(output, &module)
+	switch {
+	case err != nil && offline:
+		return model.Problemf(model.ToolMissing, "it is not in Go's module cache and CODEINTEL_OFFLINE forbids a download; unset that")
+	case err != nil:
+		if module.Error == "" {
+			module.Error = err.Error()
+		}
+		return model.Problemf(DownloadFailed, "go failed (%s); check the network and GOPROXY", gist(module.Error))
+	case module.Sum != pkg.Checksum:
+		return model.Problemf(ChecksumMismatch,
+			"the module does not match its pin (%s, but found %s), so nothing was changed; check GOPROXY", pkg.Checksum, module.Sum)
+	}
+	if _, err := c.run(ctx, goCommand, "build", "-C", module.Dir, "-buildvcs=false", "-o", binary, "./"+filepath.Clean(pkg.From)); err != nil {
+		return fmt.Errorf("building it: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package pyenv
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"codeintel/internal/model"
+)
+
+// stays reports whether a finding of Pyright's survives the review.
+func (w world) stays(e *Environment, message string) bool {
+	kept, _ := e.Review(w.path("p/app.py"), []model.Diagnostic{{Message: message}})
+	return len(kept) == 1
+}
+
+func unresolved(module string) string { return fmt.Sprintf("Import %q could not be resolved", module) }
+
+func TestEachWayToDeclareADependency(t *testing.T) {
+	for file, content := range map[string]string{
+		"pyproject.toml":       "[project]\ndependencies = ['Foo_Bar[x]>=1; os_name != \"nt\"']",
+		"./pyproject.toml":     "[dependency-groups]\ndev = [{include-group = 'x'}, 'foo.bar']",
+		"././pyproject.toml":   "[tool.poetry.group.dev.dependencies]\nfoo-bar = '*'",
+		"requirements.txt":     "\ufefffoo-bar==1 \\\r\n  --hash=sha256:0\r\n",
+		"./requirements.txt":   "-r more/base.pip",
+		"dev-requirements.txt": "-e git+ssh://host/x.git#egg=foo-bar",
+		"requirements/ci.txt":  "\xff\xfef\x00o\x00o\x00-\x00b\x00a\x00r\x00",
+		"setup.py":             "setup(install_requires=[\n 'a[b]',\n \"foo-bar\",\n])",
+		"setup.cfg":            "[options]\ninstall_requires =\n    a\n    foo-bar>1",
+		"./setup.cfg":          "[options.extras_require]\ntest =\n    foo-bar",
+		"Pipfile":              "[packages]\nfoo-bar = '*'",
+		"environment.yml":      "dependencies:\n- conda-forge::foo-bar=1.0",
+		"uv.lock":              "[[package]]\nname = \"foo-bar\"\nversion = \"1\"",
+	} {
+		w := newWorld(t, venv("p/.venv")+"-- p/"+file+" --\n"+content+"\n-- p/more/base.pip --\nfoo-bar # why\n")
+		if e := w.detect(w.request("p")); w.stays(e, unresolved("foo_bar.sub")) || !w.stays(e, unresolved("foo_baz")) {
+			t.Errorf("%s was misread", file)
+		}
+	}
+}
+
+func TestMissingDependenciesAreSaidOnceAndTyposStay(t *testing.T) {
+	w := newWorld(t, venv("p/.venv")+`-- p/requirements.txt --
+PyYAML
+pillow
+python-dateutil
+google-cloud-storage
+installed
+local
+-- p/.venv/lib/python3.12/site-packages/installed-1.dist-info/RECORD --
+-- p/local/__init__.py --
+`)
+	e := w.detect(w.request("p"))
+	var found []model.Diagnostic
+	for module := range strings.FieldsSeq("yaml PIL.Image dateutil google.cloud google.cloud.storage.blob " +
+		"yamll google.cloud.storag installed.typo local.typo .yaml") {
+		found = append(found, model.Diagnostic{Code: module, Message: unresolved(module)})
+	}
+	kept, notes := e.Review(w.path("p/app.py"), found)
+	if len(kept) != 5 || kept[0].Code != "yamll" || len(notes) != 1 {
+		t.Fatalf("kept %v with notes %q", kept, notes)
+	}
+	w.want(notes, "pyyaml", "pillow", "not installed in .venv", "pip install -r requirements.txt")
+
+	w.write("-- p/requirements.txt --\n")
+	if !w.stays(e, unresolved("yaml")) {
+		t.Error("a dependency that is no longer declared is still excused")
+	}
+}
+
+func TestDjangoStubsOnlyWhereNeeded(t *testing.T) {
+	const django = "-- p/.venv/lib/python3.12/site-packages/django/__init__.py --\n"
+	for files, lent := range map[string]bool{
+		"": false, django: true, "-- p/requirements.txt --\nDjango>=5\n": true,
+		django + "-- p/.venv/lib/python3.12/site-packages/django-stubs/__init__.pyi --\n": false,
+		django + "-- p/typings/django/__init__.pyi --\n":                                  false,
+	} {
+		w := newWorld(t, venv("p/.venv")+files)
+		request := w.request("p")
+		request.DjangoStubs = "/pinned"
+		if imports := w.detect(request).imports; (imports[len(imports)-1] == "/pinned") != lent {
+			t.Errorf("with %q the paths are %v", files, imports)
+		}
+	}
+}
+
+const shopModels = `-- p/requirements.txt --
+django
+-- p/settings.py --
+AUTH_USER_MODEL = "shop.Member"
+-- p/shop/views.py --
+def view(request):
+    request.basket = Order.objects.annotate(Count("line"), total=Sum("a", filter=Q(inner=1)))
+-- p/shop/models.py --
+class Member(AbstractUser):
+    nickname = models.CharField()
+class Owned(models.Model):
+    """class Fake(models.Model):
+    fake = models.ForeignKey(Order)"""
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, related_name="%(app_label)s_%(class)ss")
+    class Meta:
+        abstract = True
+class OrderQuerySet(models.QuerySet):
+    def paid(self): ...
+class Order(Owned):
+    state = models.CharField(choices=[("a", ")")])
+    title = models.CharField()
+    made = models.DateField()
+    parent = models.ForeignKey("self", related_name="children")
+class RushOrder(Order):
+    pass
+class Line(models.Model):
+    order: "models.ForeignKey[Order]" = models.ForeignKey(  # a comment (
+        to="shop.Order",
+    )
+    tags = models.ManyToManyField(Tag)
+class Invoice(models.Model):
+    order = models.OneToOneField(Order, primary_key=True)
+class Plain:
+    name = 1
+`
+
+func TestDjangoMakesSomeAttributesAndNoOthers(t *testing.T) {
+	w := newWorld(t, shopModels)
+	e := w.detect(w.request("p"))
+	unknown := func(class, attribute string) string {
+		return fmt.Sprintf("Cannot access attribute %q for class %q\n\u00a0\u00a0Attribute %[1]q is unknown", attribute, class)
+	}
+	for class, attributes := range map[string][2]string{
+		"Order*":    {"id owner_id line_set invoice children rushorder get_state_display get_next_by_made total line__count", "idd lines order_set invoice_set fake_set get_title_display title_id inner"},
+		"RushOrder": {"id order_ptr_id line_set", "line_ptr"},
+		"Line":      {"order_id", "tags_id line_set"},
+		"Invoice":   {"order_id", "id"},
+		"Tag":       {"line_set", "order_set"},
+		"Member":    {"shop_orders", "order_set shop_owneds"},
+		"_User":     {"nickname shop_orders", "nick"},
+		"Plain":     {"", "id total"},
+
+		"WSGIRequest":                     {"basket", "baskets"},
+		"Manager[Unknown, OrderQuerySet]": {"paid", "payed"},
+	} {
+		for i, names := range attributes {
+			for attribute := range strings.FieldsSeq(names) {
+				if stays := w.stays(e, unknown(class, attribute)); stays != (i == 1) {
+					t.Errorf("%s.%s is reported: %v", class, attribute, stays)
+				}
+			}
+		}
+	}
+	const mismatch = `Argument of type "_AnyUser" cannot be assigned to parameter "user" of type %q in function "f"`
+	if w.stays(e, fmt.Sprintf(mismatch, "Member")) || !w.stays(e, fmt.Sprintf(mismatch, "Order")) {
+		t.Error("request.user must pass for the user model alone")
+	}
+
+	w.write(strings.Replace(shopModels, `to="shop.Order",`, `to="shop.Order", related_name="lines",`, 1) +
+		"-- p/new/models.py --\nclass Note(models.Model):\n\tline = models.ForeignKey(Line)\r\n")
+	if !w.stays(e, unknown("Order", "line_set")) || w.stays(e, unknown("Order", "lines")) || w.stays(e, unknown("Line", "note_set")) {
+		t.Error("a change to the models went unseen")
+	}
+}
