@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"codeintel/internal/ignore"
 )
 
 // Unreadable is the reason given for what the system would not let us read.
@@ -40,17 +42,17 @@ func Noise(name string) bool {
 
 // judge says why an entry of a folder is left out, going by its path alone, or
 // else gives the scope that applies inside it.
-func (t *Tree) judge(name string, isFolder bool, s scope) (inner scope, skip string) {
+func (t *Tree) judge(name string, isFolder bool, s ignore.Scope) (inner ignore.Scope, skip string) {
 	absolute, base := t.absolute(name), path.Base(name)
-	s.ignored = s.ignored || s.rules.Ignores(absolute, isFolder)
+	s, ignored := s.Judge(absolute, isFolder)
 	switch {
 	case isFolder && slices.Contains(t.options.Private, absolute):
 		return s, "codeintel's own state"
 	case t.excluded.Ignores(absolute, isFolder):
 		return s, "excluded by index_exclude"
-	case s.ignored && !s.checkout.Tracks(absolute, isFolder):
+	case ignored:
 		return s, "ignored by git"
-	case isFolder && slices.Contains(outputNames, base) && !s.checkout.Tracks(absolute, true):
+	case isFolder && slices.Contains(outputNames, base) && !s.Checkout.Tracks(absolute, true):
 		return s, "named like build output, and git tracks nothing in it"
 	case isFolder:
 		return s, ""

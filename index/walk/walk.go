@@ -40,14 +40,7 @@ type Entry struct {
 type Tree struct {
 	options  Options
 	excluded *ignore.Rules
-	folders  map[string]scope
-}
-
-// scope is what decides about the entries of one folder.
-type scope struct {
-	rules    *ignore.Rules
-	checkout *ignore.Checkout
-	ignored  bool // entered only for the tracked files in it
+	folders  map[string]ignore.Scope
 }
 
 type walker struct {
@@ -58,30 +51,13 @@ type walker struct {
 
 // All walks the whole root. Entries are sorted by path.
 func All(ctx context.Context, options Options) (*Tree, []Entry, error) {
-	tree := &Tree{options: options, folders: map[string]scope{}}
+	tree := &Tree{options: options, folders: map[string]ignore.Scope{}}
 	tree.excluded = tree.excluded.Add(options.Root.String(), strings.Join(options.Exclude, "\n"))
 	w := walker{Tree: tree, ctx: ctx}
-	if err := w.enter(".", inherited(options)); err != nil {
+	if err := w.enter(".", ignore.Above(options.Root, options.Env)); err != nil {
 		return nil, nil, text.OpenProblem(options.Root.String(), err)
 	}
 	return tree, w.sorted(), ctx.Err()
-}
-
-// inherited gathers the rules of a checkout above the root, unless it ignores the root.
-func inherited(options Options) scope {
-	top := options.Root.String()
-	checkout := ignore.CheckoutAround(filepath.Dir(top))
-	if checkout == nil {
-		return scope{}
-	}
-	rules, dir := checkout.Rules(options.Env), checkout.Dir
-	for name := range strings.SplitSeq(root.Root(dir).Rel(top), "/") {
-		rules = rules.AddFile(dir, filepath.Join(dir, ".gitignore"))
-		if dir = filepath.Join(dir, name); rules.Ignores(dir, true) {
-			return scope{}
-		}
-	}
-	return scope{rules: rules, checkout: checkout}
 }
 
 // Some looks again at changed paths. The entries that it returns replace all
@@ -109,7 +85,7 @@ func (t *Tree) Some(ctx context.Context, changed []string) (next *Tree, tops map
 		}
 	}
 	if w.Tree != t {
-		maps.DeleteFunc(w.folders, func(dir string, _ scope) bool { return Below(dir, tops) })
+		maps.DeleteFunc(w.folders, func(dir string, _ ignore.Scope) bool { return Below(dir, tops) })
 	}
 	for top := range tops {
 		info, err := os.Lstat(t.absolute(top))
@@ -165,9 +141,9 @@ func (t *Tree) RuleFiles() []string {
 	seen := map[*ignore.Checkout]bool{nil: true}
 	files := []string{t.absolute(".git/HEAD")}
 	for _, s := range t.folders {
-		if !seen[s.checkout] {
-			seen[s.checkout] = true
-			files = append(files, s.checkout.GitDir+"/index", s.checkout.CommonDir+"/info/exclude")
+		if !seen[s.Checkout] {
+			seen[s.Checkout] = true
+			files = append(files, s.Checkout.GitDir+"/index", s.Checkout.CommonDir+"/info/exclude")
 		}
 	}
 	return files
@@ -180,7 +156,7 @@ func (t *Tree) isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (w *walker) enter(dir string, s scope) error {
+func (w *walker) enter(dir string, s ignore.Scope) error {
 	absolute := w.absolute(dir)
 	handle, err := os.Open(absolute)
 	if err != nil {
@@ -197,18 +173,12 @@ func (w *walker) enter(dir string, s scope) error {
 		w.skip(dir, "an environment or a cache")
 		return nil
 	}
-	if holds(".git") {
-		if checkout := ignore.CheckoutAt(absolute); checkout != nil {
-			if dir != "." && checkout.Linked() && s.checkout != nil && s.checkout.CommonDir == checkout.CommonDir {
-				w.skip(dir, "another worktree; name it as the root")
-				return nil
-			}
-			s = scope{rules: checkout.Rules(w.options.Env), checkout: checkout}
-		}
+	inner := s.Enter(absolute, w.options.Env, holds)
+	if dir != "." && inner.Checkout != s.Checkout && inner.Checkout.WorktreeOf(s.Checkout) {
+		w.skip(dir, "another worktree; name it as the root")
+		return nil
 	}
-	if holds(".gitignore") {
-		s.rules = s.rules.AddFile(absolute, filepath.Join(absolute, ".gitignore"))
-	}
+	s = inner
 	w.folders[dir] = s
 	for _, entry := range listed {
 		if w.ctx.Err() == nil {
@@ -218,7 +188,7 @@ func (w *walker) enter(dir string, s scope) error {
 	return nil
 }
 
-func (w *walker) visit(name string, entry fs.DirEntry, s scope) {
+func (w *walker) visit(name string, entry fs.DirEntry, s ignore.Scope) {
 	if noiseName(entry.Name()) {
 		return
 	}

@@ -64,6 +64,11 @@ func pointer(file, label string) string {
 // Linked reports whether `git worktree add` made this checkout.
 func (c *Checkout) Linked() bool { return c.GitDir != c.CommonDir }
 
+// WorktreeOf reports whether c is a linked worktree of other's repository. Other may be nil.
+func (c *Checkout) WorktreeOf(other *Checkout) bool {
+	return other != nil && c.Linked() && c.CommonDir == other.CommonDir
+}
+
 // Registered reports whether the repository itself lists this checkout. Anyone
 // can write a .git file that merely points at a repository.
 func (c *Checkout) Registered() bool {

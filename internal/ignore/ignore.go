@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"codeintel/internal/text"
 )
@@ -85,14 +86,26 @@ func parse(line string) (p pattern, ok bool) {
 	case !p.anchored && line[0] == '*' && !strings.ContainsAny(line[1:], special):
 		p.matches = func(s string) bool { return strings.HasSuffix(s, line[1:]) }
 	default:
-		expression, err := regexp.Compile("(?s)^" + translate(line) + "$")
+		expression, err := regexp.Compile("(?s)^" + translate(bytewise(line)) + "$")
 		if err != nil {
 			return p, false // git's malformed patterns match nothing too
 		}
 		literal := line[:strings.IndexAny(line, special)]
-		p.matches = func(s string) bool { return strings.HasPrefix(s, literal) && expression.MatchString(s) }
+		p.matches = func(s string) bool { return strings.HasPrefix(s, literal) && expression.MatchString(bytewise(s)) }
 	}
 	return p, true
+}
+
+// bytewise makes a character of each byte, since git's ? and [] match one byte.
+func bytewise(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return s
+	}
+	runes := make([]rune, len(s))
+	for i := range len(s) {
+		runes[i] = rune(s[i])
+	}
+	return string(runes)
 }
 
 var bracket = regexp.MustCompile(`^\[([!^]?)(\]?(?:\[:[a-z]+:\]|\\.|[^\]\\])*)\]`)
