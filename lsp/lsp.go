@@ -38,6 +38,7 @@ type Launch struct {
 type Limits struct {
 	Idle      time.Duration // until it sleeps; 0 keeps it warm
 	Hang      time.Duration // without an answer, until it is ended
+	Servers   int           // running in the whole pool when this one starts
 	Documents int           // left open between pieces of work
 }
 

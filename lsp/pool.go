@@ -9,16 +9,14 @@ import (
 
 // Pool caps the servers that run at once. Its lock also guards each Server's state.
 type Pool struct {
-	limit int
-
 	mu      sync.Mutex
 	running map[*Server]bool
 	freed   chan struct{} // closed and replaced when a place may have come free
 }
 
-// NewPool allows at most limit running servers.
-func NewPool(limit int) *Pool {
-	return &Pool{limit: limit, running: map[*Server]bool{}, freed: make(chan struct{})}
+// NewPool returns an empty pool.
+func NewPool() *Pool {
+	return &Pool{running: map[*Server]bool{}, freed: make(chan struct{})}
 }
 
 func (p *Pool) signalLocked() {
@@ -27,10 +25,10 @@ func (p *Pool) signalLocked() {
 }
 
 // admit finds s a place: a free one, else that of the longest idle server, else it waits.
-func (p *Pool) admit(ctx context.Context, s *Server) error {
+func (p *Pool) admit(ctx context.Context, s *Server, limit int) error {
 	for {
 		p.mu.Lock()
-		if p.running[s] || len(p.running) < p.limit {
+		if p.running[s] || len(p.running) < limit {
 			p.running[s] = true
 			p.mu.Unlock()
 			return nil
@@ -47,7 +45,7 @@ func (p *Pool) admit(ctx context.Context, s *Server) error {
 		select {
 		case <-freed:
 		case <-ctx.Done():
-			return model.Problemf(model.Busy, "all %d language servers are busy; ask again, or raise max_servers", p.limit)
+			return model.Problemf(model.Busy, "all %d language servers are busy; ask again, or raise max_servers", limit)
 		}
 	}
 }

@@ -12,6 +12,8 @@ const (
 	// one with findings, and after one that is empty or may be about an older text.
 	shortSettle = 150 * time.Millisecond
 	longSettle  = 1500 * time.Millisecond
+	// silenceLimit is how long to wait for a first batch from a server that reports no work.
+	silenceLimit = 5 * time.Second
 )
 
 type publishedBatch struct {
@@ -70,6 +72,7 @@ func (h pushHabits) trustsEmpty(p *push) bool {
 // for pulls meanwhile, it returns neither a verdict nor an error.
 func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, error) {
 	measured := in.launch.Quirks.Verdict == verdictPush
+	asked := time.Now()
 	var verdict *Verdict
 	var items []wireDiagnostic
 	err := in.await(ctx, func() (bool, time.Duration) {
@@ -81,8 +84,11 @@ func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, erro
 		case p == nil || p.version != doc.Version:
 			verdict = &Verdict{Status: model.Outdated, Reason: "the server moved on to a newer text; ask again"}
 			return true, 0
+		case p.batches == 0 && len(h.working) == 0 && time.Since(asked) >= silenceLimit:
+			verdict = &Verdict{Status: model.Pending, Reason: "the server has said nothing about this file, which proves nothing; ask again"}
+			return true, 0
 		case p.batches == 0:
-			return false, 0
+			return false, max(silenceLimit-time.Since(asked), 0)
 		}
 		conclusive := len(p.items) > 0 || measured || h.habits.trustsEmpty(p)
 		settle := shortSettle
@@ -103,7 +109,7 @@ func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, erro
 		}
 		return true, 0
 	})
-	if verdict != nil && verdict.Status != model.Outdated {
+	if verdict != nil && (verdict.Status == model.Current || verdict.Status == model.Unversioned) {
 		verdict.Diagnostics = in.diagnostics(doc, items)
 	}
 	return verdict, err

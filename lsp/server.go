@@ -113,7 +113,7 @@ func (s *Server) start(ctx context.Context, launch *Launch) (*instance, error) {
 		return nil, model.Problemf(model.ServerFailed, "ask again in %d s, since the server keeps failing: %v",
 			int(math.Ceil(wait.Seconds())), failure)
 	}
-	if err := s.pool.admit(ctx, s); err != nil {
+	if err := s.pool.admit(ctx, s, launch.Limits.Servers); err != nil {
 		return nil, err
 	}
 	_, cursor, _ := s.disk.Since(math.MaxInt64)

@@ -1,5 +1,7 @@
 package catalog
 
+import "slices"
+
 // Server is a language server. In Command, Settings and Initialization, {node}
 // stands for the user's Node and {tool:NAME} for the folder of a pinned tool.
 type Server struct {
@@ -55,4 +57,12 @@ type Quirks struct {
 	OnlyLF bool `yaml:"only_lf" json:"only_lf,omitempty"`
 	// CountsBOM: a byte order mark takes a column in files that it reads itself.
 	CountsBOM bool `yaml:"counts_bom" json:"counts_bom,omitempty"`
+}
+
+// HasServer reports whether a server of this name is built in.
+func HasServer(name string) bool {
+	_, found := first(func(l Language) bool {
+		return slices.ContainsFunc(l.Servers, func(s Server) bool { return s.Name == name })
+	})
+	return found
 }

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Severity is how serious a diagnostic is.
 type Severity string
@@ -26,6 +29,24 @@ type Diagnostic struct {
 	Code     string   `json:"code,omitempty"`
 	Message  string   `json:"message" cut:"1000"`
 	Source   string   `json:"source,omitempty"`
+}
+
+// CompareUrgency orders findings worst first, then by place.
+func (d Diagnostic) CompareUrgency(e Diagnostic) int {
+	return cmp.Or(cmp.Compare(d.Severity.Rank(), e.Severity.Rank()), d.Compare(e.Location))
+}
+
+// Count counts the errors and warnings among findings.
+func Count(found []Diagnostic) (errors, warnings int) {
+	for _, d := range found {
+		switch d.Severity {
+		case Error:
+			errors++
+		case Warning:
+			warnings++
+		}
+	}
+	return errors, warnings
 }
 
 // Status says how far a report can be trusted. Only Current can mean clean.
@@ -63,6 +84,7 @@ type Source struct {
 type Report struct {
 	Status     Status `json:"status"`
 	Path       string `json:"path"`
+	File       string `json:"file"` // Path, root-relative
 	Server     string `json:"server,omitempty"`
 	Version    int    `json:"version,omitempty"`
 	Digest     string `json:"digest,omitempty"`

@@ -1,6 +1,7 @@
 package root
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,15 @@ import (
 
 // Env is a process environment, as NAME=value entries. Later entries win.
 type Env []string
+
+// EnvOf lists variables in the order of their names.
+func EnvOf(variables map[string]string) Env {
+	env := Env{}
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		env = append(env, name+"="+variables[name])
+	}
+	return env
+}
 
 // Get returns a variable's value, or "".
 func (e Env) Get(name string) string {

@@ -118,12 +118,22 @@ func (r Root) Owns(path string) bool { return r.Contains(path) && r.ExcludedBy(p
 func ExcludedName(name string) bool { return slices.Contains(excludedFolders, name) }
 
 // Checkout is the nearest folder at or above path, within the root, that is a
-// git checkout or worktree; else the root.
+// git checkout or worktree; else the root. A submodule is part of its parent.
 func (r Root) Checkout(path string) string {
-	if dir, found := Nearest(path, string(r), ".git"); found {
-		return dir
+	dir, found := Nearest(path, string(r), ".git")
+	switch {
+	case !found:
+		return string(r)
+	case dir != string(r) && isSubmodule(dir):
+		return r.Checkout(filepath.Dir(dir))
 	}
-	return string(r)
+	return dir
+}
+
+func isSubmodule(dir string) bool {
+	link, _ := text.ReadBytes(filepath.Join(dir, ".git"), 4096) // a clone's is a folder
+	gitDir := strings.TrimSpace(string(link))
+	return strings.Contains(gitDir, "/modules/") && filepath.Base(filepath.Dir(gitDir)) != "worktrees"
 }
 
 // Nearest finds the closest folder from path up to top that holds one of names.

@@ -4,7 +4,7 @@ extensions:
   {.ts: typescript, .mts: typescript, .cts: typescript, .tsx: typescriptreact,
    .js: javascript, .mjs: javascript, .cjs: javascript, .jsx: javascriptreact}
 root_markers: [tsconfig.json, jsconfig.json, package.json]
-project_files: ["*.json", pnpm-workspace.yaml]
+project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]
 environment: node
 servers:
   - name: typescript

@@ -1,0 +1,68 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+
+	"go.yaml.in/yaml/v3"
+
+	"codeintel/internal/model"
+	"codeintel/internal/strict"
+	"codeintel/internal/text"
+)
+
+// The names of the config files: the user's, in the state folder, and the project's, at its root.
+const UserFile, ProjectFile = "config.yaml", ".codeintel.yaml"
+
+const maxFileBytes = 256 << 10
+
+// Layer is the settings from one place.
+type Layer struct {
+	Origin string
+	Values map[string]any
+}
+
+// ReadFile loads a YAML file. One that does not exist is an empty layer. The
+// file's text is returned even when it cannot be understood.
+func ReadFile(path string) (Layer, string, error) {
+	layer := Layer{Origin: path}
+	content, err := text.ReadBytes(path, maxFileBytes)
+	if model.Is(err, model.NotFound) {
+		return layer, "", nil
+	}
+	if err == nil {
+		decoder := yaml.NewDecoder(bytes.NewReader(content))
+		if err = decoder.Decode(&layer.Values); errors.Is(err, io.EOF) {
+			err = nil
+		} else if more := new(any); err == nil && (!errors.Is(decoder.Decode(more), io.EOF) && *more != nil) {
+			err = errors.New("it holds more than one document")
+		}
+	}
+	if err != nil {
+		err = model.Problemf(model.InvalidConfig, "%s is not a YAML mapping of settings (%v); correct it", path, err)
+	}
+	return layer, string(bytes.ToValidUTF8(content, []byte("?"))), err
+}
+
+// Merge lays each layer over those before it. Entries of servers, adapters and
+// debug_targets are replaced whole, by name. A null leaves a key as it was.
+func Merge(layers ...Layer) (Config, error) {
+	merged := Default()
+	for _, layer := range layers {
+		values := maps.Clone(layer.Values)
+		maps.DeleteFunc(values, func(_ string, value any) bool { return value == nil })
+		encoded, err := json.Marshal(values)
+		if err != nil {
+			err = errors.New("every key must be text")
+		} else if err = strict.Decode(encoded, &merged, "key"); err == nil {
+			err = merged.validate()
+		}
+		if err != nil {
+			return Config{}, model.Problemf(model.InvalidConfig, "%s: %v", layer.Origin, err)
+		}
+	}
+	return merged, nil
+}

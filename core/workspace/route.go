@@ -1,0 +1,263 @@
+package workspace
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"codeintel/core/access"
+	"codeintel/internal/catalog"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+	"codeintel/internal/state"
+	"codeintel/internal/watch"
+	"codeintel/lsp"
+)
+
+// Route leads to one server for one project. It never changes: when the project's
+// manifests or dependencies do, the next call gets a new one.
+type Route struct {
+	Name  string
+	Title string
+	Dir   string // the project's root
+
+	launch    *lsp.Launch
+	env       *environment
+	slot      *slot
+	manifests string
+	stamp     string // of env.Watch
+}
+
+type routeKey struct{ settings, name, title, dir string }
+
+// slot holds the two lanes of a route, which outlast changes to the project.
+type slot struct {
+	main, trial *lsp.Server
+
+	// Guarded by the site's lock.
+	route    *Route
+	contexts map[*Context]bool
+
+	mu        sync.Mutex
+	checks    map[string]*check
+	checkedAt watch.Seq // the newest state of the project that a check is about
+}
+
+// The variables that decide which runtime and dependencies a project is read with.
+var decidingVariables = []string{"PATH", "HOME", "VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "UV_PROJECT_ENVIRONMENT"}
+
+func (w *Workspace) settingsKey() string {
+	c := w.Config
+	parts := []any{
+		c.Python, c.PythonFallback, c.Node, c.Servers, c.IdleSeconds, c.HangSeconds, c.MaxServers, c.MaxOpenDocuments,
+		w.Context.Granted(access.Project),
+	}
+	for _, name := range decidingVariables {
+		parts = append(parts, w.caller.Env.Get(name))
+	}
+	key, _ := json.Marshal(parts) // the config came from JSON
+	return string(key)
+}
+
+// Routes lists the servers of a file, after a Sync. It starts none of them. If some
+// cannot be launched, the others come with the error.
+func (w *Workspace) Routes(ctx context.Context, path string) ([]*Route, error) {
+	var routes []*Route
+	var problems []error
+	choices := w.choices(path)
+	for _, c := range choices {
+		if route, err := w.route(ctx, c, path); err == nil {
+			routes = append(routes, route)
+		} else {
+			problems = append(problems, err)
+		}
+	}
+	if len(choices) == 0 {
+		return nil, w.noServer(path)
+	}
+	return routes, errors.Join(problems...)
+}
+
+func (w *Workspace) noServer(path string) error {
+	if language, known := catalog.ForFile(path); known && len(language.Servers) > 0 {
+		return model.Problemf(model.Unsupported, "the server for %s is switched off in config `servers`; switch it on", w.Root.Rel(path))
+	}
+	return model.Problemf(model.Unsupported, "no language server handles %s; add one under config `servers`, or use a text search", w.Root.Rel(path))
+}
+
+func (w *Workspace) route(ctx context.Context, c choice, path string) (*Route, error) {
+	s := w.site
+	if !w.Root.Owns(path) {
+		if route := s.routeThatPointed(w.settings, c.name); route != nil {
+			path = filepath.Join(route.Dir, filepath.Base(path))
+		} else {
+			path = filepath.Join(w.Root.String(), filepath.Base(path))
+		}
+	}
+	server := c.server(w, path)
+	checkout := w.Root.Checkout(path)
+	dir, marked := root.Nearest(filepath.Dir(path), checkout, c.language.RootMarkers...)
+	if !marked || server.Quirks.ManyProjects {
+		dir = checkout
+	}
+	key := routeKey{w.settings, c.name, server.Title, dir}
+	manifests := s.manifests.digest(w, c.language, checkout)
+
+	s.mu.Lock()
+	route := s.routes[key]
+	s.mu.Unlock()
+	if route == nil || route.manifests != manifests || route.outdated() {
+		var err error
+		if route, err = w.newRoute(ctx, c, server, dir, manifests); err != nil {
+			return nil, err
+		}
+	}
+	return route, s.adopt(w, key, route)
+}
+
+// adopt records a route. Routes that would launch the same program alike share a slot.
+func (s *site) adopt(w *Workspace, key routeKey, route *Route) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed || w.Context.Life().Err() != nil {
+		return errClosed
+	}
+	if route.slot == nil {
+		identity := route.identity()
+		if s.slots[identity] == nil {
+			pool := w.Context.Host.pool
+			s.slots[identity] = &slot{
+				main: pool.NewServer(s.watcher, false), trial: pool.NewServer(s.watcher, true),
+				contexts: map[*Context]bool{}, checks: map[string]*check{},
+			}
+		}
+		route.slot = s.slots[identity]
+		if old := s.routes[key]; old != nil && old.slot != route.slot {
+			s.jobs.Go(old.Stop) // the project has moved to another environment
+		}
+		s.routes[key] = route
+	}
+	route.slot.route, route.slot.contexts[w.Context] = route, true
+	return nil
+}
+
+func (r *Route) identity() string {
+	l := r.launch
+	identity, _ := json.Marshal([]any{l.Name, l.Argv, l.Dir, l.Settings, l.Initialization, l.Quirks, l.Limits, r.env.ID})
+	return string(identity)
+}
+
+// routeThatPointed guesses whose dependency a file is: the project last asked about.
+func (s *site) routeThatPointed(settings, name string) *Route {
+	s.mu.Lock()
+	var routes []*Route
+	for key, route := range s.routes {
+		if key.settings == settings && key.name == name {
+			routes = append(routes, route)
+		}
+	}
+	s.mu.Unlock()
+	var latest *Route
+	for _, route := range routes {
+		if latest == nil || route.Status().LastUsed.After(latest.Status().LastUsed) {
+			latest = route
+		}
+	}
+	return latest
+}
+
+// Do runs work with the sole use of the server that everybody shares.
+func (r *Route) Do(ctx context.Context, class lsp.Class, work func(*lsp.Session) error) error {
+	return r.slot.main.Do(ctx, r.launch, class, work)
+}
+
+// Trial is Do in the trial lane: a second instance, where overlays are allowed and
+// slow work holds up no verdict.
+func (r *Route) Trial(ctx context.Context, class lsp.Class, work func(*lsp.Session) error) error {
+	return r.slot.trial.Do(ctx, r.launch, class, work)
+}
+
+// Hold keeps the shared server awake until release.
+func (r *Route) Hold() (release func()) { return r.slot.main.Hold() }
+
+// Status describes the shared server.
+func (r *Route) Status() lsp.Status { return r.slot.main.Status() }
+
+// Stop ends both lanes. The next call starts them again.
+func (r *Route) Stop() {
+	r.slot.main.Stop()
+	r.slot.trial.Stop()
+}
+
+// Same reports whether two routes lead to one server.
+func (r *Route) Same(other *Route) bool { return r.slot == other.slot }
+
+// Quirks are the server's.
+func (r *Route) Quirks() catalog.Quirks { return r.launch.Quirks }
+
+// Handles reports whether a file is of the server's language.
+func (r *Route) Handles(path string) bool { return r.launch.LanguageID(path) != "" }
+
+// SharesEnvironment reports whether both routes resolve imports alike.
+func (r *Route) SharesEnvironment(other *Route) bool {
+	return r.Title == other.Title && r.env.ID == other.env.ID
+}
+
+// SearchGaps lists what the server's searches are known to miss in this project.
+func (r *Route) SearchGaps() []model.Gap { return r.env.Gaps }
+
+// Ask runs work on the first of a file's servers that offers a feature, with the file open.
+func (w *Workspace) Ask(ctx context.Context, path string, feature lsp.Feature, work func(*lsp.Session, lsp.Document) error) (*Route, error) {
+	ctx, cancel := context.WithTimeout(ctx, w.Config.RequestTimeout())
+	defer cancel()
+	routes, failure := w.Routes(ctx, path)
+	for _, route := range routes {
+		offered := false
+		err := route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
+			if offered = session.Supports(feature); !offered {
+				return nil
+			}
+			doc, err := session.Open(path)
+			if err != nil {
+				return err
+			}
+			return work(session, doc)
+		})
+		if offered {
+			return route, route.Explain(err)
+		}
+		failure = errors.Join(failure, route.Explain(err))
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return nil, model.Problemf(model.Unsupported, "no server of %s offers %s; use a text search", w.Root.Rel(path), feature)
+}
+
+// Explain says which server a deadline ran out on.
+func (r *Route) Explain(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return model.Problemf(model.Timeout, "server %s is still loading or busy, so there is no answer yet; ask again", r.Name)
+	}
+	return err
+}
+
+func (r *Route) outdated() bool { return r.stamp != state.Stamp(r.env.Watch...) }
+
+// knownRoutes lists the routes that the context has used, in a fixed order.
+func (w *Workspace) knownRoutes() []*Route {
+	s := w.site
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var routes []*Route
+	for _, identity := range slices.Sorted(maps.Keys(s.slots)) {
+		if sl := s.slots[identity]; sl.contexts[w.Context] {
+			routes = append(routes, sl.route)
+		}
+	}
+	return routes
+}
