@@ -67,6 +67,15 @@ func (p *Pool) Parse(ctx context.Context, path string, content []byte) (*facts.F
 	if read := manifests[language]; read != nil {
 		return manifestFacts(language, read, content), nil
 	}
+	reply, err := p.ask(ctx, path, language, content)
+	if err != nil {
+		return nil, err
+	}
+	return facts.Decode(reply)
+}
+
+// ask has a worker parse content, and returns its reply.
+func (p *Pool) ask(ctx context.Context, path, language string, content []byte) ([]byte, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(p.closed, cancel)()
@@ -82,10 +91,10 @@ func (p *Pool) Parse(ctx context.Context, path string, content []byte) (*facts.F
 		if err != nil {
 			return nil, err
 		}
-		file, err := w.parse(ctx, language, content, p.parseLimit)
+		reply, err := w.parse(ctx, language, content, p.parseLimit)
 		if err == nil {
 			p.release(w)
-			return file, nil
+			return reply, nil
 		}
 		p.stop(w)
 		switch {
@@ -175,7 +184,7 @@ func startWorker() (*worker, error) {
 }
 
 // parse makes one exchange. After an error the worker must not be used again.
-func (w *worker) parse(ctx context.Context, language string, content []byte, limit time.Duration) (*facts.File, error) {
+func (w *worker) parse(ctx context.Context, language string, content []byte, limit time.Duration) ([]byte, error) {
 	until := func(deadline time.Time) {
 		_ = w.process.Stdin.SetDeadline(deadline)
 		_ = w.process.Stdout.SetDeadline(deadline)
@@ -190,8 +199,5 @@ func (w *worker) parse(ctx context.Context, language string, content []byte, lim
 	if !keep() {
 		return nil, ctx.Err()
 	}
-	if err != nil {
-		return nil, err
-	}
-	return facts.Decode(reply)
+	return reply, err
 }

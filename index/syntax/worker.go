@@ -34,7 +34,7 @@ func serve(in io.Reader, out io.Writer) {
 		if content, err = readFrame(requests, content); err != nil {
 			return
 		}
-		if writeFrames(out, extract(string(language), content).Encode()) != nil {
+		if writeFrames(out, respond(string(language), content)) != nil {
 			return
 		}
 	}
