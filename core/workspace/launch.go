@@ -29,6 +29,9 @@ type environment struct {
 	Env                      root.Env
 	// Watch lists unwatched files and folders whose change makes all this stale.
 	Watch []string
+	// Stale also says when to work all this out again. The server then restarts only if Stamp differs.
+	Stale func() bool
+	Stamp string
 	// Unchecked says why the project's own settings leave a file unchecked, or "".
 	Unchecked func(path string) string
 	// Refine may fold findings into notes, such as that dependencies are not installed.
@@ -70,7 +73,7 @@ func (w *Workspace) newRoute(ctx context.Context, c choice, server catalog.Serve
 	route.launch = &lsp.Launch{
 		Name: c.name, Argv: argv, Dir: dir, Env: append(w.Root.SafeEnv(w.caller.Env), env.Env...),
 		Settings: merged(settings, env.Settings), Initialization: merged(initialization, env.Initialization),
-		Quirks: server.Quirks, Stamp: manifests + route.stamp, LanguageID: c.languageID, Scratch: scratch,
+		Quirks: server.Quirks, Stamp: manifests + route.stamp + env.Stamp, LanguageID: c.languageID, Scratch: scratch,
 		Anchor: func() string { return w.anchor(route) },
 		Limits: lsp.Limits{
 			Idle:    cmp.Or(w.Context.Host.Faults.Idle, time.Duration(w.Config.IdleSeconds)*time.Second),

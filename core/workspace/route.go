@@ -12,7 +12,6 @@ import (
 	"codeintel/core/access"
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
-	"codeintel/internal/root"
 	"codeintel/internal/state"
 	"codeintel/internal/watch"
 	"codeintel/lsp"
@@ -100,8 +99,8 @@ func (w *Workspace) route(ctx context.Context, c choice, path string) (*Route, e
 	}
 	server := c.server(w, path)
 	checkout := w.Root.Checkout(path)
-	dir, marked := root.Nearest(filepath.Dir(path), checkout, c.language.RootMarkers...)
-	if !marked || server.Quirks.ManyProjects {
+	dir := w.projectDir(c.language, path)
+	if server.Quirks.ManyProjects {
 		dir = checkout
 	}
 	key := routeKey{w.settings, c.name, server.Title, dir}
@@ -246,7 +245,9 @@ func (r *Route) Explain(err error) error {
 	return err
 }
 
-func (r *Route) outdated() bool { return r.stamp != state.Stamp(r.env.Watch...) }
+func (r *Route) outdated() bool {
+	return r.stamp != state.Stamp(r.env.Watch...) || r.env.Stale != nil && r.env.Stale()
+}
 
 // knownRoutes lists the routes that the context has used, in a fixed order.
 func (w *Workspace) knownRoutes() []*Route {

@@ -15,10 +15,10 @@ import (
 func (e *Environment) Unchecked(path string) string {
 	s := e.settings
 	if entry, found := matching(s.ignore, path); found {
-		return fmt.Sprintf("not checked: %s lists %q under `ignore`; remove that entry to have it checked", e.show(s.file), entry)
+		return fmt.Sprintf("%s lists %q under `ignore`; remove that entry to have it checked", e.show(s.file), entry)
 	}
 	if entry, found := matching(s.exclude, path); found {
-		return fmt.Sprintf("not checked: %s lists %q under `exclude`; remove that entry to have it checked", e.show(s.file), entry)
+		return fmt.Sprintf("%s lists %q under `exclude`; remove that entry to have it checked", e.show(s.file), entry)
 	}
 	return ""
 }

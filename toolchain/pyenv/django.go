@@ -18,7 +18,7 @@ import (
 type djangoProject struct {
 	dir       string
 	libraries []string // folders whose packages may hold models
-	noStubs   bool
+	noStubs   error
 
 	mu    sync.Mutex // guards files and index
 	files map[string]scannedFile
@@ -43,17 +43,23 @@ func (e *Environment) addDjango() {
 		return
 	}
 	e.django = &djangoProject{dir: e.request.Dir, libraries: e.python.sites}
-	switch {
-	case has(append(own, e.imports...), "django-stubs") || has([]string{e.settings.stubPath}, "django") || has([]string{e.settings.stubPath}, "django-stubs"):
+	if stubs := []string{e.settings.stubPath}; has(append(own, e.imports...), "django-stubs") || has(stubs, "django") || has(stubs, "django-stubs") {
 		e.note("Django: the project's own stubs are used")
-	case e.request.DjangoStubs == "":
-		e.django.noStubs = true
-	default:
-		e.imports = append(e.imports, e.request.DjangoStubs)
-		e.django.libraries = append(slices.Clone(e.python.sites), e.request.DjangoStubs)
+		return
+	}
+	if e.request.DjangoStubs == nil {
+		return
+	}
+	stubs, err := e.request.DjangoStubs()
+	if e.django.noStubs = err; err == nil {
+		e.imports = append(e.imports, stubs)
+		e.django.libraries = append(slices.Clone(e.python.sites), stubs)
 		e.note("Django: the pinned django-stubs are used, since the project has none")
 	}
 }
+
+// LacksDjangoStubs reports whether the pinned stubs were wanted but not to be had.
+func (e *Environment) LacksDjangoStubs() bool { return e.django != nil && e.django.noStubs != nil }
 
 func (e *Environment) declaresDjango() bool {
 	return slices.Contains(readDeclared(e.seen, e.request.Dir), "django")
@@ -67,8 +73,8 @@ var (
 )
 
 func (d *djangoProject) review(found []model.Diagnostic, notes []string) ([]model.Diagnostic, []string) {
-	if d.noStubs && len(found) > 0 {
-		notes = append(notes, "the Django stubs are not installed, so correct Django code may show errors; run `codeintel tools install python`")
+	if d.noStubs != nil && len(found) > 0 {
+		notes = append(notes, "correct Django code may show errors, since "+d.noStubs.Error())
 	}
 	found = slices.DeleteFunc(found, func(diagnostic model.Diagnostic) bool { return replacedByDesign.MatchString(diagnostic.Message) })
 	if !slices.ContainsFunc(found, needsModels) {

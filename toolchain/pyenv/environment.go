@@ -24,8 +24,9 @@ type Request struct {
 	Python, Fallback string
 	// Env is the caller's whole environment, an activated one included.
 	Env root.Env
-	// DjangoStubs is the folder of the pinned stubs, or "" if they are not installed.
-	DjangoStubs string
+	// DjangoStubs returns the folder of the pinned stubs. It is called only for a
+	// project that needs them, and may be nil.
+	DjangoStubs func() (string, error)
 }
 
 // Environment is one reading of a project's Python. Its exported fields never
@@ -72,7 +73,7 @@ func Detect(ctx context.Context, request Request) (*Environment, error) {
 	}
 	e.Sources = distinct(e.Sources)
 	// The project's own source comes before a copy of it that was installed.
-	e.imports = distinct(slices.Concat(e.Sources, e.python.stdlib, e.python.sites, linked.folders))
+	e.imports = distinct(slices.Concat(e.Sources, e.pythonPath(), e.python.stdlib, e.python.sites, linked.folders))
 	e.addDjango()
 	return e, ctx.Err()
 }
@@ -85,6 +86,15 @@ func (e *Environment) Stale() bool { return e.seen.changed() }
 // start again: another interpreter, other packages, paths or settings.
 func (e *Environment) Identity() string {
 	return text.Digest(fmt.Append(nil, e.python, e.imports, e.renamed, e.packages.listing, e.settings.contents))
+}
+
+// pythonPath is the caller's PYTHONPATH, which the program would get too.
+func (e *Environment) pythonPath() []string {
+	var dirs []string
+	for _, dir := range filepath.SplitList(e.request.Env.Get("PYTHONPATH")) {
+		dirs = append(dirs, resolve(e.request.Root.String(), dir))
+	}
+	return dirs
 }
 
 func (e *Environment) note(format string, args ...any) {

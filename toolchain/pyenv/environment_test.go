@@ -244,7 +244,7 @@ a = {path = "../a"}
 	for dir, want := range map[string]string{
 		"p/packages/a": "p", "p/packages/apart": "p/packages/apart", "p/packages/strict": "p/packages/strict", "p/wt": "p/wt",
 	} {
-		if got := ProjectDir(root.Root(w.path("p")), w.path(dir)); got != w.path(want) {
+		if got := ProjectDir(root.Root(w.path("p")), w.path(dir), w.path(dir+"/src")); got != w.path(want) {
 			t.Errorf("%s is served from %s", dir, got)
 		}
 	}

@@ -5,28 +5,68 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"codeintel/internal/root"
 )
 
 const maxLocalProjects = 500
 
-// ProjectDir widens the folder of a file's nearest manifest to the folder that one
-// checker should serve. Packages that share a uv workspace or an environment are
-// one project, so that a search from one finds uses in the others. A package with
-// an environment or Pyright settings of its own stays by itself.
-func ProjectDir(r root.Root, dir string) string {
-	seen := new(observer)
-	workspace, member := workspaceOf(seen, dir)
-	for _, above := range ancestors(dir, r.Checkout(dir)) {
-		if hasOwnSettings(seen, above) || environmentIn(seen, above) != "" || member && above == workspace {
-			return above
+// ProjectDir is the folder that one checker should serve for the files of fileDir,
+// whose nearest manifest is in manifestDir. Packages that share a uv workspace or
+// an environment are one project, so that a search from one finds uses in the
+// others. A folder with an environment or Pyright settings of its own stays by itself.
+func ProjectDir(r root.Root, manifestDir, fileDir string) string {
+	key := [3]string{r.Checkout(manifestDir), manifestDir, fileDir}
+	projectDirs.Lock()
+	known, found := projectDirs.byKey[key]
+	projectDirs.Unlock()
+	if found && !known.seen.changed() {
+		return known.dir
+	}
+	known.seen = new(observer)
+	known.dir = findProjectDir(known.seen, key[0], manifestDir, fileDir)
+	projectDirs.Lock()
+	defer projectDirs.Unlock()
+	if projectDirs.byKey == nil || len(projectDirs.byKey) >= maxRememberedFolders {
+		projectDirs.byKey = map[[3]string]foundProject{}
+	}
+	projectDirs.byKey[key] = known
+	return known.dir
+}
+
+const maxRememberedFolders = 256
+
+// projectDirs spares each answer the parsing of manifests.
+var projectDirs struct {
+	sync.Mutex
+	byKey map[[3]string]foundProject
+}
+
+type foundProject struct {
+	seen *observer
+	dir  string
+}
+
+func findProjectDir(seen *observer, checkout, manifestDir, fileDir string) string {
+	for _, dir := range ancestors(fileDir, manifestDir) {
+		if dir != manifestDir && root.Under(manifestDir, dir) && environmentIn(seen, dir) != "" {
+			return dir
 		}
-		if !member && managedOutside(seen, above) {
+	}
+	if manifestDir == checkout {
+		return checkout
+	}
+	workspace, member := workspaceOf(seen, manifestDir)
+	for _, dir := range ancestors(manifestDir, checkout) {
+		if hasOwnSettings(seen, dir) || environmentIn(seen, dir) != "" || member && dir == workspace {
+			return dir
+		}
+		if !member && managedOutside(seen, dir) {
 			break
 		}
 	}
-	return dir
+	return manifestDir
 }
 
 // managedOutside reports whether a tool may keep an environment for dir elsewhere.

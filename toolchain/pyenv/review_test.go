@@ -77,7 +77,7 @@ func TestDjangoStubsOnlyWhereNeeded(t *testing.T) {
 	} {
 		w := newWorld(t, venv("p/.venv")+files)
 		request := w.request("p")
-		request.DjangoStubs = "/pinned"
+		request.DjangoStubs = func() (string, error) { return "/pinned", nil }
 		if imports := w.detect(request).imports; (imports[len(imports)-1] == "/pinned") != lent {
 			t.Errorf("with %q the paths are %v", files, imports)
 		}
