@@ -55,6 +55,13 @@ func (x *Index) Refresh() {
 	x.spawn(func() { x.unasked(func() (job, bool) { return job{everything: true}, true }) })
 }
 
+// Warm starts a job in the background that brings the index up to date, unless a call does so first.
+func (x *Index) Warm() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.spawn(func() { x.unasked(func() (job, bool) { return job{}, x.behind() }) })
+}
+
 func (x *Index) unasked(plan func() (job, bool)) {
 	_ = x.repairIfDue(x.closed, x.options.Timeout, x.run(x.closed, x.options.Timeout, plan)) // Status tells
 }

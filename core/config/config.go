@@ -28,6 +28,10 @@ type Config struct {
 	Node           string            `json:"node"`
 	Servers        map[string]Server `json:"servers"`
 
+	Index        bool     `json:"index"`
+	IndexExclude []string `json:"index_exclude"`
+	Embedding    string   `json:"embedding"`
+
 	Adapters        map[string]Adapter `json:"adapters"`
 	DebugTargets    map[string]Target  `json:"debug_targets"`
 	DebugAnyProgram bool               `json:"debug_any_program"`
@@ -83,6 +87,8 @@ func Default() Config {
 		MaxWorkspaces:        8,
 		MaxServers:           8,
 		MaxOpenDocuments:     200,
+		Index:                true,
+		IndexExclude:         []string{},
 		Watch:                WatchAuto,
 		ResultStyle:          StyleCompact,
 		Servers:              map[string]Server{},

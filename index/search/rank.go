@@ -15,6 +15,8 @@ type Hit struct {
 	Path string
 	Chunk
 	Score float32
+	// Guess is set when no word of the query occurs anywhere, so that only meaning counted.
+	Guess bool
 }
 
 // ranking is the work of one query.
@@ -71,7 +73,7 @@ func Search(files []*File, model *Model, text string, limit int) []Hit {
 	}
 	hits := []Hit{}
 	for _, c := range topOf(all, limit) {
-		hits = append(hits, Hit{Path: files[c.file].Path, Chunk: files[c.file].Document.Chunk(c.chunk), Score: c.score})
+		hits = append(hits, Hit{Path: files[c.file].Path, Chunk: files[c.file].Document.Chunk(c.chunk), Score: c.score, Guess: len(r.postings) == 0 && r.pathScore(files[c.file]) == 0})
 	}
 	return hits
 }

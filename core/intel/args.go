@@ -1,0 +1,180 @@
+package intel
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"codeintel/index"
+	"codeintel/internal/model"
+)
+
+// Description is the tool's. Some clients show a model only the first 200 bytes of its first line.
+const Description = `Search code by meaning or name, trace call paths and the impact of a change, and get exact definitions, references and diagnostics. Give query or symbol; indexes keep themselves fresh.
+search (query): ranked chunks. architecture (query): the symbols concerned and the calls between them; without a query, a map of the project. impact (symbol): its dependants and their tests. symbol: definitions. references, implementations (symbol and relativePath, its defining file). diagnostics (relativePath). auto picks among these. status, sync, reindex and repair are rarely needed.`
+
+// Args are the checked arguments of one call.
+type Args struct {
+	Query, Root, Operation, Backend, Embedding, Symbol, RelativePath string
+	IncludeBody, SubstringMatching                                   bool
+	Freshness                                                        index.Freshness
+	Limit, Depth, MaxChars                                           int
+	// Zero stands for the host's default.
+	Timeout, IndexTimeout time.Duration
+}
+
+// argument declares one property, for both the schema and the checks.
+type argument struct {
+	name      string
+	Type      string   `json:"type"`
+	Doc       string   `json:"description"`
+	Enum      []string `json:"enum,omitempty"`
+	Minimum   *int     `json:"minimum,omitempty"`
+	Maximum   *int     `json:"maximum,omitempty"`
+	Default   any      `json:"default,omitempty"`
+	maxLength int
+}
+
+func words(name string, maxLength int, doc string) argument {
+	return argument{name: name, Type: "string", Doc: doc, maxLength: maxLength}
+}
+
+func choice(name, choices, doc string) argument {
+	all := strings.Fields(choices)
+	return argument{name: name, Type: "string", Doc: doc, Enum: all, Default: all[0], maxLength: 64}
+}
+
+func integer(name string, low, high, usual int, doc string) argument {
+	return argument{name: name, Type: "integer", Doc: doc, Minimum: &low, Maximum: &high, Default: usual}
+}
+
+var arguments = []argument{
+	words("query", 4096, "A question or search phrase."),
+	words("root", 4096, "The workspace folder, if not the default one."),
+	choice("operation", "auto search architecture symbol references implementations diagnostics impact status sync reindex repair",
+		"What to do. auto chooses from the other arguments."),
+	choice("backend", "all zvec codegraph serena", "The target of status, sync, reindex or repair: search index, call graph or language servers."),
+	words("embedding", 512, "For reindex: the embedding model to switch to."),
+	words("symbol", 1024, "A name, or a name path such as Class/method. A leading / starts at a file's top level."),
+	words("relativePath", 4096, "A file or folder under the root: the defining file for references and implementations, else where to look."),
+	{name: "includeBody", Type: "boolean", Default: false, Doc: "Give whole chunks in search, and source text in symbol."},
+	{name: "substringMatching", Type: "boolean", Doc: "For symbol: also match names that contain it."},
+	{name: "freshness", Type: "string", Enum: []string{"fast", "auto", "strict"}, Default: "auto", maxLength: 64,
+		Doc: "fast takes the index as it stands, auto first applies known changes, strict checks every file."},
+	integer("limit", 1, 100, 20, "Most hits, matches or files."),
+	integer("depth", 0, 10, 2, "Hops in impact; levels of children in symbol."),
+	integer("maxChars", 4000, 80000, 24000, "Size budget for the evidence."),
+	integer("timeoutMs", 1000, 120000, 30000, "Limit on each backend's query, index work not counted."),
+	integer("indexTimeoutMs", 5000, 1800000, 120000, "Limit on each index job."),
+}
+
+// Schema is the JSON Schema of the arguments, with the properties in their order.
+func Schema() json.RawMessage {
+	var properties []string
+	for _, a := range arguments {
+		encoded, _ := json.Marshal(a)
+		properties = append(properties, strconv.Quote(a.name)+":"+string(encoded))
+	}
+	return json.RawMessage(`{"type":"object","additionalProperties":false,"properties":{` + strings.Join(properties, ",") + `}}`)
+}
+
+func refusal(format string, args ...any) error {
+	return model.Problemf(model.InvalidArgument, format, args...)
+}
+
+// UnmarshalJSON checks the arguments. Null means absent, and unknown ones are ignored.
+func (a *Args) UnmarshalJSON(raw []byte) error {
+	var given map[string]any
+	if err := json.Unmarshal(raw, &given); err != nil {
+		return refusal("arguments must be an object")
+	}
+	operation, _ := given["operation"].(string)
+	if query, isText := given["query"].(string); isText && strings.TrimSpace(query) == "" && isControl(strings.TrimSpace(operation)) {
+		delete(given, "query")
+	}
+	values := map[string]any{}
+	var problems []error
+	for _, spec := range arguments {
+		if values[spec.name] = spec.Default; given[spec.name] != nil {
+			value, err := spec.check(given[spec.name])
+			values[spec.name], problems = value, append(problems, err)
+		}
+	}
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+	text := func(name string) string { s, _ := values[name].(string); return s }
+	duration := func(name string) time.Duration {
+		if given[name] == nil {
+			return 0
+		}
+		return time.Duration(values[name].(int)) * time.Millisecond
+	}
+	*a = Args{
+		Query: text("query"), Root: text("root"), Operation: text("operation"), Backend: text("backend"),
+		Embedding: text("embedding"), Symbol: text("symbol"), RelativePath: text("relativePath"),
+		IncludeBody: values["includeBody"].(bool), Freshness: index.Freshness(text("freshness")),
+		SubstringMatching: values["substringMatching"] == true || values["substringMatching"] == nil && text("symbol") == "",
+		Limit:             values["limit"].(int), Depth: values["depth"].(int), MaxChars: values["maxChars"].(int),
+		Timeout: duration("timeoutMs"), IndexTimeout: duration("indexTimeoutMs"),
+	}
+	return a.complete()
+}
+
+func (spec argument) check(value any) (any, error) {
+	text, isText := value.(string)
+	text = strings.TrimSpace(text)
+	switch spec.Type {
+	case "boolean":
+		if _, isBool := value.(bool); !isBool {
+			return nil, refusal("%s must be a boolean", spec.name)
+		}
+		return value, nil
+	case "integer":
+		number, isNumber := value.(float64)
+		if parsed, err := strconv.ParseFloat(text, 64); err == nil {
+			number, isNumber = parsed, true
+		}
+		if !isNumber || number != math.Trunc(number) || number < float64(*spec.Minimum) || number > float64(*spec.Maximum) {
+			return nil, refusal("%s must be an integer from %d to %d", spec.name, *spec.Minimum, *spec.Maximum)
+		}
+		return int(number), nil
+	}
+	switch {
+	case spec.Enum != nil && !slices.Contains(spec.Enum, text):
+		return nil, refusal("%s must be one of: %s", spec.name, strings.Join(spec.Enum, ", "))
+	case !isText || text == "":
+		return nil, refusal("%s must be a non-empty string", spec.name)
+	case utf8.RuneCountInString(text) > spec.maxLength:
+		return nil, refusal("%s must be at most %d characters", spec.name, spec.maxLength)
+	}
+	return text, nil
+}
+
+func isControl(operation string) bool {
+	return slices.Contains([]string{"status", "sync", "reindex", "repair"}, operation)
+}
+
+// complete checks that the operation has what it needs.
+func (a *Args) complete() error {
+	located := a.Operation == "references" || a.Operation == "implementations"
+	switch {
+	case (a.Operation == "sync" || a.Operation == "reindex") && a.Backend == serena:
+		return refusal("serena has no index to %s; use operation repair to restart it", a.Operation)
+	case isControl(a.Operation), a.Operation == "architecture":
+	case located && (a.Symbol == "" || a.RelativePath == ""):
+		return refusal("%s requires symbol and relativePath (the file that defines it)", a.Operation)
+	case a.Operation == "impact" && a.Symbol == "":
+		return refusal("impact requires symbol")
+	case a.Operation == "diagnostics" && a.RelativePath == "":
+		return refusal("diagnostics requires relativePath")
+	case a.Operation != "diagnostics" && a.Query == "" && a.Symbol == "":
+		return refusal("%s requires query or symbol", a.Operation)
+	}
+	return nil
+}

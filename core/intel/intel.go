@@ -1,0 +1,240 @@
+// Package intel is the code_intel tool: it routes a question to the search
+// index, the call graph or the language servers, and renders their evidence. A
+// backend that fails is named as failed, and never hides another's answer.
+package intel
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"codeintel/core/access"
+	"codeintel/core/workspace"
+	"codeintel/index"
+	"codeintel/internal/model"
+)
+
+// Evidence is one backend's answer.
+type Evidence struct {
+	Lead string
+	// Items are best first. Whole ones are dropped from the end to fit the budget.
+	Items []string
+	// Notes are always shown: what the answer does not cover.
+	Notes []string
+}
+
+// Semantic asks the language servers. Args.Operation is symbol, references,
+// implementations or diagnostics.
+type Semantic func(ctx context.Context, w *workspace.Workspace, a Args) (Evidence, error)
+
+// Summary is the part of a result that MCP clients get as structured content.
+type Summary struct {
+	Root      string          `json:"root"`
+	Operation string          `json:"operation"`
+	Routes    []string        `json:"routes,omitempty"`
+	Freshness index.Freshness `json:"freshness,omitempty"`
+	Backend   string          `json:"backend,omitempty"`
+	OK        *bool           `json:"ok,omitempty"`
+	Backends  []Outcome       `json:"backends,omitempty"`
+}
+
+// Outcome is how one backend fared.
+type Outcome struct {
+	Backend   string `json:"backend"`
+	OK        bool   `json:"ok"`
+	LatencyMS *int64 `json:"latencyMs,omitempty"`
+	Warning   string `json:"warning,omitempty" cut:"1000"`
+}
+
+// Result is the answer to a call whose arguments were accepted.
+type Result struct {
+	// Status is ok, or unavailable if every backend of a query, or any target of a control operation, failed.
+	Status string     `json:"status"`
+	Code   model.Code `json:"code,omitempty"`
+	Reason string     `json:"reason,omitempty" cut:"1000"`
+	Summary
+	// Items are the hits of a search.
+	Items  []Hit  `json:"items,omitzero"`
+	Report string `json:"text"`
+}
+
+// Text is the answer as a model reads it.
+func (r Result) Text() string { return r.Report }
+
+// Failed reports whether the call as a whole failed.
+func (r Result) Failed() bool { return r.Code != "" }
+
+func (r *Result) fail(err error) {
+	problem := model.AsProblem(err)
+	r.Status, r.Code, r.Reason = string(model.Unavailable), problem.Code, problem.Reason
+}
+
+// call is one call on one root.
+type call struct {
+	Args
+	w        *workspace.Workspace
+	roots    *roots
+	slot     *slot
+	semantic Semantic
+	hits     []Hit
+}
+
+// view is what the graph's operations work on.
+type view struct {
+	*workspace.Workspace
+	Snapshot *index.Snapshot
+}
+
+// Run answers one call, for which c holds the semantic grant. An error means that
+// an argument was refused; a failing backend is part of the result.
+func Run(ctx context.Context, c *workspace.Context, a Args, semantic Semantic) (Result, error) {
+	k := &call{Args: a, roots: rootsOf(c), semantic: semantic}
+	k.Timeout = cmp.Or(a.Timeout, k.roots.settings.queryTimeout)
+	k.IndexTimeout = cmp.Or(a.IndexTimeout, k.roots.settings.policy.Timeout)
+	ctx, done, err := k.open(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	defer done()
+	result := Result{Status: "ok", Summary: Summary{Root: k.w.Root.String(), Operation: a.Operation}}
+	switch {
+	case a.Operation == "status":
+		k.status(ctx, &result)
+	case isControl(a.Operation):
+		err = k.control(ctx, &result)
+	default:
+		k.query(ctx, &result)
+	}
+	return result, cmp.Or(err, ctx.Err())
+}
+
+// open admits the call to its root.
+func (k *call) open(ctx context.Context) (_ context.Context, done func(), err error) {
+	top, err := k.roots.resolve(ctx, k.Root)
+	if err == nil {
+		k.RelativePath, err = relative(top, k.RelativePath)
+	}
+	if err == nil {
+		k.slot, err = k.roots.enter(top)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if k.slot.context == k.roots.owner {
+		ctx, done = context.WithCancel(ctx)
+	} else if ctx, done, err = k.slot.context.Begin(ctx, access.Semantic); err != nil {
+		return nil, nil, err
+	}
+	if k.w, err = k.slot.context.Workspace(ctx); err != nil {
+		done()
+	}
+	return ctx, done, err
+}
+
+// Boot registers a context's own root and, if the settings allow, starts to index it.
+func Boot(ctx context.Context, c *workspace.Context) error {
+	k := &call{roots: rootsOf(c)}
+	_, done, err := k.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	x, err := Index(k.w)
+	if err == nil && k.roots.settings.AutoIndex {
+		x.Warm()
+	}
+	return err
+}
+
+// answer is the outcome of one route.
+type answer struct {
+	backend string
+	Evidence
+	err     error
+	latency time.Duration
+}
+
+func (k *call) query(ctx context.Context, result *Result) {
+	operations := route(k.Args)
+	snapshot := sync.OnceValues(func() (*index.Snapshot, error) {
+		x, err := Index(k.w)
+		if err != nil {
+			return nil, err
+		}
+		if k.Freshness == index.Auto && operations[len(operations)-1] == "search" {
+			defer x.Audit()
+		}
+		return x.Ensure(ctx, k.Freshness, k.IndexTimeout)
+	})
+	answers := make([]answer, len(operations))
+	var asking sync.WaitGroup
+	for i, operation := range operations {
+		asking.Go(func() {
+			start := time.Now()
+			evidence, err := k.ask(ctx, operation, snapshot)
+			answers[i] = answer{backendOf[operation], evidence, err, time.Since(start)}
+		})
+	}
+	asking.Wait()
+	failed := 0
+	for i, a := range answers {
+		outcome := Outcome{Backend: a.backend, OK: a.err == nil, LatencyMS: new(a.latency.Milliseconds())}
+		if a.err != nil {
+			outcome.Warning, failed = model.AsProblem(a.err).Reason, failed+1
+		}
+		result.Routes, result.Backends = append(result.Routes, a.backend+":"+operations[i]), append(result.Backends, outcome)
+	}
+	if failed == len(answers) {
+		result.fail(answers[0].err)
+	}
+	result.Freshness, result.Items, result.Report = k.Freshness, k.hits, render(answers, k.MaxChars, k.roots.owner.Secrets.Mask)
+}
+
+func (k *call) ask(ctx context.Context, operation string, snapshot func() (*index.Snapshot, error)) (evidence Evidence, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = model.Problemf(model.Internal, "%s failed: %v; please report this", operation, fault)
+		}
+	}()
+	v, a := &view{Workspace: k.w}, k.Args
+	if backendOf[operation] != serena {
+		if v.Snapshot, err = snapshot(); err != nil {
+			return evidence, err
+		}
+	}
+	a.Operation, a.Query = operation, cmp.Or(a.Query, a.Symbol)
+	limited, cancel := context.WithTimeout(ctx, a.Timeout)
+	defer cancel()
+	switch operation {
+	case "search":
+		return k.search(v.Snapshot, a.Query), nil
+	case "architecture":
+		evidence, err = architecture(limited, v, a)
+	case "impact":
+		evidence, err = impact(limited, v, a)
+	default:
+		evidence, err = k.askServers(limited, a)
+	}
+	if err != nil && limited.Err() != nil && !model.Is(err, model.Busy) {
+		err = model.Problemf(model.Timeout, "%s timed out after %d ms; ask again, or raise timeoutMs", operation, a.Timeout.Milliseconds())
+	}
+	return evidence, err
+}
+
+// askServers restarts the language servers and asks once more if they fail.
+func (k *call) askServers(ctx context.Context, a Args) (Evidence, error) {
+	release, err := k.roots.lease(ctx, k.slot)
+	if err != nil {
+		return Evidence{}, err
+	}
+	defer release()
+	a.Symbol = cmp.Or(a.Symbol, a.Query)
+	evidence, err := k.semantic(ctx, k.w, a)
+	if model.Is(err, model.ServerFailed) && ctx.Err() == nil {
+		k.roots.settings.Log.Warn("restarting the language servers", "root", k.w.Root, "error", err.Error())
+		k.w.StopServers()
+		evidence, err = k.semantic(ctx, k.w, a)
+	}
+	return evidence, err
+}

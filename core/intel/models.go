@@ -1,0 +1,150 @@
+package intel
+
+import (
+	"context"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"codeintel/core/workspace"
+	"codeintel/index/embed"
+	"codeintel/toolchain"
+)
+
+const downloadRetry = 15 * time.Minute
+
+// models holds a host's embedding models. Its downloads end with Close.
+type models struct {
+	tools     *toolchain.Store
+	settings  *Settings
+	closed    context.Context
+	cancel    context.CancelFunc
+	downloads sync.WaitGroup
+
+	mu     sync.Mutex // guards byName and its values; held while a model loads
+	byName map[string]*modelState
+}
+
+type modelState struct {
+	loaded   *embed.Model
+	unusable bool
+	// why says what keeps the model from being used.
+	why         string
+	downloading bool
+	retryAt     time.Time
+	waiting     map[any]func() // told when the download succeeds
+}
+
+func modelsOf(h *workspace.Host) *models {
+	settings := settingsOf(h)
+	return workspace.Global(h, func() *models {
+		m := &models{tools: h.Tools, settings: settings, byName: map[string]*modelState{}}
+		m.closed, m.cancel = context.WithCancel(context.Background())
+		return m
+	})
+}
+
+func (m *models) Close() {
+	m.mu.Lock()
+	m.cancel()
+	m.mu.Unlock()
+	m.downloads.Wait()
+}
+
+func (m *models) state(name string) *modelState {
+	if m.byName[name] == nil {
+		m.byName[name] = &modelState{why: "it is not downloaded; run `codeintel tools install`", waiting: map[any]func(){}}
+		if filepath.IsAbs(name) {
+			m.byName[name].why = "its folder holds no model"
+		}
+	}
+	return m.byName[name]
+}
+
+// get returns a model that is on disk, or nil.
+func (m *models) get(name string) *embed.Model {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	state := m.state(name)
+	if state.loaded != nil || state.unusable || name == toolchain.NoEmbedding {
+		return state.loaded
+	}
+	if dir, present := m.tools.EmbeddingDir(name); present {
+		var err error
+		if state.loaded, err = embed.Load(dir, dir != name); err != nil {
+			state.unusable, state.why = true, err.Error()
+			m.settings.Log.Warn("searching on words alone", "error", state.why)
+		}
+	}
+	return state.loaded
+}
+
+// fetch starts a missing model's download in the background, and calls arrived
+// once for each asker when it is there.
+func (m *models) fetch(name string, asker any, arrived func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	state := m.state(name)
+	if state.unusable || name == toolchain.NoEmbedding || time.Now().Before(state.retryAt) || m.closed.Err() != nil {
+		return
+	}
+	if state.waiting[asker] = arrived; state.downloading {
+		return
+	}
+	state.downloading, state.why = true, "it is being downloaded"
+	m.downloads.Go(func() {
+		if m.settings.Handshake != nil {
+			select {
+			case <-m.settings.Handshake:
+			case <-m.closed.Done():
+				return
+			}
+		}
+		err := m.tools.InstallEmbedding(m.closed, name, nil)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if state.downloading = false; err != nil {
+			state.why, state.retryAt = err.Error(), time.Now().Add(downloadRetry)
+			m.settings.Log.Warn("searching on words alone", "error", state.why)
+			clear(state.waiting)
+		}
+		for asker, arrived := range state.waiting {
+			delete(state.waiting, asker)
+			arrived()
+		}
+	})
+}
+
+// require loads a model afresh, downloading it first if that is allowed.
+func (m *models) require(ctx context.Context, name string, mayDownload bool) error {
+	if name == toolchain.NoEmbedding {
+		return nil
+	}
+	dir, present := m.tools.EmbeddingDir(name)
+	if !present && !mayDownload && dir != name {
+		return refusal("%s is not downloaded; run `codeintel init --rebuild --embedding %s`, or name a folder", name, name)
+	}
+	if err := m.tools.InstallEmbedding(ctx, name, nil); err != nil {
+		return err
+	}
+	loaded, err := embed.Load(dir, dir != name)
+	if err == nil {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.state(name).loaded, m.state(name).unusable = loaded, false
+	}
+	return err
+}
+
+// absence says why an index is searched on words alone.
+func (m *models) absence(name string) string {
+	if name == toolchain.NoEmbedding {
+		return "words alone, as embeddings are switched off"
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if _, present := m.tools.EmbeddingDir(name); present && !m.state(name).unusable {
+		return "words alone until the next sync takes up " + name
+	}
+	return "words alone, without " + name + ": " + m.state(name).why
+}

@@ -1,0 +1,192 @@
+package intel
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"codeintel/core/workspace"
+	"codeintel/internal/ignore"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+)
+
+// roots holds the roots that one context has asked about.
+type roots struct {
+	owner    *workspace.Context
+	settings *Settings
+
+	mu    sync.Mutex // guards slots and their fields
+	slots map[root.Root]*slot
+	freed chan struct{} // closed and replaced when language servers become idle
+}
+
+// slot is one root. Its context is the owner itself, or a child that is closed with the slot.
+type slot struct {
+	context *workspace.Context
+	// folder stays open, so that one made later at the same path cannot pass for it.
+	folder *os.File
+	// live marks a root that counts against the cap on language servers.
+	live     bool
+	calls    int
+	lastUsed time.Time
+}
+
+func rootsOf(c *workspace.Context) *roots {
+	settings := settingsOf(c.Host)
+	return workspace.Attach(c, func() *roots {
+		return &roots{owner: c, settings: settings, slots: map[root.Root]*slot{}, freed: make(chan struct{})}
+	})
+}
+
+func (r *roots) Close() {
+	r.mu.Lock()
+	slots := slices.Collect(maps.Values(r.slots))
+	clear(r.slots)
+	r.mu.Unlock()
+	r.release(slots)
+}
+
+func (r *roots) release(slots []*slot) {
+	var closing sync.WaitGroup
+	for _, s := range slots {
+		if _ = s.folder.Close(); s.context != r.owner {
+			closing.Go(s.context.Close)
+		}
+	}
+	closing.Wait()
+}
+
+// resolve checks the root argument.
+func (r *roots) resolve(ctx context.Context, name string) (root.Root, error) {
+	switch {
+	case name == "":
+		name = r.owner.Root.String()
+	case !filepath.IsAbs(name):
+		name = r.owner.Caller(ctx).Cwd + "/" + name
+	}
+	top, err := root.Open(name)
+	if err != nil {
+		return "", err
+	}
+	if reason, denied := r.settings.denied[top.String()]; denied {
+		return "", model.Problemf(model.ExcludedPath, "root %s is denied: %s; name a project's folder", top, reason)
+	}
+	for _, allowed := range append([]root.Root{r.owner.Root}, r.settings.Allowed...) {
+		if allowed.Contains(top.String()) || r.settings.Serving && inWorktree(top, allowed) {
+			return top, nil
+		}
+	}
+	if !r.settings.Serving {
+		return "", model.Problemf(model.OutsideRoot, "root %s is outside the project %s; name a folder inside it", top, r.owner.Root)
+	}
+	return "", model.Problemf(model.OutsideRoot, "root %s is outside the allowed roots; add it to %sALLOWED_ROOTS and restart", top, variablePrefix)
+}
+
+// inWorktree reports whether top is an allowed folder as another work tree of its repository has it.
+func inWorktree(top, allowed root.Root) bool {
+	theirs := ignore.CheckoutAround(top.String())
+	if theirs == nil || !theirs.Registered() && theirs.CommonDir != filepath.Join(theirs.Dir, ".git") {
+		return false
+	}
+	ours := ignore.CheckoutAround(allowed.String())
+	return allowed.Contains(theirs.CommonDir) || ours != nil && ours.CommonDir == theirs.CommonDir &&
+		allowed.Contains(filepath.Join(ours.Dir, root.Root(theirs.Dir).Rel(top.String())))
+}
+
+// enter gives a root its slot. Roots that were deleted give theirs up first.
+func (r *roots) enter(top root.Root) (*slot, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for name, s := range r.slots {
+		was, _ := s.folder.Stat()
+		if now, err := os.Stat(name.String()); (err != nil || !os.SameFile(was, now)) && s.calls == 0 {
+			delete(r.slots, name)
+			r.mu.Unlock() // closing waits for calls, which need the lock to end
+			r.release([]*slot{s})
+			r.mu.Lock()
+		}
+	}
+	if s := r.slots[top]; s != nil {
+		return s, nil
+	}
+	if len(r.slots) >= r.settings.MaxRoots {
+		return nil, model.Problemf(model.Busy, "%d roots are in use, the limit of %sMAX_ROOTS; a restart frees their slots", len(r.slots), variablePrefix)
+	}
+	folder, err := os.Open(top.String())
+	if err != nil {
+		return nil, model.Problemf(model.Unreadable, "root %s cannot be read; check its permissions", top)
+	}
+	s := &slot{context: r.owner, folder: folder}
+	if top != r.owner.Root || r.settings.Serving {
+		if s.context, err = r.owner.Child(top.String()); err != nil {
+			_ = folder.Close()
+			return nil, err
+		}
+	}
+	r.slots[top] = s
+	return s, nil
+}
+
+// lease admits a call to a root's language servers. At the cap, the root that has
+// been idle longest gives way; while none is idle, the caller waits.
+func (r *roots) lease(ctx context.Context, s *slot) (release func(), err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for !s.live {
+		live := slices.DeleteFunc(slices.Collect(maps.Values(r.slots)), func(other *slot) bool { return !other.live })
+		if len(live) < r.settings.MaxServerRoots || !r.settings.Serving {
+			break
+		}
+		idle, freed := slices.DeleteFunc(live, func(other *slot) bool { return other.calls > 0 }), r.freed
+		if len(idle) > 0 {
+			idlest := slices.MinFunc(idle, func(a, b *slot) int { return a.lastUsed.Compare(b.lastUsed) })
+			if idlest.live = false; idlest.context.Peek() != nil {
+				idlest.context.Peek().StopServers() // under the lock, so that no call starts on them meanwhile
+			}
+			continue
+		}
+		r.mu.Unlock()
+		select {
+		case <-freed:
+		case <-ctx.Done():
+		}
+		if r.mu.Lock(); ctx.Err() != nil {
+			return nil, model.Problemf(model.Busy, "the language servers of %d other roots stayed busy; ask again, or raise %sSERENA_MAX_CLIENTS",
+				r.settings.MaxServerRoots, variablePrefix)
+		}
+	}
+	s.live, s.calls = true, s.calls+1
+	return func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		s.calls, s.lastUsed = s.calls-1, time.Now()
+		close(r.freed)
+		r.freed = make(chan struct{})
+	}, nil
+}
+
+// relative checks the relativePath argument, and returns it with its links resolved.
+func relative(top root.Root, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	if filepath.IsAbs(name) {
+		return "", refusal("relativePath must not be absolute; give it from the root %s", top)
+	}
+	path, err := top.Identify("./" + name)
+	if !filepath.IsLocal(name) || err == nil && !top.Contains(path) {
+		return "", model.Problemf(model.OutsideRoot, "relativePath %s is outside the root %s (links count as their target)", name, top)
+	}
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	if err != nil {
+		return "", model.Problemf(model.NotFound, "relativePath %s does not exist under %s; check the path", name, top)
+	}
+	return top.Rel(path), nil
+}

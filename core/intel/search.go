@@ -1,0 +1,92 @@
+package intel
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"codeintel/index"
+	"codeintel/index/search"
+)
+
+const (
+	previewLines     = 3
+	maxPreviewLength = 200
+)
+
+// Hit is one chunk that a search found.
+type Hit struct {
+	Path    string  `json:"path"`
+	Line    int     `json:"line"`
+	EndLine int     `json:"end_line"`
+	Name    string  `json:"name,omitempty" cut:"200"`
+	Score   float64 `json:"score"`
+	// Text is the most telling lines or the whole chunk, each after its number.
+	Text string `json:"text"`
+	// Stale marks a file that has changed since it was indexed, so that the lines may have moved.
+	Stale bool `json:"stale,omitempty"`
+}
+
+func (k *call) search(snapshot *index.Snapshot, query string) Evidence {
+	var evidence Evidence
+	previewer, files := search.NewPreviewer(query), map[string][][]byte{}
+	k.hits = []Hit{}
+	found := snapshot.Search(query, k.RelativePath, k.Limit)
+	for _, chunk := range found {
+		lines, read := files[chunk.Path]
+		if !read {
+			if content, current := snapshot.Read(chunk.Path); current {
+				lines = search.Lines(content)
+			}
+			files[chunk.Path] = lines
+		}
+		hit := Hit{
+			Path: chunk.Path, Line: chunk.Line, EndLine: chunk.EndLine, Name: chunk.Name,
+			Score: math.Round(float64(chunk.Score)*100) / 100, Stale: lines == nil,
+		}
+		heading := strings.TrimSpace(fmt.Sprintf("%s:%d-%d %s", printable(hit.Path), hit.Line, hit.EndLine, printable(hit.Name)))
+		if hit.Stale {
+			heading += " (changed since it was indexed)"
+		} else {
+			hit.Text = k.excerpt(previewer, lines, chunk.Chunk)
+		}
+		k.hits, evidence.Items = append(k.hits, hit), append(evidence.Items, heading+"\n"+hit.Text)
+	}
+	switch {
+	case len(found) == 0:
+		evidence.Lead = fmt.Sprintf("No match in the %d indexed files. Operation status lists what is left out.", snapshot.Files())
+		if k.RelativePath != "" {
+			evidence.Lead = fmt.Sprintf("No match in the indexed files under %s. Operation status lists what is left out.", printable(k.RelativePath))
+		}
+	case found[0].Guess:
+		evidence.Lead = "No word of the query occurs in the indexed files. These are only the nearest in meaning."
+	}
+	return evidence
+}
+
+func (k *call) excerpt(previewer *search.Previewer, lines [][]byte, chunk search.Chunk) string {
+	var shown []string
+	show := func(number int) string {
+		return k.roots.owner.Secrets.Mask(strings.ToValidUTF8(string(lines[number-1]), "\uFFFD"))
+	}
+	if k.IncludeBody {
+		for number := chunk.Line; number <= chunk.EndLine; number++ {
+			shown = append(shown, strings.TrimRight(fmt.Sprintf("  %d: %s", number, show(number)), " "))
+		}
+		return strings.Join(shown, "\n")
+	}
+	for _, number := range previewer.Best(lines, chunk, previewLines) {
+		shown = append(shown, fmt.Sprintf("  %d: %s", number, clip(strings.TrimSpace(show(number)), maxPreviewLength)))
+	}
+	return strings.Join(shown, "\n")
+}
+
+// printable quotes a name that could otherwise pass for lines of our own.
+func printable(name string) string {
+	if strings.ContainsFunc(name, unicode.IsControl) || strings.HasPrefix(name, "#") {
+		return strconv.Quote(name)
+	}
+	return name
+}
