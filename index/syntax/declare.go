@@ -70,7 +70,7 @@ func (e *extractor) perform(r *rule, n nodeID, c captures) {
 		}
 	case "params":
 		if from != facts.TopLevel && e.file.Defs[from].Kind.IsCallable() && !e.defs[from].counted {
-			e.defs[from].counted, e.file.Defs[from].Params = true, e.countOperands(subject)
+			e.defs[from].counted, e.file.Defs[from].Params = true, e.countParameters(subject)
 		}
 	case "return":
 		if s := e.enclosingFunction(e.notes[n].scope); s != nil && s.def != facts.TopLevel {
@@ -97,6 +97,21 @@ func (e *extractor) perform(r *rule, n nodeID, c captures) {
 	case "entry":
 		e.file.Settings = append(e.file.Settings[:0], facts.Setting{Key: facts.Command})
 	}
+}
+
+// countParameters counts "a, b int" as two.
+func (e *extractor) countParameters(list nodeID) uint8 {
+	count, name := 0, e.grammar.field("name")
+	for parameter := range e.operands(list) {
+		names := 0
+		for part := range e.operands(parameter) {
+			if name != 0 && e.nodes[part].field == name {
+				names++
+			}
+		}
+		count += max(names, 1)
+	}
+	return uint8(min(count, 255))
 }
 
 func (e *extractor) declareBase(class facts.DefID, base nodeID) {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -74,8 +75,12 @@ func extract(languageName string, content []byte) *facts.File {
 	if err != nil {
 		panic(err) // the queries are embedded, and a test compiles them all
 	}
+	parsed, mended := l.grammar.parse(source), false
+	if parsed.broken && l.unparsable != nil && l.unparsable.MatchString(source) {
+		parsed, mended = l.grammar.parse(blankGroups(l.unparsable, source)), true
+	}
 	e := &extractor{
-		tree: l.grammar.parse(source), language: l,
+		tree: parsed, language: l,
 		file:     &facts.File{Language: languageName, Exprs: []facts.Expr{{}}},
 		bindings: make(map[scopedName]*binding, len(source)/128), names: make(map[string]int32, len(source)/256),
 		exprs:   make(map[facts.Expr]facts.ExprID, len(source)/64),
@@ -98,10 +103,23 @@ func extract(languageName string, content []byte) *facts.File {
 	e.refer()
 	e.compact()
 	e.file.Broken = e.broken
-	if grammarName == languageName {
+	if grammarName == languageName && !mended {
 		e.file.Surface = e.surface()
 	}
 	return e.file
+}
+
+// blankGroups puts spaces in place of what the expression's groups match.
+func blankGroups(expression *regexp.Regexp, source string) string {
+	out := []byte(source)
+	for _, match := range expression.FindAllStringSubmatchIndex(source, -1) {
+		for group := range slices.Chunk(match[2:], 2) {
+			for i := group[0]; i < group[1]; i++ {
+				out[i] = ' '
+			}
+		}
+	}
+	return string(out)
 }
 
 // unixBreaks turns each carriage return that alone ends a line into a line feed.

@@ -3,6 +3,7 @@ package syntax
 import (
 	"embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,6 +73,9 @@ type language struct {
 	grammar                                          grammar
 	openers, statements, expressions, types, targets ruleTable
 	builtins                                         map[string]bool
+	// unparsable finds newer syntax that the grammar lacks. In a file that does
+	// not parse, its groups are blanked for a second try.
+	unparsable *regexp.Regexp
 	// classScope is how a class body's names are seen: "lexical" from the body
 	// itself, "implicit" from its methods as well, and otherwise not at all.
 	classScope string
@@ -117,6 +121,11 @@ func loadLanguage(name string) (*language, error) {
 	}
 	l.classScope = strings.Join(options["class-scope"], "")
 	l.hoists, l.rebinds, l.mixins = options["hoists"] != nil, options["rebinds"] != nil, options["mixins"] != nil
+	if newer := options["unparsable"]; newer != nil {
+		if l.unparsable, err = regexp.Compile(strings.Join(newer, "|")); err != nil {
+			return nil, err
+		}
+	}
 	loaded[name] = l
 	return l, nil
 }

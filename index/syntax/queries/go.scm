@@ -15,6 +15,7 @@
 [(type_declaration) (var_declaration) (const_declaration)] @mark.wrapper
 (method_elem) @mark.bodiless
 (function_declaration !body) @mark.bodiless
+[(method_declaration parameters: (_) @declare.params) (method_elem parameters: (_) @declare.params)]
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @declare.base))))
 (type_spec type: (interface_type (type_elem . (_) @declare.base .)))
 

@@ -1,3 +1,5 @@
+(#set! unparsable "(?:[<,]|\*/|(?m:^))\s*(in +out|in|out) +[A-Z]" "export (type) \*")
+
 ; Definitions and scopes
 [(function_declaration name: (_) @name return_type: (_) @type) (function_signature name: (_) @name return_type: (_)? @type)
  (generator_function_declaration name: (_) @name return_type: (_) @type)] @def.function

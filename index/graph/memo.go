@@ -1,0 +1,75 @@
+package graph
+
+import "codeintel/index/facts"
+
+// resolved remembers what was worked out from the current facts.
+type resolved struct {
+	all           []*file
+	exprs         memo[exprKey, values]
+	members       memo[memberKey, values]
+	exported      memo[exportKey, values]
+	frees         memo[memberKey, values]
+	held, aliases memo[Node, values]
+	owners        memo[Node, []Node]
+	tables        memo[Node, *typeTable]
+	ancestors     memo[Node, []Node]
+	guesses       memo[guessKey, values]
+	overridden    memo[Node, []Edge]
+	uses          map[string]*usesOfName
+	included      map[*file]map[*file]bool
+	namespaces    map[namespaceKey]bool
+
+	depth  int // of computations in progress
+	query  int // counts the outermost ones
+	cycles int // counts answers cut short by a cycle
+}
+
+type exprKey struct {
+	file *file
+	id   facts.ExprID
+}
+
+type memberKey struct {
+	of   Node
+	name string
+}
+
+type exportKey struct {
+	module module
+	name   string
+}
+
+type memo[K comparable, V any] map[K]memoEntry[V]
+
+type memoEntry[V any] struct {
+	value V
+	query int // 0 if the value always holds, else the one query in which it does
+}
+
+// get computes the value for key once. A computation that needs itself gets the
+// zero value. What depended on that is kept for the current query only, so that
+// no answer depends on the order in which questions were asked.
+func (m *memo[K, V]) get(r *resolved, key K, compute func() V) V {
+	if r.depth == 0 {
+		r.query++
+	}
+	if entry, ok := (*m)[key]; ok && (entry.query == 0 || entry.query == r.query) {
+		if entry.query != 0 {
+			r.cycles++
+		}
+		return entry.value
+	}
+	if *m == nil {
+		*m = memo[K, V]{}
+	}
+	(*m)[key] = memoEntry[V]{query: r.query}
+	cycles := r.cycles
+	r.depth++
+	entry := memoEntry[V]{value: compute()}
+	r.depth--
+	if r.cycles != cycles {
+		entry.query = r.query
+	}
+	(*m)[key] = entry
+	return entry.value
+}

@@ -1,0 +1,87 @@
+package graph
+
+import (
+	"slices"
+
+	"codeintel/index/facts"
+)
+
+// usesOfName holds the edges of all references that end in one name.
+type usesOfName struct {
+	edges map[Node][]Edge
+	open  int
+}
+
+func (v *View) usesOf(name string) *usesOfName {
+	if uses := v.uses[name]; uses != nil {
+		return uses
+	}
+	uses := &usesOfName{edges: map[Node][]Edge{}}
+	for _, f := range v.mentions[name] {
+		for _, ref := range f.Refs {
+			if !f.spells(ref.Expr, name) {
+				continue
+			}
+			edges, open := v.edgesOf(f, ref)
+			for _, e := range edges {
+				uses.edges[e.To] = append(uses.edges[e.To], e)
+			}
+			if open && len(edges) == 0 && ref.Kind == facts.Call && f.Exprs[ref.Expr].Op != facts.Super {
+				uses.open++
+			}
+		}
+	}
+	if v.uses == nil {
+		v.uses = map[string]*usesOfName{}
+	}
+	v.uses[name] = uses
+	return uses
+}
+
+// spells reports whether the last name in an expression may be name.
+func (f *file) spells(id facts.ExprID, name string) bool {
+	switch x := f.Exprs[id]; x.Op {
+	case facts.Free, facts.Injected, facts.Member, facts.Scoped:
+		return f.Names[x.N] == name
+	case facts.Defined:
+		return f.Defs[x.N].Name == name
+	case facts.Imported:
+		taken := f.Imports[x.N].Name
+		return taken == name || taken == "" && name == wholeModule || taken == "default" && name == wholeModule
+	case facts.Super:
+		return slices.ContainsFunc(f.Defs[x.N].Bases, func(base facts.ExprID) bool { return f.spells(base, name) })
+	case facts.Guess, facts.Instance:
+		return f.Exprs[x.X].Op != facts.Super && f.spells(x.X, name)
+	case facts.Either:
+		return f.spells(facts.ExprID(x.N), name) || f.spells(x.X, name)
+	}
+	return false
+}
+
+// namesOf lists n's name and those under which it is exported or imported anew.
+func (v *View) namesOf(n Node) []string {
+	names := []string{n.Def().Name}
+	if kind := n.kind(); (kind == facts.Method || kind == facts.Field) && !n.Parent().IsFile() && n.file.family != ecmascript {
+		return names
+	}
+	add := func(name string, meaning func() values) {
+		if name != "" && !slices.Contains(names, name) && slices.ContainsFunc(meaning(), func(x value) bool { return x.node == n }) {
+			names = append(names, name)
+		}
+	}
+	for i := 0; i < len(names); i++ {
+		for _, f := range v.mentions[names[i]] {
+			for _, e := range f.Exports {
+				if e.Name != names[i] && f.spells(e.Value, names[i]) {
+					add(e.Name, func() values { return v.callTargets(v.meaning(f, e.Value), facts.Ref{}).with(v.meaning(f, e.Value)) })
+				}
+			}
+			for _, imported := range f.Imports {
+				if imported.Name == names[i] && f.family != ecmascript {
+					add(imported.Alias, func() values { return v.imported(f, imported) })
+				}
+			}
+		}
+	}
+	return names
+}
