@@ -11,6 +11,10 @@ type Adapter struct {
 	// alternatives: the first whose program is installed is used.
 	Type  string `yaml:"type"`
 	Title string `yaml:"title"`
+	// Like borrows another type's alternatives, with this entry's Wrappers and FailureFunctions.
+	Like string `yaml:"like"`
+	// Wrappers maps a program's name to that of one to run in its place, if installed.
+	Wrappers map[string]string `yaml:"wrappers"`
 	// Runtime is the interpreter that runs the debuggee: "python", "node" or none.
 	Runtime string `yaml:"runtime"`
 	// Command starts with {runtime} or with a name to look for on PATH.
@@ -21,6 +25,8 @@ type Adapter struct {
 	MinMajor int `yaml:"min_major"`
 	// Install says how to get the program.
 	Install string `yaml:"install"`
+	// Unbound is the likely reason for a breakpoint that the adapter did not bind.
+	Unbound string `yaml:"unbound"`
 	// Launch holds the launch request's own arguments, and LaunchLibraries those
 	// that change when a target asks to step into dependencies.
 	Launch          map[string]any `yaml:"launch"`
@@ -50,8 +56,10 @@ type AdapterQuirks struct {
 	EntryArgument string `yaml:"entry_argument"`
 	// EntryFunction stands in for that argument, which would stop before any source.
 	EntryFunction string `yaml:"entry_function"`
-	// LateLaunch: the program starts on the launch request, so it follows configuration.
-	LateLaunch bool `yaml:"late_launch"`
+	// RuntimeArgument is the launch argument for options of the interpreter or the build.
+	RuntimeArgument string `yaml:"runtime_argument"`
+	// RuntimeDefaults go before a target's own options.
+	RuntimeDefaults []string `yaml:"runtime_defaults"`
 	// HitCondition is the format of "stop from the Nth hit on". Without it, the client counts.
 	HitCondition string `yaml:"hit_condition"`
 	// EvaluateContext is the context in which evaluate takes an expression, if not "repl".
@@ -60,6 +68,14 @@ type AdapterQuirks struct {
 	PagesAll bool `yaml:"pages_all"`
 	// ExitLog captures the exit code from the console of an adapter that sends no exited event.
 	ExitLog string `yaml:"exit_log"`
+	// ExitSignal is an expression for the signal that killed a program whose exit is reported as 0.
+	ExitSignal string `yaml:"exit_signal"`
+	// ClearFirst: a breakpoint keeps its old settings unless it is removed before it is set again.
+	ClearFirst bool `yaml:"clear_first"`
+	// BareAggregates: the value of an array or a structure does not show its parts.
+	BareAggregates bool `yaml:"bare_aggregates"`
+	// StepsStutter: a step may end on the line at which it began.
+	StepsStutter bool `yaml:"steps_stutter"`
 	// Noise matches console lines that are about the debugger, not the program.
 	Noise string `yaml:"noise"`
 	// NameNoise matches remarks that the adapter adds to names of frames and exceptions.
@@ -71,13 +87,22 @@ type AdapterQuirks struct {
 
 // AdaptersOf returns the alternatives for a target type, best first.
 func AdaptersOf(targetType string) []Adapter {
+	var found []Adapter
 	for _, language := range Languages() {
-		others := func(a Adapter) bool { return a.Type != targetType }
-		if found := slices.DeleteFunc(slices.Clone(language.Adapters), others); len(found) > 0 {
-			return found
+		for _, adapter := range language.Adapters {
+			switch {
+			case adapter.Type != targetType:
+			case adapter.Like == "":
+				found = append(found, adapter)
+			default:
+				for _, like := range AdaptersOf(adapter.Like) {
+					like.Type, like.Wrappers, like.FailureFunctions = targetType, adapter.Wrappers, adapter.FailureFunctions
+					found = append(found, like)
+				}
+			}
 		}
 	}
-	return nil
+	return found
 }
 
 // AdapterTypes lists the built-in target types.

@@ -26,18 +26,19 @@ adapters:
     command: ["{runtime}", "{tool:debugpy}/debugpy/adapter"]
     launch:
       python: ["{runtime}"]
+      debugLauncherPath: "{scratch}/python/launcher.py"
       console: internalConsole
       justMyCode: true
       subProcess: true
       resolveSymlinks: true
       showReturnValue: true
       breakOnSystemExit: []
-      variablePresentation: {special: hide, function: hide, class: hide, protected: inline}
     launch_libraries: {justMyCode: false}
     env: {PYDEVD_DISABLE_FILE_VALIDATION: "1", PYDEVD_INTERRUPT_THREAD_TIMEOUT: "10", PYDEVD_WARN_EVALUATION_TIMEOUT: "60"}
     exceptions: {uncaught: [uncaught], raised: [raised, uncaught]}
     quirks:
       pydevd_plugin: true
+      runtime_argument: pythonArgs
       pages_all: true
       hit_condition: ">= %d"
       name_noise: ' +\((Current frame|note: full exception trace is shown.*)\)$'

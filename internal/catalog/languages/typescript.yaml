@@ -36,4 +36,4 @@ adapters:
     launch: {runtime: "{runtime}"}
     launch_libraries: {libraries: true}
     exceptions: {uncaught: [uncaught], raised: [raised, uncaught]}
-    quirks: {inspector: true, env: whole, pages_all: true}
+    quirks: {inspector: true, runtime_argument: runtimeArgs, env: whole, pages_all: true}

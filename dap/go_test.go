@@ -1,0 +1,86 @@
+package dap_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"codeintel/dap"
+)
+
+// Field fault 34: the user's settings would trim the paths that breakpoints go by.
+func TestGoTestStopsWhereATestFailed(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `
+-- go.mod --
+module shop
+go 1.22
+-- shop_test.go --
+package shop
+
+import "testing"
+
+func TestPasses(t *testing.T) {
+	t.Log("fine") // @passes
+}
+
+func TestFails(t *testing.T) {
+	got := 1 + len(t.Name())
+	t.Errorf("got %d", got) // @fails
+}
+`)
+	spec := p.spec("go-test", ".", "passes")
+	spec.Env = spec.Env.With("GOFLAGS", "-trimpath")
+	r := p.launch(spec).wantStop("breakpoint", "passes").do(dap.Continue).wantStop("exception", "fails").wantLocal("got", "10")
+	r.do(dap.Continue).wantExit(1).wantOutput("--- FAIL: TestFails")
+}
+
+// Field fault 33.
+func TestGoBuildErrorIsTheReason(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "-- go.mod --\nmodule broken\n-- main.go --\npackage main\nfunc main() { absent() }\n")
+	_, err := dap.Launch(t.Context(), p.spec("go", "."))
+	wantProblem(t, err, dap.LaunchFailed, "undefined: absent")
+}
+
+// Field fault 37: the host is killed while the program runs and its child holds a port.
+func TestKilledHostLeavesNothing(t *testing.T) {
+	for _, name := range []string{"python", "node-commonjs", "go"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			archive, err := os.ReadFile("testdata/conformance/" + name + ".txtar")
+			check(t, err)
+			header := strings.Fields(string(archive))
+			p := newProject(t, string(archive))
+			spec := p.spec(header[1], header[3])
+			spec.Args, spec.Variables = []string{"spin"}, map[string]string{"GREETING": ""}
+			holder := expectPortHolder(t, &spec)
+			encoded, err := json.Marshal(spec)
+			check(t, err)
+			temporary, err := os.MkdirTemp("", "host") // short, since it will hold a socket
+			check(t, err)
+			defer func() { _ = os.RemoveAll(temporary) }()
+			self, _ := os.Executable()
+			host := exec.Command(self, "host", string(encoded))
+			host.Env = spec.Env.With("TMPDIR", temporary)
+			check(t, host.Start())
+			defer func() { _, _ = host.Process.Kill(), host.Wait() }()
+
+			holder.await()
+			check(t, host.Process.Kill())
+			holder.wantGone()
+			for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+				left, _ := filepath.Glob(temporary + "/*")
+				if len(left) == 0 {
+					break
+				} else if time.Now().After(deadline) {
+					t.Fatalf("%v remains", left)
+				}
+			}
+		})
+	}
+}

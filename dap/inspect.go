@@ -1,0 +1,250 @@
+package dap
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	godap "github.com/google/go-dap"
+
+	"codeintel/internal/model"
+)
+
+// Page sizes.
+const (
+	FramesPerPage    = 50
+	VariablesPerPage = 100
+)
+
+// handle is an adapter's frame or container. Our number for it is never used again.
+type handle struct {
+	peer    *peer
+	id      int
+	frame   bool
+	indexed int // how many numbered parts it has, if the adapter said
+}
+
+func (s *Session) issue(st *stop, h handle) int {
+	if h.id == 0 && !h.frame {
+		return 0
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for number, known := range st.handles {
+		if known == h && h.frame {
+			return number
+		}
+	}
+	s.lastHandle++
+	st.handles[s.lastHandle] = h
+	return s.lastHandle
+}
+
+// redeem finds a handle of the current stop. Frame 0 is the frame that the summary shows.
+func (s *Session) redeem(generation, number int, frame bool) (*stop, handle, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	st, err := s.stopAt(generation)
+	if err != nil {
+		return nil, handle{}, err
+	}
+	if frame && number == 0 && len(st.frames) > 0 {
+		return st, handle{peer: st.thread.peer, id: st.frames[s.focus(st)].Id, frame: true}, nil
+	}
+	if h, issued := st.handles[number]; issued && h.frame == frame {
+		return st, h, nil
+	}
+	name, source := "variables_reference", "the locals, scopes or variables"
+	if frame {
+		name, source = "frame_id", "the frames or the stack"
+	}
+	return nil, handle{}, model.Problemf(model.Stale, "%s %d was not given out during this stop; take one from %s", name, number, source)
+}
+
+func (p *peer) threads(ctx context.Context) ([]godap.Thread, error) {
+	var body godap.ThreadsResponseBody
+	err := p.call(ctx, "threads", nil, &body)
+	return body.Threads, err
+}
+
+// Threads lists the threads of all the session's processes.
+func (s *Session) Threads(ctx context.Context) ([]Thread, error) {
+	s.mu.Lock()
+	err, peers := s.live(), slices.Clone(s.peers)
+	s.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	all := []Thread{}
+	for _, p := range peers {
+		threads, err := p.threads(ctx)
+		if err != nil && !p.child {
+			return nil, err
+		}
+		s.mu.Lock()
+		for _, t := range threads {
+			if p.child {
+				t.Name += " (child process)"
+			}
+			all = append(all, Thread{ID: s.threadID(thread{p, t.Id}), Name: t.Name})
+		}
+		s.mu.Unlock()
+	}
+	return all, nil
+}
+
+func (p *peer) stack(ctx context.Context, threadID, start int) (godap.StackTraceResponseBody, error) {
+	var body godap.StackTraceResponseBody
+	err := p.call(ctx, "stackTrace", godap.StackTraceArguments{ThreadId: threadID, StartFrame: start, Levels: FramesPerPage}, &body)
+	if len(body.StackFrames) > FramesPerPage { // this adapter does not page
+		body.TotalFrames = len(body.StackFrames)
+		body.StackFrames, _ = page(body.StackFrames, start, FramesPerPage)
+	}
+	return body, err
+}
+
+func page[T any](all []T, start, size int) (items []T, more bool) {
+	rest := all[min(start, len(all)):]
+	return rest[:min(size, len(rest))], len(rest) > size
+}
+
+// Stack returns a page of a thread's frames, and their total if the adapter knows it.
+func (s *Session) Stack(ctx context.Context, generation, threadID, start int) ([]Frame, int, error) {
+	s.mu.Lock()
+	st, target, err := s.threadAt(generation, threadID)
+	s.mu.Unlock()
+	if err != nil {
+		return nil, 0, err
+	}
+	body, err := target.peer.stack(ctx, target.id, start)
+	frames := make([]Frame, len(body.StackFrames))
+	for i, frame := range body.StackFrames {
+		frames[i] = s.frame(st, target.peer, frame)
+	}
+	return frames, body.TotalFrames, err
+}
+
+func (s *Session) frame(st *stop, p *peer, from godap.StackFrame) Frame {
+	frame := Frame{
+		ID: s.issue(st, handle{peer: p, id: from.Id, frame: true}), Name: s.plainName(from.Name),
+		Line: from.Line, Column: max(from.Column, 1), Library: s.isLibrary(from),
+	}
+	if path := s.pathOf(from); path != "" {
+		frame.Path, frame.Source = s.spec.Root.Rel(path), &Source{Path: path}
+	}
+	return frame
+}
+
+func (s *Session) isLibrary(frame godap.StackFrame) bool { return !s.spec.Root.Owns(s.pathOf(frame)) }
+
+// focus is the frame that matters: after a failure or a pause, the project's innermost.
+func (s *Session) focus(st *stop) int {
+	if st.exception == nil && st.event.Reason != "pause" {
+		return 0
+	}
+	return max(0, slices.IndexFunc(st.frames, func(frame godap.StackFrame) bool { return !s.isLibrary(frame) }))
+}
+
+func (p *peer) scopes(ctx context.Context, frameID int) ([]godap.Scope, error) {
+	var body godap.ScopesResponseBody
+	err := p.call(ctx, "scopes", godap.ScopesArguments{FrameId: frameID}, &body)
+	return body.Scopes, err
+}
+
+// localScopes are those that hold a frame's own variables.
+func localScopes(scopes []godap.Scope) []godap.Scope {
+	local := slices.DeleteFunc(slices.Clone(scopes), func(scope godap.Scope) bool {
+		name := strings.ToLower(cmp.Or(scope.PresentationHint, scope.Name))
+		return !strings.HasPrefix(name, "local") && name != "arguments" && name != "returnvalue"
+	})
+	if len(local) == 0 && len(scopes) > 0 && !scopes[0].Expensive && scopes[0].PresentationHint == "" {
+		return scopes[:1]
+	}
+	return local
+}
+
+// Scopes lists the groups of a frame's variables.
+func (s *Session) Scopes(ctx context.Context, generation, frameID int) ([]Scope, error) {
+	st, frame, err := s.redeem(generation, frameID, true)
+	if err != nil {
+		return nil, err
+	}
+	found, err := frame.peer.scopes(ctx, frame.id)
+	scopes := []Scope{}
+	for _, scope := range found {
+		if scope.PresentationHint != "registers" {
+			reference := s.issue(st, handle{peer: frame.peer, id: scope.VariablesReference})
+			scopes = append(scopes, Scope{Name: scope.Name, Reference: reference, Expensive: scope.Expensive})
+		}
+	}
+	return scopes, err
+}
+
+// Variables returns a page of a scope's or a value's parts, and whether more follow.
+func (s *Session) Variables(ctx context.Context, generation, reference, start int) ([]Variable, bool, error) {
+	st, container, err := s.redeem(generation, reference, false)
+	if err != nil {
+		return nil, false, err
+	}
+	return s.variables(ctx, st, container, start)
+}
+
+func (s *Session) variables(ctx context.Context, st *stop, container handle, start int) ([]Variable, bool, error) {
+	arguments := godap.VariablesArguments{VariablesReference: container.id}
+	switch {
+	case s.spec.Adapter.Quirks.PagesAll:
+		arguments.Start, arguments.Count = start, VariablesPerPage+1
+	case container.indexed > 0 && start >= container.indexed:
+		return []Variable{}, false, nil
+	case container.indexed > 0:
+		arguments.Filter, arguments.Start, arguments.Count = "indexed", start, min(VariablesPerPage+1, container.indexed-start)
+	}
+	var body godap.VariablesResponseBody
+	if err := container.peer.call(ctx, "variables", arguments, &body); err != nil {
+		return nil, false, err
+	}
+	if arguments.Count > 0 && len(body.Variables) <= arguments.Count {
+		start = 0 // the adapter has skipped them
+	}
+	found, more := page(body.Variables, start, VariablesPerPage)
+	variables := make([]Variable, len(found))
+	for i, variable := range found {
+		variables[i] = s.variable(ctx, st, container.peer, variable)
+	}
+	return variables, more, nil
+}
+
+func (s *Session) variable(ctx context.Context, st *stop, p *peer, from godap.Variable) Variable {
+	if s.spec.Adapter.Quirks.BareAggregates && from.VariablesReference != 0 && (from.Value == "" || from.IndexedVariables > 0) {
+		from.Value = strings.TrimSpace(from.Value + " " + p.glimpse(ctx, from))
+	}
+	mend := s.output.secrets.mend
+	return Variable{
+		Name: mend(from.Name), Value: mend(from.Value), Type: from.Type, Indexed: from.IndexedVariables,
+		Reference: s.issue(st, handle{peer: p, id: from.VariablesReference, indexed: from.IndexedVariables}),
+	}
+}
+
+// glimpse shows the first parts of an aggregate.
+func (p *peer) glimpse(ctx context.Context, aggregate godap.Variable) string {
+	const shown = 12
+	total := aggregate.IndexedVariables + aggregate.NamedVariables
+	var body godap.VariablesResponseBody
+	arguments := godap.VariablesArguments{VariablesReference: aggregate.VariablesReference, Count: min(shown, total)}
+	if total == 0 || p.call(ctx, "variables", arguments, &body) != nil {
+		return "{...}"
+	}
+	var parts []string
+	for _, part := range body.Variables {
+		if value := cmp.Or(part.Value, "{...}"); aggregate.IndexedVariables > 0 {
+			parts = append(parts, value)
+		} else {
+			parts = append(parts, part.Name+": "+value)
+		}
+	}
+	if total > shown {
+		parts = append(parts, "...")
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}

@@ -1,0 +1,5 @@
+package node
+
+import "golang.org/x/sys/unix"
+
+const quickAck = unix.TCP_QUICKACK

@@ -1,0 +1,97 @@
+"""Stops where a test failed.
+
+A runner catches the exception, so it is never uncaught; and stopping whenever one
+leaves the project's code would also stop at every skip and expected error. So the
+runner's own verdict is awaited, and the stop is made on the traceback's frames.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import sys
+from typing import Any, Callable
+
+from _pydevd_bundle.pydevd_constants import get_global_debugger
+
+
+def stop_at(exc_info: Any) -> None:
+    debugger = get_global_debugger()
+    if debugger is not None and exc_info is not None:
+        debugger.trigger_exception_handler(tuple(exc_info))
+
+
+def patch_unittest(module: Any) -> None:
+    def stopping(method: Any) -> Any:
+        def report(self: Any, *args: Any) -> Any:
+            stop_at(args[-1])
+            return method(self, *args)
+
+        return report
+
+    for name in ("addError", "addFailure", "addSubTest"):
+        setattr(module.TestResult, name, stopping(getattr(module.TestResult, name)))
+
+
+def patch_pytest_runner(module: Any) -> None:
+    is_failure = module.check_interactive_exception
+
+    def check(call: Any, report: Any) -> Any:
+        failed = is_failure(call, report)
+        if failed and report.failed:
+            stop_at((call.excinfo.type, call.excinfo.value, call.excinfo.tb))
+        return failed
+
+    module.check_interactive_exception = check
+
+
+def patch_pytest_options(module: Any) -> None:
+    """Turns pytest-cov off, since its tracer would displace the debugger's."""
+    parse = module.Parser.parse_known_args
+
+    def parse_without_coverage(*args: Any, **kwargs: Any) -> Any:
+        options = parse(*args, **kwargs)
+        if getattr(options, "cov_source", None):
+            options.no_cov = True
+        return options
+
+    module.Parser.parse_known_args = parse_without_coverage
+
+
+PATCHES: dict[str, Callable[[Any], None]] = {
+    "unittest.result": patch_unittest,
+    "_pytest.runner": patch_pytest_runner,
+    "_pytest.config.argparsing": patch_pytest_options,
+}
+
+
+def apply(patch: Callable[[Any], None], module: Any) -> None:
+    try:
+        patch(module)
+    except AttributeError as error:
+        print(f"codeintel: failing tests may not stop with this version of the runner: {error}", file=sys.stderr)
+
+
+class PatchOnImport:
+    """Patches a runner when the program imports it, so other programs pay nothing."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        patch = PATCHES.pop(name, None)
+        if patch is None:
+            return None
+        spec: Any = importlib.util.find_spec(name)
+        if spec is not None and hasattr(spec.loader, "exec_module"):
+            execute = spec.loader.exec_module
+
+            def execute_and_patch(module: Any) -> None:
+                execute(module)
+                if module.__name__ == name:
+                    apply(patch, module)
+
+            spec.loader.exec_module = execute_and_patch
+        return spec
+
+
+def install() -> None:
+    for name in [name for name in PATCHES if name in sys.modules]:
+        apply(PATCHES.pop(name), sys.modules[name])
+    sys.meta_path.insert(0, PatchOnImport())
