@@ -19,17 +19,16 @@ func (f Feature) String() string { return f.title }
 
 // The features that callers route by.
 var (
-	Definition       = Feature{protocol.MethodTextDocumentDefinition, "definitionProvider", "definitions"}
-	TypeDefinition   = Feature{protocol.MethodTextDocumentTypeDefinition, "typeDefinitionProvider", "type definitions"}
-	Implementation   = Feature{protocol.MethodTextDocumentImplementation, "implementationProvider", "implementations"}
-	References       = Feature{protocol.MethodTextDocumentReferences, "referencesProvider", "references"}
-	Hover            = Feature{protocol.MethodTextDocumentHover, "hoverProvider", "hover"}
-	Outline          = Feature{protocol.MethodTextDocumentDocumentSymbol, "documentSymbolProvider", "a file's symbols"}
-	WorkspaceSymbols = Feature{protocol.MethodWorkspaceSymbol, "workspaceSymbolProvider", "symbol search"}
-	CallHierarchy    = Feature{protocol.MethodTextDocumentPrepareCallHierarchy, "callHierarchyProvider", "call hierarchy"}
-	Rename           = Feature{protocol.MethodTextDocumentRename, "renameProvider", "rename"}
-	CodeActions      = Feature{protocol.MethodTextDocumentCodeAction, "codeActionProvider", "code actions"}
-	Formatting       = Feature{protocol.MethodTextDocumentFormatting, "documentFormattingProvider", "formatting"}
+	Definition     = Feature{protocol.MethodTextDocumentDefinition, "definitionProvider", "definitions"}
+	TypeDefinition = Feature{protocol.MethodTextDocumentTypeDefinition, "typeDefinitionProvider", "type definitions"}
+	Implementation = Feature{protocol.MethodTextDocumentImplementation, "implementationProvider", "implementations"}
+	References     = Feature{protocol.MethodTextDocumentReferences, "referencesProvider", "references"}
+	Hover          = Feature{protocol.MethodTextDocumentHover, "hoverProvider", "hover"}
+	Outline        = Feature{protocol.MethodTextDocumentDocumentSymbol, "documentSymbolProvider", "a file's symbols"}
+	CallHierarchy  = Feature{protocol.MethodTextDocumentPrepareCallHierarchy, "callHierarchyProvider", "call hierarchy"}
+	Rename         = Feature{protocol.MethodTextDocumentRename, "renameProvider", "rename"}
+	CodeActions    = Feature{protocol.MethodTextDocumentCodeAction, "codeActionProvider", "code actions"}
+	Formatting     = Feature{protocol.MethodTextDocumentFormatting, "documentFormattingProvider", "formatting"}
 
 	pullDiagnostics = Feature{protocol.MethodTextDocumentDiagnostic, "diagnosticProvider", "diagnostics"}
 )
@@ -135,7 +134,6 @@ func (in *instance) clientCapabilities() object {
 		"workspace": object{
 			"configuration":         true,
 			"workspaceFolders":      true,
-			"symbol":                object{"dynamicRegistration": true, "symbolKind": kinds},
 			"didChangeWatchedFiles": object{"dynamicRegistration": true, "relativePatternSupport": true},
 			"workspaceEdit":         object{"documentChanges": true},
 			"fileOperations":        object{"willRename": true},

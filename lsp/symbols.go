@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"codeintel/internal/model"
 	"codeintel/internal/text"
@@ -120,24 +119,4 @@ func nameParents(symbols []model.Symbol, parent string) {
 		symbols[i].Within = parent
 		nameParents(symbols[i].Children, symbols[i].NamePath())
 	}
-}
-
-// SearchSymbols returns the server's matches for a query, in the server's order.
-// Call AwaitProject first, with some file open.
-func (s *Session) SearchSymbols(ctx context.Context, query string) ([]model.Symbol, error) {
-	if err := s.require(WorkspaceSymbols); err != nil {
-		return nil, err
-	}
-	var reply []wireSymbol
-	if err := s.call(ctx, WorkspaceSymbols.method, object{"query": query}, &reply); err != nil {
-		return nil, err
-	}
-	var symbols []model.Symbol
-	for _, w := range reply {
-		w.Name = strings.TrimSuffix(w.Name, "()")
-		if symbol, ok := s.foreignSymbol(w); ok {
-			symbols = append(symbols, symbol)
-		}
-	}
-	return symbols, nil
 }

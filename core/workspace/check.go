@@ -32,7 +32,7 @@ const (
 type Checked struct {
 	model.Report
 	Text *text.Text
-	// Stray: the file belongs to no configured project, so default settings applied.
+	// Stray: the project's settings leave the file out, so default ones applied.
 	Stray bool
 }
 
@@ -150,7 +150,7 @@ func (r *Route) check(ctx context.Context, path string, lane Lane) Checked {
 
 // Interpret turns a server's word on a document into a report, as Check does.
 func (r *Route) Interpret(doc lsp.Document, verdict lsp.Verdict, err error) Checked {
-	checked := Checked{Report: model.Report{Path: doc.Path, Server: r.Name}, Text: doc.Text, Stray: verdict.Stray}
+	checked := Checked{Report: model.Report{Path: doc.Path, Server: r.Name}, Text: doc.Text, Stray: verdict.Stray && r.env.Configured != nil && r.env.Configured(doc.Path)}
 	if err = cmp.Or(err, r.refuses(doc.Path)); err != nil {
 		checked.fail(err)
 		return checked
@@ -160,6 +160,9 @@ func (r *Route) Interpret(doc lsp.Document, verdict lsp.Verdict, err error) Chec
 	if r.env.Refine != nil && verdict.Diagnostics != nil {
 		checked.Diagnostics, checked.Notes = r.env.Refine(doc, verdict)
 		checked.Diagnostics = append([]model.Diagnostic{}, checked.Diagnostics...)
+	}
+	if checked.Stray {
+		checked.Notes = append(checked.Notes, "the project's settings leave this file out, so it was checked with default ones")
 	}
 	return checked
 }

@@ -25,6 +25,8 @@ type Spec struct {
 	Reuse bool `json:"reuse,omitempty" doc:"Return the open context with the same root, owner, scope and config, if any."`
 	// Consent lists what the front end's own rules allow. It never includes access.Project.
 	Consent []access.Kind `json:"-"`
+	// Defaults are the front end's own, below every config file.
+	Defaults map[string]any `json:"-"`
 	// MayInstall lets a missing pinned tool be downloaded on first use.
 	MayInstall bool `json:"-"`
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"codeintel/internal/catalog"
+	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
 
@@ -54,7 +55,10 @@ func (w *Workspace) holds(when catalog.Condition, path string) bool {
 
 // nodeEnvironment notices package installs, which happen in folders that are not watched.
 func (w *Workspace) nodeEnvironment(_ catalog.Server, dir string) (*environment, error) {
-	env := &environment{}
+	env := &environment{Configured: func(path string) bool {
+		_, found := root.Nearest(filepath.Dir(path), dir, "tsconfig.json", "jsconfig.json")
+		return found
+	}}
 	dirs := []string{}
 	for above := dir; above != "/"; above = filepath.Dir(above) {
 		dirs = append(dirs, above)

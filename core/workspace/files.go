@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"codeintel/internal/catalog"
+	"codeintel/internal/ignore"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -21,18 +23,19 @@ import (
 // checkouts inside that one.
 func (w *Workspace) Sources(dir string) []string {
 	checkout := w.Root.Checkout(dir)
-	inScope := w.inCheckout(checkout)
+	inScope := w.InCheckout(checkout)
 	if _, isCheckout := root.Nearest(checkout, checkout, ".git"); !isCheckout {
 		inScope = func(string) bool { return true }
 	}
-	namedIgnored := w.ignored(dir, true)
+	rules := w.ignoreRules()
+	namedIgnored := rules.Ignored(dir, true)
 	return w.Watcher.Files(dir, func(path string) bool {
-		return w.Serves(path) && w.Root.Owns(path) && inScope(path) && (namedIgnored || !w.ignored(path, false))
+		return w.Serves(path) && w.Root.Owns(path) && inScope(path) && (namedIgnored || !rules.Ignored(path, false))
 	})
 }
 
-// inCheckout returns a test for files whose nearest checkout is this one.
-func (w *Workspace) inCheckout(checkout string) func(path string) bool {
+// InCheckout returns a test for files whose nearest checkout is this one.
+func (w *Workspace) InCheckout(checkout string) func(path string) bool {
 	known := map[string]bool{}
 	return func(path string) bool {
 		dir := filepath.Dir(path)
@@ -45,7 +48,16 @@ func (w *Workspace) inCheckout(checkout string) func(path string) bool {
 	}
 }
 
-func (w *Workspace) ignored(path string, isDir bool) bool { return false }
+// SourcesChanged reports whether a source file or manifest has changed after seq, as of the last Sync.
+func (w *Workspace) SourcesChanged(seq watch.Seq) bool {
+	changes, _, known := w.Watcher.Since(seq)
+	return !known || slices.ContainsFunc(changes, func(c model.Change) bool {
+		return w.Serves(c.Path) || slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool { return l.Configures(c.Path) })
+	})
+}
+
+// ignoreRules returns git's rules as they are now.
+func (w *Workspace) ignoreRules() *ignore.Matcher { return ignore.New(w.Root, w.caller.Env) }
 
 // wordIndex remembers which identifiers each file holds, as sorted hashes.
 type wordIndex struct {

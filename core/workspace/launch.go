@@ -34,6 +34,8 @@ type environment struct {
 	Stamp string
 	// Unchecked says why the project's own settings leave a file unchecked, or "".
 	Unchecked func(path string) string
+	// Configured reports whether settings above a file would decide if it belongs to a project.
+	Configured func(path string) bool
 	// Refine may fold findings into notes, such as that dependencies are not installed.
 	Refine func(doc lsp.Document, verdict lsp.Verdict) (kept []model.Diagnostic, notes []string)
 	// Gaps are what searches are known to miss.

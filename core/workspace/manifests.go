@@ -50,9 +50,9 @@ func (m *manifests) digest(w *Workspace, language catalog.Language, checkout str
 
 // manifestsOf leaves out other checkouts, and those in ignored folders, which builds write.
 func (w *Workspace) manifestsOf(language catalog.Language, checkout string) []string {
-	inCheckout := w.inCheckout(checkout)
+	inCheckout, rules := w.InCheckout(checkout), w.ignoreRules()
 	return w.Watcher.Files(w.Root.String(), func(path string) bool {
 		dir := filepath.Dir(path)
-		return language.Configures(path) && (root.Under(dir, checkout) || inCheckout(path) && !w.ignored(dir, true))
+		return language.Configures(path) && (root.Under(dir, checkout) || inCheckout(path) && !rules.Ignored(dir, true))
 	})
 }

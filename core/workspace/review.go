@@ -70,8 +70,8 @@ func (c *Context) readInputs() (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	given := config.Layer{Origin: "config", Values: c.spec.Config}
-	if in.plain, err = config.Merge(user, given); err != nil {
+	defaults, given := config.Layer{Values: c.spec.Defaults}, config.Layer{Origin: "config", Values: c.spec.Config}
+	if in.plain, err = config.Merge(defaults, user, given); err != nil {
 		return nil, err
 	}
 	in.own = access.Subject{Root: c.Root.String(), Scope: c.spec.Scope}
@@ -84,7 +84,7 @@ func (c *Context) readInputs() (*inputs, error) {
 	project, content, err := config.ReadFile(projectPath)
 	in.project.Add(config.ProjectFile, content)
 	if in.projectErr = err; err == nil {
-		in.admitted, in.projectErr = config.Merge(user, given, project)
+		in.admitted, in.projectErr = config.Merge(defaults, user, given, project)
 	}
 	if content != "" || err != nil {
 		alone, _ := config.Merge(project) // its error is projectErr
@@ -253,8 +253,8 @@ func (c *Context) Grant(kind access.Kind, fingerprint string, enabled bool) erro
 	return nil
 }
 
-// unadmittedConfig reports whether the project has a config file that does not count.
-func (c *Context) unadmittedConfig() bool {
+// UnadmittedConfig reports whether the project has a config file that does not count.
+func (c *Context) UnadmittedConfig() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.standing.projectFile != nil && !c.standing.grants[access.Project]

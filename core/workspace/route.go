@@ -211,8 +211,6 @@ func (r *Route) SearchGaps() []model.Gap { return r.env.Gaps }
 
 // Ask runs work on the first of a file's servers that offers a feature, with the file open.
 func (w *Workspace) Ask(ctx context.Context, path string, feature lsp.Feature, work func(*lsp.Session, lsp.Document) error) (*Route, error) {
-	ctx, cancel := context.WithTimeout(ctx, w.Config.RequestTimeout())
-	defer cancel()
 	routes, failure := w.Routes(ctx, path)
 	for _, route := range routes {
 		offered := false

@@ -89,6 +89,9 @@ func (c *Context) Peek() *Workspace {
 // Caller is the folder and environment that the workspace was opened for.
 func (w *Workspace) Caller() Caller { return w.caller }
 
+// Settings is equal for workspaces whose servers answer alike.
+func (w *Workspace) Settings() string { return w.settings }
+
 // Life ends when the workspace closes.
 func (w *Workspace) Life() context.Context { return w.site.life }
 

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"strings"
 )
 
 // Position is a place in a file, from 1, in UTF-16 columns. A byte order mark
@@ -72,6 +73,14 @@ func (s Symbol) NamePath() string {
 		return s.Name
 	}
 	return s.Within + "/" + s.Name
+}
+
+// BareName is a symbol's name without the parameters that some servers add to it.
+func BareName(name string) string {
+	if at := strings.IndexAny(name, "(<"); at > 0 {
+		return strings.TrimSpace(name[:at])
+	}
+	return name
 }
 
 // Extent is a range within a file that is named elsewhere.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"codeintel/internal/text"
 )
@@ -102,6 +103,37 @@ func (c checker) conformObject(object map[string]any, t reflect.Type, at string)
 		if object[name], err = c.conform(object[name], field.Type, path); err != nil {
 			return err
 		}
+		if err = c.checkTags(object[name], field.Tag, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkTags applies enum:"a,b" to text, and min:"N" and max:"N" to a number or a length.
+func (c checker) checkTags(value any, tag reflect.StructTag, at string) error {
+	var size float64
+	unit := ""
+	switch value := value.(type) {
+	case string:
+		if enum := tag.Get("enum"); enum != "" && value != "" && !slices.Contains(strings.Split(enum, ","), value) {
+			return c.mismatch(at, "one of "+strings.ReplaceAll(enum, ",", ", "))
+		}
+		size, unit = float64(utf8.RuneCountInString(value)), " characters long"
+	case []any:
+		size, unit = float64(len(value)), " items long"
+	case int64:
+		size = float64(value)
+	case float64:
+		size = value
+	default:
+		return nil
+	}
+	if low, err := strconv.ParseFloat(tag.Get("min"), 64); err == nil && size < low {
+		return c.mismatch(at, "at least "+tag.Get("min")+unit)
+	}
+	if high, err := strconv.ParseFloat(tag.Get("max"), 64); err == nil && size > high {
+		return c.mismatch(at, "at most "+tag.Get("max")+unit)
 	}
 	return nil
 }

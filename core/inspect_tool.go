@@ -1,0 +1,97 @@
+package core
+
+import (
+	"context"
+
+	"codeintel/core/access"
+	"codeintel/core/navigate"
+	"codeintel/core/symbols"
+	"codeintel/core/workspace"
+	"codeintel/internal/model"
+)
+
+// InspectArguments are those of code_inspect.
+type InspectArguments struct {
+	Action string `json:"action" required:"true" enum:"status,diagnostics,definition,references,hover,symbols,workspace_symbols,implementations,type_definition,callers,callees,source,feedback"`
+	symbols.Target
+	Query string `json:"query,omitempty" max:"1024" doc:"For workspace_symbols: part of a name."`
+	navigate.Page
+}
+
+func init() {
+	declare(Tool{
+		Name: "code_inspect", Grant: access.Semantic,
+		Summary: "Find errors and navigate code with the project's language servers.",
+		Description: "Use it in place of a text search when you need the real uses, callers, type or source of a symbol, or the errors of a file or folder. " +
+			"Name the place by symbol (name or Class/method; add path and line if it is ambiguous) or by path, line and column, all from 1. " +
+			"symbols outlines a file, workspace_symbols finds declarations by part of a name, and feedback tells what your edits broke since the last call. " +
+			"Only status current can mean clean, and a list marked incomplete may miss items.",
+	}, inspect)
+}
+
+func inspect(ctx context.Context, c *workspace.Context, a InspectArguments) (Result, error) {
+	if a.Action == "" || a.Action == "status" {
+		return status(ctx, c), nil
+	}
+	w, err := c.Workspace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, w.Config.RequestTimeout())
+	defer cancel()
+	switch a.Action {
+	case "feedback":
+		return inspectFeedback(ctx, w)
+	case "diagnostics":
+		return diagnostics(ctx, w, a)
+	case "symbols":
+		return navigate.Outline(ctx, w, a.Path, a.Page)
+	case "workspace_symbols":
+		return navigate.SearchSymbols(ctx, w, a.Path, a.Query, a.Page)
+	}
+	subject, err := symbols.Resolve(ctx, w, a.Target)
+	if err != nil {
+		return nil, err
+	}
+	switch a.Action {
+	case "definition":
+		return navigate.Definition(ctx, w, subject, a.Page)
+	case "type_definition":
+		return navigate.TypeDefinition(ctx, w, subject, a.Page)
+	case "references":
+		return navigate.References(ctx, w, subject, a.Page)
+	case "implementations":
+		return navigate.Implementations(ctx, w, subject, a.Page)
+	case "callers":
+		return navigate.Callers(ctx, w, subject, a.Page)
+	case "callees":
+		return navigate.Callees(ctx, w, subject, a.Page)
+	case "source":
+		return navigate.Source(ctx, w, subject, a.Page)
+	}
+	return navigate.Hover(ctx, w, subject)
+}
+
+func diagnostics(ctx context.Context, w *workspace.Workspace, a InspectArguments) (Result, error) {
+	if a.Path == "" {
+		return nil, model.Problemf(model.InvalidArgument, `diagnostics needs path; name a file, or a folder such as "."`)
+	}
+	path, isFolder, err := symbols.Identify(w, a.Path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !w.Root.Owns(path):
+		return nil, model.Problemf(workspace.NotChecked, "not checked: %s is a dependency; name one of the project's own files", a.Path)
+	case isFolder:
+		return navigate.CheckFolder(ctx, w, path, a.Page)
+	}
+	checked := navigate.CheckFile(ctx, w, path)
+	observe(w, checked)
+	return navigate.Paged(checked.Report, a.Page), nil
+}
+
+func observe(*workspace.Workspace, workspace.Checked) {}
+
+func inspectFeedback(context.Context, *workspace.Workspace) (Result, error) {
+	return nil, model.Problemf(model.Unsupported, "feedback is not built yet")
+}

@@ -1,0 +1,87 @@
+// Package navigate answers questions about code. Every list says whether it is
+// complete, and if not, why.
+package navigate
+
+import (
+	"cmp"
+	"fmt"
+
+	"codeintel/core/present"
+	"codeintel/core/symbols"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+)
+
+// DefaultLimit is the size of a page.
+const DefaultLimit = 100
+
+// Page picks part of a list.
+type Page struct {
+	Start int `json:"start,omitempty" min:"0" doc:"How many items to skip."`
+	Limit int `json:"limit,omitempty" min:"1" max:"100000" doc:"The most items to return; 100 by default."`
+}
+
+// bounds are the indexes of the page in a list of total items.
+func (p Page) bounds(total int) (from, to int) {
+	from = min(p.Start, total)
+	return from, min(from+cmp.Or(p.Limit, DefaultLimit), total)
+}
+
+// Extent says how much of the truth an answer holds.
+type Extent struct {
+	Total     int         `json:"total"`
+	Truncated bool        `json:"truncated"`
+	NextStart int         `json:"next_start,omitempty"`
+	Complete  bool        `json:"complete"`
+	Gaps      []model.Gap `json:"gaps"`
+}
+
+func (p Page) extent(total int, gaps []model.Gap) Extent {
+	e := Extent{Total: total, Gaps: symbols.AddGaps([]model.Gap{}, gaps...)}
+	if _, to := p.bounds(total); to < total {
+		e.Truncated, e.NextStart = true, to
+		e.Gaps = append(e.Gaps, model.Gap{Kind: "page", Reason: fmt.Sprintf("%d more; ask again with start=%d", total-to, to)})
+	}
+	e.Complete = len(e.Gaps) == 0
+	return e
+}
+
+// List is a page of an answer.
+type List[T any] struct {
+	// Resolved is what the caller's name or position turned out to mean.
+	Resolved *symbols.Subject `json:"resolved,omitempty"`
+	Items    []T              `json:"items"`
+	Extent
+	Encoding text.Encoding `json:"encoding"`
+
+	noun string
+}
+
+func newList[T any](noun string, subject *symbols.Subject, all []T, gaps []model.Gap, page Page) List[T] {
+	from, to := page.bounds(len(all))
+	if subject != nil {
+		gaps = symbols.AddGaps(gaps, subject.Gaps...)
+	}
+	return List[T]{
+		Resolved: subject, Items: append([]T{}, all[from:to]...), Extent: page.extent(len(all), gaps), Encoding: text.UTF16, noun: noun,
+	}
+}
+
+// heading opens a list's text.
+func (l List[T]) heading() *present.Lines {
+	lines := &present.Lines{}
+	heading := present.Count(l.Total, l.noun)
+	if l.Resolved != nil {
+		heading += " of " + describe(*l.Resolved)
+	}
+	lines.Add("%s", heading)
+	return lines
+}
+
+func describe(s symbols.Subject) string {
+	place := fmt.Sprintf("%s:%d:%d", present.Name(s.Path), s.Line, s.Column)
+	if s.Name == "" {
+		return place + ", where no name stands"
+	}
+	return present.Name(s.NamePath()) + " (" + place + ")"
+}

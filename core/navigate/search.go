@@ -1,0 +1,82 @@
+package navigate
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"codeintel/core/symbols"
+	"codeintel/core/workspace"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+	"codeintel/internal/text"
+	"codeintel/lsp"
+)
+
+// SearchSymbols lists the declarations whose names hold query, in any case, closest
+// first. A file as path picks the language, and a folder the place. Each file that
+// may hold one is read by its server, so the list does not depend on what was visited.
+func SearchSymbols(ctx context.Context, w *workspace.Workspace, name, query string, page Page) (Symbols, error) {
+	scope, isFolder, err := symbols.Scope(ctx, w, name)
+	if err != nil {
+		return Symbols{}, err
+	}
+	var files []string
+	if isFolder {
+		files = w.Sources(scope)
+	} else {
+		route, err := w.Ask(ctx, scope, lsp.Outline, func(*lsp.Session, lsp.Document) error { return nil })
+		if err != nil {
+			return Symbols{}, err
+		}
+		files = slices.DeleteFunc(w.Sources(w.Root.Checkout(scope)), func(path string) bool { return !route.Handles(path) })
+	}
+
+	query = strings.TrimSpace(query)
+	lower := strings.ToLower(query)
+	var found []model.Symbol
+	var gaps []model.Gap
+	for _, path := range files {
+		content, err := text.Read(path)
+		if err == nil && !strings.Contains(strings.ToLower(content.String()), lower) {
+			continue
+		}
+		outline, err := symbols.OutlineOf(ctx, w, path)
+		if err != nil {
+			gaps = symbols.AddGaps(gaps, model.Gap{Kind: "server", Reason: "some files were not searched: " + model.AsProblem(err).Reason})
+		}
+		if ctx.Err() != nil {
+			break
+		}
+		for symbol := range (symbols.Outline{Symbols: withoutLocals(outline.Symbols, false)}).All() {
+			if strings.Contains(strings.ToLower(symbol.Name), lower) && !strings.HasSuffix(symbol.Name, " callback") {
+				symbol.Children = nil
+				found = append(found, symbol)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b model.Symbol) int {
+		return cmp.Or(cmp.Compare(closeness(a.Name, query), closeness(b.Name, query)), cmp.Compare(far(scope, a), far(scope, b)))
+	})
+	return Symbols{List: newList("symbol", nil, found, gaps, page)}, nil
+}
+
+func closeness(name, query string) int {
+	switch {
+	case name == query:
+		return 0
+	case strings.EqualFold(name, query):
+		return 1
+	case strings.HasPrefix(strings.ToLower(name), strings.ToLower(query)):
+		return 2
+	}
+	return 3
+}
+
+func far(scope string, symbol model.Symbol) int {
+	if root.Under(scope, symbol.Path) {
+		return 0
+	}
+	return 1
+}

@@ -1,0 +1,96 @@
+// Package core is the registry of tools. A tool is declared once, here; routes,
+// schemas, prompts and the reference all come from that declaration. It joins the
+// features, which do not know each other.
+package core
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"codeintel/core/access"
+	"codeintel/core/workspace"
+	"codeintel/internal/model"
+	"codeintel/internal/strict"
+)
+
+// UnknownTool is the code for a name that is not in the registry.
+const UnknownTool model.Code = "unknown_tool"
+
+// Result is what a tool answers: a struct that encodes as JSON, and has a compact text for models.
+type Result interface{ Text() string }
+
+// Tool is one declaration.
+type Tool struct {
+	Name string `json:"name"`
+	// Summary is one line; Description tells a model when and how to use the tool.
+	Summary     string             `json:"summary"`
+	Description string             `json:"description"`
+	Grant       access.Kind        `json:"grant"`
+	InputSchema *jsonschema.Schema `json:"input_schema"`
+
+	arguments reflect.Type
+	run       func(context.Context, *workspace.Context, json.RawMessage) (Result, error)
+}
+
+var tools []Tool
+
+// declare registers a tool whose arguments are the struct A; see package strict for
+// its tags. An A that implements json.Unmarshaler checks its own.
+func declare[A any](tool Tool, run func(context.Context, *workspace.Context, A) (Result, error)) {
+	tool.arguments = reflect.TypeFor[A]()
+	tool.run = func(ctx context.Context, c *workspace.Context, raw json.RawMessage) (Result, error) {
+		var arguments A
+		if err := strict.Decode(raw, &arguments, "argument"); err != nil {
+			return nil, model.Problemf(model.InvalidArgument, "%s: %v", tool.Name, err)
+		}
+		return run(ctx, c, arguments)
+	}
+	tools = append(tools, tool)
+}
+
+// Tools lists the declarations by name.
+func Tools() []Tool {
+	listed := slices.SortedFunc(slices.Values(tools), func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
+	for i, tool := range listed {
+		if tool.InputSchema == nil {
+			listed[i].InputSchema = strict.Schema(tool.arguments)
+		}
+	}
+	return listed
+}
+
+// Call runs a tool for a context. A failure is a reply like any other.
+func Call(ctx context.Context, c *workspace.Context, name string, arguments json.RawMessage) Reply {
+	i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.Name == name })
+	if i < 0 {
+		var names []string
+		for _, tool := range Tools() {
+			names = append(names, tool.Name)
+		}
+		return NewReply(c, nil, model.Problemf(UnknownTool, "there is no tool %q; use %s", name, strings.Join(names, ", ")))
+	}
+	return Run(ctx, c, tools[i].Grant, func(ctx context.Context) (Result, error) { return tools[i].run(ctx, c, arguments) })
+}
+
+// Run does one piece of work under a grant. A bug in it fails that call alone.
+func Run(ctx context.Context, c *workspace.Context, grant access.Kind, work func(context.Context) (Result, error)) (reply Reply) {
+	ctx, done, err := c.Begin(ctx, grant)
+	if err != nil {
+		return NewReply(c, nil, err)
+	}
+	defer done()
+	defer func() {
+		if bug := recover(); bug != nil {
+			_, stack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
+			reply = NewReply(c, nil, model.Problemf(model.Internal, "codeintel has a bug (%v); please report it: %s", bug, stack))
+		}
+	}()
+	result, err := work(ctx)
+	return NewReply(c, result, err)
+}

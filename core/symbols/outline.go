@@ -1,0 +1,136 @@
+// Package symbols finds what a caller means by a name or a position, and runs
+// searches that cover the whole project. It never answers for a near match.
+package symbols
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+
+	"codeintel/core/workspace"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+	"codeintel/lsp"
+)
+
+// outlineLimit bounds the remembered outlines.
+const outlineLimit = 5000
+
+// Outline is the tree of a file's symbols. Callers must not change it.
+type Outline struct {
+	Text    *text.Text
+	Symbols []model.Symbol
+}
+
+type outlineKey struct{ path, server string }
+
+type rememberedOutline struct {
+	digest  string
+	symbols []model.Symbol
+}
+
+// outlines remembers each file's latest outline, which depends on its text alone.
+type outlines struct {
+	mu    sync.Mutex
+	files map[outlineKey]rememberedOutline
+}
+
+func (*outlines) Close() {}
+
+// OutlineOf returns the symbols of a file as it is on disk.
+func OutlineOf(ctx context.Context, w *workspace.Workspace, path string) (Outline, error) {
+	content, err := text.Read(path)
+	if err != nil {
+		return Outline{}, err
+	}
+	cache := workspace.Shared(w, func() *outlines { return &outlines{files: map[outlineKey]rememberedOutline{}} })
+	key := outlineKey{path, w.Settings()}
+	cache.mu.Lock()
+	known := cache.files[key]
+	cache.mu.Unlock()
+	if known.digest == content.Digest() {
+		return Outline{content, known.symbols}, nil
+	}
+
+	var outline Outline
+	_, err = w.Ask(ctx, path, lsp.Outline, func(session *lsp.Session, doc lsp.Document) (err error) {
+		outline.Text = doc.Text
+		outline.Symbols, err = session.Outline(ctx, doc)
+		return err
+	})
+	if err != nil {
+		return Outline{}, err
+	}
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	if len(cache.files) >= outlineLimit {
+		clear(cache.files)
+	}
+	cache.files[key] = rememberedOutline{outline.Text.Digest(), outline.Symbols}
+	return outline, nil
+}
+
+// All yields every symbol with those that enclose it, outermost first.
+func (o Outline) All() iter.Seq2[model.Symbol, []model.Symbol] {
+	return func(yield func(model.Symbol, []model.Symbol) bool) { walk(o.Symbols, nil, yield) }
+}
+
+func walk(level, parents []model.Symbol, yield func(model.Symbol, []model.Symbol) bool) bool {
+	for _, symbol := range level {
+		if !yield(symbol, parents) || len(symbol.Children) > 0 && !walk(symbol.Children, append(slices.Clip(parents), symbol), yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// DeclaredAt finds the symbol whose name is at a position.
+func (o Outline) DeclaredAt(p model.Position) (found model.Symbol, ok bool) {
+	for symbol := range o.All() {
+		if symbol.Contains(p) && (!ok || symbol.Line == symbol.EndLine) {
+			found, ok = symbol, true
+		}
+	}
+	return found, ok
+}
+
+// Enclosing is the name path of the innermost definition around a position, or "".
+// The name of a definition is not inside it.
+func (o Outline) Enclosing(p model.Position) string {
+	within := ""
+	for level := o.Symbols; ; {
+		i := slices.IndexFunc(level, func(s model.Symbol) bool { return s.Extent.Contains(p) && s.Start() != p })
+		if i < 0 {
+			return within
+		}
+		symbol := level[i]
+		if !IsValue(symbol) || within == "" && symbol.Extent.End.Line > symbol.Extent.Start.Line {
+			within = symbol.NamePath()
+		}
+		if level = symbol.Children; IsCallable(symbol) {
+			return within // what nests in a function adds more tokens than help
+		}
+	}
+}
+
+// IsCallable reports whether a symbol is a function of some kind.
+func IsCallable(s model.Symbol) bool {
+	return s.Kind == "function" || s.Kind == "method" || s.Kind == "constructor"
+}
+
+// IsValue reports whether a symbol is a variable of some kind.
+func IsValue(s model.Symbol) bool {
+	return s.Kind == "variable" || s.Kind == "constant" || s.Kind == "property" || s.Kind == "field"
+}
+
+// Annotate names the enclosing symbol of each place, where its file's outline can be had.
+func Annotate(ctx context.Context, w *workspace.Workspace, places []model.Location) {
+	var outline Outline
+	for i, place := range places {
+		if i == 0 || place.Path != places[i-1].Path {
+			outline, _ = OutlineOf(ctx, w, place.Path) // the place is right without it
+		}
+		places[i].Within = outline.Enclosing(place.Start())
+	}
+}
