@@ -57,9 +57,6 @@ func relevance(args []string) error {
 		}
 		repositories = append(repositories, r)
 	}
-	if tune != nil {
-		tune(repositories)
-	}
 	var sum float64
 	for _, r := range repositories {
 		score := r.score(*verbose)
@@ -69,8 +66,6 @@ func relevance(args []string) error {
 	fmt.Printf("mean NDCG@%d  %.4f\n", cutoff, sum/float64(len(repositories)))
 	return nil
 }
-
-var tune func([]repository)
 
 func (r repository) score(verbose bool) float64 {
 	var sum float64

@@ -10,9 +10,8 @@ import (
 
 // How much one occurrence counts, in halves.
 const (
-	importWeight  = 1
-	codeWeight    = 2
-	commentWeight = 2
+	importWeight = 1
+	codeWeight   = 2
 )
 
 // Builder makes Documents. It keeps caches, and is not safe for concurrent use.

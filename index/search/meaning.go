@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"runtime"
+	"strings"
 	"sync"
 
 	"codeintel/index/embed"
@@ -21,7 +22,9 @@ func Embed(encoder *embed.Encoder, content []byte, document Document) Vectors {
 	vectors := make(Vectors, 0, document.Chunks()*(4+len(encoder.Encode())))
 	for i := range document.Chunks() {
 		chunk := document.Chunk(i)
-		vector := encoder.Encode(lines[chunk.Line-1 : chunk.EndLine]...)
+		// The definition's name counts twice more, in words that the model knows.
+		name := []byte(strings.Repeat(strings.Join(split(chunk.Name), " ")+" ", 2))
+		vector := encoder.Encode(append([][]byte{name}, lines[chunk.Line-1:chunk.EndLine]...)...)
 		var largest, squares float32
 		for _, x := range vector {
 			largest, squares = max(largest, x, -x), squares+x*x

@@ -5,7 +5,15 @@ import (
 	"strings"
 )
 
-const maxQueryTerms = 64
+const (
+	maxQueryTerms = 64
+
+	// What a term weighs beside an ordinary word.
+	vagueWord  = .3
+	joinedPair = .5
+	// What it weighs that a chunk defines a word of a sentence, if that looks like code and if not.
+	codeName, plainName = 1, .2
+)
 
 // queryTerm is one thing to look for.
 type queryTerm struct {
@@ -14,6 +22,8 @@ type queryTerm struct {
 	weight float32
 	// words is how many of the query's words the term stands for; 0 for a defined name.
 	words int
+	// word is the term that spells a defined name.
+	word int
 	// idf is set once the documents have been consulted.
 	idf float32
 }
@@ -44,7 +54,7 @@ func parseQuery(text string) *query {
 		words := split(name)
 		weight := float32(1)
 		if vagueWords[lower] && !q.symbol {
-			weight = P[0]
+			weight = vagueWord
 		}
 		for _, word := range words {
 			q.addWord(word, weight, 1)
@@ -54,16 +64,16 @@ func parseQuery(text string) *query {
 			q.addWord(joined, 1, len(words))
 		}
 		if previous != "" { // "rate limit" may be spelt rateLimit or ratelimit
-			q.addWord(previous+joined, P[1], 2)
+			q.addWord(previous+joined, joinedPair, 2)
 		}
 		previous = joined
 		switch {
 		case q.symbol && i == len(names)-1:
 			q.addName(name, 1)
 		case !q.symbol && (len(words) > 1 || strings.Contains(text, "`"+name) || strings.Contains(text, name+"(")):
-			q.addName(name, P[2])
+			q.addName(name, codeName)
 		case !q.symbol:
-			q.addName(name, P[3])
+			q.addName(name, plainName)
 		}
 	}
 	q.terms = q.terms[:min(len(q.terms), maxQueryTerms)]
@@ -76,8 +86,10 @@ func (q *query) addWord(word string, weight float32, words int) {
 }
 
 func (q *query) addName(name string, weight float32) {
-	q.add(queryTerm{term: definedTerm(name), weight: weight * .6})
-	q.add(queryTerm{term: spelledTerm(name), weight: weight * .4})
+	spelled := hashOf(stem(strings.Join(split(name), "")))
+	word := max(0, slices.IndexFunc(q.terms, func(t queryTerm) bool { return t.term == spelled }))
+	q.add(queryTerm{term: definedTerm(name), weight: weight * .6, word: word})
+	q.add(queryTerm{term: spelledTerm(name), weight: weight * .4, word: word})
 }
 
 func (q *query) add(t queryTerm) {

@@ -7,8 +7,29 @@ import (
 	"strings"
 )
 
-// P is temporary.
-var P = [...]float32{.3, .5, .5, .1, 1.2, .6, 1, .3, 1, .5, .5, .3, .7, 1.5, .5, .5, .5, .5, 1.2, .5, 0, 0, 0, 0}
+// A chunk's score is its BM25 plus that of its whole file, plus the shares below,
+// each of which multiplies the rarity of the terms that it is about.
+const (
+	chunkSaturation, chunkLengthNorm = 1.4, .7 // BM25's k1 and b
+	fileSaturation, fileLengthNorm   = 4.8, .3
+	fileShare                        = 1.1
+	// A term in the name of the type around a chunk counts as this many more
+	// occurrences there, and one in a definition's name as this many in its file.
+	ownerFrequency, declaredFrequency = 1, 2
+
+	nameShare       = .35 // in the chunk's name, times how much of that the query covers
+	definitionShare = 1.5 // the chunk defines the one name that was asked for
+	fileNameShare   = .25 // in the file's name,
+	wholeNameShare  = .6  // and this much more if the query covers all of that
+	partOfWord      = .5  // for a word that is only inside a file's name
+	folderShare     = .4
+	sizeShare       = .05 // a larger file is a little likelier to be the one meant
+	// The nearest chunk in meaning gains the first, and every chunk of its file the second.
+	meaningShare, fileMeaningShare = .2, .25
+
+	// Each further chunk of a file keeps this much, so that one file does not fill the answer.
+	nextChunk = .55
+)
 
 // Hit is a chunk that matches a query.
 type Hit struct {
@@ -24,12 +45,13 @@ type ranking struct {
 	*query
 	files []*File
 	// postings has a row for each file that holds any term, and a column for each term.
-	postings                    [][]byte
-	rows                        []int32 // by file; -1 for none
-	meanChunk, meanFile, weight float32
-	fileIDF                     []float32
-	meaning                     *meaning
-	scores, named               []float32 // scratch, by chunk
+	postings            [][]byte
+	rows                []int32 // by file; -1 for none
+	meanChunk, meanFile float32
+	weight              float32 // the rarity of all the query's words together
+	fileIDF             []float32
+	meaning             *meaning
+	scores, named       []float32 // scratch, by chunk
 }
 
 type candidate struct {
@@ -55,7 +77,6 @@ func Search(files []*File, model *Model, text string, limit int) []Hit {
 		}
 	}
 	best = topOf(best, limit)
-	// Each further chunk of a file counts for less, so that one file does not fill the answer.
 	var all []candidate
 	for _, file := range best {
 		var own []candidate
@@ -67,13 +88,15 @@ func Search(files []*File, model *Model, text string, limit int) []Hit {
 		share := float32(1)
 		for _, c := range topOf(own, limit) {
 			c.score *= share
-			share *= P[12]
+			share *= nextChunk
 			all = append(all, c)
 		}
 	}
 	hits := []Hit{}
 	for _, c := range topOf(all, limit) {
-		hits = append(hits, Hit{Path: files[c.file].Path, Chunk: files[c.file].Document.Chunk(c.chunk), Score: c.score, Guess: len(r.postings) == 0 && r.pathScore(files[c.file]) == 0})
+		f := files[c.file]
+		guess := len(r.postings) == 0 && r.pathScore(f) == 0
+		hits = append(hits, Hit{Path: f.Path, Chunk: f.Document.Chunk(c.chunk), Score: c.score, Guess: guess})
 	}
 	return hits
 }
@@ -115,6 +138,14 @@ func (r *ranking) consult() {
 			r.weight += t.idf
 		}
 	}
+	// A definition counts for as much as its name is telling.
+	for j := range r.terms {
+		if t := &r.terms[j]; t.words == 0 && r.symbol {
+			t.idf = definitionShare * t.weight * r.weight
+		} else if t.words == 0 {
+			t.idf = t.weight * r.terms[t.word].idf
+		}
+	}
 }
 
 func idf(holding, all int) float32 {
@@ -143,7 +174,7 @@ func (r *ranking) score(file int) []float32 {
 		}
 		if t.words == 0 {
 			f.Document.each(postings, func(chunk int, weight byte) {
-				r.scores[chunk] += P[13] * t.weight * r.weight * float32(weight) / maxProminence
+				r.scores[chunk] += t.idf * float32(weight) / maxProminence
 			})
 			continue
 		}
@@ -158,22 +189,28 @@ func (r *ranking) score(file int) []float32 {
 					r.named[2*chunk+1]++
 				}
 			} else if weight&inOwner != 0 {
-				frequency += P[6]
+				frequency += ownerFrequency
 			}
-			r.scores[chunk] += t.idf * saturate(frequency, P[4], P[5], float32(table.length(chunk))/r.meanChunk)
+			r.scores[chunk] += t.idf * saturate(frequency, chunkSaturation, chunkLengthNorm, float32(table.length(chunk))/r.meanChunk)
 		})
-		rarity := P[15]*r.fileIDF[j] + (1-P[15])*t.idf
-		whole += P[8] * rarity * saturate(total+P[20]*declared, 4*P[18], P[19], float32(f.Document.length())/r.meanFile)
+		rarity := (r.fileIDF[j] + t.idf) / 2
+		whole += fileShare * rarity * saturate(total+declaredFrequency*declared, fileSaturation, fileLengthNorm, float32(f.Document.length())/r.meanFile)
 	}
-	found := false
+	found, nearest := false, float32(0)
 	for chunk := range r.scores {
 		if named := r.named[2*chunk]; named > 0 {
-			r.scores[chunk] += P[7] * named * min(1, r.named[2*chunk+1]/float32(table.nameWords(chunk)))
+			r.scores[chunk] += nameShare * named * min(1, r.named[2*chunk+1]/float32(table.nameWords(chunk)))
 		}
 		if r.meaning != nil {
-			r.scores[chunk] += P[17] * r.weight * r.meaning.of(file, chunk)
+			near := r.meaning.of(file, chunk)
+			r.scores[chunk] += meaningShare * r.weight * near
+			nearest = max(nearest, near)
 		}
 		found = found || r.scores[chunk] > 0
+	}
+	whole += fileMeaningShare * r.weight * nearest
+	if found {
+		whole += sizeShare * r.weight * saturate(float32(f.Document.length())/r.meanFile, 1, 0, 1)
 	}
 	for chunk, score := range r.scores {
 		if score > 0 || chunk == 0 && !found {
@@ -195,12 +232,12 @@ func (r *ranking) pathScore(f *File) float32 {
 		case slices.Contains(f.folders, t.term):
 			folders += t.idf
 		case t.words == 1 && len(t.stem) >= 4 && len(f.stem) >= 3 && (strings.Contains(f.stem, t.stem) || strings.HasPrefix(t.stem, f.stem)):
-			name += P[14] * t.idf
-			covered += P[14]
+			name += partOfWord * t.idf
+			covered += partOfWord
 		}
 	}
 	coverage := min(1, covered/float32(max(len(f.name)-1, 1)))
-	return name*(P[9]*P[16]+P[10]*coverage) + P[11]*folders
+	return name*(fileNameShare+wholeNameShare*coverage) + folderShare*folders
 }
 
 func zeroed(scratch []float32, n int) []float32 {

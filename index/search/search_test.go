@@ -1,0 +1,117 @@
+package search
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"codeintel/index/syntax"
+	"codeintel/internal/text"
+)
+
+func indexOf(t *testing.T, sources map[string]string) []*File {
+	parsers := syntax.NewPool(1)
+	defer parsers.Close()
+	var builder Builder
+	var files []*File
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		parsed, err := parsers.Parse(t.Context(), name, []byte(sources[name]))
+		if err != nil && syntax.LanguageOf(name) != "" {
+			t.Fatal(err)
+		}
+		files = append(files, builder.File(name, builder.Build([]byte(sources[name]), parsed), nil))
+	}
+	return files
+}
+
+func TestSplit(t *testing.T) {
+	for identifier, want := range map[string]string{
+		"parseHTTPHeader2": "parse http header 2", "__snake_case__": "snake case", "allURLs": "all urls",
+		"ÉtéChaud": "été chaud", "get检索代码x": "get 检索 索代 代码 x", "字": "字", "a—b": "a b", "_": "",
+	} {
+		if got := strings.Join(split(identifier), " "); got != want {
+			t.Errorf("%s gives %q, want %q", identifier, got, want)
+		}
+	}
+}
+
+func TestRanking(t *testing.T) {
+	files := indexOf(t, map[string]string{
+		"shop/cart.py":         "class Basket:\n    def total(self):\n        return 0\n",
+		"shop/views.py":        "def show():\n    basket = Basket()\n    print(basket, Basket, Basket)\n",
+		"shop/limits.py":       "def applyRateLimit(req):\n    # slow down noisy clients\n    pass\n",
+		"shop/billing/run.py":  "def go():\n    pass\n",
+		"shop/io.py":           "def load_cfg():\n    pass\n\n\ndef other():\n    '검색어를 저장한다'\n",
+		"tests/test_limits.py": "def test_rate_limit():\n    applyRateLimit('noisy clients')\n",
+		"empty.py":             "",
+	})
+	for query, want := range map[string]string{
+		"Basket":                       "shop/cart.py:1",   // the definition, before more uses
+		"Basket.total":                 "shop/cart.py:1",   // a qualified name
+		"where are rates limited":      "shop/limits.py:1", // stems of a split identifier, before its test
+		"tests of the rate limit":      "tests/test_limits.py:1",
+		"slowing down a noisy client":  "shop/limits.py:1", // a comment
+		"billing":                      "shop/billing/run.py:1",
+		"how is configuration loaded?": "shop/io.py:1", // an abbreviation
+		"검색어":                          "shop/io.py:5",
+		"zeppelin":                     "",
+		"?!":                           "",
+		"_":                            "",
+	} {
+		got := ""
+		if hits := Search(files, nil, query, 5); len(hits) > 0 {
+			got = fmt.Sprint(hits[0].Path, ":", hits[0].Line)
+		}
+		if got != want {
+			t.Errorf("%q finds %q first, want %q", query, got, want)
+		}
+	}
+}
+
+func TestChunksFollowDefinitionsHoweverTheFileIsSaved(t *testing.T) {
+	body := func(lines int) string { return strings.Repeat("        work()\n", lines) }
+	source := "import os\n\n# about small\ndef small():\n    pass\n\nclass Big:\n    'doc'\n\n    def first(self):\n" + body(10) +
+		"\n    def long(self):\n" + body(99)
+	files := indexOf(t, map[string]string{
+		"a.py": source, "crlf.py": text.BOM + strings.ReplaceAll(source, "\n", "\r\n"), "unended.py": strings.TrimSpace(source),
+	})
+	var chunks []Chunk
+	for i := range files[0].Document.Chunks() {
+		chunks = append(chunks, files[0].Document.Chunk(i))
+	}
+	if got, want := fmt.Sprint(chunks), "[{1 1 } {3 5 small} {7 8 Big} {10 20 Big/first} {22 71 Big/long} {72 121 Big/long}]"; got != want {
+		t.Errorf("chunks are %s, want %s", got, want)
+	}
+	for _, f := range files[1:] {
+		if !bytes.Equal(f.Document, files[0].Document) {
+			t.Errorf("%s has another document", f.Path)
+		}
+	}
+}
+
+func TestEveryWordOfALargeFileIsFoundInItsChunk(t *testing.T) {
+	word := func(n int) string {
+		return strings.Map(func(r rune) rune { return r - '0' + 'k' }, fmt.Sprint("0", n, "00"))
+	}
+	var content strings.Builder
+	const lines = 9000 // more chunks than one byte can number
+	for n := 1; n <= lines; n++ {
+		fmt.Fprintln(&content, "z"+word(n)+"z")
+	}
+	files := indexOf(t, map[string]string{"words.txt": content.String()})
+	for n := 1; n <= lines; n += 7 {
+		if hits := Search(files, nil, "z"+word(n)+"z", 2); len(hits) != 1 || hits[0].Line > n || hits[0].EndLine < n {
+			t.Fatalf("the word of line %d gives %v", n, hits)
+		}
+	}
+}
+
+func TestPreviewShowsTheSignatureAndTheMatches(t *testing.T) {
+	lines := Lines([]byte("// retry waits\nfunc retry() {\n\tstep()\n\tbackoff()\n\tbackoff(jitter)\n}\n"))
+	if got := NewPreviewer("retry with backoff and jitter").Best(lines, Chunk{1, 6, "retry"}, 3); !slices.Equal(got, []int{2, 5}) {
+		t.Errorf("lines %v, want 2 and 5", got)
+	}
+}
