@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"codeintel/index"
 	"codeintel/internal/model"
 )
@@ -30,14 +32,11 @@ type Args struct {
 
 // argument declares one property, for both the schema and the checks.
 type argument struct {
-	name      string
-	Type      string   `json:"type"`
-	Doc       string   `json:"description"`
-	Enum      []string `json:"enum,omitempty"`
-	Minimum   *int     `json:"minimum,omitempty"`
-	Maximum   *int     `json:"maximum,omitempty"`
-	Default   any      `json:"default,omitempty"`
-	maxLength int
+	name, Type, Doc  string
+	Enum             []string
+	Minimum, Maximum int
+	Default          any
+	maxLength        int
 }
 
 func words(name string, maxLength int, doc string) argument {
@@ -50,7 +49,7 @@ func choice(name, choices, doc string) argument {
 }
 
 func integer(name string, low, high, usual int, doc string) argument {
-	return argument{name: name, Type: "integer", Doc: doc, Minimum: &low, Maximum: &high, Default: usual}
+	return argument{name: name, Type: "integer", Doc: doc, Minimum: low, Maximum: high, Default: usual}
 }
 
 var arguments = []argument{
@@ -74,13 +73,24 @@ var arguments = []argument{
 }
 
 // Schema is the JSON Schema of the arguments, with the properties in their order.
-func Schema() json.RawMessage {
-	var properties []string
-	for _, a := range arguments {
-		encoded, _ := json.Marshal(a)
-		properties = append(properties, strconv.Quote(a.name)+":"+string(encoded))
+func Schema() *jsonschema.Schema {
+	schema := &jsonschema.Schema{
+		Type: "object", AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}, Properties: map[string]*jsonschema.Schema{},
 	}
-	return json.RawMessage(`{"type":"object","additionalProperties":false,"properties":{` + strings.Join(properties, ",") + `}}`)
+	for _, a := range arguments {
+		property := &jsonschema.Schema{Type: a.Type, Description: a.Doc}
+		for _, value := range a.Enum {
+			property.Enum = append(property.Enum, value)
+		}
+		if a.Type == "integer" {
+			property.Minimum, property.Maximum = new(float64(a.Minimum)), new(float64(a.Maximum))
+		}
+		if a.Default != nil {
+			property.Default, _ = json.Marshal(a.Default)
+		}
+		schema.Properties[a.name], schema.PropertyOrder = property, append(schema.PropertyOrder, a.name)
+	}
+	return schema
 }
 
 func refusal(format string, args ...any) error {
@@ -131,6 +141,9 @@ func (spec argument) check(value any) (any, error) {
 	text = strings.TrimSpace(text)
 	switch spec.Type {
 	case "boolean":
+		if text == "true" || text == "false" {
+			return text == "true", nil
+		}
 		if _, isBool := value.(bool); !isBool {
 			return nil, refusal("%s must be a boolean", spec.name)
 		}
@@ -140,8 +153,8 @@ func (spec argument) check(value any) (any, error) {
 		if parsed, err := strconv.ParseFloat(text, 64); err == nil {
 			number, isNumber = parsed, true
 		}
-		if !isNumber || number != math.Trunc(number) || number < float64(*spec.Minimum) || number > float64(*spec.Maximum) {
-			return nil, refusal("%s must be an integer from %d to %d", spec.name, *spec.Minimum, *spec.Maximum)
+		if !isNumber || number != math.Trunc(number) || number < float64(spec.Minimum) || number > float64(spec.Maximum) {
+			return nil, refusal("%s must be an integer from %d to %d", spec.name, spec.Minimum, spec.Maximum)
 		}
 		return int(number), nil
 	}

@@ -5,15 +5,15 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"codeintel/core/present"
 	"codeintel/index"
 	"codeintel/index/search"
 )
 
 const (
 	previewLines     = 3
-	maxPreviewLength = 200
+	maxPreviewLength = 160
 )
 
 // Hit is one chunk that a search found.
@@ -78,15 +78,15 @@ func (k *call) excerpt(previewer *search.Previewer, lines [][]byte, chunk search
 		return strings.Join(shown, "\n")
 	}
 	for _, number := range previewer.Best(lines, chunk, previewLines) {
-		shown = append(shown, fmt.Sprintf("  %d: %s", number, clip(strings.TrimSpace(show(number)), maxPreviewLength)))
+		shown = append(shown, fmt.Sprintf("  %d: %s", number, present.Cut(strings.TrimSpace(show(number)), maxPreviewLength)))
 	}
 	return strings.Join(shown, "\n")
 }
 
-// printable quotes a name that could otherwise pass for lines of our own.
+// printable quotes a name that could otherwise pass for lines or a heading of our own.
 func printable(name string) string {
-	if strings.ContainsFunc(name, unicode.IsControl) || strings.HasPrefix(name, "#") {
+	if strings.HasPrefix(name, "#") {
 		return strconv.Quote(name)
 	}
-	return name
+	return present.Name(name)
 }

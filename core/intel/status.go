@@ -223,6 +223,19 @@ type Health struct {
 	Ranking string `json:"ranking" cut:"1000"`
 }
 
+// Text is one line about it.
+func (h Health) Text() string {
+	switch {
+	case !h.Enabled:
+		return "index: switched off"
+	case h.LastError != nil:
+		return "index: failing: " + *h.LastError
+	case h.Files > 0:
+		return fmt.Sprintf("index: %s, %d files; %s", h.Detail, h.Files, h.Ranking)
+	}
+	return "index: " + h.Detail
+}
+
 // Describe reports on a context's index. It builds nothing and starts no watcher.
 func Describe(ctx context.Context, c *workspace.Context) Health {
 	var state indexState
