@@ -65,17 +65,40 @@ func Tools() []Tool {
 	return listed
 }
 
+// CheckName refuses a name that no tool has.
+func CheckName(name string) error {
+	_, err := find(name)
+	return err
+}
+
+func find(name string) (Tool, error) {
+	var names []string
+	for _, tool := range tools {
+		if tool.Name == name {
+			return tool, nil
+		}
+		names = append(names, tool.Name)
+	}
+	return Tool{}, model.Problemf(UnknownTool, "there is no tool %q; use %s", name, strings.Join(names, ", "))
+}
+
 // Call runs a tool for a context. A failure is a reply like any other.
 func Call(ctx context.Context, c *workspace.Context, name string, arguments json.RawMessage) Reply {
-	i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.Name == name })
-	if i < 0 {
-		var names []string
-		for _, tool := range Tools() {
-			names = append(names, tool.Name)
-		}
-		return NewReply(c, nil, model.Problemf(UnknownTool, "there is no tool %q; use %s", name, strings.Join(names, ", ")))
+	tool, err := find(name)
+	if err != nil {
+		return NewReply(c, nil, err)
 	}
-	return Run(ctx, c, tools[i].Grant, func(ctx context.Context) (Result, error) { return tools[i].run(ctx, c, arguments) })
+	return Run(ctx, c, tool.Grant, func(ctx context.Context) (Result, error) { return tool.run(ctx, c, arguments) })
+}
+
+// startSteps lets each feature's file add what must happen before a host serves.
+var startSteps []func(*workspace.Host)
+
+// Start does what a host must do before it serves, such as recovering from a crash.
+func Start(h *workspace.Host) {
+	for _, step := range startSteps {
+		step(h)
+	}
 }
 
 // Run does one piece of work under a grant. A bug in it fails that call alone.

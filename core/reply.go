@@ -127,3 +127,9 @@ func Encode(value any) json.RawMessage {
 	}
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
+
+// Bounded is Scrub for a value that belongs to no context.
+func Bounded[T any](value T) T {
+	same := func(text string) string { return text }
+	return present.Scrub(present.Scrubber{Mask: same, Path: same}, value)
+}

@@ -38,12 +38,16 @@ type Monitor struct {
 // statusParts lets each feature's file add its part. The workspace is nil if it is not open.
 var statusParts []func(*workspace.Context, *workspace.Workspace, *Status)
 
-func status(ctx context.Context, c *workspace.Context) Status {
-	s := Status{
-		Monitor: Monitor{IdleSeconds: c.Config().IdleSeconds}, Servers: []workspace.ServerStatus{},
+// IdleStatus is the status when nothing runs.
+func IdleStatus(settings config.Config) Status {
+	return Status{
+		Monitor: Monitor{IdleSeconds: settings.IdleSeconds}, Servers: []workspace.ServerStatus{},
 		Diagnostics: []model.Report{}, Pending: []string{}, Proposals: []Result{}, Debuggers: []Result{},
 	}
-	w := c.Peek()
+}
+
+func status(ctx context.Context, c *workspace.Context) Status {
+	s, w := IdleStatus(c.Config()), c.Peek()
 	if w != nil {
 		for _, checked := range w.Reports(ctx) {
 			if checked.Status == model.Pending {

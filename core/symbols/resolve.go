@@ -65,12 +65,29 @@ func Resolve(ctx context.Context, w *workspace.Workspace, target Target) (Subjec
 		if err != nil {
 			return Subject{}, err
 		}
-		at, err := content.Offset(model.Position{Line: cmp.Or(target.Line, 1), Column: cmp.Or(target.Column, 1)})
+		line := cmp.Or(target.Line, 1)
+		if target.Column == 0 {
+			target.Column = leadingColumn(ctx, w, path, content, line)
+		}
+		at, err := content.Offset(model.Position{Line: line, Column: target.Column})
 		return subjectAt(path, content, at), err
 	case isFolder:
 		return inFolder(ctx, w, path, parseName(target.Symbol))
 	}
 	return inFile(ctx, w, path, parseName(target.Symbol), target)
+}
+
+// leadingColumn is where a line is meant if no column is given: at the name that it
+// declares, else at its first word.
+func leadingColumn(ctx context.Context, w *workspace.Workspace, path string, content *text.Text, line int) int {
+	first := len(content.Line(line)) - len(strings.TrimLeft(content.Line(line), " \t")) + 1
+	outline, _ := OutlineOf(ctx, w, path) // the query itself reports a server's trouble
+	for symbol := range outline.All() {
+		if symbol.Line == line && symbol.Text == content.Line(line) && text.IndexWord(symbol.Text, symbol.Name) >= 0 {
+			return symbol.Column
+		}
+	}
+	return first
 }
 
 // Identify resolves a path that must exist and may be a folder. No path means the caller's checkout.

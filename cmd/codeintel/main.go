@@ -1,0 +1,114 @@
+// Command codeintel gives coding agents what an IDE gives people. This package
+// holds flags, wiring and output for people; each file registers its own commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strconv"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"codeintel/core/present"
+)
+
+// version is set by the release build.
+var version = "0.1.0"
+
+// exitCode ends the program with this status and no further message.
+type exitCode int
+
+const (
+	exitFound   exitCode = 1 // the answer is "errors"
+	exitUnknown exitCode = 2 // there is no answer, or only part of one
+)
+
+func (e exitCode) Error() string { return "exit status " + strconv.Itoa(int(e)) }
+
+// The groups of the help page.
+const groupCode, groupEdit, groupSetup, groupServe = "code", "edit", "setup", "serve"
+
+var commands []func() *cobra.Command
+
+// register adds top-level commands. Call it from init.
+func register(builders ...func() *cobra.Command) { commands = append(commands, builders...) }
+
+// global holds the flags that every command takes.
+var global struct {
+	root string
+	json bool
+}
+
+func newRootCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "codeintel",
+		Short: "Diagnostics, navigation, safe edits, debugging and search for coding agents",
+		Long: `codeintel gives coding agents what an IDE gives people.
+
+Commands share one background process, which starts on demand and exits when idle,
+so the second call is fast. Language servers are installed on first use.`,
+		Example: `  codeintel check src/app.py      the errors of a file
+  codeintel refs Cart/total       every use of a symbol
+  codeintel def src/app.py:12:8   where that name is declared`,
+		Version: version, SilenceErrors: true, SilenceUsage: true,
+	}
+	command.SetVersionTemplate("codeintel {{.Version}}\n")
+	command.AddGroup(
+		&cobra.Group{ID: groupCode, Title: "Read and debug code:"}, &cobra.Group{ID: groupEdit, Title: "Change code:"},
+		&cobra.Group{ID: groupSetup, Title: "Set up and inspect:"}, &cobra.Group{ID: groupServe, Title: "For programs:"},
+	)
+	command.SetHelpCommandGroupID(groupSetup)
+	command.SetCompletionCommandGroupID(groupSetup)
+	command.PersistentFlags().StringVar(&global.root, "root", "", "the project's `folder` (default: the nearest checkout, else the current folder)")
+	command.PersistentFlags().BoolVar(&global.json, "json", false, "print the result as JSON")
+	_ = command.MarkPersistentFlagDirname("root")
+	command.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, c.CommandPath())
+	})
+	for _, build := range commands {
+		command.AddCommand(build())
+	}
+	return command
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	top := newRootCommand()
+	command, err := top.ExecuteContextC(ctx)
+	code := exitUnknown
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &code):
+	case command == top:
+		warn("%v\n\n%s", err, top.UsageString())
+	default:
+		reportFailure(err)
+	}
+	return int(code)
+}
+
+// say prints a line of output. Text from the project cannot steer the terminal.
+func say(format string, args ...any) { fmt.Println(present.Harmless(fmt.Sprintf(format, args...))) }
+
+// warn is say for the error stream.
+func warn(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, present.Harmless(fmt.Sprintf(format, args...)))
+}
+
+// operands checks the number of arguments, and shows the usage line if it is wrong.
+func operands(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("wrong number of arguments; usage: %s", command.UseLine())
+		}
+		return nil
+	}
+}

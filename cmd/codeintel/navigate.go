@@ -1,0 +1,146 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"codeintel/core"
+	"codeintel/core/navigate"
+	"codeintel/core/present"
+	"codeintel/core/symbols"
+	"codeintel/httpapi"
+	"codeintel/internal/model"
+)
+
+// question is a command that asks code_inspect about one place.
+type question struct {
+	name, action, short string
+	// print shows the items of a list; without it, the compact text is shown.
+	print func(items json.RawMessage)
+}
+
+func init() {
+	for _, q := range []question{
+		{"def", "definition", "Find where a symbol is declared", printPlaces},
+		{"refs", "references", "Find every use of a symbol", printPlaces},
+		{"impls", "implementations", "Find what implements or overrides a symbol", printPlaces},
+		{"typedef", "type_definition", "Find where a symbol's type is declared", printPlaces},
+		{"callers", "callers", "Find the functions that call a function", printCalls},
+		{"callees", "callees", "Find the functions that a function calls", printCalls},
+		{"hover", "hover", "Show a symbol's type and documentation", nil},
+		{"source", "source", "Show a symbol's source", nil},
+	} {
+		register(q.command)
+	}
+	register(symbolsCommand, findCommand)
+}
+
+func (q question) command() *cobra.Command {
+	var within string
+	command := &cobra.Command{
+		Use: q.name + " NAME | PATH:LINE[:COLUMN]", Short: q.short, GroupID: groupCode, Args: operands(1, 1),
+		Long: q.short + ".\n\nNAME is a name or a name path such as Class/method. Lines and columns count from 1.",
+		Example: "  codeintel " + q.name + " Cart/total\n  codeintel " + q.name + " total --in src/cart.py\n" +
+			"  codeintel " + q.name + " src/cart.py:12:9",
+		RunE: func(command *cobra.Command, args []string) error {
+			return inspect(command, q, func(p *project) core.InspectArguments {
+				return core.InspectArguments{Target: p.target(args[0], within)}
+			})
+		},
+	}
+	if q.action != q.name {
+		command.Aliases = []string{q.action}
+	}
+	command.Flags().StringVar(&within, "in", "", "look for NAME in this folder or `PATH[:LINE]`")
+	return command
+}
+
+func symbolsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "symbols FILE", Short: "Outline a file", GroupID: groupCode, Args: operands(1, 1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return inspect(command, question{action: "symbols", print: printSymbols}, func(p *project) core.InspectArguments {
+				return core.InspectArguments{Target: symbols.Target{Path: p.absolute(args[0])}}
+			})
+		},
+	}
+}
+
+func findCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "find TEXT [FOLDER]", Aliases: []string{"workspace_symbols"}, GroupID: groupCode, Args: operands(1, 2),
+		Short: "List the declarations whose names hold some text",
+		RunE: func(command *cobra.Command, args []string) error {
+			return inspect(command, question{action: "workspace_symbols", print: printSymbols}, func(p *project) core.InspectArguments {
+				arguments := core.InspectArguments{Query: args[0]}
+				if len(args) > 1 {
+					arguments.Path = p.absolute(args[1])
+				}
+				return arguments
+			})
+		},
+	}
+}
+
+func inspect(command *cobra.Command, q question, build func(*project) core.InspectArguments) error {
+	p, err := openProject(command.Context())
+	if err != nil {
+		return err
+	}
+	arguments := build(p)
+	arguments.Action, arguments.Page = q.action, everything
+	var list struct {
+		Items json.RawMessage `json:"items"`
+		navigate.Extent
+	}
+	var reply httpapi.Both
+	if reply, err = p.ask(command.Context(), "code_inspect", arguments, &list); err != nil {
+		return err
+	}
+	if global.json || q.print == nil {
+		show(reply)
+	} else {
+		q.print(list.Items)
+		var notes present.Lines
+		heading, _, _ := strings.Cut(reply.Text, "\n")
+		if p.Config.ResultStyle == "lsp" {
+			heading = present.Count(list.Total, "result")
+		}
+		notes.Add("%s", heading)
+		notes.Gaps(list.Gaps)
+		warn("%s", notes.String())
+	}
+	if list.Total == 0 && len(list.Gaps) > 0 {
+		return exitUnknown
+	}
+	return nil
+}
+
+// itemsOf decodes a list that this same program encoded.
+func itemsOf[T any](encoded json.RawMessage) (items []T) {
+	_ = json.Unmarshal(encoded, &items)
+	return items
+}
+
+func printPlaces(items json.RawMessage) {
+	for _, l := range itemsOf[model.Location](items) {
+		say("%s: %s", place(l), strings.TrimSpace(l.Text))
+	}
+}
+
+func printCalls(items json.RawMessage) {
+	for _, call := range itemsOf[navigate.Call](items) {
+		say("%s: %s %s", place(call.Location), call.Kind, call.NamePath())
+		for _, site := range call.Sites {
+			say("  %s: %s", place(site), strings.TrimSpace(site.Text))
+		}
+	}
+}
+
+func printSymbols(items json.RawMessage) {
+	for symbol := range (symbols.Outline{Symbols: itemsOf[model.Symbol](items)}).All() {
+		say("%s: %s %s", place(symbol.Location), symbol.Kind, symbol.NamePath())
+	}
+}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/gofrs/flock"
+
+	"codeintel/httpapi"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+	"codeintel/internal/state"
+)
+
+func (f sharedFiles) read() (card, bool) {
+	var found card
+	content, err := os.ReadFile(f.card())
+	return found, err == nil && json.Unmarshal(content, &found) == nil && found.URL != ""
+}
+
+// current reports whether a sidecar is as new as this binary.
+func (c card) current() bool { return c.Version == version && c.Built >= builtAt() }
+
+// withSidecar runs a first request, which must be safe to repeat, on the shared
+// sidecar. It starts one if there is none, and replaces an older one.
+func withSidecar(ctx context.Context, first func(*httpapi.Client) error) error {
+	dirs, err := state.Locate(os.Environ())
+	if err != nil {
+		return err
+	}
+	files := sharedFilesOf(dirs)
+	try := func() (answered bool, err error) {
+		found, exists := files.read()
+		if !exists || !found.current() {
+			return false, nil
+		}
+		err = first(httpapi.NewClient(found.Address))
+		var refusal *model.Problem
+		return err == nil || errors.As(err, &refusal) && refusal.Code != httpapi.Unauthorized, err
+	}
+	if answered, err := try(); answered {
+		return err
+	}
+
+	if _, err := dirs.Sub("run"); err != nil {
+		return err
+	}
+	starting := flock.New(filepath.Join(files.dir, "start.lock"))
+	if _, err := starting.TryLockContext(ctx, lockRetry); err != nil {
+		return err
+	}
+	defer func() { _ = starting.Unlock() }()
+	if answered, err := try(); answered { // another command was quicker
+		return err
+	}
+	if _, err := files.stop(ctx); err != nil {
+		return err
+	}
+	address, err := files.start(dirs)
+	if err != nil {
+		return err
+	}
+	return first(httpapi.NewClient(address))
+}
+
+// start is the one child without a lease: it must outlive the command, and ends itself when idle.
+func (f sharedFiles) start(dirs state.Dirs) (httpapi.Address, error) {
+	var address httpapi.Address
+	self, err := os.Executable()
+	if err != nil {
+		return address, err
+	}
+	logPath := filepath.Join(f.dir, "sidecar.log")
+	log, err := os.OpenFile(logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	if err != nil {
+		return address, err
+	}
+	defer func() { _ = log.Close() }()
+	sidecar := exec.Command(self, "sidecar", "--shared")
+	sidecar.Dir, sidecar.Stderr, sidecar.SysProcAttr = "/", log, &syscall.SysProcAttr{Setsid: true}
+	sidecar.Env = root.Env(os.Environ()).With("CODEINTEL_HOME", dirs.Home).With("CODEINTEL_TOOLS", dirs.Tools)
+	output, err := sidecar.StdoutPipe()
+	if err == nil {
+		err = sidecar.Start()
+	}
+	if err != nil {
+		return address, fmt.Errorf("the sidecar did not start: %w", err)
+	}
+	if line, _ := bufio.NewReader(output).ReadBytes('\n'); json.Unmarshal(line, &address) != nil {
+		_ = sidecar.Wait()
+		said, _ := os.ReadFile(logPath)
+		return address, fmt.Errorf("the sidecar did not start: %s", strings.TrimSpace(strings.TrimPrefix(string(said), "codeintel: ")))
+	}
+	return address, nil
+}
+
+// stop ends the running sidecar, if any, and returns once all that it ran is gone.
+func (f sharedFiles) stop(ctx context.Context) (wasRunning bool, err error) {
+	life := f.life()
+	defer func() { _ = life.Unlock() }()
+	if free, err := life.TryLock(); free || errors.Is(err, os.ErrNotExist) {
+		return false, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, handOverLimit)
+	defer cancel()
+	found, exists := f.read()
+	if exists {
+		_ = httpapi.NewClient(found.Address).Do(ctx, http.MethodPost, "/v1/shutdown", nil, nil) // the lock shows whether it worked
+	}
+	if _, err := life.TryLockContext(ctx, lockRetry); err != nil {
+		return true, fmt.Errorf("the sidecar (process %d) does not stop; kill it, and its servers end with it", found.Pid)
+	}
+	return true, nil
+}
+
+// stopSidecar ends the shared sidecar of the user's state folder.
+func stopSidecar(ctx context.Context) (wasRunning bool, err error) {
+	dirs, err := state.Locate(os.Environ())
+	if err != nil {
+		return false, err
+	}
+	return sharedFilesOf(dirs).stop(ctx)
+}
+
+// sidecarRuns reports whether a shared sidecar is alive.
+func sidecarRuns() bool {
+	dirs, err := state.Locate(os.Environ())
+	if err != nil {
+		return false
+	}
+	found, exists := sharedFilesOf(dirs).read()
+	return exists && syscall.Kill(found.Pid, 0) == nil
+}

@@ -1,0 +1,102 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+
+	"codeintel/core"
+	"codeintel/internal/model"
+	"codeintel/toolchain"
+)
+
+// Toolchain is the state of the pinned tools.
+type Toolchain struct {
+	// Installed: every default tool is there.
+	Installed bool                   `json:"installed"`
+	Location  string                 `json:"location"`
+	Tools     []toolchain.ToolStatus `json:"tools"`
+}
+
+// InstallRequest names what to install.
+type InstallRequest struct {
+	Languages []string `json:"languages,omitempty" doc:"None means the default tools."`
+}
+
+// Outcome is the last line of an install or a repair. Each line before it is progress.
+type Outcome struct {
+	Done   bool       `json:"done"`
+	Status string     `json:"status"` // "ok" or "unavailable"
+	Code   model.Code `json:"code,omitempty"`
+	Reason string     `json:"reason,omitempty"`
+}
+
+// Health describes the sidecar.
+type Health struct {
+	Version  string `json:"version"`
+	Contexts int    `json:"contexts"`
+}
+
+func (s *Server) hostRoutes() []route {
+	return []route{
+		{http.MethodGet, "/v1/health", "The sidecar's version.", nil, Health{}, func(x *exchange) error {
+			return x.reply(Health{Version: s.Version, Contexts: len(s.Host.Contexts())})
+		}},
+		{http.MethodGet, "/v1/tools", "The tools, with their argument schemas.", nil, []map[string]any{}, func(x *exchange) error {
+			return x.reply(core.Tools())
+		}},
+		{http.MethodGet, "/v1/openapi.json", "This document.", nil, map[string]any{}, func(x *exchange) error { return x.reply(s.OpenAPI()) }},
+		{http.MethodGet, "/v1/toolchain", "The state of the pinned tools.", nil, Toolchain{}, s.describeToolchain},
+		{http.MethodPost, "/v1/toolchain/install", "Install tools; JSON lines of progress, then the outcome.", InstallRequest{}, Outcome{}, s.install},
+		{http.MethodPost, "/v1/toolchain/repair", "Replace damaged tools; JSON lines of progress, then the outcome.", nil, Outcome{}, s.repair},
+		{http.MethodPost, "/v1/shutdown", "Stop every server and session, and exit.", nil, done{}, func(x *exchange) error {
+			s.Shutdown()
+			return x.reply(done{true})
+		}},
+	}
+}
+
+func (s *Server) describeToolchain(x *exchange) error {
+	state := Toolchain{Installed: true, Location: s.Host.Tools.Location(), Tools: s.Host.Tools.Status()}
+	for _, tool := range state.Tools {
+		state.Installed = state.Installed && (tool.Installed || !tool.Default)
+	}
+	return x.reply(state)
+}
+
+func (s *Server) install(x *exchange) error {
+	var request InstallRequest
+	if err := x.decode(&request); err != nil {
+		return err
+	}
+	return x.stream(func(ctx context.Context, progress func(toolchain.Progress)) (err error) {
+		names := toolchain.Defaults()
+		if len(request.Languages) > 0 {
+			if names, err = toolchain.ForLanguages(request.Languages...); err != nil {
+				return err
+			}
+		}
+		return s.Host.Tools.Install(ctx, names, progress)
+	})
+}
+
+func (s *Server) repair(x *exchange) error {
+	return x.stream(func(ctx context.Context, progress func(toolchain.Progress)) error {
+		return s.Host.Tools.Repair(ctx, s.Host.StopAll, progress)
+	})
+}
+
+// stream sends a line for each event of work, then the outcome.
+func (x *exchange) stream(work func(context.Context, func(toolchain.Progress)) error) error {
+	x.writer.Header().Set("Content-Type", "application/x-ndjson")
+	send := func(line any) {
+		_, _ = x.writer.Write(append(core.Encode(line), '\n')) // a caller that has gone cancels the work
+		_ = http.NewResponseController(x.writer).Flush()
+	}
+	outcome := Outcome{Done: true, Status: "ok"}
+	if err := work(x.request.Context(), func(p toolchain.Progress) { send(p) }); err != nil {
+		problem := model.AsProblem(err)
+		outcome.Status, outcome.Code, outcome.Reason = string(model.Unavailable), problem.Code, problem.Reason
+	}
+	send(outcome)
+	return nil
+}
