@@ -66,24 +66,17 @@ func (v *View) settled(edges []Edge) []Edge {
 			continue
 		}
 		for _, target := range targets {
-			if f := v.files[target.Path]; f != nil {
-				switch n := definedAt(f, target.At); {
-				case n.file == e.To.file && n.NamePath() == e.To.NamePath():
-					kept = append(kept, Edge{e.From, e.To, e.Relation, true, e.Line, e.At})
-				case n.Def().Name == e.To.Def().Name:
-					kept = append(kept, Edge{e.From, n, e.Relation, true, e.Line, e.At})
-				default:
-					kept = append(kept, e) // a local or an alias, which may yet hold the target
-				}
+			switch n, ok := v.Named(target); {
+			case ok && n.file == e.To.file && n.NamePath() == e.To.NamePath():
+				kept = append(kept, Edge{e.From, e.To, e.Relation, true, e.Line, e.At})
+			case ok && n.Def().Name == e.To.Def().Name:
+				kept = append(kept, Edge{e.From, n, e.Relation, true, e.Line, e.At})
+			default:
+				kept = append(kept, e) // a local or an alias, which may yet hold the target
 			}
 		}
 	}
 	return kept
-}
-
-// definedAt finds the definition whose name starts at an offset.
-func definedAt(f *file, offset uint32) Node {
-	return Node{f, facts.DefID(slices.IndexFunc(f.Defs, func(d facts.Def) bool { return d.NameAt == offset }))}
 }
 
 // edgesOf resolves one reference. open reports a use of something not known.

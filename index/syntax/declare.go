@@ -235,6 +235,11 @@ func (e *extractor) addDefinition(n, name nodeID, kind facts.Kind, in int32) fac
 	d.End = max(d.NameAt, uint32(len(strings.TrimRight(e.source[:e.nodes[outer].end], " \t\r\n"))))
 	d.Line, d.NameLine, d.EndLine = e.line(d.Start), e.line(d.NameAt), e.line(d.End)
 	e.notes[name].marks |= markBinder
+	for at := outer + 1; at < n; at++ { // its decorators
+		if e.notes[at].from == d.Parent {
+			e.notes[at].from = facts.DefID(len(e.defs))
+		}
+	}
 	e.file.Defs, e.defs = append(e.file.Defs, d), append(e.defs, declaration{node: n})
 	return facts.DefID(len(e.defs) - 1)
 }

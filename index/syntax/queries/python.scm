@@ -69,7 +69,7 @@
 (call function: [(identifier) @_a (attribute attribute: (_) @_a)] arguments: (argument_list . (_) @x (_)) (#eq? @_a "cast")) @expr.instance
 (call function: [(identifier) @_a (attribute attribute: (_) @_a)] (#any-of? @_a "TypeVar" "getattr")) @expr.unknown
 (call function: (identifier) @_a arguments: (argument_list . (_) @x) (#any-of? @_a "list" "sorted" "reversed" "tuple" "set" "iter")) @expr.same
-(call function: (_) @x arguments: (_) @args) @expr.call
+[(call function: (_) @x arguments: (_) @args) (decorator [(identifier) (attribute)] @x)] @expr.call
 [(await (_) @x) (parenthesized_expression (_) @x) (named_expression value: (_) @x) (assignment right: (_) @x)
  (subscript value: (_) @x subscript: (slice))] @expr.same
 (subscript value: (_) @x) @expr.element

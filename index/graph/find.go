@@ -1,0 +1,143 @@
+package graph
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"codeintel/index/facts"
+)
+
+var pathSeparators = strings.NewReplacer("::", "/", ".", "/", "#", "/", `\`, "/", "->", "/", "(", "", ")", "", "*", "")
+
+// Find lists the definitions with a name or name path, in the file or folder
+// under ("" for anywhere), the likeliest meant first. Class/method, Class.method
+// and module.function all work; a leading / starts at a file's top level.
+func (v *View) Find(name, under string) []Node {
+	under = cmp.Or(under, ".")
+	found := filter(v.defs[name], func(n Node) bool { return within(n.Path(), under) })
+	if spelled := pathSeparators.Replace(name); len(found) == 0 {
+		absolute := strings.HasPrefix(spelled, "/")
+		spelled = "/" + strings.Trim(spelled, "/")
+		candidates := filter(v.defs[path.Base(spelled)], func(n Node) bool { return within(n.Path(), under) })
+		found = filter(candidates, func(n Node) bool {
+			own := "/" + n.NamePath()
+			return own == spelled || !absolute && strings.HasSuffix(own, spelled)
+		})
+		if len(found) == 0 && !absolute {
+			found = filter(candidates, func(n Node) bool {
+				own, module := "/"+n.NamePath(), strings.TrimSuffix(n.Path(), path.Ext(n.Path()))
+				return strings.HasSuffix("/"+module+own, spelled) || strings.HasSuffix("/"+n.file.folder+own, spelled) ||
+					strings.HasSuffix("/"+pathSeparators.Replace(n.file.Package)+own, spelled)
+			})
+		}
+		if len(found) == 0 {
+			found = v.inheritedNamed(path.Base(path.Dir(spelled)), path.Base(spelled), under)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Node) int { return obscurity(a) - obscurity(b) })
+	return found
+}
+
+// inheritedNamed finds a member that the types called owner get from their bases.
+func (v *View) inheritedNamed(owner, name, under string) (found []Node) {
+	for _, t := range v.defs[owner] {
+		if t.kind().IsType() && within(t.Path(), under) {
+			for _, m := range v.memberOf(t, name) {
+				if m.shape == definition && !slices.Contains(found, m.node) {
+					found = append(found, m.node)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// obscurity grows as a definition is less likely to be what a bare name means.
+func obscurity(n Node) (score int) {
+	for i, obscure := range []bool{n.is(facts.Bodiless), n.kind().IsValue(), n.is(facts.Local), n.InTestFile()} {
+		if obscure {
+			score += 1 << i
+		}
+	}
+	return score
+}
+
+// Similar lists up to limit defined names that contain name, in any case.
+func (v *View) Similar(name string, limit int) (names []string) {
+	name = strings.ToLower(path.Base(pathSeparators.Replace(name)))
+	for other := range v.defs {
+		if len(other) >= len(name) && strings.Contains(strings.ToLower(other), name) {
+			names = append(names, other)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	return names[:min(limit, len(names))]
+}
+
+// Node is a file's definition by its id. It reports false if there is none.
+func (v *View) Node(path string, id facts.DefID) (Node, bool) {
+	f := v.files[path]
+	return Node{f, id}, f != nil && id >= facts.TopLevel && int(id) < len(f.Defs)
+}
+
+// Around is the innermost definition that holds a byte of a file, or else its top level.
+func (v *View) Around(site Site) (Node, bool) {
+	n, ok := v.Node(site.Path, facts.TopLevel)
+	for i := 0; ok && i < len(n.file.Defs); i++ {
+		if d := &n.file.Defs[i]; d.Start <= site.At && site.At < d.End && d.Flags&facts.Implicit == 0 {
+			n.id = facts.DefID(i)
+		}
+	}
+	return n, ok
+}
+
+// Named is the definition whose name starts at a site.
+func (v *View) Named(site Site) (Node, bool) {
+	f := v.files[site.Path]
+	if f == nil {
+		return Node{}, false
+	}
+	n := Node{f, facts.DefID(slices.IndexFunc(f.Defs, func(d facts.Def) bool { return d.NameAt == site.At }))}
+	return n, !n.IsFile()
+}
+
+// InLines lists the definitions of a file that overlap the lines, outermost first.
+func (v *View) InLines(path string, first, last int) (nodes []Node) {
+	if f := v.files[path]; f != nil {
+		for i := range f.Defs {
+			if d := &f.Defs[i]; int(d.Line) <= last && first <= int(d.EndLine) && d.Flags&facts.Implicit == 0 {
+				nodes = append(nodes, Node{f, facts.DefID(i)})
+			}
+		}
+	}
+	return nodes
+}
+
+// Unparsed lists the files that spell name but have syntax errors, and those
+// that could not be parsed at all: the graph may lack edges from them.
+func (v *View) Unparsed(names ...string) (paths []string) {
+	for _, name := range names {
+		for _, f := range v.mentions[name] {
+			if f.Broken {
+				paths = append(paths, f.path)
+			}
+		}
+	}
+	for _, f := range v.files {
+		if f.unparsed {
+			paths = append(paths, f.path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Class is the type that a constructor builds, or else n itself.
+func (v *View) Class(n Node) Node {
+	if owners := v.ownersOf(n); len(owners) > 0 && v.isConstructor(n) {
+		return owners[0]
+	}
+	return n
+}
