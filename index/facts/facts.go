@@ -55,7 +55,8 @@ type Def struct {
 	NameAt, NameLine uint32
 	// Type is the value of a variable, field or alias, or what a function returns.
 	Type ExprID
-	// Bases are the types that this one extends, implements or embeds.
+	// Bases are the types that this one extends, implements or embeds. For a
+	// function they are what its decorator may turn it into.
 	Bases []ExprID
 	// Params counts a function's parameters.
 	Params uint8
@@ -138,6 +139,8 @@ const (
 	Local
 	// Tested marks a function that an annotation declares a test.
 	Tested
+	// Automatic marks a fixture that runs around tests which do not ask for it.
+	Automatic
 )
 
 // Import binds one name, or all names, of another module.
@@ -180,6 +183,7 @@ const (
 	Subpath     = "subpath" // the package offers the file Value as Name
 	Command     = "command" // the program Name starts at Value
 	Extends     = "extends" // Value is a parent configuration
+	Runner      = "runner"  // Value is the command that runs test files
 	BaseURL     = "base"    // bare imports start from the folder Value
 	PathAlias   = "alias"   // imports that match Name mean Value
 )

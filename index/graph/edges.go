@@ -29,7 +29,9 @@ type Edge struct {
 	From, To  Node
 	Relation  Relation
 	Confirmed bool
-	Line, At  uint32
+	// Indirect marks an edge that reaches some node only by way of To.
+	Indirect bool
+	Line, At uint32
 }
 
 // Site is the place of a name in a file: its path and byte offset.
@@ -43,7 +45,7 @@ func (e Edge) Site() Site { return Site{e.From.Path(), e.At} }
 
 // Settleable reports whether asking for the definition at Site decides the edge.
 func (e Edge) Settleable() bool {
-	return !e.Confirmed && e.At != e.From.Def().NameAt && e.Relation != Dispatches
+	return !e.Confirmed && !e.Indirect && e.At != e.From.Def().NameAt && e.Relation != Dispatches
 }
 
 // Verdicts holds where a language server says the name at each site is defined.
@@ -68,15 +70,20 @@ func (v *View) settled(edges []Edge) []Edge {
 		for _, target := range targets {
 			switch n, ok := v.Named(target); {
 			case ok && n.file == e.To.file && n.NamePath() == e.To.NamePath():
-				kept = append(kept, Edge{e.From, e.To, e.Relation, true, e.Line, e.At})
+				kept = append(kept, e.confirmedAs(e.To))
 			case ok && n.Def().Name == e.To.Def().Name:
-				kept = append(kept, Edge{e.From, n, e.Relation, true, e.Line, e.At})
+				kept = append(kept, e.confirmedAs(n))
 			default:
 				kept = append(kept, e) // a local or an alias, which may yet hold the target
 			}
 		}
 	}
 	return kept
+}
+
+func (e Edge) confirmedAs(target Node) Edge {
+	e.To, e.Confirmed = target, true
+	return e
 }
 
 // edgesOf resolves one reference. open reports a use of something not known.
@@ -122,6 +129,11 @@ func (v *View) callTargets(callee values, ref facts.Ref) values {
 		}
 		return values{x}
 	})
+	if len(targets) > 1 && !slices.ContainsFunc(targets, func(x value) bool { return !x.guessed }) {
+		targets = targets.prefer(func(x value) bool {
+			return x.shape == definition && !x.node.kind().IsValue() && !x.node.is(facts.Getter)
+		})
+	}
 	if len(targets) < 2 || targets[0].shape != definition || !targets[0].node.file.family.overloads {
 		return targets
 	}

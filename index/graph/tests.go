@@ -48,3 +48,18 @@ func (n Node) IsTest() bool {
 	}
 	return n.file.family != ecmascript && strings.HasPrefix(d.Name, "test") && holdsTests(n.Path()) && !n.Parent().is(facts.Local)
 }
+
+func (v *View) hasTests(f *file) bool {
+	for i := range f.Defs {
+		if (Node{f, facts.DefID(i)}).IsTest() {
+			return true
+		}
+	}
+	return f.family != golang && f.family != python && holdsTests(f.path)
+}
+
+// isHook reports whether a runner calls a function of this name around the tests.
+func isHook(name string) bool {
+	name = strings.TrimPrefix(strings.ToLower(name), "async")
+	return strings.HasPrefix(name, "setup") || strings.HasPrefix(name, "teardown") || strings.HasPrefix(name, "before") || name == "pytestmark"
+}

@@ -94,6 +94,12 @@ func (e *extractor) perform(r *rule, n nodeID, c captures) {
 				e.referCall(&c)
 			}
 		})
+	case "decorator":
+		e.deferred = append(e.deferred, func() {
+			if def := e.notes[c[functionSlot]].from; def != facts.TopLevel && e.defs[def].node == c[functionSlot] && e.file.Defs[def].Bases == nil {
+				e.file.Defs[def].Bases = []facts.ExprID{e.expr(facts.Guess, e.expr(facts.Result, e.value(subject), 0), 0)}
+			}
+		})
 	case "entry":
 		e.file.Settings = append(e.file.Settings[:0], facts.Setting{Key: facts.Command})
 	}
@@ -226,7 +232,7 @@ func (e *extractor) addDefinition(n, name nodeID, kind facts.Kind, in int32) fac
 			outer = parent
 		}
 	}
-	for m, flag := range [...]facts.Flags{facts.Exported, facts.Getter, facts.Bodiless, facts.Tested} {
+	for m, flag := range [...]facts.Flags{facts.Exported, facts.Getter, facts.Bodiless, facts.Tested, facts.Automatic} {
 		if marks&(markExported<<m) != 0 {
 			d.Flags |= flag
 		}

@@ -10,14 +10,15 @@ import (
 )
 
 // A mark is a property of one node. Queries set those that have a name.
-type mark uint16
+type mark uint32
 
 const (
 	markWrapper   mark = 1 << iota // belongs to the extent of the definition inside it
-	markExported                   // on a definition or its wrapper, as are the next three
+	markExported                   // on a definition or its wrapper, as are the next four
 	markGetter                     //
 	markBodiless                   //
 	markTested                     //
+	markAutomatic                  //
 	markLeading                    // belongs to the definition that follows, like a comment
 	markOpen                       // opens no scope, though its kind of node does
 	markUnbound                    // a function with a receiver of its own
@@ -31,7 +32,7 @@ const (
 	markEvaluated                  // its expression is known
 )
 
-var markNames = []string{"wrapper", "exported", "getter", "bodiless", "tested", "leading",
+var markNames = []string{"wrapper", "exported", "getter", "bodiless", "tested", "automatic", "leading",
 	"open", "unbound", "sealed", "leak", "ignored", "branch"}
 
 // note is what is known about one node.
@@ -62,7 +63,7 @@ type extractor struct {
 	names   map[string]int32
 	exprs   map[facts.Expr]facts.ExprID
 	imports map[facts.Import]int32
-	refs    map[facts.Ref]bool
+	refs    map[refKey]bool
 }
 
 // extract must run in a worker only: it calls the native parser.
@@ -84,7 +85,7 @@ func extract(languageName string, content []byte) *facts.File {
 		file:     &facts.File{Language: languageName, Exprs: []facts.Expr{{}}},
 		bindings: make(map[scopedName]*binding, len(source)/128), names: make(map[string]int32, len(source)/256),
 		exprs:   make(map[facts.Expr]facts.ExprID, len(source)/64),
-		imports: map[facts.Import]int32{}, refs: make(map[facts.Ref]bool, len(source)/64),
+		imports: map[facts.Import]int32{}, refs: make(map[refKey]bool, len(source)/64),
 	}
 	e.notes = make([]note, len(e.nodes))
 	for at := 0; at >= 0; {

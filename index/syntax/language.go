@@ -62,7 +62,7 @@ var variants = map[string]string{
 	"bind":    "value element parameter alias field self class generic injected",
 	"import":  "name default all head last path prefix",
 	"export":  "name default module all from",
-	"declare": "base params return package route entry key call",
+	"declare": "base params return package route entry key call decorator",
 	"expr":    "name member call new same instance element collection tuple either returning self super builtin nothing unknown import path",
 	"type":    "same collection tuple either returning value self builtin nothing unknown quoted",
 	"target":  "name same opaque parts member element",

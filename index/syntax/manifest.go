@@ -64,6 +64,13 @@ func readPackageJSON(content []byte, add func(key, name, value string)) error {
 		commands = map[string]any{name: manifest["bin"]}
 	}
 	addCommands(commands, add)
+	for _, runner := range [][2]string{{"vitest", "npx vitest run"}, {"jest", "npx jest"}, {"mocha", "npx mocha"}, {"ava", "npx ava"}} {
+		for _, key := range []string{"devDependencies", "dependencies"} {
+			if packages, _ := manifest[key].(map[string]any); packages[runner[0]] != nil {
+				add(facts.Runner, "", runner[1])
+			}
+		}
+	}
 	return nil
 }
 

@@ -105,6 +105,24 @@ func (e *extractor) nameNode(n nodeID) nodeID {
 	return n
 }
 
+// refKey tells references apart. Two receivers of which little is known may be
+// different things though their expressions are equal, so their spelling counts.
+type refKey struct {
+	facts.Ref
+	receiver string
+}
+
+func (e *extractor) isVague(id facts.ExprID) bool {
+	for range 8 {
+		if x := e.file.Exprs[id]; x.Op >= facts.Member && x.Op != facts.Guess {
+			id = x.X
+		} else {
+			return x.Op == facts.Unknown || x.Op == facts.Guess
+		}
+	}
+	return true
+}
+
 // record adds a reference at the node name, unless its definition has the same one.
 func (e *extractor) record(name nodeID, id facts.ExprID, kind facts.RefKind, args uint8) {
 	e.notes[name].marks |= markReferred
@@ -118,8 +136,13 @@ func (e *extractor) record(name nodeID, id facts.ExprID, kind facts.RefKind, arg
 		return
 	}
 	ref := facts.Ref{From: e.notes[name].from, Expr: id, Kind: kind, Args: args}
-	if !e.refs[ref] {
-		e.refs[ref] = true
+	key := refKey{Ref: ref}
+	if x.Op == facts.Member && e.isVague(x.X) {
+		key.receiver = e.source[e.nodes[max(e.nodes[name].parent, 0)].start:e.nodes[name].start]
+		key.receiver = key.receiver[max(0, len(key.receiver)-100):]
+	}
+	if !e.refs[key] {
+		e.refs[key] = true
 		ref.At = e.nodes[name].start
 		ref.Line = e.line(ref.At)
 		e.file.Refs = append(e.file.Refs, ref)

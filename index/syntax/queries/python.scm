@@ -12,6 +12,9 @@
 (decorated_definition) @mark.wrapper
 (decorated_definition (decorator (_) @_a) (#match? @_a "(property|\.setter|\.deleter)$")) @mark.getter
 (decorated_definition (decorator (_) @_a) (#match? @_a "(^|\.)overload$")) @mark.bodiless
+(decorated_definition (decorator (call) @_a) (#match? @_a "autouse *= *True")) @mark.automatic
+(decorated_definition . (decorator (_) @declare.decorator) (function_definition parameters: (parameters . (identifier)? @_a)) @function
+  (#not-any-of? @_a "self" "cls"))
 (block) @mark.branch
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @declare.base))
 (return_statement (_) @declare.return)

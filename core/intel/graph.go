@@ -1,0 +1,199 @@
+package intel
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"codeintel/core/workspace"
+	"codeintel/index"
+	"codeintel/index/graph"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+	"codeintel/lsp"
+)
+
+// graphs holds a root's graphs, one for each of its indexes.
+type graphs struct{ byExcludes sync.Map }
+
+func (*graphs) Close() {}
+
+// read calls use with the graph of the view's snapshot.
+func (v *view) read(ctx context.Context, use func(*graph.View)) error {
+	shared := workspace.Shared(v.Workspace, func() *graphs { return &graphs{} })
+	g, _ := shared.byExcludes.LoadOrStore(strings.Join(v.Config.IndexExclude, "\n"), graph.New())
+	return g.(*graph.Graph).Read(ctx, v.Snapshot, use)
+}
+
+// Dependants is graph.View.Dependants on a fresh index. Paths are absolute, in
+// the result too. names are those that changed, or nil if that is not known.
+func Dependants(ctx context.Context, w *workspace.Workspace, paths, names []string) (found []graph.Dependant, err error) {
+	v := &view{Workspace: w}
+	if v.Snapshot, err = Snapshot(ctx, w, index.Auto); err != nil {
+		return nil, err
+	}
+	relative := make([]string, len(paths))
+	for i, path := range paths {
+		relative[i] = w.Root.Rel(path)
+	}
+	err = v.read(ctx, func(g *graph.View) { found = g.Dependants(relative, names) })
+	for i := range found {
+		found[i].Path, found[i].Through = v.absolute(found[i].Path), v.absolute(found[i].Through)
+	}
+	return found, err
+}
+
+func (v *view) absolute(path string) string { return filepath.Join(v.Root.String(), path) }
+
+const (
+	// settleTime and maxSettled bound what an answer spends on its likely edges.
+	settleTime = 1500 * time.Millisecond
+	maxSettled = 200
+)
+
+// readSettled calls answer, which returns the edges that it used. If a running
+// language server can settle some of those, it is called again with the verdicts.
+// The graph is free for others while the server is asked.
+func (v *view) readSettled(ctx context.Context, answer func(*graph.View) []graph.Edge) (settled int, err error) {
+	verdicts, asked := graph.Verdicts{}, map[graph.Site]bool{}
+	limit := settleTime
+	if deadline, ok := ctx.Deadline(); ok {
+		limit = min(limit, time.Until(deadline)/3)
+	}
+	var patience context.Context
+	for {
+		var sites []graph.Site
+		err := v.read(ctx, func(g *graph.View) {
+			g.Settle(verdicts)
+			for _, e := range answer(g) {
+				if e.Settleable() && !asked[e.Site()] && len(asked) < maxSettled {
+					asked[e.Site()], sites = true, append(sites, e.Site())
+				}
+			}
+		})
+		if patience == nil {
+			var cancel context.CancelFunc
+			patience, cancel = context.WithTimeout(ctx, limit)
+			defer cancel()
+		}
+		before := len(verdicts)
+		if v.settle(patience, sites, verdicts); err != nil || len(verdicts) == before {
+			return before, err
+		}
+	}
+}
+
+// settle asks the servers that already run where the names at sites are defined.
+// A failure, or a file that differs from the index, only leaves an edge likely.
+func (v *view) settle(ctx context.Context, sites []graph.Site, verdicts graph.Verdicts) {
+	synced := sync.OnceValue(func() bool { _, err := v.Sync(ctx); return err == nil })
+	routes := map[string]*workspace.Route{}
+	for _, site := range sites {
+		path := v.absolute(site.Path)
+		route, known := routes[path]
+		if !known && ctx.Err() == nil {
+			route = v.RunningRoute(ctx, path)
+			routes[path] = route
+		}
+		if route == nil || ctx.Err() != nil || !synced() {
+			continue
+		}
+		// One question at a time, so that a verdict on an edit can go between.
+		answers := make(chan []graph.Site, 1)
+		_ = route.Do(ctx, lsp.ClassQuery, func(s *lsp.Session) error {
+			targets, err := v.definitionsAt(ctx, s, site)
+			if targets != nil {
+				answers <- targets
+			}
+			return err
+		})
+		if len(answers) > 0 {
+			verdicts[site] = <-answers
+		}
+	}
+}
+
+// definitionsAt returns nil unless the server knows, and about the indexed texts.
+func (v *view) definitionsAt(ctx context.Context, s *lsp.Session, site graph.Site) ([]graph.Site, error) {
+	indexed := func(path string, content *text.Text) bool { return v.Snapshot.Sources()[path] == content.Digest() }
+	doc, err := s.Open(v.absolute(site.Path))
+	if err != nil || !indexed(site.Path, doc.Text) {
+		return nil, err
+	}
+	found, err := s.Locations(ctx, lsp.Definition, doc, model.Offset(site.At))
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	targets := []graph.Site{}
+	for _, l := range found {
+		path := v.Root.Rel(l.Path)
+		if _, ours := v.Snapshot.Sources()[path]; !ours {
+			if v.Root.Owns(l.Path) {
+				return nil, nil // built output, say, which stands for some source file
+			}
+			continue
+		}
+		content, err := s.Text(l.Path)
+		if err != nil || !indexed(path, content) {
+			return nil, err
+		}
+		offset, err := content.Offset(l.Start())
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, graph.Site{Path: path, At: uint32(offset)})
+	}
+	return targets, nil
+}
+
+// place is path:line.
+func place(path string, line uint32) string { return fmt.Sprintf("%s:%d", printable(path), line) }
+
+func placeOf(n graph.Node) string { return place(n.Path(), n.Def().NameLine) }
+
+func nameOf(n graph.Node) string { return printable(n.NamePath()) }
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// some joins the first items, and counts the others.
+func some(items []string, limit int) string {
+	if len(items) <= limit {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
+}
+
+// certaintyNote explains the mark on guesses, if the edges have any.
+func certaintyNote(edges []graph.Edge, settled int) (notes []string) {
+	if slices.ContainsFunc(edges, func(e graph.Edge) bool { return !e.Confirmed }) {
+		notes = append(notes, "likely = inferred from names or from dynamic dispatch, not proven. Unmarked edges are confirmed.")
+	}
+	if settled > 0 {
+		notes = append(notes, fmt.Sprintf("The language server settled %s.", counted(settled, "likely edge")))
+	}
+	return notes
+}
+
+func unparsedNote(g *graph.View, nodes []graph.Node) []string {
+	var names []string
+	for _, n := range nodes {
+		names = append(names, n.Def().Name)
+	}
+	paths := g.Unparsed(names...)
+	if len(paths) == 0 {
+		return nil
+	}
+	for i, path := range paths {
+		paths[i] = printable(path)
+	}
+	return []string{"Edges may be missing from files that did not parse cleanly: " + some(paths, 3) + "."}
+}

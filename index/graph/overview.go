@@ -1,0 +1,194 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"codeintel/index/facts"
+)
+
+// Overview is a map of a project, or of one folder of it.
+type Overview struct {
+	Languages map[string]int // files in each
+	Packages  []Package
+	Entries   []Entry
+	Routes    []Route
+}
+
+// Package is a folder, together with those below it that are not listed.
+type Package struct {
+	Folder       string
+	Files, Tests int
+	// Key lists its most widely named definitions, and Needs the packages it
+	// imports, the most imported first.
+	Key   []Node
+	Needs []string
+}
+
+// Entry is a place where a program starts.
+type Entry struct {
+	Path string
+	Line uint32 // 0 for a manifest
+	What string
+}
+
+// Route is an HTTP route. Its path lacks any prefix under which it is mounted.
+type Route struct {
+	facts.Route
+	File string
+	// Handler is the name path of the handler, if it has one.
+	Handler string
+}
+
+const (
+	maxPackages = 40
+	maxKey      = 6
+)
+
+// Overview describes the source files under a folder, "." for all.
+func (v *View) Overview(under string) Overview {
+	o := Overview{Languages: map[string]int{}}
+	var sources []*file
+	for _, f := range v.sortedFiles() {
+		if !within(f.path, under) {
+			continue
+		}
+		if f.family != manifest {
+			o.Languages[f.Language]++
+			sources = append(sources, f)
+		}
+		if !f.forTests && !strings.Contains(f.path, "testdata/") {
+			o.Entries, o.Routes = append(o.Entries, v.entriesOf(f)...), append(o.Routes, v.routesOf(f)...)
+		}
+	}
+	listed := groupFolders(sources)
+	packageOf := func(f *file) string {
+		for folder := range upward(f.folder) {
+			if listed[folder] {
+				return folder
+			}
+		}
+		return f.folder
+	}
+	members := map[string][]*file{}
+	for _, f := range sources {
+		members[packageOf(f)] = append(members[packageOf(f)], f)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(members)) {
+		o.Packages = append(o.Packages, v.describe(folder, members[folder], packageOf))
+	}
+	return o
+}
+
+// groupFolders picks the folders to list by splitting the largest until there are enough.
+func groupFolders(files []*file) map[string]bool {
+	size, own, children := map[string]int{}, map[string]int{}, map[string][]string{}
+	for _, f := range files {
+		own[f.folder]++
+		for folder := range upward(f.folder) {
+			if size[folder] == 0 && folder != "." {
+				children[path.Dir(folder)] = append(children[path.Dir(folder)], folder)
+			}
+			if size[folder]++; !f.forTests {
+				size[folder] += 9 // tests matter less to a map
+			}
+		}
+	}
+	listed, open := map[string]bool{".": true}, []string{"."}
+	for shown := 1; len(open) > 0; {
+		slices.SortFunc(open, func(a, b string) int { return cmp.Or(size[b]-size[a], strings.Compare(a, b)) })
+		folder := open[0]
+		grown := shown + len(children[folder]) - 1 + min(own[folder], 1)
+		if open = open[1:]; grown > maxPackages && shown > 1 {
+			continue
+		}
+		for _, child := range children[folder] {
+			listed[child], open = true, append(open, child)
+		}
+		shown = grown
+	}
+	return listed
+}
+
+func (v *View) describe(folder string, files []*file, packageOf func(*file) string) Package {
+	p := Package{Folder: folder, Files: len(files)}
+	imports, fame := map[string]int{}, map[Node]int{}
+	for _, f := range files {
+		if f.forTests {
+			p.Tests++
+			continue
+		}
+		last := ""
+		for _, needed := range v.needs(f) {
+			if needed.folder != last {
+				last = needed.folder
+				imports[packageOf(needed)]++
+			}
+		}
+		for _, id := range f.childrenOf(facts.TopLevel) {
+			n := Node{f, id}
+			if d := n.Def(); isTopLevel(n) && (d.Kind.IsType() || d.Kind == facts.Function) && !strings.HasPrefix(d.Name, "_") && len(v.mentions[d.Name]) > 1 {
+				// A name that many define, or a short one, is mentioned for other reasons.
+				fame[n] = len(v.mentions[d.Name]) * min(len(d.Name), 8) / len(v.defs[d.Name]) / map[bool]int{true: 1, false: 2}[d.Kind.IsType()]
+			}
+		}
+	}
+	delete(imports, folder)
+	p.Needs = slices.SortedFunc(maps.Keys(imports), func(a, b string) int { return cmp.Or(imports[b]-imports[a], strings.Compare(a, b)) })
+	for _, n := range slices.SortedFunc(maps.Keys(fame), func(a, b Node) int { return cmp.Or(fame[b]-fame[a], a.Compare(b)) }) {
+		if len(p.Key) == maxKey {
+			break
+		}
+		if !slices.ContainsFunc(p.Key, func(m Node) bool { return m.Def().Name == n.Def().Name }) {
+			p.Key = append(p.Key, n)
+		}
+	}
+	return p
+}
+
+func (v *View) entriesOf(f *file) (entries []Entry) {
+	for _, s := range f.Settings {
+		switch {
+		case s.Key == facts.Command && f.family == manifest:
+			entries = append(entries, Entry{f.path, 0, "command " + s.Name + " = " + s.Value})
+		case s.Key == facts.Command:
+			return []Entry{{f.path, 0, "runs as a script"}}
+		}
+	}
+	if f.Language == "package.json" {
+		if main := v.inPackage(f, "."); main != "" {
+			entries = append(entries, Entry{main, 0, "package " + f.setting(facts.PackageName)})
+		}
+	}
+	if path.Base(f.path) == "__main__.py" {
+		return []Entry{{f.path, 0, "runs as a module"}}
+	}
+	for _, name := range []string{"main", "Main"} {
+		for _, n := range v.defsIn(f, name) {
+			if n.kind().IsCallable() && f.family != python && f.family != ecmascript && (name == "Main") == (f.family == dotnet) {
+				entries = append(entries, Entry{f.path, n.Def().NameLine, n.NamePath()})
+			}
+		}
+	}
+	return entries
+}
+
+func (v *View) routesOf(f *file) (routes []Route) {
+	for _, declared := range f.Routes {
+		route, handler := Route{Route: declared, File: f.path}, declared.Handler
+		// View.as_view() and wrap(handler) are known by what is called.
+		if x := f.Exprs[handler]; x.Op == facts.Result {
+			if handler = x.X; f.Exprs[handler].Op == facts.Member && f.Names[f.Exprs[handler].N] == "as_view" {
+				handler = f.Exprs[handler].X
+			}
+		}
+		if found := v.meaning(f, handler); len(found) > 0 && found[0].shape == definition && !found[0].guessed {
+			route.Handler = found[0].node.NamePath()
+		}
+		routes = append(routes, route)
+	}
+	return routes
+}

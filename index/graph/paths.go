@@ -1,0 +1,70 @@
+package graph
+
+import (
+	"slices"
+)
+
+const (
+	maxPathLength = 6
+	// maxVisited bounds the search from one node.
+	maxVisited = 1500
+)
+
+// Callees lists the edges by which n's code hands control on: its calls, those of
+// the functions nested in it, the functions it passes and the overrides it may run.
+func (v *View) Callees(n Node) (edges []Edge) {
+	for _, e := range v.Outgoing(n) {
+		if e.Relation == Calls || e.Relation == Passes || e.Relation == Dispatches {
+			edges = append(edges, e)
+		}
+	}
+	for _, constructor := range v.Constructors(n) {
+		edges = append(edges, declared(n, constructor, Calls, true))
+	}
+	if n.kind().IsCallable() || n.kind().IsValue() {
+		for _, id := range n.file.childrenOf(n.id) {
+			for _, e := range v.Callees(Node{n.file, id}) {
+				e.From = n
+				edges = append(edges, e)
+			}
+		}
+	}
+	return strongest(filter(edges, func(e Edge) bool { return e.To != n && (e.To.Parent() != n || !n.kind().IsCallable()) }))
+}
+
+// Paths finds the shortest call path from each of the nodes to each other one
+// that it reaches without passing a third. A path has at most one guess in it.
+func (v *View) Paths(nodes []Node) (paths [][]Edge) {
+	type step struct {
+		edge    Edge
+		length  int
+		guessed bool
+	}
+	for _, start := range nodes {
+		steps := map[Node]step{start: {}}
+		for queue := []Node{start}; len(queue) > 0 && len(steps) < maxVisited; queue = queue[1:] {
+			here := steps[queue[0]]
+			for _, e := range v.Callees(queue[0]) {
+				guess := !e.Confirmed && e.Relation != Dispatches
+				next := step{e, here.length + 1, here.guessed || guess}
+				old, seen := steps[e.To]
+				if guess && here.guessed || e.To.InTestFile() && !start.InTestFile() || seen && (!old.guessed || next.guessed) {
+					continue
+				}
+				if steps[e.To] = next; !slices.Contains(nodes, e.To) && next.length < maxPathLength {
+					queue = append(queue, e.To)
+				}
+			}
+		}
+		for _, end := range nodes {
+			var path []Edge
+			for at := end; steps[at].length > 0 && len(path) <= 2*maxPathLength; at = steps[at].edge.From {
+				path = append(path, steps[at].edge)
+			}
+			if slices.Reverse(path); len(path) > 0 && path[0].From == start {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
