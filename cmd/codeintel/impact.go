@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"codeintel/httpapi"
+	"codeintel/internal/model"
+)
+
+func init() { register(impactCommand) }
+
+func impactCommand() *cobra.Command {
+	var since, within string
+	var depth int
+	command := &cobra.Command{
+		Use: "impact NAME | --since REV", GroupID: groupCode, Args: operands(0, 1),
+		Short: "Show what depends on a symbol, or which tests a change reaches",
+		Long: `Show what depends on a symbol, by distance, and the tests among that.
+
+With --since, compare the working tree with a git revision and print a shell
+script that runs the tests which the changes can reach. It starts in the root.`,
+		Example: "  codeintel impact Cart/total --depth 3\n  codeintel impact --since main | sh -e",
+		RunE: func(command *cobra.Command, args []string) error {
+			if (len(args) == 1) == (since != "") {
+				return model.Problemf(model.InvalidArgument, "give either a NAME or --since REV")
+			}
+			p, err := openProject(command.Context())
+			switch {
+			case err != nil:
+				return err
+			case since != "":
+				return p.affected(command.Context(), since)
+			}
+			return p.impact(command.Context(), args[0], within, depth)
+		},
+	}
+	command.Flags().StringVar(&since, "since", "", "list the tests that the changes since `REV` can reach")
+	command.Flags().StringVar(&within, "in", "", "look for NAME in this file or folder `PATH`")
+	command.Flags().IntVar(&depth, "depth", 2, "how many steps to follow, up to 10")
+	return command
+}
+
+func (p *project) impact(ctx context.Context, name, within string, depth int) error {
+	arguments := map[string]any{"operation": "impact", "symbol": name, "depth": depth, "maxChars": 80000, "indexTimeoutMs": 1800000}
+	if within != "" {
+		relative, err := filepath.Rel(p.Root, p.absolute(within))
+		if err != nil {
+			return err
+		}
+		arguments["relativePath"] = relative
+	}
+	var result struct{ Text string }
+	reply, err := p.ask(ctx, "code_intel", arguments, &result)
+	if err != nil {
+		return err
+	}
+	// People need neither the section's heading nor what follows it.
+	_, reply.Text, _ = strings.Cut(result.Text, "\n")
+	if end := strings.LastIndex(reply.Text, "\n(codegraph, "); end >= 0 {
+		reply.Text = reply.Text[:end]
+	}
+	show(reply)
+	return nil
+}
+
+func (p *project) affected(ctx context.Context, since string) error {
+	reply, err := p.Post(ctx, "affected", httpapi.AffectedRequest{Since: since})
+	if err != nil {
+		return err
+	}
+	if failure, failed := reply.Failure(); failed {
+		return &toolFailure{failure}
+	}
+	var found struct{ Commands []json.RawMessage }
+	if json.Unmarshal(reply.Result, &found) == nil && len(found.Commands) > 0 && p.cwd != p.Root {
+		reply.Text = "cd '" + strings.ReplaceAll(p.Root, "'", `'\''`) + "'\n" + reply.Text
+	}
+	show(reply)
+	return nil
+}
