@@ -55,7 +55,9 @@ type Result struct {
 	Reason string     `json:"reason,omitempty" cut:"1000"`
 	Summary
 	// Items are the hits of a search.
-	Items  []Hit  `json:"items,omitzero"`
+	Items []Hit `json:"items,omitzero"`
+	// Note qualifies them.
+	Note   string `json:"note,omitempty"`
 	Report string `json:"text"`
 }
 
@@ -180,6 +182,9 @@ func (k *call) query(ctx context.Context, result *Result) {
 	failed := 0
 	for i, a := range answers {
 		outcome := Outcome{Backend: a.backend, OK: a.err == nil, LatencyMS: new(a.latency.Milliseconds())}
+		if a.backend == zvec {
+			result.Note = a.Lead
+		}
 		if a.err != nil {
 			outcome.Warning, failed = model.AsProblem(a.err).Reason, failed+1
 		}

@@ -104,15 +104,32 @@ func (m *models) fetch(name string, asker any, arrived func()) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		if state.downloading = false; err != nil {
-			state.why, state.retryAt = err.Error(), time.Now().Add(downloadRetry)
+			state.failed(err)
 			m.settings.Log.Warn("searching on words alone", "error", state.why)
-			clear(state.waiting)
 		}
 		for asker, arrived := range state.waiting {
 			delete(state.waiting, asker)
 			arrived()
 		}
 	})
+}
+
+// FetchModel downloads the model of a context's index, and waits for that. After
+// a failure the index does not try again for a while.
+func FetchModel(ctx context.Context, c *workspace.Context, progress func(toolchain.Progress)) error {
+	m, name := modelsOf(c.Host), Describe(ctx, c).Embedding
+	err := m.tools.InstallEmbedding(ctx, name, progress)
+	if err != nil {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.state(name).failed(err)
+	}
+	return err
+}
+
+func (s *modelState) failed(err error) {
+	s.why, s.retryAt = err.Error(), time.Now().Add(downloadRetry)
+	clear(s.waiting)
 }
 
 // require loads a model afresh, downloading it first if that is allowed.

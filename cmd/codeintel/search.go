@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"codeintel/core"
+	"codeintel/core/intel"
+	"codeintel/httpapi"
+	"codeintel/index"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+)
+
+// longestIndexJob is the limit, in milliseconds, when a person asked and can interrupt.
+const longestIndexJob = 1_800_000
+
+func init() { register(searchCommand, impactCommand) }
+
+func searchCommand() *cobra.Command {
+	var limit int
+	var body bool
+	var within string
+	command := &cobra.Command{
+		Use: "search QUERY", GroupID: groupCode, Args: operands(1, 1000),
+		Short:   "Find code by what it does, or by name",
+		Example: "  codeintel search how are retries scheduled\n  codeintel search RateLimiter --in src --limit 3 --body",
+		RunE: func(command *cobra.Command, args []string) error {
+			reply, result, err := askIndex(command.Context(), within, map[string]any{
+				"operation": "search", "query": strings.Join(args, " "), "limit": limit, "includeBody": body,
+			})
+			switch {
+			case err != nil:
+				return err
+			case global.json:
+				show(reply)
+				return nil
+			}
+			for _, hit := range result.Items {
+				say("%s", strings.TrimSpace(place(model.Location{Path: hit.Path, Line: hit.Line, Column: 1})+": "+hit.Name))
+				say("%s", hit.Text)
+			}
+			if result.Note != "" {
+				warn("%s", result.Note)
+			}
+			return nil
+		},
+	}
+	command.Flags().IntVar(&limit, "limit", 10, "the most hits to show, up to 100")
+	command.Flags().BoolVar(&body, "body", false, "show each chunk whole")
+	command.Flags().StringVar(&within, "in", "", "search only this file or `folder`")
+	return command
+}
+
+func impactCommand() *cobra.Command {
+	var depth int
+	var within string
+	command := &cobra.Command{
+		Use: "impact NAME", GroupID: groupCode, Args: operands(1, 1),
+		Short: "Show what depends on a symbol, and the tests among that",
+		RunE: func(command *cobra.Command, args []string) error {
+			reply, _, err := askIndex(command.Context(), within, map[string]any{"operation": "impact", "symbol": args[0], "depth": depth})
+			if err == nil {
+				reply.Text = intel.Body(reply.Text)
+				show(reply)
+			}
+			return err
+		},
+	}
+	command.Flags().IntVar(&depth, "depth", 2, "how many hops to follow, up to 10")
+	command.Flags().StringVar(&within, "in", "", "look for NAME in this file or `folder`")
+	return command
+}
+
+// askIndex calls code_intel, and waits for the index whoever is building it.
+func askIndex(ctx context.Context, within string, arguments map[string]any) (reply httpapi.Both, result intel.Result, err error) {
+	p, err := openProject(ctx)
+	if err != nil {
+		return reply, result, err
+	}
+	if within != "" {
+		path, err := root.Root(p.Root).Resolve(p.absolute(within))
+		if err != nil {
+			return reply, result, err
+		}
+		arguments["relativePath"] = root.Root(p.Root).Rel(path)
+	}
+	arguments["indexTimeoutMs"], arguments["maxChars"] = longestIndexJob, 80_000
+	for waited := false; ; waited = true {
+		if reply, err = p.ask(ctx, core.IntelTool, arguments, &result); !model.Is(err, index.Building) {
+			return reply, result, err
+		}
+		if !waited {
+			warn("waiting for another process to build the index")
+		}
+		time.Sleep(200 * time.Millisecond)
+	}
+}
