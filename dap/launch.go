@@ -47,6 +47,11 @@ func Launch(ctx context.Context, spec Spec) (*Session, error) {
 	if noise := spec.Adapter.Quirks.Noise; noise != "" {
 		s.noise = regexp.MustCompile(noise)
 	}
+	if before := spec.After; before != nil {
+		before.mu.Lock()
+		s.generation, s.lastHandle, s.spec.After = before.generation, before.lastHandle, nil
+		before.mu.Unlock()
+	}
 	for path, wanted := range spec.Breakpoints {
 		s.replaceBreakpoints(path, wanted)
 	}

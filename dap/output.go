@@ -108,7 +108,7 @@ type output struct {
 
 	mu      sync.Mutex
 	kept    []byte
-	unread  int // bytes added since the last takeNew, dropped ones included
+	unread  int // bytes added since output was last taken, dropped ones included
 	dropped bool
 	// held is, for each stream, an end that may turn out to begin a secret.
 	held map[string]string
@@ -155,13 +155,15 @@ func (o *output) last(limit int) (string, bool) {
 	return strings.ToValidUTF8(text, "\uFFFD"), o.dropped || len(text) < len(o.kept)
 }
 
-// takeNew is last for the output since its previous call.
-func (o *output) takeNew(limit int) (string, bool) {
+// unseen is last for the output that has not been taken.
+func (o *output) unseen(limit int, take bool) (string, bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	text := o.secrets.tail(string(o.kept[max(0, len(o.kept)-o.unread):]), limit)
 	cut := len(text) < o.unread
-	o.unread = 0
+	if take {
+		o.unread = 0
+	}
 	return strings.ToValidUTF8(text, "\uFFFD"), cut
 }
 
@@ -179,8 +181,10 @@ func (w streamWriter) Write(p []byte) (int, error) {
 // Output returns the end of all that the program printed, and whether there was more.
 func (s *Session) Output() (text string, truncated bool) { return s.output.last(OutputLimit) }
 
-// NewOutput returns the last limit characters printed since its previous call.
-func (s *Session) NewOutput(limit int) (text string, truncated bool) { return s.output.takeNew(limit) }
+// NewOutput returns the last limit characters printed since a call last took them.
+func (s *Session) NewOutput(limit int, take bool) (text string, truncated bool) {
+	return s.output.unseen(limit, take)
+}
 
 func (s *Session) print(stream, text string) {
 	if s.noise != nil {

@@ -24,7 +24,7 @@ func TestOutputNeverSplitsASecret(t *testing.T) {
 			cut := rapid.IntRange(0, len(secret)).Draw(t, "cut")
 			o.add("stdout", "é"+secret[:cut])
 			o.add("stderr", "between")
-			checkText(o.takeNew(rapid.IntRange(0, 30).Draw(t, "limit")))
+			checkText(o.unseen(rapid.IntRange(0, 30).Draw(t, "limit"), true))
 			o.add("stdout", secret[cut:]+strings.Repeat(".", rapid.SampledFrom([]int{0, 3, OutputLimit - 4}).Draw(t, "filler")))
 			checkText(o.last(OutputLimit))
 			checkText(o.last(rapid.IntRange(0, 30).Draw(t, "limit")))

@@ -52,6 +52,7 @@ type Session struct {
 	queued      []*stop   // stops of other threads, shown in turn
 	stepping    *stepping // a step under way, whose stop goes first
 	generation  int
+	shownAny    bool
 	lastHandle  int
 	breakpoints map[string][]*breakpoint
 	lastSeen    map[string]map[string]string // by function: its locals when last shown

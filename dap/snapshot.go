@@ -96,7 +96,7 @@ func (s *Session) look(ctx context.Context, st *stop) *view {
 	}
 	v.framesOmitted = v.framesOmitted || len(st.frames) == FramesPerPage && len(v.frames) == shownFrames
 
-	locals, more, err := s.locals(ctx, st, st.frames[focus].Id)
+	locals, more, err := s.shownLocals(ctx, st, st.frames[focus].Id)
 	if err != nil {
 		v.expired = ctx.Err() != nil // the caller left, so the next one may have better luck
 		v.notes = append(v.notes, model.Gap{Kind: "locals", Reason: "the locals could not be read: " + err.Error()})
@@ -142,16 +142,29 @@ func (v *view) choose(locals []Variable) {
 	v.localsOmitted = len(locals) - len(v.locals)
 }
 
-func (s *Session) locals(ctx context.Context, st *stop, frameID int) (locals []Variable, more bool, err error) {
+func (s *Session) shownLocals(ctx context.Context, st *stop, frameID int) ([]Variable, bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, localsTimeout)
 	defer cancel()
-	p := st.thread.peer
-	scopes, err := p.scopes(ctx, frameID)
+	return s.locals(ctx, st, handle{peer: st.thread.peer, id: frameID}, 0)
+}
+
+// Locals returns a page of each of the scopes that hold a frame's own variables.
+func (s *Session) Locals(ctx context.Context, generation, frameID, start int) ([]Variable, bool, error) {
+	st, frame, err := s.redeem(generation, frameID, true)
+	if err != nil {
+		return nil, false, err
+	}
+	return s.locals(ctx, st, frame, start)
+}
+
+func (s *Session) locals(ctx context.Context, st *stop, frame handle, start int) (locals []Variable, more bool, err error) {
+	p, locals := frame.peer, []Variable{}
+	scopes, err := p.scopes(ctx, frame.id)
 	for _, scope := range localScopes(scopes) {
 		if scope.VariablesReference == 0 {
 			continue
 		}
-		variables, cut, err := s.variables(ctx, st, handle{peer: p, id: scope.VariablesReference}, 0)
+		variables, cut, err := s.variables(ctx, st, handle{peer: p, id: scope.VariablesReference}, start)
 		if err != nil {
 			return nil, false, err
 		}

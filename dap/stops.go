@@ -60,7 +60,7 @@ func (s *Session) promote() {
 	}
 	s.current, s.stepping, s.state = s.queued[next], nil, Stopped
 	s.queued = slices.Delete(s.queued, next, next+1)
-	s.generation++
+	s.generation, s.shownAny = s.generation+1, true
 }
 
 func (s *Session) examine(st *stop) {
@@ -111,7 +111,7 @@ func (s *Session) classify(st *stop) (unwanted bool) {
 	}
 	atBreakpoint := strings.Contains(event.Reason, "breakpoint")
 	switch {
-	case s.spec.StopOnEntry && s.generation == 0 && atBreakpoint:
+	case s.spec.StopOnEntry && !s.shownAny && atBreakpoint:
 		if quirks.EntryFunction != "" && top.Line == 0 {
 			return true // a function of the same name that has no source
 		}

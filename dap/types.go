@@ -39,6 +39,8 @@ type Spec struct {
 	Exceptions  Exceptions
 	Libraries   bool // step into dependencies
 	Breakpoints map[string][]Breakpoint
+	// After is an ended session that this one succeeds. Its generations and handles stay dead.
+	After *Session `json:"-"`
 }
 
 // Exceptions says which exceptions stop a program.
@@ -121,6 +123,14 @@ type Frame struct {
 	Source *Source `json:"source,omitempty"`
 	// Library is set outside the project's own code.
 	Library bool `json:"library,omitempty"`
+}
+
+// SourcePath is the frame's absolute path, or "" if it has no file.
+func (f Frame) SourcePath() string {
+	if f.Source == nil {
+		return ""
+	}
+	return f.Source.Path
 }
 
 // Source is a frame's file.

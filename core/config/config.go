@@ -66,7 +66,9 @@ type Target struct {
 	Env         map[string]string `json:"env,omitempty"`
 	EnvSecrets  map[string]string `json:"env_secrets,omitempty"`
 	StopOnEntry bool              `json:"stop_on_entry,omitempty"`
-	ExtraArgs   bool              `json:"extra_args,omitempty"`
+	// RuntimeArgs are options of the interpreter or, for Go, of the build.
+	RuntimeArgs []string `json:"runtime_args,omitempty"`
+	ExtraArgs   bool     `json:"extra_args,omitempty"`
 }
 
 // The values of ResultStyle and Watch.

@@ -120,7 +120,7 @@ func (a Adapter) validate() error {
 }
 
 func (t Target) validate() error {
-	if t.Type == "" || (t.Program == "") == (t.Module == "") {
+	if t.Type == "" || t.Program != "" && t.Module != "" || t.Program+t.Module == "" && len(t.RuntimeArgs) == 0 {
 		return errors.New("needs a type, and either program or module")
 	}
 	for variable, secret := range t.EnvSecrets {

@@ -1,0 +1,127 @@
+package debug
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"codeintel/core/config"
+	"codeintel/core/workspace"
+	"codeintel/dap"
+	"codeintel/internal/model"
+)
+
+// LaunchArgs are the arguments of debug_launch.
+type LaunchArgs struct {
+	Target      string   `json:"target,omitempty" doc:"A key of config debug_targets."`
+	Breakpoints []Places `json:"breakpoints,omitempty" doc:"Where to stop. Uncaught exceptions and failing tests stop anyway."`
+	WaitSeconds *float64 `json:"wait_seconds,omitempty" doc:"How long to wait for a stop or the exit: 0 to 120, default 10."`
+	Args        []string `json:"args,omitempty" doc:"The program's arguments. A target takes them only if it has extra_args."`
+
+	Command     []string          `json:"command,omitempty" doc:"In place of target, if config debug_any_program allows: a command line, such as [\"pytest\", \"-x\"]."`
+	Type        string            `json:"type,omitempty" doc:"With program or module: python, node, go, go-test, c, cpp, rust or a configured adapter. Default: from the program."`
+	Program     string            `json:"program,omitempty" doc:"In place of target, if allowed: a file of the project."`
+	Module      string            `json:"module,omitempty" doc:"In place of target, if allowed: a Python module."`
+	RuntimeArgs []string          `json:"runtime_args,omitempty" doc:"Without target: options of the interpreter or the Go build."`
+	Cwd         string            `json:"cwd,omitempty" doc:"Without target: the folder to run in. Default: the root."`
+	Env         map[string]string `json:"env,omitempty" doc:"Without target: environment variables to add."`
+
+	StopOnEntry bool           `json:"stop_on_entry,omitempty" doc:"Stop at the first line."`
+	Exceptions  dap.Exceptions `json:"exceptions,omitempty" enum:"uncaught,raised,none" doc:"Which exceptions stop the program. Default: uncaught, and failing tests."`
+	Libraries   bool           `json:"libraries,omitempty" doc:"Step into dependencies and show their frames."`
+	Replace     bool           `json:"replace,omitempty" doc:"End your live session in this checkout first."`
+}
+
+const launchWait = 10 * time.Second
+
+// Launch starts a program and waits for its first stop or its end.
+func Launch(ctx context.Context, c *workspace.Context, args LaunchArgs) (Summary, error) {
+	limit, err := waitLimit(args.WaitSeconds, launchWait)
+	if err != nil {
+		return Summary{}, err
+	}
+	s := &session{id: newSessionID(), owner: c, request: args, caller: c.Caller(ctx)}
+	s.caller.Progress = nil
+	defer s.busy()()
+	if err := s.launch(ctx, args.Breakpoints); err != nil {
+		return Summary{}, err
+	}
+	sessionsOf(c).add(s)
+	return s.settle(ctx, limit), nil
+}
+
+// launch checks everything before it ends an earlier run or starts a new one.
+func (s *session) launch(ctx context.Context, places []Places) error {
+	c := s.owner
+	target, runtime, err := s.target(ctx)
+	if err != nil {
+		return err
+	}
+	spec, err := s.spec(ctx, target, runtime)
+	if err != nil {
+		return err
+	}
+	if spec.Breakpoints, err = resolvePlaces(ctx, c, places); err != nil {
+		return err
+	}
+	spec.After = s.current()
+	began, checkout := time.Now(), c.Root.Checkout(cmp.Or(spec.Program, spec.Dir))
+	run, err := occupy(s, checkout, s.request.Replace || spec.After != nil && !spec.After.State().Ended(), func() (*dap.Session, error) {
+		return dap.Launch(ctx, spec)
+	})
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.run, s.began = run, began
+	s.details = Details{SessionID: s.id, Target: s.request.Target, Debugger: spec.Adapter.Title, Runtime: spec.Runtime}
+	return nil
+}
+
+// target is what the request names. Runtime is set if a command line chose the interpreter.
+func (s *session) target(ctx context.Context) (target config.Target, runtime string, err error) {
+	args, settings := s.request, s.owner.Config()
+	described := args.Program != "" || args.Module != "" || len(args.RuntimeArgs) > 0
+	names := strings.Join(slices.Sorted(maps.Keys(settings.DebugTargets)), ", ")
+	if args.Target != "" {
+		target, known := settings.DebugTargets[args.Target]
+		switch {
+		case !known:
+			err = model.Problemf(model.NotFound, "there is no debug target %q; config debug_targets has: %s", args.Target, cmp.Or(names, "none"))
+		case described || len(args.Command) > 0 || args.Type != "" || args.Cwd != "" || len(args.Env) > 0:
+			err = model.Problemf(model.InvalidArgument, "a target sets its own program, folder and environment; give either target or those")
+		case len(args.Args) > 0 && !target.ExtraArgs:
+			err = model.Problemf(model.InvalidArgument, "target %s takes no args; ask the user to set its extra_args to true", args.Target)
+		}
+		target.Args = slices.Concat(target.Args, args.Args)
+		return target, "", err
+	}
+	switch {
+	case !settings.DebugAnyProgram:
+		return target, "", model.Problemf(model.NotGranted,
+			"only named targets may be debugged (config debug_targets has: %s); give target, or ask the user to set debug_any_program", cmp.Or(names, "none"))
+	case described == (len(args.Command) > 0), args.Program != "" && args.Module != "":
+		return target, "", model.Problemf(model.InvalidArgument, "give one of target, command, program and module")
+	}
+	target = config.Target{
+		Type: args.Type, Program: args.Program, Module: args.Module, RuntimeArgs: args.RuntimeArgs, Cwd: args.Cwd, Env: args.Env,
+	}
+	if len(args.Command) > 0 {
+		dir, err := s.folder(args.Cwd)
+		if err != nil {
+			return target, "", err
+		}
+		line := commandLine{ctx: ctx, root: s.owner.Root, dir: dir, env: s.caller.Env, target: target}
+		if err := line.read(args.Command); err != nil {
+			return target, "", err
+		}
+		target, runtime = line.target, line.runtime
+		target.Type = cmp.Or(args.Type, target.Type)
+	}
+	target.Args = slices.Concat(target.Args, args.Args)
+	return target, runtime, nil
+}

@@ -1,0 +1,111 @@
+package debug
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"codeintel/core/access"
+	"codeintel/core/workspace"
+	"codeintel/dap"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+)
+
+const (
+	maxPlaces = 100
+	maxLines  = 100
+)
+
+// Places is breakpoints in one file, or one at the start of a function.
+type Places struct {
+	Path       string `json:"path,omitempty" doc:"A source file."`
+	Lines      []int  `json:"lines,omitempty" doc:"Lines of that file, from 1."`
+	Symbol     string `json:"symbol,omitempty" doc:"In place of lines: a function, as name or Class/method. path is then optional."`
+	HitCount   int    `json:"hit_count,omitempty" doc:"Stop from this hit on."`
+	Condition  string `json:"condition,omitempty" doc:"Stop only when this expression is true. Needs the evaluate grant."`
+	LogMessage string `json:"log_message,omitempty" doc:"Print this, with {expressions} filled in, and go on. Needs the evaluate grant."`
+}
+
+// resolvePlaces gives breakpoints by file. A file named with no lines has an empty entry.
+func resolvePlaces(ctx context.Context, c *workspace.Context, all []Places) (map[string][]dap.Breakpoint, error) {
+	if len(all) > maxPlaces {
+		return nil, model.Problemf(model.TooLarge, "breakpoints has %d entries, over the limit of %d; set fewer", len(all), maxPlaces)
+	}
+	byFile := map[string][]dap.Breakpoint{}
+	for _, places := range all {
+		path, breakpoints, err := places.resolve(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		byFile[path] = merge(byFile[path], breakpoints)
+	}
+	return byFile, nil
+}
+
+// merge lets a later breakpoint replace an earlier one on its line.
+func merge(earlier, later []dap.Breakpoint) []dap.Breakpoint {
+	for _, b := range later {
+		earlier = append(slices.DeleteFunc(earlier, func(old dap.Breakpoint) bool { return old.Line == b.Line }), b)
+	}
+	return earlier
+}
+
+func (p Places) resolve(ctx context.Context, c *workspace.Context) (path string, breakpoints []dap.Breakpoint, err error) {
+	if p.Condition != "" || p.LogMessage != "" {
+		if err := c.Require(access.Evaluate); err != nil {
+			return "", nil, model.Problemf(model.NotGranted, "conditions and logpoints run code: %v", err)
+		}
+	}
+	switch {
+	case p.Path == "" && p.Symbol == "", p.Symbol != "" && len(p.Lines) > 0:
+		return "", nil, model.Problemf(model.InvalidArgument, "give a breakpoint either path and lines, or symbol")
+	case len(p.Lines) > maxLines:
+		return "", nil, model.Problemf(model.TooLarge, "lines has %d entries, over the limit of %d; set fewer", len(p.Lines), maxLines)
+	case p.HitCount < 0 || slices.ContainsFunc(p.Lines, func(line int) bool { return line < 1 }):
+		return "", nil, model.Problemf(model.InvalidArgument, "lines and hit counts count from 1")
+	}
+	if p.Path != "" {
+		if path, err = c.Readable(p.Path); err != nil {
+			return "", nil, err
+		}
+		// A debugger can stop in a file that is too large to show, or in another encoding.
+		if _, err := text.ReadBytes(path, 0); err != nil && !model.Is(err, model.TooLarge) {
+			return "", nil, err
+		}
+	}
+	if p.Symbol = strings.TrimSpace(p.Symbol); p.Symbol != "" {
+		var line int
+		if path, line, err = functionStart(ctx, c, path, p.Symbol); err != nil {
+			return "", nil, err
+		}
+		p.Lines = []int{line}
+	}
+	for _, line := range p.Lines {
+		breakpoints = append(breakpoints, dap.Breakpoint{
+			Line: line, Symbol: p.Symbol, Condition: p.Condition, LogMessage: p.LogMessage, HitCount: p.HitCount,
+		})
+	}
+	return path, breakpoints, nil
+}
+
+// placesOf is the inverse of resolvePlaces. Names stay names, since code may have moved.
+func placesOf(byFile map[string][]dap.Breakpoint) []Places {
+	var all []Places
+	for path, breakpoints := range byFile {
+		plain := Places{Path: path}
+		for _, b := range breakpoints {
+			places := Places{Path: path, Symbol: b.Symbol, Condition: b.Condition, LogMessage: b.LogMessage, HitCount: b.HitCount}
+			switch {
+			case b == dap.Breakpoint{Line: b.Line} && len(plain.Lines) < maxLines:
+				plain.Lines = append(plain.Lines, b.Line)
+				continue
+			case b.Symbol == "":
+				places.Lines = []int{b.Line}
+			}
+			all = append(all, places)
+		}
+		all = append(all, plain)
+	}
+	return all
+}

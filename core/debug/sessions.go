@@ -1,0 +1,193 @@
+// Package debug is the debugging tools. A session belongs to the context that launched
+// it, a checkout has one live session at a time, and nothing is ever launched again
+// unasked. Expressions of any kind run only under the evaluate grant.
+package debug
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"codeintel/core/workspace"
+	"codeintel/dap"
+	"codeintel/internal/model"
+)
+
+const (
+	keptSessions = 8 // of one context, ended ones included
+	defaultIdle  = 300 * time.Second
+	// Latest stands for the id of a context's newest session.
+	Latest = "latest"
+)
+
+// session is a launch and its restarts.
+type session struct {
+	id      string
+	owner   *workspace.Context
+	request LaunchArgs
+	caller  workspace.Caller // a restart runs in the launch's folder and environment
+
+	// relaunching orders restarts and changes of breakpoints.
+	relaunching sync.Mutex
+
+	mu      sync.Mutex // guards what follows
+	run     *dap.Session
+	began   time.Time
+	calls   int // under way
+	idle    *time.Timer
+	details Details
+}
+
+func (s *session) current() *dap.Session {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.run
+}
+
+// busy holds off the idle clean-up until the function that it returns is called.
+func (s *session) busy() (done func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.calls++; s.idle != nil {
+		s.idle.Stop()
+	}
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.calls--; s.calls == 0 && s.run != nil && !s.run.State().Ended() {
+			limit, run := idleLimit(s.owner), s.run
+			s.idle = time.AfterFunc(limit, func() { run.Close(fmt.Sprintf("it was left unused for %s; restart it", limit)) })
+		}
+	}
+}
+
+func idleLimit(c *workspace.Context) time.Duration {
+	if c.Host.Faults.Idle > 0 {
+		return c.Host.Faults.Idle
+	}
+	if seconds := c.Config().IdleSeconds; seconds > 0 {
+		return time.Duration(seconds) * time.Second
+	}
+	return defaultIdle
+}
+
+// sessions is one context's, oldest first.
+type sessions struct {
+	mu  sync.Mutex
+	all []*session
+}
+
+func sessionsOf(c *workspace.Context) *sessions {
+	return workspace.Attach(c, func() *sessions { return &sessions{} })
+}
+
+func newSessionID() string { return "dbg-" + strings.ToLower(rand.Text()[:6]) }
+
+func (ss *sessions) add(s *session) {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	ss.all = append(ss.all, s)
+	if i := slices.IndexFunc(ss.all, func(old *session) bool { return old.current().State().Ended() }); i >= 0 && len(ss.all) > keptSessions {
+		ss.all = slices.Delete(ss.all, i, i+1)
+	}
+}
+
+func (ss *sessions) list() []*session {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	return slices.Clone(ss.all)
+}
+
+func (ss *sessions) find(id string) (*session, error) {
+	for _, s := range slices.Backward(ss.list()) {
+		if s.id == id || id == Latest {
+			return s, nil
+		}
+	}
+	if id == Latest {
+		return nil, model.Problemf(model.NotFound, "there is no debug session; launch one")
+	}
+	return nil, model.Problemf(model.NotFound,
+		"you have no debug session %q: sessions are their launcher's own, and go when grants or settings change; launch one", id)
+}
+
+// Close implements workspace.Closer.
+func (ss *sessions) Close() {
+	var closing sync.WaitGroup
+	for _, s := range ss.list() {
+		closing.Go(func() { s.current().Close("its context was released") })
+	}
+	closing.Wait()
+}
+
+// slots gives each checkout to one session at a time, across all contexts.
+type slots struct {
+	mu      sync.Mutex
+	holders map[string]*slot
+}
+
+type slot struct {
+	holder *session
+	run    *dap.Session // nil while it launches
+}
+
+// Close implements workspace.Closer. Each context ends its own sessions.
+func (*slots) Close() {}
+
+// occupy launches in a checkout's slot. With replace, it first ends a session of the same context.
+func occupy(s *session, checkout string, replace bool, launch func() (*dap.Session, error)) (*dap.Session, error) {
+	all := workspace.Global(s.owner.Host, func() *slots { return &slots{holders: map[string]*slot{}} })
+	mine := &slot{holder: s}
+	all.mu.Lock()
+	other := all.holders[checkout]
+	switch {
+	case other == nil || other.run != nil && (other.run.State().Ended() || replace && other.holder.owner == s.owner):
+		all.holders[checkout] = mine
+		all.mu.Unlock()
+	case other.holder.owner == s.owner:
+		all.mu.Unlock()
+		return nil, model.Problemf(model.Busy, "session %s is still live in this checkout; stop it, or launch with replace: true", other.holder.id)
+	default:
+		all.mu.Unlock()
+		return nil, model.Problemf(model.Busy, "another caller is debugging in this checkout; try again when that session has ended")
+	}
+	if other != nil {
+		other.run.Close("a new launch replaced it")
+	}
+
+	run, err := launch()
+	vacate := func() {
+		all.mu.Lock()
+		defer all.mu.Unlock()
+		if all.holders[checkout] == mine {
+			delete(all.holders, checkout)
+		}
+	}
+	if err != nil {
+		vacate()
+		return nil, err
+	}
+	all.mu.Lock()
+	mine.run = run
+	all.mu.Unlock()
+	go func() {
+		<-run.Done()
+		vacate()
+	}()
+	return run, nil
+}
+
+// Summaries describes a context's sessions for its status. It is not activity, and takes no output.
+func Summaries(ctx context.Context, c *workspace.Context) []Summary {
+	summaries := []Summary{}
+	if ss, launched := workspace.Attached[*sessions](c); launched {
+		for _, s := range ss.list() {
+			summaries = append(summaries, s.summary(ctx, false))
+		}
+	}
+	return summaries
+}
