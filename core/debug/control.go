@@ -11,20 +11,17 @@ import (
 
 // ControlArgs are the arguments of debug_control.
 type ControlArgs struct {
-	Action         string   `json:"action" enum:"breakpoints,pause,continue,next,step_in,step_out,run_to,wait,restart,stop" doc:"breakpoints replaces those of one file. run_to takes path and line, or symbol. restart keeps the breakpoints."`
-	SessionID      string   `json:"session_id" doc:"From debug_launch."`
+	Action         string   `json:"action" required:"true" enum:"breakpoints,pause,continue,next,step_in,step_out,run_to,wait,restart,stop" doc:"breakpoints replaces those of one file. run_to takes path and line, or symbol. restart keeps the breakpoints."`
+	SessionID      string   `json:"session_id" required:"true" doc:"From debug_launch."`
 	StopGeneration *int     `json:"stop_generation,omitempty" doc:"The current one; needed to continue, step or run_to."`
 	ThreadID       int      `json:"thread_id,omitempty" doc:"Default: the thread that stopped."`
-	WaitSeconds    *float64 `json:"wait_seconds,omitempty" doc:"How long to wait for a stop or the exit: 0 to 120. Default 1; 10 for wait, run_to and restart."`
+	WaitSeconds    *float64 `json:"wait_seconds,omitempty" min:"0" max:"120" doc:"How long to wait for a stop or the exit. Default 1; 10 for wait, run_to and restart."`
 	Places
 	Line int  `json:"line,omitempty" doc:"For run_to: the line to reach."`
 	Add  bool `json:"add,omitempty" doc:"For breakpoints: keep the file's others. A symbol always does."`
 }
 
-const (
-	controlWait = time.Second
-	longestWait = 120 * time.Second
-)
+const controlWait = time.Second
 
 var motions = map[string]dap.Motion{"continue": dap.Continue, "next": dap.Next, "step_in": dap.StepIn, "step_out": dap.StepOut}
 
@@ -34,10 +31,7 @@ func Control(ctx context.Context, c *workspace.Context, args ControlArgs) (Summa
 	if args.Action == "wait" || args.Action == "run_to" || args.Action == "restart" {
 		usual = launchWait
 	}
-	limit, err := waitLimit(args.WaitSeconds, usual)
-	if err != nil {
-		return Summary{}, err
-	}
+	limit := waitLimit(args.WaitSeconds, usual)
 	s, err := sessionsOf(c).find(args.SessionID)
 	if err != nil {
 		return Summary{}, err
@@ -55,9 +49,7 @@ func Control(ctx context.Context, c *workspace.Context, args ControlArgs) (Summa
 	case "restart":
 		err = s.restart(ctx)
 	case "breakpoints":
-		if err = s.setBreakpoints(ctx, args); args.WaitSeconds == nil && len(args.Lines) == 0 && args.Symbol == "" {
-			limit = 0
-		}
+		err = s.setBreakpoints(ctx, args)
 	case "run_to":
 		err = s.runTo(ctx, args)
 	default:
@@ -71,14 +63,11 @@ func Control(ctx context.Context, c *workspace.Context, args ControlArgs) (Summa
 	return summary, nil
 }
 
-func waitLimit(seconds *float64, usual time.Duration) (time.Duration, error) {
+func waitLimit(seconds *float64, usual time.Duration) time.Duration {
 	if seconds == nil {
-		return usual, nil
+		return usual
 	}
-	if !(*seconds >= 0 && *seconds <= longestWait.Seconds()) {
-		return 0, model.Problemf(model.InvalidArgument, "wait_seconds is %v; give 0 to 120, and use action wait to go on waiting", *seconds)
-	}
-	return time.Duration(*seconds * float64(time.Second)), nil
+	return time.Duration(*seconds * float64(time.Second))
 }
 
 func (s *session) settle(ctx context.Context, limit time.Duration) Summary {
@@ -93,15 +82,10 @@ func generationOf(given *int) (int, error) {
 	return *given, nil
 }
 
-func unknownAction(action string) error {
-	return model.Problemf(model.Unsupported,
-		"there is no action %q. Attaching to processes, browsers, memory and disassembly are not supported; see the tool's list of actions", action)
-}
-
 func resume(ctx context.Context, run *dap.Session, args ControlArgs) error {
 	motion, known := motions[args.Action]
 	if !known {
-		return unknownAction(args.Action)
+		return model.Problemf(model.InvalidArgument, "action is missing; give one, such as continue")
 	}
 	generation, err := generationOf(args.StopGeneration)
 	if err != nil {

@@ -81,7 +81,7 @@ func definitions(ctx context.Context, parsers *syntax.Pool, path, wanted string)
 	}
 	var found []definition
 	for i, def := range file.Defs {
-		if namePath := file.NamePath(facts.DefID(i + 1)); strings.HasSuffix("/"+namePath, "/"+wanted) {
+		if namePath := file.NamePath(facts.DefID(i)); strings.HasSuffix("/"+namePath, "/"+wanted) {
 			found = append(found, definition{path, namePath, source, def})
 		}
 	}
@@ -93,7 +93,7 @@ func definitions(ctx context.Context, parsers *syntax.Pool, path, wanted string)
 func (d definition) firstLine(ctx context.Context, parsers *syntax.Pool) (line int, isFunction bool) {
 	if !syntax.HasTree(d.path) {
 		hasBody := strings.HasSuffix(strings.TrimSpace(d.source.String()[d.Start:d.End]), "}")
-		return int(d.NameLine), hasBody && (d.Kind == facts.Function || d.Kind == facts.Method)
+		return int(d.NameLine), hasBody && d.Kind.IsCallable()
 	}
 	tree, err := parsers.Tree(ctx, d.path, d.source.String())
 	if err != nil {
@@ -113,7 +113,7 @@ func (d definition) firstLine(ctx context.Context, parsers *syntax.Pool) (line i
 			if statement.Is("expression_statement") && statement.Text() == "..." {
 				return 0, false // an overload or a stub
 			}
-			if !docstring && !statement.Is("{", "comment", "function_declaration", "global_statement", "nonlocal_statement") {
+			if !docstring && !statement.Is("'{'", "comment", "function_declaration", "global_statement", "nonlocal_statement") {
 				return d.source.Position(statement.Start).Line, true
 			}
 		}

@@ -12,13 +12,13 @@ import (
 
 // InspectArgs are the arguments of debug_inspect.
 type InspectArgs struct {
-	Action             string `json:"action" default:"status" enum:"status,output,threads,stack,scopes,variables" doc:"variables lists the parts of a variables_reference, or else a frame's locals."`
-	SessionID          string `json:"session_id" doc:"From debug_launch."`
+	Action             string `json:"action" required:"true" enum:"status,output,threads,stack,scopes,variables" doc:"variables lists the parts of a variables_reference, or else a frame's locals."`
+	SessionID          string `json:"session_id" required:"true" doc:"From debug_launch."`
 	StopGeneration     *int   `json:"stop_generation,omitempty" doc:"The current one; needed for stack, scopes and variables."`
 	ThreadID           int    `json:"thread_id,omitempty" doc:"For stack. Default: the thread that stopped."`
 	FrameID            int    `json:"frame_id,omitempty" doc:"A frame of this stop. Default: the one that the summary shows."`
 	VariablesReference *int   `json:"variables_reference,omitempty" doc:"A scope or a value of this stop."`
-	Start              int    `json:"start,omitempty" doc:"Page offset for stack and variables."`
+	Start              int    `json:"start,omitempty" min:"0" doc:"Page offset for stack and variables."`
 }
 
 // Inspection is the result of debug_inspect: a summary, or the fields of one other action.
@@ -67,9 +67,6 @@ func Inspect(ctx context.Context, c *workspace.Context, args InspectArgs) (Inspe
 	if err != nil {
 		return nil, err
 	}
-	if args.Start < 0 {
-		return nil, model.Problemf(model.InvalidArgument, "start is %d; it counts from 0", args.Start)
-	}
 	run := s.current()
 	switch args.Action {
 	case "", "status":
@@ -87,11 +84,9 @@ func Inspect(ctx context.Context, c *workspace.Context, args InspectArgs) (Inspe
 			return Threads{threads[:threadsPerPage], true, args.Start + threadsPerPage}, err
 		}
 		return Threads{Threads: threads}, err
-	case "stack", "scopes", "variables":
-		defer s.busy()()
-		return s.inspectStop(ctx, run, args)
 	}
-	return nil, unknownAction(args.Action)
+	defer s.busy()()
+	return s.inspectStop(ctx, run, args)
 }
 
 func (s *session) inspectStop(ctx context.Context, run *dap.Session, args InspectArgs) (Inspection, error) {
@@ -136,8 +131,8 @@ func (s *session) pointAt(frames []dap.Frame) {
 // EvaluateArgs are the arguments of debug_evaluate.
 type EvaluateArgs struct {
 	Action             string `json:"action,omitempty" enum:"evaluate,set" doc:"Default: set if name is given, else evaluate."`
-	SessionID          string `json:"session_id" doc:"From debug_launch."`
-	StopGeneration     *int   `json:"stop_generation" doc:"The current one."`
+	SessionID          string `json:"session_id" required:"true" doc:"From debug_launch."`
+	StopGeneration     *int   `json:"stop_generation" required:"true" doc:"The current one."`
 	FrameID            int    `json:"frame_id,omitempty" doc:"A frame of this stop. Default: the one that the summary shows."`
 	Expression         string `json:"expression,omitempty" doc:"What to evaluate. It runs in the program, with any effects that it has."`
 	Name               string `json:"name,omitempty" doc:"The variable to set."`

@@ -17,8 +17,8 @@ import (
 // LaunchArgs are the arguments of debug_launch.
 type LaunchArgs struct {
 	Target      string   `json:"target,omitempty" doc:"A key of config debug_targets."`
-	Breakpoints []Places `json:"breakpoints,omitempty" doc:"Where to stop. Uncaught exceptions and failing tests stop anyway."`
-	WaitSeconds *float64 `json:"wait_seconds,omitempty" doc:"How long to wait for a stop or the exit: 0 to 120, default 10."`
+	Breakpoints []Places `json:"breakpoints,omitempty" max:"100" doc:"Where to stop. Uncaught exceptions and failing tests stop anyway."`
+	WaitSeconds *float64 `json:"wait_seconds,omitempty" min:"0" max:"120" doc:"How long to wait for a stop or the exit. Default 10."`
 	Args        []string `json:"args,omitempty" doc:"The program's arguments. A target takes them only if it has extra_args."`
 
 	Command     []string          `json:"command,omitempty" doc:"In place of target, if config debug_any_program allows: a command line, such as [\"pytest\", \"-x\"]."`
@@ -39,10 +39,6 @@ const launchWait = 10 * time.Second
 
 // Launch starts a program and waits for its first stop or its end.
 func Launch(ctx context.Context, c *workspace.Context, args LaunchArgs) (Summary, error) {
-	limit, err := waitLimit(args.WaitSeconds, launchWait)
-	if err != nil {
-		return Summary{}, err
-	}
 	s := &session{id: newSessionID(), owner: c, request: args, caller: c.Caller(ctx)}
 	s.caller.Progress = nil
 	defer s.busy()()
@@ -50,7 +46,7 @@ func Launch(ctx context.Context, c *workspace.Context, args LaunchArgs) (Summary
 		return Summary{}, err
 	}
 	sessionsOf(c).add(s)
-	return s.settle(ctx, limit), nil
+	return s.settle(ctx, waitLimit(args.WaitSeconds, launchWait)), nil
 }
 
 // launch checks everything before it ends an earlier run or starts a new one.

@@ -12,26 +12,18 @@ import (
 	"codeintel/internal/text"
 )
 
-const (
-	maxPlaces = 100
-	maxLines  = 100
-)
-
 // Places is breakpoints in one file, or one at the start of a function.
 type Places struct {
 	Path       string `json:"path,omitempty" doc:"A source file."`
-	Lines      []int  `json:"lines,omitempty" doc:"Lines of that file, from 1."`
+	Lines      []int  `json:"lines,omitempty" max:"100" doc:"Lines of that file, from 1."`
 	Symbol     string `json:"symbol,omitempty" doc:"In place of lines: a function, as name or Class/method. path is then optional."`
-	HitCount   int    `json:"hit_count,omitempty" doc:"Stop from this hit on."`
+	HitCount   int    `json:"hit_count,omitempty" min:"0" doc:"Stop from this hit on."`
 	Condition  string `json:"condition,omitempty" doc:"Stop only when this expression is true. Needs the evaluate grant."`
 	LogMessage string `json:"log_message,omitempty" doc:"Print this, with {expressions} filled in, and go on. Needs the evaluate grant."`
 }
 
 // resolvePlaces gives breakpoints by file. A file named with no lines has an empty entry.
 func resolvePlaces(ctx context.Context, c *workspace.Context, all []Places) (map[string][]dap.Breakpoint, error) {
-	if len(all) > maxPlaces {
-		return nil, model.Problemf(model.TooLarge, "breakpoints has %d entries, over the limit of %d; set fewer", len(all), maxPlaces)
-	}
 	byFile := map[string][]dap.Breakpoint{}
 	for _, places := range all {
 		path, breakpoints, err := places.resolve(ctx, c)
@@ -60,10 +52,8 @@ func (p Places) resolve(ctx context.Context, c *workspace.Context) (path string,
 	switch {
 	case p.Path == "" && p.Symbol == "", p.Symbol != "" && len(p.Lines) > 0:
 		return "", nil, model.Problemf(model.InvalidArgument, "give a breakpoint either path and lines, or symbol")
-	case len(p.Lines) > maxLines:
-		return "", nil, model.Problemf(model.TooLarge, "lines has %d entries, over the limit of %d; set fewer", len(p.Lines), maxLines)
-	case p.HitCount < 0 || slices.ContainsFunc(p.Lines, func(line int) bool { return line < 1 }):
-		return "", nil, model.Problemf(model.InvalidArgument, "lines and hit counts count from 1")
+	case slices.ContainsFunc(p.Lines, func(line int) bool { return line < 1 }):
+		return "", nil, model.Problemf(model.InvalidArgument, "lines count from 1")
 	}
 	if p.Path != "" {
 		if path, err = c.Readable(p.Path); err != nil {
@@ -93,19 +83,13 @@ func (p Places) resolve(ctx context.Context, c *workspace.Context) (path string,
 func placesOf(byFile map[string][]dap.Breakpoint) []Places {
 	var all []Places
 	for path, breakpoints := range byFile {
-		plain := Places{Path: path}
 		for _, b := range breakpoints {
 			places := Places{Path: path, Symbol: b.Symbol, Condition: b.Condition, LogMessage: b.LogMessage, HitCount: b.HitCount}
-			switch {
-			case b == dap.Breakpoint{Line: b.Line} && len(plain.Lines) < maxLines:
-				plain.Lines = append(plain.Lines, b.Line)
-				continue
-			case b.Symbol == "":
+			if b.Symbol == "" {
 				places.Lines = []int{b.Line}
 			}
 			all = append(all, places)
 		}
-		all = append(all, plain)
 	}
 	return all
 }

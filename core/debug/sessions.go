@@ -108,8 +108,11 @@ func (ss *sessions) find(id string) (*session, error) {
 			return s, nil
 		}
 	}
-	if id == Latest {
+	switch id {
+	case Latest:
 		return nil, model.Problemf(model.NotFound, "there is no debug session; launch one")
+	case "":
+		return nil, model.Problemf(model.InvalidArgument, "session_id is missing; give the one from debug_launch")
 	}
 	return nil, model.Problemf(model.NotFound,
 		"you have no debug session %q: sessions are their launcher's own, and go when grants or settings change; launch one", id)

@@ -49,9 +49,6 @@ func (s *session) spec(ctx context.Context, target config.Target, runtime string
 		Root: c.Root, Module: target.Module, RuntimeArgs: target.RuntimeArgs, Args: target.Args, Env: s.caller.Env,
 		Secrets: c.Secrets.Spellings, StopOnEntry: target.StopOnEntry || args.StopOnEntry, Exceptions: args.Exceptions, Libraries: args.Libraries,
 	}
-	if !slices.Contains([]dap.Exceptions{"", dap.Uncaught, dap.Raised, dap.NoExceptions}, args.Exceptions) {
-		return spec, model.Problemf(model.InvalidArgument, "exceptions is %q; use uncaught, raised or none", args.Exceptions)
-	}
 	if spec.Variables, err = variablesOf(c, target); err != nil {
 		return spec, err
 	}

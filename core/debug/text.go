@@ -7,19 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/core/present"
 	"codeintel/dap"
 )
 
 // lines builds compact text for models.
-type lines []string
-
-func (l *lines) add(format string, args ...any) { *l = append(*l, fmt.Sprintf(format, args...)) }
-func (l lines) String() string                  { return strings.Join(l, "\n") }
+type lines struct{ present.Lines }
 
 // quote indents the program's own text, so that none of it can pass for ours.
 func (l *lines) quote(text string) {
 	for line := range strings.SplitSeq(strings.Trim(text, "\r\n"), "\n") {
-		*l = append(*l, strings.TrimRight("  | "+line, " \r"))
+		l.Add("%s", strings.TrimRight("  | "+line, " \r"))
 	}
 }
 
@@ -32,25 +30,25 @@ func (s Summary) Text() string {
 	case s.Stop != nil:
 		s.writeStop(&out)
 	case s.State == dap.Failed:
-		out.add("failed: %s (session_id %s)", s.Reason, s.SessionID)
+		out.Add("failed: %s (session_id %s)", s.Reason, s.SessionID)
 	case s.State == dap.Terminated && s.Reason != "":
-		out.add("terminated: %s (session_id %s)", s.Reason, s.SessionID)
+		out.Add("terminated: %s (session_id %s)", s.Reason, s.SessionID)
 	case s.State == dap.Terminated && s.ExitCode != nil:
-		out.add("exited with code %d (session_id %s)", *s.ExitCode, s.SessionID)
+		out.Add("exited with code %d (session_id %s)", *s.ExitCode, s.SessionID)
 	case s.State == dap.Terminated:
-		out.add("terminated, with no exit code reported (session_id %s)", s.SessionID)
+		out.Add("terminated, with no exit code reported (session_id %s)", s.SessionID)
 	default:
-		out.add("%s (session_id %s); wait for a stop, or pause it", s.State, s.SessionID)
+		out.Add("%s (session_id %s); wait for a stop, or pause it", s.State, s.SessionID)
 	}
 	s.writeBreakpoints(&out)
 	for _, note := range s.Notes {
-		out.add("note: %s", oneLine(note.Reason))
+		out.Add("note: %s", oneLine(note.Reason))
 	}
 	if strings.TrimSpace(s.Output) != "" {
 		if s.OutputOmitted {
-			out.add("new output (its end; action output has more):")
+			out.Add("new output (its end; action output has more):")
 		} else {
-			out.add("new output:")
+			out.Add("new output:")
 		}
 		out.quote(s.Output)
 	}
@@ -62,43 +60,43 @@ func (s Summary) writeStop(out *lines) {
 	if at := s.Location; at != nil {
 		where = fmt.Sprintf(" at %s:%d in %s", at.Path, at.Line, at.Within)
 	}
-	out.add("stopped (%s)%s (session_id %s, stop_generation %d)", s.Stop.Reason, where, s.SessionID, s.Generation)
+	out.Add("stopped (%s)%s (session_id %s, stop_generation %d)", s.Stop.Reason, where, s.SessionID, s.Generation)
 	if e := s.Exception; e != nil {
 		first, rest, _ := strings.Cut(e.Message, "\n")
-		if out.add("%s: %s", oneLine(e.Type), first); rest != "" {
+		if out.Add("%s: %s", oneLine(e.Type), first); rest != "" {
 			out.quote(rest)
 		}
 	} else if note := s.Stop.Description; note != "" && !strings.HasPrefix(note, s.Stop.Reason) {
-		out.add("%s", oneLine(note))
+		out.Add("%s", oneLine(note))
 	}
 	for _, line := range s.Source {
 		marker := " "
 		if line.Current {
 			marker = ">"
 		}
-		out.add("%s", strings.TrimRight(fmt.Sprintf("%s%4d %s", marker, line.Line, line.Text), " "))
+		out.Add("%s", strings.TrimRight(fmt.Sprintf("%s%4d %s", marker, line.Line, line.Text), " "))
 	}
 	if len(s.Locals) > 0 {
-		out.add("locals ([N] is a variables_reference):")
+		out.Add("locals ([N] is a variables_reference):")
 	}
 	for _, local := range s.Locals {
 		line := "  " + variableText(dap.Variable(local))
 		if i := slices.IndexFunc(s.Changed, func(change dap.Change) bool { return change.Name == local.Name }); i >= 0 {
 			line += "  <- " + cmp.Or(prefixed("was ", oneLine(s.Changed[i].Old)), "new")
 		}
-		out.add("%s", line)
+		out.Add("%s", line)
 	}
 	if s.LocalsOmitted > 0 {
-		out.add("  and %d more (action variables)", s.LocalsOmitted)
+		out.Add("  and %d more (action variables)", s.LocalsOmitted)
 	}
 	if len(s.Frames) > 1 {
-		out.add("called from ([N] is a frame_id):")
+		out.Add("called from ([N] is a frame_id):")
 		for _, frame := range s.Frames[1:] {
-			out.add("  %s", frameText(frame))
+			out.Add("  %s", frameText(frame))
 		}
 	}
 	if s.FramesOmitted {
-		out.add("  and more (action stack)")
+		out.Add("  and more (action stack)")
 	}
 }
 
@@ -143,24 +141,24 @@ func (s Summary) writeBreakpoints(out *lines) {
 		}
 	}
 	if len(listed) > 0 {
-		out.add("%s", heading)
+		out.Add("%s", heading)
 	}
 	for _, b := range listed[:min(len(listed), shownBreakpoints)] {
 		status := b.Status
 		if status == "moved" {
 			status = fmt.Sprintf("moved to line %d", b.Line)
 		}
-		out.add("  %s:%d%s%s%s %s%s", b.Path, b.RequestedLine, prefixed(" ", b.Symbol), prefixed(" if ", oneLine(b.Condition)),
+		out.Add("  %s:%d%s%s%s %s%s", b.Path, b.RequestedLine, prefixed(" ", b.Symbol), prefixed(" if ", oneLine(b.Condition)),
 			prefixed(" log ", oneLine(b.LogMessage)), status, prefixed(": ", oneLine(b.Message)))
 	}
 	if len(listed) > shownBreakpoints {
-		out.add("  and %d more", len(listed)-shownBreakpoints)
+		out.Add("  and %d more", len(listed)-shownBreakpoints)
 	}
 }
 
 func (l *lines) more(nextStart int) string {
 	if nextStart > 0 {
-		l.add("more from start %d", nextStart)
+		l.Add("more from start %d", nextStart)
 	}
 	return cmp.Or(l.String(), "none")
 }
@@ -177,7 +175,7 @@ func (o Output) Text() string {
 func (t Threads) Text() string {
 	var out lines
 	for _, thread := range t.Threads {
-		out.add("[%d] %s", thread.ID, oneLine(thread.Name))
+		out.Add("[%d] %s", thread.ID, oneLine(thread.Name))
 	}
 	return out.more(t.NextStart)
 }
@@ -186,7 +184,7 @@ func (t Threads) Text() string {
 func (s Stack) Text() string {
 	var out lines
 	for _, frame := range s.Frames {
-		out.add("%s", frameText(frame))
+		out.Add("%s", frameText(frame))
 	}
 	return out.more(s.NextStart)
 }
@@ -195,7 +193,7 @@ func (s Stack) Text() string {
 func (s Scopes) Text() string {
 	var out lines
 	for _, scope := range s.Scopes {
-		out.add("%s%s", scope.Name, handleText(scope.Reference))
+		out.Add("%s%s", scope.Name, handleText(scope.Reference))
 	}
 	return out.more(0)
 }
@@ -204,16 +202,17 @@ func (s Scopes) Text() string {
 func (v Variables) Text() string {
 	var out lines
 	for _, variable := range v.Variables {
-		out.add("%s", variableText(variable))
+		out.Add("%s", variableText(variable))
 	}
 	return out.more(v.NextStart)
 }
 
 // Text implements the tool's result.
 func (e Evaluation) Text() string {
-	out := lines{cmp.Or(e.Result, "(no value)") + handleText(e.Reference)}
+	var out lines
+	out.Add("%s%s", cmp.Or(e.Result, "(no value)"), handleText(e.Reference))
 	if e.Output != "" {
-		out.add("new output:")
+		out.Add("new output:")
 		out.quote(e.Output)
 	}
 	return out.String()

@@ -24,3 +24,6 @@ adapters:
     type: go-test
     launch: {mode: test, output: "{scratch}/program", outputMode: remote, hideSystemGoroutines: true}
     failure_functions: ["testing.(*common).Fail"]
+  - <<: *delve
+    type: go-binary
+    launch: {mode: exec, outputMode: remote, hideSystemGoroutines: true}
