@@ -18,7 +18,7 @@ import (
 // longestIndexJob is the limit, in milliseconds, when a person asked and can interrupt.
 const longestIndexJob = 1_800_000
 
-func init() { register(searchCommand, impactCommand) }
+func init() { register(searchCommand) }
 
 func searchCommand() *cobra.Command {
 	var limit int
@@ -52,26 +52,6 @@ func searchCommand() *cobra.Command {
 	command.Flags().IntVar(&limit, "limit", 10, "the most hits to show, up to 100")
 	command.Flags().BoolVar(&body, "body", false, "show each chunk whole")
 	command.Flags().StringVar(&within, "in", "", "search only this file or `folder`")
-	return command
-}
-
-func impactCommand() *cobra.Command {
-	var depth int
-	var within string
-	command := &cobra.Command{
-		Use: "impact NAME", GroupID: groupCode, Args: operands(1, 1),
-		Short: "Show what depends on a symbol, and the tests among that",
-		RunE: func(command *cobra.Command, args []string) error {
-			reply, _, err := askIndex(command.Context(), within, map[string]any{"operation": "impact", "symbol": args[0], "depth": depth})
-			if err == nil {
-				reply.Text = intel.Body(reply.Text)
-				show(reply)
-			}
-			return err
-		},
-	}
-	command.Flags().IntVar(&depth, "depth", 2, "how many hops to follow, up to 10")
-	command.Flags().StringVar(&within, "in", "", "look for NAME in this file or `folder`")
 	return command
 }
 

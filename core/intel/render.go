@@ -41,15 +41,6 @@ func render(answers []answer, maxChars int, mask func(string) string) string {
 	return strings.Join(append(parts, priority), "\n\n")
 }
 
-// Body is the evidence in a report of one section, without the Markdown around it.
-func Body(report string) string {
-	section, rendered := strings.CutSuffix(report, "\n\n"+priority)
-	if first, last := strings.IndexByte(section, '\n'), strings.LastIndexByte(section, '\n'); rendered && first < last {
-		return section[first+1 : last]
-	}
-	return report
-}
-
 // fit keeps as many whole items as the budget allows, and says how many it dropped.
 func fit(e Evidence, budget int, mask func(string) string) string {
 	const reserved = 200 // for the heading, the latency and the count
