@@ -12,6 +12,7 @@ import (
 
 const (
 	maxFiles      = 12
+	maxApproaches = 2
 	maxPaths      = 10
 	maxNeighbours = 8
 )
@@ -42,7 +43,21 @@ func architecture(ctx context.Context, v *view, a Args) (Evidence, error) {
 }
 
 func explore(g *graph.View, seeds []graph.Node) exploration {
-	x := exploration{seeds: seeds, paths: joinPaths(g.Paths(seeds)), notes: unparsedNote(g, seeds)}
+	x, paths := exploration{seeds: seeds, notes: unparsedNote(g, seeds)}, g.Paths(seeds)
+	if len(paths) == 0 && len(seeds) > 1 {
+		x.notes = append(x.notes, "No short call path joins these symbols; one may run through callbacks or a framework.")
+	}
+	// Show how the first few are reached, where no other symbol of the query leads to them.
+	approaches := 0
+	for _, n := range seeds {
+		reached := slices.ContainsFunc(slices.Concat(paths...), func(e graph.Edge) bool { return e.To == n })
+		if approaches < maxApproaches && !reached && n.Def().Kind.IsCallable() {
+			if approach := g.Approach(n); len(approach) > 1 {
+				paths, approaches = append(paths, approach), approaches+1
+			}
+		}
+	}
+	x.paths = joinPaths(paths)
 	if len(x.paths) > maxPaths {
 		x.notes = append(x.notes, counted(len(x.paths)-maxPaths, "more call path")+" left out.")
 		x.paths = x.paths[:maxPaths]
@@ -64,8 +79,6 @@ func explore(g *graph.View, seeds []graph.Node) exploration {
 	}
 	if len(x.paths) > 0 {
 		x.text = append(x.text, strings.Join(lines, "\n"))
-	} else if len(seeds) > 1 {
-		x.notes = append(x.notes, "No short call path joins these symbols; one may run through callbacks or a framework.")
 	}
 	for _, n := range seeds {
 		x.text = append(x.text, x.describe(g, n))
@@ -108,7 +121,10 @@ func (x *exploration) describe(g *graph.View, n graph.Node) string {
 	list := func(title string, edges []graph.Edge, incoming bool, relations ...graph.Relation) {
 		edges = slices.DeleteFunc(slices.Clone(edges), func(e graph.Edge) bool { return !slices.Contains(relations, e.Relation) })
 		rank := func(e graph.Edge) int {
-			return map[bool]int{true: 2}[e.From.InTestFile() || e.To.InTestFile()] + map[bool]int{false: 1}[e.Confirmed]
+			if e.Confirmed {
+				return remoteness(e.From) + remoteness(e.To)
+			}
+			return remoteness(e.From) + remoteness(e.To) + 2
 		}
 		slices.SortStableFunc(edges, func(a, b graph.Edge) int { return rank(a) - rank(b) })
 		var names []string

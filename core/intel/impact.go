@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"codeintel/index/graph"
+	"codeintel/index/search"
 )
 
 const (
@@ -86,6 +87,9 @@ func (v *view) describeImpact(g *graph.View, evidence *Evidence, roots []graph.N
 	tests := g.TestsAmong(reached, false)
 	evidence.Lead += fmt.Sprintf("\n%s in %s within %s (%d only likely); %s.",
 		counted(len(reached), "dependant"), counted(len(files), "file"), counted(depth, "step"), likely, counted(len(tests), "test"))
+	slices.SortStableFunc(code, func(a, b graph.Reached) int {
+		return cmp.Or(a.Distance-b.Distance, remoteness(a.From)-remoteness(b.From))
+	})
 	near := slices.IndexFunc(code, func(r graph.Reached) bool { return r.Distance > 1 })
 	if near < 0 {
 		near = len(code)
@@ -104,6 +108,14 @@ func (v *view) describeImpact(g *graph.View, evidence *Evidence, roots []graph.N
 			"That does not prove it unused: the graph sees no reflection, names in strings, templates, calls by a framework or code outside the project.")
 	}
 	evidence.Notes = append(evidence.Notes, unparsedNote(g, roots)...)
+}
+
+// remoteness puts the product's code before examples, and those before tests.
+func remoteness(n graph.Node) int {
+	if n.InTestFile() {
+		return 2
+	}
+	return map[search.Role]int{search.Example: 1, search.Test: 1}[search.RoleOf(n.Path())]
 }
 
 func inTest(n graph.Node) bool {

@@ -85,7 +85,7 @@ func (v *View) Overview(under string) Overview {
 
 // groupFolders picks the folders to list by splitting the largest until there are enough.
 func groupFolders(files []*file) map[string]bool {
-	size, own, children := map[string]int{}, map[string]int{}, map[string][]string{}
+	size, code, own, children := map[string]int{}, map[string]int{}, map[string]int{}, map[string][]string{}
 	for _, f := range files {
 		own[f.folder]++
 		for folder := range upward(f.folder) {
@@ -93,16 +93,16 @@ func groupFolders(files []*file) map[string]bool {
 				children[path.Dir(folder)] = append(children[path.Dir(folder)], folder)
 			}
 			if size[folder]++; !f.forTests {
-				size[folder] += 9 // tests matter less to a map
+				code[folder]++
 			}
 		}
 	}
 	listed, open := map[string]bool{".": true}, []string{"."}
 	for shown := 1; len(open) > 0; {
-		slices.SortFunc(open, func(a, b string) int { return cmp.Or(size[b]-size[a], strings.Compare(a, b)) })
+		slices.SortFunc(open, func(a, b string) int { return cmp.Or(code[b]-code[a], strings.Compare(a, b)) })
 		folder := open[0]
 		grown := shown + len(children[folder]) - 1 + min(own[folder], 1)
-		if open = open[1:]; grown > maxPackages && shown > 1 {
+		if open = open[1:]; (grown > maxPackages || code[folder] == 0) && shown > 1 {
 			continue
 		}
 		for _, child := range children[folder] {

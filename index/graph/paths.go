@@ -68,3 +68,29 @@ func (v *View) Paths(nodes []Node) (paths [][]Edge) {
 	}
 	return paths
 }
+
+// Approach finds a chain of confirmed calls, outside tests, that leads to n from
+// as far off as it can within a few steps. It is nil if nothing calls n.
+func (v *View) Approach(n Node) (path []Edge) {
+	const steps, width = 4, 12
+	towards, level, furthest := map[Node]Edge{n: {}}, []Node{n}, n
+	for range steps {
+		var next []Node
+		for _, callee := range level {
+			for _, e := range v.Incoming(callee) {
+				_, seen := towards[e.From]
+				if !seen && e.Relation == Calls && e.Confirmed && !e.From.InTestFile() && len(next) < width {
+					towards[e.From], next = e, append(next, e.From)
+				}
+			}
+		}
+		if level = next; len(next) > 0 {
+			// Of the callers equally far off, one beside n is least likely an example.
+			furthest = next[max(0, slices.IndexFunc(next, func(m Node) bool { return m.file.folder == n.file.folder }))]
+		}
+	}
+	for at := furthest; at != n; at = towards[at].To {
+		path = append(path, towards[at])
+	}
+	return path
+}

@@ -80,7 +80,7 @@ func (c *chunker) cover(parent facts.DefID, name string, first, last, size int) 
 // windows cuts lines into even runs of at most size, at a blank line where one is near.
 func (c *chunker) windows(name string, first, last, size int) {
 	for {
-		for first <= last && !c.says(first) {
+		for first <= last && (!c.says(first) || c.blank(first)) {
 			first++
 		}
 		if first > last {
