@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"strings"
 	"unicode/utf8"
 
 	"codeintel/core/config"
 	"codeintel/core/present"
+	"codeintel/core/refactor"
 	"codeintel/core/symbols"
 	"codeintel/core/workspace"
 	"codeintel/internal/model"
@@ -25,6 +27,8 @@ type Failure struct {
 	Reason string       `json:"reason" cut:"500"`
 	// Candidates are what an ambiguous name may mean.
 	Candidates []model.Symbol `json:"candidates,omitempty"`
+	// Uses are what keeps a symbol from being deleted.
+	Uses []model.Location `json:"uses,omitempty"`
 }
 
 // FailureOf describes an error.
@@ -33,6 +37,9 @@ func FailureOf(err error) Failure {
 	failure := Failure{Status: model.Unavailable, Code: problem.Code, Reason: problem.Reason}
 	if ambiguous := new(symbols.AmbiguousError); errors.As(err, &ambiguous) {
 		failure.Candidates = ambiguous.Candidates
+	}
+	if used := new(refactor.StillUsedError); errors.As(err, &used) {
+		failure.Uses = used.Uses
 	}
 	return failure
 }
@@ -43,6 +50,9 @@ func (f Failure) Text() string {
 	lines.Add("unavailable (%s): %s", f.Code, f.Reason)
 	for _, candidate := range f.Candidates {
 		lines.Add("  %s", present.Symbol(candidate))
+	}
+	for _, use := range f.Uses {
+		lines.Add("  %s %s", present.Name(use.Place()), strings.TrimSpace(use.Text))
 	}
 	return lines.String()
 }

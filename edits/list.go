@@ -121,3 +121,19 @@ func (l List) Backward(at model.Offset) model.Offset {
 	}
 	return at
 }
+
+// Then is the effect on content of l and then next, whose ranges refer to l's result.
+func (l List) Then(next List, content string) List {
+	between := l.Apply(content)
+	joined := slices.Clone(l)
+	for _, edit := range next {
+		start, end := l.Backward(edit.Start), l.Backward(edit.End)
+		meetsEarlier := slices.ContainsFunc(l, func(e model.TextEdit) bool { return e.Start <= end && start <= e.End })
+		if meetsEarlier {
+			return List{{End: model.Offset(len(content)), NewText: next.Apply(between)}}
+		}
+		joined = append(joined, model.TextEdit{Start: start, End: end, NewText: edit.NewText})
+	}
+	slices.SortStableFunc(joined, func(a, b model.TextEdit) int { return cmp.Compare(a.Start, b.Start) })
+	return joined
+}

@@ -108,6 +108,24 @@ func (d *Draft) Edit(edit model.FileEdit) error {
 	return nil
 }
 
+// Draft starts again from a plan, so that more edits can join it.
+func (p Plan) Draft(r root.Root, maxFiles int) *Draft {
+	d := NewDraft(r, maxFiles)
+	for _, f := range p {
+		d.files[f.Path] = &draftFile{before: f.Before, edits: slices.Clone(f.Edits), newPath: f.NewPath, deleted: f.After == nil}
+	}
+	return d
+}
+
+// Text is a file as the draft found it.
+func (d *Draft) Text(name string) (*text.Text, error) {
+	file, err := d.load(name)
+	if err != nil {
+		return nil, err
+	}
+	return file.before, nil
+}
+
 // Move gives a file a new path, which must be free.
 func (d *Draft) Move(from, to string) error {
 	file, err := d.load(from)

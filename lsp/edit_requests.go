@@ -190,12 +190,10 @@ func (s *Session) Resolve(ctx context.Context, action Action) ([]Step, error) {
 // Epoch rises whenever anything that this run of the server sees changes.
 func (s *Session) Epoch() int64 { return s.docs.epoch }
 
-// Running is the generation of the server's instance, or 0 if none is alive.
-func (s *Server) Running() int {
-	s.pool.mu.Lock()
-	defer s.pool.mu.Unlock()
-	if s.current == nil || s.current.hasFailed() {
-		return 0
+// Version is that of an open document, or 0.
+func (s *Session) Version(path string) int {
+	if doc := s.docs.open[path]; doc != nil {
+		return doc.Version
 	}
-	return s.current.generation
+	return 0
 }

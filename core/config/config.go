@@ -23,6 +23,11 @@ type Config struct {
 	Hints                bool   `json:"hints"`
 	ResultStyle          string `json:"result_style"`
 
+	MaxEditFiles    int `json:"max_edit_files"`
+	MaxProposals    int `json:"max_proposals"`
+	ProposalSeconds int `json:"proposal_seconds"`
+	VerifyWaitMS    int `json:"verify_wait_ms"`
+
 	Python         string            `json:"python"`
 	PythonFallback string            `json:"python_fallback"`
 	Node           string            `json:"node"`
@@ -91,6 +96,10 @@ func Default() Config {
 		MaxOpenDocuments:     200,
 		Index:                true,
 		IndexExclude:         []string{},
+		MaxEditFiles:         1000,
+		MaxProposals:         20,
+		ProposalSeconds:      600,
+		VerifyWaitMS:         60_000,
 		Watch:                WatchAuto,
 		ResultStyle:          StyleCompact,
 		Servers:              map[string]Server{},

@@ -30,6 +30,10 @@ func (c *Config) validate() error {
 	clamp(&c.MaxWorkspaces, 1, 256)
 	clamp(&c.MaxServers, 1, 256)
 	clamp(&c.MaxOpenDocuments, 1, 10_000)
+	clamp(&c.MaxEditFiles, 1, 100_000)
+	clamp(&c.MaxProposals, 1, 1000)
+	clamp(&c.ProposalSeconds, 1, 86_400)
+	clamp(&c.VerifyWaitMS, 0, 3_600_000)
 
 	problems := []error{
 		oneOf("watch", c.Watch, WatchAuto, WatchScan), oneOf("result_style", c.ResultStyle, StyleCompact, StyleLSP),

@@ -4,13 +4,10 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
-	"github.com/smacker/go-tree-sitter/javascript"
-	"github.com/smacker/go-tree-sitter/python"
-	"github.com/smacker/go-tree-sitter/typescript/tsx"
-	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
 	"codeintel/internal/model"
 )
@@ -18,10 +15,7 @@ import (
 // treeRequest, before a language's name, asks a worker for a tree in place of facts.
 const treeRequest = "tree:"
 
-var treeGrammars = map[string]func() *sitter.Language{
-	"python": python.GetLanguage, "javascript": javascript.GetLanguage,
-	"typescript": typescript.GetLanguage, "tsx": tsx.GetLanguage,
-}
+var treeLanguages = []string{"python", "javascript", "typescript", "tsx"}
 
 // Node is a node of a syntax tree, in ordinary Go memory. Methods that return a
 // node or a string accept a nil one, so that look-ups can be chained.
@@ -35,7 +29,7 @@ type Node struct {
 }
 
 // HasTree reports whether Tree can parse a file of this name.
-func HasTree(path string) bool { return treeGrammars[LanguageOf(path)] != nil }
+func HasTree(path string) bool { return slices.Contains(treeLanguages, LanguageOf(path)) }
 
 // Tree returns the whole syntax tree of a Python, TypeScript or JavaScript file.
 func (p *Pool) Tree(ctx context.Context, path, content string) (*Node, error) {
@@ -145,8 +139,8 @@ func respond(request string, content []byte) []byte {
 func encodeTree(language string, content []byte) []byte {
 	parser := sitter.NewParser()
 	defer parser.Close()
-	parser.SetLanguage(treeGrammars[language]())
-	tree, err := parser.ParseCtx(context.Background(), nil, withPlainBreaks(content))
+	parser.SetLanguage(grammars[language].get())
+	tree, err := parser.ParseCtx(context.Background(), nil, []byte(unixBreaks(string(content))))
 	if err != nil {
 		return nil
 	}
@@ -184,12 +178,6 @@ func encodeTree(language string, content []byte) []byte {
 			}
 		}
 	}
-}
-
-// withPlainBreaks turns each lone carriage return, which the grammars do not take
-// for a line break, into a line feed.
-func withPlainBreaks(content []byte) []byte {
-	return []byte(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(content)))
 }
 
 func decodeTree(encoded []byte, source *string) (*Node, error) {

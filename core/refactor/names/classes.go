@@ -36,7 +36,7 @@ func IsProtocol(class *syntax.Node) bool {
 // members of certain names one of its bases has.
 type Probe struct {
 	model.TextEdit
-	// Places are the offsets within NewText of the names, in the order given.
+	// Places are offsets within NewText: the base's own name, then the members in the order given.
 	Places []model.Offset
 }
 
@@ -55,20 +55,21 @@ func (f *File) Probe(class, base *syntax.Node, members ...string) Probe {
 		statement = statement.Up()
 	}
 	expression := strings.Join(strings.Fields(base.Text()), " ")
-	opening, receiver, closing := "", "("+expression+").prototype", ""
+	opening, closing, receiver, ending := ";(", "); ", "("+expression+").prototype", ""
 	if LanguageOf(f.Path) == Python {
 		indent, _ := Use{File: f, Start: statement.Start, End: statement.Start}.Around()
-		opening, receiver = fmt.Sprintf("def _probe_%d(probed: %s): ", base.Start, expression), "probed"
-		closing = "\n" + strings.TrimPrefix(indent, "\ufeff")
-	} else {
-		opening = ";"
+		opening, closing, receiver = fmt.Sprintf("def _probe_%d(probed: ", base.Start), "): ", "probed"
+		ending = "\n" + strings.TrimPrefix(indent, "\ufeff")
 	}
-	probe := Probe{TextEdit: model.TextEdit{Start: statement.Start, End: statement.Start, NewText: opening}}
+	probe := Probe{
+		TextEdit: model.TextEdit{Start: statement.Start, End: statement.Start, NewText: opening + expression + closing},
+		Places:   []model.Offset{model.Offset(len(opening)) + append(Words(expression, LastName(base).Text()), 0)[0]},
+	}
 	for _, member := range members {
 		probe.NewText += receiver + "."
 		probe.Places = append(probe.Places, model.Offset(len(probe.NewText)))
 		probe.NewText += member + "; "
 	}
-	probe.NewText += closing
+	probe.NewText += ending
 	return probe
 }

@@ -57,6 +57,9 @@ func isParameterProperty(n *syntax.Node) bool {
 // IsOptional reports whether a member is declared with a question mark.
 func (u Use) IsOptional() bool { return u.Role == Declared && len(u.Node.Up().All("'?'")) > 0 }
 
+// IsStatic reports whether a TypeScript or JavaScript member belongs to the class itself.
+func (u Use) IsStatic() bool { return u.Role == Declared && len(u.Node.Up().All("'static'")) > 0 }
+
 func scriptDeclaration(use Use) Declaration {
 	n, parent, d := use.Node, use.Node.Up(), Declaration{Use: use}
 	if value := parent.Child("value"); n.Field != "value" && (value.Is(scriptFunctions...) || value.Is(classTypes...)) {

@@ -41,6 +41,8 @@ type File struct {
 	Path string
 	Text *text.Text
 	Tree *syntax.Node
+	// Lossy: the file is too large or not UTF-8, so it can be searched but not edited.
+	Lossy bool
 }
 
 // Role is the part that a name plays where it occurs.

@@ -1,0 +1,231 @@
+package refactor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"codeintel/core/refactor/rewrite"
+	"codeintel/edits"
+	"codeintel/internal/model"
+	"codeintel/lsp"
+)
+
+const (
+	maxActions    = 30
+	offerLifetime = 120 * time.Second
+)
+
+// offer is the latest list of code actions, and the state of the server that made it.
+type offer struct {
+	path       string
+	digest     string
+	generation int
+	epoch      int64
+	expires    time.Time
+	byID       map[string]lsp.Action
+}
+
+// Action is one code action that resolve_action can preview.
+type Action struct {
+	ID    string `json:"action_id"`
+	Title string `json:"title" cut:"300"`
+	Kind  string `json:"kind" cut:"100"`
+	// Disabled comes with the server's Reason.
+	Disabled    bool   `json:"disabled"`
+	Reason      string `json:"reason,omitempty" cut:"300"`
+	CommandOnly bool   `json:"command_only"`
+}
+
+// Actions is the reply to the action "actions".
+type Actions struct {
+	Actions []Action `json:"actions"`
+	Omitted int      `json:"omitted,omitempty"`
+}
+
+// Text lists the actions that can be previewed, and counts the others.
+func (a Actions) Text() string {
+	var lines []string
+	unusable := 0
+	for _, action := range a.Actions {
+		if action.Disabled || action.CommandOnly {
+			unusable++
+		} else {
+			lines = append(lines, fmt.Sprintf("%s %s (%s)", action.ID, action.Title, action.Kind))
+		}
+	}
+	if len(lines) == 0 {
+		lines = append(lines, "no code action can be previewed here")
+	} else {
+		lines = append(lines, "preview one with action resolve_action and its action_id")
+	}
+	if unusable > 0 {
+		lines = append(lines, fmt.Sprintf("%d more are disabled or need a server command, which is never run", unusable))
+	}
+	if a.Omitted > 0 {
+		lines = append(lines, fmt.Sprintf("%d more are left out", a.Omitted))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (c *call) listActions(ctx context.Context) (Reply, error) {
+	position := model.Position{Line: cmp.Or(c.Line, 1), Column: cmp.Or(c.Column, 1)}
+	if c.Symbol != "" {
+		symbol, err := c.subject(ctx)
+		if err != nil {
+			return nil, err
+		}
+		position = symbol.Start()
+	}
+	if err := c.require("path", c.Path); err != nil {
+		return nil, err
+	}
+	reply := Actions{Actions: []Action{}}
+	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
+	defer cancel()
+	_, err := c.w.Ask(ctx, c.Path, lsp.CodeActions, func(session *lsp.Session, doc lsp.Document) error {
+		found, err := actionsAt(ctx, session, doc, position, c.Column == 0 && c.Symbol == "")
+		if err != nil {
+			return err
+		}
+		slices.SortStableFunc(found, func(a, b lsp.Action) int { return cmp.Compare(uselessness(a), uselessness(b)) })
+		listed := &offer{
+			path: doc.Path, digest: doc.Text.Digest(), generation: session.Generation(), epoch: session.Epoch(),
+			expires: time.Now().Add(offerLifetime), byID: map[string]lsp.Action{},
+		}
+		batch := edits.NewID()[1:5]
+		for i, action := range found[:min(len(found), maxActions)] {
+			id := fmt.Sprintf("a%s-%d", batch, i+1)
+			listed.byID[id] = action
+			reply.Actions = append(reply.Actions, Action{
+				ID: id, Title: action.Title, Kind: action.Kind,
+				Disabled: action.Disabled != "", Reason: action.Disabled, CommandOnly: action.CommandOnly,
+			})
+		}
+		reply.Omitted = len(found) - len(reply.Actions)
+		c.desk.mu.Lock()
+		defer c.desk.mu.Unlock()
+		c.desk.offered = listed
+		return nil
+	})
+	return reply, err
+}
+
+func uselessness(a lsp.Action) int {
+	if a.Disabled != "" || a.CommandOnly {
+		return 1
+	}
+	return 0
+}
+
+// actionsAt asks about a position and the findings there; or, with no finding there, about those of its line.
+func actionsAt(ctx context.Context, session *lsp.Session, doc lsp.Document, position model.Position, wholeLine bool) ([]lsp.Action, error) {
+	start, err := doc.Text.Offset(position)
+	if err != nil {
+		return nil, err
+	}
+	if err := session.AwaitProject(ctx); err != nil {
+		return nil, err
+	}
+	// A server that stays silent about the file may still offer actions.
+	waiting, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	verdict, _ := session.Diagnose(waiting, doc)
+	about := slices.DeleteFunc(verdict.Diagnostics, func(d model.Diagnostic) bool { return position.Line < d.Line || d.EndLine < position.Line })
+	if here := slices.DeleteFunc(slices.Clone(about), func(d model.Diagnostic) bool { return !d.Contains(position) }); len(here) > 0 && !wholeLine {
+		about = here
+	}
+	if len(about) == 0 {
+		return session.Actions(ctx, doc, start, start, nil, "")
+	}
+	var all []lsp.Action
+	for _, d := range about {
+		from, _ := doc.Text.Offset(d.Start()) // they came from this text
+		to, _ := doc.Text.Offset(d.End())
+		found, err := session.Actions(ctx, doc, from, to, []model.Diagnostic{d}, "")
+		if err != nil {
+			return nil, err
+		}
+		earlier := slices.Clone(all)
+		all = append(all, slices.DeleteFunc(found, func(a lsp.Action) bool {
+			return slices.ContainsFunc(earlier, func(b lsp.Action) bool { return a.Title == b.Title })
+		})...)
+	}
+	return all, nil
+}
+
+func (c *call) resolveAction(ctx context.Context) (edit, error) {
+	c.desk.mu.Lock()
+	listed := c.desk.offered
+	c.desk.mu.Unlock()
+	if err := c.require("action_id", c.ActionID); err != nil {
+		return edit{}, err
+	}
+	if listed == nil || time.Now().After(listed.expires) || listed.byID[c.ActionID].Title == "" || c.Path != "" && c.Path != listed.path {
+		return edit{}, model.Problemf(model.NotFound, "action %q is not in the latest list for that file, or has expired; ask for actions again", c.ActionID)
+	}
+	c.Path = listed.path
+	action := listed.byID[c.ActionID]
+	return c.askServer(ctx, lsp.CodeActions, action.Title, "", func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
+		changed := session.Generation() != listed.generation || doc.Text.Digest() != listed.digest
+		steps, err := session.Resolve(ctx, action)
+		reachesOthers := slices.ContainsFunc(steps, func(step lsp.Step) bool { return step.Path != doc.Path })
+		if changed || reachesOthers && session.Epoch() != listed.epoch {
+			return nil, model.Problemf(model.Stale, "the project or its server has changed since the actions were listed; ask for actions again")
+		}
+		return steps, err
+	})
+}
+
+// askServer puts the edit that a server gives for the call's file into the draft.
+func (c *call) askServer(ctx context.Context, feature lsp.Feature, title, name string,
+	ask func(context.Context, *lsp.Session, lsp.Document) ([]lsp.Step, error)) (edit, error) {
+	worked := edit{title: title}
+	if err := c.require("path", c.Path); err != nil {
+		return worked, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
+	defer cancel()
+	route, err := c.w.Ask(ctx, c.Path, feature, func(session *lsp.Session, doc lsp.Document) error {
+		steps, err := ask(ctx, session, doc)
+		if err == nil {
+			worked.origin, err = c.adopt(session, steps, name)
+		}
+		return err
+	})
+	worked.route = route
+	return worked, err
+}
+
+func (c *call) organizeImports(ctx context.Context) (edit, error) {
+	return c.askServer(ctx, lsp.CodeActions, "Organize the imports of "+c.w.Root.Rel(c.Path), "",
+		func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
+			found, err := session.Actions(ctx, doc, 0, model.Offset(len(doc.Text.String())), nil, lsp.OrganizeImports)
+			if err != nil {
+				return nil, err
+			}
+			for _, action := range found {
+				if strings.HasPrefix(action.Kind, lsp.OrganizeImports) {
+					return session.Resolve(ctx, action)
+				}
+			}
+			return nil, model.Problemf(edits.NoEdits,
+				"server %s offers no change to these imports: they are in order, or it cannot organize them", session.Name())
+		})
+}
+
+func (c *call) format(ctx context.Context) (edit, error) {
+	worked, err := c.askServer(ctx, lsp.Formatting, "Format "+c.w.Root.Rel(c.Path), "",
+		func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
+			tabs, width := rewrite.Indentation(doc.Text)
+			return session.Format(ctx, doc, tabs, width)
+		})
+	if model.Is(err, model.Unsupported) {
+		err = model.Problemf(model.Unsupported, "no server formats %s; run the project's own formatter", c.w.Root.Rel(c.Path))
+	}
+	worked.Contained = true
+	return worked, err
+}

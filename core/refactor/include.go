@@ -1,0 +1,45 @@
+package refactor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"codeintel/core/refactor/verify"
+	"codeintel/edits"
+	"codeintel/internal/model"
+)
+
+// include makes a new proposal from an earlier one and the edits of some of its risks.
+func (c *call) include(ctx context.Context) (edit, error) {
+	if err := c.require("proposal_id", c.ProposalID); err != nil {
+		return edit{}, err
+	}
+	stored, err := c.desk.proposals.Get(c.ProposalID)
+	if err != nil {
+		return edit{}, err
+	}
+	earlier := stored.Value
+	if stored.Status != edits.Proposed {
+		return edit{}, model.Problemf(model.Stale, "proposal %s has status %s; ask for the edit again", stored.ID, stored.Status)
+	}
+	if len(c.Risks) == 0 {
+		return edit{}, model.Problemf(model.InvalidArgument, "include needs risks; give the ids of the places to rename as well")
+	}
+	c.Path, c.draft = earlier.Plan[0].Path, earlier.Plan.Draft(c.w.Root, c.w.Config.MaxEditFiles)
+	if err := cmp.Or(earlier.checkFiles(c.w), earlier.checkOrigin(ctx, c.w)); err != nil {
+		return edit{}, err
+	}
+	places := slices.Concat(earlier.Risks, earlier.Mentions)
+	for _, id := range c.Risks {
+		i := slices.IndexFunc(places, func(risk verify.Risk) bool { return risk.ID == id && risk.Includable })
+		if i < 0 {
+			return edit{}, model.Problemf(model.InvalidArgument,
+				"proposal %s has no risk %d that can be included; choose among those marked includable", stored.ID, id)
+		}
+		if err := c.draft.Edit(places[i].Edit); err != nil {
+			return edit{}, err
+		}
+	}
+	return earlier.edit, nil
+}

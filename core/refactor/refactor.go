@@ -1,0 +1,175 @@
+// Package refactor previews edits and applies them. Proposing writes nothing. A
+// proposal belongs to one context, applies at most once, and only while the files and
+// the server that it came from are as they were.
+package refactor
+
+import (
+	"context"
+	"os"
+	"sync"
+	"time"
+
+	"codeintel/core/refactor/verify"
+	"codeintel/core/symbols"
+	"codeintel/core/workspace"
+	"codeintel/edits"
+	"codeintel/index/syntax"
+	"codeintel/internal/model"
+	"codeintel/internal/watch"
+)
+
+// ProposeArgs are the arguments of code_propose.
+type ProposeArgs struct {
+	Action string `json:"action" required:"true" enum:"rename,actions,resolve_action,move_file,organize_imports,format,replace_body,insert_before,insert_after,safe_delete,include,show,diff" doc:"The edit to preview. include, show and diff take a proposal_id."`
+	symbols.Target
+	NewName    string `json:"new_name,omitempty" max:"200" doc:"For rename."`
+	NewPath    string `json:"new_path,omitempty" doc:"For move_file."`
+	Text       string `json:"text,omitempty" doc:"The code, for replace_body (the whole declaration), insert_before and insert_after."`
+	ActionID   string `json:"action_id,omitempty" doc:"For resolve_action: from the latest actions."`
+	ProposalID string `json:"proposal_id,omitempty" doc:"For include, show and diff."`
+	Risks      []int  `json:"risks,omitempty" doc:"For include: the ids of risks or mentions to rename as well."`
+	Start      int    `json:"start,omitempty" min:"0" doc:"For show and diff: the next of the page before."`
+}
+
+// proposal is a verified edit, with what must still hold when it is applied.
+type proposal struct {
+	edit
+	verify.Outcome
+	seq watch.Seq
+}
+
+// edit is what one action worked out.
+type edit struct {
+	verify.Request
+	title string
+	notes []string
+	origin
+}
+
+// origin is the run of the server that an edit came from. The zero value is no server.
+type origin struct {
+	route      *workspace.Route
+	generation int
+	versions   map[string]int // of the edited documents that it had open
+}
+
+// desk is one context's proposals and latest code actions.
+type desk struct {
+	proposals *edits.Store[*proposal]
+
+	mu      sync.Mutex // guards offered
+	offered *offer
+}
+
+func deskOf(c *workspace.Context) *desk {
+	config := c.Config()
+	return workspace.Attach(c, func() *desk {
+		return &desk{proposals: edits.NewStore[*proposal](time.Duration(config.ProposalSeconds)*time.Second, config.MaxProposals)}
+	})
+}
+
+func (d *desk) Close() { d.proposals.Close() }
+
+// call is one use of code_propose.
+type call struct {
+	ProposeArgs
+	w          *workspace.Workspace
+	desk       *desk
+	draft      *edits.Draft
+	dependants Dependants
+}
+
+var actions = map[string]func(*call, context.Context) (edit, error){
+	"rename":           (*call).rename,
+	"resolve_action":   (*call).resolveAction,
+	"move_file":        (*call).moveFile,
+	"organize_imports": (*call).organizeImports,
+	"format":           (*call).format,
+	"replace_body":     (*call).editDeclaration,
+	"insert_before":    (*call).editDeclaration,
+	"insert_after":     (*call).editDeclaration,
+	"safe_delete":      (*call).safeDelete,
+	"include":          (*call).include,
+}
+
+// Reply is a result of code_propose.
+type Reply interface{ Text() string }
+
+// Propose previews an edit, or tells more of one.
+func Propose(ctx context.Context, c *workspace.Context, args ProposeArgs, dependants Dependants) (Reply, error) {
+	if args.Action == "show" || args.Action == "diff" {
+		return recall(c, args)
+	}
+	w, err := c.Workspace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var named []string
+	if args.Path != "" {
+		if args.Path, err = c.Root.Resolve(args.Path); err != nil {
+			return nil, err
+		}
+		if info, err := os.Stat(args.Path); err != nil || !info.IsDir() {
+			named = append(named, args.Path)
+		}
+	}
+	seq, err := w.Sync(ctx, named...)
+	if err != nil {
+		return nil, err
+	}
+	this := &call{ProposeArgs: args, w: w, dependants: dependants, desk: deskOf(c), draft: edits.NewDraft(c.Root, w.Config.MaxEditFiles)}
+	if args.Action == "actions" {
+		return this.listActions(ctx)
+	}
+	act := actions[args.Action]
+	if act == nil {
+		return nil, model.Problemf(model.InvalidArgument, "%q is not an action of code_propose; see its schema", args.Action)
+	}
+	worked, err := act(this, ctx)
+	if err != nil {
+		return nil, err
+	}
+	return this.keep(ctx, &proposal{edit: worked, seq: seq})
+}
+
+// keep verifies an edit and stores it, holding its server awake from now until it is settled.
+func (c *call) keep(ctx context.Context, p *proposal) (Reply, error) {
+	release := func() {}
+	if p.route != nil {
+		release = p.route.Hold()
+	}
+	p.Draft = c.draft
+	var err error
+	if p.Outcome, err = c.verify(ctx, p.Request); err != nil {
+		release()
+		return nil, err
+	}
+	p.Draft = nil
+	return describe(c.w.Root, c.desk.proposals.Add(p, release), 0, briefly), nil
+}
+
+func (c *call) verify(ctx context.Context, request verify.Request) (verify.Outcome, error) {
+	if c.w.Config.VerifyWaitMS == 0 {
+		plan, err := request.Draft.Plan()
+		gap := model.Gap{Kind: "all", Reason: "verify_wait_ms is 0, which switches the checks off"}
+		return verify.Outcome{Plan: plan, Verdict: verify.Unchecked, Gaps: []model.Gap{gap}}, err
+	}
+	checking, cancel := context.WithTimeout(ctx, time.Duration(c.w.Config.VerifyWaitMS)*time.Millisecond)
+	defer cancel()
+	outcome, err := verify.Verify(checking, c.project(), request)
+	if ctx.Err() != nil {
+		return outcome, ctx.Err()
+	}
+	return outcome, err
+}
+
+func (c *call) parsers() *syntax.Pool {
+	return workspace.Global(c.w.Context.Host, func() *syntax.Pool { return syntax.NewPool(0) })
+}
+
+func (c *call) require(name, value string) error {
+	if value == "" {
+		return model.Problemf(model.InvalidArgument, "%s needs %s; give it", c.Action, name)
+	}
+	return nil
+}

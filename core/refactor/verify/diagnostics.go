@@ -1,0 +1,117 @@
+package verify
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"codeintel/edits"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+)
+
+// compareDiagnostics reports what the plan introduces in its own files and the related
+// ones. Only a file with findings afterwards needs checking as it is now.
+func (r *run) compareDiagnostics(ctx context.Context, related []string) error {
+	changes := map[string]edits.File{} // by the path afterwards
+	var paths []string
+	for _, file := range r.Plan {
+		if file.After != nil {
+			changes[file.NewPath], paths = file, append(paths, file.NewPath)
+		}
+	}
+	slices.Sort(related)
+	for _, path := range slices.Compact(related) {
+		if _, planned := r.Plan.Find(path); !planned {
+			changes[path], paths = edits.File{Path: path, NewPath: path}, append(paths, path)
+		}
+	}
+	after, afterErr := r.diagnose(ctx, r.after(), paths)
+	var suspects []string
+	for _, path := range paths {
+		if file := changes[path]; len(after[path]) > 0 && (file.Before != nil || file.After == nil) {
+			suspects = append(suspects, file.Path)
+		}
+	}
+	before, err := r.diagnose(ctx, nil, suspects)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		if len(after[path]) > 0 {
+			if err := r.flagIntroduced(changes[path], before[changes[path].Path], after[path]); err != nil {
+				return err
+			}
+		}
+	}
+	return afterErr
+}
+
+// diagnose collects errors and warnings. A file that the server does not check is an
+// error only if the plan changes it.
+func (r *run) diagnose(ctx context.Context, overlay Overlay, paths []string) (map[string][]model.Diagnostic, error) {
+	found := map[string][]model.Diagnostic{}
+	var unchecked error
+	err := r.project.Visit(ctx, overlay, paths, func(path string, server Server) error {
+		all, err := server.Diagnostics(ctx)
+		if model.Is(err, model.Unsupported) {
+			// Meaning covers a renamed name even where diagnostics are switched off.
+			if overlay[path] != nil && !slices.Contains(r.Checked, checkMeaning) {
+				unchecked = err
+			}
+			return nil
+		}
+		found[path] = slices.DeleteFunc(all, func(d model.Diagnostic) bool { return d.Severity.Rank() > model.Warning.Rank() })
+		return err
+	})
+	if err != nil {
+		return found, err
+	}
+	return found, unchecked
+}
+
+// flagIntroduced pairs each finding with an old one at the same place, or else with the
+// same words, and flags those that are left.
+func (r *run) flagIntroduced(file edits.File, before, after []model.Diagnostic) error {
+	if file.After == nil {
+		content, err := text.Read(file.Path)
+		if err != nil {
+			return err
+		}
+		file.Before, file.After = content, content
+	}
+	now := func(d model.Diagnostic) model.Location {
+		if file.Before == nil {
+			return d.Location
+		}
+		start, _ := file.After.Offset(d.Start())
+		end, _ := file.After.Offset(d.End())
+		return file.Before.Location(file.Path, file.Edits.Backward(start), file.Edits.Backward(end))
+	}
+	for _, same := range []func(old, d model.Diagnostic) bool{
+		func(old, d model.Diagnostic) bool { return old.Message == d.Message && old.Start() == now(d).Start() },
+		func(old, d model.Diagnostic) bool { return old.Message == d.Message },
+		// A message may quote a name or a path that the edit changes.
+		func(old, d model.Diagnostic) bool {
+			return (r.Subject != nil || file.Path != file.NewPath) && old.Start() == now(d).Start()
+		},
+	} {
+		after = slices.DeleteFunc(after, func(d model.Diagnostic) bool {
+			i := slices.IndexFunc(before, func(old model.Diagnostic) bool { return old.Code == d.Code && same(old, d) })
+			if i >= 0 {
+				before = slices.Delete(before, i, i+1)
+			}
+			return i >= 0
+		})
+	}
+	for _, d := range after {
+		risk := Risk{Kind: NewWarning, Location: now(d)}
+		if d.Severity == model.Error {
+			risk.Kind = NewError
+		}
+		risk.Why, _, _ = strings.Cut(d.Message, "\n")
+		risk.Text = d.Text // the line as it would be
+		r.Risks = append(r.Risks, risk)
+	}
+	return nil
+}

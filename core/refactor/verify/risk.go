@@ -1,0 +1,83 @@
+package verify
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"codeintel/core/refactor/names"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+)
+
+// Kind is a way in which an edit can go wrong.
+type Kind string
+
+// The kinds of risk, worst first. Those up to NewError are evidence of breakage.
+const (
+	Clash      Kind = "clash"      // the new name is taken, so some name changes its meaning
+	Lost       Kind = "lost"       // a name no longer means what it did
+	Override   Kind = "override"   // a member stops overriding another
+	NewError   Kind = "error"      // the server finds a new error
+	Unresolved Kind = "unresolved" // code that the server cannot resolve has the old name
+	Unscanned  Kind = "unscanned"  // source that the server does not read has it
+	Reflection Kind = "reflection" // something looks names up while the program runs
+	Convention Kind = "convention" // a framework or the runtime may rely on the spelling
+	Lookalike  Kind = "lookalike"  // another declaration has to match this one by name
+	InString   Kind = "string"
+	InSettings Kind = "config"
+	NewWarning Kind = "warning"
+	Mention    Kind = "mention"
+)
+
+var kindsByRank = []Kind{
+	Clash, Lost, Override, NewError, Unresolved, Unscanned, Reflection, Convention, Lookalike, InString, InSettings, NewWarning, Mention,
+}
+
+func (k Kind) rank() int { return slices.Index(kindsByRank, k) }
+
+// Breaks reports whether a risk of this kind is evidence, and not only a doubt.
+func (k Kind) Breaks() bool { return k.rank() <= NewError.rank() }
+
+// Risk is a place to look at. Its position is in the file as it is now.
+type Risk struct {
+	ID   int    `json:"id"`
+	Kind Kind   `json:"kind"`
+	Why  string `json:"why" cut:"400"`
+	model.Location
+	// Includable: renaming this place too can be added to the proposal.
+	Includable bool           `json:"includable,omitempty"`
+	Edit       model.FileEdit `json:"-"`
+}
+
+func (r *run) flag(kind Kind, use names.Use, format string, args ...any) {
+	r.Risks = append(r.Risks, Risk{Kind: kind, Why: fmt.Sprintf(format, args...), Location: use.Location()})
+}
+
+// offer records a place that still has the old name, with the edit that would rename it.
+func (r *run) offer(kind Kind, use names.Use, replacement, why string) {
+	risk := Risk{Kind: kind, Why: why, Location: use.Location()}
+	if replacement != "" && !use.File.Lossy {
+		risk.Includable, risk.Edit = true, editOf(use, replacement)
+	}
+	if kind == Mention {
+		r.Mentions = append(r.Mentions, risk)
+	} else {
+		r.Risks = append(r.Risks, risk)
+	}
+}
+
+func editOf(use names.Use, replacement string) model.FileEdit {
+	return model.FileEdit{
+		Path: use.File.Path, Digest: use.File.Text.Digest(),
+		Edits: []model.TextEdit{{Start: use.Start, End: use.End, NewText: replacement}},
+	}
+}
+
+// shorten keeps only the last two parts of a path that is not the project's own.
+func shorten(r root.Root, path string) string {
+	if r.Owns(path) {
+		return r.Rel(path)
+	}
+	return filepath.Join("…", filepath.Base(filepath.Dir(path)), filepath.Base(path))
+}

@@ -1,0 +1,172 @@
+package verify
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/core/refactor/names"
+	"codeintel/internal/root"
+)
+
+// checkRemainingUses sorts the places that keep the old name: those that provably mean
+// something else are left out, prose is a mention, and the rest are risks.
+func (n *naming) checkRemainingUses() {
+	used := map[Site]bool{} // declarations that some other place is known to mean
+	for site, meaning := range n.meanings {
+		for _, declaration := range meaning {
+			used[declaration] = used[declaration] || declaration != site
+		}
+	}
+	open := n.kind != names.Parameter || n.takesUnseenArguments()
+	for _, use := range n.old {
+		if n.touched(siteOf(use)) {
+			continue
+		}
+		var kind Kind
+		var why string
+		switch {
+		case n.inCode(use):
+			kind, why = n.judgeCode(use, used[siteOf(use)], open)
+		case n.kind >= names.Global || n.kind == names.Parameter && open:
+			kind, why = n.judgeText(use)
+		}
+		// Prose far from a local, or with a common word, is rarely about the subject.
+		if kind == "" && !n.inCode(use) && (n.inScope(use) || n.kind >= names.Global && (isDistinctive(n.Old) || looksLikeCode(use))) {
+			kind, why = Mention, "text that names it"
+		}
+		if kind != "" {
+			n.offer(kind, use, n.replacement(use), why)
+		}
+	}
+}
+
+func (n *naming) judgeCode(use names.Use, used, open bool) (Kind, string) {
+	elsewhere := slices.DeleteFunc(slices.Clone(n.meanings[siteOf(use)]), func(site Site) bool { return site == siteOf(use) })
+	if slices.ContainsFunc(elsewhere, n.touched) && !use.IsShorthand() {
+		return "", "" // the check of meaning has seen to it
+	}
+	if n.kind == names.Member {
+		if kind, why := n.judgeNamesake(use, elsewhere, used); kind != "" || use.Role == names.Declared || use.Role == names.Key {
+			return kind, why
+		}
+	}
+	switch {
+	case slices.ContainsFunc(elsewhere, n.isBuiltCopy):
+		return Unscanned, "this means a built or installed copy, which will have the new name once it is made again"
+	case len(elsewhere) > 0:
+	case use.Role == names.Access && n.kind == names.Global && slices.Contains([]string{"self", "cls", "this"}, use.Node.Up().Child("object").Text()):
+	case use.Role == names.Access && n.kind >= names.Global:
+		return Unresolved, "the server cannot tell what this object is, so this may be the same " + n.Old
+	case use.Role == names.Keyword && n.kind == names.Member && n.declarations[0].IsData() && n.declarations[0].Node.Field != "attribute",
+		use.Role == names.Keyword && n.kind == names.Parameter && (open || names.LastName(use.Call()).Text() == n.calledAs()):
+		return Unresolved, "the server cannot tell where this argument ends up"
+	case n.kind == names.Global && (use.Role == names.Imported || use.Role == names.Variable && len(n.meanings[siteOf(use)]) == 0):
+		return Unresolved, "the server cannot tell where this " + n.Old + " comes from"
+	}
+	return "", ""
+}
+
+// isBuiltCopy reports whether a declaration may have been generated from the subject's.
+func (n *naming) isBuiltCopy(site Site) bool {
+	source := n.declarations[0].File.Path
+	if n.language == names.Python {
+		tail := func(path string) string { return filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path)) }
+		return !n.root.Owns(site.Path) && tail(site.Path) == tail(source)
+	}
+	home, _ := root.Nearest(source, n.root.String(), "package.json")
+	other, _ := root.Nearest(site.Path, n.root.String(), "package.json")
+	return n.root.Owns(site.Path) && home == other && builtFolder.MatchString(n.root.Rel(site.Path)) && !builtFolder.MatchString(n.root.Rel(source))
+}
+
+var builtFolder = regexp.MustCompile(`(^|/)(dist|build|out)/|\.d\.[cm]?ts$`)
+
+var standIn = regexp.MustCompile(`(?i)test|spec|mock|fake|stub|dummy`)
+
+// judgeNamesake weighs another member of the same name, which no declared relation ties to the subject.
+func (n *naming) judgeNamesake(use names.Use, elsewhere []Site, used bool) (Kind, string) {
+	optional := slices.ContainsFunc(n.declarations, func(d names.Declaration) bool { return d.IsOptional() })
+	switch use.Role {
+	case names.Key:
+		typed := slices.ContainsFunc(elsewhere, func(site Site) bool {
+			declaration, ours := n.useAt(site)
+			return !ours || declaration.Role == names.Declared
+		})
+		if !typed && (optional || !used) {
+			return Unresolved, "this object has no declared type, and may be used as one that has the renamed member"
+		}
+	case names.Declared:
+		owner := use.Declaration().Owner
+		switch {
+		case names.IsProtocol(owner) || slices.ContainsFunc(n.declarations, func(d names.Declaration) bool { return names.IsProtocol(d.Owner) }):
+			return Lookalike, "a protocol is matched by the names of its members, and this one keeps the old name"
+		case optional || use.IsOptional():
+			return Lookalike, "if one of these types is used as the other, the optional member would silently go missing"
+		case !used && standIn.MatchString(n.root.Rel(use.File.Path)+owner.Child("name").Text()):
+			return Lookalike, "nothing is known to use this member, so it may stand in for the renamed one"
+		}
+	}
+	return "", ""
+}
+
+var (
+	testTitles   = []string{"describe", "it", "test", "suite", "bench", "skip", "only", "todo"}
+	dottedBefore = regexp.MustCompile(`[\w)\]}>][.:]$`)
+	templateOpen = regexp.MustCompile(`\{[{%][^}]*$|\$\{[^}]*$`)
+	keyBefore    = regexp.MustCompile(`^[\s\-]*$`)
+	keyAfter     = regexp.MustCompile(`^\s*[:=]`)
+	commentLine  = regexp.MustCompile(`^\s*(#|//|;)`)
+	innerCapital = regexp.MustCompile(`\p{Ll}\p{Lu}`)
+)
+
+// isDistinctive reports whether a name is unlikely to be a word of ordinary text.
+func isDistinctive(name string) bool {
+	return strings.Contains(name, "_") || innerCapital.MatchString(name)
+}
+
+func looksLikeCode(use names.Use) bool {
+	before, after := use.Around()
+	return dottedBefore.MatchString(before) || strings.HasPrefix(after, "(") || strings.HasSuffix(before, "`")
+}
+
+// judgeText weighs the old name in a string, or in a file of another kind.
+func (n *naming) judgeText(use names.Use) (Kind, string) {
+	before, after := use.Around()
+	first := n.declarations[0]
+	callee := ""
+	if use.Node != nil {
+		callee = names.LastName(use.Call()).Text()
+	}
+	quoted := strings.TrimRight(before, `"'`) != before && strings.TrimLeft(after, `"'\`) != after
+	isKey := n.kind != names.Global && first.IsData() && keyBefore.MatchString(before) && keyAfter.MatchString(after)
+	switch {
+	case use.Role == names.Prose, n.language == names.Script && slices.Contains(testTitles, callee):
+	case use.File.Tree == nil && use.Role == names.PlainText && holdsCode(use.File, n.language):
+		return Unscanned, "the server does not read this file"
+	case use.Role == names.Example && (n.kind != names.Parameter || keyAfter.MatchString(after)):
+		return Unscanned, "a doctest, which the server does not read"
+	case use.Role == names.Quoted && slices.Contains(reflectors, callee):
+		return Reflection, callee + " looks this name up while the program runs"
+	case use.Role == names.Quoted:
+		return InString, "a string that is exactly the name"
+	case n.kind == names.Parameter:
+		if use.Role == names.InString && (quoted || strings.HasPrefix(after, "=")) || use.Role == names.PlainText && (quoted || isKey) {
+			return InString, "text that may become a keyword argument"
+		}
+	case use.Role == names.InString:
+		if looksLikeCode(use) || quoted || first.IsClass() || isDistinctive(n.Old) || templateOpen.MatchString(before) ||
+			slices.Contains(reflectors, callee) {
+			return InString, "a string that may refer to it, or be compared with its name"
+		}
+	case commentLine.MatchString(before) && use.Role == names.PlainText:
+	case looksLikeCode(use) || quoted || isKey || isDistinctive(n.Old) || templateOpen.MatchString(before) || filepath.Ext(use.File.Path) == ".snap":
+		return InSettings, fmt.Sprintf("%s may refer to it by name", filepath.Base(use.File.Path))
+	}
+	return "", ""
+}
+
+// reflectors are the functions that take the name of a member or of a module's global.
+var reflectors = strings.Fields(`getattr setattr hasattr delattr attrgetter methodcaller patch object import_string eval exec
+	spyOn defineProperty hasOwnProperty hasOwn getOwnPropertyDescriptor toHaveProperty`)

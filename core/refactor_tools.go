@@ -1,0 +1,61 @@
+package core
+
+import (
+	"context"
+
+	"codeintel/core/access"
+	"codeintel/core/intel"
+	"codeintel/core/refactor"
+	"codeintel/core/workspace"
+)
+
+func init() {
+	declare(Tool{
+		Name: "code_propose", Grant: access.Semantic,
+		Summary: "Preview a rename, move or other edit, and learn whether it is safe. Nothing is written.",
+		Description: "Use it in place of editing by hand to rename a symbol everywhere, move a file with its imports, " +
+			"or replace, insert beside or delete a declaration by name without reading its file. " +
+			"Name the place by symbol (name or Class/method) or by path, line and column, all from 1. " +
+			"actions lists the fixes at a place, and resolve_action previews one. " +
+			"The verdict is clean, review (look at the risks; include renames chosen ones too), breaks or unchecked. " +
+			"show and diff tell more of a proposal, and code_apply writes it.",
+	}, func(ctx context.Context, c *workspace.Context, a refactor.ProposeArgs) (Result, error) {
+		return refactor.Propose(ctx, c, a, dependantsOfEdit)
+	})
+	declare(Tool{
+		Name: "code_apply", Grant: access.Semantic,
+		Summary: "Write a proposal, all of it or nothing, or undo one.",
+		Description: "Pass the id of a proposal from code_propose. It is refused if a file has changed since; then propose again. " +
+			"The reply tells what the edit broke, if anything. With undo it restores the files of an applied proposal.",
+	}, applyEdit)
+	startSteps = append(startSteps, func(h *workspace.Host) {
+		_, _ = refactor.JournalOf(h).Recover(context.Background()) // what it cannot settle shows in status
+	})
+	statusParts = append(statusParts, func(c *workspace.Context, _ *workspace.Workspace, s *Status) {
+		for _, proposal := range refactor.Proposals(c) {
+			s.Proposals = append(s.Proposals, proposal)
+		}
+		journals, err := refactor.Unresolved(c)
+		for _, journal := range journals {
+			s.Recovery = append(s.Recovery, journal)
+		}
+		if err != nil {
+			s.Notes = append(s.Notes, err.Error())
+		}
+	})
+}
+
+func applyEdit(ctx context.Context, c *workspace.Context, a refactor.ApplyArgs) (Result, error) {
+	return refactor.Apply(ctx, c, a)
+}
+
+func dependantsOfEdit(ctx context.Context, w *workspace.Workspace, paths, names []string) ([]string, error) {
+	all, err := intel.Dependants(ctx, w, paths, names)
+	var near []string
+	for _, dependant := range all {
+		if dependant.Distance == 1 || dependant.Mentions > 0 {
+			near = append(near, dependant.Path)
+		}
+	}
+	return near, err
+}
