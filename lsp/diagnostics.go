@@ -19,6 +19,8 @@ type Verdict struct {
 	Diagnostics []model.Diagnostic
 	// Stray: the file belongs to no configured project, so default settings applied.
 	Stray bool
+	// Trouble is what the server says it could not load.
+	Trouble string
 }
 
 type wireDiagnostic struct {
@@ -53,7 +55,10 @@ func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, f
 		verdict, err := s.askTSServer(ctx, doc)
 		return verdict, nil, err
 	case method == verdictPull, method != verdictPush && s.supports(pullDiagnostics):
-		verdict, err := s.pull(ctx, doc)
+		verdict, err := s.vet(s.pull(ctx, doc))
+		return verdict, nil, err
+	case provoked[method] != nil:
+		verdict, err := s.vet(provoked[method](s, ctx, doc))
 		return verdict, nil, err
 	}
 	// A batch from before something else changed is about another project. A new

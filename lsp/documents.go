@@ -24,6 +24,8 @@ type openDocument struct {
 	overlay bool  // the text is not the disk's
 	used    int64 // for closing the least recently used
 	epoch   int64 // the documents' epoch when this version was sent
+	// staleIncludes: a file that it may include has changed since it was opened.
+	staleIncludes bool
 }
 
 // documents is what we have told an instance.
@@ -56,6 +58,9 @@ func (in *instance) show(path string, content *text.Text, overlay, unseen bool) 
 	case doc == nil:
 		doc = &openDocument{Document: Document{Path: path, Text: content}}
 		in.docs.open[path] = doc
+		if overlay {
+			in.suspectIncluders(path)
+		}
 		in.nextVersion(doc, true)
 		in.notify(protocol.MethodTextDocumentDidOpen, object{"textDocument": object{
 			"uri": root.ToURI(path), "languageId": in.launch.LanguageID(path),
@@ -84,6 +89,9 @@ func (in *instance) nextVersion(doc *openDocument, opened bool) {
 
 // change sends only the lines that differ where it can, so that the server can reuse the rest.
 func (in *instance) change(doc *openDocument, content *text.Text) {
+	if in.changeByReopening(doc, content) {
+		return
+	}
 	change := object{"text": content.For(in.dialect)}
 	if incremental, _ := in.offered.textSync(); incremental {
 		change = changedLines(doc.Text, content, in.dialect)

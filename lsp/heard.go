@@ -20,6 +20,7 @@ const trackLimit = 1024
 // heard is what a server has told us unasked. The read loop writes it.
 type heard struct {
 	readyLog *regexp.Regexp
+	patterns quirkPatterns
 
 	mu            sync.Mutex
 	news          chan struct{} // closed and replaced on every change
@@ -28,6 +29,8 @@ type heard struct {
 	scans         int             // ready messages so far
 	pushes        map[string]*push
 	habits        pushHabits
+	standing      standing
+	overheard     overheard
 }
 
 func (h *heard) init(quirks catalog.Quirks) (err error) {
@@ -38,7 +41,7 @@ func (h *heard) init(quirks catalog.Quirks) (err error) {
 			return model.Problemf(model.InvalidConfig, "quirk ready_log is not a regular expression (%v); correct it", err)
 		}
 	}
-	return nil
+	return h.patterns.compile(quirks)
 }
 
 func (h *heard) update(change func()) {
@@ -76,6 +79,7 @@ func (in *instance) await(ctx context.Context, done func() (finished bool, again
 }
 
 func (h *heard) notification(method string, params json.RawMessage) {
+	h.noteStanding(method, params)
 	switch method {
 	case protocol.MethodWindowLogMessage:
 		var logged struct{ Message string }

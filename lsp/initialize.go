@@ -89,6 +89,9 @@ func (in *instance) initialize() {
 	if !quirks.AsksForSettings {
 		in.notify(protocol.MethodWorkspaceDidChangeConfiguration, object{"settings": orEmpty(in.launch.Settings)})
 	}
+	if quirks.Announce != "" {
+		in.notify(quirks.Announce, object{})
+	}
 	close(in.initialized)
 }
 
@@ -131,6 +134,7 @@ func (in *instance) clientCapabilities() object {
 		"general":      object{"positionEncodings": []text.Encoding{text.UTF16, text.UTF8, text.UTF32}},
 		"window":       object{"workDoneProgress": true},
 		"textDocument": documents,
+		"experimental": object{"serverStatusNotification": in.launch.Quirks.ReadyWhen != ""},
 		"workspace": object{
 			"configuration":         true,
 			"workspaceFolders":      true,

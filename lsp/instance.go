@@ -62,7 +62,7 @@ func spawn(launch *Launch, cursor int64) (*instance, error) {
 	}
 	temp, err := os.MkdirTemp(launch.Scratch, "server-")
 	if err == nil {
-		in.process, err = proc.Start(proc.Spec{Argv: launch.Argv, Dir: launch.Dir, Env: launch.Env.With("TMPDIR", temp)})
+		in.process, err = proc.Start(proc.Spec{Argv: withTemp(launch.Argv, temp), Dir: launch.Dir, Env: launch.Env.With("TMPDIR", temp)})
 	}
 	if err != nil {
 		_ = os.RemoveAll(temp)

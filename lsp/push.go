@@ -48,6 +48,7 @@ func (h *heard) expect(path string, version int, opened bool) {
 func (h *heard) forget(path string) { h.update(func() { delete(h.pushes, path) }) }
 
 func (h *heard) published(path string, batch publishedBatch) {
+	h.overhear(batch)
 	p := h.pushes[path]
 	tied := batch.Version != nil
 	if p == nil || tied && *batch.Version != p.version || p.tied && !tied {

@@ -49,7 +49,7 @@ func (s *Server) Do(ctx context.Context, launch *Launch, class Class, work func(
 	if err != nil {
 		return err
 	}
-	err = work(&Session{instance: in, trial: s.trial, read: map[string]*text.Text{}})
+	err = work(&Session{instance: in, trial: s.trial, began: in.docs.clock, read: map[string]*text.Text{}})
 	if in.hasFailed() {
 		s.retire(in)
 		return err
@@ -93,6 +93,9 @@ func (s *Server) ready(ctx context.Context, launch *Launch) (*instance, error) {
 			return nil, in.ended()
 		case <-ctx.Done():
 			return nil, ctx.Err() // the start goes on, for the next caller
+		}
+		if err := in.awaitLoaded(ctx); err != nil {
+			return nil, err
 		}
 		if in.catchUp(s.disk) {
 			return in, nil

@@ -14,6 +14,7 @@ type offset = model.Offset
 type Session struct {
 	*instance
 	trial bool
+	began int64                 // the documents' clock at the start
 	read  map[string]*text.Text // unopened files, as first read in this session
 	gaps  []model.Gap
 }

@@ -29,6 +29,10 @@ func (in *instance) catchUp(disk Disk) bool {
 	}
 	in.docs.epoch++
 
+	for _, change := range changes {
+		in.suspectIncluders(change.Path)
+	}
+
 	var events []model.Change
 	var unopened []string
 	structural := false
@@ -56,6 +60,9 @@ func (in *instance) catchUp(disk Disk) bool {
 	in.announce(events)
 	in.docs.stirred = in.docs.stirred || structural
 
+	if in.launch.Quirks.ReadsLate {
+		return in.showChanged(changes)
+	}
 	if !in.launch.Quirks.IgnoresUntrackedEvents {
 		return true
 	}
@@ -138,7 +145,12 @@ func (in *instance) invalidate() bool {
 // search will not be partial. If that cannot be known, the session gets a gap.
 func (s *Session) AwaitProject(ctx context.Context) error {
 	quirks := s.launch.Quirks
+	if trouble := s.trouble(); trouble != "" {
+		s.AddGap("project", trouble)
+	}
 	switch {
+	case quirks.Ready == readyAfterPushes:
+		return s.awaitParsed(ctx)
 	case quirks.ReadyLog != "":
 		return s.awaitScan(ctx)
 	case quirks.Ready == readyAtOnce:

@@ -9,21 +9,17 @@ import (
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
+	"codeintel/internal/root"
 )
-
-// Where installers put Go, for a host whose PATH is minimal.
-var usualGoFolders = []string{"/usr/local/go/bin", "/opt/homebrew/bin", "/usr/local/bin", "/usr/lib/go-*/bin", "~/sdk/go*/bin"}
 
 // buildModule compiles a pinned Go command as binary. The pin covers the module's
 // go.sum, and building inside the module holds every dependency to that.
 func (c clients) buildModule(ctx context.Context, pkg catalog.Package, binary string, offline bool) error {
-	for _, dir := range expandFolders(usualGoFolders, c.env) {
-		c.env = c.env.With("PATH", c.env.Get("PATH")+":"+dir)
+	found, err := FindProgram(ctx, catalog.Program{Name: "go", Install: "install Go, which builds this tool"}, root.Root(c.dir), c.env)
+	if err != nil {
+		return err
 	}
-	goCommand, found := c.find("go")
-	if !found {
-		return model.Problemf(model.RuntimeMissing, "it is built with Go, which is not on PATH; install Go and try again")
-	}
+	goCommand := found.Path
 	c.env = c.env.With("GOWORK", "off").With("GOFLAGS", "-mod=readonly").With("CGO_ENABLED", "0").Without("GOOS", "GOARCH")
 	if offline {
 		c.env = c.env.With("GOPROXY", "off")

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"codeintel/internal/model"
-	"codeintel/internal/proc"
 	"codeintel/internal/root"
 )
 
@@ -134,14 +133,11 @@ func probeNode(ctx context.Context, path string, env root.Env) (Runtime, error) 
 	if known, found := provenNodes.Load(id); found && root.Executable(known.(Runtime).Path) {
 		return known.(Runtime), nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, probeDeadline)
-	defer cancel()
-	argv := []string{path, "-p", `process.versions.node + " " + process.execPath`}
-	output, err := proc.Output(ctx, proc.Spec{Argv: argv, Dir: "/", Env: env}, 8<<10)
+	output, err := ask(ctx, env, path, "-p", `process.versions.node + " " + process.execPath`)
 	if err != nil {
 		return Runtime{}, err
 	}
-	version, binary, _ := strings.Cut(strings.TrimSpace(string(output)), " ")
+	version, binary, _ := strings.Cut(output, " ")
 	if major(version) == 0 || !filepath.IsAbs(binary) {
 		return Runtime{}, errors.New("it does not answer as Node does")
 	}

@@ -106,8 +106,8 @@ func (s Server) validate(name string) error {
 		return nil
 	}
 	return errors.Join(
-		oneOf("quirks.verdict", s.Quirks.Verdict, "pull", "push", "tsserver", ""),
-		oneOf("quirks.ready", s.Quirks.Ready, "at_once", "progress", ""),
+		oneOf("quirks.verdict", s.Quirks.Verdict, "pull", "push", "tsserver", "copy", "jdtls", ""),
+		oneOf("quirks.ready", s.Quirks.Ready, "at_once", "progress", "pushes", ""),
 	)
 }
 

@@ -30,7 +30,7 @@ func SearchSymbols(ctx context.Context, w *workspace.Workspace, name, query stri
 		if err != nil {
 			return Symbols{}, err
 		}
-		files = slices.DeleteFunc(w.Sources(w.Root.Checkout(scope)), func(path string) bool { return !route.Handles(path) })
+		files = w.SourcesWhere(w.Root.Checkout(scope), route.Handles)
 	}
 
 	query = strings.TrimSpace(query)

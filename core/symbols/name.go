@@ -141,7 +141,9 @@ func distinct(ctx context.Context, w *workspace.Workspace, found []match) []mode
 		return symbols
 	}
 	all := slices.Clone(symbols)
-	return slices.DeleteFunc(symbols, func(s model.Symbol) bool { return s.Kind == "variable" && leadsElsewhere(ctx, w, s, all) })
+	return slices.DeleteFunc(symbols, func(s model.Symbol) bool {
+		return (s.Kind == "variable" || isPrototype(s)) && leadsElsewhere(ctx, w, s, all)
+	})
 }
 
 func lines(e model.Extent) int { return e.End.Line - e.Start.Line }

@@ -82,7 +82,7 @@ func candidates(ctx context.Context, w *workspace.Workspace, home *workspace.Rou
 	if source := origin.Source.String(); strings.Contains(source, "export default") || strings.Contains(source, "module.exports") {
 		words = append(words, ModuleName(origin.Path))
 	}
-	sources := slices.DeleteFunc(w.Sources(checkout), func(path string) bool { return !home.Handles(path) })
+	sources := w.SourcesWhere(checkout, home.Handles)
 	files, gaps, err := w.Mentioning(ctx, sources, words...)
 	for _, dir := range w.Watcher.Unreadable(checkout) {
 		gaps = append(gaps, model.Gap{Kind: "unreadable", Reason: w.Root.Rel(dir) + " cannot be listed, so it was not searched"})
@@ -139,6 +139,7 @@ func Cover(ctx context.Context, route *workspace.Route, session *lsp.Session, fi
 			}
 		}
 	}
+	route.AddUnsearched(session, files)
 	return session.AwaitProject(ctx)
 }
 

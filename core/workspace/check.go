@@ -15,7 +15,7 @@ import (
 )
 
 // NotChecked is the code of a file that the project's own settings leave out.
-const NotChecked model.Code = "not_checked"
+const NotChecked = lsp.NotChecked
 
 // Lane says where a file is checked, and how urgently.
 type Lane int
@@ -34,6 +34,8 @@ type Checked struct {
 	Text *text.Text
 	// Stray: the project's settings leave the file out, so default ones applied.
 	Stray bool
+
+	untested bool
 }
 
 // check is one server's work on one state of the project. It outlives the caller
@@ -97,7 +99,7 @@ func (r *Route) refuses(path string) error {
 	if reason := r.unchecked(path); reason != "" {
 		return model.Problemf(NotChecked, "not checked: %s", reason)
 	}
-	return nil
+	return r.env.CannotCheck
 }
 
 // begin joins the check of this very state of the project, or starts it.
@@ -144,7 +146,9 @@ func (r *Route) check(ctx context.Context, path string, lane Lane) Checked {
 	}
 	verdict, doc, generation, err := server.Check(ctx, r.launch, class, path)
 	checked := r.Interpret(doc, verdict, err)
-	checked.Generation = generation
+	if checked.Generation = generation; r.env.Confirm != nil && checked.Status == model.Current {
+		r.env.Confirm(ctx, &checked)
+	}
 	return checked
 }
 
@@ -161,6 +165,7 @@ func (r *Route) Interpret(doc lsp.Document, verdict lsp.Verdict, err error) Chec
 		checked.Diagnostics, checked.Notes = r.env.Refine(doc, verdict)
 		checked.Diagnostics = append([]model.Diagnostic{}, checked.Diagnostics...)
 	}
+	checked.untested, checked.Notes = r.Untested, append(checked.Notes, r.caveats(verdict)...)
 	if checked.Stray {
 		checked.Notes = append(checked.Notes, "the project's settings leave this file out, so it was checked with default ones")
 	}
@@ -207,7 +212,7 @@ func (w *Workspace) combine(path string, content *text.Text, parts []Checked) Ch
 			part.Reason = "the file changed while it was being checked; ask again"
 		}
 		whole.Status, whole.Code = model.Weakest(whole.Status, part.Status), cmp.Or(whole.Code, part.Code)
-		whole.Sources = append(whole.Sources, model.Source{Server: part.Server, Status: part.Status, Version: part.Version})
+		whole.Sources = append(whole.Sources, model.Source{Server: part.Server, Status: part.Status, Version: part.Version, Untested: part.untested})
 		whole.Notes, whole.Stray = append(whole.Notes, part.Notes...), whole.Stray || part.Stray
 		if part.Reason != "" {
 			reasons = append(reasons, part.Reason)

@@ -29,7 +29,10 @@ func (w *Workspace) detectPython(ctx context.Context, dir string) (*pyenv.Enviro
 
 // pythonEnvironment gives the checker a stand-in for the interpreter, so that
 // nothing of the project's environment is ever run.
-func (w *Workspace) pythonEnvironment(ctx context.Context, _ catalog.Server, dir string) (*environment, error) {
+func (w *Workspace) pythonEnvironment(ctx context.Context, server catalog.Server, dir string) (*environment, error) {
+	if server.Quirks.PythonSettings == "none" {
+		return &environment{}, nil
+	}
 	python, err := w.detectPython(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -46,11 +49,19 @@ func (w *Workspace) pythonEnvironment(ctx context.Context, _ catalog.Server, dir
 		ID: python.Interpreter, Why: append([]string{why}, python.Notes...),
 		Stale: python.Stale, Stamp: python.Identity(), Watch: []string{standIn},
 		// As extra paths the project's own sources count as local code, which a rename may change.
-		Settings:  map[string]any{"python": map[string]any{"pythonPath": standIn, "analysis": map[string]any{"extraPaths": python.Sources}}},
-		Unchecked: python.Unchecked,
-		Refine: func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
+		Settings: map[string]any{"python": map[string]any{"pythonPath": standIn, "analysis": map[string]any{"extraPaths": python.Sources}}},
+	}
+	switch server.Quirks.PythonSettings {
+	case "ty":
+		env.Settings = map[string]any{"ty": map[string]any{"configuration": map[string]any{"environment": python.ForTy()}}}
+		env.Refine = func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
+			return python.ReviewImports(doc.Path, verdict.Diagnostics)
+		}
+	default:
+		env.Unchecked = python.Unchecked
+		env.Refine = func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
 			return python.Review(doc.Path, verdict.Diagnostics)
-		},
+		}
 	}
 	if python.LacksDjangoStubs() {
 		env.Watch = append(env.Watch, filepath.Clean(w.Context.Host.Tools.Location()))

@@ -21,7 +21,10 @@ import (
 // Sources lists the project's own files under dir that some server claims, as of
 // the last Sync. It leaves out what git ignores and, if dir is in a checkout, other
 // checkouts inside that one.
-func (w *Workspace) Sources(dir string) []string {
+func (w *Workspace) Sources(dir string) []string { return w.swept(dir) }
+
+// SourcesWhere is Sources for the files that pass a test, such as being one server's.
+func (w *Workspace) SourcesWhere(dir string, wanted func(path string) bool) []string {
 	checkout := w.Root.Checkout(dir)
 	inScope := w.InCheckout(checkout)
 	if _, isCheckout := root.Nearest(checkout, checkout, ".git"); !isCheckout {
@@ -30,7 +33,7 @@ func (w *Workspace) Sources(dir string) []string {
 	rules := w.ignoreRules()
 	namedIgnored := rules.Ignored(dir, true)
 	return w.Watcher.Files(dir, func(path string) bool {
-		return w.Serves(path) && w.Root.Owns(path) && inScope(path) && (namedIgnored || !rules.Ignored(path, false))
+		return wanted(path) && w.Root.Owns(path) && inScope(path) && (namedIgnored || !rules.Ignored(path, false))
 	})
 }
 
@@ -51,8 +54,9 @@ func (w *Workspace) InCheckout(checkout string) func(path string) bool {
 // SourcesChanged reports whether a source file or manifest has changed after seq, as of the last Sync.
 func (w *Workspace) SourcesChanged(seq watch.Seq) bool {
 	changes, _, known := w.Watcher.Since(seq)
+	swept := w.Sweeps()
 	return !known || slices.ContainsFunc(changes, func(c model.Change) bool {
-		return w.Serves(c.Path) || slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool { return l.Configures(c.Path) })
+		return swept(c.Path) || slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool { return l.Configures(c.Path) })
 	})
 }
 

@@ -3,7 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"path/filepath"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +40,14 @@ type environment struct {
 	Refine func(doc lsp.Document, verdict lsp.Verdict) (kept []model.Diagnostic, notes []string)
 	// Gaps are what searches are known to miss.
 	Gaps []model.Gap
+	// Unsearched says why searches leave out one file, or "".
+	Unsearched func(path string) string
+	// CannotCheck is why the server, although it runs, has no verdicts.
+	CannotCheck error
+	// Confirm may add a second opinion to the verdict on a file as it is on disk.
+	Confirm func(ctx context.Context, checked *Checked)
+	// Dir is the folder to show the server in place of the project's.
+	Dir string
 }
 
 func (w *Workspace) environment(ctx context.Context, language catalog.Language, server catalog.Server, dir string) (*environment, error) {
@@ -48,6 +56,14 @@ func (w *Workspace) environment(ctx context.Context, language catalog.Language, 
 		return w.pythonEnvironment(ctx, server, dir)
 	case "node":
 		return w.nodeEnvironment(server, dir)
+	case "go":
+		return w.goEnvironment(dir), nil
+	case "clang":
+		return w.clangEnvironment(dir), nil
+	case "rust":
+		return w.rustEnvironment(ctx, server, dir)
+	case "java":
+		return w.javaEnvironment(ctx, language, server, dir)
 	}
 	return &environment{}, nil
 }
@@ -57,7 +73,10 @@ func (w *Workspace) newRoute(ctx context.Context, c choice, server catalog.Serve
 	if err != nil {
 		return nil, err
 	}
-	fill := &placeholders{ctx: WithCaller(ctx, w.caller), workspace: w}
+	if err := w.admit(server, dir); err != nil {
+		return nil, err
+	}
+	fill := &placeholders{ctx: WithCaller(ctx, w.caller), workspace: w, server: server, dir: dir}
 	argv, settings, initialization := server.Command, fill.object(server.Settings), fill.object(server.Initialization)
 	if c.override.Command == nil {
 		argv = fill.command(server.Command)
@@ -66,14 +85,17 @@ func (w *Workspace) newRoute(ctx context.Context, c choice, server catalog.Serve
 		return nil, fill.err
 	}
 	env, err := w.environment(fill.ctx, c.language, server, dir)
+	if err == nil {
+		err = fill.equip(server, env)
+	}
 	if err != nil {
 		return nil, err
 	}
 	env.Why = append(env.Why, fill.why...)
 	env.Watch = append(env.Watch, fill.used...)
-	route := &Route{Name: c.name, Title: server.Title, Dir: dir, env: env, manifests: manifests, stamp: state.Stamp(env.Watch...)}
+	route := &Route{Name: c.name, Title: server.Title, Dir: dir, Untested: !server.Tested(), env: env, manifests: manifests, stamp: state.Stamp(env.Watch...)}
 	route.launch = &lsp.Launch{
-		Name: c.name, Argv: argv, Dir: dir, Env: append(w.Root.SafeEnv(w.caller.Env), env.Env...),
+		Name: c.name, Argv: argv, Dir: cmp.Or(env.Dir, dir), Env: append(w.Root.SafeEnv(w.caller.Env), env.Env...),
 		Settings: merged(settings, env.Settings), Initialization: merged(initialization, env.Initialization),
 		Quirks: server.Quirks, Stamp: manifests + route.stamp + env.Stamp, LanguageID: c.languageID, Scratch: scratch,
 		Anchor: func() string { return w.anchor(route) },
@@ -105,12 +127,14 @@ func (r *Route) unchecked(path string) string {
 	return r.env.Unchecked(path)
 }
 
-var placeholder = regexp.MustCompile(`\{(node|tool:[^{}]+)\}`)
+var placeholder = regexp.MustCompile(`\{(node|cache|tool:[^{}]+)\}`)
 
 // placeholders fills in {node} and {tool:NAME}, and keeps the first failure.
 type placeholders struct {
 	ctx       context.Context
 	workspace *Workspace
+	server    catalog.Server
+	dir       string
 	used, why []string
 	err       error
 }
@@ -121,11 +145,18 @@ func (p *placeholders) text(value string) string {
 			return match
 		}
 		w, path := p.workspace, ""
+		if match == "{cache}" {
+			path, p.err = w.cacheDir(p.server.Name, p.dir)
+			return path
+		}
 		if tool, isTool := strings.CutPrefix(match[1:len(match)-1], "tool:"); isTool {
 			path, p.err = w.Context.Tool(p.ctx, tool)
 		} else {
 			var node toolchain.Runtime
 			node, p.err = toolchain.FindNode(p.ctx, w.Config.Node, w.Root, w.caller.Env)
+			if model.Is(p.err, model.RuntimeMissing) && p.server.Find.Install != "" {
+				p.err = fmt.Errorf("%w, %s", p.err, p.server.Find.Install)
+			}
 			path, p.why = node.Path, append(p.why, "Node "+node.Version+" at "+node.Path+": "+node.Why)
 		}
 		p.used = append(p.used, path)
@@ -139,12 +170,11 @@ func (p *placeholders) command(words []string) []string {
 	for i, word := range words {
 		argv[i] = p.text(word)
 	}
-	if p.err == nil && !filepath.IsAbs(argv[0]) {
-		path, found := p.workspace.Root.LookPath(argv[0], p.workspace.caller.Env)
-		if !found {
-			p.err = model.Problemf(model.RuntimeMissing, "%s is not on PATH outside the project; install it", argv[0])
-		}
-		argv[0] = path
+	if program, own := p.server.Program(); own && p.err == nil {
+		var found toolchain.Runtime
+		found, p.err = toolchain.FindProgram(p.ctx, program, p.workspace.Root, p.workspace.caller.Env)
+		argv[0] = found.Path
+		p.found(program, found)
 	}
 	return argv
 }

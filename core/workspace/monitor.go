@@ -159,6 +159,7 @@ type ServerStatus struct {
 	Name       string    `json:"name"`
 	Title      string    `json:"title"`
 	Root       string    `json:"root"`
+	Untested   bool      `json:"untested,omitempty"`
 	Trial      bool      `json:"trial,omitempty"`
 	State      lsp.State `json:"state"`
 	Encoding   string    `json:"encoding"`
@@ -178,7 +179,7 @@ func (w *Workspace) Servers() []ServerStatus {
 		for _, lane := range []*lsp.Server{route.slot.main, route.slot.trial} {
 			now := lane.Status()
 			status := ServerStatus{
-				Name: route.Name, Title: route.Title, Root: w.Root.Rel(route.Dir), Trial: lane == route.slot.trial,
+				Name: route.Name, Title: route.Title, Untested: route.Untested, Root: w.Root.Rel(route.Dir), Trial: lane == route.slot.trial,
 				State: now.State, Encoding: now.Encoding, Failed: now.State == lsp.Failed,
 				Pid: now.Pid, Generation: now.Generation, Command: route.launch.Argv, Chosen: route.env.Why,
 			}

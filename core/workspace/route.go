@@ -23,6 +23,8 @@ type Route struct {
 	Name  string
 	Title string
 	Dir   string // the project's root
+	// Untested: the conformance suite does not cover the server.
+	Untested bool
 
 	launch    *lsp.Launch
 	env       *environment

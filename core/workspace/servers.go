@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func (w *Workspace) choices(path string) []choice {
 	for _, server := range language.Servers {
 		override := w.Config.Servers[server.Name]
 		isListed := func(c choice) bool { return c.name == server.Name }
-		if !replaced && !override.Disabled && override.Extensions == nil && !slices.ContainsFunc(builtIn, isListed) {
+		if !replaced && w.enabled(language, server) && !override.Disabled && override.Extensions == nil && !slices.ContainsFunc(builtIn, isListed) {
 			builtIn = append(builtIn, w.choose(server.Name, path))
 		}
 	}
@@ -60,7 +61,7 @@ func (w *Workspace) choose(name, path string) choice {
 
 // languageID is the id under which the server knows a file, or "" if it is not the server's.
 func (c choice) languageID(path string) string {
-	id := c.language.ID(path)
+	id := cmp.Or(c.language.ID(path), catalog.IDFor(c.name, path))
 	if c.override.Extensions != nil && !claims(c.override, path) {
 		return ""
 	}

@@ -24,8 +24,17 @@ type Language struct {
 	Title string `yaml:"title"`
 	// Extensions maps a dotted suffix to its LSP language id.
 	Extensions map[string]string `yaml:"extensions"`
+	// Files does so for the names, as shell patterns, that the suffix does not settle.
+	Files map[string]string `yaml:"files"`
+	// NamedOnly: such files lie about in projects of every language, so they are
+	// checked when named, and left out of work on whole folders.
+	NamedOnly bool `yaml:"named_only"`
+	// Prototypes: a function may be declared in one place and defined in another.
+	Prototypes bool `yaml:"prototypes"`
 	// RootMarkers are the files whose nearest folder is a project's root.
 	RootMarkers []string `yaml:"root_markers"`
+	// WorkspaceMarkers win over those: a file's name, and a text that it must hold.
+	WorkspaceMarkers map[string]string `yaml:"workspace_markers"`
 	// ProjectFiles are other names that the servers read, as shell patterns.
 	ProjectFiles []string `yaml:"project_files"`
 	// Environment names the code that works out a project's interpreter and dependencies.
@@ -35,7 +44,18 @@ type Language struct {
 }
 
 // Languages returns the catalogue, in file order. Callers must not change it.
-var Languages = sync.OnceValue(func() []Language { return decodeAll[Language](languageFiles, "languages/*.yaml") })
+var Languages = sync.OnceValue(func() []Language {
+	languages := decodeAll[Language](languageFiles, "languages/*.yaml")
+	for _, language := range languages {
+		for i, server := range language.Servers {
+			if server.Like != "" {
+				lender := languages[slices.IndexFunc(languages, func(l Language) bool { return l.Name == server.Like })]
+				language.Servers[i] = lender.Servers[slices.IndexFunc(lender.Servers, func(s Server) bool { return s.Name == server.Name })]
+			}
+		}
+	}
+	return languages
+})
 
 // decodeAll panics on bad data: it is compiled in, and a test loads all of it.
 func decodeAll[T any](files fs.FS, pattern string) []T {
@@ -59,7 +79,29 @@ func Named(name string) (Language, bool) {
 
 // ForFile finds the language that claims a file's extension.
 func ForFile(path string) (Language, bool) {
-	return first(func(l Language) bool { return l.ID(path) != "" })
+	if i, found := byExtension()[strings.ToLower(filepath.Ext(path))]; found {
+		return Languages()[i], true
+	}
+	return first(func(l Language) bool { return l.Files != nil && l.ID(path) != "" })
+}
+
+var byExtension = sync.OnceValue(func() map[string]int {
+	index := map[string]int{}
+	for i, language := range Languages() {
+		for extension := range language.Extensions {
+			index[extension] = i
+		}
+	}
+	return index
+})
+
+// IDFor is the LSP language id under which a server knows a file, or "" if it is not the server's.
+func IDFor(server, path string) string {
+	language, _ := ForFile(path)
+	if !slices.ContainsFunc(language.Servers, func(s Server) bool { return s.Name == server }) {
+		return ""
+	}
+	return language.ID(path)
 }
 
 func first(matches func(Language) bool) (Language, bool) {
@@ -70,7 +112,19 @@ func first(matches func(Language) bool) (Language, bool) {
 }
 
 // ID is the LSP language id of a file, or "" if it is not of this language.
-func (l Language) ID(path string) string { return l.Extensions[strings.ToLower(filepath.Ext(path))] }
+func (l Language) ID(path string) string {
+	for pattern, id := range l.Files {
+		// The pattern covers as many of the path's last parts as it has itself.
+		start := len(path)
+		for range strings.Count(pattern, "/") + 1 {
+			start = strings.LastIndexByte(path[:max(start, 0)], '/')
+		}
+		if matched, _ := filepath.Match(pattern, path[start+1:]); matched {
+			return id
+		}
+	}
+	return l.Extensions[strings.ToLower(filepath.Ext(path))]
+}
 
 // Configures reports whether a file is one of the language's manifests or settings.
 func (l Language) Configures(path string) bool {

@@ -3,7 +3,9 @@ package catalog
 import "slices"
 
 // Server is a language server. In Command, Settings and Initialization, {node}
-// stands for the user's Node and {tool:NAME} for the folder of a pinned tool.
+// stands for the user's Node, {tool:NAME} for the folder of a pinned tool and
+// {cache} for a lasting folder of the server's own.
+// In Command, {temp} is a folder that lasts as long as the process.
 type Server struct {
 	// Name is the key under config "servers". Entries that share a name are
 	// alternatives: the first whose When holds is used.
@@ -14,6 +16,59 @@ type Server struct {
 	Settings       map[string]any `yaml:"settings"`
 	Initialization map[string]any `yaml:"initialization"`
 	Quirks         Quirks         `yaml:"quirks"`
+
+	// Like takes the whole entry from the server of this name in another language.
+	Like string `yaml:"like"`
+	// Optional servers run only where config "servers" has their name. One that
+	// Replaces another then runs in its place; the rest run beside it.
+	Optional bool   `yaml:"optional"`
+	Replaces string `yaml:"replaces"`
+	// Proven lists the steps of the conformance suite that it passes. With none, it is untested.
+	Proven []string `yaml:"proven"`
+	// Find describes the user's own program that Command starts with, and Needs
+	// the others that the server runs.
+	Find  Program   `yaml:"find"`
+	Needs []Program `yaml:"needs"`
+	// Env is added to its environment, and Untrusted too until the project is trusted.
+	Env       map[string]string `yaml:"env"`
+	Untrusted map[string]string `yaml:"untrusted"`
+	// RunsProject says what of the project's it would run; it then waits for trust.
+	// RunsProjectIf does so only where a file has one of these paths and matches its pattern.
+	RunsProject   string            `yaml:"runs_project"`
+	RunsProjectIf map[string]string `yaml:"runs_project_if"`
+	// Asides turn findings that are no fault of the file into notes.
+	Asides []Aside `yaml:"asides"`
+}
+
+// Program is something of the user's own, looked for outside the project.
+type Program struct {
+	Name string `yaml:"name"`
+	// Aliases are shell patterns for other names of it.
+	Aliases []string `yaml:"aliases"`
+	// Probe holds arguments with which a working one succeeds.
+	Probe []string `yaml:"probe"`
+	// MinMajor is the oldest major version, as the probe prints it, that will do.
+	MinMajor int `yaml:"min_major"`
+	// Install says how to get it.
+	Install string `yaml:"install"`
+	// ForVerdicts: without it the server still navigates, but checks nothing.
+	ForVerdicts bool `yaml:"for_verdicts"`
+}
+
+// Aside replaces each finding whose message matches Pattern with Note.
+type Aside struct {
+	Pattern string `yaml:"pattern"`
+	Note    string `yaml:"note"`
+}
+
+// Tested reports whether the conformance suite covers the server.
+func (s Server) Tested() bool { return len(s.Proven) > 0 }
+
+// Program is the user's own program that the command starts with, if it does not start with a placeholder.
+func (s Server) Program() (Program, bool) {
+	program := s.Find
+	program.Name = s.Command[0]
+	return program, program.Name[0] != '{'
 }
 
 // Condition limits a server to some projects. The zero value always holds.
@@ -29,13 +84,31 @@ type Quirks struct {
 	// Verdict is how to get diagnostics that are tied to a text: "" uses pull
 	// where offered and else pushes, warily; "pull" pulls although the server
 	// announces it late or never; "push" trusts the first push that names the
-	// version; "tsserver" asks typescript-language-server's tsserver.
+	// version; "tsserver" asks typescript-language-server's tsserver; "copy" opens
+	// the text under a URI of its own, so that a push can be about no other;
+	// "jdtls" has that server push before it answers a command.
 	Verdict string `yaml:"verdict" json:"verdict,omitempty"`
 	// Ready is how the server shows that a search will cover the whole project:
-	// "at_once" (it holds the request until then) or "progress" (no work is reported).
+	// "at_once" (it holds the request until then) or "progress" (no work is reported)
+	// or "pushes" (every open file has had its diagnostics).
 	Ready string `yaml:"ready" json:"ready,omitempty"`
 	// ReadyLog, in place of Ready, matches the log message that ends a scan.
 	ReadyLog string `yaml:"ready_log" json:"ready_log,omitempty"`
+	// ReadyWhen and BusyWhen match "METHOD PARAMS" of the notifications between which it
+	// can be believed at all. TroubleWhen's group, in such a one, says what it could not load.
+	ReadyWhen   string `yaml:"ready_when" json:"ready_when,omitempty"`
+	BusyWhen    string `yaml:"busy_when" json:"busy_when,omitempty"`
+	TroubleWhen string `yaml:"trouble_when" json:"trouble_when,omitempty"`
+	// UncheckedWhen matches the finding or refusal by which it says that it left a file out.
+	UncheckedWhen string `yaml:"unchecked_when" json:"unchecked_when,omitempty"`
+	// ReadsLate: it reads a changed file some time after the event, or never, so such files are opened.
+	ReadsLate bool `yaml:"reads_late" json:"reads_late,omitempty"`
+	// CachesIncludes: it may judge a file against included files as they once were, until it is opened again.
+	CachesIncludes bool `yaml:"caches_includes" json:"caches_includes,omitempty"`
+	// PythonSettings is how it learns a Python environment: "" as Pyright does, "ty", or "none".
+	PythonSettings string `yaml:"python_settings" json:"python_settings,omitempty"`
+	// Announce is a notification that it must get after the handshake.
+	Announce string `yaml:"announce" json:"announce,omitempty"`
 	// SearchesOpenFiles: a search covers every open file but may miss others, so the
 	// files that mention a name are opened first.
 	SearchesOpenFiles bool `yaml:"searches_open_files" json:"searches_open_files,omitempty"`

@@ -11,17 +11,32 @@ import (
 	"codeintel/internal/model"
 )
 
-var unresolvedImport = regexp.MustCompile(`^Import "([\w][\w.]*)" could not be resolved( from source)?`)
+var unresolvedImport = regexp.MustCompile(`^(?:Import "|Cannot resolve imported module .)(\w[\w.]*)(" could not be resolved from source)?`)
 
 // Review takes Pyright's findings on one file and removes those that are no fault
 // of the code: imports of dependencies that are declared but not installed, and
 // what Django adds at run time. The notes say what the verdict therefore lacks.
 func (e *Environment) Review(path string, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
+	kept, notes = e.ReviewImports(path, found)
+	if e.django != nil {
+		kept, notes = e.django.review(kept, notes)
+	}
+	if e.settings.fault != "" {
+		notes = append(notes, e.show(e.settings.fault)+" is missing or cannot be parsed, so Pyright ignores its settings; correct it")
+	}
+	if e.settings.mode == "off" {
+		notes = append(notes, e.show(e.settings.file)+" sets typeCheckingMode to off, so types were not checked")
+	}
+	return kept, notes
+}
+
+// ReviewImports is the part of Review that holds for ty's findings too.
+func (e *Environment) ReviewImports(path string, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
 	kept = make([]model.Diagnostic, 0, len(found))
 	var dependencies *dependencyState
 	var needed []string
 	for _, diagnostic := range found {
-		if match := unresolvedImport.FindStringSubmatch(diagnostic.Message); match != nil {
+		if match := unresolvedImport.FindStringSubmatch(diagnostic.Message); match != nil && strings.Contains(diagnostic.Message, "resolve") {
 			if dependencies == nil {
 				dependencies = e.dependenciesOf(path)
 			}
@@ -34,15 +49,6 @@ func (e *Environment) Review(path string, found []model.Diagnostic) (kept []mode
 	}
 	if len(needed) > 0 {
 		notes = append(notes, e.missingNote(needed, dependencies))
-	}
-	if e.django != nil {
-		kept, notes = e.django.review(kept, notes)
-	}
-	if e.settings.fault != "" {
-		notes = append(notes, e.show(e.settings.fault)+" is missing or cannot be parsed, so Pyright ignores its settings; correct it")
-	}
-	if e.settings.mode == "off" {
-		notes = append(notes, e.show(e.settings.file)+" sets typeCheckingMode to off, so types were not checked")
 	}
 	return kept, notes
 }

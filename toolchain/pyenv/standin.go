@@ -67,4 +67,16 @@ func (e *Environment) StandIn(dirs state.Dirs) (string, error) {
 	return path, nil
 }
 
+// ForTy is the environment in the terms of ty, which reads a prefix without running it.
+func (e *Environment) ForTy() map[string]any {
+	paths := slices.DeleteFunc(slices.Clone(e.imports), func(dir string) bool {
+		return slices.Contains(e.python.stdlib, dir) || slices.Contains(e.python.sites, dir) || !present(dir)
+	})
+	settings := map[string]any{"extra-paths": append([]string{}, paths...)}
+	if e.python.prefix != "" {
+		settings["python"] = e.python.prefix
+	}
+	return settings
+}
+
 func shellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

@@ -2,6 +2,35 @@ name: cpp
 title: C++
 extensions: {.cc: cpp, .cpp: cpp, .cxx: cpp, .hh: cpp, .hpp: cpp, .hxx: cpp}
 root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
+project_files: [.clangd]
+environment: clang
+prototypes: true
+servers:
+  - name: cpp
+    title: clangd
+    proven: [diagnostics, references, hover, symbols, rename]
+    # The background index would write into the project, and hears of no change.
+    command:
+      [clangd, --background-index=false, --clang-tidy=false, --use-dirty-headers, --log=error,
+       --limit-references=0, --limit-results=0, --rename-file-limit=0]
+    find:
+      aliases: ["clangd-*"]
+      probe: [--version]
+      min_major: 16
+      install: install clangd 16 or later (`apt install clangd-19`, `brew install llvm`, or conda-forge's clang-tools)
+    asides:
+      - {pattern: '^Included header .* is not used directly'}
+      # A note is also part of the message that it belongs to.
+      - {pattern: '^[^\n]*\n\n[^\n]+:\d+:\d+: (error|warning): '}
+    quirks:
+      verdict: push
+      ready: pushes
+      searches_open_files: true
+      many_projects: true
+      reads_late: true
+      caches_includes: true
+      only_lf: true
+      counts_bom: true
 adapters:
   - type: cpp
     title: gdb

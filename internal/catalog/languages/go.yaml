@@ -2,6 +2,28 @@ name: go
 title: Go
 extensions: {.go: go}
 root_markers: [go.work, go.mod]
+workspace_markers: {go.work: use}
+project_files: [go.sum, modules.txt]
+environment: go
+servers:
+  - name: go
+    title: gopls
+    proven: [diagnostics, references, hover, symbols, rename]
+    command: ["{tool:gopls}/gopls"]
+    needs: [{name: go, probe: [version], install: "install Go from its makers or your package manager"}]
+    # go.mod can name another toolchain to run, and hosts to fetch from.
+    untrusted: {GOTOOLCHAIN: local, GOPROXY: "off", GONOPROXY: none}
+    initialization: {pullDiagnostics: true, diagnosticsTrigger: Save}
+    asides:
+      - pattern: 'module lookup disabled|missing go.sum entry'
+        note: required modules are not downloaded, so their use is not checked; run `go mod download`
+    quirks:
+      verdict: pull
+      ready: at_once
+      asks_for_settings: true
+      unchecked_when: 'no package metadata for file'
+      only_lf: true
+      counts_bom: true
 adapters:
   - &delve
     type: go
@@ -21,9 +43,17 @@ adapters:
       exit_log: 'Process \d+ has exited with status (-?\d+)'
       noise: '(?m)^(DAP server listening at: |Type ''dlv help'' for|Detaching|Building |Build Error: go ).*\n?'
   - <<: *delve
+    command: &pinned ["{tool:delve}/dlv", dap, "--listen=unix:{socket}", --check-go-version=false]
+  - &test
+    <<: *delve
     type: go-test
     launch: {mode: test, output: "{scratch}/program", outputMode: remote, hideSystemGoroutines: true}
     failure_functions: ["testing.(*common).Fail"]
-  - <<: *delve
+  - <<: *test
+    command: *pinned
+  - &binary
+    <<: *delve
     type: go-binary
     launch: {mode: exec, outputMode: remote, hideSystemGoroutines: true}
+  - <<: *binary
+    command: *pinned

@@ -2,11 +2,13 @@ name: python
 title: Python
 extensions: {.py: python, .pyi: python}
 root_markers: [pyrightconfig.json, pyproject.toml, setup.py, setup.cfg]
-project_files: ["requirements*.txt", pyvenv.cfg, "*.pth", py.typed]
+project_files: ["requirements*.txt", pyvenv.cfg, "*.pth", py.typed, ty.toml, ruff.toml, .ruff.toml]
 environment: python
 servers:
   - name: python
     title: Pyright
+    proven: [diagnostics, references, hover, symbols, rename]
+    find: {install: "or use the checker that needs no Node, with config `servers: {ty: {}}`"}
     command: ["{node}", "{tool:pyright}/langserver.index.js", --stdio]
     settings:
       python:
@@ -19,6 +21,21 @@ servers:
       ignores_untracked_events: true
       change_after_open: true
       counts_bom: true
+  - name: ty
+    title: ty
+    proven: [diagnostics, references, hover, symbols, rename]
+    optional: true
+    replaces: python
+    command: ["{tool:ty}/ty", server]
+    quirks: {verdict: pull, ready: at_once, searches_open_files: true, asks_for_settings: true, python_settings: ty}
+  - name: ruff
+    title: Ruff
+    proven: [diagnostics, format, organize_imports]
+    optional: true
+    command: ["{tool:ruff}/ruff", server]
+    # The checker beside it reports those.
+    initialization: {settings: {showSyntaxErrors: false}}
+    quirks: {verdict: pull, ready: at_once, asks_for_settings: true, python_settings: none}
 adapters:
   - type: python
     title: debugpy

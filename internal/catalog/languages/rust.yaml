@@ -2,6 +2,35 @@ name: rust
 title: Rust
 extensions: {.rs: rust}
 root_markers: [Cargo.toml]
+workspace_markers: {Cargo.toml: "[workspace"}
+project_files: [Cargo.lock, rust-analyzer.toml, "rust-toolchain*", config.toml, config]
+environment: rust
+servers:
+  - name: rust
+    title: rust-analyzer
+    proven: [diagnostics, references, hover, symbols, rename]
+    command: [rust-analyzer]
+    find:
+      probe: [--version]
+      install: run `rustup component add rust-analyzer rust-src`, or install your distribution's rust-analyzer and rust-src
+    needs: [{name: cargo, probe: [--version], install: "install Rust with rustup or your package manager"}]
+    env: {CARGO_TARGET_DIR: "{cache}/target", RUSTUP_AUTO_INSTALL: "0"}
+    untrusted: {CARGO_NET_OFFLINE: "true", RUSTC_WRAPPER: "", RUSTC_WORKSPACE_WRAPPER: ""}
+    runs_project_if:
+      rust-analyzer.toml: .
+      .cargo/config.toml: &programs 'rustc|credential|\benv\b|-Z|include|unstable|\\[uUx]|@'
+      .cargo/config: *programs
+    quirks:
+      verdict: pull
+      ready: at_once
+      ready_when: '^experimental/serverStatus .*"quiescent":true'
+      busy_when: '^experimental/serverStatus .*"quiescent":false'
+      trouble_when: '"health":"(?:warning|error)".*"message":("(?:[^"\\]|\\.)*")'
+      unchecked_when: 'file is not included'
+      asks_for_settings: true
+      reads_late: true
+      only_lf: true
+      counts_bom: true
 adapters:
   - type: rust
     like: cpp

@@ -9,6 +9,7 @@ environment: node
 servers:
   - name: typescript
     title: TypeScript 7
+    proven: [diagnostics, references, hover, symbols, rename]
     when: {package: typescript, min_major: 7}
     command: ["{tool:typescript-native}/lib/tsc", --lsp, --stdio]
     quirks:
@@ -18,6 +19,7 @@ servers:
       many_projects: true
   - name: typescript
     title: typescript-language-server
+    proven: [diagnostics, references, hover, symbols, rename]
     command: ["{node}", "{tool:typescript-language-server}/lib/cli.mjs", --stdio]
     initialization:
       disableAutomaticTypingAcquisition: true

@@ -1,0 +1,69 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+	"codeintel/lsp"
+)
+
+const maxIncludeFolders = 64
+
+// clangEnvironment finds the build's record of compiler flags, or guesses the flags.
+func (w *Workspace) clangEnvironment(dir string) *environment {
+	env := &environment{ID: dir, Initialization: map[string]any{}}
+	folders := []string{dir, filepath.Join(dir, "build")}
+	for _, pattern := range []string{"build*", "cmake-build-*", "out", "build/*", "out/*"} {
+		matches, _ := filepath.Glob(filepath.Join(dir, pattern, "compile_commands.json"))
+		for _, match := range matches {
+			folders = append(folders, filepath.Dir(match))
+		}
+	}
+	for i, folder := range folders {
+		database := filepath.Join(folder, "compile_commands.json")
+		env.Watch = append(env.Watch, database)
+		if _, err := os.Stat(database); err == nil && env.Why == nil {
+			env.Why = []string{"compiler flags from " + w.Root.Rel(database)}
+			if i > 1 { // clangd looks in the first two itself, from each file upward
+				env.Initialization["compilationDatabasePath"] = folder
+			}
+		}
+	}
+	if env.Why != nil {
+		return env
+	}
+	flags := []string{"-I" + dir, "-I" + filepath.Join(dir, "src")}
+	for _, header := range w.Watcher.Files(dir, func(path string) bool { return filepath.Ext(path) == ".h" || filepath.Ext(path) == ".hpp" }) {
+		for above := filepath.Dir(header); above != dir && len(flags) < maxIncludeFolders; above = filepath.Dir(above) {
+			if filepath.Base(above) == "include" && !slices.Contains(flags, "-I"+above) {
+				flags = append(flags, "-I"+above)
+			}
+		}
+	}
+	// Unless told, clangd reads a .h file as Objective-C++, whose names are not those of C.
+	has := func(suffixes ...string) bool {
+		return len(w.Watcher.Files(dir, func(path string) bool { return slices.Contains(suffixes, filepath.Ext(path)) })) > 0
+	}
+	switch c, cpp := has(".c"), has(".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"); {
+	case c && !cpp:
+		flags = append(flags, "-xc")
+	case !c:
+		flags = append(flags, "-xc++", "-std=c++20")
+	default:
+		env.Gaps = []model.Gap{{Kind: "project", Reason: "without compile_commands.json headers are read as C++, so a search can miss uses between C and C++ files"}}
+	}
+	env.Initialization["fallbackFlags"] = flags
+	env.Why = []string{"there is no compile_commands.json at the top, so compiler flags are guessed where a folder has none"}
+	env.Refine = func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
+		_, recorded := root.Nearest(filepath.Dir(doc.Path), dir, "compile_commands.json", "build/compile_commands.json", "compile_flags.txt")
+		if errors, _ := model.Count(verdict.Diagnostics); recorded || errors == 0 {
+			return verdict.Diagnostics, nil
+		}
+		return verdict.Diagnostics, []string{"compiler flags are guessed, so missing headers and macros may be no fault of the code; " +
+			"have the build write compile_commands.json (`cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, or `bear -- make`)"}
+	}
+	return env
+}

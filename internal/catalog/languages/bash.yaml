@@ -1,0 +1,15 @@
+name: bash
+title: Bash
+extensions: {.sh: shellscript, .bash: shellscript}
+named_only: true
+project_files: [.shellcheckrc]
+servers:
+  - name: bash
+    title: bash-language-server
+    proven: [diagnostics, references, hover, symbols, rename]
+    command: ["{node}", "{tool:bash-language-server}/out/cli.js", start]
+    needs:
+      - {name: shellcheck, probe: [--version], for_verdicts: true, install: "install it (`apt install shellcheck`, `brew install shellcheck`)"}
+    # Its own scan is never repeated, so it gets only the files that we keep up to date.
+    settings: {bashIde: {backgroundAnalysisMaxFiles: 0}}
+    quirks: {verdict: push, ready: at_once, searches_open_files: true, reads_late: true, asks_for_settings: true, only_lf: true}

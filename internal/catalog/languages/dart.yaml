@@ -1,0 +1,10 @@
+name: dart
+title: Dart
+extensions: {.dart: dart}
+root_markers: [pubspec.yaml]
+servers:
+  - name: dart
+    title: Dart analysis server
+    command: [dart, language-server]
+    find: {install: "install the Dart SDK"}
+    runs_project: analyzer plugins

@@ -1,0 +1,10 @@
+name: erlang
+title: Erlang
+extensions: {.erl: erlang, .hrl: erlang}
+root_markers: [rebar.config]
+servers:
+  - name: erlang
+    title: ELP
+    command: [elp, server]
+    find: {install: "install the Erlang Language Platform"}
+    runs_project: rebar3 and its plugins

@@ -1,0 +1,9 @@
+name: fortran
+title: Fortran
+extensions: {.f90: fortran, .f95: fortran, .f03: fortran}
+root_markers: [fpm.toml]
+servers:
+  - name: fortran
+    title: fortls
+    command: [fortls, --disable_autoupdate]
+    find: {install: "run `pip install fortls`"}

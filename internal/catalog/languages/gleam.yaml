@@ -1,0 +1,10 @@
+name: gleam
+title: Gleam
+extensions: {.gleam: gleam}
+root_markers: [gleam.toml]
+servers:
+  - name: gleam
+    title: Gleam
+    command: [gleam, lsp]
+    find: {install: "install Gleam"}
+    runs_project: the builds of dependencies

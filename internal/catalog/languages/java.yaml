@@ -1,0 +1,26 @@
+name: java
+title: Java
+extensions: {.java: java}
+root_markers: [pom.xml, build.gradle, build.gradle.kts]
+project_files: [settings.gradle, settings.gradle.kts]
+environment: java
+servers:
+  - name: java
+    title: jdtls
+    proven: [diagnostics, references, hover, symbols, rename]
+    command:
+      [jdtls, --no-validate-java-version, --jvm-arg=-Xms64m, "--jvm-arg=-XX:TieredStopAtLevel=1", "--jvm-arg=-XX:+UseSerialGC",
+       --jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false, "--jvm-arg=-Djdt.core.sharedIndexLocation={cache}/index",
+       "--jvm-arg=-Djava.io.tmpdir={temp}", -configuration, "{temp}/configuration", -data, "{temp}/data"]
+    find:
+      install: install Eclipse JDT LS (`brew install jdtls`, conda-forge's jdtls, or its makers' archive with bin/ on PATH)
+    needs: [{name: java, probe: [--version], min_major: 21, install: "install a JDK of version 21 or later"}]
+    quirks:
+      verdict: jdtls
+      ready: at_once
+      ready_when: '^language/status .*"ServiceReady"'
+      unchecked_when: 'is a non-project file|is not on the classpath'
+      many_projects: true
+      asks_for_settings: true
+      reads_late: true
+      needs_folder_events: true

@@ -1,0 +1,10 @@
+name: ocaml
+title: OCaml
+extensions: {.ml: ocaml, .mli: ocaml.interface}
+root_markers: [dune-project]
+servers:
+  - name: ocaml
+    title: OCaml-LSP
+    command: [ocamllsp]
+    find: {install: "run `opam install ocaml-lsp-server`"}
+    runs_project: preprocessors

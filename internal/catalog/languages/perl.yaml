@@ -1,0 +1,10 @@
+name: perl
+title: Perl
+extensions: {.pl: perl, .pm: perl}
+root_markers: [cpanfile, Makefile.PL]
+servers:
+  - name: perl
+    title: Perl Navigator
+    command: [perlnavigator, --stdio]
+    find: {install: "run `npm install -g perlnavigator-server`"}
+    runs_project: BEGIN blocks

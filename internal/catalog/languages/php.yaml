@@ -1,0 +1,9 @@
+name: php
+title: PHP
+extensions: {.php: php}
+root_markers: [composer.json]
+servers:
+  - name: php
+    title: Intelephense
+    command: [intelephense, --stdio]
+    find: {install: "run `npm install -g intelephense`"}

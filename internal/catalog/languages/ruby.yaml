@@ -1,0 +1,10 @@
+name: ruby
+title: Ruby
+extensions: {.rb: ruby, .rake: ruby}
+root_markers: [Gemfile]
+servers:
+  - name: ruby
+    title: Ruby LSP
+    command: [ruby-lsp]
+    find: {install: "run `gem install ruby-lsp`"}
+    runs_project: the Gemfile, and writes a .ruby-lsp folder

@@ -1,0 +1,10 @@
+name: svelte
+title: Svelte
+extensions: {.svelte: svelte}
+root_markers: [package.json]
+servers:
+  - name: svelte
+    title: Svelte language server
+    command: [svelteserver, --stdio]
+    find: {install: "run `npm install -g svelte-language-server`"}
+    runs_project: svelte.config.js

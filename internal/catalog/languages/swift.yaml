@@ -1,0 +1,10 @@
+name: swift
+title: Swift
+extensions: {.swift: swift}
+root_markers: [Package.swift]
+servers:
+  - name: swift
+    title: SourceKit-LSP
+    command: [sourcekit-lsp]
+    find: {install: "install the Swift toolchain"}
+    runs_project: Package.swift and its plugins

@@ -1,0 +1,10 @@
+name: terraform
+title: Terraform
+extensions: {.tf: terraform}
+root_markers: [.terraform.lock.hcl]
+servers:
+  - name: terraform
+    title: terraform-ls
+    command: [terraform-ls, serve]
+    find: {install: "install terraform-ls"}
+    runs_project: providers

@@ -1,0 +1,10 @@
+name: vue
+title: Vue
+extensions: {.vue: vue}
+root_markers: [package.json]
+servers:
+  - name: vue
+    title: Vue language server
+    command: [vue-language-server, --stdio]
+    find: {install: "run `npm install -g @vue/language-server`"}
+    runs_project: the project's TypeScript and its plugins

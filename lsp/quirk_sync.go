@@ -1,0 +1,93 @@
+package lsp
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+	"codeintel/internal/text"
+)
+
+// lateLimit is how many changed files are opened for a server that reads late.
+// For more, a fresh instance is cheaper.
+const lateLimit = 48
+
+// showChanged opens the changed files, so that no answer can come from an older
+// text. It reports false if only a fresh instance can be trusted.
+func (in *instance) showChanged(changes []model.Change) bool {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c model.Change) bool { return in.launch.LanguageID(c.Path) == "" })
+	if len(changes) > lateLimit {
+		return false
+	}
+	for _, change := range changes {
+		content, err := text.Read(change.Path)
+		if err != nil {
+			return false
+		}
+		in.show(change.Path, content, false, true)
+	}
+	return true
+}
+
+var (
+	// Files that are compiled by themselves, and so reach another only if it names them.
+	translationUnit = regexp.MustCompile(`\.(c|cc|cpp|cxx)$`)
+	includedText    = regexp.MustCompile(`\.(inc|def|inl|ipp|tcc)$`)
+	directive       = regexp.MustCompile(`(?m)^[ \t]*#(?:.*\\\r?\n)*.*`)
+)
+
+// suspectIncluders marks the open documents that may include a changed file.
+func (in *instance) suspectIncluders(path string) {
+	if !in.launch.Quirks.CachesIncludes {
+		return
+	}
+	header := in.launch.LanguageID(path) != "" && !translationUnit.MatchString(path) || includedText.MatchString(path)
+	for _, doc := range in.docs.open {
+		if doc.Path != path && !doc.staleIncludes {
+			doc.staleIncludes = header || strings.Contains(doc.Text.String(), filepath.Base(path)+`"`)
+		}
+	}
+}
+
+// changeByReopening takes over a change that a server would judge against its old
+// includes, or would not answer at all because the text is the same.
+func (in *instance) changeByReopening(doc *openDocument, content *text.Text) bool {
+	if !in.launch.Quirks.CachesIncludes {
+		return false
+	}
+	if doc.Text.Equal(content) {
+		if doc.epoch = in.docs.epoch; doc.staleIncludes {
+			in.reopen(doc, content)
+		}
+		return true
+	}
+	in.suspectIncluders(doc.Path)
+	if !doc.staleIncludes && slices.Equal(directive.FindAllString(doc.Text.String(), -1), directive.FindAllString(content.String(), -1)) {
+		return false
+	}
+	in.reopen(doc, content)
+	return true
+}
+
+func (in *instance) reopen(doc *openDocument, content *text.Text) {
+	in.notify(protocol.MethodTextDocumentDidClose, object{"textDocument": documentID(doc.Path)})
+	doc.Text, doc.staleIncludes = content, false
+	in.nextVersion(doc, true)
+	in.notify(protocol.MethodTextDocumentDidOpen, object{"textDocument": object{
+		"uri": root.ToURI(doc.Path), "languageId": in.launch.LanguageID(doc.Path), "version": doc.Version, "text": content.For(in.dialect),
+	}})
+}
+
+// withTemp fills in the folder that belongs to one run of a server.
+func withTemp(argv []string, temp string) []string {
+	filled := make([]string, len(argv))
+	for i, word := range argv {
+		filled[i] = strings.ReplaceAll(word, "{temp}", temp)
+	}
+	return filled
+}
