@@ -13,6 +13,7 @@ import (
 	"codeintel/core/present"
 	"codeintel/core/symbols"
 	"codeintel/core/workspace"
+	"codeintel/index/search"
 	"codeintel/internal/model"
 )
 
@@ -99,6 +100,9 @@ func symbolEvidence(ctx context.Context, w *workspace.Workspace, a intel.Args) (
 	if err != nil {
 		return intel.Evidence{}, err
 	}
+	// Tests and examples come last, since the limit may cut the list.
+	aside := func(s model.Symbol) int { return min(int(search.RoleOf(w.Root.Rel(s.Path))), 1) }
+	slices.SortStableFunc(found, func(a, b model.Symbol) int { return aside(a) - aside(b) })
 	evidence := intel.Evidence{Notes: gapNotes(gaps)}
 	if len(found) == 0 {
 		evidence.Lead = fmt.Sprintf("No symbol %q is declared in the files that language servers read; try substringMatching, or operation search.", a.Symbol)

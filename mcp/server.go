@@ -87,6 +87,8 @@ func Serve(ctx context.Context, options Options) error {
 		Root: boot.String(), Owner: "mcp", Cwd: workingFolder(), Consent: grants, MayInstall: true,
 		// No root is ever evicted. The spare workspace is for the other tools.
 		Config: map[string]any{"max_workspaces": settings.MaxRoots + 1},
+		// Each call of code_intel brings its own limit, of two minutes at most.
+		Defaults: map[string]any{"request_seconds": 120},
 	}); err != nil {
 		return err
 	}

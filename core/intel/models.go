@@ -53,9 +53,9 @@ func (m *models) Close() {
 
 func (m *models) state(name string) *modelState {
 	if m.byName[name] == nil {
-		m.byName[name] = &modelState{why: "it is not downloaded; run `codeintel tools install`", waiting: map[any]func(){}}
+		m.byName[name] = &modelState{why: name + " is not downloaded; run `codeintel tools install`", waiting: map[any]func(){}}
 		if filepath.IsAbs(name) {
-			m.byName[name].why = "its folder holds no model"
+			m.byName[name].why = name + " holds no model"
 		}
 	}
 	return m.byName[name]
@@ -91,7 +91,7 @@ func (m *models) fetch(name string, asker any, arrived func()) {
 	if state.waiting[asker] = arrived; state.downloading {
 		return
 	}
-	state.downloading, state.why = true, "it is being downloaded"
+	state.downloading, state.why = true, name+" is being downloaded"
 	m.downloads.Go(func() {
 		if m.settings.Handshake != nil {
 			select {
@@ -163,5 +163,5 @@ func (m *models) absence(name string) string {
 	if _, present := m.tools.EmbeddingDir(name); present && !m.state(name).unusable {
 		return "words alone until the next sync takes up " + name
 	}
-	return "words alone, without " + name + ": " + m.state(name).why
+	return "words alone: " + m.state(name).why
 }

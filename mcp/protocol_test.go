@@ -1,0 +1,139 @@
+package mcp_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"codeintel/index/store"
+	"codeintel/internal/testbed"
+)
+
+// wire is a server process that is spoken to line by line.
+type wire struct {
+	*exec.Cmd
+	t    *testing.T
+	in   io.WriteCloser
+	out  *bufio.Reader
+	logs strings.Builder
+}
+
+func (u *user) start() *wire {
+	w := &wire{Cmd: u.command("mcp"), t: u.t}
+	w.Stderr = &w.logs
+	w.in, _ = w.StdinPipe()
+	out, _ := w.StdoutPipe()
+	testbed.Must(u.t, out.(*os.File).SetReadDeadline(time.Now().Add(testbed.Patience)))
+	w.out = bufio.NewReader(out)
+	testbed.Must(u.t, w.Start())
+	u.t.Cleanup(func() {
+		_ = w.in.Close()
+		_ = w.Wait()
+	})
+	return w
+}
+
+// exchange sends lines, and checks the next line that comes back.
+func (w *wire) exchange(lines string, wanted ...string) {
+	w.t.Helper()
+	_, _ = fmt.Fprintln(w.in, lines)
+	line, err := w.out.ReadString('\n')
+	if err != nil || !json.Valid([]byte(line)) {
+		w.t.Fatalf("got %q, %v", line, err)
+	}
+	contains(w.t, line, wanted...)
+}
+
+func callLine(id, arguments string) string {
+	return `{"jsonrpc":"2.0","id":` + id + `,"method":"tools/call","params":{"name":"code_intel","arguments":` + arguments + `}}`
+}
+
+// Field fault 43: the output holds protocol lines only, whatever comes in and whatever a child prints.
+func TestTheOutputIsOnlyProtocol(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, shop)
+	u.configure("echo a banner; echo noise >&2")
+	w := u.start()
+	w.exchange(`{"jsonrpc":"2.0","id":0,"method":"initialize"}`, `"id":0`, `{"tools":{"listChanged":false}}`, `"protocolVersion":"2025-03-26"`)
+	w.exchange(`{"id":"a","method":"initialize","params":{"protocolVersion":"2099-01-01"}}`+"\r", `"id":"a"`, `"2099-01-01"`)
+	w.exchange("\n"+`{"method":"notifications/other"}`+"\n"+`{"id":1,"method":"ping"}`, `{"jsonrpc":"2.0","id":1,"result":{}}`)
+	w.exchange("not json", `"id":null`, "-32700")
+	w.exchange(strings.Repeat(" ", 17<<20)+"{}", `"id":null`, "-32700")
+	w.exchange("[]", "-32600")
+	w.exchange(`{"id":2,"method":"resources/list"}`, `"id":2`, "-32601")
+	w.exchange(`{"id":3,"method":"tools/list"}`, `"name":"code_intel"`, `"additionalProperties":false`)
+	w.exchange(callLine("4", "null"), "-32000", `"auto requires query or symbol"`)
+	w.exchange(callLine("5", `{"symbol":"Store"}`), `"isError":true`)
+	_ = w.in.Close()
+	if rest, _ := io.ReadAll(w.out); len(rest) > 0 || w.Wait() != nil {
+		t.Errorf("after the end of input: %q, %v", rest, w.ProcessState)
+	}
+	for line := range strings.Lines(w.logs.String()) {
+		var entry struct{ TS, Level, Message string }
+		if json.Unmarshal([]byte(line), &entry) != nil || entry.TS == "" || entry.Level == "" || entry.Message == "" {
+			t.Errorf("log line %q", line)
+		}
+	}
+}
+
+// Field fault 43: the handshake does not wait for the index, and another process's build is reported.
+func TestAnotherProcessIsBuilding(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, shop)
+	dir := store.Folder(u.env.Get("CODEINTEL_HOME"), u.Dir)
+	testbed.Must(t, os.MkdirAll(dir, 0o700))
+	release, _, err := store.Claim(dir, u.Dir)
+	testbed.Must(t, err)
+	c := u.connect()
+	c.fails(object{"query": "order"}, "- zvec: another process is building")
+	c.ask(object{"operation": "sync"}, `"building"`, `"detail"`)
+	contains(t, c.status(object{"backend": "zvec"}), `"watcher":true,"backends":{"zvec":`, `"ready":false,"building":true`, `"dirty":null,"baseline":"unverified"`)
+	u.run(0, "doctor", "OK   zvec index       another process is building")
+	release()
+	testbed.Eventually(t, "the tick builds it", func() bool { return strings.Contains(c.status(object{}), `"ready":true`) })
+}
+
+func TestAutoIndexOffLeavesTheBuildToFirstUse(t *testing.T) {
+	t.Parallel()
+	c := newUser(t, shop, "LAZY_INTEL_AUTO_INDEX=false", "LAZY_INTEL_MAINTENANCE_MS=1").connect()
+	contains(t, c.status(object{"backend": "zvec"}), `"present":false`, `"busy":false`)
+	c.ask(object{"query": "purchase", "freshness": "fast"}, "shop/store.py")
+}
+
+// Field faults 19 and 23: a stuck call blocks no other, ends when told to, and leaves no child.
+func TestAStuckCallAndEachWayOfEnding(t *testing.T) {
+	t.Parallel()
+	for ending, status := range map[syscall.Signal]int{0: 0, syscall.SIGTERM: 0, syscall.SIGINT: 130, syscall.SIGKILL: -1} {
+		u := newUser(t, shop)
+		pidFile := filepath.Join(testbed.Dir(t), "pids")
+		u.configure("trap '' TERM; echo $$ >>" + pidFile + "; exec sleep 1000")
+		w := u.start()
+		w.exchange(callLine(`"stuck"`, `{"symbol":"Store"}`)+"\n"+callLine("1", `{"query":"purchase"}`), `"id":1`, "shop/store.py")
+		var pids []byte
+		testbed.Eventually(t, "the server runs", func() bool { pids, _ = os.ReadFile(pidFile); return len(pids) > 0 })
+		if ending == 0 {
+			w.exchange(`{"method":"notifications/cancelled","params":{"requestId":"stuck"}}`+"\n"+
+				callLine("2", `{"symbol":"Store","timeoutMs":1000}`), `"id":2`, "timed out after 1000 ms", `"isError":true`)
+			if again, _ := os.ReadFile(pidFile); string(again) != string(pids) {
+				t.Errorf("a cancelled call restarted the server: %q", again)
+			}
+			_ = w.in.Close()
+		} else {
+			testbed.Must(t, w.Process.Signal(ending))
+		}
+		if _ = w.Wait(); w.ProcessState.ExitCode() != status {
+			t.Errorf("after %v: %v, want status %d", ending, w.ProcessState, status)
+		}
+		pid, _ := strconv.Atoi(strings.TrimSpace(string(pids)))
+		testbed.Eventually(t, "the language server is gone", func() bool { return syscall.Kill(pid, 0) != nil })
+	}
+}
