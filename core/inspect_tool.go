@@ -1,9 +1,11 @@
 package core
 
 import (
+	"cmp"
 	"context"
 
 	"codeintel/core/access"
+	"codeintel/core/feedback"
 	"codeintel/core/navigate"
 	"codeintel/core/symbols"
 	"codeintel/core/workspace"
@@ -15,6 +17,7 @@ type InspectArguments struct {
 	Action string `json:"action" required:"true" enum:"status,diagnostics,definition,references,hover,symbols,workspace_symbols,implementations,type_definition,callers,callees,source,feedback"`
 	symbols.Target
 	Query string `json:"query,omitempty" max:"1024" doc:"For workspace_symbols: part of a name."`
+	Since string `json:"since,omitempty" max:"1024" doc:"For diagnostics: a git revision; only what the working tree has introduced since."`
 	navigate.Page
 }
 
@@ -41,7 +44,11 @@ func inspect(ctx context.Context, c *workspace.Context, a InspectArguments) (Res
 	defer cancel()
 	switch a.Action {
 	case "feedback":
-		return inspectFeedback(ctx, w)
+		var saved []string
+		if a.Path != "" {
+			saved = append(saved, a.Path)
+		}
+		return inspectFeedback(ctx, w, feedback.Request{Saved: saved, Limit: a.Limit})
 	case "diagnostics":
 		return diagnostics(ctx, w, a)
 	case "symbols":
@@ -73,7 +80,7 @@ func inspect(ctx context.Context, c *workspace.Context, a InspectArguments) (Res
 }
 
 func diagnostics(ctx context.Context, w *workspace.Workspace, a InspectArguments) (Result, error) {
-	if a.Path == "" {
+	if a.Path == "" && a.Since == "" {
 		return nil, model.Problemf(model.InvalidArgument, `diagnostics needs path; name a file, or a folder such as "."`)
 	}
 	path, isFolder, err := symbols.Identify(w, a.Path)
@@ -82,16 +89,27 @@ func diagnostics(ctx context.Context, w *workspace.Workspace, a InspectArguments
 		return nil, err
 	case !w.Root.Owns(path):
 		return nil, model.Problemf(workspace.NotChecked, "not checked: %s is a dependency; name one of the project's own files", a.Path)
+	case a.Since != "":
+		return feedback.Since(ctx, w, reachOf, path, a.Since, a.Limit)
 	case isFolder:
 		return navigate.CheckFolder(ctx, w, path, a.Page)
 	}
-	checked := navigate.CheckFile(ctx, w, path)
-	observe(w, checked)
-	return navigate.Paged(checked.Report, a.Page), nil
+	return navigate.Paged(checkFile(ctx, w, path).Report, a.Page), nil
 }
 
-func observe(*workspace.Workspace, workspace.Checked) {}
+// asked is feedback that the agent asked for, which is never answered with silence.
+type asked struct{ feedback.Feedback }
 
-func inspectFeedback(context.Context, *workspace.Workspace) (Result, error) {
-	return nil, model.Problemf(model.Unsupported, "feedback is not built yet")
+func (a asked) Text() string {
+	return cmp.Or(a.Feedback.Text(), "no source file has changed since the last feedback")
+}
+
+func inspectFeedback(ctx context.Context, w *workspace.Workspace, request feedback.Request) (Result, error) {
+	tracker := trackerOf(w)
+	first := !tracker.Following()
+	result, err := collect(ctx, w, w.Config.CompletionWaitMS, request)
+	if first && len(request.Saved) == 0 {
+		result.Notes = append(result.Notes, `edits are followed from now on; for earlier ones ask for diagnostics with since "HEAD"`)
+	}
+	return asked{result}, err
 }

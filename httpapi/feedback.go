@@ -1,3 +1,38 @@
 package httpapi
 
-func (s *Server) feedbackRoutes() []route { return nil }
+import (
+	"context"
+	"net/http"
+
+	"codeintel/core"
+	"codeintel/core/feedback"
+	"codeintel/core/workspace"
+)
+
+func (s *Server) feedbackRoutes() []route {
+	reply := feedback.Feedback{}
+	return []route{
+		{http.MethodPost, contextPath + "/turn", "Mark the start of the agent's turn.", nil, reply, answerWith(core.BeginTurn)},
+		{http.MethodPost, contextPath + "/saved", "Report written files, and hear what they broke.", core.Save{}, reply, inContext(saved)},
+		{http.MethodPost, contextPath + "/feedback", "Feedback that has not been delivered yet.", nil, reply, answerWith(core.Feedback)},
+		{http.MethodPost, contextPath + "/complete", "What the turn has left broken, and whether to resume.", nil, reply, answerWith(core.Complete)},
+	}
+}
+
+func answerWith(call func(context.Context, *workspace.Context) core.Reply) func(*exchange) error {
+	return inContext(func(x *exchange, c *workspace.Context) error {
+		// Until the body is read, the server cannot tell that the caller has gone.
+		if _, err := x.body(); err != nil {
+			return err
+		}
+		return x.run(func(ctx context.Context) core.Reply { return call(ctx, c) })
+	})
+}
+
+func saved(x *exchange, c *workspace.Context) error {
+	var save core.Save
+	if err := x.decode(&save); err != nil {
+		return err
+	}
+	return x.run(func(ctx context.Context) core.Reply { return core.Saved(ctx, c, save) })
+}

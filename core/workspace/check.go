@@ -32,6 +32,8 @@ const (
 type Checked struct {
 	model.Report
 	Text *text.Text
+	// Stamp differs between verdicts that were reached with other servers, manifests or dependencies.
+	Stamp string
 	// Stray: the project's settings leave the file out, so default ones applied.
 	Stray bool
 
@@ -146,7 +148,8 @@ func (r *Route) check(ctx context.Context, path string, lane Lane) Checked {
 	}
 	verdict, doc, generation, err := server.Check(ctx, r.launch, class, path)
 	checked := r.Interpret(doc, verdict, err)
-	if checked.Generation = generation; r.env.Confirm != nil && checked.Status == model.Current {
+	checked.Generation, checked.Stamp = generation, r.launch.Argv[0]+r.launch.Stamp
+	if r.env.Confirm != nil && checked.Status == model.Current {
 		r.env.Confirm(ctx, &checked)
 	}
 	return checked
@@ -214,6 +217,7 @@ func (w *Workspace) combine(path string, content *text.Text, parts []Checked) Ch
 		whole.Status, whole.Code = model.Weakest(whole.Status, part.Status), cmp.Or(whole.Code, part.Code)
 		whole.Sources = append(whole.Sources, model.Source{Server: part.Server, Status: part.Status, Version: part.Version, Untested: part.untested})
 		whole.Notes, whole.Stray = append(whole.Notes, part.Notes...), whole.Stray || part.Stray
+		whole.Stamp += part.Stamp
 		if part.Reason != "" {
 			reasons = append(reasons, part.Reason)
 		}

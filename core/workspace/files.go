@@ -54,10 +54,21 @@ func (w *Workspace) InCheckout(checkout string) func(path string) bool {
 // SourcesChanged reports whether a source file or manifest has changed after seq, as of the last Sync.
 func (w *Workspace) SourcesChanged(seq watch.Seq) bool {
 	changes, _, known := w.Watcher.Since(seq)
-	swept := w.Sweeps()
+	swept, rules := w.Sweeps(), sync.OnceValue(w.ignoreRules)
 	return !known || slices.ContainsFunc(changes, func(c model.Change) bool {
-		return swept(c.Path) || slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool { return l.Configures(c.Path) })
+		return (swept(c.Path) || Configures(c.Path)) && !rules().Ignored(c.Path, false)
 	})
+}
+
+// Configures reports whether a file is a manifest or the settings of some language.
+func Configures(path string) bool {
+	return slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool { return l.Configures(path) })
+}
+
+// IsSource returns a test for the project's own files that Sweeps accepts and git does not ignore.
+func (w *Workspace) IsSource() func(path string) bool {
+	swept, rules := w.Sweeps(), sync.OnceValue(w.ignoreRules)
+	return func(path string) bool { return swept(path) && w.Root.Owns(path) && !rules().Ignored(path, false) }
 }
 
 // ignoreRules returns git's rules as they are now.

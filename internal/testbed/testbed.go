@@ -152,7 +152,12 @@ func Decode[T any](t testing.TB, reply core.Reply) T {
 	if _, wanted := any(result).(core.Failure); reply.Failed() != wanted {
 		t.Fatalf("unexpected reply: %s", reply.Text())
 	}
-	reply.Whole = true
-	Must(t, json.Unmarshal(reply.JSON(), &result))
+	decodeInto(t, reply, &result)
 	return result
+}
+
+func decodeInto(t testing.TB, reply core.Reply, into any) {
+	t.Helper()
+	reply.Whole = true
+	Must(t, json.Unmarshal(reply.JSON(), into))
 }

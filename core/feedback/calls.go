@@ -1,0 +1,146 @@
+package feedback
+
+import (
+	"context"
+	"slices"
+
+	"codeintel/core/workspace"
+	"codeintel/internal/model"
+)
+
+// turn is the agent's work since it was last given a task.
+type turn struct {
+	generation int             // rises with each batch of edits
+	resumedAt  int             // the generation for which the agent was last sent back
+	told       map[string]bool // the causes that it has heard of, with examples
+}
+
+// Request is one call for feedback. It waits until its context ends.
+type Request struct {
+	// Saved are the files or folders that the caller has just written, moved or removed.
+	Saved []string
+	// Completing: the agent wants to end its turn, and hears of all that it has left broken.
+	Completing bool
+	// Limit is the most findings to list.
+	Limit int
+}
+
+// Note takes in a save and starts its checks, but delivers nothing.
+func (t *Tracker) Note(w *workspace.Workspace, names []string) error {
+	ledgerOf(w).setActive(t, true)
+	var paths, refusals, skipped []string
+	swept := w.Sweeps()
+	for _, name := range names {
+		switch path, err := w.Root.Resolve(name); {
+		case err != nil:
+			refusals = append(refusals, "not checked: "+err.Error())
+		case swept(path):
+			paths = append(paths, path)
+		default:
+			skipped = append(skipped, w.Root.Rel(path))
+		}
+	}
+	t.mu.Lock()
+	t.outbox.note(refusals...)
+	t.outbox.skipped = append(t.outbox.skipped, skipped[:min(len(skipped), listLimit-len(t.outbox.skipped))]...)
+	t.mu.Unlock()
+	return t.notice(w, paths, false)
+}
+
+// Collect returns what has not been delivered yet, once the checks are done or ctx ends.
+func (t *Tracker) Collect(ctx context.Context, w *workspace.Workspace, request Request) (Feedback, error) {
+	if err := t.Note(w, request.Saved); err != nil {
+		return Feedback{}, err
+	}
+	// The last look comes after the wait, so that nothing is told of a text that is gone.
+	for waiting := true; waiting; {
+		waiting = t.wait(ctx)
+		if err := t.notice(w, nil, false); err != nil {
+			return Feedback{}, err
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	feedback := t.deliverLocked(request)
+	if request.Completing && !feedback.Resume {
+		t.ledger.setActive(t, false)
+		t.endTurnLocked()
+	}
+	return feedback, nil
+}
+
+// wait returns when the checks are done or ctx ends, or with true if they are paused.
+func (t *Tracker) wait(ctx context.Context) (paused bool) {
+	for ctx.Err() == nil && t.life.Err() == nil {
+		t.mu.Lock()
+		idle, paused, news := t.idleLocked(), t.paused, t.news
+		t.mu.Unlock()
+		if idle || paused {
+			return !idle
+		}
+		select {
+		case <-news:
+		case <-ctx.Done():
+		}
+	}
+	return false
+}
+
+// BeginTurn marks the start of a turn. What changed before it is not the agent's to fix.
+func (t *Tracker) BeginTurn(w *workspace.Workspace) error {
+	ledgerOf(w).setActive(t, true)
+	err := t.notice(w, nil, true)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.endTurnLocked()
+	return err
+}
+
+func (t *Tracker) endTurnLocked() {
+	t.turn.told = nil
+	for _, known := range t.records {
+		for i, f := range known.findings {
+			if !f.untold {
+				known.findings[i].cause = nil
+			}
+		}
+	}
+}
+
+func (t *Tracker) pendingLocked() []string {
+	var edited, others []string
+	for path, work := range t.tasks {
+		if work.edited {
+			edited = append(edited, t.workspace.Root.Rel(path))
+		} else {
+			others = append(others, t.workspace.Root.Rel(path))
+		}
+	}
+	slices.Sort(edited)
+	slices.Sort(others)
+	return append(edited, others...)
+}
+
+// gatherLocked returns the findings to tell, and whether one of them should send the agent back.
+func (t *Tracker) gatherLocked(completing bool) (found []finding, blocking bool) {
+	for path, known := range t.records {
+		// While a plan is awaited, any file may be about to be checked again.
+		_, justChecked := t.outbox.files[path]
+		if t.tasks[path] != nil || known.unconfirmed || t.planning > 0 && !justChecked {
+			continue
+		}
+		for i := range known.findings {
+			f := &known.findings[i]
+			isError := f.Severity == model.Error
+			if f.cause == nil || !f.untold && (!completing || !isError) {
+				continue
+			}
+			author := f.cause.authorFor(t, t.ledger)
+			if f.untold = false; author != others {
+				found, blocking = append(found, *f), blocking || isError && author == self
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b finding) int { return a.CompareUrgency(b.Diagnostic) })
+	return found, blocking
+}

@@ -1,0 +1,108 @@
+package feedback
+
+import (
+	"context"
+
+	"codeintel/core/workspace"
+	"codeintel/internal/git"
+	"codeintel/internal/text"
+)
+
+// keptBytes bounds the texts held in memory when following starts. A file that git has takes none.
+const keptBytes = 64 << 20
+
+// version is what a file held when it was last looked at. A file with none did not exist.
+type version struct {
+	text *text.Text
+	repo *git.Repo // with blob, where git has the text
+	blob string
+	// guessed: the file changed before it was first read, so git's text stands in.
+	guessed bool
+}
+
+// load returns nil if the text is not known.
+func (v version) load(ctx context.Context, path string) *text.Text {
+	if v.text != nil || v.repo == nil {
+		return v.text
+	}
+	content, _ := v.repo.Blob(ctx, v.blob, path) // then it is not known
+	return content
+}
+
+func (v version) holds(content *text.Text) bool {
+	return content != nil && (v.text.Equal(content) || v.text == nil && v.blob != "" && git.Matches([]byte(content.String()), v.blob))
+}
+
+// commits reads the last commit of each checkout, once.
+type commits struct {
+	workspace *workspace.Workspace
+	heads     map[string]head
+}
+
+type head struct {
+	repo *git.Repo
+	tree map[string]string
+}
+
+func (c *commits) version(ctx context.Context, path string) version {
+	checkout := c.workspace.Root.Checkout(path)
+	found, known := c.heads[checkout]
+	if !known {
+		// Without git or a commit, there is simply no earlier text.
+		if found.repo, _ = git.Open(c.workspace.Root, checkout, c.workspace.Caller().Env); found.repo != nil {
+			if commit, err := found.repo.Commit(ctx, "HEAD"); err == nil {
+				found.tree, _ = found.repo.Tree(ctx, commit)
+			}
+		}
+		c.heads[checkout] = found
+	}
+	if blob := found.tree[path]; blob != "" {
+		return version{repo: found.repo, blob: blob}
+	}
+	return version{}
+}
+
+// snapshot records every source file as it is now. Those that are named, and any
+// that change meanwhile, have been edited already: for them it takes the last commit.
+func (t *Tracker) snapshot(ctx context.Context, w *workspace.Workspace, edited []string) error {
+	seq, err := w.Sync(ctx)
+	if err != nil {
+		return err
+	}
+	committed := commits{workspace: w, heads: map[string]head{}}
+	versions, room := map[string]version{}, keptBytes
+	for _, path := range w.Watcher.Files(w.Root.String(), w.IsSource()) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		content, _ := text.Read(path) // an unreadable file has no known text
+		v := committed.version(ctx, path)
+		if !v.holds(content) {
+			if v = (version{}); content != nil && len(content.String()) <= room {
+				v.text, room = content, room-len(content.String())
+			}
+		}
+		versions[path] = v
+	}
+	if _, err := w.Sync(ctx); err != nil {
+		return err
+	}
+	changes, _, _ := w.Watcher.Since(seq)
+	for _, change := range changes {
+		if _, existed := versions[change.Path]; existed {
+			edited = append(edited, change.Path)
+		}
+	}
+	for _, path := range edited {
+		v := committed.version(ctx, path)
+		v.guessed = true
+		versions[path] = v
+	}
+	for checkout := range committed.heads {
+		t.moves.skipTo(checkout)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.versions, t.watcher, t.cursor = versions, w.Watcher, seq
+	return ctx.Err()
+}

@@ -1,0 +1,123 @@
+package feedback
+
+import (
+	"maps"
+	"slices"
+
+	"codeintel/core/workspace"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+)
+
+// notice takes in every change since the last look, and starts the checks. saved
+// are the files that the caller says it wrote. If inherited, it made none of the others.
+func (t *Tracker) notice(w *workspace.Workspace, saved []string, inherited bool) error {
+	t.noticing.Lock()
+	defer t.noticing.Unlock()
+	if err := t.follow(w, saved); err != nil {
+		return err
+	}
+	if _, err := w.Sync(t.life, saved...); err != nil {
+		return err
+	}
+	changes, end, known := w.Watcher.Since(t.cursor)
+	paths, created := slices.Clone(saved), map[string]bool{}
+	if !known || w.Watcher != t.watcher {
+		paths = slices.AppendSeq(append(paths, w.Watcher.Files(w.Root.String(), w.IsSource())...), maps.Keys(t.versions))
+		changes = nil
+	}
+	isSource, reconfigured := w.IsSource(), false
+	for _, change := range changes {
+		created[change.Path] = change.Kind == model.Created
+		if _, followed := t.versions[change.Path]; followed || isSource(change.Path) {
+			paths = append(paths, change.Path)
+		}
+		reconfigured = reconfigured || workspace.Configures(change.Path)
+	}
+	slices.Sort(paths)
+
+	shared := ledgerOf(w)
+	mine, foreign := &batch{alone: shared.alone(t)}, []Edit(nil)
+	var unchanged, notes []string
+	byGit := t.moves.byGit(t.life, w)
+	for _, path := range slices.Compact(paths) {
+		claimed := slices.Contains(saved, path)
+		earlier, existed := t.versions[path]
+		edit, changed := t.advance(path)
+		if claimed {
+			shared.claim(path, claim{t, digestOf(edit.After)})
+		}
+		switch by := shared.claimant(edit); {
+		case !changed && claimed:
+			unchanged = append(unchanged, path)
+		case !changed:
+		case !claimed && (inherited || by != nil && by != t || byGit(edit)):
+			foreign = append(foreign, edit)
+		default:
+			edit.Before = earlier.load(t.life, path)
+			edit.Blind = edit.Before == nil && (existed || !created[path] && !isSource(path))
+			if earlier.guessed && !edit.Blind {
+				notes = append(notes, w.Root.Rel(path)+" was edited before it was first seen, so it is compared with the last commit")
+			}
+			mine.edits = append(mine.edits, edit)
+		}
+	}
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.cursor, t.watcher = end, w.Watcher
+	t.outbox.note(notes...)
+	if reconfigured && !inherited {
+		t.outbox.note("project settings changed; their effect on files not listed is unchecked (ask for diagnostics of a folder)")
+	}
+	if len(foreign) > 0 || reconfigured {
+		t.distrustLocked(foreign)
+	}
+	t.beginLocked(mine, unchanged)
+	return nil
+}
+
+// advance reads a file and makes that its last known version. One that can no longer
+// be read as source counts as emptied, so that it is checked and the reason is told.
+func (t *Tracker) advance(path string) (edit Edit, changed bool) {
+	earlier, existed := t.versions[path]
+	content, err := text.Read(path)
+	switch {
+	case model.Is(err, model.NotFound), model.Is(err, model.NotRegularFile):
+		delete(t.versions, path)
+		return Edit{Path: path}, existed
+	case err != nil:
+		t.versions[path] = version{}
+		return Edit{Path: path, After: text.New("")}, true
+	}
+	t.versions[path] = version{text: content}
+	return Edit{Path: path, After: content}, !earlier.holds(content)
+}
+
+// distrustLocked follows changes that are not this agent's: no record is exact any
+// more, and what it still has to fix may be fixed.
+func (t *Tracker) distrustLocked(foreign []Edit) {
+	for _, edit := range foreign {
+		delete(t.epoch, edit.Path)
+		if edit.After == nil {
+			delete(t.records, edit.Path)
+			delete(t.tasks, edit.Path)
+		}
+	}
+	for _, known := range t.records {
+		known.basis = ""
+	}
+	t.enqueueLocked(t.owingLocked(), nil)
+}
+
+// owingLocked lists the files with findings that this turn's edits caused.
+func (t *Tracker) owingLocked() []string {
+	var paths []string
+	for path, known := range t.records {
+		if slices.ContainsFunc(known.findings, func(f finding) bool { return f.cause != nil }) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}

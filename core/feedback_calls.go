@@ -1,0 +1,103 @@
+package core
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"codeintel/core/access"
+	"codeintel/core/feedback"
+	"codeintel/core/navigate"
+	"codeintel/core/workspace"
+)
+
+func init() {
+	statusParts = append(statusParts, func(c *workspace.Context, _ *workspace.Workspace, s *Status) {
+		if tracker, following := workspace.Attached[*feedback.Tracker](c); following {
+			pending := append(s.Pending, tracker.Pending()...)
+			slices.Sort(pending)
+			s.Pending = slices.Compact(pending)
+			s.Pending = s.Pending[:min(len(s.Pending), navigate.DefaultLimit)]
+		}
+	})
+}
+
+// Save is the body of a report of written files.
+type Save struct {
+	Paths []string `json:"paths" required:"true" max:"10000" doc:"Files that were written, moved or removed."`
+	Defer bool     `json:"defer,omitempty" doc:"Start the checks, but deliver nothing now."`
+}
+
+// Saved answers a save with what it broke, within post_edit_wait_ms.
+func Saved(ctx context.Context, c *workspace.Context, save Save) Reply {
+	return automatic(ctx, c, func(ctx context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
+		if save.Defer {
+			return feedback.None(), trackerOf(w).Note(w, save.Paths)
+		}
+		return collect(ctx, w, w.Config.PostEditWaitMS, feedback.Request{Saved: save.Paths})
+	})
+}
+
+// Feedback returns what has not been delivered yet, changes made by a shell included.
+func Feedback(ctx context.Context, c *workspace.Context) Reply { return Saved(ctx, c, Save{}) }
+
+// Complete says what the turn has left broken, within completion_wait_ms.
+func Complete(ctx context.Context, c *workspace.Context) Reply {
+	return automatic(ctx, c, func(ctx context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
+		return collect(ctx, w, w.Config.CompletionWaitMS, feedback.Request{Completing: true})
+	})
+}
+
+// BeginTurn marks the start of an agent's turn.
+func BeginTurn(ctx context.Context, c *workspace.Context) Reply {
+	return automatic(ctx, c, func(_ context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
+		return feedback.None(), trackerOf(w).BeginTurn(w)
+	})
+}
+
+// automatic runs a call that the agent did not ask for, unless the config switches those off.
+func automatic(ctx context.Context, c *workspace.Context, work func(context.Context, *workspace.Workspace) (feedback.Feedback, error)) Reply {
+	return Run(ctx, c, access.Semantic, func(ctx context.Context) (Result, error) {
+		if !c.Config().AutomaticDiagnostics {
+			return feedback.Off(), nil
+		}
+		w, err := c.Workspace(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return work(ctx, w)
+	})
+}
+
+func trackerOf(w *workspace.Workspace) *feedback.Tracker { return feedback.For(w.Context, reachOf) }
+
+func collect(ctx context.Context, w *workspace.Workspace, waitMS int, request feedback.Request) (feedback.Feedback, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(waitMS)*time.Millisecond)
+	defer cancel()
+	return trackerOf(w).Collect(ctx, w, request)
+}
+
+// beforeWrite makes sure that the texts which a tool is about to replace are known.
+func beforeWrite(w *workspace.Workspace) {
+	_ = trackerOf(w).Follow(w) // afterWrite reports any problem
+}
+
+// afterWrite is the feedback on files that a tool has written. A failed check never fails the write.
+func afterWrite(ctx context.Context, w *workspace.Workspace, paths []string) feedback.Feedback {
+	result, err := collect(ctx, w, w.Config.PostEditWaitMS, feedback.Request{Saved: paths})
+	if err != nil {
+		return feedback.Failed(err)
+	}
+	return result
+}
+
+// checkFile also starts following the project, since an edit is likely to come next.
+func checkFile(ctx context.Context, w *workspace.Workspace, path string) workspace.Checked {
+	tracker, following := trackerOf(w), make(chan error, 1)
+	go func() { following <- tracker.Follow(w) }()
+	checked := navigate.CheckFile(ctx, w, path)
+	if <-following == nil {
+		tracker.Observe(w, checked)
+	}
+	return checked
+}
