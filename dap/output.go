@@ -42,6 +42,10 @@ func (s secrets) tail(text string, limit int) string {
 		_, size := utf8.DecodeLastRuneInString(text[:from])
 		from -= size
 	}
+	// A whole first line reads better, where that costs little.
+	if end := strings.IndexByte(text[from:min(len(text), from+200)], '\n'); from > 0 && text[from-1] != '\n' && end >= 0 && from+end+1 < len(text) {
+		from += end + 1
+	}
 	for _, end, split := straddling(values, text, from); split; _, end, split = straddling(values, text, from) {
 		from = end
 	}

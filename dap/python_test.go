@@ -96,6 +96,13 @@ def test_error():
 def test_assertion():
     got = price([4], 2)
     assert got == 3  # @assert
+
+def test_caught():
+    try:
+        price([5], 0)
+    except ArithmeticError as error:
+        caught = error
+    assert not caught  # @caught
 -- manage.py --
 import sys
 from django.conf import settings
@@ -131,7 +138,11 @@ func TestPytestStopsWhereATestFailed(t *testing.T) {
 	if r.do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2.0"); len(r.now.Locals) != 1 {
 		r.fatalf("want no other locals")
 	}
-	r.do(dap.Continue).wantExit(1).wantOutput("2 failed, 1 passed, 1 skipped, 1 xfailed")
+	r.do(dap.Continue).wantStop("exception", "caught").wantLocal("caught", "ZeroDivisionError('division by zero') raised at shop.py:3")
+	if locals, _, err := r.Locals(t.Context(), r.now.Generation, r.now.Frames[1].ID, 0); err != nil || locals[0].Value != "[5]" {
+		r.fatalf("want the frame that raised, not %v, %v", locals, err)
+	}
+	r.do(dap.Continue).wantExit(1).wantOutput("3 failed, 1 passed, 1 skipped, 1 xfailed")
 }
 
 func TestDjangoStopsWhereATestFailed(t *testing.T) {

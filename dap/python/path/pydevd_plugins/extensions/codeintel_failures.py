@@ -13,11 +13,36 @@ from typing import Any, Callable
 
 from _pydevd_bundle.pydevd_constants import get_global_debugger
 
+from . import codeintel_values as values
+
 
 def stop_at(exc_info: Any) -> None:
     debugger = get_global_debugger()
-    if debugger is not None and exc_info is not None:
+    if debugger is None or exc_info is None:
+        return
+    _, error, entry = exc_info
+    # The debugger lists the frames of an exception's context after its own.
+    borrowed = type(error) is AssertionError and error.__context__ is None
+    if borrowed:
+        error.__context__ = kept_exception(entry)
+    try:
         debugger.trigger_exception_handler(tuple(exc_info))
+    finally:
+        if borrowed:
+            error.__context__ = None
+
+
+def kept_exception(entry: Any) -> Any:
+    """Finds an exception that a harness caught and handed to the test, as in result.exception."""
+    found = None
+    while entry is not None:
+        if entry.tb_frame.f_code.co_name.startswith("test"):
+            for local in list(entry.tb_frame.f_locals.values()):
+                for value in (local, values.attributes(local).get("exception")):
+                    if issubclass(type(value), Exception) and values.traceback_of(value) is not None:
+                        found = value
+        entry = entry.tb_next
+    return found
 
 
 def patch_unittest(module: Any) -> None:

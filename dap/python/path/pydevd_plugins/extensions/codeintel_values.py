@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import collections
 import itertools
+import os
 import sys
 import types
 from typing import Any, Iterator
@@ -116,7 +117,24 @@ def _describe(value: Any, depth: int) -> str:
     if base := base_among(value, BRACKETS):
         text = _describe_collection(value, base, depth)
         return text if type(value) is base and base in (list, tuple, set, dict) else f"{name}({text})"
+    if issubclass(type(value), BaseException):
+        return _describe_exception(value, depth)
     return _describe_object(value, depth)
+
+
+def traceback_of(error: object) -> Any:
+    return BaseException.__dict__["__traceback__"].__get__(error)
+
+
+def _describe_exception(error: object, depth: int) -> str:
+    arguments = BaseException.__dict__["args"].__get__(error)[: PARTS_SHOWN[-1]]
+    shown = ", ".join(describe(item, depth + 1) for item in arguments) if depth <= len(PARTS_SHOWN) else "..."
+    text, entry = f"{class_name(error)}({shown})", traceback_of(error)
+    while entry is not None and entry.tb_next is not None:
+        entry = entry.tb_next
+    if entry is None:
+        return text
+    return f"{text} raised at {os.path.basename(entry.tb_frame.f_code.co_filename)}:{entry.tb_lineno}"
 
 
 def _describe_text(value: Any, base: Any, depth: int) -> str:

@@ -16,7 +16,7 @@ from _pydevd_bundle.pydevd_utils import ScopeRequest
 
 from . import codeintel_values as values
 
-DEFINITIONS = (type, types.ModuleType, *values.CALLABLES)
+DEFINITIONS = (type, type(annotations), types.ModuleType, *values.CALLABLES)
 # What pytest's rewritten assertions and pydevd itself leave in a frame.
 INTERNAL_PREFIXES = ("@py", "_pydev", "__pydevd")
 
