@@ -11,6 +11,7 @@ import importlib.util
 import sys
 from typing import Any, Callable
 
+from _pydevd_bundle import pydevd_frame_utils as frame_utils
 from _pydevd_bundle.pydevd_constants import get_global_debugger
 
 from . import codeintel_values as values
@@ -116,7 +117,21 @@ class PatchOnImport:
         return spec
 
 
+def list_causes_innermost_first() -> None:
+    """pydevd lists the frames of a chained exception the other way round from any stack."""
+    outermost_first = frame_utils.create_frames_list_from_exception_cause
+
+    def innermost_first(*args: Any, **kwargs: Any) -> Any:
+        found = outermost_first(*args, **kwargs)
+        if found is not None:
+            found._frames.reverse()
+        return found
+
+    frame_utils.create_frames_list_from_exception_cause = innermost_first
+
+
 def install() -> None:
+    list_causes_innermost_first()
     for name in [name for name in PATCHES if name in sys.modules]:
         apply(PATCHES.pop(name), sys.modules[name])
     sys.meta_path.insert(0, PatchOnImport())
