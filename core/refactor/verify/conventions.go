@@ -120,12 +120,11 @@ func (n *naming) checkDecorators(d names.Declaration) {
 func (n *naming) checkMember(d names.Declaration) {
 	n.flagMatch(d.File, d.Owner, selfLookup[n.language], "this can reach the class's members by a computed name")
 	owner := d.Owner.Child("name").Text()
-	used := slices.ContainsFunc(n.old, func(use names.Use) bool { return use.Role == names.Access && n.touched(siteOf(use)) })
 	switch {
 	case n.foreignBase == "":
 	case d.IsData() && d.Node.Field != "attribute":
 		n.flag(Convention, d.Use, "its class extends %s, which may read, print or store fields by their names", n.foreignBase)
-	case !used || dispatchedName.MatchString(n.Old):
+	case !n.isAccessed() || dispatchedName.MatchString(n.Old):
 		n.flag(Convention, d.Use, "its class extends %s, which may call this by its name", n.foreignBase)
 	}
 	if !d.IsData() {

@@ -58,10 +58,27 @@ func (r *run) checkName(ctx context.Context) (related []string, exposed edits.Pl
 			related = append(related, use.File.Path)
 		}
 	}
-	// Only a member can matter to a file that spells neither name: types match by their members.
-	return related, slices.DeleteFunc(slices.Clone(r.Plan), func(file edits.File) bool {
-		return !slices.ContainsFunc(n.declarations, func(d names.Declaration) bool { return d.Kind == names.Member && d.File.Path == file.Path })
+	// Only a member can matter to a file that spells neither name, since types match by their
+	// members. In Python that takes a protocol.
+	for _, file := range r.Plan {
+		declares := slices.ContainsFunc(n.declarations, func(d names.Declaration) bool { return d.Kind == names.Member && d.File.Path == file.Path })
+		if declares && (n.language != names.Python || n.meetsProtocol()) {
+			exposed = append(exposed, file)
+		}
+	}
+	return related, exposed
+}
+
+// meetsProtocol reports whether a Python member may be what some protocol asks for: the
+// project has one with that member, or leaves it to other code to use the member.
+func (n *naming) meetsProtocol() bool {
+	return !n.isAccessed() || slices.ContainsFunc(n.old, func(use names.Use) bool {
+		return use.Role == names.Declared && names.IsProtocol(use.Declaration().Owner)
 	})
+}
+
+func (n *naming) isAccessed() bool {
+	return slices.ContainsFunc(n.old, func(use names.Use) bool { return use.Role == names.Access && n.touched(siteOf(use)) })
 }
 
 // survey finds what the subject is, where both names occur, and what they mean there.
@@ -192,10 +209,13 @@ func (n *naming) inCode(use names.Use) bool {
 	return use.Role.IsCode() && names.LanguageOf(use.File.Path) == n.language
 }
 
-// mayConcern reports false for a use that plainly means something else, and goes on doing so.
+// mayConcern reports whether the edit can change what the server finds at a use.
 func (n *naming) mayConcern(use names.Use) bool {
 	meaning := n.meanings[siteOf(use)]
-	return n.kind == names.Member || len(meaning) == 0 || slices.ContainsFunc(meaning, n.touched)
+	if n.language == names.Script && n.kind == names.Member && (use.Role == names.Declared || use.Role == names.Key) {
+		return true // a type that matches the subject's by its members
+	}
+	return slices.ContainsFunc(meaning, n.touched) || n.kind == names.Global && use.Role == names.Imported && len(meaning) == 0
 }
 
 // resolve asks what each use in code means now.
