@@ -56,7 +56,7 @@ func (c *call) moveFile(ctx context.Context) (worked edit, err error) {
 	}
 	worked.title = fmt.Sprintf("Move %s to %s", c.w.Root.Rel(c.Path), c.w.Root.Rel(to))
 	if notUpdated != "" {
-		worked.notes = append(worked.notes, "imports are NOT updated: "+notUpdated)
+		worked.Unfinished = "imports are NOT updated: " + notUpdated
 	}
 	return worked, err
 }

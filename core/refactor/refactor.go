@@ -6,6 +6,7 @@ package refactor
 import (
 	"context"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -151,7 +152,7 @@ func (c *call) keep(ctx context.Context, p *proposal) (Reply, error) {
 func (c *call) verify(ctx context.Context, request verify.Request) (verify.Outcome, error) {
 	if c.w.Config.VerifyWaitMS == 0 {
 		plan, err := request.Draft.Plan()
-		gap := model.Gap{Kind: "all", Reason: "verify_wait_ms is 0, which switches the checks off"}
+		gap := model.Gap{Kind: "all", Reason: strings.TrimSpace("verify_wait_ms is 0, which switches the checks off. " + request.Unfinished)}
 		return verify.Outcome{Plan: plan, Verdict: verify.Unchecked, Gaps: []model.Gap{gap}}, err
 	}
 	checking, cancel := context.WithTimeout(ctx, time.Duration(c.w.Config.VerifyWaitMS)*time.Millisecond)

@@ -73,8 +73,8 @@ func (n *naming) judgeCode(use names.Use, used, open bool) (Kind, string) {
 func (n *naming) isBuiltCopy(site Site) bool {
 	source := n.declarations[0].File.Path
 	if n.language == names.Python {
-		tail := func(path string) string { return filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path)) }
-		return !n.root.Owns(site.Path) && tail(site.Path) == tail(source)
+		_, installed, found := strings.Cut(site.Path, "-packages/")
+		return found && strings.HasSuffix(source, "/"+installed)
 	}
 	home, _ := root.Nearest(source, n.root.String(), "package.json")
 	other, _ := root.Nearest(site.Path, n.root.String(), "package.json")

@@ -77,6 +77,8 @@ type Request struct {
 	Subject *Subject
 	// Contained: the edit cannot affect any file but those that it touches.
 	Contained bool
+	// Unfinished says what the edit is known to leave undone, or is "".
+	Unfinished string
 }
 
 // Outcome is what the checks found.
@@ -112,6 +114,9 @@ func Verify(ctx context.Context, project Project, request Request) (Outcome, err
 	var err error
 	if r.Plan, err = request.Draft.Plan(); err != nil {
 		return Outcome{}, err
+	}
+	if r.Unfinished != "" {
+		r.Gaps = append(r.Gaps, model.Gap{Kind: "edit", Reason: r.Unfinished})
 	}
 	var related []string
 	exposed := r.Plan
