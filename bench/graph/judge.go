@@ -7,6 +7,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"codeintel/core/workspace"
@@ -85,7 +86,7 @@ func (j *judge) calls(ctx context.Context, path string) (found []serverCall, err
 				continue
 			}
 			var calls []lsp.Call
-			if calls, err = s.Calls(ctx, lsp.Callees, doc, at); model.Is(err, model.NotFound) {
+			if calls, err = s.Calls(ctx, lsp.Callees, doc, at); model.Is(err, model.NotFound) || strings.Contains(fmt.Sprint(err), "is not a function") {
 				err = nil
 			}
 			for _, c := range calls {

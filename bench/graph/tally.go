@@ -25,8 +25,8 @@ func identity(v *graph.View, n graph.Node) string { return n.Path() + " " + v.Cl
 func target(v *graph.View, site graph.Site) []string {
 	n, ok := v.Named(site)
 	if !ok {
-		// Some servers point to a declaration's start and not to its name.
-		if n, ok = v.Around(site); !ok || n.IsFile() || site.At > n.Def().NameAt && v.Class(n) == n {
+		// Some servers point to a declaration's start, or to the function after "name = ".
+		if n, ok = v.Around(site); !ok || n.IsFile() || site.At > n.Def().NameAt+uint32(len(n.Def().Name)+len(" = ")) && v.Class(n) == n {
 			return []string{fmt.Sprintf("%s @%d", site.Path, site.At)}
 		}
 	}

@@ -77,13 +77,19 @@ func (v *View) read(vs values) values {
 		if x.shape != definition || !x.node.kind().IsValue() && !x.node.is(facts.Getter) {
 			return values{x}
 		}
-		if x.node.kind().IsValue() && (len(x.node.file.childrenOf(x.node.id)) > 0 || len(v.attached[x.node.Def().Name]) > 0) &&
-			len(v.table(x.node).members) > 0 {
-			// An object literal, or a value to which methods are assigned.
+		if v.isObject(x.node) {
 			return values{{shape: instance, node: x.node}}
 		}
 		return v.typeOf(x)
 	})
+}
+
+// isObject reports whether a variable has members of its own, from an object
+// literal or from methods that are assigned to it.
+func (v *View) isObject(n Node) bool {
+	d := n.Def()
+	return d.Kind.IsValue() && n.file.family == ecmascript &&
+		(len(d.Bases) > 0 || (len(n.file.childrenOf(n.id)) > 0 || len(v.attached[d.Name]) > 0) && len(v.table(n).members) > 0)
 }
 
 // typeOf is what a variable holds or a function returns.

@@ -35,14 +35,16 @@ func (v *View) locateIncluded(f *file, imported facts.Import) values {
 	return foreignValue
 }
 
-// includedBy is f and all that it includes, directly or not.
+const maxIncluded = 500
+
+// includedBy is f and the nearest of the files that it imports, directly or not.
 func (v *View) includedBy(f *file) map[*file]bool {
 	if v.included == nil {
 		v.included = map[*file]map[*file]bool{}
 	}
 	if v.included[f] == nil {
 		seen := map[*file]bool{f: true}
-		for queue := []*file{f}; len(queue) > 0; queue = queue[1:] {
+		for queue := []*file{f}; len(queue) > 0 && len(seen) < maxIncluded; queue = queue[1:] {
 			for _, next := range v.needs(queue[0]) {
 				if !seen[next] {
 					seen[next], queue = true, append(queue, next)

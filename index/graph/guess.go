@@ -12,6 +12,7 @@ import (
 var libraryNames = wordSet(`get set add append extend insert remove pop push shift clear copy update keys values items entries has delete
 	map filter reduce find some every sort reverse slice splice concat includes indexOf forEach join split replace strip trim
 	format encode decode lower upper startswith endswith match search test exec group read write close flush open seek send
+	toUpperCase toLowerCase startsWith endsWith normalize padStart substring toFixed lstrip rstrip splitlines setdefault
 	then catch finally call apply bind next toString valueOf length size name index count put contains equals hashCode isEmpty
 	len iter clone into unwrap to_string new each first last
 	String Error Close Read Write Len Lock Unlock Add Get Set Done Err Wait Reset`)
@@ -37,7 +38,7 @@ const maxGuesses = 8
 // about their owner, or only that it came out of a library.
 func (v *View) guess(f *file, name string, fromLibrary bool) values {
 	return v.guesses.get(v.resolved, guessKey{f, name, fromLibrary}, func() values {
-		var byNearness [4][]Node
+		var byNearness [5][]Node
 		for _, n := range v.defs[name] {
 			d := n.Def()
 			if n.file.family == f.family && (d.Kind == facts.Method || d.Kind == facts.Field) && (n.file == f || reachable(f, n)) {
@@ -52,9 +53,9 @@ func (v *View) guess(f *file, name string, fromLibrary bool) values {
 			tiers = tiers[:3]
 		}
 		var picked []Node
-		for _, tier := range tiers {
+		for i, tier := range tiers {
 			tier = oneEach(tier)
-			if len(picked)+len(tier) > maxGuesses {
+			if len(picked)+len(tier) > maxGuesses || i >= 3 && len(picked) > 0 {
 				break
 			}
 			picked = append(picked, tier...)
@@ -74,7 +75,8 @@ func reachable(f *file, n Node) bool {
 func isUpper(name string) bool { return name != "" && name[:1] != strings.ToLower(name[:1]) }
 
 // nearness is 0 for a member in f, 1 if f names its owner, 2 if f imports its
-// file or lies beside it, and else 3.
+// file, if only indirectly, or lies beside it, and else 3. A member of an
+// anonymous object in another file is 4.
 func (v *View) nearness(f *file, n Node) int {
 	owner := n.Def().Owner
 	if owner == "" {
@@ -84,9 +86,13 @@ func (v *View) nearness(f *file, n Node) int {
 	switch {
 	case n.file == f:
 		return 0
+	case f.family == ecmascript && n.is(facts.Local):
+		return 4
+	case named && f.family == ecmascript && !v.includedBy(f)[n.file]:
+		return 3
 	case named && (f.family != golang || n.file.folder == f.folder || v.importsFile(f, n.file)):
 		return 1
-	case n.file.folder == f.folder || f.family.byPath && v.importsFile(f, n.file):
+	case n.file.folder == f.folder || f.family == golang && v.importsFile(f, n.file) || f.family != golang && f.family.byPath && v.includedBy(f)[n.file]:
 		return 2
 	}
 	return 3

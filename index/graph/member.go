@@ -81,7 +81,7 @@ func (v *View) memberOf(t Node, name string) values {
 			return own
 		}
 		switch {
-		case t.kind() == facts.Alias || t.kind().IsValue():
+		case t.kind() == facts.Alias || t.kind().IsValue() && len(t.Def().Bases) == 0:
 			return v.content(t.file, t.Def().Type).each(func(x value) values { return v.member(x, name) })
 		case t.kind() == facts.Module && t.file.family == rust:
 			return v.boundByImport(t.file, name)
@@ -114,7 +114,7 @@ func (v *View) inheritedMember(t Node, name string) (found values) {
 func (v *View) basesOf(t Node) (bases values) {
 	for _, part := range v.table(t).parts {
 		for _, base := range part.Def().Bases {
-			bases = append(bases, v.meaning(part.file, base)...)
+			bases = append(bases, v.content(part.file, base)...)
 		}
 	}
 	return bases

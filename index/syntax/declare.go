@@ -31,19 +31,24 @@ func (e *extractor) declare() {
 		if here.marks&markBase != 0 {
 			here.scope = max(e.scopes[here.scope].parent, 0)
 		}
+		e.performAll(e.markers, n)
 		if r, c := e.first(e.openers, n); r != nil && r.verb == "def" {
 			e.define(n, facts.Kind(slices.Index(facts.KindNames[:], r.variant)), c)
 		} else if r != nil && !e.marked(n, markOpen) {
 			e.openAnonymous(n, r.variant == "function")
 		}
-		for _, r := range e.statements.at(it.symbol) {
-			e.buffer = e.matches(r, n, true, e.buffer[:0])
-			for _, c := range e.buffer {
-				e.perform(r, n, c)
-			}
-		}
+		e.performAll(e.statements, n)
 		if it.extra || e.marked(n, markLeading) {
 			e.leading = append(e.leading, n)
+		}
+	}
+}
+
+func (e *extractor) performAll(table ruleTable, n nodeID) {
+	for _, r := range table.at(e.nodes[n].symbol) {
+		e.buffer = e.matches(r, n, true, e.buffer[:0])
+		for _, c := range e.buffer {
+			e.perform(r, n, c)
 		}
 	}
 }
@@ -100,6 +105,10 @@ func (e *extractor) perform(r *rule, n nodeID, c captures) {
 				e.file.Defs[def].Bases = []facts.ExprID{e.expr(facts.Guess, e.expr(facts.Result, e.value(subject), 0), 0)}
 			}
 		})
+	case "spread":
+		if from != facts.TopLevel && e.file.Defs[from].Kind.IsValue() && e.marked(n, markOpen) {
+			e.deferred = append(e.deferred, func() { e.file.Defs[from].Bases = slices.Insert(e.file.Defs[from].Bases, 0, e.value(subject)) })
+		}
 	case "entry":
 		e.file.Settings = append(e.file.Settings[:0], facts.Setting{Key: facts.Command})
 	}
@@ -175,6 +184,10 @@ func (e *extractor) define(n nodeID, kind facts.Kind, c captures) {
 		owner = c[ownerSlot]
 	}
 	outer := e.notes[n].scope
+	// Outside a class, only the object that a variable or an alias names has fields.
+	if where := e.scopes[outer].kind; kind == facts.Field && where != classScope && (where != fileScope || !e.marked(e.nodes[n].parent, markOpen)) {
+		return
+	}
 	lexical := owner == 0 && kind != facts.Method && kind != facts.Field && kind != facts.Test && kind != facts.Extension
 	id := e.addDefinition(n, name, kind, outer)
 	d := &e.file.Defs[id]
@@ -185,7 +198,7 @@ func (e *extractor) define(n nodeID, kind facts.Kind, c captures) {
 			d.Kind = facts.Method
 		}
 	}
-	if kind == facts.Extension {
+	if kind == facts.Extension || name == c[valueSlot] {
 		e.notes[name].marks &^= markBinder
 	}
 	e.defs[id].function, e.defs[id].declared = c[functionSlot], c[typeSlot]

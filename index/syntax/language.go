@@ -62,7 +62,7 @@ var variants = map[string]string{
 	"bind":    "value element parameter alias field self class generic injected",
 	"import":  "name default all head last path prefix",
 	"export":  "name default module all from",
-	"declare": "base params return package route entry key call decorator",
+	"declare": "base params return package route entry key call decorator spread",
 	"expr":    "name member call new same instance element collection tuple either returning self super builtin nothing unknown import path",
 	"type":    "same collection tuple either returning value self builtin nothing unknown quoted",
 	"target":  "name same opaque parts member element",
@@ -70,9 +70,9 @@ var variants = map[string]string{
 
 // A language is a grammar with its compiled rules and options.
 type language struct {
-	grammar                                          grammar
-	openers, statements, expressions, types, targets ruleTable
-	builtins                                         map[string]bool
+	grammar                                                   grammar
+	markers, openers, statements, expressions, types, targets ruleTable
+	builtins                                                  map[string]bool
 	// unparsable finds newer syntax that the grammar lacks. In a file that does
 	// not parse, its groups are blanked for a second try.
 	unparsable *regexp.Regexp
@@ -104,7 +104,7 @@ func loadLanguage(name string) (*language, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s queries: %w", name, err)
 	}
-	tables := map[string]*ruleTable{"def": &l.openers, "scope": &l.openers,
+	tables := map[string]*ruleTable{"mark": &l.markers, "def": &l.openers, "scope": &l.openers,
 		"expr": &l.expressions, "type": &l.types, "target": &l.targets}
 	for _, r := range rules {
 		if !slices.Contains(strings.Fields(variants[r.verb]), r.variant) {

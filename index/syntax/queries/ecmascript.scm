@@ -14,6 +14,8 @@
   right: [(arrow_function) (function_expression)] @function (#eq? @_a "prototype")) @def.method
 (assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name)
   right: [(arrow_function) (function_expression)] @function (#not-eq? @owner "module")) @def.method
+[(shorthand_property_identifier) @name @value (pair key: (property_identifier) @name value: [(identifier) (member_expression) (new_expression)] @value)] @def.field
+(object (spread_element (_) @declare.spread))
 (function_expression name: (_) @name) @def.function
 (export_statement "default" @name value: [(function_expression !name) (arrow_function)] @function) @def.function
 (export_statement "default" @name value: (class !name) @mark.open) @def.class

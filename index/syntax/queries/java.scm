@@ -26,6 +26,7 @@
  (local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @name))
  (formal_parameter type: (_) @type name: (_) @name) (resource type: (_) @type name: (_) @name value: (_) @value)
  (instanceof_expression right: (_) @type name: (_) @name) (catch_formal_parameter (catch_type . (_) @type) name: (_) @name)] @bind.value
+(enhanced_for_statement type: (_) @_a name: (_) @name value: (_) @value (#eq? @_a "var")) @bind.element
 (enhanced_for_statement type: (_) @type name: (_) @name value: (_) @value) @bind.element
 (spread_parameter (_) @type . (variable_declarator name: (_) @name)) @bind.element
 (lambda_expression parameters: [(identifier) @name (inferred_parameters (_) @name)]) @bind.parameter

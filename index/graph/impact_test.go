@@ -1,0 +1,110 @@
+package graph_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"codeintel/index/facts"
+	"codeintel/index/graph"
+)
+
+func dependants(v *graph.View, path string, names ...string) (list []string) {
+	for _, d := range v.Dependants([]string{path}, names) {
+		list = append(list, fmt.Sprint(d.Path, " ", d.Distance))
+	}
+	return list
+}
+
+func TestDependants(t *testing.T) {
+	ts := fixture(t, "typescript")
+	ts.read(t, func(v *graph.View) {
+		expect(t, "a re-export is no step, and users of the name come first", dependants(v, "lib/src/area.ts", "measure"),
+			"app/main.tsx 1", "lib/src/index.ts 1", "app/Page.vue 2", "app/main.test.ts 2")
+	})
+	ts.with("app/old.js", "").read(t, func(v *graph.View) {
+		expect(t, "a deleted module", dependants(v, "app/old.js"), "app/user.js 1")
+		expect(t, "asking leaves no trace", v.Unparsed())
+	})
+	projectOf("-- p/__init__.py --\n-- p/a.py --\nfrom . import b\n-- c.py --\nimport p.b\n-- d.py --\nimport os\n").read(t, func(v *graph.View) {
+		expect(t, "a module that is yet to be indexed", dependants(v, "p/b.py"), "c.py 1", "p/a.py 1")
+	})
+	fixture(t, "go").read(t, func(v *graph.View) {
+		expect(t, "a Go package", dependants(v, "store/store.go", "Item"), "store/memory.go 1", "main.go 1", "store/memory_test.go 1")
+	})
+}
+
+func TestImpactGoesByDistance(t *testing.T) {
+	fixture(t, "python").read(t, func(v *graph.View) {
+		reached, err := v.Impact(context.Background(), v.Find("prices.tax", ""), 2)
+		var got []string
+		for _, r := range reached {
+			got = append(got, fmt.Sprint(r.Distance, " ", spell(r.From, r.Certain)))
+		}
+		expect(t, fmt.Sprint("impact, with error ", err), got, "1 Cart/total", "1 main", "2 rebound", "2 (top level)", "2 homonyms?", "2 test_total?")
+		if tests := v.TestsAmong(reached, false); len(tests) != 1 || tests[0].From.NamePath() != "test_total" {
+			t.Errorf("tests: %v", tests)
+		}
+	})
+	fixture(t, "go").read(t, func(v *graph.View) {
+		reached, _ := v.Impact(context.Background(), v.Find("(*Memory).Get", ""), 1)
+		if len(reached) != 1 || reached[0].From.NamePath() != "main" || reached[0].Certain {
+			t.Errorf("a call through the interface should be a likely dependant: %v", reached)
+		}
+	})
+}
+
+func TestAffectedTestsAndTheirCommands(t *testing.T) {
+	for _, c := range []struct{ fixture, path, old, now, want string }{
+		{"python", "src/shop/prices.py", "return amount", "return 2", "python -m pytest tests/test_cart.py::test_total"},
+		{"python", "src/shop/prices.py", "return text", "return 2", "python -m pytest tests/test_cart.py::test_loads"},
+		{"python", "src/shop/prices.py", "def loads", "def renamed", "python -m pytest tests/test_cart.py"},
+		{"python", "src/shop/cart.py", "find(1)  #", "find(2)  #", ""},
+		{"python", "tests/conftest.py", "Basket([])", "Basket([1])", "python -m pytest tests/test_cart.py::test_total"},
+		{"typescript", "lib/src/make.ts", "return new", "return  new", "npx vitest run app/main.test.ts"},
+		{"go", "store/memory.go", "&Memory{}", "nil", "go test ./store -run '^(TestNew)$'"},
+		{"others", "rust/src/cart.rs", "{ 1 }", "{ 2 }", "(cd ./rust && cargo test -- totals)"},
+	} {
+		before := fixture(t, c.fixture)
+		after := before.with(c.path, strings.Replace(before.files[c.path], c.old, c.now, 1))
+		revision := func(p *project) facts.Revision {
+			all, _ := p.Facts(context.Background(), []string{c.path})
+			return facts.Revision{Content: []byte(p.files[c.path]), Facts: all[0]}
+		}
+		after.read(t, func(v *graph.View) {
+			change := graph.Alteration{Path: c.path, Before: revision(before).Facts, Change: facts.Compare(revision(before), revision(after))}
+			reached, err := v.Affected(context.Background(), []graph.Alteration{change})
+			var tests []graph.Node
+			for _, r := range reached {
+				tests = append(tests, r.From)
+			}
+			commands, rest := v.Commands(tests, func(path string) bool { return after.files[path] != "" })
+			if got := strings.Trim(fmt.Sprint(commands), "[]"); got != c.want || err != nil || len(rest) > 0 || len(change.Edited) == 0 {
+				t.Errorf("%s, %q to %q: %s (%v, %v); want %s", c.path, c.old, c.now, got, rest, err, c.want)
+			}
+		})
+	}
+}
+
+func TestCommandsQuoteWhatAShellWouldRead(t *testing.T) {
+	projectOf("-- -x/it's $(a)/test_a.py --\ndef test_a(): ...\n").read(t, func(v *graph.View) {
+		commands, _ := v.Commands(v.Find("test_a", ""), func(string) bool { return false })
+		expect(t, "command", []string{commands[0].String()}, `python -m pytest './-x/it'\''s $(a)/test_a.py::test_a'`)
+	})
+}
+
+func TestPathsAndOverview(t *testing.T) {
+	fixture(t, "go").read(t, func(v *graph.View) {
+		var steps []string
+		for _, e := range slices.Concat(v.Paths(slices.Concat(v.Find("main", ""), v.Find("Lock", "")))...) {
+			steps = append(steps, e.Relation.String()+" "+spell(e.To, e.Confirmed))
+		}
+		expect(t, "path", steps, "calls Store/Get", "dispatches to Memory/Get?", "calls base/Lock")
+		o := v.Overview(".")
+		route, first := o.Routes[0], o.Packages[0]
+		expect(t, "overview", []string{fmt.Sprint(o.Entries), route.Method, route.Path, route.Handler, first.Folder, first.Needs[0]},
+			"[{main.go 10 main}]", "GET", "/items", "list", ".", "store")
+	})
+}
