@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,14 +28,10 @@ script that runs the tests which the changes can reach. It starts in the root.`,
 			if (len(args) == 1) == (since != "") {
 				return model.Problemf(model.InvalidArgument, "give either a NAME or --since REV")
 			}
-			p, err := openProject(command.Context())
-			switch {
-			case err != nil:
-				return err
-			case since != "":
-				return p.affected(command.Context(), since)
+			if since != "" {
+				return affected(command.Context(), since)
 			}
-			return p.impact(command.Context(), args[0], within, depth)
+			return impact(command.Context(), args[0], within, depth)
 		},
 	}
 	command.Flags().StringVar(&since, "since", "", "list the tests that the changes since `REV` can reach")
@@ -45,22 +40,13 @@ script that runs the tests which the changes can reach. It starts in the root.`,
 	return command
 }
 
-func (p *project) impact(ctx context.Context, name, within string, depth int) error {
-	arguments := map[string]any{"operation": "impact", "symbol": name, "depth": depth, "maxChars": 80000, "indexTimeoutMs": 1800000}
-	if within != "" {
-		relative, err := filepath.Rel(p.Root, p.absolute(within))
-		if err != nil {
-			return err
-		}
-		arguments["relativePath"] = relative
-	}
-	var result struct{ Text string }
-	reply, err := p.ask(ctx, "code_intel", arguments, &result)
+func impact(ctx context.Context, name, within string, depth int) error {
+	reply, result, err := askIndex(ctx, within, map[string]any{"operation": "impact", "symbol": name, "depth": depth})
 	if err != nil {
 		return err
 	}
 	// People need neither the section's heading nor what follows it.
-	_, reply.Text, _ = strings.Cut(result.Text, "\n")
+	_, reply.Text, _ = strings.Cut(result.Report, "\n")
 	if end := strings.LastIndex(reply.Text, "\n(codegraph, "); end >= 0 {
 		reply.Text = reply.Text[:end]
 	}
@@ -68,7 +54,11 @@ func (p *project) impact(ctx context.Context, name, within string, depth int) er
 	return nil
 }
 
-func (p *project) affected(ctx context.Context, since string) error {
+func affected(ctx context.Context, since string) error {
+	p, err := openProject(ctx)
+	if err != nil {
+		return err
+	}
 	reply, err := p.Post(ctx, "affected", httpapi.AffectedRequest{Since: since})
 	if err != nil {
 		return err

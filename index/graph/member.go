@@ -93,6 +93,9 @@ func (v *View) memberOf(t Node, name string) values {
 // inheritedMember takes the first base's member that no later base overrides.
 func (v *View) inheritedMember(t Node, name string) (found values) {
 	for _, base := range v.basesOf(t) {
+		if t.file.family == golang && base.shape == instance && base.node.Def().Name == name {
+			return values{base} // an embedded field is named by its type
+		}
 		next := values{base}.each(func(b value) values { return v.member(b, name) })
 		switch {
 		case !found.known() && next.known(), len(found) == 0:

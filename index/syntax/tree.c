@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "arena.h"
+
 // The runtime is linked in by go-tree-sitter, whose headers a dependant cannot
 // include. These declarations follow its api.h.
 typedef struct {
@@ -19,7 +21,7 @@ void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
-void ts_tree_delete(void *);
+void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 uint32_t ts_node_start_byte(TSNode);
@@ -83,6 +85,8 @@ static uint32_t flatten(TSNode root) {
 }
 
 FlatTree flat_parse(const void *language, const char *text, uint32_t length) {
+  ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free);
+  arena_reset();
   void *parser = ts_parser_new();
   if (!ts_parser_set_language(parser, language)) abort();
   void *tree = ts_parser_parse_string(parser, NULL, text, length);
@@ -90,8 +94,8 @@ FlatTree flat_parse(const void *language, const char *text, uint32_t length) {
   TSNode root = ts_tree_root_node(tree);
   uint32_t count = flatten(root);
   FlatTree flat = {nodes, count, ts_node_has_error(root)};
-  ts_tree_delete(tree);
-  ts_parser_delete(parser);
+  ts_parser_delete(parser); // a language's scanner has memory outside the arena
+  arena_reset();
   return flat;
 }
 
