@@ -2,8 +2,10 @@ package core
 
 import (
 	"context"
+	"strings"
 
 	"codeintel/core/access"
+	"codeintel/core/feedback"
 	"codeintel/core/intel"
 	"codeintel/core/refactor"
 	"codeintel/core/workspace"
@@ -45,8 +47,26 @@ func init() {
 	})
 }
 
+// Applied is the result of code_apply: what was written, and what that broke or fixed.
+type Applied struct {
+	refactor.Applied
+	Feedback feedback.Feedback `json:"feedback"`
+}
+
+// Text implements Result.
+func (a Applied) Text() string { return strings.TrimSpace(a.Applied.Text() + "\n" + a.Feedback.Text()) }
+
 func applyEdit(ctx context.Context, c *workspace.Context, a refactor.ApplyArgs) (Result, error) {
-	return refactor.Apply(ctx, c, a)
+	w, err := c.Workspace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	beforeWrite(w)
+	applied, err := refactor.Apply(ctx, c, a)
+	if err != nil {
+		return nil, err
+	}
+	return Applied{applied, afterWrite(ctx, w, applied.Paths)}, nil
 }
 
 func dependantsOfEdit(ctx context.Context, w *workspace.Workspace, paths, names []string) ([]string, error) {

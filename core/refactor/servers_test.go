@@ -3,9 +3,11 @@ package refactor_test
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
+	"codeintel/core"
 	"codeintel/core/refactor"
 	"codeintel/core/refactor/verify"
 	"codeintel/edits"
@@ -90,6 +92,11 @@ func refusesBadRequests(a agent, library string) {
 	if failure := a.refused(refactor.RisksNotAccepted, "code_apply", byID(clash)); !strings.Contains(failure.Reason, "missing") {
 		a.Errorf("the refusal gives no evidence: %s", failure.Reason)
 	}
+	told := testbed.Decode[core.Applied](a, a.call("code_apply", arguments{"proposal_id": clash.ID, "accept_risks": true})).Feedback
+	if !slices.Contains(told.Pending, library) && (len(told.Introduced) != 1 || told.Introduced[0].Path != library) {
+		a.Errorf("the reply neither has the new error nor calls it pending: %+v", told)
+	}
+	testbed.Decode[core.Applied](a, a.call("code_apply", undoOf(clash)))
 }
 
 func fixesAMissingImport(a agent) {
