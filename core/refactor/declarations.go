@@ -125,7 +125,7 @@ func (c *call) safeDelete(ctx context.Context) (edit, error) {
 	for _, gap := range gaps {
 		worked.notes = append(worked.notes, gap.Reason)
 	}
-	start, _ := names.WordAt(t.file.Text.String(), subject.Offset)
+	start, _ := t.file.Text.WordAt(subject.Offset)
 	worked.Subject = &verify.Subject{Site: verify.Site{Path: c.Path, At: start}, Old: subject.Name}
 	return worked, c.change(t, t.Delete())
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"codeintel/core/refactor/verify"
 	"codeintel/core/symbols"
@@ -48,6 +49,8 @@ func (p project) Files(context.Context) ([]string, error) {
 	}), nil
 }
 
+const indexWait = 15 * time.Second
+
 // Dependants lists the files that import one of paths, re-exports included, or that depend
 // on one less directly and spell one of the changed names.
 type Dependants func(ctx context.Context, w *workspace.Workspace, paths, names []string) ([]string, error)
@@ -63,9 +66,12 @@ func (p project) Dependants(ctx context.Context, plan edits.Plan) ([]string, err
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	if p.w.Config.Index {
-		return p.dependants(ctx, p.w, paths, changed)
+	indexing, cancel := context.WithTimeout(ctx, indexWait)
+	defer cancel()
+	if found, err := p.dependants(indexing, p.w, paths, changed); err == nil {
+		return found, nil
 	}
+	// With the index off or not ready, take every file that spells the module or a changed name.
 	for _, path := range paths {
 		changed = append(changed, symbols.ModuleName(path))
 	}

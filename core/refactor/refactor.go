@@ -146,6 +146,9 @@ func (c *call) keep(ctx context.Context, p *proposal) (Reply, error) {
 		return nil, err
 	}
 	p.Draft = nil
+	if p.route != nil && p.route.Status().Generation != p.generation {
+		p.origin = origin{} // at the cap on servers it gave way to the trial lane, which must not void every proposal
+	}
 	return describe(c.w.Root, c.desk.proposals.Add(p, release), 0, briefly), nil
 }
 

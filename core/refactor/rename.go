@@ -70,7 +70,7 @@ func nameAt(file *names.File, subject symbols.Subject) (names.Use, error) {
 	if private && strings.HasPrefix(content[at:], "#") {
 		at++
 	}
-	start, end := names.WordAt(content, at)
+	start, end := file.Text.WordAt(at)
 	if start == end {
 		return names.Use{}, model.Problemf(model.NotFound, "there is no name at line %d, column %d; point at one, or give symbol", subject.Line, subject.Column)
 	}

@@ -44,10 +44,16 @@ func scriptRole(use Use) Role {
 		return Keyword
 	case (n.Field == "name" || n.Field == "property") && parent.Is(scriptMembers...), parent.Is("enum_body"), isParameterProperty(n):
 		return Declared
+	case isAssigned(parent) && parent.Child("object").Is("this") && syntax.LanguageOf(use.File.Path) == "javascript":
+		return Declared
 	case n.Field == "property", parent.Is("nested_type_identifier", "nested_identifier") && parent.Children[0] != n:
 		return Access
 	}
 	return Variable
+}
+
+func isAssigned(n *syntax.Node) bool {
+	return n.Up().Is("assignment_expression", "augmented_assignment_expression") && n.Field == "left"
 }
 
 func isParameterProperty(n *syntax.Node) bool {
@@ -56,6 +62,14 @@ func isParameterProperty(n *syntax.Node) bool {
 
 // IsOptional reports whether a member is declared with a question mark.
 func (u Use) IsOptional() bool { return u.Role == Declared && len(u.Node.Up().All("'?'")) > 0 }
+
+// Supplies reports whether the use gives an object its member, and does not only describe or read it.
+func (u Use) Supplies() bool {
+	if u.Role == Declared {
+		return !u.Node.Up().Is("property_signature", "method_signature", "abstract_method_signature")
+	}
+	return u.Role != Access || isAssigned(u.Node.Up())
+}
 
 // IsStatic reports whether a TypeScript or JavaScript member belongs to the class itself.
 func (u Use) IsStatic() bool { return u.Role == Declared && len(u.Node.Up().All("'static'")) > 0 }

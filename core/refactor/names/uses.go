@@ -115,14 +115,6 @@ func Words(content, name string) []model.Offset {
 	return found
 }
 
-// WordAt is the name that holds an offset or ends at it.
-func WordAt(content string, at model.Offset) (start, end model.Offset) {
-	inName := func(r rune) bool { return isNamePart(r) || r == '$' }
-	start = model.Offset(len(strings.TrimRightFunc(content[:at], inName)))
-	end = model.Offset(len(content) - len(strings.TrimLeftFunc(content[at:], inName)))
-	return start, end
-}
-
 // Uses lists the occurrences of a name.
 func (f *File) Uses(name string) []Use {
 	var uses []Use
@@ -150,6 +142,9 @@ func (f *File) UseAt(start, end model.Offset) Use {
 		use.Role = scriptRole(use)
 	case slices.Contains(documentExtensions, strings.ToLower(filepath.Ext(f.Path))):
 		use.Role = Prose
+	}
+	if use.Role == Variable && use.Node.Within("ERROR") != nil {
+		use.Role = Access // the grammar has lost its way, and this role rules out the least
 	}
 	if use.Role == Prose {
 		before, _ := use.Around()

@@ -80,13 +80,24 @@ func (d *Declaration) extendOverSiblings() {
 }
 
 var (
-	fileHeader   = regexp.MustCompile(`^#!|^#.*coding[:=]|^///|@ts-(no)?check|(?i:copyright|spdx-)`)
-	commentStart = regexp.MustCompile(`^\s*(#[^\w]|//|/\*)`)
-	comments     = regexp.MustCompile(`^(\s*(#[^\w].*|//.*|/\*(?s:.*?)\*/))*\s*`)
-	pythonHeader = regexp.MustCompile(`^(@|(async\s+)?def\s|class\s)`)
-	scriptHeader = regexp.MustCompile(`^(@|(export|function|async function|class|abstract|public|private|protected|static)\b)`)
-	statementKey = regexp.MustCompile(`^(return|if|for|while|throw|await|this|super|switch|try|yield)\b`)
+	fileHeader     = regexp.MustCompile(`^#!|^#.*coding[:=]|^///|@ts-(no)?check|(?i:copyright|spdx-)`)
+	pythonComments = regexp.MustCompile(`^(\s*#.*)*\s*`)
+	otherComments  = regexp.MustCompile(`^(\s*(//.*|/\*(?s:.*?)\*/))*\s*`)
+	pythonHeader   = regexp.MustCompile(`^(@|(async\s+)?def\s|class\s|[)#]|$)`)
+	scriptHeader   = regexp.MustCompile(`^(@|(export|function|async function|class|abstract|public|private|protected|static)\b)`)
+	methodHeader   = regexp.MustCompile(`^((async|get|set|override)\s+)*\*?[\w$#]+\s*[(<].*([({,}]|\{\s*//.*)$`)
+	statementStart = regexp.MustCompile(`^(return|if|for|while|throw|await|super|switch|try|yield)\b|^[\w$]+\(.*=>\s*\{$`)
 )
+
+// splitComments separates the comments that a snippet starts with from its code.
+func (d Declaration) splitComments(snippet string) (comments, code string) {
+	pattern := otherComments
+	if d.isPython() {
+		pattern = pythonComments
+	}
+	comments = pattern.FindString(snippet)
+	return comments, snippet[len(comments):]
+}
 
 // indentAt is the white space that starts an offset's line; alone, if nothing else precedes the offset.
 func (d Declaration) indentAt(at model.Offset) (indent string, alone bool) {
@@ -115,13 +126,13 @@ func (d Declaration) Holds(at model.Offset) bool { return d.leading <= at && at 
 // keyword stay unless the snippet brings its own. A snippet that is only statements
 // replaces only the inside of a function or class.
 func (d Declaration) Replace(snippet Snippet) model.TextEdit {
-	code := comments.ReplaceAllString(snippet.Text, "")
-	if d.body != nil && !d.declares(code) {
+	comments, code := d.splitComments(snippet.Text)
+	if d.body != nil && !d.declares(snippet, code) {
 		return d.replaceInside(snippet, code)
 	}
 	start := d.head
 	switch {
-	case commentStart.MatchString(snippet.Text):
+	case strings.TrimSpace(comments) != "":
 		start = d.leading
 	case strings.HasPrefix(code, "@") || strings.HasPrefix(code, "export "):
 		start = d.start
@@ -129,8 +140,8 @@ func (d Declaration) Replace(snippet Snippet) model.TextEdit {
 	indent, _ := d.indentAt(start)
 	replacement := snippet.indented(indent)
 	if kept := d.file.Text.Slice(d.start, d.head); start == d.leading && !strings.HasPrefix(code, "@") && !strings.HasPrefix(code, "export ") {
-		split := len(comments.FindString(replacement))
-		replacement = replacement[:split] + kept + replacement[split:]
+		above, rest := d.splitComments(replacement)
+		replacement = above + kept + rest
 	}
 	if d.file.Text.Slice(d.end-1, d.end) == "," && !strings.HasSuffix(replacement, ",") {
 		replacement += ","
@@ -139,13 +150,21 @@ func (d Declaration) Replace(snippet Snippet) model.TextEdit {
 }
 
 // declares tells a whole declaration from the statements of a body.
-func (d Declaration) declares(code string) bool {
-	first, _, _ := strings.Cut(code, "\n")
-	if d.isPython() {
-		return pythonHeader.MatchString(code)
+func (d Declaration) declares(snippet Snippet, code string) bool {
+	name := regexp.QuoteMeta(d.name)
+	if !d.isPython() {
+		first, _, _ := strings.Cut(code, "\n")
+		named := regexp.MustCompile(`^((const|let|var|readonly)\s+)?` + name + `\s*[=:?]`)
+		return scriptHeader.MatchString(first) || named.MatchString(first) || methodHeader.MatchString(first) && !statementStart.MatchString(first)
 	}
-	head, _, _ := strings.Cut(first, "(")
-	return scriptHeader.MatchString(code) || len(names.Words(head, d.name)) > 0 && !statementKey.MatchString(code)
+	named, onlyHeaders := regexp.MustCompile(`^((async\s+)?def|class)\s+`+name+`\b`), true
+	for line := range strings.SplitSeq(snippet.indented(""), "\n") {
+		if named.MatchString(line) {
+			return true
+		}
+		onlyHeaders = onlyHeaders && (indentOf(line) != "" || pythonHeader.MatchString(line))
+	}
+	return onlyHeaders
 }
 
 func (d Declaration) replaceInside(snippet Snippet, code string) model.TextEdit {

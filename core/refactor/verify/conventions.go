@@ -34,7 +34,7 @@ var (
 	readsLocals = regexp.MustCompile(`\b(locals|vars)\(\s*\)|\b(eval|exec)\(`)
 	readsFields = map[names.Language]*regexp.Regexp{
 		names.Python: regexp.MustCompile(`\b(asdict|vars)\(\s*\w|\._asdict\(|\.__dict__\b|\bpickle\.(dump|load)`),
-		names.Script: regexp.MustCompile(`\bJSON\.(stringify|parse)\(|\.json\(`),
+		names.Script: regexp.MustCompile(`\b(JSON\.(stringify|parse)|Object\.(keys|entries))\(|\.json\(`),
 	}
 	selfLookup = map[names.Language]*regexp.Regexp{
 		names.Python: regexp.MustCompile(`\b(get|set|has)attr\(\s*(self|cls),\s*[^'"\s]`),
@@ -127,6 +127,9 @@ func (n *naming) checkMember(d names.Declaration) {
 	case !n.isAccessed() || dispatchedName.MatchString(n.Old):
 		n.flag(Convention, d.Use, "its class extends %s, which may call this by its name", n.foreignBase)
 	}
+	if n.language == names.Script {
+		n.checkSuppliers(d)
+	}
 	if !d.IsData() {
 		return
 	}
@@ -135,10 +138,25 @@ func (n *naming) checkMember(d names.Declaration) {
 		switch {
 		case file.Tree == nil:
 		case d.Owner.Is("enum_declaration"):
-			n.flagMatch(file, file.Tree, regexp.MustCompile(`\b`+regexp.QuoteMeta(owner)+`\[|\bObject\.\w+\(`+regexp.QuoteMeta(owner)+`\)`),
+			n.flagMatch(file, file.Tree, regexp.MustCompile(`\b`+regexp.QuoteMeta(owner)+`\[[^\]]|\bObject\.\w+\(`+regexp.QuoteMeta(owner)+`\)`),
 				"this turns the enum's names into strings, or strings into its members")
 		case planned && (d.Owner == nil || len(names.Words(file.Text.String(), owner)) > 0):
-			n.flagMatch(file, file.Tree, readsFields[n.language], "if this handles such an object, the field's name is part of stored or sent data")
+			n.flagMatch(file, file.Tree, readsFields[n.language], "if this handles such an object, the field's name becomes data")
+		}
+	}
+}
+
+var makesProxy = regexp.MustCompile(`\bnew Proxy\b`)
+
+// checkSuppliers looks for objects that have the member although no renamed code gives it to them.
+func (n *naming) checkSuppliers(d names.Declaration) {
+	supplied := slices.ContainsFunc(n.old, func(use names.Use) bool { return n.touched(siteOf(use)) && use.Supplies() })
+	if !supplied && n.isAccessed() {
+		n.flag(Lookalike, d.Use, "no code of the project gives an object this member, so such objects come from a library or from data, with the old name")
+	}
+	for _, file := range n.searched {
+		if file.Tree != nil && (file == d.File || len(names.Words(file.Text.String(), d.Owner.Child("name").Text())) > 0) {
+			n.flagMatch(file, file.Tree, makesProxy, "if this proxy stands for such an object, it sees the member's name as a string")
 		}
 	}
 }

@@ -143,6 +143,6 @@ func (n *naming) useAt(site Site) (names.Use, bool) {
 	if file == nil || file.Tree == nil {
 		return names.Use{}, false
 	}
-	_, end := names.WordAt(file.Text.String(), site.At+model.Offset(strings.Count(n.Old, "#")))
+	_, end := file.Text.WordAt(site.At + model.Offset(strings.Count(n.Old, "#")))
 	return file.UseAt(site.At, end), true
 }

@@ -104,9 +104,10 @@ func (n *naming) survey(ctx context.Context) error {
 	if n.kind != names.Local {
 		fragments := n.fragments()
 		n.searched, err = n.scan(ctx, func(path, content string) bool {
-			return strings.Contains(content, n.Old) || n.New != "" && len(names.Words(content, n.New)) > 0 ||
-				n.kind == names.Parameter && strings.Contains(content, n.calledAs()) || fragments.occurIn(content) ||
-				n.kind == names.Member && names.LanguageOf(path) == names.Python && severalBases.MatchString(content)
+			return len(names.Words(content, n.Old)) > 0 || len(names.Words(content, n.New)) > 0 ||
+				n.kind == names.Parameter && len(names.Words(content, n.calledAs())) > 0 || fragments.occurIn(content) ||
+				n.kind == names.Member && names.LanguageOf(path) == names.Python && severalBases.MatchString(content) ||
+				n.kind == names.Member && n.language == names.Script && strings.Contains(content, "new Proxy")
 		})
 		if err != nil {
 			return err
@@ -151,6 +152,9 @@ func (n *naming) identify(start names.Use) {
 
 func (n *naming) declare(use names.Use) {
 	d := use.Declaration()
+	if d.IsClass() {
+		d.Kind = max(d.Kind, names.Global) // its instances carry its name to any file
+	}
 	if !slices.ContainsFunc(n.declarations, func(other names.Declaration) bool { return siteOf(other.Use) == siteOf(use) }) {
 		n.declarations, n.kind = append(n.declarations, d), max(n.kind, d.Kind)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,7 +19,9 @@ import (
 
 const (
 	maxScannedBytes = 32 << 20
-	scanners        = 4
+	// maxParsedBytes bounds the memory of one search: a tree is some 30 times its text.
+	maxParsedBytes = 16 << 20
+	scanners       = 4
 )
 
 // Generated files repeat names that mean nothing there.
@@ -36,6 +39,7 @@ func (r *run) scan(ctx context.Context, wanted func(path, content string) bool) 
 	slices.Sort(paths)
 	var mu sync.Mutex // guards r.files and found
 	var found []*names.File
+	var parsed atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(scanners)
 	for _, path := range slices.Compact(paths) {
@@ -54,6 +58,9 @@ func (r *run) scan(ctx context.Context, wanted func(path, content string) bool) 
 			}
 			if !wanted(path, file.Text.String()) {
 				return ctx.Err()
+			}
+			if syntax.HasTree(path) && !file.Lossy && parsed.Add(int64(len(file.Text.String()))) > maxParsedBytes {
+				return model.Problemf(model.TooLarge, "over %d MiB of source holds the name, which is too much to check; review the diff", maxParsedBytes>>20)
 			}
 			err := r.parse(ctx, file)
 			mu.Lock()

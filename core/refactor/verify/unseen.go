@@ -30,7 +30,7 @@ func (n *naming) checkRemainingUses() {
 		switch {
 		case n.inCode(use):
 			kind, why = n.judgeCode(use, used[siteOf(use)], open)
-		case n.kind >= names.Global || n.kind == names.Parameter && open:
+		case n.kind >= names.Global || n.kind == names.Parameter && open || use.Role == names.Quoted && !n.declarations[0].IsData():
 			kind, why = n.judgeText(use)
 		}
 		// Prose far from a local, or with a common word, is rarely about the subject.
@@ -85,9 +85,16 @@ var builtFolder = regexp.MustCompile(`(^|/)(dist|build|out)/|\.d\.[cm]?ts$`)
 
 var standIn = regexp.MustCompile(`(?i)test|spec|mock|fake|stub|dummy`)
 
+// isOptional reports whether an object may lack the subject, so that a missed rename is no error.
+func (n *naming) isOptional() bool {
+	return slices.ContainsFunc(n.declarations, func(d names.Declaration) bool {
+		return d.IsOptional() || d.Owner != nil && strings.Contains(d.File.Text.String(), "Partial<"+d.Owner.Child("name").Text()+">")
+	})
+}
+
 // judgeNamesake weighs another member of the same name, which no declared relation ties to the subject.
 func (n *naming) judgeNamesake(use names.Use, elsewhere []Site, used bool) (Kind, string) {
-	optional := slices.ContainsFunc(n.declarations, func(d names.Declaration) bool { return d.IsOptional() })
+	optional := n.isOptional()
 	switch use.Role {
 	case names.Key:
 		typed := slices.ContainsFunc(elsewhere, func(site Site) bool {
