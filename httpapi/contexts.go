@@ -43,6 +43,7 @@ func (s *Server) contextRoutes() []route {
 		{http.MethodPut, contextPath + "/grants/{kind}", "Grant or revoke semantic, debug, evaluate or project.", GrantRequest{}, ContextReply{}, inContext(grant)},
 		{http.MethodPut, contextPath + "/secrets", "Replace the secrets, which stay in memory.", map[string]string{}, done{}, inContext(setSecrets)},
 		{http.MethodPost, toolPath, "Call a tool.", nil, nil, inContext(callTool)},
+		sourceRoute(),
 		affectedRoute,
 	}
 }

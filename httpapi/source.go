@@ -1,0 +1,72 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"codeintel/core"
+	"codeintel/core/access"
+	"codeintel/core/workspace"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+)
+
+// sourceReach is how many lines are sent on each side of the one asked for.
+const sourceReach = 60
+
+// SourceRequest names a line of a file.
+type SourceRequest struct {
+	Path string `json:"path" required:"true" doc:"A file of the project, or one that a reply has named."`
+	Line int    `json:"line" required:"true" min:"1"`
+}
+
+// Source is the lines around one.
+type Source struct {
+	FirstLine int    `json:"first_line"`
+	Source    string `json:"source" cut:"48000"`
+}
+
+// Text implements core.Result.
+func (s Source) Text() string { return s.Source }
+
+// sourceRoute serves a person's view of a debugged program. A model gets its few lines with each stop.
+func sourceRoute() route {
+	return route{http.MethodPost, contextPath + "/source", "The lines around a debugged program's position.", SourceRequest{}, Source{}, inContext(source)}
+}
+
+func source(x *exchange, c *workspace.Context) error {
+	var request SourceRequest
+	if err := x.decode(&request); err != nil {
+		return err
+	}
+	return x.run(func(ctx context.Context) core.Reply {
+		return core.Run(ctx, c, access.Debug, func(context.Context) (core.Result, error) { return linesAround(c, request) })
+	})
+}
+
+func linesAround(c *workspace.Context, request SourceRequest) (core.Result, error) {
+	path, err := c.Readable(request.Path)
+	if err != nil {
+		return nil, err
+	}
+	content, err := text.ReadBytes(path, text.MaxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	// The window's edge could halve a secret of several lines, and masking one would renumber the lines.
+	whole := strings.ToValidUTF8(strings.TrimRight(string(content), "\r\n"), "\uFFFD")
+	if strings.Count(c.Secrets.Mask(whole), "\n") != strings.Count(whole, "\n") {
+		return nil, model.Problemf(model.Unsupported, "%s holds a secret of several lines, so it is not shown; open it in the editor", request.Path)
+	}
+	file := text.New(whole)
+	if request.Line > file.LineCount() {
+		return nil, model.Problemf(model.BadPosition, "%s has no line %d; it may have changed since the launch", request.Path, request.Line)
+	}
+	first := max(1, request.Line-sourceReach)
+	var lines []string
+	for line := first; line <= min(file.LineCount(), request.Line+sourceReach); line++ {
+		lines = append(lines, file.Line(line))
+	}
+	return Source{FirstLine: first, Source: strings.Join(lines, "\n")}, nil
+}
