@@ -1,0 +1,68 @@
+"""Tool calls, from the model or the panel, under the same checks."""
+
+import json
+import os
+
+from . import host, profiles, runtime
+from .refusal import Json, Refusal, failure
+from .session import Session
+from .sidecar import CALL_SECONDS
+from .threads import off_loop
+
+# Each tool with the grant that it needs. The sidecar enforces these; we only name them in Setup.
+GRANT_OF = {
+    "code_inspect": "semantic",
+    "code_propose": "semantic",
+    "code_apply": "semantic",
+    "code_intel": "semantic",
+    "debug_launch": "debug",
+    "debug_control": "debug",
+    "debug_inspect": "debug",
+    "debug_evaluate": "evaluate",
+}
+
+
+def ask(session: Session, tool: str, route: str, body: Json, seconds: float) -> tuple[Json, str]:
+    """Asks on behalf of a tool. A missing grant is raised, and noted for Setup."""
+    session.tools_used.add(tool)
+    try:
+        result, text = session.ask(route, body, seconds)
+        if result.get("code") == "not_granted":
+            raise Refusal("not_granted", result["reason"])
+    except Refusal as refusal:
+        if refusal.code == "not_granted":
+            session.tools_used.discard(tool)
+            profiles.note_refusal(session.scope.root, session.scope.profile, GRANT_OF[tool])
+        raise
+    return result, text
+
+
+def _call(agent: host.Agent, tool: str, args: Json) -> tuple[Json, str, host.Scope]:
+    scope = host.admit(agent, tool)
+    result, text = runtime.with_session(agent, scope, lambda s: ask(s, tool, f"tools/{tool}", args, CALL_SECONDS))
+    if result.get("debuggers") and not host.allows(agent, "debug_inspect"):
+        result["debuggers"] = []
+        text = json.dumps(result, ensure_ascii=False)
+    return result, text, scope
+
+
+async def call(agent: host.Agent, tool: str, args: Json) -> tuple[Json, str]:
+    result, text, scope = await off_loop(_call, agent, tool, args)
+    if tool == "code_apply" and result.get("status") in ("applied", "undone") and result.get("paths"):
+        try:
+            await host.announce_edit([os.path.join(scope.root, path) for path in result["paths"]])
+        except Exception as error:  # the edit is on disk, so the reply must say so
+            host.log(f"another plugin failed on our edit: {error}")
+    return result, text
+
+
+async def for_model(agent: host.Agent, tool: str, method: str | None, args: Json) -> str:
+    """The text of a tool's result. It never raises."""
+    if method and "action" not in args:
+        args = {**args, "action": method}
+    try:
+        _, text = await call(agent, tool, args)
+    except Exception as error:
+        refusal = Refusal.of(error)
+        return json.dumps(failure(refusal.code, host.masked(agent, refusal.reason)), ensure_ascii=False)
+    return str(host.masked(agent, text))

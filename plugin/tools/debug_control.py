@@ -1,0 +1,5 @@
+from usr.plugins.code_intelligence.plugin.shim import tool
+
+
+class DebugControl(tool.SidecarTool):
+    tool_name = "debug_control"
