@@ -1,0 +1,1 @@
+make -f plugin/plugin.mk lint-plugin

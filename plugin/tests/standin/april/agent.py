@@ -1,0 +1,101 @@
+"""Chats and agents, with the host's order of tool steps and extension points, and no model."""
+
+import uuid
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+from helpers import extension, modules, plugins, secrets
+from helpers.tool import Response, Tool
+
+
+class AgentContext:
+    chats: ClassVar[dict[str, "AgentContext"]] = {}
+
+    def __init__(self, project: str | None = None, profile: str = "agent0") -> None:
+        self.id = uuid.uuid4().hex[:8]
+        self.project = project
+        self.shown: list[dict[str, Any]] = []
+        self.log = SimpleNamespace(log=lambda **item: self.shown.append(item))
+        self.agent0 = Agent(0, profile, self)
+        self.chats[self.id] = self
+
+    @staticmethod
+    def get(id: str) -> "AgentContext | None":
+        return AgentContext.chats.get(id)
+
+    @staticmethod
+    @extension.extensible
+    def remove(id: str) -> None:
+        del AgentContext.chats[id]
+
+    @extension.extensible
+    def reset(self) -> None:
+        self.agent0 = Agent(0, self.agent0.config.profile, self)
+
+
+class Agent:
+    DATA_NAME_SUBORDINATE = "_subordinate"
+
+    def __init__(self, number: int, profile: str, context: AgentContext) -> None:
+        self.number = number
+        self.config = SimpleNamespace(profile=profile)
+        self.context = context
+        self.data: dict[str, Any] = {}
+        self.history: list[dict[str, Any]] = []
+        self.loop_data = SimpleNamespace(current_tool=None, extras_temporary={})
+
+    def get_data(self, field: str) -> Any:
+        return self.data.get(field)
+
+    def hist_add_tool_result(self, tool_name: str, tool_result: str, **kwargs: Any) -> None:
+        self.history.append({"tool_name": tool_name, "tool_result": tool_result, **kwargs})
+
+    def delegate(self, profile: str) -> "Agent":
+        subordinate = self.data[self.DATA_NAME_SUBORDINATE] = Agent(self.number + 1, profile, self.context)
+        return subordinate
+
+    def start_turn(self) -> None:
+        extension.run(extension.call_extensions_async("monologue_start", self, loop_data=self.loop_data))
+
+    def prompt_extras(self) -> dict[str, str]:
+        self.loop_data.extras_temporary = {}
+        extension.run(extension.call_extensions_async("message_loop_prompts_after", self, loop_data=self.loop_data))
+        return dict(self.loop_data.extras_temporary)
+
+    def use(self, name: str, /, **args: Any) -> Response:
+        return extension.run(self.process_tool(name, args))
+
+    async def process_tool(self, raw_name: str, args: dict[str, Any]) -> Response:
+        name, _, method = raw_name.partition(":")
+        tool_class = BUILT_IN.get(name) or modules.load_class(plugins.folder() / "tools" / f"{name}.py", Tool)
+        tool = self.loop_data.current_tool = tool_class(self, name, method or None, args)
+        response: Response = await tool.execute(**args)
+        response.message = secrets.get_secrets_manager(self.context).mask_values(response.message)
+        await extension.call_extensions_async("tool_execute_after", self, response=response, tool_name=name)
+        if plugins.is_november():
+            response.additional = {"_responses_output_item": {"output": response.message}}
+        await tool.after_execution(response)
+        self.loop_data.current_tool = None
+        return response
+
+
+class Answer(Tool):
+    async def execute(self, **kwargs: Any) -> Response:
+        return Response(kwargs["text"], break_loop=True)
+
+    async def after_execution(self, response: Response, **kwargs: Any) -> None:
+        """Like the host's response tool, it writes no history."""
+
+
+class TextEditor(Tool):
+    async def execute(self, **kwargs: Any) -> Response:
+        data = {"path": kwargs["path"]}
+        await extension.call_extensions_async(f"text_editor_{self.method}_before", self.agent, data=data)
+        if kwargs.get("destination", "local") == "local":
+            with open(kwargs["path"], "w", encoding="utf-8") as file:
+                file.write(kwargs["content"])
+        await extension.call_extensions_async(f"text_editor_{self.method}_after", self.agent, data=data)
+        return Response("written", break_loop=False)
+
+
+BUILT_IN: dict[str, type[Tool]] = {"response": Answer, "text_editor": TextEditor}

@@ -1,0 +1,5 @@
+from types import SimpleNamespace
+
+warnings: list[str] = []
+
+PrintStyle = SimpleNamespace(warning=warnings.append)

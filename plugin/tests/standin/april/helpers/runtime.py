@@ -1,0 +1,5 @@
+dockerized = True
+
+
+def is_dockerized() -> bool:
+    return dockerized

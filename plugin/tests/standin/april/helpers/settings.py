@@ -1,0 +1,5 @@
+from helpers import plugins
+
+
+def get_settings() -> dict[str, str]:
+    return {"workdir_path": str(plugins.base / "usr" / "workdir")}

@@ -1,0 +1,5 @@
+export const store = {
+  openFile({ path }) {
+    globalThis.opened = `modal ${path}`;
+  },
+};

@@ -1,0 +1,16 @@
+import { createStore } from "/js/AlpineStore.js";
+
+export const store = createStore("settings", {
+  settings: {},
+  error: "",
+  projectName: "",
+  agentProfileKey: "",
+  openConfig(_plugin, projectName, agentProfileKey) {
+    Object.assign(this, { projectName, agentProfileKey, settings: globalThis.saved ?? {} });
+    globalThis.openModal("/components/plugins/plugin-settings.html");
+  },
+  save() {
+    globalThis.saved = JSON.parse(JSON.stringify(this.settings));
+    globalThis.closeModal();
+  },
+});

@@ -1,0 +1,4 @@
+export function createStore(name, model) {
+  Alpine.store(name, model);
+  return Alpine.store(name);
+}
