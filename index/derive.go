@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -75,6 +76,11 @@ func (d *deriver) one(ctx context.Context, t *tools, e *entry) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	defer func() {
+		if bug := recover(); bug != nil { // one file must not end the run, nor the process
+			e.Skip, e.Key = fmt.Sprintf("codeintel has a bug (%v); please report it", bug), store.Key{}
+		}
+	}()
 	if !e.Stamp.Settled() {
 		e.Stamp = walk.Stamp{} // so that the next full check reads it again
 	}

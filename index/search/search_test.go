@@ -115,3 +115,18 @@ func TestPreviewShowsTheSignatureAndTheMatches(t *testing.T) {
 		t.Errorf("lines %v, want 2 and 5", got)
 	}
 }
+
+func FuzzAnyTextCanBeIndexedAndAskedFor(f *testing.F) {
+	for _, seed := range []string{"", "\u3000\n", "a\rb\r\r\nc\r", "\xff\xfe 0x", "}\n\n\u00a0\nx", "___ 字 Aa1"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		var builder Builder
+		files, lines := []*File{builder.File(content, builder.Build([]byte(content), nil), nil)}, Lines([]byte(content))
+		for _, hit := range Search(files, nil, content, 10) {
+			if best := NewPreviewer(content).Best(lines, hit.Chunk, 3); best[0] < hit.Line || hit.EndLine > len(lines) {
+				t.Errorf("%v has the preview %v", hit, best)
+			}
+		}
+	})
+}
