@@ -52,6 +52,9 @@ type tools struct {
 
 // all fills in each entry from its file, and clears the path of one that has gone.
 func (d *deriver) all(ctx context.Context, entries []*entry) error {
+	if d.reuse && len(entries) > 1 { // a first build need not ask about each file
+		d.reuse, _ = d.store.Holds(ctx, wordsKind)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	// One more than the cores, since each spends half its time waiting for a parser.

@@ -115,7 +115,7 @@ func (x *Index) begin(ctx context.Context, j job) (store.Record, error) {
 	if err != nil || record.Ready {
 		return record, err
 	}
-	return record, x.store.Write(store.Change{Root: name, Record: &record})
+	return record, x.write(ctx, store.Change{Root: name, Record: &record})
 }
 
 // update fills next from the previous snapshot, or from the store if there is none, and from the disk.
@@ -250,17 +250,31 @@ func (x *Index) commit(ctx context.Context, change store.Change) error {
 	if change.Record == nil && len(change.Blobs)+len(change.Files)+len(change.Removed) == 0 {
 		return nil
 	}
-	err := x.store.Write(change)
-	if change.Record == nil && model.Is(err, model.Busy) {
-		return nil // the next start finds these files changed, and reads them again
+	if err := x.write(ctx, change); err != nil {
+		return err
 	}
-	if x.untrimmed += len(change.Files); err == nil && (x.untrimmed >= trimEvery || !x.trimmed && !change.Replace) {
+	if x.untrimmed += len(change.Files); !change.Replace && (x.untrimmed >= trimEvery || !x.trimmed) {
 		x.untrimmed, x.trimmed = 0, true
-		if err := x.store.Trim(ctx, trimEvery); !model.Is(err, model.Busy) {
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		stored := x.store
+		x.spawn(func() { _ = stored.Trim(x.closed, trimEvery) }) // whatever stops it stops the next job too
+	}
+	return nil
+}
+
+// write waits out a busy database only for the start or end of a build. Any other
+// change may be dropped: the next start finds those files changed, and reads them again.
+func (x *Index) write(ctx context.Context, change store.Change) error {
+	for ctx.Err() == nil {
+		if err := x.store.Write(change); !model.Is(err, model.Busy) {
 			return err
 		}
+		if change.Record == nil {
+			break
+		}
 	}
-	return err
+	return ctx.Err()
 }
 
 // load reads the stored index. A file whose blobs are missing loses its stamp,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -108,7 +109,13 @@ func residentKB(top int) (total int) {
 		children[parent], sizes[pid] = append(children[parent], pid), size
 	}
 	for tree := []int{top}; len(tree) > 0; tree = append(tree[1:], children[tree[0]]...) {
-		total += sizes[tree[0]]
+		// Where the system tells, pages that processes share count once.
+		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", tree[0]))
+		size := sizes[tree[0]]
+		if _, rest, found := strings.Cut(string(rollup), "\nPss:"); found {
+			_, _ = fmt.Sscan(rest, &size)
+		}
+		total += size
 	}
 	return total
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,8 @@ var questions = []string{
 
 // How to add a function to a file of each kind.
 var newFunction = map[string]string{".go": "\nfunc %s() {}\n", ".py": "\ndef %s(): pass\n", ".ts": "\nfunction %s() {}\n", ".js": "\nfunction %s() {}\n"}
+
+var sourceFile = regexp.MustCompile(`\w\.(go|py|ts|js)[":]`)
 
 type programs struct{ codeintel, semble, codegraph, model string }
 
@@ -113,7 +116,11 @@ type searcher struct {
 
 func (t *trial) searchers() []searcher {
 	call := func(s *server, tool string, arguments object) string {
-		return s.request("tools/call", object{"name": tool, "arguments": arguments})
+		answer := s.request("tools/call", object{"name": tool, "arguments": arguments})
+		if !sourceFile.MatchString(answer) { // a server may report a failure as plain text
+			must(fmt.Errorf("%s found no file: %s", s.Path, answer))
+		}
+		return answer
 	}
 	all := []searcher{{"codeintel", func() *exec.Cmd { return t.command(t.codeintel, "serve") }, func(s *server, query string) string {
 		return call(s, "code_intel", object{"operation": "search", "query": query, "limit": 10})

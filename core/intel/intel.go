@@ -145,6 +145,9 @@ func Boot(ctx context.Context, c *workspace.Context) error {
 	x, err := Index(k.w)
 	if err == nil && k.roots.settings.AutoIndex {
 		x.Warm()
+		// Loading the model now overlaps with the first look at the disk.
+		name, _ := preferredEmbedding(k.roots.settings, k.w.Config.Embedding)
+		go modelsOf(c.Host).get(name)
 	}
 	return err
 }

@@ -10,8 +10,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
+	"codeintel/index/memo"
 	"codeintel/internal/model"
 )
 
@@ -26,6 +28,7 @@ type Model struct {
 	rows      tensor
 	// A model with a quantised vocabulary scales each token's row, and shares rows between tokens.
 	weights, mapping tensor
+	spare            sync.Pool // of encoders
 }
 
 // Load reads the model in a folder. If nobody will ever write to its files in
@@ -93,13 +96,26 @@ func (m *Model) row(token int) int {
 type Encoder struct {
 	model *Model
 	scanner
-	counts map[int32]float32
+	counts []uint16 // by token; all zero between calls
 	vector []float32
 }
 
 // Encoder returns a new encoder.
 func (m *Model) Encoder() *Encoder {
-	return &Encoder{model: m, scanner: scanner{tokenizer: m.tokenizer}, counts: map[int32]float32{}, vector: make([]float32, m.Dimensions())}
+	return &Encoder{
+		model: m, scanner: scanner{tokenizer: m.tokenizer, remembered: memo.New[int32](13)},
+		counts: make([]uint16, m.tokenizer.size), vector: make([]float32, m.Dimensions()),
+	}
+}
+
+// Encode returns the vector of one text.
+func (m *Model) Encode(text string) []float32 {
+	e, _ := m.spare.Get().(*Encoder)
+	if e == nil {
+		e = m.Encoder()
+	}
+	defer m.spare.Put(e)
+	return slices.Clone(e.Encode([]byte(text)))
 }
 
 // Encode returns the vector of some lines, which lasts until the next call. It
@@ -111,8 +127,8 @@ func (e *Encoder) Encode(lines ...[]byte) []float32 {
 		e.counts[token]++
 	}
 	for _, token := range tokens { // in this order, so that sums round alike every time
-		if weight, first := e.counts[token]; first {
-			delete(e.counts, token)
+		if weight := float32(e.counts[token]); weight > 0 {
+			e.counts[token] = 0
 			if e.model.weights.data != nil {
 				weight *= float32(e.model.weights.at(int(token)))
 			}

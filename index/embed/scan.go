@@ -5,16 +5,16 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
-)
 
-const maxRemembered = 1 << 16
+	"codeintel/index/memo"
+)
 
 // scanner turns text into tokens.
 type scanner struct {
 	*tokenizer
-	tokens        []int32
+	tokens, found []int32
 	normal, piece []byte
-	remembered    map[string][]int32 // the pieces of each word seen
+	remembered    memo.Table[int32] // the pieces of recent words
 }
 
 // tokenize returns the known ones among the first maxTokens tokens.
@@ -117,18 +117,9 @@ func (s *scanner) words(text []byte) {
 }
 
 func (s *scanner) word(word []byte) {
-	if len(word) == 0 {
-		return
+	if len(word) > 0 {
+		s.tokens = append(s.tokens, s.remembered.Get(word, s.pieces)...)
 	}
-	pieces, found := s.remembered[string(word)]
-	if !found {
-		if s.remembered == nil || len(s.remembered) >= maxRemembered {
-			s.remembered = map[string][]int32{}
-		}
-		pieces = s.pieces(word)
-		s.remembered[string(word)] = pieces
-	}
-	s.tokens = append(s.tokens, pieces...)
 }
 
 // pieces covers a word with the longest known piece again and again, or gives up on all of it.
@@ -136,13 +127,13 @@ func (s *scanner) pieces(word []byte) []int32 {
 	if utf8.RuneCount(word) > s.maxWord {
 		return []int32{s.unknown}
 	}
-	var pieces []int32
+	s.found = s.found[:0]
 	for prefix := ""; len(word) > 0; prefix = s.continuation {
 		s.piece = append(append(s.piece[:0], prefix...), word...)
 		length := min(len(word), s.maxPiece)
 		for ; length > 0; length-- {
 			if id, found := s.vocabulary[string(s.piece[:len(prefix)+length])]; found {
-				pieces = append(pieces, id)
+				s.found = append(s.found, id)
 				break
 			}
 		}
@@ -151,5 +142,5 @@ func (s *scanner) pieces(word []byte) []int32 {
 		}
 		word = word[length:]
 	}
-	return pieces
+	return s.found
 }

@@ -58,9 +58,9 @@ func compare(files []*File, model *Model, text string) *meaning {
 	if model == nil {
 		return nil
 	}
-	asked := make([]int32, model.Dimensions())
-	for i, x := range model.Encoder().Encode([]byte(text)) {
-		asked[i] = int32(x * (1 << 14))
+	asked := make([]int16, model.Dimensions())
+	for i, x := range model.Encode(text) {
+		asked[i] = int16(x * (1 << 14))
 	}
 	m := &meaning{starts: make([]int, len(files)+1)}
 	for i, f := range files {
@@ -71,7 +71,7 @@ func compare(files []*File, model *Model, text string) *meaning {
 	for worker, count := 0, runtime.GOMAXPROCS(0); worker < count; worker++ {
 		workers.Go(func() {
 			for i := worker; i < len(files); i += count {
-				files[i].Vectors.dot(asked, m.cosines[m.starts[i]:m.starts[i+1]])
+				files[i].Vectors.against(asked, m.cosines[m.starts[i]:m.starts[i+1]])
 			}
 		})
 	}
@@ -88,21 +88,13 @@ func compare(files []*File, model *Model, text string) *meaning {
 	return m
 }
 
-func (v Vectors) dot(asked []int32, out []float32) {
+func (v Vectors) against(asked []int16, out []float32) {
 	size := 4 + len(asked)
 	if len(v) != size*len(out) {
 		return
 	}
 	for i := range out {
-		row, q := v[i*size+4:(i+1)*size], asked
-		var a, b int32
-		for ; len(row) >= 8 && len(q) >= 8; row, q = row[8:], q[8:] {
-			a += int32(int8(row[0]))*q[0] + int32(int8(row[1]))*q[1] + int32(int8(row[2]))*q[2] + int32(int8(row[3]))*q[3]
-			b += int32(int8(row[4]))*q[4] + int32(int8(row[5]))*q[5] + int32(int8(row[6]))*q[6] + int32(int8(row[7]))*q[7]
-		}
-		for j, x := range row {
-			a += int32(int8(x)) * q[j]
-		}
-		out[i] = float32(a+b) * math.Float32frombits(little.Uint32(v[i*size:]))
+		row := v[i*size : (i+1)*size]
+		out[i] = float32(dot(row[4:], asked)) * math.Float32frombits(little.Uint32(row))
 	}
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -32,7 +33,7 @@ func (b *Builder) File(name string, document Document, vectors Vectors) *File {
 		dir, base = path.Split(strings.TrimSuffix(dir, "/"))
 	}
 	f.stem = strings.ToLower(base)
-	f.name = b.terms([]byte(strings.ReplaceAll(base, "-", "_")))
+	f.name = slices.Clone(b.terms([]byte(strings.ReplaceAll(base, "-", "_"))))
 	identifiers([]byte(dir), func(identifier []byte) { f.folders = append(f.folders, b.terms(identifier)...) })
 	return f
 }

@@ -49,9 +49,11 @@ type ranking struct {
 	rows                []int32 // by file; -1 for none
 	meanChunk, meanFile float32
 	weight              float32 // the rarity of all the query's words together
-	fileIDF             []float32
-	meaning             *meaning
-	scores, named       []float32 // scratch, by chunk
+	// exact is set when the query is a name that the project defines. Meaning then only orders its matches.
+	exact         bool
+	fileIDF       []float32
+	meaning       *meaning
+	scores, named []float32 // scratch, by chunk
 }
 
 type candidate struct {
@@ -141,7 +143,7 @@ func (r *ranking) consult() {
 	// A definition counts for as much as its name is telling.
 	for j := range r.terms {
 		if t := &r.terms[j]; t.words == 0 && r.symbol {
-			t.idf = definitionShare * t.weight * r.weight
+			t.idf, r.exact = definitionShare*t.weight*r.weight, r.exact || inChunks[j] > 0
 		} else if t.words == 0 {
 			t.idf = t.weight * r.terms[t.word].idf
 		}
@@ -201,7 +203,7 @@ func (r *ranking) score(file int) []float32 {
 		if named := r.named[2*chunk]; named > 0 {
 			r.scores[chunk] += nameShare * named * min(1, r.named[2*chunk+1]/float32(table.nameWords(chunk)))
 		}
-		if r.meaning != nil {
+		if r.meaning != nil && (r.scores[chunk] > 0 || !r.exact) {
 			near := r.meaning.of(file, chunk)
 			r.scores[chunk] += meaningShare * r.weight * near
 			nearest = max(nearest, near)

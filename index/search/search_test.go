@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -129,4 +130,16 @@ func FuzzAnyTextCanBeIndexedAndAskedFor(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestDotAgreesWithThePlainLoop(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var row []byte
+	var weights []int16
+	for range 300 {
+		if got, want := dot(row, weights), plainDot(row, weights); got != want {
+			t.Fatalf("for %d dimensions: %d, want %d", len(row), got, want)
+		}
+		row, weights = append(row, byte(random.Uint32())), append(weights, int16(random.IntN(1<<15)-1<<14))
+	}
 }

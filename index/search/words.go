@@ -8,6 +8,8 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+
+	"codeintel/index/memo"
 )
 
 // term is the hash of a stem. Stored documents hold no words, only these.
@@ -109,7 +111,7 @@ func stem(word string) string {
 	} else if long, found := abbreviations[strings.TrimSuffix(word, "s")]; found && len(word) > 3 {
 		word = long
 	}
-	if len(word) <= 3 {
+	if len(word) <= 3 || word[0] >= '0' && word[0] <= '9' {
 		return word
 	}
 	env := snowballstem.NewEnv(word)
@@ -117,43 +119,41 @@ func stem(word string) string {
 	return env.Current()
 }
 
-// vocabulary remembers the terms of the identifiers seen, since most recur.
+// vocabulary remembers the terms of recent identifiers, since most recur.
 // It is not safe for concurrent use.
 type vocabulary struct {
-	identifiers map[string][]term
-	stems       map[string]term
+	identifiers, stems memo.Table[term]
+	bits, lookups      int
 }
 
-const maxRemembered = 1 << 16
-
 // terms gives the stems of an identifier's words and then, if there are several,
-// the stem of them all joined.
+// the stem of them all joined. The result lasts until the next call.
 func (v *vocabulary) terms(identifier []byte) []term {
-	if known, found := v.identifiers[string(identifier)]; found {
-		return known
+	if len(identifier) == 0 {
+		return nil
 	}
+	// The tables start small, for one query or one file, and grow with use.
+	if v.lookups++; v.bits == 0 || v.bits < 15 && v.lookups > 16<<v.bits {
+		v.bits = max(v.bits+3, 9)
+		v.identifiers, v.stems = memo.New[term](v.bits), memo.New[term](v.bits)
+	}
+	return v.identifiers.Get(identifier, v.analyse)
+}
+
+func (v *vocabulary) analyse(identifier []byte) []term {
 	if len(identifier) > maxIdentifier && !bytes.ContainsFunc(identifier, unspaced) {
 		return nil
 	}
-	if v.identifiers == nil || len(v.identifiers) >= maxRemembered {
-		v.identifiers, v.stems = map[string][]term{}, map[string]term{}
+	if hexadecimal := bytes.HasPrefix(identifier, []byte("0x")); hexadecimal { // its pieces mean nothing
+		return []term{hashOf(strings.ToLower(string(identifier)))}
 	}
 	words := split(string(identifier))
 	if len(words) > 1 {
 		words = append(words, strings.Join(words, ""))
 	}
-	if len(words) > 0 && identifier[0] >= '0' && identifier[0] <= '9' && len(identifier) > 5 && identifier[1] == 'x' {
-		words = words[len(words)-1:] // the pieces of a hexadecimal number mean nothing
-	}
 	terms := make([]term, len(words))
 	for i, word := range words {
-		t, found := v.stems[word]
-		if !found {
-			t = hashOf(stem(word))
-			v.stems[word] = t
-		}
-		terms[i] = t
+		terms[i] = v.stems.Get([]byte(word), func([]byte) []term { return []term{hashOf(stem(word))} })[0]
 	}
-	v.identifiers[string(identifier)] = terms
 	return terms
 }

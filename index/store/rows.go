@@ -109,6 +109,9 @@ func (s *Store) Blobs(ctx context.Context, kind string, keys ...Key) (map[Key][]
 		}
 		return err
 	}
+	if len(keys) == 1 { // the usual case, and much cheaper to prepare
+		return found, s.each(ctx, keep, "SELECT key, data FROM blobs WHERE kind = ? AND key = ?", kind, packed)
+	}
 	const perQuery = 128 * len(Key{}) // substr copies its argument for each row
 	for ; len(packed) > 0; packed = packed[min(perQuery, len(packed)):] {
 		if err := s.each(ctx, keep, `WITH RECURSIVE at(n) AS (SELECT 1 UNION ALL SELECT n + 16 FROM at WHERE n + 16 < length(?2))
@@ -118,6 +121,12 @@ func (s *Store) Blobs(ctx context.Context, kind string, keys ...Key) (map[Key][]
 		}
 	}
 	return found, nil
+}
+
+// Holds reports whether any blob of a kind is stored.
+func (s *Store) Holds(ctx context.Context, kind string) (found bool, err error) {
+	err = s.db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM blobs WHERE kind = ?)", kind).Scan(&found)
+	return found, s.classify(err)
 }
 
 // each hands visit the two columns of every row. The driver makes new slices
