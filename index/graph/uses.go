@@ -9,7 +9,10 @@ import (
 // usesOfName holds the edges of all references that end in one name.
 type usesOfName struct {
 	edges map[Node][]Edge
+	// open counts the calls without an edge, and vague lists the nodes that use
+	// the name in a way that is not confirmed.
 	open  int
+	vague []Node
 }
 
 func (v *View) usesOf(name string) *usesOfName {
@@ -25,6 +28,9 @@ func (v *View) usesOf(name string) *usesOfName {
 			edges, open := v.edgesOf(f, ref)
 			for _, e := range edges {
 				uses.edges[e.To] = append(uses.edges[e.To], e)
+			}
+			if open || len(edges) > 0 && !edges[0].Confirmed {
+				uses.vague = append(uses.vague, Node{f, ref.From})
 			}
 			if open && len(edges) == 0 && ref.Kind == facts.Call && f.Exprs[ref.Expr].Op != facts.Super {
 				uses.open++
