@@ -12,6 +12,7 @@ import (
 
 	"codeintel/core/navigate"
 	"codeintel/core/workspace"
+	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/testbed"
@@ -59,12 +60,13 @@ func newConformance(t *testing.T, fixture string) *conformance {
 			c.marks[m.Args[0]] = m.At(t, m.Args[1])
 		}
 	}
+	c.prepare(archive)
 	if tools := strings.Fields(c.header["install"]); len(tools) > 0 {
 		names, err := toolchain.ForLanguages(tools...)
 		testbed.Must(t, err)
 		testbed.Must(t, c.project.Host.Tools.Install(t.Context(), names, func(toolchain.Progress) {}))
 	}
-	c.agent = c.project.Open(nil)
+	c.agent = c.open()
 	return c
 }
 
@@ -77,7 +79,8 @@ func (c *conformance) run() {
 		{"references", c.places}, // first of all: it must wait for the server to be ready
 		{"definition", c.places}, {"type_definition", c.places}, {"implementations", c.places},
 		{"callers", c.calls}, {"callees", c.calls}, {"hover", c.shows}, {"source", c.shows},
-		{"symbol", c.symbol}, {"rename", c.rename}, {"break", c.plant}, {"mark", func(testbed.Marker) {}},
+		{"symbol", c.symbol}, {"rename", c.rename}, {"format", c.rewrite}, {"organize_imports", c.rewrite},
+		{"break", c.plant}, {"mark", func(testbed.Marker) {}},
 	}
 	ran := 0
 	for _, kind := range checks {
@@ -145,7 +148,11 @@ func (c *conformance) shows(m testbed.Marker) {
 
 // symbol checks that a name path leads to the marker's line, and that the outline and the search have it.
 func (c *conformance) symbol(m testbed.Marker) {
-	body := testbed.Decode[navigate.Body](c, c.agent.Inspect("source", testbed.Object{"symbol": m.Args[0]}))
+	target := testbed.Object{"symbol": m.Args[0]}
+	if language, _ := catalog.ForFile(m.Path); language.NamedOnly {
+		target["path"] = m.Path
+	}
+	body := testbed.Decode[navigate.Body](c, c.agent.Inspect("source", target))
 	c.same(m, []string{fmt.Sprint(body.Symbol.Path, body.Symbol.Line)}, []string{fmt.Sprint(m.Path, m.Line)})
 	testbed.WantText(c, c.agent.Inspect("symbols", testbed.Object{"path": m.Path}).Text(), body.Symbol.Name)
 	testbed.WantText(c, c.agent.Inspect("workspace_symbols", testbed.Object{"path": m.Path, "query": body.Symbol.Name}).Text(), body.Symbol.Place())
@@ -210,7 +217,7 @@ func (c *conformance) killAndRestart(m testbed.Marker) {
 
 func (c *conformance) sleepAndWake(m testbed.Marker) {
 	c.project.Host.Faults.Idle = 300 * time.Millisecond
-	agent := c.project.Open(nil)
+	agent := c.open()
 	first := agent.WantErrors(m.Path)
 	testbed.Eventually(c, "the server sleeps, although status is polled", func() bool { return c.server(agent).State == lsp.Asleep })
 	clean, planted := c.broken(m)

@@ -116,7 +116,7 @@ func (in *instance) clientCapabilities() object {
 		"callHierarchy":   registers,
 		"hover":           object{"dynamicRegistration": true, "contentFormat": []string{"markdown", "plaintext"}},
 		"documentSymbol":  object{"dynamicRegistration": true, "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
-		"formatting":      registers,
+		"formatting":      object{}, // or Ruff would offer it only some time after its start
 		"rename":          object{"dynamicRegistration": true, "prepareSupport": true},
 		"codeAction": object{
 			"dynamicRegistration": true, "disabledSupport": true, "dataSupport": true,
@@ -139,7 +139,7 @@ func (in *instance) clientCapabilities() object {
 			"configuration":         true,
 			"workspaceFolders":      true,
 			"didChangeWatchedFiles": object{"dynamicRegistration": true, "relativePatternSupport": true},
-			"workspaceEdit":         object{"documentChanges": true},
+			"workspaceEdit":         in.editCapabilities(),
 			"fileOperations":        object{"willRename": true},
 		},
 	}

@@ -141,14 +141,19 @@ func (s Step) Edits(content *text.Text, name string) ([]model.TextEdit, bool) {
 	}
 	for _, dialect := range dialects {
 		var edits []model.TextEdit
+		fitting := 0
 		for _, e := range s.edits {
 			start, end, exact := span(content, *e.Range, dialect)
-			if !exact || name != "" && content.Slice(start, end) != name {
+			parts := []model.TextEdit{{Start: start, End: end, NewText: *e.NewText}}
+			if exact && name != "" && content.Slice(start, end) != name {
+				parts = aboutName(content, parts[0], name)
+			}
+			if !exact || parts == nil {
 				break
 			}
-			edits = append(edits, model.TextEdit{Start: start, End: end, NewText: *e.NewText})
+			edits, fitting = append(edits, parts...), fitting+1
 		}
-		if len(edits) == len(s.edits) {
+		if fitting == len(s.edits) {
 			return edits, true
 		}
 	}

@@ -39,7 +39,10 @@ func SearchSymbols(ctx context.Context, w *workspace.Workspace, name, query stri
 	var gaps []model.Gap
 	for _, path := range files {
 		content, err := text.Read(path)
-		if err == nil && !strings.Contains(strings.ToLower(content.String()), lower) {
+		// A server's name for a symbol, such as (*Cart).Total, need not stand in the text as a whole.
+		if err == nil && slices.ContainsFunc(slices.Collect(text.Words(lower)), func(word string) bool {
+			return !strings.Contains(strings.ToLower(content.String()), word)
+		}) {
 			continue
 		}
 		outline, err := symbols.OutlineOf(ctx, w, path)

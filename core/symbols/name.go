@@ -3,6 +3,7 @@ package symbols
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,9 +46,12 @@ func parseName(spelt string) name {
 	return name{spelt: spelt, parts: splitName(spelt), anchored: strings.HasPrefix(spelt, "/")}
 }
 
+// implBlock matches the name of a Rust impl block, which stands for its type in a name path.
+var implBlock = regexp.MustCompile(`(^|/)impl(?:<[^/]*?>)? (?:[^/]* for )?&?(?:mut )?(?:\w+::)*(\w+)[^/]*`)
+
 // splitName takes Class/method, Class.method, Class::method and (*Class).method alike.
 func splitName(spelt string) []string {
-	parts := strings.FieldsFunc(spelt, func(r rune) bool { return strings.ContainsRune("/.:(*)", r) })
+	parts := strings.FieldsFunc(implBlock.ReplaceAllString(spelt, "$1$2"), func(r rune) bool { return strings.ContainsRune("/.:(*)", r) })
 	if len(parts) == 0 {
 		return []string{spelt}
 	}
@@ -57,7 +61,7 @@ func splitName(spelt string) []string {
 func (n name) last() string { return n.parts[len(n.parts)-1] }
 
 func (n name) matches(symbol model.Symbol, parents []model.Symbol) bool {
-	if !strings.Contains(symbol.Name, n.last()) {
+	if !strings.Contains(symbol.Name, n.last()) || implBlock.MatchString(symbol.Name) {
 		return false
 	}
 	var parts []string
@@ -65,7 +69,7 @@ func (n name) matches(symbol model.Symbol, parents []model.Symbol) bool {
 		if strings.ContainsAny(s.Name, "\"'`") || strings.HasSuffix(s.Name, " callback") {
 			parts = append(parts, s.Name) // a description, such as: test("a.b") callback
 		} else {
-			parts = append(parts, splitName(model.BareName(s.Name))...)
+			parts = append(parts, splitName(model.BareName(implBlock.ReplaceAllString(s.Name, "$2")))...)
 		}
 	}
 	extra := len(parts) - len(n.parts)

@@ -3,12 +3,16 @@ package workspace
 import (
 	"cmp"
 	"go/build"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"codeintel/internal/model"
 	"codeintel/internal/text"
+	"codeintel/lsp"
 )
 
 var buildTags = regexp.MustCompile(`-tags=(\S+)`)
@@ -22,8 +26,12 @@ func (w *Workspace) goEnvironment(dir string) *environment {
 		platform.BuildTags = strings.Split(tags[1], ",")
 	}
 	modules := cmp.Or(env.Get("GOMODCACHE"), filepath.Join(cmp.Or(env.Get("GOPATH"), filepath.Join(env.Get("HOME"), "go")), "pkg", "mod"))
+	absent := absentModules(dir, modules)
 	return &environment{
-		ID: dir + "\x00" + env.Get("GOFLAGS") + platform.GOOS + platform.GOARCH, Watch: absentModules(dir, modules),
+		ID: dir + "\x00" + env.Get("GOFLAGS") + platform.GOOS + platform.GOARCH, Watch: slices.Sorted(maps.Values(absent)),
+		Refine: func(_ lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
+			return foldAbsent(verdict.Diagnostics, absent)
+		},
 		Unsearched: func(path string) string {
 			if built, err := platform.MatchFile(filepath.Split(path)); err != nil || built {
 				return ""
@@ -38,16 +46,36 @@ var (
 	capital     = regexp.MustCompile(`[A-Z]`)
 )
 
-// absentModules lists where the required modules that are not downloaded would be,
-// since `go mod download` changes no file of the project.
-func absentModules(dir, cache string) []string {
+// absentModules maps each required module that is not downloaded to where it would
+// be, since `go mod download` changes no file of the project.
+func absentModules(dir, cache string) map[string]string {
 	content, _ := text.ReadBytes(filepath.Join(dir, "go.mod"), text.MaxFileBytes)
-	var absent []string
+	absent := map[string]string{}
 	for _, module := range requirement.FindAllStringSubmatch(string(content), -1) {
 		path := filepath.Join(cache, capital.ReplaceAllStringFunc(module[1]+"@"+module[2], func(c string) string { return "!" + strings.ToLower(c) }))
-		if _, err := os.Stat(path); err != nil {
-			absent = append(absent, path)
+		if _, err := os.Stat(path); err != nil && !strings.Contains(string(content), module[1]+" =>") {
+			absent[module[1]] = path
 		}
 	}
+	if _, err := os.Stat(filepath.Join(dir, "vendor", "modules.txt")); err == nil {
+		clear(absent)
+	}
 	return absent
+}
+
+// foldAbsent says once that modules are missing. gopls words a mistyped import alike.
+func foldAbsent(found []model.Diagnostic, absent map[string]string) ([]model.Diagnostic, []string) {
+	kept := slices.DeleteFunc(slices.Clone(found), func(d model.Diagnostic) bool {
+		imported, failed := strings.CutPrefix(d.Message, "could not import ")
+		for imported, _, _ = strings.Cut(imported, " "); failed && imported != "." && imported != "/"; imported = filepath.Dir(imported) {
+			if absent[imported] != "" {
+				return true
+			}
+		}
+		return false
+	})
+	if len(kept) == len(found) {
+		return kept, nil
+	}
+	return kept, []string{"required modules are not downloaded, so their use is not checked; run `go mod download`"}
 }

@@ -107,6 +107,8 @@ type Quirks struct {
 	CachesIncludes bool `yaml:"caches_includes" json:"caches_includes,omitempty"`
 	// PythonSettings is how it learns a Python environment: "" as Pyright does, "ty", or "none".
 	PythonSettings string `yaml:"python_settings" json:"python_settings,omitempty"`
+	// RenamesFiles: to rename a class or a module it must move a file.
+	RenamesFiles bool `yaml:"renames_files" json:"renames_files,omitempty"`
 	// Announce is a notification that it must get after the handshake.
 	Announce string `yaml:"announce" json:"announce,omitempty"`
 	// SearchesOpenFiles: a search covers every open file but may miss others, so the

@@ -68,8 +68,8 @@ func (e *Environment) declaresDjango() bool {
 var (
 	unknownAttribute = regexp.MustCompile(`^Cannot (?:access|assign to) attribute "(\w+)" for class "([^"]+)"\s*[\s\x{a0}]*Attribute "\w+" is unknown`)
 	userMismatch     = regexp.MustCompile(`^(?:Argument of type|Type) "([^"]+)" (?:cannot be assigned to parameter "\w+" of|is not assignable to (?:declared|return)) type "([^"]+)"`)
-	// Each model, form and admin class replaces these of its base; that is how Django is used.
-	replacedByDesign = regexp.MustCompile(`^"(Meta|Media|objects)" overrides symbol of same name`)
+	// Models, forms and admin classes replace these of their bases; that is how Django is used.
+	replacedByDesign = regexp.MustCompile(`^"(Meta|Media|objects)" overrides symbol of same name|^Type ".*" is not assignable to declared type "cached_property\[`)
 )
 
 func (d *djangoProject) review(found []model.Diagnostic, notes []string) ([]model.Diagnostic, []string) {

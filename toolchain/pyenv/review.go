@@ -18,6 +18,12 @@ var unresolvedImport = regexp.MustCompile(`^(?:Import "|Cannot resolve imported 
 // what Django adds at run time. The notes say what the verdict therefore lacks.
 func (e *Environment) Review(path string, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
 	kept, notes = e.ReviewImports(path, found)
+	// Pyright's own command sees an editable sibling as a library and holds it to this rule; we show it as source.
+	if len(e.Sources) > 0 {
+		kept = slices.DeleteFunc(kept, func(d model.Diagnostic) bool {
+			return d.Message == `Unnecessary "# pyright: ignore" rule: "reportPrivateImportUsage"`
+		})
+	}
 	if e.django != nil {
 		kept, notes = e.django.review(kept, notes)
 	}

@@ -14,9 +14,6 @@ servers:
     # go.mod can name another toolchain to run, and hosts to fetch from.
     untrusted: {GOTOOLCHAIN: local, GOPROXY: "off", GONOPROXY: none}
     initialization: {pullDiagnostics: true, diagnosticsTrigger: Save}
-    asides:
-      - pattern: 'module lookup disabled|missing go.sum entry'
-        note: required modules are not downloaded, so their use is not checked; run `go mod download`
     quirks:
       verdict: pull
       ready: at_once

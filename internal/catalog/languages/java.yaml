@@ -23,4 +23,5 @@ servers:
       many_projects: true
       asks_for_settings: true
       reads_late: true
+      renames_files: true
       needs_folder_events: true

@@ -33,8 +33,6 @@ servers:
     proven: [diagnostics, format, organize_imports]
     optional: true
     command: ["{tool:ruff}/ruff", server]
-    # The checker beside it reports those.
-    initialization: {settings: {showSyntaxErrors: false}}
     quirks: {verdict: pull, ready: at_once, asks_for_settings: true, python_settings: none}
 adapters:
   - type: python

@@ -29,6 +29,7 @@ servers:
       unchecked_when: 'file is not included'
       asks_for_settings: true
       reads_late: true
+      renames_files: true
       only_lf: true
       counts_bom: true
 adapters:
