@@ -9,7 +9,7 @@ import (
 )
 
 // The values of the quirk "verdict".
-const verdictPull, verdictPush, verdictTSServer = "pull", "push", "tsserver"
+const verdictPull, verdictPush, verdictTSServer, verdictTSGo = "pull", "push", "tsserver", "tsgo"
 
 // Verdict is one server's word on one document.
 type Verdict struct {
@@ -53,6 +53,9 @@ func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, f
 	switch method := s.launch.Quirks.Verdict; {
 	case method == verdictTSServer:
 		verdict, err := s.askTSServer(ctx, doc)
+		return verdict, nil, err
+	case method == verdictTSGo:
+		verdict, err := s.askTSGo(ctx, doc)
 		return verdict, nil, err
 	case method == verdictPull, method != verdictPush && s.supports(pullDiagnostics):
 		verdict, err := s.vet(s.pull(ctx, doc))

@@ -28,13 +28,14 @@ type heard struct {
 	working       map[string]bool // progress tokens between begin and end
 	scans         int             // ready messages so far
 	pushes        map[string]*push
+	settings      map[string]string // the first error in each project's settings file, or ""
 	habits        pushHabits
 	standing      standing
 	overheard     overheard
 }
 
 func (h *heard) init(quirks catalog.Quirks) (err error) {
-	h.news = make(chan struct{})
+	h.news, h.settings = make(chan struct{}), map[string]string{}
 	h.registrations, h.working, h.pushes = map[string]string{}, map[string]bool{}, map[string]*push{}
 	if quirks.ReadyLog != "" {
 		if h.readyLog, err = regexp.Compile(quirks.ReadyLog); err != nil {

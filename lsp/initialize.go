@@ -92,6 +92,11 @@ func (in *instance) initialize() {
 	if quirks.Announce != "" {
 		in.notify(quirks.Announce, object{})
 	}
+	for path, content := range in.launch.Shown {
+		in.notify(protocol.MethodTextDocumentDidOpen, object{"textDocument": object{
+			"uri": root.ToURI(path), "languageId": "json", "version": 0, "text": content,
+		}})
+	}
 	close(in.initialized)
 }
 

@@ -29,6 +29,8 @@ type Launch struct {
 	// Anchor returns a file that the server certainly tracks, or "". The quirk
 	// ignores_untracked_events needs it.
 	Anchor func() string
+	// Shown holds JSON files that stay open with this text in place of the disk's, by path.
+	Shown map[string]string
 	// Scratch holds the server's temporary folder.
 	Scratch string
 	Limits  Limits

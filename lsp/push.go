@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"codeintel/internal/model"
@@ -50,6 +51,11 @@ func (h *heard) forget(path string) { h.update(func() { delete(h.pushes, path) }
 func (h *heard) published(path string, batch publishedBatch) {
 	h.overhear(batch)
 	p := h.pushes[path]
+	if p == nil && strings.HasSuffix(path, ".json") && len(h.settings) < trackLimit {
+		if h.settings[path] = ""; len(batch.Diagnostics) > 0 {
+			h.settings[path] = string(batch.Diagnostics[0].Message)
+		}
+	}
 	tied := batch.Version != nil
 	if p == nil || tied && *batch.Version != p.version || p.tied && !tied {
 		return

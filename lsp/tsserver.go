@@ -34,10 +34,11 @@ func (s *Session) askTSServer(ctx context.Context, doc Document) (*Verdict, erro
 		ConfigFileName          string
 		LanguageServiceDisabled bool
 	}
+	file := object{"file": root.ToURI(doc.Path)}
 	var asking errgroup.Group
-	asking.Go(func() error { return s.tsRequest(ctx, "syntacticDiagnosticsSync", doc, &syntax) })
-	asking.Go(func() error { return s.tsRequest(ctx, "semanticDiagnosticsSync", doc, &semantics) })
-	asking.Go(func() error { return s.tsRequest(ctx, "projectInfo", doc, &project) })
+	asking.Go(func() error { return s.tsRequest(ctx, "syntacticDiagnosticsSync", file, &syntax) })
+	asking.Go(func() error { return s.tsRequest(ctx, "semanticDiagnosticsSync", file, &semantics) })
+	asking.Go(func() error { return s.tsRequest(ctx, "projectInfo", file, &project) })
 	if err := asking.Wait(); err != nil {
 		return nil, err
 	}
@@ -52,13 +53,57 @@ func (s *Session) askTSServer(ctx context.Context, doc Document) (*Verdict, erro
 			Code: found.Code, Message: looseText(found.Text),
 		})
 	}
-	return &Verdict{
-		Status: model.Current, Method: "typescript-sync", Diagnostics: s.diagnostics(doc, items),
-		Stray: !strings.HasSuffix(project.ConfigFileName, ".json"),
-	}, nil
+	verdict := &Verdict{Status: model.Current, Method: "typescript-sync", Diagnostics: s.diagnostics(doc, items)}
+	config := project.ConfigFileName
+	if verdict.Stray = !strings.HasSuffix(config, ".json"); verdict.Stray {
+		return verdict, nil
+	}
+	// A change to the settings brings a new instance, so they are asked about once.
+	trouble, asked := s.heard.settingsTrouble(config)
+	if !asked {
+		var problems []tsDiagnostic
+		if err := s.tsRequest(ctx, "semanticDiagnosticsSync", object{"file": config, "projectFileName": config}, &problems); err != nil {
+			return nil, err
+		}
+		if len(problems) > 0 {
+			trouble = problems[0].Text
+		}
+		s.heard.update(func() { s.heard.settings[config] = trouble })
+	}
+	verdict.Trouble = s.describeTrouble(config, trouble)
+	return verdict, nil
 }
 
-func (s *Session) tsRequest(ctx context.Context, command string, doc Document, body any) error {
+// askTSGo pulls from TypeScript's native server, which pushes what is wrong with the settings.
+func (s *Session) askTSGo(ctx context.Context, doc Document) (*Verdict, error) {
+	verdict, err := s.pull(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	var project struct{ ConfigFilePath string }
+	if err := s.call(ctx, "custom/projectInfo", object{"textDocument": documentID(doc.Path)}, &project); err != nil {
+		return nil, err
+	}
+	trouble, _ := s.heard.settingsTrouble(project.ConfigFilePath)
+	verdict.Stray, verdict.Trouble = project.ConfigFilePath == "", s.describeTrouble(project.ConfigFilePath, trouble)
+	return verdict, nil
+}
+
+func (h *heard) settingsTrouble(config string) (trouble string, known bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	trouble, known = h.settings[config]
+	return trouble, known
+}
+
+func (s *Session) describeTrouble(config, trouble string) string {
+	if trouble == "" {
+		return ""
+	}
+	return root.Root(s.launch.Dir).Rel(config) + " has an error, so this verdict may be wrong: " + firstLines(trouble)
+}
+
+func (s *Session) tsRequest(ctx context.Context, command string, arguments object, body any) error {
 	var reply struct {
 		Type, Message string
 		Success       bool
@@ -66,7 +111,7 @@ func (s *Session) tsRequest(ctx context.Context, command string, doc Document, b
 	}
 	err := s.call(ctx, protocol.MethodWorkspaceExecuteCommand, object{
 		"command":   "typescript.tsserverRequest",
-		"arguments": []any{command, object{"file": root.ToURI(doc.Path)}},
+		"arguments": []any{command, arguments},
 	}, &reply)
 	if err == nil && (!reply.Success || json.Unmarshal(reply.Body, body) != nil) {
 		return model.Problemf(model.ServerFailed, "tsserver gave no answer to %s (%s); ask again",

@@ -1,83 +1,79 @@
 package workspace
 
 import (
-	"encoding/json"
-	"os"
+	"fmt"
+	"maps"
 	"path/filepath"
-	"regexp"
-	"strconv"
-	"strings"
+	"slices"
 
 	"codeintel/internal/catalog"
-	"codeintel/internal/root"
-	"codeintel/internal/text"
+	"codeintel/internal/model"
+	"codeintel/lsp"
+	"codeintel/toolchain/nodeenv"
 )
 
-// packageFile is what we read of a package.json.
-type packageFile struct {
-	Version         string
-	Dependencies    map[string]string
-	DevDependencies map[string]string
-}
-
-func readPackage(dir string) (packageFile, bool) {
-	var manifest packageFile
-	content, err := text.Read(filepath.Join(dir, "package.json"))
-	if err != nil {
-		return manifest, false
-	}
-	_ = json.Unmarshal([]byte(content.For(text.Dialect{})), &manifest) // fields of the wrong type stay empty
-	return manifest, true
-}
-
-var leadingMajor = regexp.MustCompile(`^(?:npm:.+@)?[\^~=v>\s]*(\d+)`)
-
-// holds looks upward from a file for the package: as installed, else as declared.
+// holds reports whether a file's project meets a server's condition.
 func (w *Workspace) holds(when catalog.Condition, path string) bool {
 	if when.Package == "" {
 		return true
 	}
-	checkout := w.Root.Checkout(path)
-	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
-		installed, _ := readPackage(filepath.Join(dir, "node_modules", when.Package))
-		declared, _ := readPackage(dir)
-		for _, version := range []string{installed.Version, declared.DevDependencies[when.Package], declared.Dependencies[when.Package]} {
-			if match := leadingMajor.FindStringSubmatch(version); match != nil {
-				major, _ := strconv.Atoi(match[1])
-				return major >= when.MinMajor
-			}
-		}
-		if dir == checkout || dir == "/" {
-			return false
-		}
-	}
+	major, known := nodeenv.Major(when.Package, path, w.Root.Checkout(path))
+	return known && major >= when.MinMajor
 }
 
-// nodeEnvironment notices package installs, which happen in folders that are not watched.
-func (w *Workspace) nodeEnvironment(_ catalog.Server, dir string) (*environment, error) {
-	env := &environment{Configured: func(path string) bool {
-		_, found := root.Nearest(filepath.Dir(path), dir, "tsconfig.json", "jsconfig.json")
-		return found
-	}}
-	dirs := []string{}
-	for above := dir; above != "/"; above = filepath.Dir(above) {
-		dirs = append(dirs, above)
-	}
-	language, _ := catalog.Named("typescript")
-	for _, manifest := range w.manifestsOf(language, w.Root.Checkout(dir)) {
-		if filepath.Base(manifest) == "package.json" {
+// nodeEnvironment notices installs, says once what is not installed, and has the
+// checkout's own packages resolve to their source.
+func (w *Workspace) nodeEnvironment(language catalog.Language, server catalog.Server, dir string) (*environment, error) {
+	checkout := w.Root.Checkout(dir)
+	var dirs []string
+	for _, manifest := range w.manifestsOf(language, checkout) {
+		if filepath.Base(manifest) == "package.json" && w.Root.Checkout(manifest) == checkout {
 			dirs = append(dirs, filepath.Dir(manifest))
 		}
 	}
-	for _, dir := range dirs {
-		modules := filepath.Join(dir, "node_modules")
-		env.Watch = append(env.Watch, modules)
-		entries, _ := os.ReadDir(modules)
-		for _, entry := range entries {
-			if name := entry.Name(); strings.HasPrefix(name, "@") || name == ".package-lock.json" || name == ".modules.yaml" || name == ".yarn-integrity" {
-				env.Watch = append(env.Watch, filepath.Join(modules, name))
+	env := &environment{
+		Watch:      nodeenv.InstallMarks(checkout, dirs),
+		Configured: func(path string) bool { return nodeenv.ConfigOf(path, checkout) != "" },
+		Refine: func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
+			kept, notes := nodeenv.FoldMissing(doc.Path, checkout, verdict.Diagnostics)
+			if nodeenv.SyntaxOnly(doc.Path, doc.Text.String(), checkout) {
+				notes = append(notes, "JavaScript is checked for syntax only; `// @ts-check` or checkJs adds types")
 			}
+			return kept, notes
+		},
+	}
+	if when := server.When; when.Package != "" {
+		env.Why = append(env.Why, fmt.Sprintf("%s: the project depends on %s %d or later", server.Title, when.Package, when.MinMajor))
+	}
+	rules := w.ignoreRules()
+	packages := nodeenv.Packages(dirs, func(path string) bool { return rules.Ignored(path, false) })
+	if len(packages) == 0 {
+		return env, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(packages)) {
+		if p := packages[name]; p.Lost {
+			env.Gaps = append(env.Gaps, model.Gap{Kind: "package", Reason: "the source behind an entry of package " + name +
+				" was not found, so uses through that entry may be missing; add a \"source\" condition to its exports"})
+			env.Watch = append(env.Watch, filepath.Join(p.Dir, "src", "index.ts"), filepath.Join(p.Dir, "src", "index.tsx"))
 		}
 	}
-	return env, nil
+	env.Why = append(env.Why, fmt.Sprintf("%d packages of the checkout resolve to their source, built or not", len(packages)))
+	return env, w.redirectPackages(env, server, packages)
+}
+
+func (w *Workspace) redirectPackages(env *environment, server catalog.Server, packages map[string]*nodeenv.Package) error {
+	if server.Quirks.ReadsOpenManifests {
+		env.Shown = nodeenv.Manifests(packages)
+		return nil
+	}
+	scratch, err := w.Context.Host.Scratch()
+	if err != nil {
+		return err
+	}
+	location, err := nodeenv.WritePlugin(scratch, packages)
+	plugins, _ := server.Initialization["plugins"].([]any)
+	env.Initialization = map[string]any{
+		"plugins": append(slices.Clone(plugins), map[string]any{"name": nodeenv.PluginName, "location": location}),
+	}
+	return err
 }

@@ -27,6 +27,8 @@ type environment struct {
 	// Settings and Initialization are laid over the server's; Env is added to its environment.
 	Settings, Initialization map[string]any
 	Env                      root.Env
+	// Shown holds JSON files that the server is to see with other text than the disk's, by path.
+	Shown map[string]string
 	// Watch lists unwatched files and folders whose change makes all this stale.
 	Watch []string
 	// Stale also says when to work all this out again. The server then restarts only if Stamp differs.
@@ -55,7 +57,7 @@ func (w *Workspace) environment(ctx context.Context, language catalog.Language, 
 	case "python":
 		return w.pythonEnvironment(ctx, server, dir)
 	case "node":
-		return w.nodeEnvironment(server, dir)
+		return w.nodeEnvironment(language, server, dir)
 	case "go":
 		return w.goEnvironment(dir), nil
 	case "clang":
@@ -93,11 +95,11 @@ func (w *Workspace) newRoute(ctx context.Context, c choice, server catalog.Serve
 	}
 	env.Why = append(env.Why, fill.why...)
 	env.Watch = append(env.Watch, fill.used...)
-	route := &Route{Name: c.name, Title: server.Title, Dir: dir, Untested: !server.Tested(), env: env, manifests: manifests, stamp: state.Stamp(env.Watch...)}
+	route := &Route{Name: c.name, Title: server.Title, Dir: dir, Untested: !server.Tested() && c.override.Command == nil, env: env, manifests: manifests, stamp: state.Stamp(env.Watch...)}
 	route.launch = &lsp.Launch{
 		Name: c.name, Argv: argv, Dir: cmp.Or(env.Dir, dir), Env: append(w.Root.SafeEnv(w.caller.Env), env.Env...),
 		Settings: merged(settings, env.Settings), Initialization: merged(initialization, env.Initialization),
-		Quirks: server.Quirks, Stamp: manifests + route.stamp + env.Stamp, LanguageID: c.languageID, Scratch: scratch,
+		Quirks: server.Quirks, Stamp: manifests + route.stamp + env.Stamp, LanguageID: c.languageID, Scratch: scratch, Shown: env.Shown,
 		Anchor: func() string { return w.anchor(route) },
 		Limits: lsp.Limits{
 			Idle:    cmp.Or(w.Context.Host.Faults.Idle, time.Duration(w.Config.IdleSeconds)*time.Second),

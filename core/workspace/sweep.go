@@ -75,14 +75,13 @@ func (r *Route) AddUnsearched(session *lsp.Session, files []string) {
 	}
 }
 
-// caveats are the notes that go with any verdict of this server. A command of the
-// user's own is untested too, but they know that.
+// caveats are the notes that go with any verdict of this server.
 func (r *Route) caveats(verdict lsp.Verdict) []string {
 	var notes []string
 	if verdict.Trouble != "" {
 		notes = append(notes, verdict.Trouble)
 	}
-	if r.Untested && r.Title != r.launch.Argv[0] {
+	if r.Untested {
 		notes = append(notes, r.Title+" is untested with codeintel")
 	}
 	return notes

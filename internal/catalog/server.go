@@ -84,7 +84,8 @@ type Quirks struct {
 	// Verdict is how to get diagnostics that are tied to a text: "" uses pull
 	// where offered and else pushes, warily; "pull" pulls although the server
 	// announces it late or never; "push" trusts the first push that names the
-	// version; "tsserver" asks typescript-language-server's tsserver; "copy" opens
+	// version; "tsserver" asks typescript-language-server's tsserver; "tsgo"
+	// pulls from TypeScript's native server, and asks which project the file is in; "copy" opens
 	// the text under a URI of its own, so that a push can be about no other;
 	// "jdtls" has that server push before it answers a command.
 	Verdict string `yaml:"verdict" json:"verdict,omitempty"`
@@ -126,6 +127,8 @@ type Quirks struct {
 	IgnoresUntrackedEvents bool `yaml:"ignores_untracked_events" json:"ignores_untracked_events,omitempty"`
 	// NeedsFolderEvents: it must hear of a new file's folders too.
 	NeedsFolderEvents bool `yaml:"needs_folder_events" json:"needs_folder_events,omitempty"`
+	// ReadsOpenManifests: it resolves packages through the text of an open package.json.
+	ReadsOpenManifests bool `yaml:"reads_open_manifests" json:"reads_open_manifests,omitempty"`
 	// UnicodeLineBreaks: U+2028 and U+2029 end a line.
 	UnicodeLineBreaks bool `yaml:"unicode_line_breaks" json:"unicode_line_breaks,omitempty"`
 	// OnlyLF: a carriage return by itself does not end a line.

@@ -13,17 +13,20 @@ servers:
     when: {package: typescript, min_major: 7}
     command: ["{tool:typescript-native}/lib/tsc", --lsp, --stdio]
     quirks:
-      verdict: pull
+      verdict: tsgo
+      reads_open_manifests: true
       ready: at_once
       searches_open_files: true
       many_projects: true
-  - name: typescript
-    title: typescript-language-server
+  - &tsserver
+    name: typescript
+    title: TypeScript 6
     proven: [diagnostics, references, hover, symbols, rename]
+    when: {package: typescript, min_major: 6}
     command: ["{node}", "{tool:typescript-language-server}/lib/cli.mjs", --stdio]
     initialization:
       disableAutomaticTypingAcquisition: true
-      tsserver: {path: "{tool:typescript}/lib/tsserver.js", useSyntaxServer: never, useClientFileWatcher: true}
+      tsserver: {path: "{tool:typescript-6}/lib/tsserver.js", useSyntaxServer: never, useClientFileWatcher: true}
     quirks:
       verdict: tsserver
       ready: at_once
@@ -31,6 +34,12 @@ servers:
       many_projects: true
       needs_folder_events: true
       unicode_line_breaks: true
+  - <<: *tsserver
+    title: typescript-language-server
+    when: {}
+    initialization:
+      disableAutomaticTypingAcquisition: true
+      tsserver: {path: "{tool:typescript}/lib/tsserver.js", useSyntaxServer: never, useClientFileWatcher: true}
 adapters:
   - type: node
     title: Node inspector

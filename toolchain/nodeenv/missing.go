@@ -1,0 +1,106 @@
+package nodeenv
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/model"
+)
+
+var (
+	// The module or the typings that an error of TypeScript's asks for.
+	absentModule  = regexp.MustCompile(`^(?:Cannot find module|Could not find a declaration file for module|This JSX tag requires the module path|Cannot find module or type declarations for side-effect import of) '([^'.][^']*)'`)
+	absentTypings = regexp.MustCompile("--save-dev (@types/[\\w.-]+)")
+	nodeModule    = regexp.MustCompile(`^(node:.*|assert|buffer|child_process|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util|vm|worker_threads|zlib)$`)
+	// The errors that an import without types brings about further on.
+	knockOnCodes = []string{"7006", "7026", "7031", "7053", "7019", "18046", "2578"}
+)
+
+// FoldMissing replaces the errors that come of declared packages not being installed
+// with one note. An import of a package that is not declared stays an error.
+func FoldMissing(path, checkout string, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
+	var missing []string
+	for _, d := range found {
+		if name := missingPackage(d.Message, filepath.Dir(path), checkout); name != "" {
+			missing = append(missing, name)
+		} else {
+			kept = append(kept, d)
+		}
+	}
+	if len(missing) == 0 {
+		return found, nil
+	}
+	kept = slices.DeleteFunc(kept, func(d model.Diagnostic) bool { return slices.Contains(knockOnCodes, d.Code) })
+	dir := checkout
+	for above := range upward(filepath.Dir(path), checkout) {
+		if _, declared := readManifest(above).wanted(missing[0]); declared {
+			dir = above
+			break
+		}
+	}
+	return kept, []string{notInstalled(dir, checkout)}
+}
+
+// notInstalled is the same for every file of a package, so that a folder's check says it once.
+func notInstalled(dir, checkout string) string {
+	const named = 5
+	m := readManifest(dir)
+	var names []string
+	for _, declared := range []map[string]string{m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies} {
+		for name := range declared {
+			if !installed(name, dir) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	list := strings.Join(names[:min(len(names), named)], ", ")
+	if len(names) > named {
+		list += fmt.Sprintf(" and %d more", len(names)-named)
+	}
+	manifest, _ := filepath.Rel(checkout, filepath.Join(dir, "package.json"))
+	return "dependencies of " + manifest + " are not installed (" + list + "), so code that uses them is not type-checked; install them"
+}
+
+// missingPackage is the declared package whose absence explains a message, or "".
+func missingPackage(message, dir, checkout string) string {
+	var suspects []string
+	if match := absentTypings.FindStringSubmatch(message); match != nil {
+		suspects = append(suspects, match[1])
+	}
+	if match := absentModule.FindStringSubmatch(message); match != nil {
+		name := packageOf(match[1])
+		if nodeModule.MatchString(name) {
+			name = "@types/node"
+		}
+		suspects = append(suspects, name, "@types/"+strings.ReplaceAll(strings.TrimPrefix(name, "@"), "/", "__"))
+	}
+	for _, name := range suspects {
+		for above := range upward(dir, checkout) {
+			if _, declared := readManifest(above).wanted(name); declared && !installed(name, dir) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func packageOf(specifier string) string {
+	parts := strings.SplitN(specifier, "/", 3)
+	if strings.HasPrefix(specifier, "@") && len(parts) > 1 {
+		return parts[0] + "/" + parts[1]
+	}
+	return parts[0]
+}
+
+func installed(name, dir string) bool {
+	for above := range upward(dir, "/") {
+		if exists(filepath.Join(above, "node_modules", name)) {
+			return true
+		}
+	}
+	return false
+}
