@@ -108,7 +108,9 @@ func TestBranchSwitchOf5000FilesIsOneBatchWithNoRestart(t *testing.T) {
 // Field faults 29 and 30.
 func TestAnswersFollowTheDiskWithoutEvents(t *testing.T) {
 	t.Parallel()
-	for says, options := range map[string]watch.Options{"no event came": {DropEvents: true}, "folders to watch": {MaxWatches: 1}} {
+	for says, options := range map[string]watch.Options{
+		"can lose events": {FileSystem: 0x01021997, DropEvents: true}, "no event came": {DropEvents: true}, "folders to watch": {MaxWatches: 1},
+	} {
 		t.Run(says, func(t *testing.T) {
 			t.Parallel()
 			p := testbed.NewProject(t, "-- pkg/lib.py --\n"+python.library+"-- main.py --\n"+python.user("pkg.lib"))

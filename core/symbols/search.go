@@ -47,7 +47,16 @@ func Search(ctx context.Context, w *workspace.Workspace, subject Subject, featur
 		return nil, err
 	}
 	gaps = AddGaps(gaps, subject.Gaps...)
-	found, err := searchOn(ctx, home, subject, files, query)
+	homeQuery := query
+	if feature != lsp.Rename && hasOtherDoors(w, origin) {
+		homeQuery = func(ctx context.Context, session *lsp.Session, doc lsp.Document, at model.Offset) error {
+			if err := query(ctx, session, doc, at); err != nil || !session.Supports(lsp.References) {
+				return err
+			}
+			return throughOtherDoors(ctx, session, doc, subject, files, query)
+		}
+	}
+	found, err := searchOn(ctx, home, subject, files, homeQuery)
 	if err != nil {
 		return nil, home.Explain(err)
 	}

@@ -148,8 +148,11 @@ func (c checker) conformScalar(value any, t reflect.Type, at string) (any, error
 		}
 		return nil, c.mismatch(at, "text")
 	case reflect.Bool:
-		if lower := strings.ToLower(spelt); lower == "true" || lower == "false" {
-			return lower == "true", nil
+		switch strings.ToLower(spelt) {
+		case "true", "yes", "on":
+			return true, nil
+		case "false", "no", "off":
+			return false, nil
 		}
 		return nil, c.mismatch(at, "true or false")
 	}

@@ -84,6 +84,12 @@ func (e *events) add(dir string, watched int) error {
 	return nil
 }
 
+func (e *events) remove(dirs []string) {
+	for _, dir := range dirs {
+		_ = e.watcher.Remove(dir) // the system may have dropped it already
+	}
+}
+
 func (e *events) read() {
 	defer close(e.done)
 	for {

@@ -59,11 +59,7 @@ func (t *tree) recordThrough(link, target string, kind model.ChangeKind) {
 		t.record(link, kind)
 		return
 	}
-	for dir, folder := range t.folders {
-		if root.Under(target, dir) {
-			for name := range folder.files {
-				t.record(filepath.Join(link, strings.TrimPrefix(dir, target), name), kind)
-			}
-		}
+	for _, path := range t.paths(target) {
+		t.record(link+strings.TrimPrefix(path, target), kind)
 	}
 }

@@ -3,7 +3,7 @@ package watch
 import "syscall"
 
 // kqueue needs a descriptor for every file, and cannot be drained in order.
-func lossyFileSystem(string) string { return "macOS events would need a descriptor per file" }
+func lossyFileSystem(string, int64) string { return "macOS events would need a descriptor per file" }
 
 func watchAllowance() int { return 0 }
 

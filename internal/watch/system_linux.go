@@ -1,7 +1,9 @@
 package watch
 
 import (
+	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -9,21 +11,25 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// File systems whose files can change on another machine, with no event here.
-var sharedFileSystems = map[int64]string{
-	unix.V9FS_MAGIC: "9p", unix.FUSE_SUPER_MAGIC: "FUSE", unix.NFS_SUPER_MAGIC: "NFS",
-	unix.CIFS_SUPER_MAGIC: "CIFS", unix.SMB2_SUPER_MAGIC: "SMB", unix.SMB_SUPER_MAGIC: "SMB",
-	unix.CEPH_SUPER_MAGIC: "Ceph", unix.AFS_SUPER_MAGIC: "AFS",
-	0x786f4256: "VirtualBox", 0x6a656a63: "Docker Desktop",
+// The file systems on which every write passes through this kernel. On any other
+// (9p, FUSE, NFS, a virtual machine's shared folder), files change with no event.
+var localFileSystems = []int64{
+	unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.F2FS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC,
+	unix.TMPFS_MAGIC, unix.RAMFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, unix.ECRYPTFS_SUPER_MAGIC, zfsMagic,
 }
 
-// lossyFileSystem says why events cannot be trusted in dir, or "".
-func lossyFileSystem(dir string) string {
+const zfsMagic = 0x2fc12fc1
+
+// lossyFileSystem says why events cannot be trusted in dir, or "". A kind other than 0 stands in for dir's own.
+func lossyFileSystem(dir string, kind int64) string {
 	var info unix.Statfs_t
-	if unix.Statfs(dir, &info) == nil && sharedFileSystems[info.Type] != "" {
-		return dir + " is on a " + sharedFileSystems[info.Type] + " mount, which can lose events"
+	if kind == 0 && unix.Statfs(dir, &info) == nil {
+		kind = info.Type
 	}
-	return ""
+	if kind == 0 || slices.Contains(localFileSystems, kind) {
+		return ""
+	}
+	return fmt.Sprintf("%s is on a mount (type %#x) that can lose events", dir, kind)
 }
 
 func watchAllowance() int {

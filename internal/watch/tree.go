@@ -4,6 +4,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,6 +46,7 @@ type folder struct {
 	files      map[string]file
 	folders    map[string]bool
 	device     uint64
+	inode      uint64
 	pruned     bool
 	unreadable bool
 }
@@ -57,6 +59,7 @@ type tree struct {
 	folders   map[string]*folder
 	links     map[string]string // to their resolved targets
 	outside   map[string]stamp  // linked files that lie in no followed folder
+	shared    map[string]bool   // files with other hard links, through which a write sends no event here
 	fileCount int
 	log       changeLog
 	silent    bool // the first scan logs nothing
@@ -66,7 +69,7 @@ type tree struct {
 func newTree(r root.Root, skip []string, watch func(string, bool)) tree {
 	return tree{
 		root: r, skip: skip, watch: watch,
-		folders: map[string]*folder{}, links: map[string]string{}, outside: map[string]stamp{},
+		folders: map[string]*folder{}, links: map[string]string{}, outside: map[string]stamp{}, shared: map[string]bool{},
 	}
 }
 
@@ -93,6 +96,34 @@ func (t *tree) scanAll(first, scanning bool) {
 	t.silent = false
 }
 
+// displaced lists the known folders at and below each reported path that is no longer the same folder.
+func (t *tree) displaced(reported []string, all bool) []string {
+	if all {
+		return slices.Collect(maps.Keys(t.folders))
+	}
+	var dirs []string
+	for _, path := range reported {
+		if known := t.folders[path]; known != nil {
+			if info, err := os.Lstat(path); err != nil || stampOf(info).inode != known.inode {
+				dirs = append(dirs, path)
+			}
+		}
+	}
+	for i := 0; i < len(dirs); i++ {
+		for name := range t.folders[dirs[i]].below() {
+			dirs = append(dirs, filepath.Join(dirs[i], name))
+		}
+	}
+	return dirs
+}
+
+func (f *folder) below() map[string]bool {
+	if f == nil {
+		return nil
+	}
+	return f.folders
+}
+
 // examine looks at paths that were reported as changed.
 func (t *tree) examine(paths []string) {
 	for _, path := range paths {
@@ -107,6 +138,9 @@ func (t *tree) examine(paths []string) {
 		case !parent.pruned:
 			t.visit(parent, dir, name, true)
 		}
+	}
+	for _, path := range slices.Collect(maps.Keys(t.shared)) {
+		t.visit(t.folders[filepath.Dir(path)], filepath.Dir(path), filepath.Base(path), false)
 	}
 	t.followLinks(false)
 }
@@ -123,6 +157,7 @@ func (t *tree) scan(dir string, parentDevice uint64) {
 		current = &folder{files: map[string]file{}, folders: map[string]bool{}}
 		t.folders[dir] = current
 	}
+	current.inode = stampOf(info).inode
 	current.device = uint64(info.Sys().(*syscall.Stat_t).Dev) //nolint:unconvert // narrower on macOS
 	t.watch(dir, current.device != parentDevice)              // before listing, so that nothing falls between
 	names, err := listNames(dir)
@@ -171,6 +206,9 @@ func (t *tree) visit(parent *folder, dir, name string, reported bool) {
 		if parent.folders[name] {
 			t.remove(parent, dir, name)
 		}
+		if delete(t.shared, path); info.Sys().(*syscall.Stat_t).Nlink > 1 {
+			t.shared[path] = true
+		}
 		t.update(parent, path, stampOf(info), reported)
 	case err == nil && info.IsDir() && name != ".git" && !slices.Contains(t.skip, path):
 		if _, wasFile := parent.files[name]; wasFile {
@@ -208,6 +246,7 @@ func (t *tree) remove(parent *folder, dir, name string) {
 	path := filepath.Join(dir, name)
 	if _, isFile := parent.files[name]; isFile {
 		delete(parent.files, name)
+		delete(t.shared, path)
 		t.fileCount--
 		t.record(path, model.Deleted)
 	}
@@ -229,6 +268,17 @@ func (t *tree) forget(dir string) {
 		t.remove(gone, dir, name)
 	}
 	delete(t.folders, dir)
+}
+
+func (t *tree) paths(dir string) (paths []string) {
+	for path, folder := range t.folders {
+		if root.Under(dir, path) {
+			for name := range folder.files {
+				paths = append(paths, filepath.Join(path, name))
+			}
+		}
+	}
+	return paths
 }
 
 func (t *tree) covers(path string) bool {

@@ -6,7 +6,6 @@ package watch
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -31,6 +30,8 @@ type Options struct {
 	Scan bool
 	// MaxWatches caps the watched folders. Zero means half of the user's allowance.
 	MaxWatches int
+	// FileSystem stands in for the number of the root's file system type. For tests.
+	FileSystem int64
 	// DropEvents loses every event of the project, as some mounts do. For tests.
 	DropEvents bool
 }
@@ -71,7 +72,7 @@ func New(r root.Root, options Options) *Watcher {
 	w.tree = newTree(r, options.Skip, w.watchFolder)
 	if options.Scan {
 		w.scanReason = "events are switched off"
-	} else if w.scanReason = lossyFileSystem(r.String()); w.scanReason == "" {
+	} else if w.scanReason = lossyFileSystem(r.String(), options.FileSystem); w.scanReason == "" {
 		var err error
 		if w.events, err = newEvents(options, w.hint); err != nil {
 			w.scanReason = "the system refused a watcher: " + err.Error()
@@ -92,8 +93,8 @@ func (w *Watcher) Close() {
 	})
 }
 
-// Sync brings the log up to the disk and returns its end. The named files are
-// compared with the disk whatever the events say, and are polled from then on.
+// Sync brings the log up to the disk and returns its end. Whatever the events
+// say, the files named now or lately are compared with the disk, and so is all of a small tree.
 func (w *Watcher) Sync(ctx context.Context, named ...string) (Seq, error) {
 	if err := w.absorb(ctx); err != nil {
 		return 0, err
@@ -102,8 +103,15 @@ func (w *Watcher) Sync(ctx context.Context, named ...string) (Seq, error) {
 	for _, path := range named {
 		w.track(path)
 	}
+	var doubted []string
+	if w.events != nil {
+		doubted = slices.Concat(named, w.tracked)
+		if w.tree.fileCount <= trackedLimit {
+			doubted = append(w.tree.paths("/"), named...)
+		}
+	}
 	w.mu.Unlock()
-	if err := w.verify(ctx, named); err != nil {
+	if err := w.verify(ctx, doubted); err != nil {
 		return 0, err
 	}
 	w.mu.Lock()
@@ -134,6 +142,10 @@ func (w *Watcher) absorb(ctx context.Context) error {
 	everywhere := !w.loaded || w.events == nil
 	if !everywhere {
 		paths, everywhere = w.events.take()
+	}
+	if w.events != nil {
+		// A moved folder's watches would go on reporting its old path.
+		w.events.remove(w.tree.displaced(paths, everywhere))
 	}
 	if everywhere {
 		w.tree.scanAll(!w.loaded, w.events == nil)
@@ -170,6 +182,7 @@ func (w *Watcher) verify(ctx context.Context, paths []string) error {
 		if now, differs := w.tree.differs(path); differs && now == then {
 			lost = true
 			w.tree.examine([]string{path})
+			w.hint()
 		}
 	}
 	source := w.events
@@ -196,7 +209,7 @@ func (w *Watcher) watchFolder(dir string, newDevice bool) {
 		return
 	}
 	if newDevice {
-		if reason := lossyFileSystem(dir); reason != "" {
+		if reason := lossyFileSystem(dir, 0); reason != "" {
 			w.fallBack(reason)
 			return
 		}
@@ -288,14 +301,7 @@ func (w *Watcher) Since(seq Seq) (changes []model.Change, end Seq, known bool) {
 // Files lists, sorted, the regular files under dir that keep accepts, as of the last Sync.
 func (w *Watcher) Files(dir string, keep func(path string) bool) []string {
 	w.mu.Lock()
-	var paths []string
-	for path, folder := range w.tree.folders {
-		if root.Under(dir, path) {
-			for name := range folder.files {
-				paths = append(paths, filepath.Join(path, name))
-			}
-		}
-	}
+	paths := w.tree.paths(dir)
 	w.mu.Unlock()
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !keep(path) })
 	slices.Sort(paths)
@@ -329,7 +335,7 @@ func (w *Watcher) Aliases(path string) []string {
 	defer w.mu.Unlock()
 	var aliases []string
 	for link, target := range w.tree.links {
-		if target != "" && root.Under(target, path) {
+		if target != "" && root.Under(target, path) && !root.Under(target, link) { // not a loop
 			aliases = append(aliases, link+path[len(target):])
 		}
 	}

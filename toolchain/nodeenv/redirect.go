@@ -41,7 +41,7 @@ func WritePlugin(scratch string, packages map[string]*Package) (string, error) {
 // exported its source. It serves a server that takes no plugin.
 func Manifests(packages map[string]*Package) map[string]string {
 	rewritten := map[string]string{}
-	for _, p := range packages {
+	for name, p := range packages {
 		path := filepath.Join(p.Dir, "package.json")
 		var fields map[string]any
 		if !p.Built || !readJSON(path, &fields) {
@@ -63,6 +63,15 @@ func Manifests(packages map[string]*Package) map[string]string {
 		}
 		encoded, _ := json.Marshal(fields) // it came from JSON
 		rewritten[path] = string(encoded)
+		// It is read through each link to the package, under that link's path.
+		for _, user := range p.Users {
+			for dir := range upward(user, "/") {
+				link := filepath.Join(dir, "node_modules", name)
+				if target, err := filepath.EvalSymlinks(link); err == nil && target == p.Dir {
+					rewritten[filepath.Join(link, "package.json")] = string(encoded)
+				}
+			}
+		}
 	}
 	return rewritten
 }

@@ -1,0 +1,247 @@
+package core_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"codeintel/core"
+	"codeintel/core/feedback"
+	"codeintel/internal/model"
+	"codeintel/internal/testbed"
+	"codeintel/internal/testbed/fakeserver"
+)
+
+// heard is all the feedback on some edits, however many deliveries it took.
+type heard struct {
+	feedback.Feedback
+	text string
+}
+
+// settle reports a save, and collects feedback until nothing is pending.
+func settle(agent *testbed.Agent, saved ...string) (all heard) {
+	agent.T.Helper()
+	testbed.Eventually(agent.T, "feedback is complete", func() bool {
+		reply := core.Saved(agent.T.Context(), agent.Context, core.Save{Paths: saved})
+		part := testbed.Decode[feedback.Feedback](agent.T, reply)
+		part.Introduced, part.Checked = append(all.Introduced, part.Introduced...), append(all.Checked, part.Checked...)
+		part.Resolved += all.Resolved
+		all, saved = heard{part, strings.TrimSpace(all.text + "\n" + reply.Text())}, nil
+		return part.PendingCount == 0 && part.Status != model.Pending
+	})
+	return all
+}
+
+func (h heard) want(t *testing.T, resolved int, places ...string) heard {
+	t.Helper()
+	found := map[string]bool{}
+	for _, d := range h.Introduced {
+		found[fmt.Sprintf("%s:%d", d.Path, d.Line)] = true
+	}
+	for _, place := range places {
+		if !found[place] {
+			t.Fatalf("%s is missing from:\n%s", place, h.text)
+		}
+	}
+	if len(found) != len(places) || h.Resolved != resolved {
+		t.Fatalf("want new errors at %v and %d fixed, got:\n%s", places, resolved, h.text)
+	}
+	return h
+}
+
+func beginTurn(agent *testbed.Agent) {
+	testbed.Decode[feedback.Feedback](agent.T, core.BeginTurn(agent.T.Context(), agent.Context))
+}
+
+// resumes settles the feedback, and reports whether completion then sends the agent back.
+func resumes(agent *testbed.Agent) bool {
+	settle(agent)
+	return testbed.Decode[feedback.Feedback](agent.T, core.Complete(agent.T.Context(), agent.Context)).Resume
+}
+
+// Field fault 3.
+func TestFalloutReachesUnopenedFilesAndNamesNoOldError(t *testing.T) {
+	inEach(t, realServers, func(t *testing.T, w world) {
+		lib, main, far := w.file("lib"), w.file("main"), w.file("far")
+		oldError := map[string]string{".py": "old: int = ''\n", ".ts": "const old: number = '';\n"}[w.extension]
+		w.Write(w.file("front"), map[string]string{".py": "from lib import *\n", ".ts": "export * from './lib';\n"}[w.extension])
+		w.Write(far, w.user("front")+oldError)
+		w.Write(w.file("waiting"), w.user("later"))
+		w.Write(w.file("apart"), oldError)
+		beginTurn(w.agent)
+
+		w.Write(lib, w.changedLibrary)
+		if told := settle(w.agent, lib).want(t, 0, main+":2", far+":2"); strings.Contains(fmt.Sprint(told.Checked), "apart") {
+			t.Fatalf("an unrelated file was checked: %v", told.Checked)
+		}
+		if again := settle(w.agent); again.text != "" {
+			t.Fatalf("told twice: %s", again.text)
+		}
+		w.Write(lib, w.library) // by a shell: nobody says so
+		settle(w.agent).want(t, 2)
+
+		w.Write(w.file("later"), w.library)
+		testbed.WantText(t, fmt.Sprint(settle(w.agent).want(t, 0).Checked), "waiting")
+		testbed.Must(t, os.Rename(w.Path(far), w.Path(w.file("farther"))))
+		testbed.Must(t, os.Remove(w.Path(w.file("later"))))
+		settle(w.agent).want(t, 1, w.file("waiting")+":1")
+		testbed.Must(t, os.Remove(w.Path(w.file("waiting"))))
+		if settle(w.agent).want(t, 1); resumes(w.agent) {
+			t.Fatal("sent back for a deleted file's error")
+		}
+	})
+}
+
+// Field fault 3.
+func TestDeletedModuleBreaksImportersThatWereNeverChecked(t *testing.T) {
+	inEach(t, []language{python, tsgo}, func(t *testing.T, w world) {
+		beginTurn(w.agent)
+		testbed.Must(t, os.Remove(w.Path(w.file("lib"))))
+		settle(w.agent, w.file("lib")).want(t, 0, w.file("main")+":1")
+	})
+}
+
+func TestFalloutIsGroupedByCauseAndSkippedWhereNoneCanBe(t *testing.T) {
+	inEach(t, []language{tsgo}, func(t *testing.T, w world) {
+		for i := range 9 {
+			w.Write(fmt.Sprintf("user%d.ts", i), w.user("lib"))
+		}
+		beginTurn(w.agent)
+		w.Write("lib.ts", strings.Replace(w.library, "return w", "return w * w", 1))
+		if told := settle(w.agent, "lib.ts"); fmt.Sprint(told.Checked) != "[lib.ts]" || !strings.HasSuffix(told.text, "no new errors in lib.ts") {
+			t.Fatalf("got %v: %s", told.Checked, told.text)
+		}
+		w.Write("lib.ts", w.changedLibrary)
+		if told := settle(w.agent, "lib.ts"); len(told.Introduced) != 10 || strings.Count(told.text, "Expected 2 arguments") > 3 {
+			t.Fatalf("got %s", told.text)
+		}
+		testbed.WantText(t, core.Complete(t.Context(), w.agent.Context).Text(), "left unfixed", "area [2554]: 10 in 10 files, such as")
+	})
+}
+
+func TestSinceGivesOnlyWhatTheWorkingTreeIntroduced(t *testing.T) {
+	inEach(t, []language{tsgo}, func(t *testing.T, w world) {
+		w.Write("old.ts", w.user("lib")+"const old: number = '';\n")
+		w.Commit()
+		w.Write("lib.ts", w.changedLibrary)
+		w.Write("new.ts", "export const a: string = 1;\n")
+		w.Git("mv", "old.ts", "moved.ts")
+		reply := w.agent.Inspect("diagnostics", object{"since": "HEAD"})
+		heard{testbed.Decode[feedback.Feedback](t, reply), reply.Text()}.want(t, 0, "main.ts:2", "moved.ts:2", "new.ts:1")
+		testbed.WantFailure(t, w.agent.Inspect("diagnostics", object{"since": "--output=x"}), model.NotFound, "not a commit")
+	})
+}
+
+// Field fault 4.
+func TestOneNewErrorAmongThousandsThatMoved(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, nil)
+	old := strings.Repeat("BAD\nHINT\n", 2500)
+	s.Write("a.fake", old+old)
+	beginTurn(s.agent)
+	s.Write("a.fake", "fine\n"+old+"BAD\n"+old)
+	told := settle(s.agent, "a.fake")
+	if len(told.Introduced) != 1 || told.Introduced[0].Line/2 != 2501 || len(told.text) > 1000 || told.Reports[0].Omitted != 4981 {
+		t.Fatalf("got %s", told.text)
+	}
+
+	s.Write("b.fake", strings.Repeat("BAD "+strings.Repeat("x", 900)+"\n", 500))
+	if told = settle(s.agent, "b.fake"); len(told.text) > 14_000 {
+		t.Fatalf("the text has %d bytes", len(told.text))
+	}
+	testbed.WantText(t, told.text, "500 errors", "480 more")
+}
+
+// Field faults 1 and 6.
+func TestEditsDuringASlowCheckArePendingAndOnlyTheLastIsTold(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, object{"post_edit_wait_ms": 20, "completion_wait_ms": 20}, fakeserver.Slow)
+	beginTurn(s.agent)
+	for i := range 10 {
+		s.Write("a.fake", fmt.Sprintf("BAD %d\n", i))
+		testbed.WantText(t, core.Saved(t.Context(), s.agent.Context, core.Save{Paths: []string{"a.fake"}}).Text(), "pending: a.fake")
+	}
+	if done := testbed.Decode[feedback.Feedback](t, core.Complete(t.Context(), s.agent.Context)); done.Resume || done.Status != model.Pending {
+		t.Fatalf("got %+v", done)
+	}
+	s.server.Open("go")
+	if told := settle(s.agent); len(told.Introduced) != 1 || told.Introduced[0].Text != "BAD 9" {
+		t.Fatalf("got %s", told.text)
+	}
+}
+
+// Field fault 2.
+func TestFailedCheckIsToldAsSuch(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, nil, fakeserver.Refuse)
+	told := settle(s.agent, "a.fake", "../outside.fake")
+	if testbed.WantText(t, told.text, "a.fake: unavailable", "the checker broke", "outside the root"); strings.Contains(told.text, "no new errors") {
+		t.Fatalf("got %s", told.text)
+	}
+}
+
+func TestFirstSaveComparesWithGitOrSaysThatItCannot(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, nil)
+	s.Write("a.fake", "BAD old\nBAD new\n")
+	testbed.WantText(t, settle(s.agent, "a.fake").want(t, 0, "a.fake:1", "a.fake:2").text, "no earlier text")
+	s.Write("a.fake", "BAD old\n")
+	s.Commit()
+	s.Write("a.fake", "BAD new\r\nBAD old\r\n")
+	testbed.WantText(t, settle(s.Open(s.config(nil)), "a.fake").want(t, 0, "a.fake:1").text, "last commit")
+}
+
+func TestCompletionSendsBackOncePerGeneration(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, nil)
+	s.Write("old.fake", "BAD\n")
+	beginTurn(s.agent)
+	s.Write("old.fake", "fine\nBAD\n")
+	if resumes(s.agent) {
+		t.Fatal("sent back for an old error")
+	}
+	for _, content := range []string{"BAD\n", "BAD\nand still\n"} {
+		if s.Write("a.fake", content); !resumes(s.agent) {
+			t.Fatalf("not sent back for %q", content)
+		}
+	}
+	if resumes(s.agent) {
+		t.Fatal("sent back twice for one generation")
+	}
+	beginTurn(s.agent)
+	if s.Write("a.fake", "BAD\nin another turn\n"); resumes(s.agent) {
+		t.Fatal("sent back for an earlier turn's error")
+	}
+}
+
+func TestOthersChangesNeverSendTheAgentBack(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, nil)
+	s.Commit()
+	s.Git("checkout", "-q", "-b", "broken")
+	s.Write("theirs.fake", "BAD\n")
+	s.Commit()
+	s.Git("checkout", "-q", "main")
+	beginTurn(s.agent)
+	s.Git("merge", "-q", "broken")
+	if settle(s.agent).want(t, 0); resumes(s.agent) {
+		t.Fatal("sent back for a merge")
+	}
+
+	other := s.Open(s.config(nil))
+	beginTurn(other)
+	s.Write("a.fake", "BAD\n")
+	settle(other, "a.fake").want(t, 0, "a.fake:1")
+	if settle(s.agent).want(t, 0); resumes(s.agent) || !resumes(other) {
+		t.Fatal("the wrong context was sent back")
+	}
+
+	other.Close()
+	s.Write("mine.fake", "BAD\n")
+	s.Commit()
+	s.Git("checkout", "-q", "-b", "next")
+	if !resumes(s.agent) {
+		t.Fatal("committing an error made it somebody else's")
+	}
+}

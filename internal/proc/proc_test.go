@@ -1,0 +1,73 @@
+package proc
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"go.uber.org/goleak"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func shell(script string) Spec {
+	return Spec{Argv: []string{"/bin/sh", "-c", script}, Env: os.Environ()}
+}
+
+// escapers starts a tree that ignores SIGTERM, with an orphan in a session of its own.
+func escapers(t *testing.T, then string) (*Process, []int) {
+	p, err := Start(shell(`trap '' TERM; (perl -MPOSIX -e 'setsid; $|=1; print "$$\n"; sleep 1000' &); ` + then))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(p.Stop)
+	var orphan int
+	if _, err := fmt.Fscan(bufio.NewReader(p.Stdout), &orphan); err != nil {
+		t.Fatal(err)
+	}
+	return p, []int{p.Pid, orphan}
+}
+
+// Field fault 19.
+func TestStopEndsTheWholeTree(t *testing.T) {
+	p, tree := escapers(t, "exec sleep 1000")
+	if group, _ := syscall.Getpgid(p.Pid); group != p.Pid || !Alive(tree[1]) {
+		t.Fatal("the child does not lead a group of its own, or its child is not running")
+	}
+	if p.Stop(); slices.ContainsFunc(tree, Alive) {
+		t.Fatal("a process is left")
+	}
+}
+
+// Field fault 19.
+func TestChildThatExitsTakesItsTreeWithIt(t *testing.T) {
+	p, tree := escapers(t, "read line; echo why >&2; exit 7")
+	_ = p.Stdin.Close()
+	if exit := p.Wait(); exit.Code != 7 || p.StderrTail() != "why" || slices.ContainsFunc(tree, Alive) {
+		t.Fatalf("got %v and %q", exit, p.StderrTail())
+	}
+}
+
+func TestOutputReportsWhatWentWrong(t *testing.T) {
+	ctx := t.Context()
+	if out, err := Output(ctx, shell("printf %s \"$0\""), 100); err != nil || string(out) != "/bin/sh" {
+		t.Errorf("got %q, %v", out, err)
+	}
+	if _, err := Output(ctx, Spec{Argv: []string{"/no/such/program"}}, 100); err == nil || !strings.Contains(err.Error(), "no such file") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := Output(ctx, shell("yes"), 100); err == nil || !strings.Contains(err.Error(), "more than 100 bytes") {
+		t.Errorf("got %v", err)
+	}
+	cancelled, cancel := context.WithCancel(ctx)
+	cancel()
+	if _, err := Output(cancelled, shell("sleep 1000"), 100); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
