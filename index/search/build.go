@@ -24,6 +24,9 @@ type Builder struct {
 // Build indexes content. File is nil for text without a parser.
 func (b *Builder) Build(content []byte, file *facts.File) Document {
 	lines := Lines(content)
+	if file == nil {
+		file = guessOutline(lines)
+	}
 	chunks := chunksOf(lines, file)
 	chunks = chunks[:min(len(chunks), maxChunks)]
 	if b.weights == nil {
@@ -106,9 +109,6 @@ func prominence(d *facts.Def) byte {
 
 func definitionsByChunk(chunks []Chunk, file *facts.File) map[int][]*facts.Def {
 	defined := map[int][]*facts.Def{}
-	if file == nil {
-		return defined
-	}
 	for id := range file.Defs {
 		d := &file.Defs[id]
 		i, _ := slices.BinarySearchFunc(chunks, int(d.NameLine), func(c Chunk, line int) int { return c.EndLine - line })
@@ -121,10 +121,8 @@ func definitionsByChunk(chunks []Chunk, file *facts.File) map[int][]*facts.Def {
 
 func importLines(file *facts.File) map[int]bool {
 	lines := map[int]bool{}
-	if file != nil {
-		for _, imported := range file.Imports {
-			lines[int(imported.Line)] = true
-		}
+	for _, imported := range file.Imports {
+		lines[int(imported.Line)] = true
 	}
 	return lines
 }

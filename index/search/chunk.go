@@ -41,17 +41,15 @@ type chunker struct {
 	chunks   []Chunk
 }
 
-// chunksOf covers every line that says anything, once and in order. File may be nil.
+// chunksOf covers every line that says anything, once and in order.
 func chunksOf(lines [][]byte, file *facts.File) []Chunk {
 	c := chunker{lines: lines, file: file, children: map[facts.DefID][]facts.DefID{}}
-	if file != nil {
-		for id := range file.Defs {
-			// One-line members and small values stay with their neighbours.
-			d := &file.Defs[id]
-			small := d.Kind.IsValue() && d.EndLine-d.Line < 5 || d.Parent != facts.TopLevel && d.EndLine == d.Line
-			if d.Flags&facts.Implicit == 0 && !small {
-				c.children[d.Parent] = append(c.children[d.Parent], facts.DefID(id))
-			}
+	for id := range file.Defs {
+		// One-line members and small values stay with their neighbours.
+		d := &file.Defs[id]
+		small := d.Kind.IsValue() && d.EndLine-d.Line < 5 || d.Parent != facts.TopLevel && d.EndLine == d.Line
+		if d.Flags&facts.Implicit == 0 && !small {
+			c.children[d.Parent] = append(c.children[d.Parent], facts.DefID(id))
 		}
 	}
 	c.cover(facts.TopLevel, "", 1, len(lines), maxLooseLines)

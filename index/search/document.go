@@ -9,7 +9,7 @@ import (
 )
 
 // Version changes whenever the same content would give another Document or other vectors.
-const Version = 1
+const Version = 2
 
 // Document is a file's own inverted index, used in place as it is stored.
 // All numbers are little-endian:

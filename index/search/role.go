@@ -32,7 +32,8 @@ var (
 // RoleOf classifies a root-relative path.
 func RoleOf(file string) Role {
 	dir, name := path.Split(file)
-	folders := strings.Split(strings.ToLower(dir), "/")
+	// In com/example, the second name is a domain.
+	folders := strings.Split(strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(dir), "com/example/", ""), "org/example/", ""), "/")
 	within := func(names map[string]bool) bool {
 		return slices.ContainsFunc(folders, func(folder string) bool { return names[folder] })
 	}

@@ -143,3 +143,37 @@ func TestDotAgreesWithThePlainLoop(t *testing.T) {
 		row, weights = append(row, byte(random.Uint32())), append(weights, int16(random.IntN(1<<15)-1<<14))
 	}
 }
+
+func TestDefinitionsAreGuessedWithoutAParser(t *testing.T) {
+	for line, want := range map[string]string{
+		"final case class Cart(items: Int)": "Cart", "  defmodule Shop.Cart do": "Cart", "  defp empty?(cart) do": "empty",
+		"local function M.total(cart)": "total", "pub const Cart = struct {": "Cart", "total :: Cart -> Int": "total",
+		"data Cart a = Cart a": "Cart", "(defn total [cart]": "total", "message Cart {": "Cart",
+		"class names are written in capitals.": "", "  return function(x)": "", "type: object": "",
+	} {
+		got := ""
+		for _, d := range guessOutline([][]byte{[]byte(line)}).Defs {
+			got = d.Name
+		}
+		if got != want {
+			t.Errorf("%q defines %q, want %q", line, got, want)
+		}
+	}
+	files := indexOf(t, map[string]string{
+		"a.scala": "import x\n\n// Holds things.\nclass Cart {\n}\n\ndef other() = 1\n", "b.scala": "new Cart(Cart, Cart)\n",
+	})
+	if hit := Search(files, nil, "Cart", 1)[0]; hit.Path != "a.scala" || hit.Chunk != (Chunk{3, 5, "Cart"}) {
+		t.Errorf("got %+v", hit)
+	}
+}
+
+func TestRoles(t *testing.T) {
+	for name, want := range map[string]Role{
+		"src/main/java/com/example/Latest.java": Source, "src/test/java/com/example/A.java": Test, "a/b_test.go": Test,
+		"web/a.spec.ts": Test, "examples/a.py": Example, "README": Prose, "a.d.ts": Declarations, "vendor/a/b.go": Vendored,
+	} {
+		if got := RoleOf(name); got != want {
+			t.Errorf("%s has role %d, want %d", name, got, want)
+		}
+	}
+}
