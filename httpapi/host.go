@@ -81,7 +81,11 @@ func (s *Server) install(x *exchange) error {
 
 func (s *Server) repair(x *exchange) error {
 	return x.stream(func(ctx context.Context, progress func(toolchain.Progress)) error {
-		return s.Host.Tools.Repair(ctx, s.Host.StopAll, progress)
+		if err := s.Host.Tools.Repair(ctx, s.Host.StopAll, progress); err != nil {
+			return err
+		}
+		_ = s.Host.Tools.InstallEmbedding(ctx, toolchain.DefaultEmbedding, nil) // search works without it, and status says so
+		return nil
 	})
 }
 

@@ -32,6 +32,11 @@ const maxEmbeddingBytes = 1 << 30
 // embeddingPin fixes a model's revision and the SHA-256 of its files.
 type embeddingPin struct{ revision, weights, tokenizer string }
 
+// files pairs each file's name with its checksum.
+func (p embeddingPin) files() [][2]string {
+	return [][2]string{{"tokenizer.json", p.tokenizer}, {"model.safetensors", p.weights}}
+}
+
 var embeddingPins = map[string]embeddingPin{
 	DefaultEmbedding: {
 		revision:  "e9d2a44ca6a05ac6685f3b23709ea57eb7352d5b",
@@ -79,11 +84,24 @@ func (s *Store) EmbeddingDir(name string) (dir string, present bool) {
 
 func embeddingRevision(name string) string { return cmp.Or(embeddingPins[name].revision, "main") }
 
-// InstallEmbedding downloads a model unless it is present. It holds up no other install.
+// EmbeddingDrift names a file of a downloaded model that differs from its pin, or returns "".
+func (s *Store) EmbeddingDrift(name string) string {
+	pin, pinned := embeddingPins[name]
+	if dir, present := s.EmbeddingDir(name); present && pinned {
+		for _, file := range pin.files() {
+			if stampFile(filepath.Join(dir, file[0]), make([]byte, 64<<10)).SHA256 != file[1] {
+				return file[0]
+			}
+		}
+	}
+	return ""
+}
+
+// InstallEmbedding downloads a model unless it is present and as pinned. It holds up no other install.
 func (s *Store) InstallEmbedding(ctx context.Context, name string, progress func(Progress)) error {
 	dir, present := s.EmbeddingDir(name)
 	switch {
-	case present || name == NoEmbedding:
+	case present && s.EmbeddingDrift(name) == "" || name == NoEmbedding:
 		return nil
 	case filepath.IsAbs(name):
 		return model.Problemf(model.NotFound, "%s holds no model.safetensors; name the folder of a model2vec model", name)
@@ -100,7 +118,7 @@ func (s *Store) InstallEmbedding(ctx context.Context, name string, progress func
 		return err
 	}
 	defer func() { _ = lock.Close() }()
-	if _, present := s.EmbeddingDir(name); present {
+	if _, present := s.EmbeddingDir(name); present && s.EmbeddingDrift(name) == "" {
 		return nil
 	}
 	report, label := &reporter{callback: progress}, catalog.Pin{Name: name, Version: embeddingRevision(name)[:4]}
@@ -121,8 +139,7 @@ func (s *Store) fetchEmbedding(ctx context.Context, name, dir string) error {
 	}
 	base := strings.TrimSuffix(cmp.Or(s.env.Get("HF_ENDPOINT"), "https://huggingface.co"), "/") +
 		"/" + name + "/resolve/" + embeddingRevision(name) + "/"
-	pin := embeddingPins[name]
-	for _, file := range [][2]string{{"tokenizer.json", pin.tokenizer}, {"model.safetensors", pin.weights}} {
+	for _, file := range embeddingPins[name].files() {
 		sum, err := fetchFile(ctx, base+file[0], filepath.Join(staging, file[0]))
 		if err != nil {
 			return model.Problemf(DownloadFailed, "%s of %s cannot be downloaded (%v); check the network and HF_ENDPOINT, or name a folder", file[0], name, err)

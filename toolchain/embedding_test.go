@@ -1,8 +1,10 @@
 package toolchain
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -45,6 +47,13 @@ func TestEmbeddingAppearsOnlyWholeAndVerified(t *testing.T) {
 		if _, present := store.EmbeddingDir(name); present || !model.Is(err, want) {
 			t.Errorf("%s: present = %v after %v; want %s", name, present, err, want)
 		}
+	}
+	dir, _ := store.EmbeddingDir(DefaultEmbedding)
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(dir+"/model.safetensors", nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if err := store.InstallEmbedding(t.Context(), DefaultEmbedding, nil); store.EmbeddingDrift(DefaultEmbedding) == "" || err == nil {
+		t.Error("a damaged model passes for the pinned one")
 	}
 	requests.Store(0)
 	if err := New(dirs, env.With("CODEINTEL_OFFLINE", "1")).InstallEmbedding(t.Context(), "acme/good", nil); !model.Is(err, model.ToolMissing) {

@@ -62,7 +62,11 @@ func checkUp(ctx context.Context, c *workspace.Context) []check {
 		}
 	}
 	health := intel.Describe(ctx, c)
-	checks = append(checks, check{OK: true, Item: "embedding", Detail: health.Ranking})
+	if file := c.Host.Tools.EmbeddingDrift(health.Embedding); file != "" {
+		checks = append(checks, check{Item: "embedding", Detail: file + " differs from its pin; run `codeintel tools repair`"})
+	} else {
+		checks = append(checks, check{OK: true, Item: "embedding", Detail: health.Ranking})
+	}
 	for _, name := range []string{"zvec index", "codegraph index"} {
 		row := check{OK: health.Ready || health.Building, Item: name, Detail: health.Detail, aboutIndex: true}
 		if !health.Enabled {

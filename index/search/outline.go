@@ -18,8 +18,8 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 		name  = `(?:\w+[.:])*([A-Za-z_]\w*)[?!]?`
 		after = `(?:\s*(?:$|[({\[<:=,])|\s+(?:do|extends|implements|with|where|private)\b|(?:\s+[a-z]\w?)+\s*(?:=|$))`
 	)
-	return regexp.MustCompile(`^\s*\(?` + modifiers + `(?:` + keyword + `\s+` + name + after +
-		`|const\s+(\w+)\s*=\s*(?:packed |extern )?(?:struct|enum|union)\b)|^([a-z_]\w*) :: `)
+	return regexp.MustCompile(`^(?:\s*\(?` + modifiers + `(?:` + keyword + `\s+` + name + after +
+		`|const\s+(\w+)\s*=\s*(?:packed |extern )?(?:struct|enum|union)\b)|([a-z_]\w*) :: )`)
 })
 
 var functionKeywords = set("def defp defmacro defn fn fun func function sub proc rpc")
