@@ -146,8 +146,6 @@ func (n *naming) checkMember(d names.Declaration) {
 	}
 }
 
-var makesProxy = regexp.MustCompile(`\bnew Proxy\b`)
-
 // checkSuppliers looks for objects that have the member although no renamed code gives it to them.
 func (n *naming) checkSuppliers(d names.Declaration) {
 	supplied := slices.ContainsFunc(n.old, func(use names.Use) bool { return n.touched(siteOf(use)) && use.Supplies() })
@@ -155,8 +153,16 @@ func (n *naming) checkSuppliers(d names.Declaration) {
 		n.flag(Lookalike, d.Use, "no code of the project gives an object this member, so such objects come from a library or from data, with the old name")
 	}
 	for _, file := range n.searched {
-		if file.Tree != nil && (file == d.File || len(names.Words(file.Text.String(), d.Owner.Child("name").Text())) > 0) {
-			n.flagMatch(file, file.Tree, makesProxy, "if this proxy stands for such an object, it sees the member's name as a string")
+		// A proxy for an interface may be typed anywhere in its file; one for a class is made from an instance.
+		for _, made := range file.Tree.Find("new_expression") {
+			around := file.Tree
+			if !d.Owner.Is("interface_declaration", "object_type") {
+				around = made
+			}
+			if made.Child("constructor").Text() == "Proxy" &&
+				(len(names.Words(around.Text(), d.Owner.Child("name").Text())) > 0 || file == d.File && (around == file.Tree || len(names.Words(made.Text(), "this")) > 0)) {
+				n.flag(Reflection, file.UseAt(made.Start, made.End), "if this proxy stands for such an object, it sees the member's name as a string")
+			}
 		}
 	}
 }

@@ -1,30 +1,54 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"codeintel/core/refactor/names"
 	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 )
 
-// compareDiagnostics reports what the plan introduces in its own files and the related
-// ones. Only a file with findings afterwards needs checking as it is now.
-func (r *run) compareDiagnostics(ctx context.Context, related []string) error {
-	changes := map[string]edits.File{} // by the path afterwards
-	var paths []string
-	for _, file := range r.Plan {
-		if file.After != nil {
-			changes[file.NewPath], paths = file, append(paths, file.NewPath)
+// checkDiagnostics reports what the plan introduces in its own files and the related ones,
+// and then in the dependants of the exposed changes.
+func (r *run) checkDiagnostics(ctx context.Context, related []string, exposed edits.Plan) error {
+	files, seen := slices.Clone(r.Plan), map[string]bool{}
+	unchanged := func(paths []string) (files []edits.File) {
+		for _, path := range paths {
+			if _, planned := r.Plan.Find(path); !planned && !seen[path] {
+				files, seen[path] = append(files, edits.File{Path: path, NewPath: path}), true
+			}
+		}
+		return files
+	}
+	files = slices.DeleteFunc(files, func(file edits.File) bool {
+		// A name that the caller chose to rename in settings or prose is not for this language's server to judge.
+		return file.After == nil || r.Subject != nil && names.LanguageOf(file.Path) != names.LanguageOf(r.Subject.Path)
+	})
+	files = append(files, unchanged(related)...)
+	if r.Subject != nil { // most broken renames show here, and a name can have very many dependants
+		if err := r.compareDiagnostics(ctx, files); err != nil || len(exposed) == 0 {
+			return err
+		}
+		if files = nil; slices.ContainsFunc(r.Risks, func(risk Risk) bool { return risk.Kind.Breaks() }) {
+			r.Gaps = append(r.Gaps, model.Gap{Kind: "dependants", Reason: "the edit breaks without them; more may break there"})
+			return nil
 		}
 	}
-	slices.Sort(related)
-	for _, path := range slices.Compact(related) {
-		if _, planned := r.Plan.Find(path); !planned {
-			changes[path], paths = edits.File{Path: path, NewPath: path}, append(paths, path)
-		}
+	dependants, err := r.project.Dependants(ctx, exposed)
+	return cmp.Or(r.compareDiagnostics(ctx, append(files, unchanged(dependants)...)), err)
+}
+
+// compareDiagnostics checks files as the plan leaves them. Only one with findings then
+// needs checking as it is now. A file without an After is one that the plan does not change.
+func (r *run) compareDiagnostics(ctx context.Context, files []edits.File) error {
+	changes := map[string]edits.File{} // by the path afterwards
+	var paths []string
+	for _, file := range files {
+		changes[file.NewPath], paths = file, append(paths, file.NewPath)
 	}
 	after, afterErr := r.diagnose(ctx, r.after(), paths)
 	var suspects []string

@@ -39,7 +39,7 @@ func (n *naming) checkRelations(ctx context.Context) error {
 			n.foreignBase = found[0].foreign
 		}
 		return err
-	case n.kind != names.Member:
+	case n.kind != names.Member, n.language == names.Python && isDunder(n.Old): // every class has its own, under the name that Python gave
 		return nil
 	}
 	families, err := n.families(ctx, n.Old, n.New, func(class *syntax.Node) bool { return len(names.Bases(class)) > 1 })

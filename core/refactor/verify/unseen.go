@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"codeintel/core/refactor/names"
+	"codeintel/index/syntax"
 	"codeintel/internal/root"
 )
 
@@ -121,11 +122,14 @@ func (n *naming) judgeNamesake(use names.Use, elsewhere []Site, used bool) (Kind
 var (
 	testTitles   = []string{"describe", "it", "test", "suite", "bench", "skip", "only", "todo"}
 	dottedBefore = regexp.MustCompile(`[\w)\]}>][.:]$`)
-	templateOpen = regexp.MustCompile(`\{[{%][^}]*$|\$\{[^}]*$`)
+	templateOpen = regexp.MustCompile(`\{[{%][^}]*$|\$\{[^}]*$|\{[\w.]+\.$`)
 	keyBefore    = regexp.MustCompile(`^[\s\-]*$`)
 	keyAfter     = regexp.MustCompile(`^\s*[:=]`)
-	commentLine  = regexp.MustCompile(`^\s*(#|//|;)`)
-	innerCapital = regexp.MustCompile(`\p{Ll}\p{Lu}`)
+	commentLine  = regexp.MustCompile(`^\s*(#|//|;)|^exports\[`)
+	// An option, or a variable of a route.
+	namesArgument   = regexp.MustCompile(`["']--$|/<(\w+:)?$|/\{$`)
+	namespaceBefore = regexp.MustCompile(`__dict__|\b(globals|vars|locals|type)\(`)
+	innerCapital    = regexp.MustCompile(`\p{Ll}\p{Lu}`)
 )
 
 // isDistinctive reports whether a name is unlikely to be a word of ordinary text.
@@ -156,22 +160,45 @@ func (n *naming) judgeText(use names.Use) (Kind, string) {
 		return Unscanned, "a doctest, which the server does not read"
 	case use.Role == names.Quoted && slices.Contains(reflectors, callee):
 		return Reflection, callee + " looks this name up while the program runs"
-	case use.Role == names.Quoted:
-		return InString, "a string that is exactly the name"
 	case n.kind == names.Parameter:
-		if use.Role == names.InString && (quoted || strings.HasPrefix(after, "=")) || use.Role == names.PlainText && (quoted || isKey) {
+		if mayBeKeyword(use, callee) || use.Role != names.Quoted && (quoted || isKey || namesArgument.MatchString(before)) {
 			return InString, "text that may become a keyword argument"
 		}
+	case use.Role == names.Quoted && n.language == names.Python && !first.IsData() && isDictionaryKey(use) && !namespaceBefore.MatchString(before):
+	case use.Role == names.Quoted:
+		return InString, "a string that is exactly the name"
 	case use.Role == names.InString:
-		if looksLikeCode(use) || quoted || first.IsClass() || isDistinctive(n.Old) || templateOpen.MatchString(before) ||
-			slices.Contains(reflectors, callee) {
+		runs := templateOpen.MatchString(before) || slices.Contains(reflectors, callee) || strings.Contains(literalOf(use).Text(), "import ")
+		// A sentence in a test may be compared with a message that has the name; elsewhere it is that message.
+		compared := !strings.Contains(literalOf(use).Text(), " ") || standIn.MatchString(n.root.Rel(use.File.Path))
+		if runs || compared && (looksLikeCode(use) || quoted || first.IsClass() || isDistinctive(n.Old)) {
 			return InString, "a string that may refer to it, or be compared with its name"
 		}
-	case commentLine.MatchString(before) && use.Role == names.PlainText:
-	case looksLikeCode(use) || quoted || isKey || isDistinctive(n.Old) || templateOpen.MatchString(before) || filepath.Ext(use.File.Path) == ".snap":
+	case use.Role == names.PlainText && commentLine.MatchString(before):
+	case looksLikeCode(use) || quoted || isKey || isDistinctive(n.Old) || templateOpen.MatchString(before) || inSnapshot(use):
 		return InSettings, fmt.Sprintf("%s may refer to it by name", filepath.Base(use.File.Path))
 	}
 	return "", ""
+}
+
+func literalOf(use names.Use) *syntax.Node { return use.Node.Within("string", "template_string") }
+
+func isDictionaryKey(use names.Use) bool {
+	literal := literalOf(use)
+	return literal != nil && (literal.Field == "key" || literal.Field == "subscript")
+}
+
+// mayBeKeyword reports whether a whole string stands where the keys of **kwargs come from.
+func mayBeKeyword(use names.Use, callee string) bool {
+	name := use.File.Text.Slice(use.Start, use.End)
+	return use.Role == names.Quoted && (isDictionaryKey(use) || slices.Contains([]string{"setdefault", "add_argument", "Argument"}, callee) ||
+		literalOf(use).Up().Is("keyword_argument", "assignment") && isDistinctive(name) || literalOf(use).Up().Is("list", "tuple", "set") && len(name) > 2)
+}
+
+// inSnapshot reports whether a test's recorded output names an object's class or a function.
+func inSnapshot(use names.Use) bool {
+	before, after := use.Around()
+	return filepath.Ext(use.File.Path) == ".snap" && (strings.HasPrefix(after, " {") || strings.HasSuffix(before, "[") || strings.HasSuffix(before, "[Function "))
 }
 
 // reflectors are the functions that take the name of a member or of a module's global.

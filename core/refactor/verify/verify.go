@@ -129,13 +129,7 @@ func Verify(ctx context.Context, project Project, request Request) (Outcome, err
 		related, err = r.checkMove(ctx)
 		r.record(checkUnseen, err)
 	}
-	if len(exposed) > 0 {
-		dependants, err := project.Dependants(ctx, exposed)
-		if related = append(related, dependants...); err != nil {
-			r.record("dependants", err)
-		}
-	}
-	r.record(checkDiagnostics, r.compareDiagnostics(ctx, related))
+	r.record(checkDiagnostics, r.checkDiagnostics(ctx, related, exposed))
 	r.conclude()
 	return r.Outcome, nil
 }
