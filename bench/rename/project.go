@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"codeintel/core/symbols"
 	"codeintel/internal/ignore"
 	"codeintel/internal/model"
+	"codeintel/internal/proc"
 	"codeintel/internal/text"
 )
 
@@ -151,9 +151,7 @@ func (b *bench) test(ctx context.Context, digest string) bool {
 	}
 	ctx, cancel := context.WithTimeout(ctx, testLimit)
 	defer cancel()
-	run := exec.CommandContext(ctx, "sh", "-c", *command)
-	run.Dir, run.WaitDelay = b.verified.Root.String(), time.Second
-	output, err := run.CombinedOutput()
+	output, err := proc.Output(ctx, proc.Spec{Argv: []string{"/bin/sh", "-c", *command}, Dir: b.verified.Root.String(), Env: os.Environ()}, 64<<20)
 	if b.results[digest] = err == nil; *keep != "" {
 		_ = os.WriteFile(kept, fmt.Appendf(nil, "%t\n%s", err == nil, output), 0o600) // only a saving of time
 	}
