@@ -7,6 +7,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -15,6 +16,8 @@ import (
 	"codeintel/internal/model"
 	"codeintel/lsp"
 )
+
+var inImport = regexp.MustCompile(`(^|\n)import\s[\w\s,{*$]*$`)
 
 // serverCall is one call in the hierarchy. To has no path if it leaves the project.
 type serverCall struct {
@@ -123,7 +126,10 @@ func (j *judge) definitions(ctx context.Context, at graph.Site) (sites []graph.S
 	err = j.ask(ctx, at.Path, func(ctx context.Context, s *lsp.Session, doc lsp.Document) error {
 		found, err := s.Locations(ctx, lsp.Definition, doc, model.Offset(at.At))
 		for _, l := range found {
-			sites = append(sites, j.site(s, l))
+			// A server that cannot resolve an import, say for want of installed packages, points to the import.
+			if site := j.site(s, l); site.Path != at.Path || !inImport.MatchString(doc.Text.String()[:site.At]) {
+				sites = append(sites, site)
+			}
 		}
 		return err
 	})

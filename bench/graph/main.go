@@ -6,7 +6,8 @@
 // Recall is the share of the call hierarchy's calls within the project that the
 // graph has. A confirmed edge is right if the hierarchy has it. Where the
 // hierarchy is silent about the place, as for callbacks and calls of variables,
-// the server's definition of the name decides.
+// the server's definition of the name decides. Edges on which it has no verdict
+// are counted apart.
 package main
 
 import (
@@ -35,7 +36,7 @@ var (
 
 func main() {
 	flag.Parse()
-	fmt.Println("| Project | Server's calls | Found | Found and confirmed | Confirmed edges | Right | By the hierarchy itself | Likely edges | Right |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("| Project | Server's calls | Found | Found and confirmed | Confirmed edges | Right | No verdict | Likely edges | Right |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, argument := range flag.Args() {
 		extension, dir, _ := strings.Cut(argument, ":")
 		if err := run(context.Background(), "."+extension, dir); err != nil {
@@ -84,10 +85,10 @@ func run(ctx context.Context, extension, dir string) error {
 		}
 	})
 	share := func(part, whole int) string { return fmt.Sprintf("%.1f%%", float64(1000*part/max(whole, 1))/10) }
-	fmt.Printf("| %s | %d | %s | %s | %d | %s | %s | %d | %s |\n", filepath.Base(spec.Root), score.calls, share(score.found, score.calls),
+	fmt.Printf("| %s | %d | %s | %s | %d | %s | %d | %d | %s |\n", filepath.Base(spec.Root), score.calls, share(score.found, score.calls),
 		share(score.foundConfirmed, score.calls), score.confirmed, share(score.right, score.confirmed),
-		share(score.rightInHierarchy, score.inHierarchy), score.likely, share(score.likelyRight, score.likely))
-	fmt.Fprintf(os.Stderr, "%s: %d files, %d that the server failed on; no verdict on %d confirmed edges; the hierarchy covers %d\n",
-		dir, len(paths), score.failed, score.unjudged, score.inHierarchy)
+		score.unjudged, score.likely, share(score.likelyRight, score.likely))
+	fmt.Fprintf(os.Stderr, "%s: %d files, %d that the server failed on; the hierarchy itself judges %d confirmed edges, and finds %s right\n",
+		dir, len(paths), score.failed, score.inHierarchy, share(score.rightInHierarchy, score.inHierarchy))
 	return err
 }

@@ -3,6 +3,7 @@ package intel
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -30,7 +31,9 @@ func impact(ctx context.Context, v *view, a Args) (evidence Evidence, err error)
 		evidence = Evidence{Lead: describeRoots(roots)}
 		roots = roots[:min(len(roots), maxRoots)]
 		var reached []graph.Reached
-		if reached, failure = g.Impact(ctx, roots, a.Depth); failure != nil {
+		if reached, failure = g.Impact(ctx, roots, a.Depth); errors.Is(failure, graph.ErrTooMany) {
+			failure, evidence.Notes = nil, []string{"Incomplete: there are too many dependants to follow them all, so the counts beyond distance 1 are lower bounds."}
+		} else if failure != nil {
 			return nil
 		}
 		v.describeImpact(g, &evidence, roots, reached, a.Depth)

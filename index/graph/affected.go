@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -58,7 +59,15 @@ func (v *View) Affected(ctx context.Context, alterations []Alteration) ([]Reache
 	for _, a := range alterations {
 		v.touchedBy(a, add)
 	}
-	reached, err := v.spread(ctx, start, seen, math.MaxInt, v.possibleDependantsOf)
+	reached, err := v.spread(ctx, start, seen, math.MaxInt, maxFollowedForTests, v.possibleDependantsOf)
+	if errors.Is(err, ErrTooMany) {
+		// Most of the project is reached, so take all that imports the changed files.
+		for _, a := range alterations {
+			a.Opaque = true
+			v.touchedBy(a, add)
+		}
+		err = nil
+	}
 	return v.TestsAmong(append(start, reached...), true), err
 }
 

@@ -67,13 +67,13 @@ func (v *View) Dependants(paths, names []string) []Dependant {
 func (v *View) reach(changed []*file, names []string) map[*file]*Dependant {
 	importers := map[*file][]*file{}
 	for _, f := range v.sortedFiles() {
-		if slices.ContainsFunc(changed, func(c *file) bool { return c.family == f.family }) {
+		if slices.ContainsFunc(changed, func(c *file) bool { return c.family == f.family || governs[c.Language] == f.family }) {
 			for _, needed := range v.needs(f) {
 				importers[needed] = append(importers[needed], f)
 			}
 		}
 	}
-	found := map[*file]*Dependant{}
+	found, visited := map[*file]*Dependant{}, map[*file]bool{}
 	for _, f := range changed {
 		found[f] = &Dependant{Path: f.path}
 	}
@@ -81,7 +81,16 @@ func (v *View) reach(changed []*file, names []string) map[*file]*Dependant {
 		var next []*file
 		for i := 0; i < len(level); i++ {
 			f := level[i]
-			for _, user := range append(slices.Clip(importers[f]), v.neighbours(f, names, found[f].Distance == 0)...) {
+			var users []*file
+			if f.family == golang && f.forTests {
+				users = filter(v.folders[f.folder], func(other *file) bool { return found[f].Distance == 0 && other.forTests })
+			} else if unit := v.unit(f); f.family == manifest || !visited[unit] {
+				users = v.neighbours(f, names, found[f].Distance == 0)
+				if f.family != manifest {
+					visited[unit], users = true, append(users, importers[unit]...)
+				}
+			}
+			for _, user := range users {
 				if found[user] != nil {
 					continue
 				}
@@ -116,7 +125,7 @@ func (v *View) neighbours(f *file, changedNames []string, changed bool) (users [
 	switch {
 	case f.family == manifest:
 		return filter(v.sortedFiles(), func(other *file) bool { return within(other.path, f.folder) && governs[f.Language] == other.family })
-	case f.family == golang && (changed || len(v.folders[f.folder]) < 50):
+	case f.family == golang:
 		return filter(v.folders[f.folder], func(other *file) bool { return other.family == golang })
 	case f.family == python && path.Base(f.path) == "conftest.py":
 		return filter(v.sortedFiles(), func(other *file) bool { return other.family == python && within(other.path, f.folder) })
@@ -132,14 +141,14 @@ func (v *View) neighbours(f *file, changedNames []string, changed bool) (users [
 	}
 	for _, name := range names {
 		users = append(users, filter(v.mentions[name], func(other *file) bool {
-			return other.family == f.family && (f.family != golang || other.folder == f.folder)
+			return other.family == f.family
 		})...)
 	}
 	return users
 }
 
 // governs says whose imports each kind of manifest directs.
-var governs = map[string]*family{"go.mod": golang, "package.json": ecmascript, "tsconfig.json": ecmascript, "pyproject.toml": python, "Cargo.toml": rust}
+var governs = map[string]*family{"go.mod": golang, "go.work": golang, "package.json": ecmascript, "tsconfig.json": ecmascript, "pyproject.toml": python, "Cargo.toml": rust}
 
 // reexports reports whether f offers names of source as its own.
 func (v *View) reexports(f, source *file) bool {
@@ -147,6 +156,8 @@ func (v *View) reexports(f, source *file) bool {
 	switch base := path.Base(f.path); {
 	case base == "__init__.py" || base == "__init__.pyi" || base == "mod.rs" || base == "lib.rs":
 		return true
+	case f.family == golang:
+		return false
 	case f.family == python:
 		return slices.ContainsFunc(f.Imports, func(i facts.Import) bool { return i.Name == facts.Wildcard && from(i) })
 	}
@@ -174,8 +185,16 @@ func (v *View) needs(f *file) []*file {
 	return f.needs
 }
 
+// unit is what needs lists for f. The first file in its folder stands for a Go package.
+func (v *View) unit(f *file) *file {
+	if f.family == golang {
+		return v.folders[f.folder][0]
+	}
+	return f
+}
+
 func (v *View) importsFile(f, other *file) bool {
-	_, found := slices.BinarySearchFunc(v.needs(f), other, compareFiles)
+	_, found := slices.BinarySearchFunc(v.needs(f), v.unit(other), compareFiles)
 	return found
 }
 
@@ -195,9 +214,7 @@ func (v *View) filesOf(f *file, imported facts.Import) (files []*file) {
 		case x.module.path != "":
 			files = append(files, v.files[x.module.path])
 		case x.module.family == golang:
-			files = append(files, filter(v.folders[x.module.folder], func(other *file) bool {
-				return other.family == golang && (other.folder == f.folder || !strings.HasSuffix(other.path, "_test.go"))
-			})...)
+			files = append(files, v.folders[x.module.folder][0])
 		}
 	}
 	return filter(files, func(other *file) bool { return other != f })

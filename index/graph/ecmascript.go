@@ -129,11 +129,7 @@ func (v *View) configurations(config *file, chain []*file) []*file {
 // inWorkspace finds a module in one of the project's own packages.
 func (v *View) inWorkspace(f *file, name string) string {
 	if strings.HasPrefix(name, "#") {
-		for folder := range upward(f.folder) {
-			if own := v.files[path.Join(folder, "package.json")]; own != nil {
-				return v.inPackage(own, name)
-			}
-		}
+		return v.inPackage(v.nearest(f, "package.json"), name)
 	}
 	for _, p := range v.manifestsOf("package.json") {
 		own := p.setting(facts.PackageName)

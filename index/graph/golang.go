@@ -8,6 +8,7 @@ import (
 )
 
 func (v *View) locateGo(f *file, imported facts.Import) values {
+	var provider *file
 	folder, best := "", -1
 	for _, mod := range v.manifestsOf("go.mod") {
 		name := mod.setting(facts.PackageName)
@@ -24,13 +25,20 @@ func (v *View) locateGo(f *file, imported facts.Import) values {
 			}
 		}
 		if candidate := path.Join(mod.folder, rest); ok && score > best && v.goPackage(candidate) != "" {
-			folder, best = candidate, score
+			provider, folder, best = mod, candidate, score
 		}
 	}
-	if folder != "" {
-		return moduleValue(module{family: golang, folder: folder, name: v.goPackage(folder)})
+	own := v.nearest(f, "go.mod")
+	if provider != nil {
+		found := moduleValue(module{family: golang, folder: folder, name: v.goPackage(folder)})
+		// Another module is built from here only by arrangement, and else from a published version.
+		if name := provider.setting(facts.PackageName); own != nil && own != provider && name != "std" && v.nearest(f, "go.work") == nil &&
+			len(matching(own, facts.PathAlias, name)) == 0 {
+			return found.guess()
+		}
+		return found
 	}
-	if v.inGoModule(f) {
+	if own != nil {
 		return foreignValue
 	}
 	// The root lies inside a module, so only the end of the path can be compared.
@@ -42,13 +50,14 @@ func (v *View) locateGo(f *file, imported facts.Import) values {
 	return foreignValue
 }
 
-func (v *View) inGoModule(f *file) bool {
+// nearest finds the manifest of this name in f's folder or above it, or returns nil.
+func (v *View) nearest(f *file, name string) *file {
 	for folder := range upward(f.folder) {
-		if v.files[path.Join(folder, "go.mod")] != nil {
-			return true
+		if found := v.files[path.Join(folder, name)]; found != nil {
+			return found
 		}
 	}
-	return false
+	return nil
 }
 
 // within reports whether name is folder or lies below it.

@@ -81,7 +81,9 @@ func (g *Graph) Read(ctx context.Context, source Source, use func(*View)) error 
 		}
 		g.source = source
 	}
-	g.view.verdicts = nil
+	if g.view.verdicts = nil; g.view.depth != 0 {
+		g.view.resolved = &resolved{} // a panic left it half done
+	}
 	use(&g.view)
 	return nil
 }

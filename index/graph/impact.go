@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -17,8 +18,17 @@ type Reached struct {
 	Certain bool
 }
 
+// ErrTooMany ends a search that has followed as many nodes as it may.
+var ErrTooMany = errors.New("too many dependants")
+
+// The nodes whose dependants are looked up, for an answer and for a choice of tests.
+const (
+	maxFollowed         = 600
+	maxFollowedForTests = 5000
+)
+
 // Impact lists what depends on the roots or their members, nearest first, out to
-// depth steps. It stops early, with the context's error, when that ends.
+// depth steps. With an error, which may be ErrTooMany, the list is partial.
 func (v *View) Impact(ctx context.Context, roots []Node, depth int) ([]Reached, error) {
 	seen := map[Node]bool{}
 	var level []Reached
@@ -28,15 +38,22 @@ func (v *View) Impact(ctx context.Context, roots []Node, depth int) ([]Reached, 
 			queue = append(queue, v.Members(n)...)
 		}
 	}
-	return v.spread(ctx, level, seen, depth, v.dependantsOf)
+	return v.spread(ctx, level, seen, depth, len(level)+maxFollowed, v.dependantsOf)
 }
 
-func (v *View) spread(ctx context.Context, level []Reached, seen map[Node]bool, depth int, step func(Reached) []Edge) (all []Reached, err error) {
-	for distance := 1; distance <= depth && len(level) > 0; distance++ {
+func (v *View) spread(ctx context.Context, level []Reached, seen map[Node]bool, depth, budget int, step func(Reached) []Edge) (all []Reached, err error) {
+	for distance := 1; distance <= depth && len(level) > 0 && err == nil; distance++ {
 		var found []Reached
 		for _, r := range level {
 			if ctx.Err() != nil {
 				return all, ctx.Err()
+			}
+			if r.From.IsTest() && r.Distance > 0 && r.From.kind() != facts.Method {
+				continue
+			}
+			if budget--; budget < 0 {
+				err = ErrTooMany
+				break
 			}
 			for _, e := range step(r) {
 				if !seen[e.From] {
@@ -61,7 +78,7 @@ func (v *View) spread(ctx context.Context, level []Reached, seen map[Node]bool, 
 			}
 		}
 	}
-	return all, nil
+	return all, err
 }
 
 // isNested reports whether n lies in a function, a test or a variable's value.

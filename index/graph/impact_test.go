@@ -32,7 +32,7 @@ func TestDependants(t *testing.T) {
 		expect(t, "a module that is yet to be indexed", dependants(v, "p/b.py"), "c.py 1", "p/a.py 1")
 	})
 	fixture(t, "go").read(t, func(v *graph.View) {
-		expect(t, "a Go package", dependants(v, "store/store.go", "Item"), "store/memory.go 1", "main.go 1", "store/memory_test.go 1")
+		expect(t, "a Go package", dependants(v, "store/store.go", "Item"), "store/memory.go 1", "main.go 1", "published/a.go 1", "replaced/a.go 1", "store/memory_test.go 1")
 	})
 }
 

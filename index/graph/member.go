@@ -234,23 +234,8 @@ func distinct(same []Node) values {
 	overloads := same[0].file.family.overloads
 	var kept []Node
 	for i, n := range same {
-		redundant := slices.ContainsFunc(same, func(other Node) bool {
-			earlier := slices.Index(same[:i], other) >= 0
-			switch {
-			case other == n:
-				return false
-			case n.is(facts.Implicit):
-				return !other.is(facts.Implicit) || earlier
-			case n.is(facts.Getter):
-				return other.is(facts.Getter) && earlier
-			case n.kind().IsType() || n.kind() == facts.Module:
-				return other.kind() == n.kind() && earlier && (other.file == n.file || n.file.family.reopens && n.file.family != clike || n.kind() == facts.Module)
-			case n.is(facts.Bodiless) && other.kind().IsCallable() && (!overloads || other.Def().Params == n.Def().Params):
-				return !other.is(facts.Bodiless) || earlier && (!overloads || other.file != n.file)
-			}
-			return false
-		})
-		if !redundant {
+		if !slices.ContainsFunc(same[:i], func(other Node) bool { return standsFor(other, n, true) }) &&
+			!slices.ContainsFunc(same[i+1:], func(other Node) bool { return standsFor(other, n, false) }) {
 			kept = append(kept, n)
 		}
 		if len(kept) > maxValues {
@@ -268,6 +253,21 @@ func distinct(same []Node) values {
 		return definitions(kept).guess()
 	}
 	return definitions(kept)
+}
+
+// standsFor reports whether other, which comes earlier or later, makes n redundant.
+func standsFor(other, n Node, earlier bool) bool {
+	switch family := n.file.family; {
+	case n.is(facts.Implicit):
+		return !other.is(facts.Implicit) || earlier
+	case n.is(facts.Getter):
+		return other.is(facts.Getter) && earlier
+	case n.kind().IsType() || n.kind() == facts.Module:
+		return other.kind() == n.kind() && earlier && (other.file == n.file || family.reopens && family != clike || n.kind() == facts.Module)
+	case n.is(facts.Bodiless) && other.kind().IsCallable() && (!family.overloads || other.Def().Params == n.Def().Params):
+		return !other.is(facts.Bodiless) || earlier && (!family.overloads || other.file != n.file)
+	}
+	return false
 }
 
 // defsIn lists a file's definitions of one name.

@@ -39,6 +39,9 @@ type exportKey struct {
 	name   string
 }
 
+// maxDepth keeps generated code from exhausting the stack.
+const maxDepth = 1000
+
 type memo[K comparable, V any] map[K]memoEntry[V]
 
 type memoEntry[V any] struct {
@@ -58,6 +61,10 @@ func (m *memo[K, V]) get(r *resolved, key K, compute func() V) V {
 			r.cycles++
 		}
 		return entry.value
+	}
+	if r.depth > maxDepth {
+		r.cycles++
+		return *new(V)
 	}
 	if *m == nil {
 		*m = memo[K, V]{}

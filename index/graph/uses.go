@@ -46,20 +46,29 @@ func (v *View) usesOf(name string) *usesOfName {
 
 // spells reports whether the last name in an expression may be name.
 func (f *file) spells(id facts.ExprID, name string) bool {
-	switch x := f.Exprs[id]; x.Op {
-	case facts.Free, facts.Injected, facts.Member, facts.Scoped:
-		return f.Names[x.N] == name
-	case facts.Defined:
-		return f.Defs[x.N].Name == name
-	case facts.Imported:
-		taken := f.Imports[x.N].Name
-		return taken == name || taken == "" && name == wholeModule || taken == "default" && name == wholeModule
-	case facts.Super:
-		return slices.ContainsFunc(f.Defs[x.N].Bases, func(base facts.ExprID) bool { return f.spells(base, name) })
-	case facts.Guess, facts.Instance:
-		return f.Exprs[x.X].Op != facts.Super && f.spells(x.X, name)
-	case facts.Either:
-		return f.spells(facts.ExprID(x.N), name) || f.spells(x.X, name)
+	const mostAlternatives = 100
+	pending := append(make([]facts.ExprID, 0, 8), id)
+	for i := 0; i < len(pending) && i < mostAlternatives; i++ {
+		var last string
+		switch x := f.Exprs[pending[i]]; x.Op {
+		case facts.Free, facts.Injected, facts.Member, facts.Scoped:
+			last = f.Names[x.N]
+		case facts.Defined:
+			last = f.Defs[x.N].Name
+		case facts.Imported:
+			if last = f.Imports[x.N].Name; name == wholeModule && (last == "" || last == "default") {
+				return true
+			}
+		case facts.Super:
+			pending = append(pending, f.Defs[x.N].Bases...)
+		case facts.Guess, facts.Instance:
+			pending = append(pending, x.X)
+		case facts.Either:
+			pending = append(pending, x.X, facts.ExprID(x.N))
+		}
+		if last == name {
+			return true
+		}
 	}
 	return false
 }

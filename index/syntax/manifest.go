@@ -19,6 +19,7 @@ type manifestReader func(content []byte, add func(key, name, value string)) erro
 
 var manifests = map[string]manifestReader{
 	"go.mod":         readGoMod,
+	"go.work":        readGoMod,
 	"package.json":   readPackageJSON,
 	"tsconfig.json":  readTSConfig,
 	"pyproject.toml": readPyProject,
@@ -40,6 +41,13 @@ func readGoMod(content []byte, add func(key, name, value string)) error {
 	for line := range strings.Lines(string(content)) {
 		if words := strings.Fields(line); len(words) >= 2 && words[0] == "module" {
 			add(facts.PackageName, "", strings.Trim(words[1], `"`))
+		} else if len(words) >= 3 && slices.Contains(words, "=>") {
+			if words[0] == "replace" {
+				words = words[1:]
+			}
+			if arrow := slices.Index(words, "=>"); arrow+1 < len(words) && strings.HasPrefix(words[arrow+1], ".") {
+				add(facts.PathAlias, words[0], words[arrow+1])
+			}
 		}
 	}
 	return nil

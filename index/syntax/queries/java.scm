@@ -9,6 +9,9 @@
 [(class_declaration name: (_) @name) (record_declaration name: (_) @name)] @def.class
 [(interface_declaration name: (_) @name) (annotation_type_declaration name: (_) @name)] @def.interface
 (enum_declaration name: (_) @name) @def.enum
+; An anonymous class goes by the name "new".
+(object_creation_expression "new" @name (class_body)) @def.class
+(object_creation_expression type: (_) @declare.base (class_body))
 [(method_declaration type: (_) @type name: (_) @name) (constructor_declaration name: (_) @name)
  (compact_constructor_declaration name: (_) @name) (annotation_type_element_declaration name: (_) @name)] @def.method
 (enum_constant name: (_) @name) @def.field
