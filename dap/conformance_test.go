@@ -52,9 +52,9 @@ func eachSubject(t *testing.T, test func(t *testing.T, s subject)) {
 
 func newSubject(t *testing.T, archive string, keys map[string]string, adapter catalog.Adapter) subject {
 	expand := strings.NewReplacer()
-	if strings.Contains(fmt.Sprint(keys), "$") && adapter.Runtime == "node" {
+	if values := fmt.Sprint(keys); strings.Contains(values, "$T") || strings.Contains(values, "$JS") {
 		js := fixtureTool(t, "js")
-		expand = strings.NewReplacer("$JS", js, "$NEW_NODE", fixtureTool(t, "node/bin/node"),
+		expand = strings.NewReplacer("$JS", js, "$TOOLS", filepath.Dir(js),
 			"$TSC", js+"/node_modules/.bin/tsc --noCheck --lib es5 --target es2022 --rewriteRelativeImportExtensions")
 	}
 	if keys["needs"] != "" {

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
+	"codeintel/internal/state"
 )
 
 var toolPlaceholder = regexp.MustCompile(`\{tool:([\w-]+)\}`)
@@ -75,9 +77,7 @@ func findProgram(ctx context.Context, adapter catalog.Adapter, r root.Root, env 
 		if adapter.MinMajor == 0 {
 			return path, ""
 		}
-		ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-		printed, err := proc.Output(ctx, proc.Spec{Argv: []string{path, "--version"}, Dir: "/", Env: r.SafeEnv(env)}, 1<<16)
-		cancel()
+		printed, err := versionText(ctx, path, r.SafeEnv(env))
 		version := majorVersion.FindSubmatch(printed)
 		if err != nil || version == nil {
 			return "", fmt.Sprintf("%s does not tell its version (%v)", path, err)
@@ -88,4 +88,21 @@ func findProgram(ctx context.Context, adapter catalog.Adapter, r root.Root, env 
 		return path, ""
 	}
 	return "", name + " is not on PATH"
+}
+
+// versions holds what each program printed, by its path and stamp.
+var versions sync.Map
+
+func versionText(ctx context.Context, path string, env root.Env) ([]byte, error) {
+	key := path + state.Stamp(path)
+	if printed, known := versions.Load(key); known {
+		return printed.([]byte), nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	printed, err := proc.Output(ctx, proc.Spec{Argv: []string{path, "--version"}, Dir: "/", Env: env}, 1<<16)
+	if err == nil {
+		versions.Store(key, printed)
+	}
+	return printed, err
 }

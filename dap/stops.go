@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -12,6 +13,9 @@ import (
 
 	"codeintel/internal/model"
 )
+
+// failure is the type of the exception that a call of a failure function stands for.
+const failure = "failure"
 
 // stop is a thread at rest. Examine fills it and sets ready; from then on only
 // handles and the view change.
@@ -96,6 +100,7 @@ func (s *Session) examine(st *stop) {
 		}
 	}
 	s.dropTemporary()
+	s.explainFailure(st)
 	s.update(func() {
 		st.ready = true
 		s.promote()
@@ -121,7 +126,7 @@ func (s *Session) classify(st *stop) (unwanted bool) {
 			return true // the same failure, passed up to a parent test
 		}
 		event.Reason, event.Description = "exception", ""
-		st.exception = &Exception{Type: "failure", Message: "the program called " + s.plainName(top.Name)}
+		st.exception = &Exception{Type: failure, Message: "the program called " + s.plainName(top.Name)}
 		return false
 	case st.exception != nil:
 		return top.Name == "<module>" && slices.Contains(quirks.LoadErrors, st.exception.Type)
@@ -160,6 +165,22 @@ func (s *Session) exceptionAt(st *stop) *Exception {
 	exception.Type, exception.Message = s.plainName(exception.Type), s.output.secrets.mend(strings.TrimSpace(exception.Message))
 	st.event.Text, st.event.Description = exception.Type, exception.Message
 	return exception
+}
+
+// explainFailure asks a failure function what it was told.
+func (s *Session) explainFailure(st *stop) {
+	expression := s.spec.Adapter.FailureMessage
+	if expression == "" || st.exception == nil || st.exception.Type != failure || len(st.frames) == 0 {
+		return
+	}
+	var reply godap.EvaluateResponseBody
+	arguments := godap.EvaluateArguments{Expression: expression, FrameId: st.frames[0].Id, Context: s.spec.Adapter.Quirks.EvaluateContext}
+	if st.thread.peer.call(s.ctx, "evaluate", arguments, &reply) == nil {
+		if unquoted, err := strconv.Unquote(reply.Result); err == nil {
+			reply.Result = unquoted
+		}
+		st.exception.Message = cmp.Or(s.output.secrets.mend(strings.TrimSpace(reply.Result)), st.exception.Message)
+	}
 }
 
 func (s *Session) plainName(name string) string {

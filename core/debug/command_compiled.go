@@ -79,6 +79,9 @@ func (l *commandLine) cargo(cargo string, words []string) error {
 	argv := []string{l.runtime, "build"}
 	if testing {
 		argv = []string{l.runtime, "test", "--no-run"}
+		if !slices.Contains(l.target.Args, "--nocapture") { // or a panic's message would come only at the end
+			l.target.Args = append(l.target.Args, "--nocapture")
+		}
 		// A last word that is no option's value filters the tests.
 		if n := len(options) - 1; n >= 0 && !strings.HasPrefix(options[n], "-") &&
 			(n == 0 || !slices.Contains([]string{"-p", "--package", "--test", "--bin", "--example", "--features", "-F", "--profile", "--manifest-path"}, options[n-1])) {

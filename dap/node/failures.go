@@ -207,7 +207,7 @@ func (t *target) failed(top callFrame, expression string) (halted bool) {
 var errorHeadline = regexp.MustCompile(`^(\w+)(?: \[\w+\])?: `)
 
 func exceptionStop(thrown remoteObject) godap.StoppedEventBody {
-	kind, message := cmp.Or(thrown.ClassName, thrown.Type), thrown.headline()
+	kind, message := cmp.Or(strings.TrimLeft(thrown.ClassName, "_"), thrown.Type), thrown.headline()
 	if match := errorHeadline.FindStringSubmatch(message); match != nil {
 		message = message[len(match[0]):]
 	}

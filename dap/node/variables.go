@@ -165,7 +165,7 @@ func (h handle) scopeVariables() ([]property, error) {
 			all = append(all, p)
 		}
 	}
-	if this := h.frame.This; h.locals && this.ObjectID != "" && !slices.Contains([]string{"global", "Object", "TestContext"}, this.ClassName) {
+	if this := h.frame.This; h.locals && this.ObjectID != "" && !slices.Contains([]string{"global", "Object", "Module", "TestContext"}, this.ClassName) {
 		all = append(all, property{Name: "this", Value: t.previewed(this)})
 	}
 	return all, nil

@@ -37,8 +37,10 @@ type Adapter struct {
 	// Without it, the filters that the adapter marks as default are used.
 	Exceptions map[string][]string `yaml:"exceptions"`
 	// FailureFunctions are called when a program or a test fails; they stop it as an exception does.
-	FailureFunctions []string      `yaml:"failure_functions"`
-	Quirks           AdapterQuirks `yaml:"quirks"`
+	FailureFunctions []string `yaml:"failure_functions"`
+	// FailureMessage is an expression, inside such a function, for what was reported.
+	FailureMessage string        `yaml:"failure_message"`
+	Quirks         AdapterQuirks `yaml:"quirks"`
 }
 
 // AdapterQuirks are the measured ways in which an adapter departs from plain DAP.

@@ -46,6 +46,7 @@ adapters:
     type: go-test
     launch: {mode: test, output: "{scratch}/program", outputMode: remote, hideSystemGoroutines: true}
     failure_functions: ["testing.(*common).Fail"]
+    failure_message: string(c.output)
   - <<: *test
     command: *pinned
   - &binary

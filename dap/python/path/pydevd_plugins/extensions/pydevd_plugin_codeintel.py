@@ -3,10 +3,24 @@
 from __future__ import annotations
 
 import os
+import socket
 import sys
 from typing import Any
 
 from _pydevd_bundle.pydevd_extension_api import DebuggerEventHandler
+
+
+def send_at_once() -> None:
+    """pydevd writes a header and its body apart, and TCP then holds the body back for 40 ms."""
+    from _pydevd_bundle.pydevd_comm import WriterThread
+
+    create = WriterThread.__init__
+
+    def create_prompt(self: Any, sock: socket.socket, *args: Any, **kwargs: Any) -> None:
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        create(self, sock, *args, **kwargs)
+
+    WriterThread.__init__ = create_prompt
 
 
 class Codeintel(DebuggerEventHandler):  # type: ignore[misc]
@@ -17,6 +31,7 @@ class Codeintel(DebuggerEventHandler):  # type: ignore[misc]
 
         for name in os.listdir(os.path.dirname(__file__)):
             untraced.DONT_TRACE[name] = untraced.PYDEV_FILE
+        send_at_once()
         codeintel_variables.install()
         codeintel_failures.install()
         if value := os.environ.pop("CODEINTEL_PYTHONDONTWRITEBYTECODE", ""):
