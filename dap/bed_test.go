@@ -24,10 +24,11 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
+	"codeintel/internal/testbed"
 	"codeintel/toolchain"
 )
 
-const patience = 2 * time.Minute
+const patience = testbed.Patience
 
 // The test binary also plays a debuggee's child, a scripted adapter and a host.
 func TestMain(m *testing.M) {
@@ -139,20 +140,26 @@ func (p *project) shell(command string) {
 // specFor runs a program under the first of these adapters that is installed, with breakpoints at marks.
 func (p *project) specFor(adapters []catalog.Adapter, program string, marks ...string) dap.Spec {
 	p.t.Helper()
-	env := root.Env(os.Environ())
+	env := testbed.Env(p.t)
 	dirs, err := state.Locate(env)
 	check(p.t, err)
-	adapter, err := dap.Find(p.t.Context(), adapters, p.root, env, toolchain.New(dirs, env).Dir)
+	tools := toolchain.New(dirs, env)
+	adapter, err := dap.Find(p.t.Context(), adapters, p.root, env, func(name string) (string, error) {
+		if err := tools.Install(p.t.Context(), []string{name}, func(toolchain.Progress) {}); err != nil {
+			return "", err
+		}
+		return tools.Dir(name)
+	})
 	if err != nil {
 		missing(p.t, adapters[0].Title, err)
 	}
-	spec := dap.Spec{Adapter: adapter, Root: p.root, Dir: p.root.String(), Env: env, Breakpoints: p.at(marks...)}
+	spec := dap.Spec{Adapter: adapter, Root: p.root, Dir: p.root.String(), Env: env, Breakpoints: p.at(marks...), LocalsTimeout: patience}
 	if program != "" {
 		spec.Program = p.path(program)
 	}
 	switch adapter.Runtime {
 	case "python":
-		spec.Runtime = fixtureTool(p.t, "venv/bin/python")
+		spec.Runtime = onPath(p.t, "python3")
 	case "node":
 		spec.Runtime = onPath(p.t, "node")
 	}
@@ -274,12 +281,7 @@ func (r *run) parts(reference, start int) ([]dap.Variable, bool) {
 	return variables, more
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var check = testbed.Must
 
 func wantProblem(t *testing.T, err error, code model.Code, text string) {
 	t.Helper()

@@ -276,6 +276,8 @@ func (s *Session) status(b *breakpoint) BreakpointStatus {
 	switch {
 	case !b.bound:
 		status.Status, status.Message = "unbound", cmp.Or(b.invalid, b.reason, s.spec.Adapter.Unbound, "no code of this line has been loaded")
+	case b.Symbol != "":
+		status.Line = b.line
 	case b.line != b.Line:
 		status.Status, status.Line = "moved", b.line
 		status.Message = fmt.Sprintf("line %d has no code to stop at", b.Line)

@@ -39,18 +39,20 @@ func eachSubject(t *testing.T, test func(t *testing.T, s subject)) {
 				key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
 				keys[key] = value
 			}
-			for _, adapter := range catalog.AdaptersOf(keys["type"]) {
+			all := catalog.AdaptersOf(keys["type"])
+			for _, adapter := range slices.CompactFunc(slices.Clone(all), func(a, b catalog.Adapter) bool { return a.Title == b.Title }) {
+				same := slices.DeleteFunc(slices.Clone(all), func(other catalog.Adapter) bool { return other.Title != adapter.Title })
 				name := cmp.Or(keys["name"], strings.TrimSuffix(filepath.Base(file), ".txtar"))
 				t.Run(name+"-"+strings.Fields(adapter.Title)[0], func(t *testing.T) {
 					t.Parallel()
-					test(t, newSubject(t, string(content), keys, adapter))
+					test(t, newSubject(t, string(content), keys, same))
 				})
 			}
 		}
 	}
 }
 
-func newSubject(t *testing.T, archive string, keys map[string]string, adapter catalog.Adapter) subject {
+func newSubject(t *testing.T, archive string, keys map[string]string, adapters []catalog.Adapter) subject {
 	expand := strings.NewReplacer()
 	if values := fmt.Sprint(keys); strings.Contains(values, "$T") || strings.Contains(values, "$JS") {
 		js := fixtureTool(t, "js")
@@ -61,7 +63,7 @@ func newSubject(t *testing.T, archive string, keys map[string]string, adapter ca
 		onPath(t, keys["needs"])
 	}
 	p := newProject(t, archive)
-	spec := p.specFor([]catalog.Adapter{adapter}, keys["program"])
+	spec := p.specFor(adapters, keys["program"])
 	p.shell(expand.Replace(keys["build"]))
 	spec.Runtime = cmp.Or(expand.Replace(keys["runtime"]), spec.Runtime)
 	spec.RuntimeArgs = strings.Fields(expand.Replace(keys["runtime_args"]))
@@ -133,6 +135,10 @@ func (s subject) loop(t *testing.T) {
 	check(t, err)
 	r.settle().wantLocal("result", "101")
 
+	// The line calls only the standard library.
+	if r.do(dap.StepIn); len(r.now.Frames) == 0 || !strings.Contains(r.now.Frames[0].Name, "total") {
+		r.fatalf("want to have stayed in total")
+	}
 	if r.do(dap.StepOut); len(r.now.Frames) == 0 || strings.Contains(r.now.Frames[0].Name, "total") {
 		r.fatalf("want to have left total")
 	}

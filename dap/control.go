@@ -16,11 +16,12 @@ const stepPrecedence = time.Second
 
 // stepping is a step under way.
 type stepping struct {
-	thread  thread
-	motion  Motion
-	from    []godap.StackFrame
-	repeats int
-	overdue bool // other stops no longer wait for it
+	thread    thread
+	motion    Motion
+	from      []godap.StackFrame
+	repeats   int
+	returning bool // from a library
+	overdue   bool // other stops no longer wait for it
 }
 
 // Motion is a way to resume, by its name in the protocol.
@@ -122,15 +123,24 @@ func (s *Session) Pause(ctx context.Context, threadID int) error {
 	return target.peer.call(ctx, "pause", godap.PauseArguments{ThreadId: target.id}, nil)
 }
 
-// repeatedStep is the motion to make again, if a step has not left its line. It needs s.mu.
-func (s *Session) repeatedStep(st *stop) Motion {
-	const mostRepeats = 4
-	step := s.stepping
-	if !s.spec.Adapter.Quirks.StepsStutter || st.event.Reason != "step" || step == nil || step.thread != st.thread ||
-		step.motion == StepOut || step.repeats == mostRepeats || len(st.frames) == 0 || len(st.frames) != len(step.from) ||
-		st.frames[0].Line != step.from[0].Line || st.frames[0].Name != step.from[0].Name {
+// nextMotion is what a step must still do, if it has entered a library or not left its line. It needs s.mu.
+func (s *Session) nextMotion(st *stop) Motion {
+	const mostRepeats = 24
+	step, quirks := s.stepping, s.spec.Adapter.Quirks
+	if st.event.Reason != "step" || step == nil || step.thread != st.thread || step.motion == StepOut ||
+		step.repeats == mostRepeats || len(st.frames) == 0 || len(step.from) == 0 {
 		return ""
 	}
-	step.repeats++
-	return step.motion
+	top, origin := st.frames[0], step.from[0]
+	sameLine := len(st.frames) == len(step.from) && top.Line == origin.Line && top.Name == origin.Name
+	switch step.repeats++; {
+	case quirks.EntersLibraries && !s.spec.Libraries && step.motion == StepIn && s.isLibrary(top) && !s.isLibrary(origin) &&
+		len(st.frames) >= len(step.from):
+		step.returning = true
+		return StepOut
+	case sameLine && (step.returning || quirks.StepsStutter):
+		step.returning = false
+		return step.motion
+	}
+	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"codeintel/dap"
 	"codeintel/dap/wire"
@@ -168,9 +169,12 @@ func TestRefusedStepAndDeadAdapter(t *testing.T) {
 
 // Field fault 38: a value that never comes, or is too large, costs the locals and not the session.
 func TestBlockingAndHugeValues(t *testing.T) {
-	for script, note := range map[string]string{"block": "did not answer variables in time", "huge": "over the limit"} {
+	for script, note := range map[string]string{"block": "in time", "huge": "over the limit"} {
 		t.Run(script, func(t *testing.T) {
 			p, spec := fakeSpec(t, script)
+			if script == "block" {
+				spec.LocalsTimeout = 100 * time.Millisecond
+			}
 			r := p.launch(spec).wantStop("breakpoint", "first")
 			if len(r.now.Notes) != 1 || !strings.Contains(r.now.Notes[0].Reason, note) {
 				r.fatalf("want a note with %q", note)

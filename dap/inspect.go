@@ -216,35 +216,12 @@ func (s *Session) variables(ctx context.Context, st *stop, container handle, sta
 }
 
 func (s *Session) variable(ctx context.Context, st *stop, p *peer, from godap.Variable) Variable {
-	if s.spec.Adapter.Quirks.BareAggregates && from.VariablesReference != 0 && (from.Value == "" || from.IndexedVariables > 0) {
-		from.Value = strings.TrimSpace(from.Value + " " + p.glimpse(ctx, from))
+	if s.spec.Adapter.Quirks.BareAggregates {
+		from.Value = p.glimpse(ctx, from, 0)
 	}
 	mend := s.output.secrets.mend
 	return Variable{
 		Name: mend(from.Name), Value: mend(from.Value), Type: from.Type, Indexed: from.IndexedVariables,
 		Reference: s.issue(st, handle{peer: p, id: from.VariablesReference, indexed: from.IndexedVariables}),
 	}
-}
-
-// glimpse shows the first parts of an aggregate.
-func (p *peer) glimpse(ctx context.Context, aggregate godap.Variable) string {
-	const shown = 12
-	total := aggregate.IndexedVariables + aggregate.NamedVariables
-	var body godap.VariablesResponseBody
-	arguments := godap.VariablesArguments{VariablesReference: aggregate.VariablesReference, Count: min(shown, total)}
-	if total == 0 || p.call(ctx, "variables", arguments, &body) != nil {
-		return "{...}"
-	}
-	var parts []string
-	for _, part := range body.Variables {
-		if value := cmp.Or(part.Value, "{...}"); aggregate.IndexedVariables > 0 {
-			parts = append(parts, value)
-		} else {
-			parts = append(parts, part.Name+": "+value)
-		}
-	}
-	if total > shown {
-		parts = append(parts, "...")
-	}
-	return "{" + strings.Join(parts, ", ") + "}"
 }

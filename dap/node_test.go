@@ -132,6 +132,30 @@ test("assertion", () => {
 	}
 }
 
+func TestMochaAndJestStopWhereATestFailed(t *testing.T) {
+	for _, runner := range []string{"mocha", "jest"} {
+		t.Run(runner, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, `
+-- package.json --
+{}
+-- shop.test.js --
+const assert = require("node:assert");
+it("expected", () => assert.throws(() => JSON.parse("{")));
+it("assertion", async () => {
+  const got = await 2; // @got
+  assert.strictEqual(got, 3); // @assert
+});
+`)
+			spec := p.spec("node", "", "got")
+			spec.Runtime, spec.Program = fixtureTool(t, "node/bin/node"), fixtureTool(t, "js/node_modules/.bin/"+runner)
+			spec.Args, spec.Variables = []string{"shop.test.js"}, map[string]string{"TMPDIR": t.TempDir()}
+			r := p.launch(spec).wantStop("breakpoint", "got").do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2")
+			r.do(dap.Continue).wantExit(1)
+		})
+	}
+}
+
 // Field faults 34 and 35: children, workers, links and lines with no code.
 func TestNodeChildren(t *testing.T) {
 	eachNode(t, `

@@ -128,6 +128,7 @@ func TestPytestStopsWhereATestFailed(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, pythonTests)
 	spec := p.spec("python", "", "sum")
+	spec.Runtime = fixtureTool(t, "venv/bin/python")
 	spec.Module, spec.Args = "pytest", []string{"-q", "--cov=."}
 	r := p.launch(spec).wantStop("breakpoint", "sum").wantLocal("items", "[]")
 	check(t, r.SetBreakpoints(t.Context(), p.path("shop.py"), nil))
@@ -149,6 +150,7 @@ func TestDjangoStopsWhereATestFailed(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, pythonTests)
 	spec := p.spec("python", "manage.py")
+	spec.Runtime = fixtureTool(t, "venv/bin/python")
 	spec.Args = []string{"test", "check_users"}
 	r := p.launch(spec).wantStop("exception", "django").wantLocal("wanted", "1")
 	r.wantValue("users._result_cache is None", "True") // showing it ran no query

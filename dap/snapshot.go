@@ -1,6 +1,7 @@
 package dap
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,7 +13,7 @@ import (
 const (
 	shownFrames   = 6
 	shownLocals   = 25
-	localsTimeout = 5 * time.Second
+	localsTimeout = 10 * time.Second
 )
 
 // view is what a stop shows of its frame.
@@ -143,7 +144,7 @@ func (v *view) choose(locals []Variable) {
 }
 
 func (s *Session) shownLocals(ctx context.Context, st *stop, frameID int) ([]Variable, bool, error) {
-	ctx, cancel := context.WithTimeout(ctx, localsTimeout)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.spec.LocalsTimeout, localsTimeout))
 	defer cancel()
 	return s.locals(ctx, st, handle{peer: st.thread.peer, id: frameID}, 0)
 }

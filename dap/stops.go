@@ -87,7 +87,7 @@ func (s *Session) examine(st *stop) {
 	// The reply that names a breakpoint's id may still be on its way.
 	s.configuring.Lock()
 	s.mu.Lock()
-	onward := s.repeatedStep(st)
+	onward := s.nextMotion(st)
 	if onward == "" && s.classify(st) {
 		onward = Continue
 	}

@@ -6,6 +6,8 @@
 package dap
 
 import (
+	"time"
+
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -39,6 +41,8 @@ type Spec struct {
 	Exceptions  Exceptions
 	Libraries   bool // step into dependencies
 	Breakpoints map[string][]Breakpoint
+	// LocalsTimeout, if set, replaces the usual wait for the locals that a stop shows.
+	LocalsTimeout time.Duration
 	// After is an ended session that this one succeeds. Its generations and handles stay dead.
 	After *Session `json:"-"`
 }

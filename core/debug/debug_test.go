@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"codeintel/core"
 	"codeintel/core/access"
@@ -20,7 +19,7 @@ import (
 	"codeintel/dap"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
-	"codeintel/internal/root"
+	"codeintel/internal/testbed"
 )
 
 type object = map[string]any
@@ -62,6 +61,19 @@ def total():
     return 0
 
 Cart().total(3)
+-- crate/Cargo.toml --
+[package]
+name = "shop"
+version = "0.1.0"
+edition = "2021"
+-- crate/src/lib.rs --
+#[test]
+fn passes() {}
+#[test]
+fn fails() {
+    let (costs, first) = (vec![2, 3], Some(2));
+    assert_eq!(costs.last().copied(), first);
+}
 -- other/.git/HEAD --
 -- other/main.js --
 debugger;
@@ -77,12 +89,8 @@ type bed struct {
 
 func newBed(t *testing.T, settings object, grants ...access.Kind) *bed {
 	t.Parallel()
-	b := &bed{t: t, dir: t.TempDir()}
-	b.check(txtar.Write(txtar.Parse([]byte(sample)), b.dir))
-	var err error
-	b.host, err = workspace.NewHost(root.Env(os.Environ()).With("CODEINTEL_HOME", t.TempDir()))
-	b.check(err)
-	t.Cleanup(b.host.Close)
+	project := testbed.NewProject(t, sample)
+	b := &bed{t: t, dir: project.Dir, host: project.Host}
 	return b.open("first", settings, grants...)
 }
 
@@ -104,9 +112,7 @@ func (b *bed) grant(kind access.Kind, enabled bool) {
 
 func (b *bed) check(err error) {
 	b.t.Helper()
-	if err != nil {
-		b.t.Fatal(err)
-	}
+	testbed.Must(b.t, err)
 }
 
 func (b *bed) call(tool string, arguments object) core.Reply {
@@ -135,10 +141,7 @@ func at(s debug.Summary, more object) object {
 
 func (b *bed) wantFailure(tool string, arguments object, code model.Code, text string) {
 	b.t.Helper()
-	reply := b.call(tool, arguments)
-	if failure, _ := reply.Result.(core.Failure); failure.Code != code || !strings.Contains(failure.Reason, text) {
-		b.t.Errorf("%s %v: got %s, want %s with %q", tool, arguments, reply.Text(), code, text)
-	}
+	testbed.WantFailure(b.t, b.call(tool, arguments), code, text)
 }
 
 func (b *bed) wantStop(s debug.Summary, place string) debug.Summary {
@@ -361,4 +364,14 @@ func TestPythonByCommandAndName(t *testing.T) {
 		"debug_targets": object{"cart": object{"type": "mine", "program": "shop/cart.py"}},
 	}, access.Debug)
 	b.wantStop(b.summary("debug_launch", object{"target": "cart", "breakpoints": []object{{"path": "shop/cart.py", "lines": []int{9}}}}), "shop/cart.py:9")
+}
+
+func TestCargoTestStopsWhereATestFailed(t *testing.T) {
+	if _, err := exec.LookPath("cargo"); os.Getenv("CI") != "true" && (err != nil || os.Getenv("CODEINTEL_TEST_DEBUGGERS") == "") {
+		t.Skip("cargo or a debugger for Rust is missing")
+	}
+	b := newBed(t, anyProgram, access.Debug)
+	s := b.wantStop(b.summary("debug_launch", object{"command": []string{"cargo", "test", "--offline", "fails"}, "cwd": "crate"}), "crate/src/lib.rs:6")
+	testbed.WantText(t, s.Text(), "Vec(size=2) {2, 3}")
+	testbed.WantText(t, b.summary("debug_control", at(s, object{"action": "continue"})).Text(), "exited with code 101", "1 filtered out")
 }

@@ -40,6 +40,7 @@ type session struct {
 	calls   int // under way
 	idle    *time.Timer
 	details Details
+	told    map[news]bool
 }
 
 func (s *session) current() *dap.Session {

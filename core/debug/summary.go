@@ -34,8 +34,17 @@ type Summary struct {
 	Output        string `json:"output"`
 	OutputOmitted bool   `json:"output_omitted,omitempty"`
 
-	listBreakpoints bool // all of them in the text, not only those that are amiss
+	listBreakpoints bool          // all of them in the text, not only those that are amiss
+	told            map[news]bool // what earlier replies have said
 }
+
+// news is what became of a breakpoint.
+type news struct {
+	path, status string
+	line         int
+}
+
+func newsOf(b dap.BreakpointStatus) news { return news{b.Path, b.Status, b.RequestedLine} }
 
 // SourceLine is a line near the stop.
 type SourceLine struct {
@@ -50,6 +59,17 @@ func (s *session) summary(ctx context.Context, takeOutput bool) Summary {
 	s.mu.Unlock()
 	summary.Snapshot = run.Snapshot(ctx)
 	summary.Output, summary.OutputOmitted = run.NewOutput(newOutputLimit, takeOutput)
+	if takeOutput {
+		told := map[news]bool{}
+		for _, inFile := range summary.Breakpoints {
+			for _, b := range inFile {
+				told[newsOf(b)] = true
+			}
+		}
+		s.mu.Lock()
+		summary.told, s.told = s.told, told
+		s.mu.Unlock()
+	}
 	if len(summary.Frames) == 0 || summary.Frames[0].Source == nil {
 		return summary
 	}

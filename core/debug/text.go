@@ -134,7 +134,7 @@ func (s Summary) writeBreakpoints(out *lines) {
 		heading = "breakpoints:"
 		for _, path := range slices.Sorted(maps.Keys(s.Breakpoints)) {
 			for _, b := range s.Breakpoints[path] {
-				if s.listBreakpoints || b.Status == "unbound" || b.Status == "moved" && b.Hits <= 1 {
+				if s.listBreakpoints || b.Status != "bound" && (s.State == dap.Running || !s.told[newsOf(b)]) {
 					listed = append(listed, b)
 				}
 			}

@@ -224,6 +224,7 @@ func (t *target) hit(event pausedEvent) (stopped godap.StoppedEventBody) {
 				if err != nil {
 					return "<" + err.Error() + ">"
 				}
+				t.preview([]property{{Value: &value}})
 				return value.unquoted()
 			})+"\n")
 			continue

@@ -25,7 +25,7 @@ func (t *target) callOn(this remoteObject, function, group string, arguments ...
 	}
 	return t.run("Runtime.callFunctionOn", object{
 		"objectId": this.ObjectID, "functionDeclaration": function, "arguments": passed,
-		"objectGroup": group, "generatePreview": group == stopGroup, "silent": true,
+		"objectGroup": group, "silent": true,
 	})
 }
 
@@ -34,7 +34,7 @@ func (t *target) evaluateIn(frame callFrame, expression string) (remoteObject, e
 	if frame.CallFrameID != "" {
 		return t.run("Debugger.evaluateOnCallFrame", object{
 			"callFrameId": frame.CallFrameID, "expression": expression,
-			"objectGroup": stopGroup, "generatePreview": true, "silent": true, "timeout": evaluationMillis,
+			"objectGroup": stopGroup, "silent": true, "timeout": evaluationMillis,
 		})
 	}
 	var within strings.Builder

@@ -95,6 +95,7 @@ func (t *target) thrown(event pausedEvent) (halted bool) {
 	}
 	th := &throw{id: t.lastThrow + 1}
 	_ = json.Unmarshal(event.Data, &th.thrown)
+	t.preview([]property{{Value: &th.thrown}})
 	if th.thrown.ObjectID != "" && th.thrown.Subtype != "proxy" {
 		first, err := t.callOn(th.thrown, fmt.Sprintf(`function () {
 			if (Object.hasOwn(this, %s)) return false;
@@ -183,6 +184,7 @@ func (t *target) failed(top callFrame, expression string) (halted bool) {
 	if err != nil || failure.Type == "undefined" || !t.adapter.stopsOn("uncaught") {
 		return false
 	}
+	t.preview([]property{{Value: &failure}})
 	id, _ := t.evaluateIn(top, fmt.Sprintf("(error => error?.[%s] ?? error?.cause?.[%[1]s])(%s)", throwTag, expression))
 	for i, th := range slices.Backward(t.throws) {
 		untagged := id.Type != "number" && th.thrown.headline() == failure.headline()
@@ -190,7 +192,7 @@ func (t *target) failed(top callFrame, expression string) (halted bool) {
 			continue
 		}
 		t.throws = slices.Delete(t.throws, i, i+1) // a runner may report one error twice
-		kept, err := t.properties(th.kept, false)
+		kept, err := t.properties(th.kept)
 		objects := objectsOf(th.frames)
 		if err != nil || len(kept) < len(objects) {
 			return false

@@ -3,7 +3,6 @@ package node
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -114,6 +113,7 @@ func (a *adapter) variables(arguments godap.VariablesArguments) (any, error) {
 	default:
 		found, err = h.target.fields(h.value, arguments.Start, cmp.Or(arguments.Count, largestPage))
 	}
+	h.target.preview(found)
 	variables := make([]godap.Variable, len(found))
 	for i, part := range found {
 		variables[i] = godap.Variable{Name: part.Name, Value: "(a getter, not run)"}
@@ -125,6 +125,7 @@ func (a *adapter) variables(arguments godap.VariablesArguments) (any, error) {
 }
 
 func (h handle) variable(name string, value remoteObject) godap.Variable {
+	h.target.preview([]property{{Value: &value}})
 	variable := godap.Variable{Name: name, Value: value.describe(), Type: cmp.Or(value.ClassName, value.Subtype, value.Type)}
 	if value.Type == "object" && value.ObjectID != "" {
 		variable.VariablesReference = h.target.adapter.issue(handle{target: h.target, stop: h.stop, frame: h.frame, value: value})
@@ -143,10 +144,10 @@ func (h handle) scopeVariables() ([]property, error) {
 	var all []property
 	seen := map[string]bool{}
 	if returned := h.frame.ReturnValue; h.locals && returned != nil && returned.Type != "undefined" {
-		all = append(all, property{Name: "(return)", Value: t.previewed(*returned)})
+		all = append(all, property{Name: "(return)", Value: new(*returned)})
 	}
 	for _, s := range h.scopes {
-		found, err := t.properties(s.Object.ObjectID, s.Type != "global")
+		found, err := t.properties(s.Object.ObjectID)
 		if err != nil {
 			return nil, err
 		}
@@ -166,7 +167,7 @@ func (h handle) scopeVariables() ([]property, error) {
 		}
 	}
 	if this := h.frame.This; h.locals && this.ObjectID != "" && !slices.Contains([]string{"global", "Object", "Module", "TestContext"}, this.ClassName) {
-		all = append(all, property{Name: "this", Value: t.previewed(this)})
+		all = append(all, property{Name: "this", Value: &this})
 	}
 	return all, nil
 }
@@ -177,79 +178,9 @@ func (h handle) shadowed(name string) bool {
 		if s.Object.ObjectID == h.scopes[0].Object.ObjectID {
 			break
 		}
-		if found, _ := h.target.properties(s.Object.ObjectID, false); slices.ContainsFunc(found, func(p property) bool { return p.Name == name }) {
+		if found, _ := h.target.properties(s.Object.ObjectID); slices.ContainsFunc(found, func(p property) bool { return p.Name == name }) {
 			return true
 		}
 	}
 	return false
-}
-
-func (t *target) previewed(value remoteObject) *remoteObject {
-	if value.ObjectID != "" {
-		if again, err := t.callOn(value, "function () { return this }", stopGroup); err == nil {
-			return &again
-		}
-	}
-	return &value
-}
-
-// properties lists an object's own properties, private fields and internal slots.
-func (t *target) properties(objectID string, previews bool) ([]property, error) {
-	var reply struct{ Result, PrivateProperties, InternalProperties []property }
-	err := t.call("Runtime.getProperties", object{"objectId": objectID, "ownProperties": true, "generatePreview": previews}, &reply)
-	return slices.DeleteFunc(slices.Concat(reply.Result, reply.PrivateProperties, reply.InternalProperties), func(p property) bool {
-		return p.Name == "[[Prototype]]" || p.Name == "Symbol(codeintel.throw)"
-	}), err
-}
-
-const largestPage = 1000
-
-// items copies a page of a collection, so that a million items never cross the socket.
-func (t *target) items(collection remoteObject, start, count int) ([]property, error) {
-	return t.copied(collection, fmt.Sprintf(`function () {
-		const kind = %q, start = %d, end = start + %d, page = Object.create(null);
-		if (kind === "map" || kind === "set") {
-			let i = 0;
-			for (const [key, value] of (kind === "map" ? Map : Set).prototype.entries.call(this)) {
-				if (i >= end) break;
-				if (i >= start) page[i] = kind === "map" ? { key, value } : value;
-				i++;
-			}
-			return page;
-		}
-		for (let i = start; i < end && i < this.length; i++) {
-			Object.defineProperty(page, i, Object.getOwnPropertyDescriptor(this, i) ?? { value: undefined });
-		}
-		return page;
-	}`, collection.Subtype, start, count))
-}
-
-// fields is a page of an object's properties. Only a huge object's page is copied,
-// since a copy lacks private fields.
-func (t *target) fields(value remoteObject, start, count int) ([]property, error) {
-	if value.Subtype != "proxy" {
-		found, err := t.copied(value, fmt.Sprintf(`function () {
-			const names = Object.getOwnPropertyNames(this), page = Object.create(null);
-			if (names.length <= %d) return;
-			for (const name of names.slice(%d, %[2]d + %d)) {
-				Object.defineProperty(page, name, Object.getOwnPropertyDescriptor(this, name));
-			}
-			return page;
-		}`, largestPage, start, count))
-		if found != nil || err != nil {
-			return found, err
-		}
-	}
-	found, err := t.properties(value.ObjectID, true)
-	return window(found, start, count), err
-}
-
-// copied lists the object that a function makes of value. It is nil if the function makes none.
-func (t *target) copied(value remoteObject, function string) ([]property, error) {
-	page, err := t.callOn(value, function, stopGroup)
-	if err != nil || page.ObjectID == "" {
-		return nil, err
-	}
-	found, err := t.properties(page.ObjectID, true)
-	return append([]property{}, found...), err
 }

@@ -78,6 +78,8 @@ type AdapterQuirks struct {
 	BareAggregates bool `yaml:"bare_aggregates"`
 	// StepsStutter: a step may end on the line at which it began.
 	StepsStutter bool `yaml:"steps_stutter"`
+	// EntersLibraries: a step in does not pass over code outside the project.
+	EntersLibraries bool `yaml:"enters_libraries"`
 	// Noise matches console lines that are about the debugger, not the program.
 	Noise string `yaml:"noise"`
 	// NameNoise matches remarks that the adapter adds to names of frames and exceptions.

@@ -46,6 +46,7 @@ adapters:
       exit_signal: $_exitsignal
       bare_aggregates: true
       steps_stutter: true
+      enters_libraries: true
       noise: '(?m)^(\[Thread debugging using|Using host libthread_db|\[Inferior \d+ |warning: Error disabling address|(❌️ )?No (source file named|symbol table is loaded)|(Temporary b|B)reakpoint \d+ (at 0x|\(-)).*\n?'
   - type: cpp
     title: lldb-dap
@@ -57,6 +58,7 @@ adapters:
     quirks:
       env: list
       clear_first: true
+      enters_libraries: true
       name_noise: '::h[0-9a-f]{16}$'
       noise: '(?m)^Process \d+ (exited with status|launched).*\n?'
       entry_function: main

@@ -31,6 +31,7 @@ adapters:
     exceptions: {uncaught: [unrecovered-panic, runtime-fatal-throw], raised: [unrecovered-panic, runtime-fatal-throw]}
     quirks:
       builds: true
+      enters_libraries: true
       runtime_argument: buildFlags
       # A trimmed build has no paths to set breakpoints by.
       runtime_defaults: [-trimpath=false]
