@@ -191,7 +191,7 @@ func (p *project) start(spec dap.Spec) *run {
 	p.t.Helper()
 	session, err := dap.Launch(p.t.Context(), spec)
 	check(p.t, err)
-	p.t.Cleanup(func() { session.Close("") })
+	p.t.Cleanup(func() { session.Close("the test is over") })
 	return &run{project: p, Session: session}
 }
 

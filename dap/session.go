@@ -128,7 +128,11 @@ func (s *Session) end(final State, reason string) {
 
 func (s *Session) tearDown(first *peer, final State, reason string) {
 	if first != nil {
-		ctx, cancel := context.WithTimeout(s.ctx, farewell)
+		limit := farewell
+		if final == Terminated && reason == "" && s.State() != Starting {
+			limit = requestTimeout // the program is over, and some adapters tell its exit code only now
+		}
+		ctx, cancel := context.WithTimeout(s.ctx, limit)
 		s.askForSignal(ctx, first)
 		_ = first.conn.Call(ctx, "disconnect", map[string]bool{"terminateDebuggee": true}, nil)
 		cancel()
@@ -194,7 +198,7 @@ func (s *Session) obituary(cause error) string {
 	select {
 	case <-s.adapter.Done():
 		return title + " ended with " + s.adapter.Wait().String()
-	case <-time.After(2 * farewell):
+	case <-time.After(requestTimeout):
 		return title + " closed its connection"
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"io"
 	"net"
 	"net/http"
 	"os/exec"
@@ -42,7 +41,7 @@ func (b bareClient) dap() time.Duration {
 		argv = append(argv, strings.NewReplacer("{runtime}", b.runtime, "{socket}", socket).Replace(word))
 	}
 	cmd := b.command(argv...)
-	var input io.WriteCloser = must(cmd.StdinPipe())
+	input := must(cmd.StdinPipe())
 	output := bufio.NewReader(must(cmd.StdoutPipe()))
 	launch := object{"program": filepath.Join(b.dir, b.program), "cwd": b.dir}
 

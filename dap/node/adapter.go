@@ -29,7 +29,8 @@ type adapter struct {
 	mu          sync.Mutex // guards what follows; never held during a call
 	options     launchOptions
 	program     *proc.Process
-	entered     bool // the entry stop has been made
+	stdout      *drain // set before any target exists
+	entered     bool   // the entry stop has been made
 	exceptions  []string
 	targets     []*target
 	breakpoints map[string][]*breakpoint

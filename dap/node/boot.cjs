@@ -1,13 +1,15 @@
+// biome-ignore-all lint/suspicious/noDebugger: these pauses are what the file is for
+// biome-ignore-all lint/suspicious/noRedundantUseStrict: this is a script, not a module
 // Preloaded into every Node process and worker of a debugged program. It hands the
 // process to the adapter, and pauses wherever the adapter must act before the program
 // goes on. The adapter knows these pauses by the names of the functions below.
-'use strict';
+"use strict";
 
-const fs = require('node:fs');
-const Module = require('node:module');
-const path = require('node:path');
-const vm = require('node:vm');
-const { isMainThread } = require('node:worker_threads');
+const fs = require("node:fs");
+const Module = require("node:module");
+const path = require("node:path");
+const vm = require("node:vm");
+const { isMainThread } = require("node:worker_threads");
 
 // The adapter sets this when it wants to stop at the first line that runs.
 const hold = { everyModule: false };
@@ -29,9 +31,10 @@ function running() {
 
 // The last thing that Node does before it runs a compiled module is to read its exports.
 function beforeRunning(loaded) {
-  const settle = (value) => Object.defineProperty(loaded, 'exports', { value, writable: true, enumerable: true, configurable: true });
+  const settle = (value) =>
+    Object.defineProperty(loaded, "exports", { value, writable: true, enumerable: true, configurable: true });
   const { exports } = loaded;
-  Object.defineProperty(loaded, 'exports', {
+  Object.defineProperty(loaded, "exports", {
     configurable: true,
     set: settle,
     get() {
@@ -43,20 +46,26 @@ function beforeRunning(loaded) {
 }
 
 function uncaught(error) {
-  if (process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback()) {
+  if (process.listenerCount("uncaughtException") === 0 && !process.hasUncaughtExceptionCaptureCallback()) {
     debugger;
   }
   return error;
 }
 
 function beforeCompiling(content, filename) {
-  if (typeof content !== 'string' || typeof filename !== 'string' || filename.includes('/node_modules/')) {
+  if (typeof content !== "string" || typeof filename !== "string" || filename.includes("/node_modules/")) {
     return;
   }
-  const marker = '//# sourceMappingURL=';
+  const marker = "//# sourceMappingURL=";
   const at = content.lastIndexOf(marker);
   if (at >= 0) {
-    compiling(filename, content.slice(at + marker.length).split('\n')[0].trim());
+    compiling(
+      filename,
+      content
+        .slice(at + marker.length)
+        .split("\n")[0]
+        .trim(),
+    );
   }
 }
 
@@ -64,23 +73,23 @@ function beforeCompiling(content, filename) {
 function announce() {
   let pipe;
   try {
-    pipe = fs.openSync(path.join(__dirname, 'targets'), fs.constants.O_WRONLY | fs.constants.O_NONBLOCK);
+    pipe = fs.openSync(path.join(__dirname, "targets"), fs.constants.O_WRONLY | fs.constants.O_NONBLOCK);
   } catch {
     return false;
   }
   let inspector, url;
   try {
-    inspector = require('node:inspector');
+    inspector = require("node:inspector");
     if (!inspector.url()) {
-      inspector.open(0, '127.0.0.1', false);
+      inspector.open(0, "127.0.0.1", false);
     }
     url = inspector.url();
   } catch {
     // The process that node --test starts its tests from has no inspector.
   }
   if (url) {
-    const name = `${path.basename(process.argv[1] ?? 'node')} (pid ${process.pid})`;
-    fs.writeSync(pipe, JSON.stringify({ url, name }) + '\n');
+    const name = `${path.basename(process.argv[1] ?? "node")} (pid ${process.pid})`;
+    fs.writeSync(pipe, `${JSON.stringify({ url, name })}\n`);
     inspector.waitForDebugger();
   }
   fs.closeSync(pipe);
@@ -91,16 +100,16 @@ if (!isMainThread || announce()) {
   const compile = Module.prototype._compile;
   Module.prototype._compile = function (content, filename, ...rest) {
     beforeCompiling(content, filename);
-    if (hold.everyModule && !String(filename).includes('/node_modules/')) {
+    if (hold.everyModule && !String(filename).includes("/node_modules/")) {
       beforeRunning(this);
     }
     return compile.call(this, content, filename, ...rest);
   };
   const compileFunction = vm.compileFunction;
-  vm.compileFunction = function (content, parameters, options) {
+  vm.compileFunction = (content, parameters, options) => {
     beforeCompiling(content, options?.filename);
     return compileFunction(content, parameters, options);
   };
-  process.on('uncaughtExceptionMonitor', uncaught);
+  process.on("uncaughtExceptionMonitor", uncaught);
   started();
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	godap "github.com/google/go-dap"
 )
@@ -54,17 +55,23 @@ func (a *adapter) setBreakpoints(arguments godap.SetBreakpointsArguments) (any, 
 	return godap.SetBreakpointsResponseBody{Breakpoints: statuses}, nil
 }
 
-// bindSoon does not wait long: a process that is blocked, as on a child that is
-// stopped, reads no commands until it runs again.
+// bindSoon does not wait long for a running process: one that is blocked, as on a child
+// that is stopped, reads no commands until it runs again.
 func (t *target) bindSoon() {
 	done := make(chan struct{})
 	go func() {
 		t.bind()
 		close(done)
 	}()
+	var patience <-chan time.Time
+	t.mu.Lock()
+	if t.stop == nil {
+		patience = time.After(time.Second)
+	}
+	t.mu.Unlock()
 	select {
 	case <-done:
-	case <-t.patience():
+	case <-patience:
 	}
 }
 
@@ -206,6 +213,8 @@ var placeholder = regexp.MustCompile(`\{((?:[^{}]|\{[^{}]*\})+)\}`)
 // hit prints the logpoints of a pause and returns the stop that its other breakpoints make.
 func (t *target) hit(event pausedEvent) (stopped godap.StoppedEventBody) {
 	top := event.CallFrames[0]
+	t.binding.Lock() // the reply that names a breakpoint may still be on its way
+	defer t.binding.Unlock()
 	for _, id := range event.HitBreakpoints {
 		b := t.breakpointAt(id, top.Location)
 		if b == nil {

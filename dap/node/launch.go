@@ -8,11 +8,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
-	"unicode/utf8"
 
 	godap "github.com/google/go-dap"
 
@@ -73,6 +71,7 @@ func (a *adapter) launch(options launchOptions) (any, error) {
 		return nil, err
 	}
 	_ = a.program.Stdin.Close()
+	a.stdout = newDrain(a.program.Stdout, &relay{adapter: a, category: "stdout"})
 	go a.accept(announcements)
 	go a.supervise(a.program, announcements)
 	a.conn.Emit("initialized", nil)
@@ -90,7 +89,7 @@ func (a *adapter) accept(announcements io.Reader) {
 
 // supervise reports the program's end after the last of its output.
 func (a *adapter) supervise(program *proc.Process, announcements *os.File) {
-	_, _ = io.Copy(&relay{adapter: a, category: "stdout"}, program.Stdout)
+	a.stdout.follow()
 	exit := program.Wait()
 	_ = announcements.Close()
 	if exit.Signal != "" {
@@ -103,38 +102,4 @@ func (a *adapter) supervise(program *proc.Process, announcements *os.File) {
 	}
 	a.conn.Emit("exited", godap.ExitedEventBody{ExitCode: exit.Code})
 	a.conn.Emit("terminated", nil)
-}
-
-// The inspector's remarks, which a test runner may pass on as comments.
-var inspectorNoise = regexp.MustCompile(`(?m)^(# |ℹ )?(Debugger (listening|ending) on ws://\S+|For help, see: https://nodejs\.org/\S+|` +
-	`\(node:\d+\) Warning: Using the inspector with --test .*(\n\(Use .*)?|` +
-	`Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\n`)
-
-// relay turns one of the program's streams into output events of whole characters.
-type relay struct {
-	adapter  *adapter
-	category string
-	pending  []byte
-}
-
-func (r *relay) Write(p []byte) (int, error) {
-	r.pending = append(r.pending, p...)
-	whole := len(r.pending)
-	for start := whole - 1; start >= max(0, whole-utf8.UTFMax); start-- {
-		if utf8.RuneStart(r.pending[start]) {
-			if !utf8.FullRune(r.pending[start:]) {
-				whole = start
-			}
-			break
-		}
-	}
-	text := string(r.pending[:whole])
-	if strings.Contains(text, "ebugger") || strings.Contains(text, "inspector") || strings.Contains(text, "For help") {
-		text = inspectorNoise.ReplaceAllString(text, "")
-	}
-	if text != "" {
-		r.adapter.print(r.category, text)
-	}
-	r.pending = append(r.pending[:0], r.pending[whole:]...)
-	return len(p), nil
 }

@@ -108,6 +108,7 @@ func (t *target) halt(st *stop, stopped godap.StoppedEventBody) {
 	t.stop, t.wantsPause = st, false
 	t.mu.Unlock()
 	stopped.ThreadId = t.id
+	t.adapter.stdout.catchUp()
 	t.adapter.conn.Emit("stopped", stopped)
 }
 
@@ -147,9 +148,6 @@ func resume(method string) handler {
 		return godap.ContinueResponseBody{}, nil
 	})
 }
-
-// patience ends when a target that has not reacted must be idle or blocked.
-func (t *target) patience() <-chan time.Time { return time.After(time.Second) }
 
 func (a *adapter) pause(arguments godap.PauseArguments) (any, error) {
 	t, err := a.target(arguments.ThreadId)

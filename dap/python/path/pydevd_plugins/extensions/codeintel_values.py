@@ -154,7 +154,7 @@ def _describe_collection(value: Any, base: Any, depth: int) -> str:
     ]
     if length > limit:
         shown.append(f"... {length} items")
-    opening, closing = BRACKETS[base]
+    opening, closing = BRACKETS[base][0], BRACKETS[base][1]
     return opening + ", ".join(shown) + ("," if base is tuple and length == 1 == limit else "") + closing
 
 
