@@ -73,6 +73,7 @@ func (p programs) measure(project string) (err error) {
 	fmt.Printf("%s: %d lines of Go, Python, TypeScript and JavaScript\n", project, t.survey())
 	t.cold()
 	t.restarts()
+	t.architecture()
 	t.warm()
 	t.print()
 	return nil

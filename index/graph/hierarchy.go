@@ -20,7 +20,7 @@ func (v *View) overrides(n Node) []Edge {
 		for _, owner := range v.ownersOf(n) {
 			if n.file.family == golang {
 				for _, m := range v.defs[name] {
-					if m.Parent().kind() == facts.Interface && m != n && v.satisfies(owner, m.Parent()) {
+					if m.Parent().kind() == facts.Interface && m != n && m.Def().Params == n.Def().Params && v.satisfies(owner, m.Parent()) {
 						edges = append(edges, declared(n, m, Overrides, false))
 					}
 				}
@@ -56,7 +56,7 @@ func (v *View) overriders(n Node) (edges []Edge) {
 		switch {
 		case m == n || m.file.family != n.file.family || m.kind() != facts.Method:
 		case m.file.family == golang:
-			if slices.ContainsFunc(v.ownersOf(m), func(owner Node) bool { return v.satisfies(owner, n.Parent()) }) {
+			if m.Def().Params == n.Def().Params && slices.ContainsFunc(v.ownersOf(m), func(owner Node) bool { return v.satisfies(owner, n.Parent()) }) {
 				edges = append(edges, declared(m, n, Overrides, false))
 			}
 		default:
@@ -67,13 +67,17 @@ func (v *View) overriders(n Node) (edges []Edge) {
 }
 
 // methodNames lists what a Go interface asks for, as far as the project shows.
-func (v *View) methodNames(contract Node) (names []string) {
-	for _, part := range append([]Node{contract}, v.ancestorsOf(contract)...) {
-		for _, id := range part.file.childrenOf(part.id) {
-			names = append(names, part.file.Defs[id].Name)
+func (v *View) methodNames(contract Node) []string {
+	return v.demands.get(v.resolved, contract, func() (names []string) {
+		for _, part := range append([]Node{contract}, v.ancestorsOf(contract)...) {
+			for _, id := range part.file.childrenOf(part.id) {
+				names = append(names, part.file.Defs[id].Name)
+			}
 		}
-	}
-	return names
+		// The rarest first, as it rules out the most types.
+		slices.SortStableFunc(names, func(a, b string) int { return len(v.defs[a]) - len(v.defs[b]) })
+		return names
+	})
 }
 
 // satisfies reports whether a Go type has all of an interface's methods. They

@@ -13,6 +13,7 @@ type resolved struct {
 	owners        memo[Node, []Node]
 	tables        memo[Node, *typeTable]
 	ancestors     memo[Node, []Node]
+	demands       memo[Node, []string]
 	guesses       memo[guessKey, values]
 	overridden    memo[Node, []Edge]
 	uses          map[string]*usesOfName
