@@ -113,9 +113,9 @@ func (v *view) describeImpact(g *graph.View, evidence *Evidence, roots []graph.N
 	evidence.Notes = append(evidence.Notes, unparsedNote(g, roots)...)
 }
 
-// remoteness puts the product's code before examples, and those before tests.
+// remoteness puts the product's code before examples, and those before tests and bundles.
 func remoteness(n graph.Node) int {
-	if n.InTestFile() {
+	if n.InTestFile() || n.InCopy() {
 		return 2
 	}
 	return map[search.Role]int{search.Example: 1, search.Test: 1}[search.RoleOf(n.Path())]

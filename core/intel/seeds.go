@@ -55,7 +55,7 @@ func seeds(g *graph.View, a Args, hits []search.Hit, files int) (picked []graph.
 		}
 		taken := 0
 		for _, n := range candidates {
-			if taken < maxHomonyms && (taken == 0 || !n.InTestFile() && !n.Def().Kind.IsValue()) && add(n) {
+			if taken < maxHomonyms && (taken == 0 || !n.InTestFile() && !n.InCopy() && n.Def().Flags&facts.Bodiless == 0 && !n.Def().Kind.IsValue()) && add(n) {
 				taken++
 			}
 		}
@@ -84,6 +84,7 @@ func homonyms(g *graph.View, word, under string, words []string, found []graph.N
 	rank := func(n graph.Node) int {
 		owner, _, nested := strings.Cut(n.NamePath(), "/")
 		switch at := slices.Index(found, n); {
+		case n.InCopy():
 		case nested && slices.Contains(words, owner):
 			return -1
 		case at >= 0 && !n.InTestFile():
@@ -113,7 +114,7 @@ func foundBySearch(g *graph.View, hits []search.Hit) (found []graph.Node) {
 				best, most = n, size
 			}
 		}
-		if most > 0 && !hit.Guess && !slices.Contains(found, best) && (!best.InTestFile() || search.RoleOf(hits[0].Path) == search.Test) {
+		if most > 0 && !hit.Guess && (!best.InCopy() || len(found) == 0) && !slices.Contains(found, best) && (!best.InTestFile() || search.RoleOf(hits[0].Path) == search.Test) {
 			found = append(found, best)
 		}
 	}

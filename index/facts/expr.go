@@ -47,7 +47,8 @@ type Ref struct {
 	// At and Line place the last name of the expression.
 	At, Line uint32
 	Kind     RefKind
-	// Args counts a call's arguments.
+	// Args counts a call's arguments. For the Use of a member, it is 1 if that is
+	// itself an argument.
 	Args uint8
 }
 

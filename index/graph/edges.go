@@ -103,6 +103,8 @@ func (v *View) edgesOf(f *file, ref facts.Ref) (edges []Edge, open bool) {
 			e.Relation = Extends
 		case ref.Kind == facts.Call || t.node.is(facts.Getter) || callable && f.family == ruby:
 			e.Relation = Calls
+		case callable && t.guessed && ref.Args == 0 && f.Exprs[ref.Expr].Op == facts.Member && !v.meaning(f, f.Exprs[ref.Expr].X).known():
+			continue // more likely some field of that name than the method
 		case callable && t.node.kind() != facts.Macro:
 			e.Relation = Passes
 		case t.node.kind() == facts.Module || t.guessed && len(targets) > 3:

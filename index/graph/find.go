@@ -54,9 +54,20 @@ func (v *View) inheritedNamed(owner, name, under string) (found []Node) {
 	return found
 }
 
+var copyFolders = wordSet("dist vendor _vendor vendored third_party node_modules")
+
+// isCopy reports whether a path looks like that of a bundle, or of another project's code.
+func isCopy(file string) bool {
+	return strings.Contains(file, ".min.") || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return copyFolders[folder] }) &&
+		(!strings.HasSuffix(file, ".go") || strings.Contains(file, "vendor/"))
+}
+
+// InCopy reports whether n's file looks like a bundle, or another project's code.
+func (n Node) InCopy() bool { return n.file.copied }
+
 // obscurity grows as a definition is less likely to be what a bare name means.
 func obscurity(n Node) (score int) {
-	for i, obscure := range []bool{n.is(facts.Bodiless), n.kind().IsValue(), n.is(facts.Local), n.InTestFile()} {
+	for i, obscure := range []bool{n.is(facts.Bodiless), n.kind().IsValue(), n.is(facts.Local), n.InTestFile(), n.file.copied} {
 		if obscure {
 			score += 1 << i
 		}

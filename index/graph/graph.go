@@ -49,9 +49,10 @@ type View struct {
 
 type file struct {
 	*facts.File
-	path, folder, digest         string
-	family                       *family
-	unparsed, replaced, forTests bool
+	path, folder, digest string
+	family               *family
+	unparsed, replaced   bool
+	forTests, copied     bool
 
 	children map[facts.DefID][]facts.DefID // built on need, as are the next
 	needs    []*file
@@ -113,7 +114,7 @@ func (v *View) update(ctx context.Context, source Source) error {
 }
 
 func newFile(name, digest string, parsed *facts.File) *file {
-	f := &file{File: parsed, path: name, folder: path.Dir(name), digest: digest, unparsed: parsed == nil, forTests: isTestFile(name)}
+	f := &file{File: parsed, path: name, folder: path.Dir(name), digest: digest, unparsed: parsed == nil, forTests: isTestFile(name), copied: isCopy(name)}
 	if f.unparsed {
 		f.File = &facts.File{Language: syntax.LanguageOf(name)}
 	}

@@ -66,7 +66,7 @@ func (v *View) guess(f *file, name string, fromLibrary bool) values {
 
 // reachable reports whether code in another file f can have a value with member n.
 func reachable(f *file, n Node) bool {
-	if f.family == golang && n.file.folder != f.folder && !isUpper(n.Def().Name) {
+	if (n.file.copied || f.copied) && f.family == ecmascript || f.family == golang && n.file.folder != f.folder && !isUpper(n.Def().Name) {
 		return false
 	}
 	return !n.file.forTests || f.forTests && !n.is(facts.Local) && !n.Parent().is(facts.Local)

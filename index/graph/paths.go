@@ -48,7 +48,7 @@ func (v *View) Paths(nodes []Node) (paths [][]Edge) {
 				guess := !e.Confirmed && e.Relation != Dispatches
 				next := step{e, here.length + 1, here.guessed || guess}
 				old, seen := steps[e.To]
-				if guess && here.guessed || e.To.InTestFile() && !start.InTestFile() || seen && (!old.guessed || next.guessed) {
+				if guess && (here.guessed || e.Relation == Passes) || e.To.InTestFile() && !start.InTestFile() || seen && (!old.guessed || next.guessed) {
 					continue
 				}
 				if steps[e.To] = next; !slices.Contains(nodes, e.To) && next.length < maxPathLength {

@@ -28,6 +28,7 @@ const (
 	markBranch                     // runs only sometimes
 	markBinder                     // names what is being declared
 	markBase                       // a base type, which is looked up outside its class
+	markArguments                  // the list of a call's arguments
 	markReferred                   // a reference to it has been recorded
 	markEvaluated                  // its expression is known
 )

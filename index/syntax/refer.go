@@ -31,9 +31,10 @@ func (e *extractor) refer() {
 			}
 		case "member":
 			if !e.marked(c[nameSlot], markReferred|markBinder) {
-				e.record(c[nameSlot], e.value(n), facts.Use, 0)
+				e.record(c[nameSlot], e.value(n), facts.Use, e.asArgument(n))
 			}
 		case "call", "new":
+			e.notes[c[argsSlot]].marks |= markArguments
 			e.referCall(&c)
 		case "path":
 			e.record(n, e.value(n), facts.Use, 0)
@@ -43,6 +44,19 @@ func (e *extractor) refer() {
 		}
 	}
 	slices.SortStableFunc(e.file.Refs, func(a, b facts.Ref) int { return cmp.Compare(a.At, b.At) })
+}
+
+// asArgument is 1 if n is an argument of a call, perhaps behind a keyword, and else 0.
+func (e *extractor) asArgument(n nodeID) uint8 {
+	for range 2 {
+		if n = e.nodes[n].parent; n <= 0 {
+			break
+		}
+		if e.marked(n, markArguments) {
+			return 1
+		}
+	}
+	return 0
 }
 
 func (e *extractor) referCall(c *captures) {

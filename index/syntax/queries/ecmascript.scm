@@ -18,7 +18,9 @@
 (object (spread_element (_) @declare.spread))
 (function_expression name: (_) @name) @def.function
 (export_statement "default" @name value: [(function_expression !name) (arrow_function)] @function) @def.function
-(export_statement "default" @name value: (class !name) @mark.open) @def.class
+(export_statement "default" @name value: (class !name)) @def.class
+(export_statement "default" @name value: (object)) @def.variable
+(export_statement value: [(class !name) (object)] @mark.open)
 (call_expression function: [(identifier) @_a (member_expression object: (identifier) @_a) (call_expression function: (member_expression object: (identifier) @_a))]
   arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)])
   (#any-of? @_a "it" "test" "describe" "suite")) @def.test
