@@ -118,10 +118,13 @@ func TestWhatVoidsAProposal(t *testing.T) {
 
 func TestLiveProposalKeepsItsServerAwake(t *testing.T) {
 	s := renaming(t, arguments{})
-	s.project.Host.Faults.Idle = 50 * time.Millisecond
+	s.project.Host.Faults.Idle = 2 * time.Second
 	p := s.propose(renameOld)
 	// The trial lane was used last, so once it sleeps the shared server has been idle for longer.
 	testbed.Eventually(t, "the trial lane sleeps", func() bool { return len(s.status().Servers) == 1 })
+	if state := s.status().Servers[0].State; state != lsp.Running {
+		t.Errorf("the server is %s", state)
+	}
 	s.apply(p)
 	testbed.Eventually(t, "the server sleeps", func() bool { return s.status().Servers[0].State == lsp.Asleep })
 }

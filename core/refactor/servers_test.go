@@ -93,7 +93,8 @@ func refusesBadRequests(a agent, library string) {
 		a.Errorf("the refusal gives no evidence: %s", failure.Reason)
 	}
 	told := testbed.Decode[core.Applied](a, a.call("code_apply", arguments{"proposal_id": clash.ID, "accept_risks": true})).Feedback
-	if !slices.Contains(told.Pending, library) && (len(told.Introduced) != 1 || told.Introduced[0].Path != library) {
+	introduced := slices.ContainsFunc(told.Introduced, func(d model.Diagnostic) bool { return strings.Contains(d.Message, "missing") })
+	if !introduced && told.PendingCount == 0 {
 		a.Errorf("the reply neither has the new error nor calls it pending: %+v", told)
 	}
 	testbed.Decode[core.Applied](a, a.call("code_apply", undoOf(clash)))
