@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -193,6 +194,9 @@ func (p *project) printDiff(ctx context.Context, id string, exact bool) error {
 func (p *project) apply(ctx context.Context, arguments refactor.ApplyArgs, proposal *httpapi.Both) error {
 	var fields map[string]json.RawMessage
 	reply, err := p.ask(ctx, "code_apply", arguments, &fields)
+	if failure := new(toolFailure); errors.As(err, &failure) {
+		failure.Reason = strings.Replace(failure.Reason, "accept_risks: true", "--accept-risks", 1)
+	}
 	if err != nil {
 		return err
 	}
