@@ -24,6 +24,8 @@ $(PLUGIN_BINARIES): dist/codeintel-linux-%:
 	CGO_ENABLED=1 GOOS=linux GOARCH=$* CC='$(CC_$*)' go build -trimpath -tags netgo,osusergo \
 		-ldflags '-s -w -X main.version=$(PLUGIN_VERSION) -linkmode external -extldflags -static' -o $@ ./cmd/codeintel
 
+test: test-plugin
+
 test-plugin: ## Test the shim and the panel; with AGENT_ZERO_ROOT, in the real host too
 	$(PLUGIN_PYTHON) -m pytest -c plugin/pyproject.toml plugin/tests $(PYTEST_ARGS)
 

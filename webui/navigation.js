@@ -16,7 +16,7 @@ async function openSurface(id, payload) {
 export async function openPanel(tab) {
   const { store } = await import("./store.js");
   if (tab) store.select(tab);
-  if (!store.isOpen && !(await openSurface(SURFACE_ID, {}))) globalThis.openModal(PANEL_PATH);
+  if (!(await openSurface(SURFACE_ID, {})) && !store.isOpen) globalThis.openModal(PANEL_PATH);
 }
 
 export async function openFile(path, ctxid) {

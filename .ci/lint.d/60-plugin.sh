@@ -1,1 +1,1 @@
-make -f plugin/plugin.mk lint-plugin
+make lint-plugin

@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import tempfile
+import uuid
 from pathlib import Path
 
 from . import environment, folders, golang
@@ -61,9 +62,9 @@ def prepare(progress: golang.Progress) -> None:
 
 def _adopt(source: Path) -> None:
     content = source.read_bytes()
-    candidate = folders.make_state() / "bin" / "candidate"
+    candidate = folders.make_state() / "bin" / uuid.uuid4().hex  # a chat may adopt it while the install does
     folders.write_private(candidate, content, 0o700)
-    trial = candidate if os.access(candidate, os.X_OK) else spare().with_suffix(".candidate")
+    trial = candidate if os.access(candidate, os.X_OK) else spare().with_name(candidate.name)
     try:
         if trial != candidate:
             folders.write_private(trial, content, 0o700)

@@ -24,15 +24,19 @@ GRANT_OF = {
 
 def ask(session: Session, tool: str, route: str, body: Json, seconds: float) -> tuple[Json, str]:
     """Asks on behalf of a tool. A missing grant is raised, and noted for Setup."""
-    session.tools_used.add(tool)
+    first_use = tool not in session.tools_used
+    session.tools_used.add(tool)  # before the call, which may be long
     try:
         result, text = session.ask(route, body, seconds)
         if result.get("code") == "not_granted":
             raise Refusal("not_granted", result["reason"])
     except Refusal as refusal:
         if refusal.code == "not_granted":
-            session.tools_used.discard(tool)
-            profiles.note_refusal(session.scope.root, session.scope.profile, GRANT_OF[tool])
+            if first_use:
+                session.tools_used.discard(tool)
+            named = refusal.reason.partition(" ")[0]  # a conditional breakpoint needs more than its tool does
+            kind = named if named in GRANT_OF.values() else GRANT_OF[tool]
+            profiles.note_refusal(session.scope.root, session.scope.profile, kind)
         raise
     return result, text
 

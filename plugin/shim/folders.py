@@ -13,11 +13,15 @@ import tempfile
 import time
 from pathlib import Path
 
+from .refusal import Refusal
+
 NAME = "code_intelligence"
 PLUGIN = Path(__file__).absolute().parents[2]
 
 _LINK = PLUGIN / ".runtime"
 _STATE = PLUGIN.parents[1] / f".{NAME}"
+# Chats go on between the uninstall hook and the folder's deletion, and must not bring the state back.
+UNINSTALLED = PLUGIN / ".uninstalled"
 
 # The host looks for these beside plugin.yaml. A checkout keeps them in plugin/.
 HOST_ENTRIES = ("api", "default_config.yaml", "extensions", "prompts", "tools")
@@ -38,6 +42,8 @@ def has_state() -> bool:
 
 
 def make_state() -> Path:
+    if UNINSTALLED.exists():
+        raise Refusal("disabled", "Code Intelligence has been uninstalled; install it again")
     if not has_state():
         # A plugin folder deleted by hand left this. Its grants end with it; its journals hold users' bytes.
         for entry in _STATE.glob("*"):

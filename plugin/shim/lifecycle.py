@@ -8,6 +8,7 @@ _DOWNLOAD_SECONDS = 3600
 
 def install() -> None:
     first = not folders.has_state()
+    folders.UNINSTALLED.unlink(missing_ok=True)
     try:
         folders.make_state()
         folders.link_host_entries()
@@ -51,5 +52,7 @@ def _stop_unless_journals(verb: str) -> None:
 
 
 def _remove_state() -> None:
+    folders.UNINSTALLED.touch()
+    runtime.close()
     folders.remove(binary.spare())
     folders.remove(folders.state())

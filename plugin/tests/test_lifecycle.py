@@ -77,6 +77,7 @@ def test_state_lies_where_the_hosts_watcher_does_not_look_and_goes_with_the_plug
     assert not state.is_relative_to(host.folder.parent)
     assert (state.stat().st_mode & 0o777, (state / "grants.json").stat().st_mode & 0o777) == (0o700, 0o600)
     host.plugins.call_plugin_hook("uninstall")
+    assert host.panel()["code"] == "disabled", "a poll before the host deletes the folder"
     assert not state.exists()
     assert not host.processes()
 

@@ -48,6 +48,8 @@ def test_grant_then_see_an_error_and_open_its_file(page: Any, host: Host) -> Non
     press(page, "Allow Code analysis")
     expect(page.get_by_role("button", name="Revoke Code analysis")).to_be_focused()
 
+    expect(region(page, "Languages in this project")).to_contain_text("Python 2 files")
+
     press(page, "Diagnostics", "tab")
     expect(page.get_by_text("Nothing checked yet")).to_be_visible()
     name = f"{MARKUP}.py"
@@ -151,7 +153,7 @@ def test_setup_grants_a_subordinate_shows_changes_and_reports_a_failed_repair(
 def test_settings_are_checked_before_they_are_saved(page: Any) -> None:
     page.evaluate("window.saved = { hints: true, servers: { python: { beside: true } } }")
     press(page, "Setup", "tab")
-    press(page, "Settings")
+    press(page, "Edit settings")
     wait = page.get_by_label("Wait after an edit")
     expect(wait).to_have_value("750")
     wait.fill("9000")

@@ -59,7 +59,7 @@ export const model = {
   },
   get stateDetail() {
     const { state, stop, exit_code: code, reason } = this.session ?? {};
-    if (state === "stopped") return stop?.reason ?? "";
+    if (state === "stopped") return stop?.reason ? `(${stop.reason})` : "";
     return reason ?? (code === undefined ? "" : `exit code ${code}`);
   },
   get breakpoints() {

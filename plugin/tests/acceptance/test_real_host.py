@@ -81,6 +81,7 @@ def photograph(page: Any, name: str) -> None:
     """With SCREENSHOTS set to a folder, saves the page there in both themes and at a phone's width."""
     if folder := os.environ.get("SCREENSHOTS"):
         page.evaluate("Alpine.store('notificationStore').clearToastStack()")
+        page.evaluate("document.activeElement.blur()")
         for theme, width, height in [("light", 1100, 860), ("phone", 390, 844), ("dark", 1100, 860)]:
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate("light => document.body.classList.toggle('light-mode', light)", theme == "light")
@@ -122,7 +123,8 @@ def test_from_install_to_uninstall(real: RealHost, source: str, tmp_path: Path) 
 
         # A broken file is reported, and the model is sent back once.
         warm_up: Step = ("code_inspect", {"action": "diagnostics", "path": "cart.py"})
-        answer, shown = real.run(chat, warm_up, write(BROKEN), DONE, ("response", {"text": "it stays"}))
+        breaks_caller = BROKEN.replace("list[int]", "list[int], tax: float")
+        answer, shown = real.run(chat, warm_up, write(breaks_caller), DONE, ("response", {"text": "it stays"}))
         assert answer.startswith("it stays")
         assert "cart.py" in shown[2]["last"]
         assert MISMATCH in shown[2]["last"] or "pending" in shown[2]["last"]
@@ -130,6 +132,7 @@ def test_from_install_to_uninstall(real: RealHost, source: str, tmp_path: Path) 
         assert MISMATCH in shown[3]["last"]
         press(page, "Diagnostics", "tab")
         expect(region(page, "cart.py")).to_contain_text(MISMATCH)
+        expect(region(page, "main.py")).to_contain_text('Argument missing for parameter "tax"')
         photograph(page, "diagnostics")
 
         # A subordinate is refused until its profile is granted, and is then sent back itself.
@@ -182,12 +185,12 @@ def test_from_install_to_uninstall(real: RealHost, source: str, tmp_path: Path) 
 
         # Settings go through the host's own dialog, and a change switches access off.
         press(page, "Back to agent0")
-        press(page, "Settings")
+        press(page, "Edit settings")
         press(page, "Add a debug target")
         region(page, "Debug targets").get_by_label("Name").fill("app")
         region(page, "Debug targets").get_by_label("Program").fill("main.py")
         photograph(page, "settings")
-        press(page, "Save")
+        press(page.locator(".modal").last, "Save")
         expect(page.get_by_text("debug_targets was added")).to_be_visible()
         press(page, "Allow Code analysis")
         expect(page.get_by_role("button", name="Revoke Code analysis")).to_be_visible()
