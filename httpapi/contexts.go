@@ -44,6 +44,7 @@ func (s *Server) contextRoutes() []route {
 		{http.MethodPut, contextPath + "/secrets", "Replace the secrets, which stay in memory.", map[string]string{}, done{}, inContext(setSecrets)},
 		{http.MethodPost, toolPath, "Call a tool.", nil, nil, inContext(callTool)},
 		sourceRoute(),
+		languagesRoute(),
 		affectedRoute,
 	}
 }

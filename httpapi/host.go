@@ -84,7 +84,8 @@ func (s *Server) repair(x *exchange) error {
 		if err := s.Host.Tools.Repair(ctx, s.Host.StopAll, progress); err != nil {
 			return err
 		}
-		_ = s.Host.Tools.InstallEmbedding(ctx, toolchain.DefaultEmbedding, nil) // search works without it, and status says so
+		// Search works without the model, and a failed download shows in the progress.
+		_ = s.Host.Tools.InstallEmbedding(ctx, toolchain.DefaultEmbedding, progress)
 		return nil
 	})
 }

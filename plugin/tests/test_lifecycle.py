@@ -15,7 +15,8 @@ from hosting import REPOSITORY, Host
 
 
 def works(host: Host) -> bool:
-    return "total" in host.agent.use("code_inspect", action="symbols", path="cart.py").message
+    """Whether a granted tool reaches the sidecar. It starts no server."""
+    return "monitor" in host.panel("tool", tool="code_inspect", args={"action": "status"}).get("result", {})
 
 
 @pytest.fixture
@@ -27,7 +28,6 @@ def checkout(empty_host: Host, binary: Path, tmp_path: Path, monkeypatch: pytest
     for name in ("plugin.yaml", "hooks.py", "go.mod", ".gitignore"):
         shutil.copy(REPOSITORY / name, folder)
     subprocess.run("git init -q && git add .", shell=True, cwd=folder, check=True)
-    (empty_host.root / "cart.py").write_text("def total(): ...\n")
     go = tmp_path / "path" / "go"
     go.parent.mkdir()
     go.write_text(

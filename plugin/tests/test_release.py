@@ -32,9 +32,26 @@ def start_server(host: Host) -> None:
 
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_no_process_is_left(host: Host, ending: str) -> None:
-    start_server(host)
+    # Servers are slow to start and end with the sidecar, so one runs for each way in which that is stopped.
+    if ending in ("disabled", "another plugin reloaded", "uninstalled"):
+        start_server(host)
+    else:
+        host.grant("semantic")
+        host.agent.use("code_inspect", action="status")
+        assert host.processes("--lease-stdin")
     ENDINGS[ending](host)
     eventually(lambda: not host.processes(), "the end of the server and the sidecar")
+
+
+def test_a_chat_takes_its_server_along_while_the_sidecar_serves_another(host: Host) -> None:
+    start_server(host)
+    host.root.with_name("other").mkdir()
+    removed, host.chat = host.chat, host.chats("other")
+    host.grant("semantic")
+    host.agent.use("code_inspect", action="status")
+    host.chats.remove(removed.id)
+    eventually(lambda: not host.processes("pyright"), "the server's end")
+    assert host.processes("--lease-stdin")
 
 
 def test_revoking_and_stopping_end_what_they_cover(host: Host) -> None:

@@ -199,6 +199,26 @@ def test_status_leaves_a_missing_workdir_alone_and_granting_creates_it(host: Hos
     assert host.panel()["scope"]["semantic_trusted"]
 
 
+def test_the_panels_views_keep_to_grants_the_root_and_secrets(host: Host) -> None:
+    def source(path: str, line: int = 1) -> dict[str, Any]:
+        return host.panel("source", args={"path": path, "line": line})["result"]
+
+    assert host.panel("languages")["code"] == source("cart.py")["code"] == "not_granted"
+    host.grant("semantic", "debug")
+    (host.root / "run.sh").write_text("echo hello\n")
+    languages = host.panel("languages")["result"]["languages"]
+    assert [(language["name"], language["files"]) for language in languages] == [("python", 2), ("bash", 1)]
+    assert languages[0]["ready"]
+
+    host.secrets.values.update(SHOP_KEY="hunter-two", PEM="first half\nsecond half")
+    (host.root / "long.py").write_bytes(b"pass\r\n" * 99 + b"key = 'hunter-two'\r\n")
+    assert source("long.py", 100) == {"first_line": 40, "source": "pass\n" * 60 + "key = '§§secret(SHOP_KEY)'"}
+    assert source("long.py", 101)["code"] == "bad_position"
+    (host.root / "key.py").write_text("# first half\nsecond half\n")
+    assert source("key.py")["code"] == "unsupported"
+    assert source(str(host.folder / "hooks.py"))["code"] == "outside_root"
+
+
 def test_bad_panel_requests_are_refused_by_name(host: Host) -> None:
     chat = {"context_id": host.chat.id}
     for request, named in [
