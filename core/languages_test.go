@@ -47,6 +47,10 @@ import _ "rates.test/ratez"
 	if testbed.Decode[navigate.Places](t, reply).Complete {
 		t.Errorf("tagged.go was not searched, yet: %s", reply.Text())
 	}
+	p.Write("go.mod", "module shop\n\ngo 1.99\n")
+	if report := agent.Report("tax.go"); report.Status == model.Current || report.Code == workspace.NotChecked {
+		t.Errorf("a module that cannot be loaded got %+v", report)
+	}
 }
 
 // Field fault 28, for a server that keeps headers parsed and indexes only what it has opened.

@@ -94,7 +94,11 @@ func (in *instance) vet(verdict *Verdict, err error) (*Verdict, error) {
 		for _, message := range said {
 			if unchecked.MatchString(message) {
 				first, _, _ := strings.Cut(message, "\n")
-				return nil, model.Problemf(NotChecked, "not checked: the file is in no build that server %s could load (%s); "+
+				code := NotChecked
+				if in.trouble() != "" { // it may be no choice of the project's
+					code = model.ServerFailed
+				}
+				return nil, model.Problemf(code, "not checked: the file is in no build that server %s could load (%s); "+
 					"check the project's manifest and the file's build conditions%s", in.launch.Name, first, prefixed(". ", in.trouble()))
 			}
 		}

@@ -34,7 +34,7 @@ type Checked struct {
 	Text *text.Text
 	// Stamp differs between verdicts that were reached with other servers, manifests or dependencies.
 	Stamp string
-	// Stray: the project's settings leave the file out, so default ones applied.
+	// Stray: the project's settings leave the file out, so a folder check does too.
 	Stray bool
 
 	untested bool
@@ -158,7 +158,7 @@ func (r *Route) check(ctx context.Context, path string, lane Lane) Checked {
 // Interpret turns a server's word on a document into a report, as Check does.
 func (r *Route) Interpret(doc lsp.Document, verdict lsp.Verdict, err error) Checked {
 	checked := Checked{Report: model.Report{Path: doc.Path, Server: r.Name}, Text: doc.Text, Stray: verdict.Stray && r.env.Configured != nil && r.env.Configured(doc.Path)}
-	if err = cmp.Or(err, r.refuses(doc.Path)); err != nil {
+	if err = cmp.Or(r.whyLeftOut(doc.Path, err), r.refuses(doc.Path)); err != nil {
 		checked.fail(err)
 		return checked
 	}
@@ -172,6 +172,7 @@ func (r *Route) Interpret(doc lsp.Document, verdict lsp.Verdict, err error) Chec
 	if checked.Stray {
 		checked.Notes = append(checked.Notes, "the project's settings leave this file out, so it was checked with default ones")
 	}
+	checked.Stray = checked.Stray || r.env.Outside != nil && r.env.Outside(doc.Path) != ""
 	return checked
 }
 

@@ -32,13 +32,26 @@ func (w *Workspace) goEnvironment(dir string) *environment {
 		Refine: func(_ lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
 			return foldAbsent(verdict.Diagnostics, absent)
 		},
+		Outside: func(path string) string { return skippedByGo(dir, path) },
 		Unsearched: func(path string) string {
+			if reason := skippedByGo(dir, path); reason != "" {
+				return reason
+			}
 			if built, err := platform.MatchFile(filepath.Split(path)); err != nil || built {
 				return ""
 			}
 			return "its build conditions leave it out on " + platform.GOOS + "/" + platform.GOARCH
 		},
 	}
+}
+
+var skippedFolder = regexp.MustCompile(`/(testdata|vendor|[_.][^/]*)/`)
+
+func skippedByGo(dir, path string) string {
+	if folder := skippedFolder.FindStringSubmatch(strings.TrimPrefix(path, dir)); folder != nil {
+		return "the go command skips the folder " + folder[1]
+	}
+	return ""
 }
 
 var (

@@ -58,7 +58,7 @@ func (w *Workspace) pythonEnvironment(ctx context.Context, server catalog.Server
 			return python.ReviewImports(doc.Path, verdict.Diagnostics)
 		}
 	default:
-		env.Unchecked = python.Unchecked
+		env.Unchecked, env.Outside = python.Unchecked, python.Unsearched
 		env.Refine = func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
 			return python.Review(doc.Path, verdict.Diagnostics)
 		}

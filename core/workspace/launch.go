@@ -42,6 +42,8 @@ type environment struct {
 	Refine func(doc lsp.Document, verdict lsp.Verdict) (kept []model.Diagnostic, notes []string)
 	// Gaps are what searches are known to miss.
 	Gaps []model.Gap
+	// Outside says why the project's settings leave a file out of work on the whole project, or "".
+	Outside func(path string) string
 	// Unsearched says why searches leave out one file, or "".
 	Unsearched func(path string) string
 	// CannotCheck is why the server, although it runs, has no verdicts.

@@ -5,6 +5,7 @@ import (
 
 	"codeintel/core/access"
 	"codeintel/internal/catalog"
+	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/lsp"
 	"codeintel/toolchain"
@@ -85,4 +86,13 @@ func (r *Route) caveats(verdict lsp.Verdict) []string {
 		notes = append(notes, r.Title+" is untested with codeintel")
 	}
 	return notes
+}
+
+// whyLeftOut keeps a file that should be in the build, and is not, from counting as
+// one that the project leaves out on purpose.
+func (r *Route) whyLeftOut(path string, err error) error {
+	if model.Is(err, NotChecked) && r.env.Unsearched != nil && r.env.Unsearched(path) == "" {
+		return model.Problemf(model.ServerFailed, "%v", err)
+	}
+	return err
 }
