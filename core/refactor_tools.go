@@ -69,13 +69,14 @@ func applyEdit(ctx context.Context, c *workspace.Context, a refactor.ApplyArgs) 
 	return Applied{applied, afterWrite(ctx, w, applied.Paths)}, nil
 }
 
-func dependantsOfEdit(ctx context.Context, w *workspace.Workspace, paths, names []string) ([]string, error) {
+func dependantsOfEdit(ctx context.Context, w *workspace.Workspace, paths, names []string) (likely, others []string, err error) {
 	all, err := intel.Dependants(ctx, w, paths, names)
-	var near []string
 	for _, dependant := range all {
-		if dependant.Distance == 1 || dependant.Mentions > 0 {
-			near = append(near, dependant.Path)
+		if dependant.Mentions > 0 {
+			likely = append(likely, dependant.Path)
+		} else if dependant.Distance == 1 {
+			others = append(others, dependant.Path)
 		}
 	}
-	return near, err
+	return likely, others, err
 }

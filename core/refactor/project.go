@@ -13,6 +13,7 @@ import (
 	"codeintel/edits"
 	"codeintel/index/facts"
 	"codeintel/index/syntax"
+	"codeintel/internal/catalog"
 	"codeintel/internal/ignore"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -51,11 +52,11 @@ func (p project) Files(context.Context) ([]string, error) {
 
 const indexWait = 15 * time.Second
 
-// Dependants lists the files that import one of paths, re-exports included, or that depend
-// on one less directly and spell one of the changed names.
-type Dependants func(ctx context.Context, w *workspace.Workspace, paths, names []string) ([]string, error)
+// Dependants lists the files that depend on one of paths, however indirectly, and spell one
+// of the changed names; and the others that import one, re-exports included.
+type Dependants func(ctx context.Context, w *workspace.Workspace, paths, names []string) (likely, others []string, err error)
 
-func (p project) Dependants(ctx context.Context, plan edits.Plan) ([]string, error) {
+func (p project) Dependants(ctx context.Context, plan edits.Plan) (likely, others []string, err error) {
 	var paths, changed []string
 	for _, file := range plan {
 		before, after := p.revision(ctx, file.Path, file.Before), p.revision(ctx, file.NewPath, file.After)
@@ -64,19 +65,29 @@ func (p project) Dependants(ctx context.Context, plan edits.Plan) ([]string, err
 		}
 	}
 	if len(paths) == 0 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	indexing, cancel := context.WithTimeout(ctx, indexWait)
 	defer cancel()
-	if found, err := p.dependants(indexing, p.w, paths, changed); err == nil {
-		return found, nil
+	if likely, others, err = p.dependants(indexing, p.w, paths, changed); err == nil {
+		return likely, others, nil
 	}
-	// With the index off or not ready, take every file that spells the module or a changed name.
+	// With the index off or not ready, take every file that spells a changed name or the module.
+	var modules []string
 	for _, path := range paths {
-		changed = append(changed, symbols.ModuleName(path))
+		modules = append(modules, symbols.ModuleName(path))
 	}
-	found, _, err := p.w.Mentioning(ctx, p.w.Sources(p.checkout), changed...)
-	return found, err
+	sources := slices.DeleteFunc(p.w.Sources(p.checkout), func(path string) bool { return !sameLanguage(path, paths[0]) })
+	if likely, _, err = p.w.Mentioning(ctx, sources, changed...); err == nil {
+		others, _, err = p.w.Mentioning(ctx, sources, modules...)
+	}
+	return likely, others, err
+}
+
+func sameLanguage(a, b string) bool {
+	first, _ := catalog.ForFile(a)
+	second, _ := catalog.ForFile(b)
+	return first.Name == second.Name
 }
 
 // revision has no facts if the file is absent or cannot be parsed, which counts as a change.

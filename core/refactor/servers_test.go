@@ -114,3 +114,14 @@ func fixesAMissingImport(a agent) {
 	}
 	a.Errorf("no import is offered: %s", listed.Text())
 }
+
+func TestDependantsAreCheckedWithoutTheIndex(t *testing.T) {
+	a := newAgent(t, map[string]string{
+		"tsconfig.json": "{}", "package.json": `{"devDependencies": {"typescript": "7"}}`,
+		"lib.ts": "export function greet() {}\n", "main.ts": "import { greet } from './lib';\ngreet();\n",
+	}, arguments{"index": false})
+	p := a.propose(arguments{"action": "replace_body", "symbol": "greet", "text": "function greet(name: string) {}"})
+	if p.Verdict != verify.Breaks || p.Risks[0].Place() != "main.ts:2:1" {
+		t.Errorf("got %s", p.Text())
+	}
+}

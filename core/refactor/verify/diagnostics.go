@@ -28,18 +28,24 @@ func (r *run) checkDiagnostics(ctx context.Context, related []string, exposed ed
 		// A name that the caller chose to rename in settings or prose is not for this language's server to judge.
 		return file.After == nil || r.Subject != nil && names.LanguageOf(file.Path) != names.LanguageOf(r.Subject.Path)
 	})
-	files = append(files, unchanged(related)...)
-	if r.Subject != nil { // most broken renames show here, and a name can have very many dependants
-		if err := r.compareDiagnostics(ctx, files); err != nil || len(exposed) == 0 {
-			return err
-		}
-		if files = nil; slices.ContainsFunc(r.Risks, func(risk Risk) bool { return risk.Kind.Breaks() }) {
-			r.Gaps = append(r.Gaps, model.Gap{Kind: "dependants", Reason: "the edit breaks without them; more may break there"})
-			return nil
-		}
+	// Most breakage shows early, and a module can have very many dependants.
+	own := r.compareDiagnostics(ctx, append(files, unchanged(related)...))
+	if own != nil && !model.Is(own, model.Unsupported) || len(exposed) == 0 {
+		return own
 	}
-	dependants, err := r.project.Dependants(ctx, exposed)
-	return cmp.Or(r.compareDiagnostics(ctx, append(files, unchanged(dependants)...)), err)
+	likely, others, err := r.project.Dependants(ctx, exposed)
+	if err == nil {
+		err = r.compareDiagnostics(ctx, unchanged(likely))
+	}
+	rest := unchanged(others)
+	switch {
+	case err != nil:
+		return err
+	case len(rest) > 0 && slices.ContainsFunc(r.Risks, func(risk Risk) bool { return risk.Kind.Breaks() }):
+		r.Gaps = append(r.Gaps, model.Gap{Kind: "dependants", Reason: "it breaks already, so those that spell no changed name were left out"})
+		return own
+	}
+	return cmp.Or(r.compareDiagnostics(ctx, rest), own)
 }
 
 // compareDiagnostics checks files as the plan leaves them. Only one with findings then

@@ -51,8 +51,9 @@ type Project interface {
 	Root() root.Root
 	// Files lists all of the project's files that git does not ignore.
 	Files(ctx context.Context) ([]string, error)
-	// Dependants lists the files whose diagnostics a plan can change, besides its own.
-	Dependants(ctx context.Context, plan edits.Plan) ([]string, error)
+	// Dependants lists the files whose diagnostics a plan can change, besides its own:
+	// those that spell a changed name, and the others.
+	Dependants(ctx context.Context, plan edits.Plan) (likely, others []string, err error)
 	// Visit calls visit for each path in turn, in the trial lane.
 	Visit(ctx context.Context, overlay Overlay, paths []string, visit func(path string, server Server) error) error
 	Tree(ctx context.Context, path, content string) (*syntax.Node, error)
