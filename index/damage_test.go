@@ -176,6 +176,7 @@ func TestUnusedContentAndDeletedProjectsAreForgotten(t *testing.T) {
 		p.write("a.txt", content)
 	}
 	p.ensure(x, Auto)
+	x.background.Wait()
 	p.must(x.store.Trim(t.Context(), 1))
 	db, blobs := p.sql("SELECT 1"), 0
 	p.must(db.QueryRow("SELECT count(*) FROM blobs").Scan(&blobs))

@@ -75,7 +75,7 @@ func (x *Index) maintain() {
 			return
 		case <-ticker.C:
 			if x.due() {
-				x.unasked(func() (job, bool) { return job{everything: !x.watching()}, true })
+				x.unasked(func() (job, bool) { return job{everything: !x.watching()}, x.owed() })
 			}
 		}
 	}
@@ -84,11 +84,16 @@ func (x *Index) maintain() {
 // due reports whether the tick should start a job. It touches no file.
 func (x *Index) due() bool {
 	x.collect()
+	return len(x.turn) == 0 && x.owed()
+}
+
+// owed reports whether the index is behind, stale or failing, and not backing off.
+func (x *Index) owed() bool {
 	behind, watching := x.behind(), x.watching()
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	stale := !watching && time.Since(x.lastSync) >= x.options.MaxStale
-	return x.wanted && len(x.turn) == 0 && !time.Now().Before(x.retryAt) && (behind || stale || x.failures > 0)
+	return x.wanted && !time.Now().Before(x.retryAt) && (behind || stale || x.failures > 0)
 }
 
 func (x *Index) watching() bool { return x.options.Watcher.Status().Mode == "events" }

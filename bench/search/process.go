@@ -141,10 +141,14 @@ type samples struct {
 func (s *samples) time(row string, work func()) {
 	start := time.Now()
 	work()
+	s.add(row, time.Since(start))
+}
+
+func (s *samples) add(row string, taken time.Duration) {
 	if s.times[row] == nil {
 		s.rows = append(s.rows, row)
 	}
-	s.times[row] = append(s.times[row], time.Since(start))
+	s.times[row] = append(s.times[row], taken)
 }
 
 func (s *samples) print() {

@@ -170,6 +170,7 @@ func (t *trial) restarts() {
 				peer.search(s, questions[0])
 			})
 			s.stop()
+			t.add("CPU of that whole run, "+peer.name, cpu(s.Cmd))
 		}
 	}
 }

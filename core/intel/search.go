@@ -56,7 +56,7 @@ func (k *call) search(snapshot *index.Snapshot, query string) Evidence {
 	}
 	switch {
 	case len(found) == 0:
-		evidence.Lead = fmt.Sprintf("No match in the %d indexed files. Operation status lists what is left out.", snapshot.Files())
+		evidence.Lead = fmt.Sprintf("No match in the %s. Operation status lists what is left out.", present.Count(snapshot.Files(), "indexed file"))
 		if k.RelativePath != "" {
 			evidence.Lead = fmt.Sprintf("No match in the indexed files under %s. Operation status lists what is left out.", printable(k.RelativePath))
 		}

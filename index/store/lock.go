@@ -18,9 +18,9 @@ func buildLock(dir, root string) string { return filepath.Join(dir, shortName(ro
 // The system ends the claim if its holder dies.
 func Claim(dir, root string) (release func(), claimed bool, err error) {
 	lock := flock.New(buildLock(dir, root))
-	// Claimed holds the lock for an instant, which must not look like a build.
-	for range 4 {
-		if claimed, err = lock.TryLock(); claimed || err != nil {
+	// Claimed shares the lock for an instant, which must not look like a build.
+	for range 2000 {
+		if claimed, err = lock.TryLock(); claimed || err != nil || Claimed(dir, root) {
 			break
 		}
 		time.Sleep(lockRetry)
