@@ -1,15 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"codeintel/core"
+	"codeintel/core/feedback"
 	"codeintel/core/navigate"
 	"codeintel/core/present"
 	"codeintel/core/symbols"
+	"codeintel/httpapi"
 	"codeintel/internal/model"
 )
 
@@ -19,79 +23,114 @@ func init() { register(checkCommand) }
 var everything = navigate.Page{Limit: 100_000}
 
 func checkCommand() *cobra.Command {
-	return &cobra.Command{
+	var since, format string
+	var asSARIF bool
+	command := &cobra.Command{
 		Use: "check [PATH…]", GroupID: groupCode,
 		Short: "Print the errors and warnings of files or folders",
 		Long: `Print the errors and warnings of files or folders; with no path, of the current folder.
 
 Exit status: 0 no errors, 1 errors found, 2 something could not be checked.
 With --json, each path gives one line.`,
+		Example: "  codeintel check src/app.py\n  codeintel check --since origin/main --sarif",
 		RunE: func(command *cobra.Command, paths []string) error {
+			if format != "text" && format != "json" && format != "sarif" {
+				return model.Problemf(model.InvalidArgument, "there is no format %q; use text, json or sarif", format)
+			}
+			asSARIF = asSARIF || format == "sarif"
+			global.json = (global.json || format == "json") && !asSARIF
 			p, err := openProject(command.Context())
 			if err != nil {
 				return err
 			}
 			if len(paths) == 0 {
-				paths = []string{p.defaultFolder()}
+				paths = []string{p.defaultFolder(since)}
 			}
-			var worst exitCode
-			for _, path := range paths {
-				worst = max(worst, p.check(command.Context(), path))
-			}
-			if worst == 0 {
-				return nil
-			}
-			return worst
+			return p.checkAll(command.Context(), paths, since, asSARIF)
 		},
 	}
+	command.Flags().StringVar(&since, "since", "", "only what changes since this git `revision` have introduced, in any file")
+	command.Flags().StringVar(&format, "format", "text", "text, json or sarif")
+	command.Flags().BoolVar(&asSARIF, "sarif", false, "the same as --format sarif")
+	return command
 }
 
-func (p *project) defaultFolder() string {
-	if global.root != "" {
+func (p *project) defaultFolder(since string) string {
+	if global.root != "" || since != "" {
 		return p.Root
 	}
 	return p.cwd
 }
 
-func (p *project) check(ctx context.Context, path string) exitCode {
-	arguments := core.InspectArguments{Action: "diagnostics", Target: symbols.Target{Path: p.absolute(path)}, Page: everything}
-	var folder navigate.FolderReport
-	reply, err := p.ask(ctx, "code_inspect", arguments, &folder)
-	if err != nil {
-		reportFailure(err)
-		return exitUnknown
+// outcome is what a check of one path found.
+type outcome struct {
+	findings []model.Diagnostic
+	summary  string
+	// whole: everything that was asked about has a current verdict.
+	whole bool
+}
+
+func (p *project) checkAll(ctx context.Context, paths []string, since string, asSARIF bool) error {
+	var found []model.Diagnostic
+	var unchecked []string
+	for _, path := range paths {
+		arguments := core.InspectArguments{Action: "diagnostics", Target: symbols.Target{Path: p.absolute(path)}, Since: since, Page: everything}
+		reply, err := p.ask(ctx, "code_inspect", arguments, nil)
+		if err != nil {
+			reportFailure(err)
+			unchecked = append(unchecked, err.Error())
+			continue
+		}
+		checked := outcomeOf(reply, since)
+		if found = append(found, checked.findings...); !checked.whole {
+			unchecked = append(unchecked, checked.summary)
+		}
+		if global.json {
+			show(reply)
+			continue
+		}
+		for _, d := range checked.findings {
+			if !asSARIF {
+				say("%s: %s", place(d.Location), present.Finding(d))
+			}
+		}
+		warn("%s", checked.summary)
 	}
-	switch {
-	case global.json:
-		show(reply)
-	case folder.Reports != nil:
-		printFolder(folder)
-	default:
-		var report model.Report
-		_ = json.Unmarshal(reply.Result, &report) // it has just decoded as the wider type
-		printFindings(report.Diagnostics)
-		report.File, report.Diagnostics, report.Old = displayPath(report.File), nil, nil
-		warn("%s", navigate.FileReport{Report: report}.Text())
+	if asSARIF {
+		fmt.Println(string(core.Encode(sarif(p.Root, found, unchecked))))
 	}
-	switch {
-	case folder.Status != model.Current:
+	switch errors, _ := model.Count(found); {
+	case len(unchecked) > 0:
 		return exitUnknown
-	case folder.Errors > 0:
+	case errors > 0:
 		return exitFound
 	}
-	return 0
+	return nil
 }
 
-func printFindings(found []model.Diagnostic) {
-	for _, d := range found {
-		say("%s: %s", place(d.Location), present.Finding(d))
+// outcomeOf reads a result that this same program encoded. One that it cannot read has no status, so is not whole.
+func outcomeOf(reply httpapi.Both, since string) (checked outcome) {
+	if since != "" {
+		var news feedback.Feedback
+		_ = json.Unmarshal(reply.Result, &news)
+		var lines present.Lines
+		lines.Add("since %s: %s introduced, %s fixed; %s checked", since,
+			present.Totals(news.Errors, news.Warnings), present.Count(news.Resolved, "error"), present.Count(news.CheckedCount, "file"))
+		news.AddCaveats(&lines)
+		return outcome{news.Introduced, lines.String(), news.Status == model.Current && len(news.Gaps) == 0}
 	}
-}
-
-func printFolder(folder navigate.FolderReport) {
-	for _, report := range folder.Reports {
-		printFindings(report.Diagnostics)
+	var folder navigate.FolderReport
+	if _ = json.Unmarshal(reply.Result, &folder); folder.Reports != nil {
+		for _, report := range folder.Reports {
+			checked.findings = append(checked.findings, report.Diagnostics...)
+		}
+		folder.File, folder.Reports = displayPath(folder.File), nil
+		return outcome{checked.findings, folder.Text(), folder.Status == model.Current}
 	}
-	folder.File, folder.Reports = displayPath(folder.File), nil
-	warn("%s", folder.Text())
+	var report navigate.FileReport
+	_ = json.Unmarshal(reply.Result, &report)
+	checked.findings, checked.whole = report.Diagnostics, report.Status == model.Current
+	report.File, report.Diagnostics, report.Old = displayPath(cmp.Or(report.File, report.Path)), nil, nil
+	checked.summary = report.Text()
+	return checked
 }

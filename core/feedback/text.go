@@ -23,6 +23,12 @@ func (f Feedback) Text() string {
 		lines.Add("%s", headline)
 	}
 	f.addFindings(&lines)
+	f.AddCaveats(&lines)
+	return lines.String()
+}
+
+// AddCaveats says what was not checked, or not in full, each reason once.
+func (f Feedback) AddCaveats(lines *present.Lines) {
 	reasons := map[string]bool{}
 	for _, report := range f.Reports {
 		if report.Status != model.Current && !reasons[report.Reason] {
@@ -40,7 +46,6 @@ func (f Feedback) Text() string {
 		lines.Add("note: %s", note)
 	}
 	lines.Gaps(f.Gaps)
-	return lines.String()
 }
 
 func (f Feedback) headline() string {

@@ -220,7 +220,7 @@ func (s *server) findings(uri string) []object {
 			}
 			if at >= 0 {
 				within := object{"start": object{"line": n, "character": at}, "end": object{"line": n, "character": at + len(word)}}
-				items = append(items, object{"range": within, "severity": severity, "code": 7, "message": "é " + line[at:]})
+				items = append(items, object{"range": within, "severity": severity, "code": 7, "message": "é " + strings.TrimSpace(line[at:])})
 			}
 		}
 	}
