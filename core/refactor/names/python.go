@@ -116,3 +116,19 @@ func declaredGlobal(scope *syntax.Node, name string) bool {
 		return len(Words(statement.Text(), name)) > 0
 	})
 }
+
+var selfNaming = []string{"TypeVar", "TypeVarTuple", "ParamSpec", "NewType", "NamedTuple", "TypedDict", "TypeAliasType"}
+
+// Repeats is the variable whose name a string must repeat, as in T = TypeVar("T"), or nil.
+func (u Use) Repeats() *syntax.Node {
+	if u.Role != Quoted {
+		return nil
+	}
+	call := u.Call()
+	target := call.Up().Child("left")
+	if !slices.Contains(selfNaming, LastName(call).Text()) || call.Field != "right" || target.Text() != u.File.Text.Slice(u.Start, u.End) ||
+		call.Child("arguments").Children[1] != u.Node.Within("string") {
+		return nil
+	}
+	return target
+}

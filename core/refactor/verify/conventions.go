@@ -141,9 +141,22 @@ func (n *naming) checkMember(d names.Declaration) {
 			n.flagMatch(file, file.Tree, regexp.MustCompile(`\b`+regexp.QuoteMeta(owner)+`\[[^\]]|\bObject\.\w+\(`+regexp.QuoteMeta(owner)+`\)`),
 				"this turns the enum's names into strings, or strings into its members")
 		case planned && (d.Owner == nil || len(names.Words(file.Text.String(), owner)) > 0):
-			n.flagMatch(file, file.Tree, readsFields[n.language], "if this handles such an object, the field's name becomes data")
+			for _, statement := range file.Tree.Children {
+				// An unrelated class that reads only its own fields cannot be handling the subject's.
+				inherits := len(names.Bases(d.Owner)) > 0 || len(names.Bases(statement)) > 0
+				if statement == d.Owner || inherits || !readsOnlyItself(statement, readsFields[n.language]) {
+					n.flagMatch(file, statement, readsFields[n.language], "if this handles such an object, the field's name becomes data")
+				}
+			}
 		}
 	}
+}
+
+var ownFields = strings.NewReplacer("self.__dict__", "", "vars(self)", "", "asdict(self)", "")
+
+// readsOnlyItself reports whether a Python class reads no fields but its own.
+func readsOnlyItself(statement *syntax.Node, reads *regexp.Regexp) bool {
+	return statement.Is("class_definition") && !reads.MatchString(ownFields.Replace(statement.Text()))
 }
 
 // checkSuppliers looks for objects that have the member although no renamed code gives it to them.

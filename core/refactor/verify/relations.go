@@ -29,6 +29,13 @@ type family struct {
 // checkRelations keeps declarations together that belong together by name, and apart
 // those that the new name would join.
 func (n *naming) checkRelations(ctx context.Context) error {
+	for _, use := range n.old {
+		if variable := use.Repeats(); variable != nil && n.touched(Site{use.File.Path, variable.Start}) && !n.touched(siteOf(use)) {
+			if err := n.add(use); err != nil {
+				return err
+			}
+		}
+	}
 	first := n.declarations[0]
 	switch {
 	case n.kind == names.Parameter:

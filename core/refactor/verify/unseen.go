@@ -153,7 +153,7 @@ func (n *naming) judgeText(use names.Use) (Kind, string) {
 	quoted := strings.TrimRight(before, `"'`) != before && strings.TrimLeft(after, `"'\`) != after
 	isKey := n.kind != names.Global && first.IsData() && keyBefore.MatchString(before) && keyAfter.MatchString(after)
 	switch {
-	case use.Role == names.Prose, n.language == names.Script && slices.Contains(testTitles, callee):
+	case use.Role == names.Prose, use.Repeats() != nil, n.language == names.Script && slices.Contains(testTitles, callee):
 	case use.File.Tree == nil && use.Role == names.PlainText && holdsCode(use.File, n.language):
 		return Unscanned, "the server does not read this file"
 	case use.Role == names.Example && (n.kind != names.Parameter || keyAfter.MatchString(after)):
