@@ -119,8 +119,19 @@ func (b bareClient) inspector(immediateACKs bool) time.Duration {
 	}
 	send("Debugger.enable", object{})
 	send("Debugger.setBreakpointByUrl", object{"url": root.ToURI(program), "lineNumber": breakLine - 1})
-	send("Runtime.runIfWaitingForDebugger", object{})
+	paused := make(chan struct{})
+	go func() { // Node misses this if it comes before Node has begun to wait
+		for {
+			_ = socket.Write(ctx, websocket.MessageText, []byte(`{"id": 99, "method": "Runtime.runIfWaitingForDebugger"}`))
+			select {
+			case <-paused:
+				return
+			case <-time.After(20 * time.Millisecond):
+			}
+		}
+	}()
 	awaitPause()
+	close(paused)
 	send("Debugger.resume", object{})
 	awaitPause()
 	took := time.Since(began)
