@@ -9,7 +9,22 @@ const fs = require("node:fs");
 const Module = require("node:module");
 const path = require("node:path");
 const vm = require("node:vm");
-const { isMainThread } = require("node:worker_threads");
+
+// Asking node:worker_threads or node:inspector would load some thirty modules, which
+// the debugger then has to read, in every process.
+const isMainThread = !process.chdir.disabled;
+
+function loadInspector() {
+  try {
+    const binding = process.binding("inspector");
+    if (binding.open && binding.url && binding.waitForDebugger) {
+      return binding;
+    }
+  } catch {
+    // The public module will do.
+  }
+  return require("node:inspector");
+}
 
 // The adapter sets this when it wants to stop at the first line that runs.
 const hold = { everyModule: false };
@@ -79,9 +94,9 @@ function announce() {
   }
   let inspector, url;
   try {
-    inspector = require("node:inspector");
+    inspector = loadInspector();
     if (!inspector.url()) {
-      inspector.open(0, "127.0.0.1", false);
+      inspector.open(0, "127.0.0.1");
     }
     url = inspector.url();
   } catch {
