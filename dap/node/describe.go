@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -57,7 +58,7 @@ func describeText(text string) string {
 	short := abbreviate(text)
 	quoted := strconv.Quote(short)
 	if short != text {
-		return fmt.Sprintf("%s (length %d)", strings.TrimSuffix(quoted, `"`), len([]rune(text)))
+		return fmt.Sprintf("%s (length %d)", strings.TrimSuffix(quoted, `"`), utf8.RuneCountInString(text))
 	}
 	return quoted
 }

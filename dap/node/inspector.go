@@ -1,6 +1,7 @@
 package node
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -155,6 +156,9 @@ func (o remoteObject) argument() object {
 }
 
 func (o remoteObject) text() (text string) {
+	if raw := o.Value; len(raw) > 1 && raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0 {
+		return string(raw[1 : len(raw)-1]) // strings can be huge, and this one has nothing to decode
+	}
 	_ = json.Unmarshal(o.Value, &text)
 	return text
 }
