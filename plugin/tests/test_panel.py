@@ -116,6 +116,8 @@ def test_debug_any_program_to_a_breakpoint_and_on_to_its_end(page: Any, host: Ho
     press(page, "prices [3, 4]")
     expect(page.get_by_role("button", name="1 4", exact=True)).to_be_visible()
     assert_fits(page)
+    press(page, "Breakpoint on line 5")
+    expect(region(page, "Breakpoints").locator("code")).to_have_count(2)
     press(page, "Step over")
     expect(current).to_contain_text('print("due", due)')
     expect(page.get_by_role("button", name="due 7 changed")).to_be_visible()

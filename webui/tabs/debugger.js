@@ -171,7 +171,8 @@ export const model = {
   },
   toggleBreakpoint(line) {
     const { path } = this.frame;
+    if (!this.hasBreakpoint(line)) return this.control("breakpoints", { path, lines: [line], add: true });
     const others = this.breakpoints.filter((item) => item.path === path && item.line !== line).map((item) => item.line);
-    return this.control("breakpoints", { path, lines: this.hasBreakpoint(line) ? others : [...others, line] });
+    return this.control("breakpoints", { path, lines: others });
   },
 };
