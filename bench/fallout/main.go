@@ -1,0 +1,174 @@
+// Command fallout makes seeded breaking changes to a project's signatures and exports,
+// and compares the feedback on each with a whole-project run of its checker. It edits
+// the project and restores it, so give it a copy.
+//
+//	go run ./bench/fallout -changes 30 DIR pyright
+//	go run ./bench/fallout -changes 30 DIR tsc --noEmit --pretty false
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"codeintel/core"
+	"codeintel/core/access"
+	"codeintel/core/feedback"
+	"codeintel/core/workspace"
+	"codeintel/internal/model"
+)
+
+var (
+	count = flag.Int("changes", 30, "how many breaking changes to make")
+	seed  = flag.Uint64("seed", 1, "picks the changes")
+	// An error as pyright prints it, or as tsc does.
+	errorLine = regexp.MustCompile(`(?m)^\s*(?:(\S.*?):(\d+):(\d+) - error|(\S.*?)\((\d+),(\d+)\): error)`)
+	// Each break stays on its line, so that an old error keeps its place.
+	breaks = []struct {
+		pattern     *regexp.Regexp
+		replacement string
+	}{
+		{regexp.MustCompile(`(?m)^(def [a-z_]\w*\()(\w)`), "${1}planted: int, $2"},
+		{regexp.MustCompile(`(?m)^(    def (?:[a-z]\w*|__init__)\(self)([,)])`), "$1, planted: int$2"},
+		{regexp.MustCompile(`(?m)^((?:class|def) \w+)(\W)`), "${1}Gone$2"},
+		{regexp.MustCompile(`(?m)^(export function \w+\(|    (?:public )?(?:constructor|[a-z]\w{5,})\()(\w+: |\): )`), "${1}planted: symbol, $2"},
+		{regexp.MustCompile(`(?m)^export ((?:const|function|class|interface|type|enum) )`), "$1"},
+	}
+)
+
+type change struct{ path, before, after string }
+
+func main() {
+	if flag.Parse(); flag.NArg() < 2 {
+		log.Fatal("usage: fallout [flags] DIR CHECKER [ARGUMENT…]")
+	}
+	if err := run(flag.Arg(0), flag.Args()[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(dir string, checker []string) error {
+	ctx := context.Background()
+	host, err := workspace.NewHost(os.Environ())
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	open := func() (*workspace.Context, error) {
+		return host.Open(workspace.Spec{Root: dir, Consent: []access.Kind{access.Semantic}, MayInstall: true})
+	}
+	keeper, err := open() // holds the index and the servers between changes
+	if err != nil {
+		return err
+	}
+	w, err := keeper.Workspace(ctx)
+	if err == nil {
+		_, err = w.Sync(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	old, changes := errorsOf(dir, checker), plan(w.Sources(w.Root.String()))
+	var made, expected, named, wrong int
+	for _, c := range changes {
+		if made == *count {
+			break
+		}
+		// A new context knows no file's earlier findings, and must work them out.
+		agent, err := open()
+		if err != nil {
+			return err
+		}
+		truth, told, err := try(ctx, agent, c, checker)
+		if err != nil {
+			return err
+		}
+		core.Call(ctx, keeper, "code_inspect", core.Encode(map[string]string{"action": "hover", "path": c.path}))
+		agent.Close()
+		fresh := 0
+		for place := range truth {
+			if !old[place] {
+				if fresh++; told[place] {
+					named++
+				} else {
+					fmt.Println("  missed", place, "after a change to", c.path)
+				}
+			}
+		}
+		for place := range told {
+			if old[place] || !truth[place] {
+				wrong++
+				fmt.Println("  not new by the checker:", place, "after a change to", c.path)
+			}
+		}
+		made, expected = made+min(fresh, 1), expected+fresh
+	}
+	fmt.Printf("%d breaking changes; %d old errors; the checker found %d new; feedback named %d (%.1f%%), and %d that are not new\n",
+		made, len(old), expected, named, 100*float64(named)/float64(max(expected, 1)), wrong)
+	return nil
+}
+
+func plan(files []string) (changes []change) {
+	for _, path := range files {
+		content, _ := os.ReadFile(path) // an unreadable file offers no change
+		source := string(content)
+		for _, b := range breaks {
+			for _, match := range b.pattern.FindAllStringSubmatchIndex(source, -1) {
+				if !strings.Contains(filepath.Base(path), "test") && !strings.Contains(filepath.Base(path), "spec") {
+					broken := b.pattern.ExpandString(nil, b.replacement, source, match)
+					changes = append(changes, change{path, source, source[:match[0]] + string(broken) + source[match[1]:]})
+				}
+			}
+		}
+	}
+	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(changes), func(i, j int) { changes[i], changes[j] = changes[j], changes[i] })
+	return changes
+}
+
+// try makes one change and undoes it. Both sets hold "path:line".
+func try(ctx context.Context, agent *workspace.Context, c change, checker []string) (truth, told map[string]bool, err error) {
+	core.BeginTurn(ctx, agent)
+	if err := os.WriteFile(c.path, []byte(c.after), 0o600); err != nil {
+		return nil, nil, err
+	}
+	defer func() { err = errors.Join(err, os.WriteFile(c.path, []byte(c.before), 0o600)) }()
+	core.Saved(ctx, agent, core.Save{Paths: []string{c.path}, Defer: true})
+	truth, told = errorsOf(agent.Root.String(), checker), map[string]bool{}
+	for {
+		reply := core.Call(ctx, agent, "code_inspect", []byte(`{"action": "feedback", "limit": 100000}`))
+		reply.Whole = true
+		var result feedback.Feedback
+		if reply.Failed() || json.Unmarshal(reply.JSON(), &result) != nil {
+			return nil, nil, errors.New(reply.Text())
+		}
+		for _, d := range result.Introduced {
+			if d.Severity == model.Error {
+				told[fmt.Sprintf("%s:%d", d.Path, d.Line)] = true
+			}
+		}
+		if result.PendingCount == 0 && result.Status != model.Pending {
+			return truth, told, nil
+		}
+	}
+}
+
+func errorsOf(dir string, checker []string) map[string]bool {
+	command := exec.Command(checker[0], checker[1:]...)
+	command.Dir = dir
+	output, _ := command.Output() // errors found is a failing status
+	places := map[string]bool{}
+	for _, m := range errorLine.FindAllStringSubmatch(string(output), -1) {
+		places[strings.TrimPrefix(cmp.Or(m[1], m[4]), dir+"/")+":"+cmp.Or(m[2], m[5])] = true
+	}
+	return places
+}
