@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -244,4 +245,51 @@ func TestOthersChangesNeverSendTheAgentBack(t *testing.T) {
 	if !resumes(s.agent) {
 		t.Fatal("committing an error made it somebody else's")
 	}
+}
+
+// Field fault 2.
+func TestErrorSavedWhileTheServerWasDownIsToldAtCompletion(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, nil, fakeserver.ExitAtStart)
+	beginTurn(s.agent)
+	s.Write("a.fake", "BAD\n")
+	if told := settle(s.agent, "a.fake"); told.Status != model.Unavailable || settle(s.agent).Status != model.Unavailable {
+		t.Fatalf("got %s", told.text)
+	}
+	s.server.Open("go")
+	testbed.Eventually(t, "the server is back", func() bool { return s.agent.Report("a.fake").Errors == 1 })
+	testbed.Eventually(t, "completion sends the agent back", func() bool {
+		done := testbed.Decode[feedback.Feedback](t, core.Complete(t.Context(), s.agent.Context))
+		if !done.Resume && done.Status != model.Pending {
+			t.Fatalf("got %+v", done)
+		}
+		return done.Resume
+	})
+}
+
+func TestFeedbackSurvivesACallerWhoLeftAndOwnsUpToALostTurn(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, nil)
+	beginTurn(s.agent)
+	s.Write("a.fake", "BAD\n")
+	gone, cancel := context.WithCancel(t.Context())
+	cancel()
+	testbed.Eventually(t, "the check is done", func() bool {
+		testbed.WantFailure(t, core.Saved(gone, s.agent.Context, core.Save{Paths: []string{"a.fake"}}), model.Cancelled)
+		return len(testbed.Decode[struct{ Pending []string }](t, s.agent.Inspect("status", nil)).Pending) == 0
+	})
+	settle(s.agent).want(t, 0, "a.fake:1")
+
+	s.agent.Release()
+	if done := testbed.Decode[feedback.Feedback](t, core.Complete(t.Context(), s.agent.Context)); done.Complete || done.Status == model.Current {
+		t.Fatalf("got %+v", done)
+	}
+}
+
+func TestErrorInAFileSavedUnchangedIsStillNew(t *testing.T) {
+	inEach(t, []language{tsgo}, func(t *testing.T, w world) {
+		w.agent.WantErrors("main.ts")
+		w.Write("lib.ts", w.changedLibrary)
+		settle(w.agent, "lib.ts", "main.ts").want(t, 0, "main.ts:2")
+	})
 }

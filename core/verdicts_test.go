@@ -216,3 +216,10 @@ func TestStatusShowsAnOvertakenReportAsStale(t *testing.T) {
 	s.Write("a.fake", "BAD\n")
 	testbed.WantText(t, s.agent.Inspect("status", nil).Text(), "a.fake: stale")
 }
+
+// Field fault 23.
+func TestServerThatGoesSilentInMidWorkIsEnded(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, object{"hang_seconds": 2}, fakeserver.Push, fakeserver.MuteIfClean, fakeserver.Loading)
+	wantStatus(t, s.agent, "a.fake", model.Unavailable, "hang_seconds")
+}

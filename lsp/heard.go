@@ -1,8 +1,10 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"sync"
 	"time"
@@ -64,13 +66,12 @@ func (in *instance) await(ctx context.Context, done func() (finished bool, again
 		if finished {
 			return nil
 		}
-		var timeout <-chan time.Time
-		if again > 0 {
-			timeout = time.After(again)
-		}
 		select {
 		case <-news:
-		case <-timeout:
+		case <-time.After(cmp.Or(again, in.launch.Limits.Hang)):
+			if again == 0 {
+				in.fail(fmt.Errorf("went silent for %s in the middle of its work and was ended (see hang_seconds)", in.launch.Limits.Hang))
+			}
 		case <-in.failed:
 			return in.ended()
 		case <-ctx.Done():
@@ -115,6 +116,8 @@ func (h *heard) progress(params json.RawMessage) {
 				h.working[token] = true
 			}
 		})
+	case "report":
+		h.update(func() {}) // a sign of life
 	case "end":
 		h.update(func() { delete(h.working, token) })
 	}

@@ -117,7 +117,7 @@ func outcomeOf(reply httpapi.Both, since string) (checked outcome) {
 		lines.Add("since %s: %s introduced, %s fixed; %s checked", since,
 			present.Totals(news.Errors, news.Warnings), present.Count(news.Resolved, "error"), present.Count(news.CheckedCount, "file"))
 		news.AddCaveats(&lines)
-		return outcome{news.Introduced, lines.String(), news.Status == model.Current && len(news.Gaps) == 0}
+		return outcome{news.Introduced, lines.String(), news.Complete}
 	}
 	var folder navigate.FolderReport
 	if _ = json.Unmarshal(reply.Result, &folder); folder.Reports != nil {

@@ -2,6 +2,7 @@ package feedback
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"codeintel/core/workspace"
@@ -41,7 +42,9 @@ func (t *Tracker) Note(w *workspace.Workspace, names []string) error {
 		}
 	}
 	t.mu.Lock()
-	t.outbox.note(refusals...)
+	for _, reason := range refusals {
+		t.outbox.gap(model.Gap{Kind: "refused", Reason: reason})
+	}
 	t.outbox.skipped = append(t.outbox.skipped, skipped[:min(len(skipped), listLimit-len(t.outbox.skipped))]...)
 	t.mu.Unlock()
 	return t.notice(w, paths, false)
@@ -49,8 +52,16 @@ func (t *Tracker) Note(w *workspace.Workspace, names []string) error {
 
 // Collect returns what has not been delivered yet, once the checks are done or ctx ends.
 func (t *Tracker) Collect(ctx context.Context, w *workspace.Workspace, request Request) (Feedback, error) {
+	unfollowed := !t.Following()
 	if err := t.Note(w, request.Saved); err != nil {
 		return Feedback{}, err
+	}
+	if request.Completing {
+		t.mu.Lock()
+		if t.retryLocked(); unfollowed {
+			t.outbox.gap(model.Gap{Kind: "unfollowed", Reason: `this turn's edits were not followed; ask for diagnostics with since "HEAD"`})
+		}
+		t.mu.Unlock()
 	}
 	// The last look comes after the wait, so that nothing is told of a text that is gone.
 	for waiting := true; waiting; {
@@ -58,6 +69,9 @@ func (t *Tracker) Collect(ctx context.Context, w *workspace.Workspace, request R
 		if err := t.notice(w, nil, false); err != nil {
 			return Feedback{}, err
 		}
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return Feedback{}, ctx.Err() // the caller has gone; the next one gets it all
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -98,6 +112,8 @@ func (t *Tracker) BeginTurn(w *workspace.Workspace) error {
 
 func (t *Tracker) endTurnLocked() {
 	t.turn.told = nil
+	clear(t.failed)
+	t.announceLocked()
 	for _, known := range t.records {
 		for i, f := range known.findings {
 			if !f.untold {
@@ -137,7 +153,7 @@ func (t *Tracker) gatherLocked(completing bool) (found []finding, blocking bool)
 			}
 			author := f.cause.authorFor(t, t.ledger)
 			if f.untold = false; author != others {
-				found, blocking = append(found, *f), blocking || isError && author == self
+				found, blocking = append(found, *f), blocking || isError && author == self && !f.doubtful
 			}
 		}
 	}

@@ -35,6 +35,7 @@ func (t *Tracker) beginLocked(b *batch, unchanged []string) {
 		}
 		delete(t.records, edit.Path)
 		delete(t.tasks, edit.Path)
+		delete(t.failed, edit.Path)
 		t.outbox.removed(edit.Path)
 	}
 	for i, path := range append(edited, unchanged...) {
@@ -52,10 +53,23 @@ func (t *Tracker) beginLocked(b *batch, unchanged []string) {
 		}
 	}
 	if len(b.edits) > 0 {
+		t.latest = b
+		t.retryLocked()
 		t.turn.generation++
 		t.planning++
 		w := t.workspace
 		t.workers.Go(func() { t.spread(w, b) })
+	}
+	t.drainLocked()
+}
+
+// retryLocked queues the files whose checks failed, so that their errors are not lost.
+func (t *Tracker) retryLocked() {
+	for _, path := range slices.Sorted(maps.Keys(t.failed)) {
+		if old := t.failed[path]; t.tasks[path] == nil {
+			t.tasks[path] = &task{path: path, cause: old.cause, edited: old.edited}
+			t.queue = append(t.queue, t.tasks[path])
+		}
 	}
 	t.drainLocked()
 }
@@ -162,7 +176,9 @@ func (t *Tracker) check(work *task, lane workspace.Lane) {
 	if t.paused = t.paused || err == nil && w.SourcesChanged(t.cursor) || w.Life().Err() != nil; t.paused {
 		return
 	}
-	work.after = after
+	if work.after = after; work.cause == nil && len(t.epoch) > 0 {
+		work.cause = t.latest // an edit whose reach is not known yet may have broken it
+	}
 	known := t.records[work.path]
 	edit, isEdited := t.epoch[work.path]
 	switch {
@@ -188,7 +204,10 @@ func (t *Tracker) settleLocked(work *task, past *record) {
 	if work.edited || work.cause != nil {
 		t.outbox.checked(work)
 	}
-	if after.Diagnostics == nil {
+	if delete(t.failed, work.path); after.Diagnostics == nil {
+		if work.cause != nil && after.Code != workspace.NotChecked && after.Code != model.NotFound {
+			t.failed[work.path] = work
+		}
 		known.basis, known.unconfirmed = "", true
 		return
 	}
@@ -207,9 +226,10 @@ func (t *Tracker) settleLocked(work *task, past *record) {
 		f := finding{Diagnostic: d}
 		switch {
 		case continued[i] >= 0:
-			f.cause, f.untold = known.findings[continued[i]].cause, known.findings[continued[i]].untold
+			f = known.findings[continued[i]]
+			f.Diagnostic = d
 		case earlier[i] < 0 && work.cause != nil:
-			f.cause, f.untold = work.cause, true
+			f.cause, f.untold, f.doubtful = work.cause, true, past != nil && past.unknown && !work.edited
 		}
 		if earlier[i] >= 0 && d.Severity == model.Error {
 			fixed--

@@ -17,9 +17,11 @@ const listLimit, reportLimit, reportFindings, noteLimit, examples = 100, 20, 20,
 
 // Feedback is what edits have caused. Its paths are root-relative.
 type Feedback struct {
-	// Status is current only if every file that may be affected has a current verdict.
+	// Status is the weakest of the verdicts on the files known to be affected.
 	Status model.Status `json:"status"`
 	Reason string       `json:"reason,omitempty"`
+	// Complete: the status is current, and Gaps names nothing that may have been missed.
+	Complete bool `json:"complete"`
 	// Introduced lists the new findings, worst first; Errors and Warnings count those left out too.
 	Introduced []model.Diagnostic `json:"introduced"`
 	Errors     int                `json:"errors"`
@@ -145,6 +147,10 @@ func (t *Tracker) deliverLocked(request Request) Feedback {
 	if !t.idleLocked() {
 		f.Status = model.Weakest(f.Status, model.Pending)
 	}
+	if len(t.failed) > 0 && t.idleLocked() || slices.ContainsFunc(f.Gaps, func(g model.Gap) bool { return g.Kind == "refused" || g.Kind == "unfollowed" }) {
+		f.Status = model.Unavailable
+	}
+	f.Complete = f.Status == model.Current && len(f.Gaps) == 0
 	for _, work := range t.tasks {
 		if work.edited && work.after.Errors > 0 && len(f.Notes) < noteLimit {
 			f.Notes = append(f.Notes, fmt.Sprintf("%s has errors (%d); which of them are new is still being worked out", work.after.File, work.after.Errors))

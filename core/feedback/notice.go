@@ -68,7 +68,7 @@ func (t *Tracker) notice(w *workspace.Workspace, saved []string, inherited bool)
 	t.cursor, t.watcher = end, w.Watcher
 	t.outbox.note(notes...)
 	if reconfigured && !inherited {
-		t.outbox.note("project settings changed; their effect on files not listed is unchecked (ask for diagnostics of a folder)")
+		t.outbox.gap(model.Gap{Kind: "settings", Reason: "project settings changed, and their effect is not checked; ask for diagnostics of a folder"})
 	}
 	if len(foreign) > 0 || reconfigured {
 		t.distrustLocked(foreign)

@@ -54,8 +54,8 @@ func (t *Tracker) recalled(work *task, earlier *record, err error) {
 		return
 	}
 	if err != nil {
-		t.outbox.note("the earlier findings could not be had, so some of those given may be old: " + model.AsProblem(err).Reason)
-		earlier = &record{}
+		t.outbox.gap(model.Gap{Kind: "earlier", Reason: "some findings may be old, since the earlier ones could not be had: " + model.AsProblem(err).Reason})
+		earlier = &record{unknown: true}
 	}
 	t.settleLocked(work, earlier)
 }

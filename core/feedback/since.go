@@ -62,7 +62,7 @@ func Since(ctx context.Context, w *workspace.Workspace, plan Planner, scope, rev
 	defer t.mu.Unlock()
 	feedback := t.deliverLocked(Request{Limit: limit})
 	if paused {
-		feedback.Status = model.Outdated
+		feedback.Status, feedback.Complete = model.Outdated, false
 		feedback.Gaps = append(feedback.Gaps, model.Gap{Kind: "changed", Reason: "source files changed during the check; ask again"})
 	}
 	if len(work.edits) == 0 {

@@ -44,12 +44,16 @@ type record struct {
 	basis string
 	// unconfirmed: a later check failed, so the findings may be out of date.
 	unconfirmed bool
+	// unknown: the earlier findings could not be had.
+	unknown bool
 }
 
 type finding struct {
 	model.Diagnostic
 	cause  *batch // nil for one that was there before, or is from an earlier turn
 	untold bool
+	// doubtful: it may be old, since the earlier findings could not be had.
+	doubtful bool
 }
 
 // task is a file that awaits its verdict.
@@ -82,6 +86,8 @@ type Tracker struct {
 	// epoch holds each edited file as it was before the edits whose checks are unfinished.
 	epoch     map[string]Edit
 	tasks     map[string]*task
+	failed    map[string]*task // those that got no verdict; they are tried again
+	latest    *batch
 	queue     []*task // dependants, in order
 	comparing []*task // those that wait for their earlier findings
 	planning  int
@@ -102,7 +108,7 @@ func For(c *workspace.Context, plan Planner) *Tracker {
 func newTracker(life context.Context, plan Planner) *Tracker {
 	t := &Tracker{
 		plan: plan, moves: moves{}, news: make(chan struct{}),
-		records: map[string]*record{}, epoch: map[string]Edit{}, tasks: map[string]*task{},
+		records: map[string]*record{}, epoch: map[string]Edit{}, tasks: map[string]*task{}, failed: map[string]*task{},
 	}
 	t.life, t.end = context.WithCancel(life)
 	return t
@@ -120,7 +126,7 @@ func (t *Tracker) Close() {
 }
 
 func (t *Tracker) announceLocked() {
-	if t.idleLocked() {
+	if t.idleLocked() && len(t.failed) == 0 {
 		clear(t.epoch)
 	}
 	close(t.news)
@@ -161,7 +167,7 @@ func (t *Tracker) Observe(w *workspace.Workspace, checked workspace.Checked) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	known := t.records[checked.Path]
-	if checked.Status == model.Current && t.idleLocked() && t.watcher == w.Watcher && !w.SourcesChanged(t.cursor) &&
+	if checked.Status == model.Current && t.idleLocked() && len(t.failed) == 0 && t.watcher == w.Watcher && !w.SourcesChanged(t.cursor) &&
 		t.versions[checked.Path].holds(checked.Text) && (known == nil || known.basis != checked.Stamp) {
 		t.versions[checked.Path] = version{text: checked.Text}
 		t.settleLocked(&task{path: checked.Path, after: checked}, nil)

@@ -50,6 +50,7 @@ func SearchSymbols(ctx context.Context, w *workspace.Workspace, name, query stri
 			gaps = symbols.AddGaps(gaps, model.Gap{Kind: "server", Reason: "some files were not searched: " + model.AsProblem(err).Reason})
 		}
 		if ctx.Err() != nil {
+			gaps = symbols.AddGaps(gaps, model.Gap{Kind: "time", Reason: "time ran out before every file was searched; ask again to go on"})
 			break
 		}
 		for symbol := range (symbols.Outline{Symbols: withoutLocals(outline.Symbols, false)}).All() {

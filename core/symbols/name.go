@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -113,7 +114,7 @@ func declarations(ctx context.Context, w *workspace.Workspace, scope string, n n
 		outline, err := OutlineOf(ctx, w, path)
 		switch {
 		case ctx.Err() != nil, model.Is(err, model.Timeout):
-			return nil, nil, err
+			return nil, nil, cmp.Or(err, ctx.Err())
 		case err != nil:
 			failure, gaps = err, AddGaps(gaps, model.Gap{Kind: "server", Reason: "some files were not searched: " + err.Error()})
 		}

@@ -49,7 +49,10 @@ type slot struct {
 }
 
 // The variables that decide which runtime and dependencies a project is read with.
-var decidingVariables = []string{"PATH", "HOME", "VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "UV_PROJECT_ENVIRONMENT"}
+var decidingVariables = append([]string{"PATH", "HOME", "VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "UV_PROJECT_ENVIRONMENT"}, buildVariables...)
+
+// The variables that a server reads itself, so that another value needs another server.
+var buildVariables = []string{"GOOS", "GOARCH", "GOFLAGS", "GOWORK", "CGO_ENABLED", "JAVA_HOME", "RUSTFLAGS"}
 
 func (w *Workspace) settingsKey() string {
 	c := w.Config
@@ -148,7 +151,11 @@ func (s *site) adopt(w *Workspace, key routeKey, route *Route) error {
 
 func (r *Route) identity() string {
 	l := r.launch
-	identity, _ := json.Marshal([]any{l.Name, l.Argv, l.Dir, l.Settings, l.Initialization, l.Quirks, l.Limits, r.env.ID})
+	var variables []string
+	for _, name := range buildVariables {
+		variables = append(variables, l.Env.Get(name))
+	}
+	identity, _ := json.Marshal([]any{variables, r.env.Env, l.Name, l.Argv, l.Dir, l.Settings, l.Initialization, l.Quirks, l.Limits, r.env.ID})
 	return string(identity)
 }
 

@@ -139,7 +139,7 @@ func (w *Watcher) absorb(ctx context.Context) error {
 	}
 	before := w.tree.log.end()
 	var paths []string
-	everywhere := !w.loaded || w.events == nil
+	everywhere := w.events == nil || w.tree.folders[w.root.String()] == nil // not read yet, or removed
 	if !everywhere {
 		paths, everywhere = w.events.take()
 	}

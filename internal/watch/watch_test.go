@@ -214,3 +214,15 @@ func TestAnySeriesOfChangesIsLogged(t *testing.T) {
 		}
 	})
 }
+
+func TestRootThatIsMadeAgainIsFollowed(t *testing.T) {
+	inBothModes(t, func(t *testing.T, options Options) {
+		f := start(t, options, "a.py")
+		must(t, os.RemoveAll(f.dir))
+		if _, err := f.Sync(t.Context()); !model.Is(err, model.NotFound) {
+			t.Fatalf("got %v", err)
+		}
+		f.write("b.py", "")
+		f.want("-a.py", "+b.py")
+	})
+}
