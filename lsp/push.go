@@ -79,7 +79,10 @@ func (h pushHabits) trustsEmpty(p *push) bool {
 // for pulls meanwhile, it returns neither a verdict nor an error.
 func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, error) {
 	measured := in.launch.Quirks.Verdict == verdictPush
-	asked := time.Now()
+	asked, patience := time.Now(), silenceLimit
+	if measured { // it is known to answer, but a C++ file can take long
+		patience = in.launch.Limits.Hang
+	}
 	var verdict *Verdict
 	var items []wireDiagnostic
 	err := in.await(ctx, func() (bool, time.Duration) {
@@ -91,11 +94,11 @@ func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, erro
 		case p == nil || p.version != doc.Version:
 			verdict = &Verdict{Status: model.Outdated, Reason: "the server moved on to a newer text; ask again"}
 			return true, 0
-		case p.batches == 0 && len(h.working) == 0 && time.Since(asked) >= silenceLimit:
+		case p.batches == 0 && len(h.working) == 0 && time.Since(asked) >= patience:
 			verdict = &Verdict{Status: model.Pending, Reason: "the server has said nothing about this file, which proves nothing; ask again"}
 			return true, 0
 		case p.batches == 0:
-			return false, max(silenceLimit-time.Since(asked), 0)
+			return false, max(patience-time.Since(asked), 0)
 		}
 		conclusive := len(p.items) > 0 || measured || h.habits.trustsEmpty(p)
 		settle := shortSettle
