@@ -137,7 +137,7 @@ func TestDjangoMakesSomeAttributesAndNoOthers(t *testing.T) {
 		"Plain":     {"", "id total"},
 
 		"WSGIRequest":                     {"basket", "baskets"},
-		"Manager[Unknown, OrderQuerySet]": {"paid", "payed"},
+		"Manager[Unknown, OrderQuerySet]": {"paid", "unpaid"},
 	} {
 		for i, names := range attributes {
 			for attribute := range strings.FieldsSeq(names) {
