@@ -67,7 +67,7 @@ func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, f
 	// A batch from before something else changed is about another project. A new
 	// version gets a new one.
 	open := s.docs.open[doc.Path]
-	if open.epoch != s.docs.epoch {
+	if open.epoch != s.docs.epoch || s.mayHaveSkipped(doc.Path) {
 		s.change(open, open.Text)
 	}
 	in, sent := s.instance, open.Document

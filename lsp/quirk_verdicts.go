@@ -118,3 +118,12 @@ func prefixed(prefix, s string) string {
 
 // quirkPatterns are the quirks that are regular expressions; nil where unset.
 type quirkPatterns struct{ ready, busy, trouble, unchecked *regexp.Regexp }
+
+// mayHaveSkipped reports whether a server that is known to push has yet to speak of
+// a document. While starting, it may check only the last one that it was given.
+func (in *instance) mayHaveSkipped(path string) bool {
+	in.heard.mu.Lock()
+	defer in.heard.mu.Unlock()
+	pushed := in.heard.pushes[path]
+	return in.launch.Quirks.Verdict == verdictPush && pushed != nil && pushed.batches == 0
+}
