@@ -13,7 +13,7 @@ import (
 var (
 	// The module or the typings that an error of TypeScript's asks for.
 	absentModule  = regexp.MustCompile(`^(?:Cannot find module|Could not find a declaration file for module|This JSX tag requires the module path|Cannot find module or type declarations for side-effect import of) '([^'.][^']*)'`)
-	absentTypings = regexp.MustCompile("--save-dev (@types/[\\w.-]+)")
+	absentTypings = regexp.MustCompile(`--save-dev (@types/[\w.-]+)`)
 	nodeModule    = regexp.MustCompile(`^(node:.*|assert|buffer|child_process|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util|vm|worker_threads|zlib)$`)
 	// The errors that an import without types brings about further on.
 	knockOnCodes = []string{"7006", "7026", "7031", "7053", "7019", "18046", "2578"}
