@@ -131,7 +131,8 @@ func TestMissingPackagesAreSaidOnceUntilInstalled(t *testing.T) {
 	inEach(t, []language{tsserver, tsgo}, func(t *testing.T, w world) {
 		w.Write("package.json", strings.Replace(w.Read("package.json"), "{", `{"dependencies": {"pad": "1"}, `, 1))
 		w.Write("main.ts", "import { pad } from 'pad';\nimport 'pad/style';\nimport { typo } from 'padd';\npad(x => typo(x));\npad(1, 2);\n")
-		w.Write("other.ts", "import { pad } from 'pad';\npad();\n")
+		w.Write("other.ts", "import { pad } from 'pad';\npad();\nvoid import.meta.dirname;\n")
+		w.agent.WantErrors("other.ts")
 		w.agent.WantErrors("main.ts", 3)
 		if folder := testbed.Decode[navigate.FolderReport](t, w.agent.Inspect("diagnostics", object{"path": "."})); len(folder.Notes) != 1 {
 			t.Fatalf("got %+v", folder)

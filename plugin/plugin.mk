@@ -9,7 +9,8 @@ PLUGIN_BINARIES := $(PLUGIN_ARCHS:%=dist/codeintel-linux-%)
 CC_amd64 ?= x86_64-linux-gnu-gcc
 CC_arm64 ?= aarch64-linux-gnu-gcc
 
-PLUGIN_PYTHON ?= python3
+PLUGIN_VENV := .cache/plugin-venv
+PLUGIN_PYTHON ?= $(PLUGIN_VENV)/bin/python
 BIOME ?= biome
 
 .PHONY: plugin test-plugin lint-plugin prompts $(PLUGIN_BINARIES)
@@ -25,6 +26,14 @@ $(PLUGIN_BINARIES): dist/codeintel-linux-%:
 		-ldflags '-s -w -X main.version=$(PLUGIN_VERSION) -linkmode external -extldflags -static' -o $@ ./cmd/codeintel
 
 test: test-plugin
+
+# Unless PLUGIN_PYTHON names another, the tests get an environment of their own.
+$(PLUGIN_VENV)/ready: plugin/requirements-dev.txt
+	python3 -m venv $(PLUGIN_VENV)
+	$(PLUGIN_VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+test-plugin lint-plugin: $(if $(filter $(PLUGIN_VENV)/%,$(PLUGIN_PYTHON)),$(PLUGIN_VENV)/ready)
 
 test-plugin: ## Test the shim and the panel; with AGENT_ZERO_ROOT, in the real host too
 	$(PLUGIN_PYTHON) -m pytest -c plugin/pyproject.toml plugin/tests $(PYTEST_ARGS)

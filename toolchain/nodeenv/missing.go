@@ -2,12 +2,14 @@ package nodeenv
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/model"
+	"codeintel/internal/root"
 )
 
 var (
@@ -15,6 +17,8 @@ var (
 	absentModule  = regexp.MustCompile(`^(?:Cannot find module|Could not find a declaration file for module|This JSX tag requires the module path|Cannot find module or type declarations for side-effect import of) '([^'.][^']*)'`)
 	absentTypings = regexp.MustCompile(`--save-dev (@types/[\w.-]+)`)
 	nodeModule    = regexp.MustCompile(`^(node:.*|assert|buffer|child_process|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util|vm|worker_threads|zlib)$`)
+	// Names and modules that only some package's global declarations provide.
+	ambient = regexp.MustCompile(`Do you need to install type definitions|on type 'ImportMeta'|(?:module|import of) '(?:\w+:[^']*|[^']*\.(?:s?css|svg|png|jpg|vue))'`)
 	// The errors that an import without types brings about further on.
 	knockOnCodes = []string{"7006", "7026", "7031", "7053", "7019", "18046", "2578"}
 )
@@ -24,7 +28,11 @@ var (
 func FoldMissing(path, checkout string, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
 	var missing []string
 	for _, d := range found {
-		if name := missingPackage(d.Message, filepath.Dir(path), checkout); name != "" {
+		name := missingPackage(d.Message, filepath.Dir(path), checkout)
+		if name == "" && ambient.MatchString(d.Message) {
+			name = anyMissing(filepath.Dir(path), checkout)
+		}
+		if name != "" {
 			missing = append(missing, name)
 		} else {
 			kept = append(kept, d)
@@ -81,6 +89,23 @@ func missingPackage(message, dir, checkout string) string {
 	for _, name := range suspects {
 		for above := range upward(dir, checkout) {
 			if _, declared := readManifest(above).wanted(name); declared && !installed(name, dir) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// anyMissing names a package that the nearest package.json needs and that is not installed, or "".
+func anyMissing(dir, checkout string) string {
+	dir, _ = root.Nearest(dir, checkout, "package.json")
+	if dir == "" {
+		return ""
+	}
+	m := readManifest(dir)
+	for _, declared := range []map[string]string{m.Dependencies, m.DevDependencies} {
+		for _, name := range slices.Sorted(maps.Keys(declared)) {
+			if !installed(name, dir) {
 				return name
 			}
 		}

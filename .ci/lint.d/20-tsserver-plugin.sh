@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# The plugin that runs inside tsserver.
+"$BIOME" ci --error-on-warnings toolchain/nodeenv
