@@ -11,5 +11,13 @@ servers:
     needs:
       - {name: shellcheck, probe: [--version], for_verdicts: true, install: "install it (`apt install shellcheck`, `brew install shellcheck`)"}
     # Its own scan is never repeated, so it gets only the files that we keep up to date.
-    settings: {bashIde: {backgroundAnalysisMaxFiles: 0}}
-    quirks: {verdict: push, ready: at_once, searches_open_files: true, reads_late: true, asks_for_settings: true, only_lf: true}
+    settings: {bashIde: {backgroundAnalysisMaxFiles: 1, globPattern: .codeintel-no-such-file, logLevel: info}}
+    quirks:
+      verdict: push
+      ready: at_once
+      # Until that scan begins, it ignores every file but the last one opened.
+      ready_when: '^window/logMessage .*BackgroundAnalysis'
+      searches_open_files: true
+      reads_late: true
+      asks_for_settings: true
+      only_lf: true
