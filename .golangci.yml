@@ -10,7 +10,7 @@ linters:
     depguard:
       rules:
         internal:
-          files: ["**/internal/**", "!**/internal/testbed/**"]
+          files: ["${config-path}/internal/**", "!${config-path}/internal/testbed/**"]
           deny:
             - {pkg: codeintel/core, desc: internal knows nothing above it}
             - {pkg: codeintel/lsp, desc: internal knows nothing above it}
@@ -19,36 +19,36 @@ linters:
             - {pkg: codeintel/index, desc: internal knows nothing above it}
             - {pkg: codeintel/toolchain, desc: internal knows nothing above it}
         below-front-ends:
-          files: ["**/internal/**", "**/core/**", "**/lsp/**", "**/dap/**", "**/edits/**", "**/index/**", "**/toolchain/**", "!$test", "!**/internal/testbed/**"]
+          files: ["${config-path}/internal/**", "${config-path}/core/**", "${config-path}/lsp/**", "${config-path}/dap/**", "${config-path}/edits/**", "${config-path}/index/**", "${config-path}/toolchain/**", "!$test", "!${config-path}/internal/testbed/**"]
           deny:
             - {pkg: codeintel/httpapi, desc: only cmd imports a front end}
             - {pkg: codeintel/mcp, desc: only cmd imports a front end}
         engines:
-          files: ["**/lsp/**", "**/dap/**", "**/edits/**", "**/index/**", "**/toolchain/**", "!$test"]
+          files: ["${config-path}/lsp/**", "${config-path}/dap/**", "${config-path}/edits/**", "${config-path}/index/**", "${config-path}/toolchain/**", "!$test"]
           deny:
             - {pkg: codeintel/core, desc: an engine does not know the core}
         not-lsp:
-          files: ["**/dap/**", "**/edits/**", "**/index/**", "**/toolchain/**", "!$test"]
+          files: ["${config-path}/dap/**", "${config-path}/edits/**", "${config-path}/index/**", "${config-path}/toolchain/**", "!$test"]
           deny:
             - {pkg: codeintel/lsp, desc: engines do not import each other}
         not-dap:
-          files: ["**/lsp/**", "**/edits/**", "**/index/**", "**/toolchain/**", "!$test"]
+          files: ["${config-path}/lsp/**", "${config-path}/edits/**", "${config-path}/index/**", "${config-path}/toolchain/**", "!$test"]
           deny:
             - {pkg: codeintel/dap, desc: engines do not import each other}
         not-edits:
-          files: ["**/lsp/**", "**/dap/**", "**/index/**", "**/toolchain/**", "!$test"]
+          files: ["${config-path}/lsp/**", "${config-path}/dap/**", "${config-path}/index/**", "${config-path}/toolchain/**", "!$test"]
           deny:
             - {pkg: codeintel/edits, desc: engines do not import each other}
         not-index:
-          files: ["**/lsp/**", "**/dap/**", "**/edits/**", "**/toolchain/**", "!$test"]
+          files: ["${config-path}/lsp/**", "${config-path}/dap/**", "${config-path}/edits/**", "${config-path}/toolchain/**", "!$test"]
           deny:
             - {pkg: codeintel/index, desc: engines do not import each other}
         not-toolchain:
-          files: ["**/lsp/**", "**/dap/**", "**/edits/**", "**/index/**", "!$test"]
+          files: ["${config-path}/lsp/**", "${config-path}/dap/**", "${config-path}/edits/**", "${config-path}/index/**", "!$test"]
           deny:
             - {pkg: codeintel/toolchain, desc: engines do not import each other}
         features:
-          files: ["**/core/*/**", "!$test"]
+          files: ["${config-path}/core/*/**", "!$test"]
           deny:
             - {pkg: codeintel/core$, desc: the registry joins the features}
             - {pkg: codeintel/core/navigate, desc: the registry joins the features}
@@ -57,19 +57,19 @@ linters:
             - {pkg: codeintel/core/debug, desc: the registry joins the features}
             - {pkg: codeintel/core/intel, desc: the registry joins the features}
         below-workspace:
-          files: ["**/core/config/**", "**/core/access/**"]
+          files: ["${config-path}/core/config/**", "${config-path}/core/access/**"]
           deny:
             - {pkg: codeintel/core/workspace, desc: workspace imports config and access}
         lsp-wire:
-          files: ["$all", "!**/lsp/**"]
+          files: ["$all", "!${config-path}/lsp/**"]
           deny:
             - {pkg: go.lsp.dev, desc: LSP wire types stay inside lsp}
         dap-wire:
-          files: ["$all", "!**/dap/**", "!**/bench/**"]
+          files: ["$all", "!${config-path}/dap/**", "!${config-path}/bench/**"]
           deny:
             - {pkg: github.com/google/go-dap, desc: DAP wire types stay inside dap}
         parsers:
-          files: ["$all", "!**/index/syntax/**"]
+          files: ["$all", "!${config-path}/index/syntax/**"]
           deny:
             - {pkg: github.com/smacker/go-tree-sitter, desc: only index/syntax parses}
 formatters:
