@@ -6,6 +6,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/internal/model"
+	"codeintel/internal/root"
 	"codeintel/toolchain"
 )
 
@@ -68,14 +69,12 @@ func (s *Server) install(x *exchange) error {
 	if err := x.decode(&request); err != nil {
 		return err
 	}
-	return x.stream(func(ctx context.Context, progress func(toolchain.Progress)) (err error) {
-		names := toolchain.Defaults()
-		if len(request.Languages) > 0 {
-			if names, err = toolchain.ForLanguages(request.Languages...); err != nil {
-				return err
-			}
+	return x.stream(func(ctx context.Context, progress func(toolchain.Progress)) error {
+		if len(request.Languages) == 0 {
+			return s.Host.Tools.Install(ctx, toolchain.Defaults(), progress)
 		}
-		return s.Host.Tools.Install(ctx, names, progress)
+		// No project is named, so the state folder stands in as the place to take no program from.
+		return s.Host.Tools.InstallLanguages(ctx, request.Languages, "", root.Root(s.Host.Dirs.Home), progress)
 	})
 }
 

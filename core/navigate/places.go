@@ -52,6 +52,10 @@ func References(ctx context.Context, w *workspace.Workspace, subject symbols.Sub
 	found, gaps, err := symbols.Find(ctx, w, subject, lsp.References)
 	if len(found) == 0 {
 		gaps = append(gaps, unresolved)
+	} else if err == nil {
+		var unseen []model.Gap
+		unseen, err = blindSpots(ctx, w, subject, found)
+		gaps = append(gaps, unseen...)
 	}
 	return places(ctx, w, "reference", subject, found, gaps, page), err
 }

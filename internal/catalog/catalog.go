@@ -37,10 +37,19 @@ type Language struct {
 	WorkspaceMarkers map[string]string `yaml:"workspace_markers"`
 	// ProjectFiles are other names that the servers read, as shell patterns.
 	ProjectFiles []string `yaml:"project_files"`
+	// BlindSpot is code that the language's server leaves out of references without saying so.
+	BlindSpot BlindSpot `yaml:"blind_spot"`
 	// Environment names the code that works out a project's interpreter and dependencies.
 	Environment string    `yaml:"environment"`
 	Servers     []Server  `yaml:"servers"`
 	Adapters    []Adapter `yaml:"adapters"`
+}
+
+// BlindSpot holds two regular expressions: for a file that may have such code, and for a line of it.
+type BlindSpot struct {
+	File   string `yaml:"file"`
+	Line   string `yaml:"line"`
+	Reason string `yaml:"reason"`
 }
 
 // Languages returns the catalogue, in file order. Callers must not change it.

@@ -76,10 +76,16 @@ module.exports = ({ typescript: ts }) => {
           const source = redirect(literals[i].text, importer, result.resolvedModule);
           if (source) {
             // As a library it need not lie under the importer's rootDir.
-            const resolvedModule = { resolvedFileName: source, extension: ts.extensionFromPath(source), isExternalLibraryImport: true };
+            const resolvedModule = {
+              resolvedFileName: source,
+              extension: ts.extensionFromPath(source),
+              isExternalLibraryImport: true,
+            };
             return { ...result, resolvedModule };
           }
-          const isGuest = !project.isRoot(project.projectService.getScriptInfo(importer) ?? {}) && !importer.includes("/node_modules/");
+          const isGuest =
+            !project.isRoot(project.projectService.getScriptInfo(importer) ?? {}) &&
+            !importer.includes("/node_modules/");
           const options = !result.resolvedModule && isGuest && ownOptions(importer);
           const own = options && ts.resolveModuleName(literals[i].text, importer, options, ts.sys).resolvedModule;
           return own ? { ...result, resolvedModule: { ...own, isExternalLibraryImport: true } } : result;

@@ -5,6 +5,10 @@ root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
 project_files: [.clangd]
 environment: clang
 prototypes: true
+blind_spot:
+  file: '(?m)^\s*#\s*(if|ifdef|elif|else)\b'
+  line: '^\s*([^\s/*]|\*\S)'
+  reason: the server skips inactive conditional branches
 servers:
   - name: cpp
     title: clangd

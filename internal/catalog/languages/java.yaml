@@ -4,6 +4,10 @@ extensions: {.java: java}
 root_markers: [pom.xml, build.gradle, build.gradle.kts]
 project_files: [settings.gradle, settings.gradle.kts]
 environment: java
+blind_spot:
+  file: 'import static'
+  line: '^\s*import static'
+  reason: the server leaves out static imports
 servers:
   - name: java
     title: jdtls

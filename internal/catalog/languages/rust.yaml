@@ -5,6 +5,10 @@ root_markers: [Cargo.toml]
 workspace_markers: {Cargo.toml: "[workspace"}
 project_files: [Cargo.lock, rust-analyzer.toml, "rust-toolchain*", config.toml, config]
 environment: rust
+blind_spot:
+  file: '#!?\[cfg\((?:[^t]|t[^e])'
+  line: '^\s*[^\s/]'
+  reason: the server skips code under an inactive cfg
 servers:
   - name: rust
     title: rust-analyzer

@@ -1,0 +1,54 @@
+package navigate
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/core/symbols"
+	"codeintel/core/workspace"
+	"codeintel/internal/catalog"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+)
+
+// blindSpots names the lines that spell the subject, are not among its references,
+// and lie where its language's server is known not to look.
+func blindSpots(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) ([]model.Gap, error) {
+	language, _ := catalog.ForFile(subject.Path)
+	spot := language.BlindSpot
+	if spot.Reason == "" || subject.Name == "" {
+		return nil, nil
+	}
+	sources := w.SourcesWhere(w.Root.Checkout(subject.Path), func(path string) bool {
+		other, _ := catalog.ForFile(path)
+		return other.BlindSpot == spot
+	})
+	files, _, err := w.Mentioning(ctx, sources, subject.Name) // the search has reported those it cannot read
+	if err != nil {
+		return nil, err
+	}
+	inFile, onLine := regexp.MustCompile(spot.File), regexp.MustCompile(spot.Line)
+	var missed []string
+	for _, path := range files {
+		content, err := text.Read(path)
+		if err != nil || !inFile.MatchString(content.String()) {
+			continue
+		}
+		for at := range text.Occurrences(content.String(), subject.Name) {
+			line := content.Position(model.Offset(at)).Line
+			listed := slices.ContainsFunc(found, func(l model.Location) bool { return l.Path == path && l.Line == line })
+			if !listed && onLine.MatchString(content.Line(line)) {
+				missed = append(missed, fmt.Sprintf("%s:%d", w.Root.Rel(path), line))
+			}
+		}
+	}
+	if missed = slices.Compact(missed); len(missed) == 0 {
+		return nil, nil
+	}
+	const named = 5
+	return []model.Gap{{Kind: "blind_spot", Reason: fmt.Sprintf("%s; lines that spell the name and may be such (%d): %s",
+		spot.Reason, len(missed), strings.Join(missed[:min(len(missed), named)], ", "))}}, nil
+}
