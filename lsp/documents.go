@@ -72,7 +72,8 @@ func (in *instance) show(path string, content *text.Text, overlay, unseen bool) 
 	case !doc.Text.Equal(content):
 		in.docs.epoch++
 		in.change(doc, content)
-		if _, saves := in.offered.textSync(); saves && !overlay {
+		// A save has a server that caches includes rebuild every open file, and drop the batch that we await.
+		if _, saves := in.offered.textSync(); saves && !overlay && !in.launch.Quirks.CachesIncludes {
 			in.notify(protocol.MethodTextDocumentDidSave, object{"textDocument": documentID(path)})
 		}
 	}
@@ -98,10 +99,11 @@ func (in *instance) change(doc *openDocument, content *text.Text) {
 	}
 	doc.Text = content
 	in.nextVersion(doc, false)
-	in.notify(protocol.MethodTextDocumentDidChange, object{
-		"textDocument":   object{"uri": root.ToURI(doc.Path), "version": doc.Version},
-		"contentChanges": []object{change},
-	})
+	params := object{"textDocument": object{"uri": root.ToURI(doc.Path), "version": doc.Version}, "contentChanges": []object{change}}
+	if in.launch.Quirks.CachesIncludes {
+		params["wantDiagnostics"] = true // else it may skip this version, and then a return to the last text too
+	}
+	in.notify(protocol.MethodTextDocumentDidChange, params)
 }
 
 func changedLines(before, after *text.Text, dialect text.Dialect) object {

@@ -88,16 +88,18 @@ func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, erro
 	err := in.await(ctx, func() (bool, time.Duration) {
 		h := &in.heard
 		p := h.pushes[doc.Path]
+		// Reopening brings an empty batch for the close, which names no version.
+		silent := p != nil && (p.batches == 0 || in.launch.Quirks.CachesIncludes && !p.tied)
 		switch {
 		case !measured && h.registeredLocked(pullDiagnostics.method):
 			return true, 0
 		case p == nil || p.version != doc.Version:
 			verdict = &Verdict{Status: model.Outdated, Reason: "the server moved on to a newer text; ask again"}
 			return true, 0
-		case p.batches == 0 && len(h.working) == 0 && time.Since(asked) >= patience:
+		case silent && len(h.working) == 0 && time.Since(asked) >= patience:
 			verdict = &Verdict{Status: model.Pending, Reason: "the server has said nothing about this file, which proves nothing; ask again"}
 			return true, 0
-		case p.batches == 0:
+		case silent:
 			return false, max(patience-time.Since(asked), 0)
 		}
 		conclusive := len(p.items) > 0 || measured || h.habits.trustsEmpty(p)

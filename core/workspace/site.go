@@ -29,7 +29,7 @@ type site struct {
 
 	// Guarded by the host's lock.
 	contexts map[*Context]bool
-	calls    int
+	calls    []context.Context // those that have ended are dropped on the next look
 	lastUsed time.Time
 
 	manifests manifests
@@ -61,15 +61,10 @@ func (c *Context) Workspace(ctx context.Context) (*Workspace, error) {
 	w := &Workspace{Root: c.Root, Config: c.Config(), Context: c, caller: c.Caller(ctx)}
 	w.settings = w.settingsKey()
 	var err error
-	if w.site, err = c.Host.enter(c, w.Config); err != nil {
+	if w.site, err = c.Host.enter(ctx, c, w.Config); err != nil {
 		return nil, err
 	}
 	w.Watcher = w.site.watcher
-	context.AfterFunc(ctx, func() {
-		c.Host.mu.Lock()
-		defer c.Host.mu.Unlock()
-		w.site.calls--
-	})
 	return w, nil
 }
 
@@ -101,7 +96,7 @@ func (w *Workspace) Sync(ctx context.Context, named ...string) (watch.Seq, error
 	return w.Watcher.Sync(ctx, named...)
 }
 
-func (h *Host) enter(c *Context, settings config.Config) (*site, error) {
+func (h *Host) enter(ctx context.Context, c *Context, settings config.Config) (*site, error) {
 	scratch, err := h.Scratch()
 	if err != nil {
 		return nil, err
@@ -125,7 +120,7 @@ func (h *Host) enter(c *Context, settings config.Config) (*site, error) {
 		h.sites[key] = s
 	}
 	s.contexts[c], s.lastUsed = true, time.Now()
-	s.calls++
+	s.calls = append(s.liveCallsLocked(), ctx)
 	h.mu.Unlock()
 	if evicted != nil {
 		evicted.close()
@@ -145,10 +140,15 @@ func (h *Host) newSite(key siteKey, scratch string) *site {
 	return s
 }
 
+func (s *site) liveCallsLocked() []context.Context {
+	s.calls = slices.DeleteFunc(s.calls, func(ctx context.Context) bool { return ctx.Err() != nil })
+	return s.calls
+}
+
 func (h *Host) idlestSiteLocked() *site {
 	var idlest *site
 	for _, s := range h.sites {
-		if s.calls == 0 && (idlest == nil || s.lastUsed.Before(idlest.lastUsed)) {
+		if len(s.liveCallsLocked()) == 0 && (idlest == nil || s.lastUsed.Before(idlest.lastUsed)) {
 			idlest = s
 		}
 	}
