@@ -43,8 +43,8 @@ func (s subject) content(planted string) string {
 func subjects() (all []subject) {
 	for _, lines := range []int{30, 1000} {
 		all = append(all, subject{
-			title: fmt.Sprintf("Python, %d lines", lines), file: "subject.py", languageID: "python", lines: lines, last: "print(%s)\n",
-			unit: "def part%d(values: list[int], limit: int) -> str:\n    kept = [v for v in values if v < limit]\n    return str(sum(kept))\n\n\n",
+			title: fmt.Sprintf("Python, %d lines", lines), file: "subject.py", languageID: "python", lines: lines, last: "total = %s\n",
+			unit: "def part%d(width: int, height: int) -> int:\n    area = width * height\n    return area + 1\n\n\n",
 		}, subject{
 			title: fmt.Sprintf("TypeScript 5.9, %d lines", lines), file: "subject.ts", languageID: "typescript", lines: lines, last: "void %s;\n",
 			unit: "export function part%d(values: number[], limit: number): string {\n  const kept = values.filter((v) => v < limit);\n" +
@@ -52,7 +52,11 @@ func subjects() (all []subject) {
 			manifests: map[string]string{"tsconfig.json": `{"compilerOptions": {"strict": true, "lib": ["es2022"]}}`}, initialization: object{},
 		})
 	}
-	return slices.DeleteFunc(all, func(s subject) bool { return !strings.Contains(s.title, *only) })
+	// Pyright solves these overloads and protocols afresh after every edit.
+	generic := all[0]
+	generic.title, generic.last = "Python, generic, 30 lines", "print(%s)\n"
+	generic.unit = "def part%d(values: list[int], limit: int) -> str:\n    kept = [v for v in values if v < limit]\n    return str(sum(kept))\n\n\n"
+	return slices.DeleteFunc(append(all, generic), func(s subject) bool { return !strings.Contains(s.title, *only) })
 }
 
 // way gets the diagnostics of a text that holds the planted name.
