@@ -96,24 +96,21 @@ func run(dir string, checker []string) error {
 		core.Call(ctx, keeper, "code_inspect", core.Encode(map[string]string{"action": "hover", "path": c.path}))
 		agent.Close()
 		fresh := 0
-		for place := range truth {
-			if !old[place] {
-				if fresh++; told[place] {
-					named++
-				} else {
-					fmt.Println("  missed", place, "after a change to", c.path)
-				}
+		for place, count := range truth {
+			added := max(count-old[place], 0)
+			if fresh, named = fresh+added, named+min(added, told[place]); told[place] < added {
+				fmt.Println("  missed", place, "after a change to", c.path)
 			}
 		}
-		for place := range told {
-			if old[place] || !truth[place] {
-				wrong++
+		for place, count := range told {
+			if extra := count - max(truth[place]-old[place], 0); extra > 0 {
+				wrong += extra
 				fmt.Println("  not new by the checker:", place, "after a change to", c.path)
 			}
 		}
 		made, expected = made+min(fresh, 1), expected+fresh
 	}
-	fmt.Printf("%d breaking changes; %d old errors; the checker found %d new; feedback named %d (%.1f%%), and %d that are not new\n",
+	fmt.Printf("%d breaking changes; old errors on %d lines; the checker found %d new; feedback named %d (%.1f%%), and %d that are not new\n",
 		made, len(old), expected, named, 100*float64(named)/float64(max(expected, 1)), wrong)
 	return nil
 }
@@ -135,15 +132,15 @@ func plan(files []string) (changes []change) {
 	return changes
 }
 
-// try makes one change and undoes it. Both sets hold "path:line".
-func try(ctx context.Context, agent *workspace.Context, c change, checker []string) (truth, told map[string]bool, err error) {
+// try makes one change and undoes it. Both results count the errors at each "path:line".
+func try(ctx context.Context, agent *workspace.Context, c change, checker []string) (truth, told map[string]int, err error) {
 	core.BeginTurn(ctx, agent)
 	if err := os.WriteFile(c.path, []byte(c.after), 0o600); err != nil {
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, os.WriteFile(c.path, []byte(c.before), 0o600)) }()
 	core.Saved(ctx, agent, core.Save{Paths: []string{c.path}, Defer: true})
-	truth, told = errorsOf(agent.Root.String(), checker), map[string]bool{}
+	truth, told = errorsOf(agent.Root.String(), checker), map[string]int{}
 	for {
 		reply := core.Call(ctx, agent, "code_inspect", []byte(`{"action": "feedback", "limit": 100000}`))
 		reply.Whole = true
@@ -153,7 +150,7 @@ func try(ctx context.Context, agent *workspace.Context, c change, checker []stri
 		}
 		for _, d := range result.Introduced {
 			if d.Severity == model.Error {
-				told[fmt.Sprintf("%s:%d", d.Path, d.Line)] = true
+				told[fmt.Sprintf("%s:%d", d.Path, d.Line)]++
 			}
 		}
 		if result.PendingCount == 0 && result.Status != model.Pending {
@@ -162,13 +159,13 @@ func try(ctx context.Context, agent *workspace.Context, c change, checker []stri
 	}
 }
 
-func errorsOf(dir string, checker []string) map[string]bool {
+func errorsOf(dir string, checker []string) map[string]int {
 	command := exec.Command(checker[0], checker[1:]...)
 	command.Dir = dir
 	output, _ := command.Output() // errors found is a failing status
-	places := map[string]bool{}
+	places := map[string]int{}
 	for _, m := range errorLine.FindAllStringSubmatch(string(output), -1) {
-		places[strings.TrimPrefix(cmp.Or(m[1], m[4]), dir+"/")+":"+cmp.Or(m[2], m[5])] = true
+		places[strings.TrimPrefix(cmp.Or(m[1], m[4]), dir+"/")+":"+cmp.Or(m[2], m[5])]++
 	}
 	return places
 }

@@ -83,11 +83,16 @@ func (s *site) recheckChanged() {
 	}
 	started := 0
 	for _, entry := range slices.Backward(m.files) {
-		if w, path := entry.workspace, entry.latest.Path; changed[path] && entry.seq < end && w.Config.AutomaticDiagnostics && started < recheckLimit {
+		if w, path := entry.workspace, entry.latest.Path; changed[path] && w.Config.AutomaticDiagnostics && started < recheckLimit && s.savedAfter(entry) {
 			started++
 			s.spawn(func() { w.Check(w.Context.Life(), path, Background) })
 		}
 	}
+}
+
+func (s *site) savedAfter(entry *monitored) bool {
+	changes, _, known := s.watcher.Since(entry.seq)
+	return !known || slices.ContainsFunc(changes, func(c model.Change) bool { return c.Path == entry.latest.Path })
 }
 
 // Reports returns the latest report on each monitored file, newest first, without
