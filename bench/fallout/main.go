@@ -19,6 +19,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"codeintel/core"
@@ -32,7 +33,7 @@ var (
 	count = flag.Int("changes", 30, "how many breaking changes to make")
 	seed  = flag.Uint64("seed", 1, "picks the changes")
 	// An error as pyright prints it, or as tsc does.
-	errorLine = regexp.MustCompile(`(?m)^\s*(?:(\S.*?):(\d+):(\d+) - error|(\S.*?)\((\d+),(\d+)\): error)`)
+	errorLine = regexp.MustCompile(`(?m)^\s*(?:(\S.*?):(\d+):(\d+) - error|(\S.*?)\((\d+),(\d+)\): error TS\d+): (.*)`)
 	// Each break stays on its line, so that an old error keeps its place.
 	breaks = []struct {
 		pattern     *regexp.Regexp
@@ -110,7 +111,7 @@ func run(dir string, checker []string) error {
 		}
 		made, expected = made+min(fresh, 1), expected+fresh
 	}
-	fmt.Printf("%d breaking changes; old errors on %d lines; the checker found %d new; feedback named %d (%.1f%%), and %d that are not new\n",
+	fmt.Printf("%d breaking changes; %d old errors; the checker found %d new; feedback named %d (%.1f%%), and %d that are not new\n",
 		made, len(old), expected, named, 100*float64(named)/float64(max(expected, 1)), wrong)
 	return nil
 }
@@ -132,7 +133,7 @@ func plan(files []string) (changes []change) {
 	return changes
 }
 
-// try makes one change and undoes it. Both results count the errors at each "path:line".
+// try makes one change and undoes it. Both results count the errors under each key.
 func try(ctx context.Context, agent *workspace.Context, c change, checker []string) (truth, told map[string]int, err error) {
 	core.BeginTurn(ctx, agent)
 	if err := os.WriteFile(c.path, []byte(c.after), 0o600); err != nil {
@@ -150,7 +151,7 @@ func try(ctx context.Context, agent *workspace.Context, c change, checker []stri
 		}
 		for _, d := range result.Introduced {
 			if d.Severity == model.Error {
-				told[fmt.Sprintf("%s:%d", d.Path, d.Line)]++
+				told[key(d.Path, strconv.Itoa(d.Line), d.Message)]++
 			}
 		}
 		if result.PendingCount == 0 && result.Status != model.Pending {
@@ -165,7 +166,10 @@ func errorsOf(dir string, checker []string) map[string]int {
 	output, _ := command.Output() // errors found is a failing status
 	places := map[string]int{}
 	for _, m := range errorLine.FindAllStringSubmatch(string(output), -1) {
-		places[strings.TrimPrefix(cmp.Or(m[1], m[4]), dir+"/")+":"+cmp.Or(m[2], m[5])]++
+		places[key(strings.TrimPrefix(cmp.Or(m[1], m[4]), dir+"/"), cmp.Or(m[2], m[5]), m[7])]++
 	}
 	return places
 }
+
+// key takes only the start of a message, since a checker and its server word the rest differently.
+func key(path, line, message string) string { return fmt.Sprintf("%s:%s: %.16s", path, line, message) }

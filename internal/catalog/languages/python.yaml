@@ -49,7 +49,8 @@ adapters:
       showReturnValue: true
       breakOnSystemExit: []
     launch_libraries: {justMyCode: false}
-    env: {PYDEVD_DISABLE_FILE_VALIDATION: "1", PYDEVD_INTERRUPT_THREAD_TIMEOUT: "10", PYDEVD_WARN_EVALUATION_TIMEOUT: "60"}
+    # Its own log of a race at exit would bury the end of the program's output.
+    env: {DEBUGPY_LOG_STDERR: none, PYDEVD_DISABLE_FILE_VALIDATION: "1", PYDEVD_INTERRUPT_THREAD_TIMEOUT: "10", PYDEVD_WARN_EVALUATION_TIMEOUT: "60"}
     exceptions: {uncaught: [uncaught], raised: [raised, uncaught]}
     quirks:
       pydevd_plugin: true
