@@ -155,7 +155,9 @@ func TestOtherToolsAreOfferedOnlyByName(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, shop)
 	status := &sdk.CallToolParams{Name: "code_inspect", Arguments: object{"action": "status"}}
-	if _, err := u.connect().CallTool(t.Context(), status); err == nil || !strings.Contains(err.Error(), "unknown tool") {
+	plain := u.connect()
+	plain.ask(object{"query": "order"}) // else the second server may find this one still building
+	if _, err := plain.CallTool(t.Context(), status); err == nil || !strings.Contains(err.Error(), "unknown tool") {
 		t.Errorf("without --tools: %v", err)
 	}
 	c := u.connect("--tools", "code_inspect")
