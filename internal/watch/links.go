@@ -14,25 +14,36 @@ import (
 // follows their targets outside the root under the targets' own paths. A target
 // is scanned once however many links lead to it, so loops end.
 func (t *tree) followLinks(rescan bool) {
-	scanned := map[string]bool{}
-	for link, before := range t.links {
-		target := ""
-		info, err := os.Lstat(link)
-		isLink := err == nil && info.Mode()&fs.ModeSymlink != 0
-		if isLink {
-			target, _ = filepath.EvalSymlinks(link) // a dangling link has none
+	scanned, visited := map[string]bool{}, map[string]bool{}
+	// Scanning a target can turn up further links.
+	for more := true; more; {
+		more = false
+		for link := range t.links {
+			if !visited[link] {
+				visited[link], more = true, true
+				t.followLink(link, rescan, scanned)
+			}
 		}
-		if t.links[link] = target; !isLink {
-			delete(t.links, link)
-		}
-		if target != "" && !t.root.Contains(target) && t.root.Contains(link) && !scanned[target] {
-			scanned[target] = true
-			t.followOutside(target, rescan)
-		}
-		if target != before {
-			t.recordThrough(link, before, model.Deleted)
-			t.recordThrough(link, target, model.Created)
-		}
+	}
+}
+
+func (t *tree) followLink(link string, rescan bool, scanned map[string]bool) {
+	before, target := t.links[link], ""
+	info, err := os.Lstat(link)
+	isLink := err == nil && info.Mode()&fs.ModeSymlink != 0
+	if isLink {
+		target, _ = filepath.EvalSymlinks(link) // a dangling link has none
+	}
+	if t.links[link] = target; !isLink {
+		delete(t.links, link)
+	}
+	if target != "" && !t.root.Contains(target) && t.root.Contains(link) && !scanned[target] {
+		scanned[target] = true
+		t.followOutside(target, rescan)
+	}
+	if target != before {
+		t.recordThrough(link, before, model.Deleted)
+		t.recordThrough(link, target, model.Created)
 	}
 }
 
