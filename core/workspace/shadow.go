@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -90,14 +89,8 @@ func (w *Workspace) fillShadow(ctx context.Context, shadow Shadow, r *Route, cha
 	return os.MkdirAll(shadow.Inside(r.Dir), 0o700)
 }
 
-func configures(path string) bool {
-	for _, language := range catalog.Languages() {
-		if language.Configures(path) {
-			return true
-		}
-	}
-	return filepath.Ext(path) == ".json" // it can be imported, or extended
-}
+// configures counts any JSON file too, since it can be imported or extended.
+func configures(path string) bool { return Configures(path) || filepath.Ext(path) == ".json" }
 
 // setting points the paths in a server's settings at the copy, where it has them.
 func (s Shadow) setting(value any) any {
