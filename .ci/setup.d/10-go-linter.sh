@@ -11,3 +11,7 @@ fi
 mkdir -p "$CI_CACHE/bin"
 ln -sf "$linter_dir/bin/golangci-lint" "$CI_CACHE/bin/"
 export PATH="$CI_CACHE/bin:$PATH"
+
+# A cached finding keeps the path of the checkout it was made in, where its nolint mark is looked for.
+GOLANGCI_LINT_CACHE="$PWD/.cache/golangci-lint"
+export GOLANGCI_LINT_CACHE
