@@ -153,7 +153,8 @@ func (r *record) encode() ([]byte, error) {
 func decodeRecord(encoded []byte) (*record, error) {
 	header, rest, _ := bytes.Cut(encoded, []byte("\n"))
 	r := &record{}
-	if err := json.Unmarshal(header, r); err != nil {
+	// The fields of another version need not fit ours.
+	if err := json.Unmarshal(header, r); err != nil && r.Version <= recordVersion {
 		return nil, fmt.Errorf("its header is damaged: %w", err)
 	}
 	if r.Version != recordVersion {

@@ -90,6 +90,7 @@ func TestDamageIsReportedAndRebuilt(t *testing.T) {
 		"not a database": rewrite(func(b []byte) []byte { return bytes.Repeat([]byte("junk"), 2000) }),
 		"a changed byte": rewrite(func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("needle.py"), []byte("noodle.py")) }),
 		"older version":  func(p *project) { p.must(p.sql("PRAGMA user_version = 7").Close()) },
+		"newer version":  func(p *project) { p.must(p.sql(fmt.Sprint("PRAGMA user_version = ", format+1)).Close()) },
 		"a lost table":   func(p *project) { p.must(p.sql("DROP TABLE blobs").Close()) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -3,37 +3,19 @@ package main
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
 
 	"codeintel/internal/testbed"
 )
 
 func TestEditCommands(t *testing.T) {
-	const library, user = "export class Duck { quack() { return 1; } }\r\n", "import { Duck } from './lib';\nconst bird: any = new Duck();\nbird.quack();\n"
-	project := testbed.NewProject(t, "-- tsconfig.json --\n{}\n-- package.json --\n{\"devDependencies\": {\"typescript\": \"7\"}}\n-- main.ts --\n"+user)
+	const library, caller = "export class Duck { quack() { return 1; } }\r\n", "import { Duck } from './lib';\nconst bird: any = new Duck();\nbird.quack();\n"
+	project := testbed.NewProject(t, "-- tsconfig.json --\n{}\n-- package.json --\n{\"devDependencies\": {\"typescript\": \"7\"}}\n-- main.ts --\n"+caller)
 	project.Write("lib.ts", library)
-	binary := filepath.Join(testbed.Dir(t), "codeintel")
-	if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	env := project.Host.Env.Without("NO_COLOR").With("CLICOLOR_FORCE", "1").With("CODEINTEL_OFFLINE", "1")
-	codeintel := func(status int, line string, want ...string) string {
-		t.Helper()
-		command := exec.Command(binary, strings.Fields(line)...)
-		command.Dir, command.Env = project.Dir, env
-		output, _ := command.CombinedOutput()
-		if command.ProcessState.ExitCode() != status {
-			t.Fatalf("codeintel %s ended with %v:\n%s", line, command.ProcessState, output)
-		}
-		testbed.WantText(t, string(output), want...)
-		return string(output)
-	}
-	idIn := regexp.MustCompile(`\be[0-9a-f]{10}\b`).FindString
-	t.Cleanup(func() { codeintel(0, "stop") })
+	user := newShell(t, project)
+	user.env = user.env.Without("NO_COLOR").With("CLICOLOR_FORCE", "1")
+	codeintel := user.run
 
 	id := idIn(codeintel(0, "rename Duck/quack call", "review: Rename quack to call", "main.ts:3:6: unresolved", "[--include 1]",
 		"\x1b[32m+export class Duck { call() { return 1; } }\x1b[0m\n"))
@@ -47,7 +29,7 @@ func TestEditCommands(t *testing.T) {
 	codeintel(2, "apply "+id, "only once")
 	codeintel(0, "stop")
 	codeintel(0, "undo "+id, "undone")
-	if project.Read("lib.ts") != library || project.Read("main.ts") != user {
+	if project.Read("lib.ts") != library || project.Read("main.ts") != caller {
 		t.Fatal("undo did not restore the files")
 	}
 

@@ -13,7 +13,12 @@ import (
 	"codeintel/internal/testbed"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"codeintel": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"codeintel": main, olderCommand: func() {
+		version = olderVersion
+		main()
+	}})
+}
 
 // TestScripts runs the real command, with a state folder of its own.
 func TestScripts(t *testing.T) {

@@ -27,11 +27,13 @@ func (f sharedFiles) read() (card, bool) {
 	return found, err == nil && json.Unmarshal(content, &found) == nil && found.URL != ""
 }
 
-// current reports whether a sidecar is as new as this binary.
-func (c card) current() bool { return c.Version == version && c.Built >= builtAt() }
+// current reports whether a sidecar is of this version, and no older a build of it.
+func (c card) current() bool {
+	return c.Format == cardFormat && c.Version == version && c.Built >= builtAt()
+}
 
 // withSidecar runs a first request, which must be safe to repeat, on the shared
-// sidecar. It starts one if there is none, and replaces an older one.
+// sidecar. It starts one if there is none, and replaces one that is not current.
 func withSidecar(ctx context.Context, first func(*httpapi.Client) error) error {
 	dirs, err := state.Locate(os.Environ())
 	if err != nil {
@@ -113,11 +115,17 @@ func (f sharedFiles) stop(ctx context.Context) (wasRunning bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, handOverLimit)
 	defer cancel()
 	found, exists := f.read()
-	if exists {
-		_ = httpapi.NewClient(found.Address).Do(ctx, http.MethodPost, "/v1/shutdown", nil, nil) // the lock shows whether it worked
+	if !exists || found.Format != cardFormat || httpapi.NewClient(found.Address).Do(ctx, http.MethodPost, "/v1/shutdown", nil, nil) != nil {
+		if ctx.Err() == nil { // of a frozen one, the card is the only record
+			_ = os.Remove(f.card()) // a sidecar of any version ends when its card is gone
+		}
 	}
 	if _, err := life.TryLockContext(ctx, lockRetry); err != nil {
-		return true, fmt.Errorf("the sidecar (process %d) does not stop; kill it, and its servers end with it", found.Pid)
+		holder := "the process that holds " + life.Path()
+		if found.Pid > 0 {
+			holder = fmt.Sprintf("process %d", found.Pid)
+		}
+		return true, fmt.Errorf("the sidecar (%s) does not stop; kill it: its servers end with it, and the next command recovers any edit", holder)
 	}
 	return true, nil
 }

@@ -40,6 +40,8 @@ func (f sharedFiles) card() string { return filepath.Join(f.dir, "sidecar.json")
 // life is locked for as long as a sidecar lives.
 func (f sharedFiles) life() *flock.Flock { return flock.New(filepath.Join(f.dir, "sidecar.lock")) }
 
+const cardFormat = 1
+
 // card is the content of sidecar.json.
 type card struct {
 	Format int `json:"format"`
@@ -91,17 +93,19 @@ func serveShared(ctx context.Context, server *httpapi.Server) error {
 	if err != nil {
 		return err
 	}
-	mine := card{Format: 1, Address: httpapi.Address{URL: url, Token: server.Token, Version: version}, Pid: os.Getpid(), Built: builtAt()}
+	mine := card{Format: cardFormat, Address: httpapi.Address{URL: url, Token: server.Token, Version: version}, Pid: os.Getpid(), Built: builtAt()}
 	if err := state.WriteFile(files.card(), core.Encode(mine)); err != nil {
 		_ = listener.Close()
 		return err
 	}
 	defer func() { _ = os.Remove(files.card()) }()
+	written := state.Stamp(files.card())
 	announce(server, url)
 
 	var calls, lastCall atomic.Int64
 	lastCall.Store(time.Now().UnixNano())
-	go watchIdle(ctx, files, server.Shutdown, func() time.Duration {
+	cardStands := func() bool { return state.Stamp(files.card()) == written }
+	go watchIdle(ctx, cardStands, server.Shutdown, func() time.Duration {
 		if calls.Load() > 0 {
 			return 0
 		}
@@ -116,15 +120,14 @@ func serveShared(ctx context.Context, server *httpapi.Server) error {
 	}))
 }
 
-func watchIdle(ctx context.Context, files sharedFiles, stop func(), idleFor func() time.Duration) {
+func watchIdle(ctx context.Context, cardStands func() bool, stop func(), idleFor func() time.Duration) {
 	limit := defaultIdleExit
 	if seconds, err := strconv.Atoi(os.Getenv(idleExitSetting)); err == nil && seconds > 0 {
 		limit = time.Duration(seconds) * time.Second
 	}
-	mine := state.Stamp(files.card())
 	ticker := time.NewTicker(time.Second)
 	defer ticker.Stop()
-	for idleFor() < limit && state.Stamp(files.card()) == mine {
+	for idleFor() < limit && cardStands() {
 		select {
 		case <-ctx.Done():
 			return

@@ -30,10 +30,10 @@ const (
 // Kinds lists every kind.
 var Kinds = []Kind{Semantic, Debug, Evaluate, Project}
 
-const (
-	formatVersion = 1
-	maxFileBytes  = 64 << 20
-)
+// GrantsFormat is the version of grants.json.
+const GrantsFormat = 1
+
+const maxFileBytes = 64 << 20
 
 // grantFile is grants.json. Entries are oldest first.
 type grantFile struct {
@@ -67,14 +67,14 @@ func (g *Grants) loadLocked() error {
 	if stamp == g.stamp {
 		return nil
 	}
-	file := grantFile{Version: formatVersion}
+	file := grantFile{Version: GrantsFormat}
 	content, err := text.ReadBytes(g.path, maxFileBytes)
 	if err == nil {
 		file.Version = 0
 		err = json.Unmarshal(content, &file)
 	}
-	if err == nil && file.Version != formatVersion {
-		err = fmt.Errorf("its format is version %d, not %d", file.Version, formatVersion)
+	if file.Version > GrantsFormat || err == nil && file.Version != GrantsFormat {
+		err = fmt.Errorf("its format is version %d, not %d", file.Version, GrantsFormat)
 	}
 	if err != nil && !model.Is(err, model.NotFound) {
 		return model.Problemf(model.InvalidConfig,
@@ -125,7 +125,7 @@ func (g *Grants) Set(subject Subject, kind Kind, enabled bool) error {
 		return err
 	}
 
-	next := grantFile{Version: formatVersion}
+	next := grantFile{Version: GrantsFormat}
 	granted := grant{Fingerprint: subject.Fingerprint(), Subject: subject, Kinds: []Kind{kind}}
 	for _, entry := range g.loaded.Grants {
 		others := slices.DeleteFunc(slices.Clone(entry.Kinds), func(k Kind) bool { return k == kind })

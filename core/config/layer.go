@@ -54,6 +54,9 @@ func Merge(layers ...Layer) (Config, error) {
 	for _, layer := range layers {
 		values := maps.Clone(layer.Values)
 		maps.DeleteFunc(values, func(_ string, value any) bool { return value == nil })
+		if err := takeFormat(layer.Origin, values); err != nil {
+			return Config{}, err
+		}
 		encoded, err := json.Marshal(values)
 		if err != nil {
 			err = errors.New("every key must be text")

@@ -1,5 +1,6 @@
 """The sidecar's executable. A new one replaces the old only after it has been seen to run."""
 
+import filecmp
 import hashlib
 import os
 import subprocess
@@ -26,6 +27,11 @@ def _outdated_marker() -> Path:
 def is_outdated() -> bool:
     """Whether the last refresh failed, so that the executable is older than the plugin's code."""
     return _outdated_marker().exists()
+
+
+def differs_from_bundled() -> bool:
+    """Whether the plugin brings an executable other than the installed one."""
+    return _bundled().is_file() and not filecmp.cmp(_bundled(), _installed(), shallow=False)
 
 
 def spare() -> Path:

@@ -11,6 +11,7 @@ import re
 import shutil
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from .refusal import Refusal
@@ -57,6 +58,8 @@ def make_state() -> Path:
         except OSError:
             _LINK.write_text(f"{target}\n", encoding="utf-8")
     state().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):  # users open up the host's whole volume; some mounts keep no modes
+        state().chmod(0o700)
     return state()
 
 

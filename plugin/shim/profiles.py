@@ -5,20 +5,25 @@ import threading
 from typing import Any
 
 from . import folders
-from .refusal import Json
+from .refusal import Json, Refusal
 
 _VERSION = 1
 _lock = threading.Lock()
 
 
 def _read() -> Json:
+    """The notes by root. A damaged file holds none; one of another version is refused, so never overwritten."""
+    path = folders.state() / "profiles.json"
     try:
-        stored = json.loads((folders.state() / "profiles.json").read_bytes())
-    except (OSError, ValueError):
+        stored = json.loads(path.read_bytes())
+        version, roots = stored["version"], stored.get("roots")
+    except (OSError, ValueError, KeyError, TypeError):
         return {}
-    if isinstance(stored, dict) and stored.get("version") == _VERSION and isinstance(stored.get("roots"), dict):
-        return dict(stored["roots"])
-    return {}
+    if version != _VERSION:
+        raise Refusal(
+            "invalid_config", f"{path} has format {version}, not {_VERSION}; update the plugin, or remove the file"
+        )
+    return roots if isinstance(roots, dict) else {}
 
 
 def of_root(root: str) -> dict[str, Json]:

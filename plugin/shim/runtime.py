@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, TypeVar
 
-from . import binary, host
+from . import binary, folders, host
 from .refusal import Refusal
 from .session import Session
 from .sidecar import Sidecar
@@ -62,10 +62,15 @@ class Runtime:
         if self._failed_start and time.monotonic() < self._failed_start[0]:
             raise self._failed_start[1]
         try:
-            return Sidecar(binary.runnable())
+            sidecar = Sidecar(binary.runnable())
+            if sidecar.version != folders.version() and binary.differs_from_bundled():
+                sidecar.stop()  # the plugin's files were replaced without its install hook
+                binary.prepare(print)
+                sidecar = Sidecar(binary.runnable())
         except Refusal as refusal:
             self._failed_start = (time.monotonic() + _RESTART_SECONDS, refusal)
             raise
+        return sidecar
 
     def session(self, agent: host.Agent, scope: host.Scope) -> Session:
         """The agent's session. With another profile's scope, one that serves only to review its grants."""

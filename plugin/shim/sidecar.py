@@ -29,6 +29,7 @@ class Sidecar:
         if self._log.exists():
             self._log.replace(self._log.with_suffix(".previous.log"))
         try:
+            self._log.touch(0o600)
             with self._log.open("wb") as log:
                 self._process = subprocess.Popen(
                     [binary, "sidecar", "--listen", "127.0.0.1:0", "--lease-stdin"],
