@@ -92,13 +92,13 @@ func (c *Checkout) userExcludes(env root.Env) string {
 	for _, config := range []string{settings + "/git/config", home + "/.gitconfig", c.CommonDir + "/config"} {
 		content, _ := text.ReadBytes(config, text.MaxFileBytes)
 		inCore := false
-		for line := range strings.Lines(string(content)) {
-			key, value, _ := strings.Cut(line, "=")
-			switch key = strings.ToLower(strings.TrimSpace(key)); {
-			case strings.HasPrefix(key, "["):
-				inCore = key == "[core]"
-			case inCore && key == "excludesfile":
-				file = strings.Trim(strings.TrimSpace(value), `"`)
+		for line := range strings.Lines(strings.TrimPrefix(string(content), text.BOM)) {
+			if header, opens := strings.CutPrefix(strings.TrimSpace(line), "["); opens {
+				header, line, _ = strings.Cut(header, "]")
+				inCore = strings.EqualFold(header, "core")
+			}
+			if key, value, _ := strings.Cut(line, "="); inCore && strings.EqualFold(strings.TrimSpace(key), "excludesfile") {
+				file = configValue(value)
 			}
 		}
 	}
@@ -109,6 +109,18 @@ func (c *Checkout) userExcludes(env root.Env) string {
 		return filepath.Join(c.Dir, file)
 	}
 	return file
+}
+
+// configValue drops a comment that is not in quotes, and the quotes.
+func configValue(written string) string {
+	quoted := false
+	if end := strings.IndexFunc(written, func(c rune) bool {
+		quoted = quoted != (c == '"')
+		return !quoted && (c == '#' || c == ';')
+	}); end >= 0 {
+		written = written[:end]
+	}
+	return strings.ReplaceAll(strings.TrimSpace(written), `"`, "")
 }
 
 // Tracks reports whether git tracks a file, or any file in a folder. Ignore

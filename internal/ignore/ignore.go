@@ -3,10 +3,8 @@
 package ignore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"codeintel/internal/text"
 )
@@ -28,7 +26,7 @@ type pattern struct {
 func (r *Rules) Add(dir, lines string) *Rules {
 	added := &Rules{outer: r, prefix: strings.TrimSuffix(dir, "/") + "/"}
 	for line := range strings.Lines(strings.TrimPrefix(lines, text.BOM)) {
-		if p, ok := parse(strings.TrimRight(line, "\r\n")); ok {
+		if p, ok := parse(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")); ok {
 			added.patterns = append(added.patterns, p)
 		}
 	}
@@ -67,9 +65,10 @@ func (r *Rules) Ignores(path string, isFolder bool) bool {
 }
 
 func parse(line string) (p pattern, ok bool) {
-	for strings.HasSuffix(line, " ") && !strings.HasSuffix(line, `\ `) {
-		line = line[:len(line)-1]
-	}
+	line, _, _ = strings.Cut(line, "\x00")
+	bare := strings.TrimRight(line, " ")
+	escapes := len(bare) - len(strings.TrimRight(bare, `\`))
+	line = line[:min(len(bare)+escapes%2, len(line))] // an escaped space stays
 	if strings.HasPrefix(line, "#") {
 		return p, false
 	}
@@ -86,68 +85,12 @@ func parse(line string) (p pattern, ok bool) {
 	case !p.anchored && line[0] == '*' && !strings.ContainsAny(line[1:], special):
 		p.matches = func(s string) bool { return strings.HasSuffix(s, line[1:]) }
 	default:
-		expression, err := regexp.Compile("(?s)^" + translate(bytewise(line)) + "$")
-		if err != nil {
-			return p, false // git's malformed patterns match nothing too
+		g, ok := compile(line)
+		if !ok {
+			return p, false
 		}
 		literal := line[:strings.IndexAny(line, special)]
-		p.matches = func(s string) bool { return strings.HasPrefix(s, literal) && expression.MatchString(bytewise(s)) }
+		p.matches = func(s string) bool { return strings.HasPrefix(s, literal) && g.matches(s) }
 	}
 	return p, true
-}
-
-// bytewise makes a character of each byte, since git's ? and [] match one byte.
-func bytewise(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return s
-	}
-	runes := make([]rune, len(s))
-	for i := range len(s) {
-		runes[i] = rune(s[i])
-	}
-	return string(runes)
-}
-
-var bracket = regexp.MustCompile(`^\[([!^]?)(\]?(?:\[:[a-z]+:\]|\\.|[^\]\\])*)\]`)
-
-// translate turns a glob into a regular expression, an invalid one if the glob is.
-func translate(glob string) string {
-	var out strings.Builder
-	for i := 0; i < len(glob); i++ {
-		switch glob[i] {
-		case '*':
-			rest := strings.TrimLeft(glob[i:], "*")
-			spansFolders := len(glob)-len(rest)-i > 1 && (i == 0 || glob[i-1] == '/')
-			i = len(glob) - len(rest) - 1
-			switch {
-			case spansFolders && rest == "":
-				out.WriteString(".+")
-			case spansFolders && rest[0] == '/':
-				out.WriteString("(?:.*/)?")
-				i++
-			default:
-				out.WriteString("[^/]*")
-			}
-		case '?':
-			out.WriteString("[^/]")
-		case '[':
-			parts := bracket.FindStringSubmatch(glob[i:])
-			if parts == nil {
-				return "("
-			}
-			if i += len(parts[0]) - 1; parts[1] == "" {
-				out.WriteString("[" + parts[2] + "]")
-			} else {
-				out.WriteString("(?:[^" + parts[2] + "])")
-			}
-		case '\\':
-			if i++; i == len(glob) {
-				return "("
-			}
-			fallthrough
-		default:
-			out.WriteString(regexp.QuoteMeta(glob[i : i+1]))
-		}
-	}
-	return out.String()
 }

@@ -14,12 +14,12 @@ import (
 )
 
 type repository struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	env root.Env
 }
 
-func newRepository(t *testing.T, files ...string) repository {
+func newRepository(t testing.TB, files ...string) repository {
 	dir, _ := filepath.EvalSymlinks(t.TempDir())
 	r := repository{t, dir + "/work", root.Env{"HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}}
 	for _, name := range files {

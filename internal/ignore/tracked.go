@@ -10,21 +10,29 @@ import (
 	"codeintel/internal/text"
 )
 
-const maxIndexBytes = 512 << 20
+const (
+	maxIndexBytes = 512 << 20
+	// maxPathBytes keeps entries that each repeat the one before from filling the memory.
+	maxPathBytes = 4096
+)
 
 var sha256Repository = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)objectformat\s*=\s*sha256`) })
 
-// readTracked lists, sorted, the paths in git's index file, of version 2, 3 or 4.
-// It stops at the first entry that it cannot read.
+// readTracked lists, sorted, the paths in git's index file.
 func (c *Checkout) readTracked() []string {
 	data, _ := text.ReadBytes(filepath.Join(c.GitDir, "index"), maxIndexBytes)
+	if config, _ := text.ReadBytes(filepath.Join(c.CommonDir, "config"), text.MaxFileBytes); sha256Repository().Match(config) {
+		return indexPaths(data, 32)
+	}
+	return indexPaths(data, 20)
+}
+
+// indexPaths reads an index of version 2, 3 or 4. It stops at the first entry that it cannot read.
+func indexPaths(data []byte, idBytes int) []string {
 	if len(data) < 12 || string(data[:4]) != "DIRC" {
 		return nil
 	}
-	flagsAt := 40 + 20 // after the stat fields and the object id
-	if config, _ := text.ReadBytes(filepath.Join(c.CommonDir, "config"), text.MaxFileBytes); sha256Repository().Match(config) {
-		flagsAt = 40 + 32
-	}
+	flagsAt := 40 + idBytes // after the stat fields and the object id
 	compressed, count := binary.BigEndian.Uint32(data[4:]) == 4, binary.BigEndian.Uint32(data[8:])
 	var paths []string
 	previous := ""
@@ -44,7 +52,7 @@ func (c *Checkout) readTracked() []string {
 			shared = previous[:len(previous)-dropped]
 		}
 		length := bytes.IndexByte(data[at:], 0)
-		if length < 0 {
+		if length < 0 || len(shared)+length > maxPathBytes {
 			break
 		}
 		previous = shared + string(data[at:at+length])

@@ -1,0 +1,84 @@
+package ignore
+
+import (
+	"encoding/binary"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"codeintel/internal/root"
+)
+
+var oddNames = []string{"a/b/c", "a/b/a.py", "a/d", "a/1", "a.b", "a0b", "b", "d", "n", "z", "1", "-", "]", "[", "^", "!", `\`, "a ", " ", "é", "b\r", "A", "a]"}
+
+// ignoredByGit asks git check-ignore about files.
+func (r repository) ignoredByGit(files []string) []string {
+	command := exec.Command("git", "check-ignore", "-z", "--stdin")
+	command.Dir, command.Env, command.Stdin = r.dir, r.env, strings.NewReader("./"+strings.Join(files, "\x00./"))
+	out, err := command.Output()
+	if err != nil && command.ProcessState.ExitCode() != 1 { // 1 means none
+		r.t.Fatalf("git check-ignore: %v", err)
+	}
+	return strings.FieldsFunc(strings.ReplaceAll("\x00"+string(out), "\x00./", "\x00"), func(c rune) bool { return c == 0 })
+}
+
+// Versions of git differ on whether the stars of a**/b span folders.
+var starsAfterText = regexp.MustCompile(`[^/*\n]\*\*`)
+
+func FuzzIgnoreRules(f *testing.F) {
+	for _, rules := range []string{
+		`[\d]`, `[\n]`, `[z-a]`, `[z-ab]`, `/a[.-0]b`, `/a[!x]b`, `[]]`, `[!]]`, `[a-]`, `[--0]`, `[\]-^]`, `[[]`, `[[:alpha:]-z]`,
+		`[[:word:]]`, `[[:a]`, `[[:upper:][:digit:]]`, `[^[:alnum:]]`, `[\`, `\\ `, `a\  `, "b\r\r\n", "b\r", "b\x00c", `a\/d`, `**\/d`,
+		"a/**/", "a/**/**/c", "**/b/**", "***/d", "a//d", "*\n!*/\n!*.py", "??", "[é]?", "a/[/d]", "//", "!",
+	} {
+		f.Add(rules)
+	}
+	r := newRepository(f, oddNames...)
+	f.Fuzz(func(t *testing.T, rules string) {
+		if r.t = t; starsAfterText.MatchString(rules) {
+			return
+		}
+		r.write(".gitignore", rules)
+		matcher := New(root.Root(r.dir), r.env)
+		got := slices.DeleteFunc(slices.Clone(oddNames), func(name string) bool { return !matcher.Ignored(r.dir+"/"+name, false) })
+		if want := r.ignoredByGit(oddNames); !slices.Equal(got, want) {
+			t.Fatalf("%q ignores %q, and in git %q", rules, got, want)
+		}
+	})
+}
+
+func TestTheUsersExcludesAreFoundAsGitFindsThem(t *testing.T) {
+	files := []string{"a.bak", "b.py"}
+	r := newRepository(t, files...)
+	r.write("../my #rules", "*.bak\n")
+	r.write("../mine", "*.bak\n")
+	for _, config := range []string{
+		"[core]\r\n\texcludesfile = ~/mine\r\n", "\xef\xbb\xbf[Core] ; mine\nexcludesFile=~/mine # why\n", "[core] excludesfile = ~/mine",
+		"[core]\nexcludesfile = \"~/my #rules\" ; why\n", "[core]\n# excludesfile = ~/mine\n", "[core \"x\"]\nexcludesfile = ~/mine\n",
+	} {
+		if r.write("../.gitconfig", config); len(r.disagreements(files)) > 0 {
+			t.Errorf("with %q we differ from git", config)
+		}
+	}
+}
+
+// A damaged index yields no more paths than it says it has, and a cut one only true ones.
+func FuzzGitIndex(f *testing.F) {
+	r := newRepository(f, "a/b/c", "a/b/d", "e")
+	r.git("add", ".")
+	for _, version := range []string{"2", "4"} {
+		r.git("update-index", "--index-version", version)
+		index, _ := os.ReadFile(filepath.Join(r.dir, ".git/index"))
+		f.Add(index, uint(150))
+	}
+	f.Fuzz(func(t *testing.T, index []byte, cut uint) {
+		all, some := indexPaths(index, 20), indexPaths(index[:min(cut, uint(len(index)))], 20)
+		if len(all) > 0 && uint32(len(all)) > binary.BigEndian.Uint32(index[8:]) || len(some) > len(all) || !slices.Equal(some, all[:len(some)]) {
+			t.Fatalf("the whole gives %q, and its first %d bytes %q", all, cut, some)
+		}
+	})
+}
