@@ -2,6 +2,7 @@ package edits
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -35,7 +36,7 @@ func (Disk) Exists(path string) (bool, error) {
 }
 
 // Read implements FileSystem.
-func (d Disk) Read(path string) ([]byte, Attributes, error) {
+func (d Disk) Read(path string, limit int) ([]byte, Attributes, error) {
 	if _, err := d.Exists(path); err != nil {
 		return nil, Attributes{}, err
 	}
@@ -54,7 +55,13 @@ func (d Disk) Read(path string) ([]byte, Attributes, error) {
 	if !info.Mode().IsRegular() {
 		return nil, Attributes{}, errNotPlain
 	}
-	content, err := io.ReadAll(file)
+	var content []byte
+	if info.Size() <= int64(limit) {
+		content, err = io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	}
+	if max(info.Size(), int64(len(content))) > int64(limit) {
+		return nil, Attributes{}, fmt.Errorf("%w of %d bytes", errTooLarge, limit)
+	}
 	stat := info.Sys().(*syscall.Stat_t)
 	uid, gid := int(stat.Uid), int(stat.Gid)
 	return content, Attributes{

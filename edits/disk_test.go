@@ -85,7 +85,7 @@ func TestWriteChangesOnlyTheEdit(t *testing.T) {
 
 	check := func(word string) {
 		t.Helper()
-		_, attributes, err := Disk{}.Read(in(r, "run.py"))
+		_, attributes, err := Disk{}.Read(in(r, "run.py"), maxRecordBytes)
 		must(t, err)
 		if attributes.Mode != 0o751|os.ModeSetuid || attributes.UID != owner || hasAttribute && string(attributes.Extended["user.note"]) != "kept" {
 			t.Errorf("attributes %+v", attributes)

@@ -10,8 +10,8 @@ import (
 // durable until it is synced: a file for its bytes, a folder for its names.
 type FileSystem interface {
 	// Read loads a regular file. It fails with errNotPlain for anything else, and
-	// for a path that leads through a link.
-	Read(path string) ([]byte, Attributes, error)
+	// for a path that leads through a link, and with errTooLarge past limit bytes.
+	Read(path string, limit int) ([]byte, Attributes, error)
 	// Exists reports whether anything has this name. It fails with errNotPlain for
 	// a path that leads through a link.
 	Exists(path string) (bool, error)
@@ -50,6 +50,7 @@ type Entry struct {
 
 var (
 	errNotPlain = errors.New("not a regular file, or reached through a link")
+	errTooLarge = errors.New("larger than the limit")
 	errLocked   = errors.New("locked by another process")
 )
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -65,6 +66,11 @@ func (j *Journal) run(r *record, ifChanged string) ([]model.Change, error) {
 	if !validID.MatchString(r.ID) {
 		return nil, model.Problemf(model.InvalidArgument, "%q is not the id of an edit", r.ID)
 	}
+	for _, path := range r.paths() {
+		if !utf8.ValidString(path) { // the journal's JSON would name another file
+			return nil, model.Problemf(model.NotUTF8, "the path %q is not UTF-8, so nothing was written; rename it", path)
+		}
+	}
 	if err := j.clearWay(r); err != nil {
 		return nil, err
 	}
@@ -75,7 +81,9 @@ func (j *Journal) run(r *record, ifChanged string) ([]model.Change, error) {
 		}
 		return nil, fmt.Errorf("nothing was written: %w", err)
 	}
-	if err := j.save(r); err != nil {
+	if err := j.save(r); model.Is(err, model.TooLarge) {
+		return nil, err
+	} else if err != nil {
 		_ = j.drop(j.path(journalFolder, r.Label)) // if it stays, recovery finds nothing to do
 		return nil, model.Problemf(RolledBack,
 			"the journal cannot be written (%v), so no file was changed; free space in %s and try again", err, j.home)
@@ -209,11 +217,15 @@ func (j *Journal) save(r *record) error {
 }
 
 func (j *Journal) load(path string) (*record, error) {
-	encoded, _, err := j.fs.Read(path)
+	encoded, _, err := j.fs.Read(path, maxRecordBytes)
 	if err != nil {
 		return nil, err
 	}
-	return decodeRecord(encoded)
+	r, err := decodeRecord(encoded)
+	if err == nil && filepath.Base(path) != rootKey(r.Root)+"-"+r.ID {
+		return nil, errors.New("its header is of another edit or root than its name")
+	}
+	return r, err
 }
 
 func (j *Journal) drop(path string) error {

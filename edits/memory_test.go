@@ -112,13 +112,16 @@ func (m *memory) add(operation, path string, node *inode) error {
 	return nil
 }
 
-func (m *memory) Read(path string) ([]byte, Attributes, error) {
+func (m *memory) Read(path string, limit int) ([]byte, Attributes, error) {
 	node, err := m.find("read", path)
 	if err != nil {
 		return nil, Attributes{}, err
 	}
 	if node.folder {
 		return nil, Attributes{}, errNotPlain
+	}
+	if len(node.data) > limit {
+		return nil, Attributes{}, errTooLarge
 	}
 	return slices.Clone(node.data), node.attributes, nil
 }

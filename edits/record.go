@@ -16,6 +16,9 @@ import (
 
 const recordVersion = 1
 
+// maxRecordBytes bounds a journal, which is read whole.
+const maxRecordBytes = 1 << 30
+
 // Label says whose edit a journal or an undo record holds.
 type Label struct {
 	ID    string    `json:"id"`
@@ -142,6 +145,17 @@ func (r *record) scratch(dir string) string { return filepath.Join(dir, ".codein
 func (r *record) encode() ([]byte, error) {
 	encoded, err := json.Marshal(r)
 	encoded = append(encoded, '\n')
+	size := len(encoded)
+	for _, s := range r.Steps {
+		for _, side := range s.sides() {
+			size += len(side.content)
+		}
+	}
+	if size > maxRecordBytes {
+		return nil, model.Problemf(model.TooLarge,
+			"the edit's old and new texts are over the limit of %d bytes, so nothing was written; make it in parts", maxRecordBytes)
+	}
+	encoded = slices.Grow(encoded, size-len(encoded))
 	for _, s := range r.Steps {
 		for _, side := range s.sides() {
 			encoded = append(encoded, side.content...)
@@ -168,11 +182,24 @@ func decodeRecord(encoded []byte) (*record, error) {
 			if side.Size < 0 || side.Size > len(rest) || text.Digest(rest[:side.Size]) != side.Digest {
 				return nil, fmt.Errorf("its copy of %s is damaged", side.Path)
 			}
-			if side.Path != filepath.Clean(side.Path) || !r.Root.Contains(side.Path) {
-				return nil, fmt.Errorf("it names %s, which is outside its root", side.Path)
-			}
 			side.content, rest = rest[:side.Size], rest[side.Size:]
 		}
 	}
+	for _, path := range r.paths() {
+		if path != filepath.Clean(path) || !r.Root.Contains(path) || path == r.Root.String() {
+			return nil, fmt.Errorf("it names %s, which is outside its root", path)
+		}
+	}
 	return r, nil
+}
+
+// paths lists every file and folder that the record names.
+func (r *record) paths() []string {
+	paths := slices.Concat(r.Folders, r.Prune)
+	for _, s := range r.Steps {
+		for _, side := range s.sides() {
+			paths = append(paths, side.Path)
+		}
+	}
+	return paths
 }

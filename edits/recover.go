@@ -220,7 +220,7 @@ func (j *Journal) stepsToOriginals(r *record) ([]step, error) {
 	var steps []step
 	for _, original := range starts(r.Steps) {
 		s := step{After: original.side}
-		content, _, err := j.fs.Read(original.path)
+		content, _, err := j.fs.Read(original.path, maxRecordBytes)
 		if err == nil {
 			s.Before = newSide(original.path, content)
 		} else if !errors.Is(err, fs.ErrNotExist) {

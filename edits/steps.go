@@ -25,10 +25,14 @@ func asChanged(err error) (string, bool) {
 
 // check compares a path's bytes with an expectation; times and sizes are never trusted.
 func (j *Journal) check(want expectation) (Attributes, error) {
-	content, attributes, err := j.fs.Read(want.path)
+	size := 0
+	if want.side != nil {
+		size = len(want.side.content)
+	}
+	content, attributes, err := j.fs.Read(want.path, size)
 	absent := errors.Is(err, fs.ErrNotExist)
 	switch {
-	case err != nil && !absent && !errors.Is(err, errNotPlain):
+	case err != nil && !absent && !errors.Is(err, errNotPlain) && !errors.Is(err, errTooLarge):
 		return attributes, err
 	case want.side == nil && absent, want.side != nil && err == nil && bytes.Equal(content, want.side.content):
 		return attributes, nil
@@ -164,11 +168,11 @@ func (j *Journal) revert(r *record, s step) error {
 		return err
 	}
 	if s.inPlace() {
-		content, _, err := j.fs.Read(s.Before.Path)
+		content, _, err := j.fs.Read(s.Before.Path, max(len(s.Before.content), len(s.After.content)))
 		if err == nil && torn(content, s.Before.content, s.After.content) {
 			return j.overwrite(s.Before)
 		}
-		if ignoreAbsent(err) != nil && !errors.Is(err, errNotPlain) {
+		if ignoreAbsent(err) != nil && !errors.Is(err, errNotPlain) && !errors.Is(err, errTooLarge) {
 			return err
 		}
 	}
