@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 
-	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"codeintel/internal/model"
 	"codeintel/internal/strict"
@@ -34,12 +34,14 @@ func ReadFile(path string) (Layer, string, error) {
 		return layer, "", nil
 	}
 	if err == nil {
-		decoder := yaml.NewDecoder(bytes.NewReader(content))
-		if err = decoder.Decode(&layer.Values); errors.Is(err, io.EOF) {
-			err = nil
-		} else if more := new(any); err == nil && (!errors.Is(decoder.Decode(more), io.EOF) && *more != nil) {
-			err = errors.New("it holds more than one document")
-		}
+		// Windows tools write UTF-16, and a review must show the text that counts.
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	}
+	if err == nil {
+		_, err = text.Decode("it", content)
+	}
+	if err == nil {
+		layer.Values, err = decodeYAML(content)
 	}
 	if err != nil {
 		err = model.Problemf(model.InvalidConfig, "%s is not a YAML mapping of settings (%v); correct it", path, err)
@@ -59,7 +61,7 @@ func Merge(layers ...Layer) (Config, error) {
 		}
 		encoded, err := json.Marshal(values)
 		if err != nil {
-			err = errors.New("every key must be text")
+			err = errors.New("every key must be text, and every number finite")
 		} else if err = strict.Decode(encoded, &merged, "key"); err == nil {
 			err = merged.validate()
 		}
