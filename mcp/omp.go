@@ -1,15 +1,14 @@
 package mcp
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"codeintel/core"
+	"github.com/tailscale/hujson"
+
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
@@ -21,7 +20,8 @@ const (
 	OMPEntry  = "lazy-intel"
 	ompSchema = "https://raw.githubusercontent.com/can1357/oh-my-pi/main/packages/coding-agent/src/config/mcp-schema.json"
 	// ompTimeout is the longest index job and then the longest query, in milliseconds.
-	ompTimeout = 1_800_000 + 120_000
+	ompTimeout  = 1_800_000 + 120_000
+	maxOMPBytes = 16 << 20
 )
 
 // superseded are the servers whose jobs this one does.
@@ -41,85 +41,86 @@ func UserOMPFile(env root.Env) string {
 	return filepath.Join(env.Get("HOME"), ".omp", "agent", "mcp.json")
 }
 
-// ompConfig is a configuration file, with all that we do not change kept as it was.
-type ompConfig struct {
-	top, servers object
-	disabled     []string
-}
-
-func readOMP(path string) (c ompConfig, err error) {
-	content, err := text.ReadBytes(path, 16<<20)
+// readOMP gives an empty document for a file that does not exist.
+func readOMP(path string) (*document, error) {
+	content, err := text.ReadBytes(path, maxOMPBytes)
 	if _, absent := os.Stat(path); errors.Is(absent, fs.ErrNotExist) {
-		return c, nil
+		content = []byte("{}\n")
 	} else if err != nil {
-		return c, err
+		return nil, err
 	}
-	content = bytes.TrimPrefix(content, []byte(text.BOM))
-	fault := ""
-	if err := json.Unmarshal(content, new(json.RawMessage)); err != nil {
-		fault = "it is not valid JSON (" + err.Error() + ")"
-	} else if !c.top.decode(content) {
-		fault = "its top level is not an object"
-	} else if servers := c.top.get("mcpServers"); servers != nil && !c.servers.decode(servers) {
-		fault = "mcpServers is not an object"
-	} else if disabled := c.top.get("disabledServers"); disabled != nil && !decodeStrings(disabled, &c.disabled) {
-		fault = "disabledServers is not a list of strings"
+	d, err := parseOMP(content)
+	if err != nil {
+		return nil, model.Problemf(model.InvalidConfig, "%s was left as it is: %v; correct it and run this again", path, err)
 	}
-	if fault != "" {
-		return c, model.Problemf(model.InvalidConfig, "%s was left as it is: %s; correct it and run this again", path, fault)
-	}
-	return c, nil
+	return d, nil
 }
 
-func decodeStrings(raw json.RawMessage, into *[]string) bool {
-	var items []*string
-	return json.Unmarshal(raw, &items) == nil && items != nil && !slices.Contains(items, nil) && json.Unmarshal(raw, into) == nil
+func parseOMP(content []byte) (*document, error) {
+	d, err := parseDocument(content)
+	if err != nil {
+		return nil, err
+	}
+	if d.top().get("mcpServers") != nil && d.top().child("mcpServers").Object == nil {
+		return nil, errors.New("mcpServers is not an object")
+	}
+	if _, ok := d.top().texts("disabledServers"); !ok {
+		return nil, errors.New("disabledServers is not a list of strings")
+	}
+	return d, nil
+}
+
+func addEntry(top object, program, cwd string) {
+	if top.get("$schema") == nil {
+		top.insert(0, "$schema", literal(ompSchema))
+	}
+	if top.get("mcpServers") == nil {
+		top.set("mcpServers", &hujson.Object{})
+	}
+	servers := top.child("mcpServers")
+	kept := servers.child(OMPEntry).child("env").members()
+	servers.set(OMPEntry, &hujson.Object{})
+	servers.remove(superseded)
+
+	entry := servers.child(OMPEntry)
+	entry.set("type", literal("stdio"))
+	entry.set("command", literal(program))
+	entry.add("args", "serve")
+	entry.set("timeout", literal(ompTimeout))
+	entry.set("env", &hujson.Object{})
+	env := entry.child("env")
+	for _, variable := range ompVariables {
+		env.set(variable[0], literal(variable[1]))
+	}
+	for _, variable := range kept {
+		env.set(keyOf(variable), variable.Value.Value)
+	}
+	if cwd != "" {
+		entry.set("cwd", literal(cwd))
+	}
+
+	disabled, _ := top.texts("disabledServers")
+	for _, name := range superseded {
+		if !slices.Contains(disabled, name) {
+			top.add("disabledServers", name)
+		}
+	}
 }
 
 // InstallOMP merges our entry into a configuration file. Cwd is empty for the user's own file.
 func InstallOMP(path, program, cwd string) error {
-	c, err := readOMP(path)
+	d, err := readOMP(path)
 	if err != nil {
 		return err
 	}
-	var old, oldEnv, env, entry object
-	_ = old.decode(c.servers.get(OMPEntry)) && oldEnv.decode(old.get("env")) // an entry of another shape has nothing to keep
-	for _, variable := range ompVariables {
-		env.set(variable[0], variable[1])
-	}
-	for _, kept := range oldEnv {
-		env.set(kept.key, kept.value)
-	}
-	entry.set("type", "stdio")
-	entry.set("command", program)
-	entry.set("args", []string{"serve"})
-	entry.set("timeout", ompTimeout)
-	entry.set("env", env)
-	if cwd != "" {
-		entry.set("cwd", cwd)
-	}
-	c.servers = slices.DeleteFunc(c.servers, func(m member) bool { return slices.Contains(superseded, m.key) })
-	c.servers.set(OMPEntry, entry)
-	var disabled []string
-	for _, name := range append(c.disabled, superseded...) {
-		if !slices.Contains(disabled, name) {
-			disabled = append(disabled, name)
-		}
-	}
-	if c.top.get("$schema") == nil {
-		c.top = slices.Insert(c.top, 0, member{"$schema", core.Encode(ompSchema)})
-	}
-	c.top.set("mcpServers", c.servers)
-	c.top.set("disabledServers", disabled)
-
-	var out bytes.Buffer
+	addEntry(d.top(), program, cwd)
 	// A link, as into a folder of dotfiles, stays a link.
 	target, err := root.Canonical(path)
-	if err = errors.Join(err, json.Indent(&out, core.Encode(c.top), "", "  ")); err == nil {
+	if err == nil {
 		err = os.MkdirAll(filepath.Dir(target), 0o755)
 	}
 	if err == nil {
-		err = state.WriteFile(target, append(out.Bytes(), '\n'))
+		err = state.WriteFile(target, d.bytes())
 	}
 	if err != nil {
 		return model.Problemf(model.Unreadable, "%s cannot be written (%v); check its folder's permissions", path, err)
@@ -130,9 +131,16 @@ func InstallOMP(path, program, cwd string) error {
 // StillEnabled lists the superseded servers that the user's own file has on. OMP
 // heeds disabledServers only there, so a project's file cannot switch them off.
 func StillEnabled(userFile string) []string {
-	c, _ := readOMP(userFile) // what cannot be read enables nothing
-	return slices.DeleteFunc(slices.Clone(superseded), func(name string) bool {
-		var entry object
-		return !entry.decode(c.servers.get(name)) || string(entry.get("enabled")) == "false" || slices.Contains(c.disabled, name)
-	})
+	var enabled []string
+	if d, err := readOMP(userFile); err == nil { // what cannot be read enables nothing
+		disabled, _ := d.top().texts("disabledServers")
+		for _, name := range superseded {
+			entry := d.top().child("mcpServers").child(name)
+			switchedOff := entry.get("enabled") != nil && entry.get("enabled").Value.Kind() == 'f'
+			if entry.Object != nil && !switchedOff && !slices.Contains(disabled, name) {
+				enabled = append(enabled, name)
+			}
+		}
+	}
+	return enabled
 }

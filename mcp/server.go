@@ -9,10 +9,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"log/slog"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"codeintel/core/access"
 	"codeintel/core/intel"
@@ -26,6 +28,7 @@ const (
 	defaultProtocol = "2025-03-26"
 	// bootDelay is how long the first index build leaves the cores to a handshake that is slow to come.
 	bootDelay = 500 * time.Millisecond
+	maxCalls  = 256
 
 	instructions = "Use code_intel before grepping or reading many files. Give a query to find code by what it does; " +
 		"a symbol for its definition; operation references, with symbol and relativePath, for its uses; impact before changing it; " +
@@ -53,8 +56,9 @@ type server struct {
 	// shaken and started are each called when the client first gets that far.
 	shaken, started func()
 
-	mu    sync.Mutex // guards calls
-	calls map[string]*context.CancelFunc
+	mu      sync.Mutex // guards calls and running
+	calls   map[string]*context.CancelFunc
+	running int // more than len(calls) if an id is used twice
 }
 
 // Serve answers requests until the input or ctx ends, and then ends all that it started.
@@ -126,8 +130,8 @@ func (s *server) read(ctx context.Context, in io.Reader) {
 		case tooLong:
 			s.reply(nil, nil, &failure{parseError, "Parse error: the line is over 16 MiB"})
 		case len(line) == 0:
-		case !json.Valid(line):
-			s.reply(nil, nil, &failure{parseError, "Parse error: send one JSON-RPC message per line"})
+		case !json.Valid(line) || !utf8.Valid(line):
+			s.reply(nil, nil, &failure{parseError, "Parse error: send one JSON-RPC message per line, in UTF-8"})
 		case line[0] != '{' || json.Unmarshal(line, &r) != nil:
 			s.reply(r.ID, nil, &failure{invalidRequest, "Invalid Request: send one JSON-RPC object per line"})
 		default:
@@ -177,16 +181,21 @@ func (s *server) handle(ctx context.Context, r request) {
 
 // spawn runs a tool beside the other requests. One that was cancelled gets no reply.
 func (s *server) spawn(ctx context.Context, id json.RawMessage, name string, arguments json.RawMessage) {
-	ctx, cancel := context.WithCancel(ctx)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.running >= maxCalls {
+		s.reply(id, nil, &failure{refused, fmt.Sprintf("%d calls are under way, which is the limit; wait for one or cancel it", maxCalls)})
+		return
+	}
+	ctx, cancel := context.WithCancel(ctx)
 	s.calls[string(id)] = &cancel
+	s.running++
 	go func() { // closing the host waits for its call
 		defer cancel()
 		s.started()
 		result, err := s.call(ctx, name, arguments)
 		s.mu.Lock()
-		if s.calls[string(id)] == &cancel {
+		if s.running--; s.calls[string(id)] == &cancel {
 			delete(s.calls, string(id))
 		}
 		s.mu.Unlock()
