@@ -59,10 +59,21 @@ A failure of its own exits with 1, never with the 2 that would block the agent.`
 	}
 }
 
+// readEvent does not wait for the input to close.
+func readEvent(in io.Reader) (event hookEvent, err error) {
+	limited := &io.LimitedReader{R: in, N: maxEventBytes}
+	if err = json.NewDecoder(limited).Decode(&event); err != nil && limited.N == 0 {
+		return event, fmt.Errorf("the event is over the limit of %d bytes; run `codeintel check` on the file", maxEventBytes)
+	} else if err != nil {
+		return event, fmt.Errorf("standard input is not a hook event in JSON (%w); see `codeintel hook --help`", err)
+	}
+	return event, nil
+}
+
 func answerHook(ctx context.Context, kind string) (map[string]any, error) {
-	var event hookEvent
-	if err := json.NewDecoder(io.LimitReader(os.Stdin, maxEventBytes)).Decode(&event); err != nil {
-		return nil, fmt.Errorf("standard input is not a hook event in JSON (%w); see `codeintel hook --help`", err)
+	event, err := readEvent(os.Stdin)
+	if err != nil {
+		return nil, err
 	}
 	// The agent's shell may wander, but its project stays, and with it the memory of the turn.
 	cwd, err := filepath.Abs(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), event.Cwd))

@@ -71,6 +71,9 @@ func signature(source string) string {
 }
 
 func (p *preview) describe() string {
+	if p == nil {
+		return "..."
+	}
 	if p.Type != "object" || p.Subtype == "date" || p.Subtype == "regexp" || p.Subtype == "null" || p.Subtype == "error" {
 		return describePart(p.Type, p.Description)
 	}

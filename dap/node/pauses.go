@@ -7,6 +7,8 @@ import (
 	"time"
 
 	godap "github.com/google/go-dap"
+
+	"codeintel/internal/text"
 )
 
 // stop is a pause that the client has been told of.
@@ -65,7 +67,7 @@ func (t *target) paused(event pausedEvent) {
 
 // atDebuggerStatement tells the boot script's own pauses from steps through it.
 func atDebuggerStatement(top callFrame) bool {
-	return strings.TrimSpace(strings.Split(string(bootScript), "\n")[top.Location.Line]) == "debugger;"
+	return strings.TrimSpace(text.New(string(bootScript)).Line(top.Location.Line+1)) == "debugger;"
 }
 
 // arrived handles a pause at a breakpoint, after a step, on request or at a debugger statement.

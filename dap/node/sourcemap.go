@@ -58,7 +58,9 @@ func loadSourceMap(script, mapURL string) (*sourceMap, error) {
 	}
 	return &sourceMap{sources: raw.Sources, mappings: sync.OnceValue(func() (mappings []*sourcemap.Mapping) {
 		defer func() { _ = recover() }() // it panics on an index out of range; such a map maps nothing
-		mappings = raw.DecodedMappings()
+		mappings = slices.DeleteFunc(raw.DecodedMappings(), func(m *sourcemap.Mapping) bool {
+			return m.GeneratedColumn < 0 || m.OriginalFile != "" && (m.OriginalLine < 1 || m.OriginalColumn < 0)
+		})
 		slices.SortStableFunc(mappings, func(a, b *sourcemap.Mapping) int {
 			return cmp.Or(cmp.Compare(a.GeneratedLine, b.GeneratedLine), cmp.Compare(a.GeneratedColumn, b.GeneratedColumn))
 		})

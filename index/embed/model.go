@@ -66,7 +66,7 @@ func load(dir string, immutable bool) (*Model, error) {
 }
 
 func (m *Model) check() error {
-	if len(m.rows.Shape) != 2 || m.Dimensions() == 0 || m.Dimensions() > 4096 {
+	if len(m.rows.Shape) != 2 || m.Dimensions() <= 0 || m.Dimensions() > 4096 {
 		return fmt.Errorf("it has no table named embeddings")
 	}
 	for _, perToken := range []tensor{m.weights, m.mapping} {
@@ -144,6 +144,9 @@ func (e *Encoder) Encode(lines ...[]byte) []float32 {
 		return e.vector
 	}
 	scale := float32(1 / math.Sqrt(squares))
+	if scale > math.MaxFloat32 {
+		scale = 0 // too small to have a direction
+	}
 	for i := range e.vector {
 		e.vector[i] *= scale
 	}

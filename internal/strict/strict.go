@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"reflect"
@@ -29,7 +30,7 @@ func Decode(data []byte, into any, noun string) error {
 	if err := decoder.Decode(&value); err != nil {
 		return fmt.Errorf("not valid JSON (%w); send one JSON object", err)
 	}
-	if decoder.More() {
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return errors.New("more follows the JSON object; send only one")
 	}
 	value, err := checker{noun}.conform(value, reflect.TypeOf(into).Elem(), "")
