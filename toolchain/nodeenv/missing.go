@@ -20,7 +20,16 @@ var (
 	// Names and modules that only some package's global declarations provide.
 	ambient = regexp.MustCompile(`Do you need to install type definitions|on type 'ImportMeta'|(?:module|import of) '(?:\w+:[^']*|[^']*\.(?:s?css|svg|png|jpg|vue))'`)
 	// The errors that an import without types brings about further on.
-	knockOnCodes = []string{"7006", "7026", "7031", "7053", "7019", "18046", "2578"}
+	knockOnCodes = []string{"7006", "7017", "7026", "7031", "7053", "7019", "18046", "2578", "4127"}
+	knockOnTypes = regexp.MustCompile(`^(?:Property '[^']+' does not exist on type|Type|Argument of type) '(?:\{\}|unknown|\w+<unknown(?:, unknown)*>)'|in the base class 'any'`)
+	// What @types/node declares where the settings leave out the DOM's library.
+	nodeGlobal = regexp.MustCompile(`^Cannot find name(?:space)? '(?:NodeJS|console|global|process|Buffer\w*|__dirname|__filename|` +
+		`(?:set|clear)(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone|performance|crypto|atob|btoa|` +
+		`fetch|Request(?:Init)?|Response(?:Init)?|Headers|FormData|Blob|File|URL|URLSearchParams|Abort(?:Signal|Controller)|` +
+		`Event(?:Target)?|Text(?:En|De)coder|(?:Readable|Writable|Transform)Stream|WebSocket|DOMException|(?:Async)?Disposable(?:Stack)?)'` +
+		`|^Property '(?:asyncD|d)ispose' does not exist on type 'SymbolConstructor'`)
+	// Errors that another value of a compiler option would not give.
+	dependsOnOptions = regexp.MustCompile(`Do you need to change your target library|when the '--\w+' (?:option|flag)|using the '--?\w+' flag|only available when targeting`)
 )
 
 // FoldMissing replaces the errors that come of declared packages not being installed
@@ -32,6 +41,12 @@ func FoldMissing(path, checkout string, found []model.Diagnostic) (kept []model.
 		if name == "" && ambient.MatchString(d.Message) {
 			name = anyMissing(filepath.Dir(path), checkout)
 		}
+		if name == "" && nodeGlobal.MatchString(d.Message) {
+			name = firstMissing([]string{"@types/node"}, filepath.Dir(path), checkout)
+		}
+		if name == "" && dependsOnOptions.MatchString(d.Message) {
+			name = firstMissing(readSettings(ConfigOf(path, checkout), 0).bases, filepath.Dir(path), checkout)
+		}
 		if name != "" {
 			missing = append(missing, name)
 		} else {
@@ -41,7 +56,9 @@ func FoldMissing(path, checkout string, found []model.Diagnostic) (kept []model.
 	if len(missing) == 0 {
 		return found, nil
 	}
-	kept = slices.DeleteFunc(kept, func(d model.Diagnostic) bool { return slices.Contains(knockOnCodes, d.Code) })
+	kept = slices.DeleteFunc(kept, func(d model.Diagnostic) bool {
+		return slices.Contains(knockOnCodes, d.Code) || knockOnTypes.MatchString(d.Message)
+	})
 	dir := checkout
 	for above := range upward(filepath.Dir(path), checkout) {
 		if _, declared := readManifest(above).wanted(missing[0]); declared {
@@ -63,6 +80,13 @@ func notInstalled(dir, checkout string) string {
 				names = append(names, name)
 			}
 		}
+	}
+	// The checkout's own packages are rarely what is lacking: they resolve to their source.
+	if foreign := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		version, _ := m.wanted(name)
+		return strings.HasPrefix(version, "workspace:")
+	}); len(foreign) > 0 {
+		names = foreign
 	}
 	slices.Sort(names)
 	list := strings.Join(names[:min(len(names), named)], ", ")
@@ -86,6 +110,11 @@ func missingPackage(message, dir, checkout string) string {
 		}
 		suspects = append(suspects, name, "@types/"+strings.ReplaceAll(strings.TrimPrefix(name, "@"), "/", "__"))
 	}
+	return firstMissing(suspects, dir, checkout)
+}
+
+// firstMissing is the first of these packages that is declared and not installed, or "".
+func firstMissing(suspects []string, dir, checkout string) string {
 	for _, name := range suspects {
 		for above := range upward(dir, checkout) {
 			if _, declared := readManifest(above).wanted(name); declared && !installed(name, dir) {

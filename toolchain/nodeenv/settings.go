@@ -15,6 +15,7 @@ const extendsLimit = 10
 type settings struct {
 	CheckJS                         *bool
 	OutDir, DeclarationDir, RootDir string
+	bases                           []string // the packages whose settings these extend
 }
 
 func readSettings(path string, depth int) settings {
@@ -40,7 +41,10 @@ func readSettings(path string, depth int) settings {
 			base := readSettings(findBase(dir, name), depth+1)
 			own = settings{
 				cmp.Or(own.CheckJS, base.CheckJS), cmp.Or(own.OutDir, base.OutDir),
-				cmp.Or(own.DeclarationDir, base.DeclarationDir), cmp.Or(own.RootDir, base.RootDir),
+				cmp.Or(own.DeclarationDir, base.DeclarationDir), cmp.Or(own.RootDir, base.RootDir), append(own.bases, base.bases...),
+			}
+			if !strings.HasPrefix(name, ".") {
+				own.bases = append(own.bases, packageOf(name))
 			}
 		}
 	}
