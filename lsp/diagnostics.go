@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"codeintel/internal/model"
+	"codeintel/internal/text"
 )
 
 // The values of the quirk "verdict".
@@ -21,6 +22,9 @@ type Verdict struct {
 	Stray bool
 	// Trouble is what the server says it could not load.
 	Trouble string
+	// Tried holds the texts that stood in for the disk's, by path; nil is a file that
+	// was gone. Whoever laid them over the project fills it in.
+	Tried map[string]*text.Text
 }
 
 type wireDiagnostic struct {

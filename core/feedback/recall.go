@@ -161,7 +161,7 @@ func (p past) diagnose(ctx context.Context, route *workspace.Route, session *lsp
 	if err == nil && verdict.Diagnostics == nil {
 		err = model.Problemf(model.Timeout, "%s", verdict.Reason)
 	}
-	doc.Path, into.text = path, doc.Text
+	doc.Path, into.text, verdict.Tried = path, doc.Text, p.texts
 	for i := range verdict.Diagnostics {
 		d := &verdict.Diagnostics[i]
 		d.Path, d.Message = path, strings.ReplaceAll(d.Message, shadow.Inside(route.Dir), route.Dir)

@@ -124,7 +124,7 @@ func (p project) Visit(ctx context.Context, overlay verify.Overlay, paths []stri
 				if doc, err := session.Open(shadow.Inside(path)); err != nil {
 					server = noServer{model.Problemf(model.Unsupported, "%v", err)}
 				} else {
-					server = trial{route, session, shadow, doc}
+					server = trial{route, session, shadow, doc, overlay}
 				}
 				if err := visit(path, server); err != nil {
 					return err
@@ -162,6 +162,7 @@ type trial struct {
 	session *lsp.Session
 	shadow  workspace.Shadow
 	doc     lsp.Document
+	overlay verify.Overlay
 }
 
 func (t trial) Definitions(ctx context.Context, at model.Offset) ([]verify.Site, error) {
@@ -181,7 +182,7 @@ func (t trial) Diagnostics(ctx context.Context) ([]model.Diagnostic, error) {
 		return nil, err
 	}
 	doc := t.doc
-	doc.Path = t.shadow.Outside(doc.Path)
+	doc.Path, verdict.Tried = t.shadow.Outside(doc.Path), t.overlay
 	checked := t.route.Interpret(doc, verdict, nil)
 	if checked.Status != model.Current {
 		return nil, model.Problemf(model.Unsupported, "%s has no verdict that is tied to its text (%s: %s); check it after applying",

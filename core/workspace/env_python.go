@@ -55,12 +55,12 @@ func (w *Workspace) pythonEnvironment(ctx context.Context, server catalog.Server
 	case "ty":
 		env.Settings = map[string]any{"ty": map[string]any{"configuration": map[string]any{"environment": python.ForTy()}}}
 		env.Refine = func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
-			return python.ReviewImports(doc.Path, verdict.Diagnostics)
+			return python.ReviewImports(pyenv.File{Path: doc.Path, Text: doc.Text}, verdict.Diagnostics)
 		}
 	default:
 		env.Unchecked, env.Outside = python.Unchecked, python.Unsearched
 		env.Refine = func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
-			return python.Review(doc.Path, verdict.Diagnostics)
+			return python.Review(pyenv.File{Path: doc.Path, Text: doc.Text, Tried: verdict.Tried}, verdict.Diagnostics)
 		}
 	}
 	if python.LacksDjangoStubs() {

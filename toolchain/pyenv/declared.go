@@ -16,35 +16,38 @@ type declaredCache struct {
 }
 
 type declaredNames struct {
-	seen  *observer
-	names []string
+	seen *observer
+	// direct are the project's own choice; locked has their dependencies too.
+	direct, locked []string
 }
 
-// in lists the distributions that the manifests and lock files in dirs name.
-func (c *declaredCache) in(dirs []string) []string {
+// in lists the distributions that the manifests in dirs name, and those together
+// with the ones in lock files.
+func (c *declaredCache) in(dirs []string) (direct, all []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var all []string
 	for _, dir := range dirs {
 		known, found := c.byDir[dir]
 		if !found || known.seen.changed() {
 			known.seen = new(observer)
-			known.names = append(readDeclared(known.seen, dir), readLocked(known.seen, dir)...)
+			known.direct, known.locked = readDeclared(known.seen, dir), readLocked(known.seen, dir)
 			if c.byDir == nil {
 				c.byDir = map[string]declaredNames{}
 			}
 			c.byDir[dir] = known
 		}
-		all = append(all, known.names...)
+		direct, all = append(direct, known.direct...), slices.Concat(all, known.direct, known.locked)
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	return sortedSet(direct), sortedSet(all)
 }
 
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
 var (
-	requirementName = regexp.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*($|[\[<>=!~;@(#\\]|\s\d)`)
-	eggName         = regexp.MustCompile(`#egg=([\w.-]+)`)
-	includedFile    = regexp.MustCompile(`^\s*(?:-r|--requirement)[\s=]*(\S+)`)
+	requirementName  = regexp.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*($|[\[<>=!~;@(#\\]|\s\d)`)
+	requirementEntry = regexp.MustCompile(`.+(?:\n[ \t]+.*)*`)
+	eggName          = regexp.MustCompile(`#egg=([\w.-]+)`)
+	includedFile     = regexp.MustCompile(`^\s*(?:-r|--requirement)[\s=]*(\S+)`)
 	// A package of a lock file, unless its source is a folder of the project.
 	lockedPackage = regexp.MustCompile(`\[\[packages?\]\]\nname = "([^"]+)"\n(?:version = .*\n)?(source = \{ (?:editable|virtual|directory))?`)
 	setupLists    = regexp.MustCompile(`(?s)(?:install_requires|tests_require)\s*=\s*\[(.*?)\]\s*[,)\n]|extras_require\s*=\s*\{(.*?)\}`)
@@ -86,14 +89,23 @@ func readDeclared(seen *observer, dir string) []string {
 			lines = append(lines, line)
 		}
 	}
+	names := requiredBy(lines)
+	for _, file := range requirementFiles(seen, dir) {
+		names = append(names, file.direct...)
+	}
 	own := normalize(manifest.at("project", "name").text())
+	return slices.DeleteFunc(names, func(name string) bool { return name == own })
+}
+
+// requiredBy lists the distributions that lines of requirements name.
+func requiredBy(lines []string) []string {
 	var names []string
-	for _, line := range append(lines, requirementLines(seen, dir)...) {
+	for _, line := range lines {
 		match := eggName.FindStringSubmatch(line)
 		if match == nil {
 			match = requirementName.FindStringSubmatch(line)
 		}
-		if match != nil && normalize(match[1]) != own && match[1] != "python" {
+		if match != nil && match[1] != "python" {
 			names = append(names, normalize(match[1]))
 		}
 	}
@@ -110,12 +122,21 @@ func readLocked(seen *observer, dir string) []string {
 			}
 		}
 	}
+	for _, file := range requirementFiles(seen, dir) {
+		names = append(names, file.all...)
+	}
 	return names
 }
 
-// requirementLines reads the requirements files of a folder and those they include.
-func requirementLines(seen *observer, dir string) []string {
-	var files, lines []string
+type requirementFile struct {
+	path        string
+	direct, all []string
+}
+
+// requirementFiles reads the requirements files of a folder and those they include.
+func requirementFiles(seen *observer, dir string) []requirementFile {
+	var files []string
+	var read []requirementFile
 	for _, place := range [][2]string{{"", "*requirements*.txt"}, {"", "*requirements*.in"}, {"requirements", "*.txt"}, {"requirements", "*.in"}} {
 		for _, name := range seen.list(filepath.Join(dir, place[0]), place[1]) {
 			files = append(files, filepath.Join(dir, place[0], name))
@@ -128,8 +149,19 @@ func requirementLines(seen *observer, dir string) []string {
 			if included := includedFile.FindStringSubmatch(line); included != nil {
 				files = distinct(append(files, resolve(filepath.Dir(files[i]), included[1])))
 			}
-			lines = append(lines, line)
+		}
+		read = append(read, requirementFile{files[i], directRequirements(content), requiredBy(strings.Split(content, "\n"))})
+	}
+	return read
+}
+
+// directRequirements leaves out what a compiled file has only "via" other packages.
+func directRequirements(content string) []string {
+	var names []string
+	for _, entry := range requirementEntry.FindAllString(content, -1) {
+		if _, via, compiled := strings.Cut(entry, "# via"); !compiled || strings.Contains(via, "-r ") {
+			names = append(names, requiredBy(strings.Split(entry, "\n"))...)
 		}
 	}
-	return lines
+	return names
 }

@@ -4,13 +4,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"codeintel/internal/model"
+	"codeintel/internal/text"
 )
 
 // djangoProject tells the attributes that Django makes at run time (id, order_id,
@@ -18,11 +16,17 @@ import (
 type djangoProject struct {
 	dir       string
 	libraries []string // folders whose packages may hold models
+	roots     []string // where imports are looked for
 	noStubs   error
+	// unconfigured: the project has neither Pyright settings nor Django stubs, so
+	// nobody has chosen how strict the checker is to be.
+	unconfigured bool
 
-	mu    sync.Mutex // guards files and index
-	files map[string]scannedFile
-	index *modelIndex // nil until a finding needs it
+	mu       sync.Mutex                 // guards all below
+	files    map[string]scannedFile     // the project's, and the models of libraries
+	index    *modelIndex                // of files; nil until a finding needs it
+	followed map[string]scannedFile     // the modules that imports have led to
+	tried    map[*text.Text]djangoFacts // of the latest trial
 }
 
 type scannedFile struct {
@@ -42,17 +46,18 @@ func (e *Environment) addDjango() {
 	if !has(e.imports, "django/__init__.py") && !e.declaresDjango() {
 		return
 	}
-	e.django = &djangoProject{dir: e.request.Dir, libraries: e.python.sites}
+	e.django = &djangoProject{dir: e.request.Dir, libraries: e.python.sites, roots: append([]string{e.request.Dir}, e.imports...), followed: map[string]scannedFile{}}
 	if stubs := []string{e.settings.stubPath}; has(append(own, e.imports...), "django-stubs") || has(stubs, "django") || has(stubs, "django-stubs") {
 		e.note("Django: the project's own stubs are used")
 		return
 	}
+	e.django.unconfigured = e.settings.file == ""
 	if e.request.DjangoStubs == nil {
 		return
 	}
 	stubs, err := e.request.DjangoStubs()
 	if e.django.noStubs = err; err == nil {
-		e.imports = append(e.imports, stubs)
+		e.imports, e.django.roots = append(e.imports, stubs), append(e.django.roots, stubs)
 		e.django.libraries = append(slices.Clone(e.python.sites), stubs)
 		e.note("Django: the pinned django-stubs are used, since the project has none")
 	}
@@ -62,56 +67,9 @@ func (e *Environment) addDjango() {
 func (e *Environment) LacksDjangoStubs() bool { return e.django != nil && e.django.noStubs != nil }
 
 func (e *Environment) declaresDjango() bool {
-	return slices.Contains(readDeclared(e.seen, e.request.Dir), "django")
-}
-
-var (
-	unknownAttribute = regexp.MustCompile(`^Cannot (?:access|assign to) attribute "(\w+)" for class "([^"]+)"\s*[\s\x{a0}]*Attribute "\w+" is unknown`)
-	userMismatch     = regexp.MustCompile(`^(?:Argument of type|Type) "([^"]+)" (?:cannot be assigned to parameter "\w+" of|is not assignable to (?:declared|return)) type "([^"]+)"`)
-	// Models, forms and admin classes replace these of their bases; that is how Django is used.
-	replacedByDesign = regexp.MustCompile(`^"(Meta|Media|objects)" overrides symbol of same name|^Type ".*" is not assignable to declared type "cached_property\[`)
-)
-
-func (d *djangoProject) review(found []model.Diagnostic, notes []string) ([]model.Diagnostic, []string) {
-	if d.noStubs != nil && len(found) > 0 {
-		notes = append(notes, "correct Django code may show errors, since "+d.noStubs.Error())
-	}
-	found = slices.DeleteFunc(found, func(diagnostic model.Diagnostic) bool { return replacedByDesign.MatchString(diagnostic.Message) })
-	if !slices.ContainsFunc(found, needsModels) {
-		return found, notes
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	// Known files are enough to confirm an explanation; only a missing one calls for a walk.
-	if d.index == nil || d.factsChanged() || slices.ContainsFunc(found, func(diagnostic model.Diagnostic) bool {
-		return needsModels(diagnostic) && !d.index.explains(diagnostic)
-	}) {
-		d.scan()
-	}
-	return slices.DeleteFunc(found, d.index.explains), notes
-}
-
-func needsModels(diagnostic model.Diagnostic) bool {
-	mismatch := userMismatch.FindStringSubmatch(diagnostic.Message)
-	return mismatch != nil && isUserType(mismatch[1]) || unknownAttribute.MatchString(diagnostic.Message)
-}
-
-func isUserType(printed string) bool {
-	return !slices.ContainsFunc(strings.Split(printed, " | "), func(part string) bool { return !slices.Contains(userTypes, part) })
-}
-
-func (m *modelIndex) explains(diagnostic model.Diagnostic) bool {
-	if match := unknownAttribute.FindStringSubmatch(diagnostic.Message); match != nil {
-		return m.has(match[2], match[1])
-	}
-	match := userMismatch.FindStringSubmatch(diagnostic.Message)
-	if match == nil || !isUserType(match[1]) {
-		return false
-	}
-	accepted, _ := m.lineage(m.userModel)
-	return slices.ContainsFunc(strings.Split(match[2], " | "), func(part string) bool {
-		return part == "_User" || slices.Contains(accepted, part)
-	})
+	dir := e.request.Dir
+	return slices.Contains(readDeclared(e.seen, dir), "django") ||
+		slices.ContainsFunc(requirementFiles(e.seen, dir), func(file requirementFile) bool { return slices.Contains(file.all, "django") })
 }
 
 func (d *djangoProject) factsChanged() bool {
@@ -130,21 +88,12 @@ func (d *djangoProject) factsChanged() bool {
 func (d *djangoProject) scan() {
 	files := map[string]scannedFile{}
 	visit := func(path string) {
-		info, err := os.Stat(path)
-		if err != nil {
-			return
+		if file, found := d.files[path].refreshed(path); found {
+			files[path] = file
 		}
-		file := d.files[path]
-		if !sameStamp(info, file.info) {
-			file = scannedFile{djangoFacts: scanDjango(path, readText(path))}
-			if time.Since(info.ModTime()).Abs() > clockTick {
-				file.info = info
-			}
-		}
-		files[path] = file
 	}
 	walkSources(d.dir, func(path string) {
-		if filepath.Base(filepath.Dir(path)) != "migrations" {
+		if !isMigration(path) {
 			visit(path)
 		}
 	})
@@ -152,6 +101,21 @@ func (d *djangoProject) scan() {
 		visit(path)
 	}
 	d.files, d.index = files, newModelIndex(files)
+}
+
+func isMigration(path string) bool { return filepath.Base(filepath.Dir(path)) == "migrations" }
+
+// refreshed is the file as the disk has it now.
+func (f scannedFile) refreshed(path string) (now scannedFile, found bool) {
+	info, err := os.Stat(path)
+	if err != nil || sameStamp(info, f.info) {
+		return f, err == nil
+	}
+	now.djangoFacts = scanDjango(path, readText(path))
+	if time.Since(info.ModTime()).Abs() > clockTick {
+		now.info = info
+	}
+	return now, true
 }
 
 // libraryModels finds the model files of Django's own apps and of installed ones.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -14,6 +13,7 @@ type djangoFacts struct {
 	annotations []string // names given to annotate() or to_attr
 	onRequest   []string // names that middleware sets on a request
 	userModel   string   // AUTH_USER_MODEL's class
+	scope       moduleScope
 }
 
 func (f djangoFacts) empty() bool {
@@ -21,10 +21,13 @@ func (f djangoFacts) empty() bool {
 }
 
 type pythonClass struct {
-	name, app string
-	bases     []string
-	members   []string
-	fields    []modelField
+	name, app, path string
+	// bases are bare names; written has them as the source does, such as models.Model.
+	bases, written []string
+	// members are in the class's body; assigned are set on self or cls by its methods.
+	members, assigned []string
+	parameters        []string // of __init__, as written
+	fields            []modelField
 	// relatedName is Meta.default_related_name.
 	relatedName string
 	abstract    bool
@@ -33,14 +36,14 @@ type pythonClass struct {
 type modelField struct {
 	name, kind string // kind is the field's class, such as ForeignKey
 	// target is the related class, "self", or userModelSetting.
-	target, relatedName string
-	primary, choices    bool
+	target, relatedName        string
+	primary, choices, nullable bool
 }
 
 const userModelSetting = "AUTH_USER_MODEL"
 
 var (
-	worthScanning = []string{"models", "QuerySet", "Manager", "annotate(", "to_attr", "request", userModelSetting}
+	assignment    = regexp.MustCompile(`^([\w.]+(?:\s*,\s*[\w.]+)*)\s*(?::[^=]+)?=([^=][\s\S]*)`)
 	classLine     = regexp.MustCompile(`^class\s+(\w+)\s*(?:\[[^\]]*\])?\s*(?:\((.*))?`)
 	memberLine    = regexp.MustCompile(`^(?:(?:async\s+)?def\s+(\w+)|(\w+)\s*[:=])`)
 	fieldLine     = regexp.MustCompile(`^(\w+)\s*(?::[^=]+)?=\s*(?:\w+\.)*(\w*(?:Field|ForeignKey))(?:\[[^(]*\])?\(`)
@@ -53,15 +56,16 @@ var (
 
 func scanDjango(path, source string) djangoFacts {
 	var facts djangoFacts
-	if !slices.ContainsFunc(worthScanning, func(word string) bool { return strings.Contains(source, word) }) {
-		return facts
-	}
 	var class *pythonClass
 	classIndent, bodyIndent := 0, 0
-	for indent, line := range statements(source) {
+	for s := range statements(source) {
+		indent, line := s.indent, s.code
 		facts.scanUses(line)
 		if class != nil && indent <= classIndent {
 			class = nil
+		}
+		if class == nil {
+			facts.scope.scan(s)
 		}
 		switch {
 		case class != nil:
@@ -69,9 +73,12 @@ func scanDjango(path, source string) djangoFacts {
 			class.scanBody(line, indent == bodyIndent)
 		case strings.HasPrefix(line, "class"):
 			if header := classLine.FindStringSubmatch(line); header != nil {
-				class, classIndent, bodyIndent = &pythonClass{name: header[1], app: appOf(path)}, indent, 0
+				class, classIndent, bodyIndent = &pythonClass{name: header[1], app: appOf(path), path: path}, indent, 0
 				for _, base := range arguments(header[2]) {
-					class.bases = append(class.bases, className(base))
+					if !keyword.MatchString(base) { // not metaclass=…
+						written, _, _ := strings.Cut(base, "[")
+						class.bases, class.written = append(class.bases, className(base)), append(class.written, written)
+					}
 				}
 				facts.classes = append(facts.classes, class)
 			}
@@ -133,12 +140,11 @@ func (f *djangoFacts) scanUses(line string) {
 // scanBody takes a statement of the class itself, or a deeper one such as Meta's.
 func (c *pythonClass) scanBody(line string, direct bool) {
 	if !direct {
-		if setting := keyword.FindStringSubmatch(line); setting != nil && setting[1] == "default_related_name" {
-			c.relatedName = strings.Trim(setting[2], `"'`)
-		} else if setting != nil && setting[1] == "abstract" {
-			c.abstract = setting[2] == "True"
-		}
+		c.scanInner(line)
 		return
+	}
+	if signature, found := strings.CutPrefix(line, "def __init__("); found {
+		c.parameters = append(c.parameters, arguments(signature)...)
 	}
 	if member := memberLine.FindStringSubmatch(line); member != nil {
 		c.members = append(c.members, member[1]+member[2])
@@ -162,7 +168,30 @@ func (c *pythonClass) scanBody(line string, direct bool) {
 			field.primary = named[2] == "True"
 		case named[1] == "choices":
 			field.choices = true
+		case named[1] == "null":
+			field.nullable = named[2] == "True"
 		}
 	}
 	c.fields = append(c.fields, field)
+}
+
+// scanInner takes a statement of Meta or of a method.
+func (c *pythonClass) scanInner(line string) {
+	if !strings.Contains(line, "=") {
+		return
+	}
+	match := assignment.FindStringSubmatch(line)
+	if match == nil {
+		return
+	}
+	for target := range strings.SplitSeq(match[1], ",") {
+		switch owner, name, _ := strings.Cut(strings.TrimSpace(target), "."); owner {
+		case "self", "cls":
+			c.assigned = append(c.assigned, name)
+		case "default_related_name":
+			c.relatedName = strings.Trim(match[2], ` "'`)
+		case "abstract":
+			c.abstract = strings.TrimSpace(match[2]) == "True"
+		}
+	}
 }

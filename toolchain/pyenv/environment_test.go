@@ -15,6 +15,7 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
+	"codeintel/internal/text"
 )
 
 // world is a home folder with the root at p/. In fixtures, $HOME stands for it.
@@ -278,6 +279,6 @@ include = ["src", "tests/typed*"]
 		}
 	}
 	w.write("-- p/pyrightconfig.json --\n{broken\n")
-	_, notes := w.detect(w.request("p")).Review(w.path("p/src/a.py"), nil)
+	_, notes := w.detect(w.request("p")).Review(File{Path: w.path("p/src/a.py"), Text: text.New("")}, nil)
 	w.want(notes, "pyrightconfig.json", "cannot be parsed")
 }

@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"codeintel/internal/model"
+	"codeintel/internal/text"
 )
 
 // stays reports whether a finding of Pyright's survives the review.
 func (w world) stays(e *Environment, message string) bool {
-	kept, _ := e.Review(w.path("p/app.py"), []model.Diagnostic{{Message: message}})
+	kept, _ := e.Review(File{Path: w.path("p/app.py"), Text: text.New("")}, []model.Diagnostic{{Message: message}})
 	return len(kept) == 1
 }
 
@@ -56,7 +57,7 @@ local
 		"yamll google.cloud.storag installed.typo local.typo .yaml") {
 		found = append(found, model.Diagnostic{Code: module, Message: unresolved(module)})
 	}
-	kept, notes := e.Review(w.path("p/app.py"), found)
+	kept, notes := e.Review(File{Path: w.path("p/app.py"), Text: text.New("")}, found)
 	if len(kept) != 5 || kept[0].Code != "yamll" || len(notes) != 1 {
 		t.Fatalf("kept %v with notes %q", kept, notes)
 	}
@@ -156,5 +157,27 @@ func TestDjangoMakesSomeAttributesAndNoOthers(t *testing.T) {
 		"-- p/new/models.py --\nclass Note(models.Model):\n\tline = models.ForeignKey(Line)\r\n")
 	if !w.stays(e, unknown("Order", "line_set")) || w.stays(e, unknown("Order", "lines")) || w.stays(e, unknown("Line", "note_set")) {
 		t.Error("a change to the models went unseen")
+	}
+}
+
+func TestTheNoteNamesNoDependencyOfADependencyUnlessImported(t *testing.T) {
+	note := func(files, module string) string {
+		w := newWorld(t, venv("p/.venv")+files)
+		_, notes := w.detect(w.request("p")).Review(File{Path: w.path("p/app.py"), Text: text.New("")}, []model.Diagnostic{{Message: unresolved(module)}})
+		return strings.Join(notes, "\n")
+	}
+	const (
+		locked   = "-- p/pyproject.toml --\n[project]\ndependencies = ['web']\n-- p/uv.lock --\n[[package]]\nname = \"idna\"\n[[package]]\nname = \"six\"\n"
+		compiled = "-- p/requirements.txt --\nidna==3\n    # via web\nweb==1\n    # via\n    #   -r requirements.in\n"
+		split    = "-- p/requirements.txt --\nweb\n-- p/requirements-dev.txt --\nclock\n-- p/.venv/lib/python3.12/site-packages/web-1.dist-info/RECORD --\n"
+	)
+	for _, c := range [][3]string{
+		{locked, "web", "(web)"}, {locked, "idna", "(idna, web)"},
+		{compiled, "web", "(web)"}, {compiled, "idna", "(idna, web)"},
+		{split, "clock", "(`pip install -r requirements-dev.txt`)"},
+	} {
+		if got := note(c[0], c[1]); !strings.Contains(got, c[2]) {
+			t.Errorf("for %s, want %s in %q", c[1], c[2], got)
+		}
 	}
 }

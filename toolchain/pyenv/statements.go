@@ -3,18 +3,28 @@ package pyenv
 import (
 	"iter"
 	"strings"
+
+	"codeintel/internal/text"
 )
 
-// statements yields each logical line of Python source with its indentation:
-// comments dropped, and lines joined where a bracket or a string spans them.
-func statements(source string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
+// statement is a logical line: comments dropped, and lines joined where a bracket
+// or a string spans them.
+type statement struct {
+	code       string
+	indent     int
+	start, end int // offsets in the source
+}
+
+func statements(source string) iter.Seq[statement] {
+	return func(yield func(statement) bool) {
 		var line strings.Builder
-		flush := func() bool {
-			whole := line.String()
+		next := 0
+		flush := func(end int) bool {
+			whole, start := line.String(), next
 			line.Reset()
-			code := strings.TrimLeft(whole, " \t")
-			return strings.TrimSpace(code) == "" || yield(len(whole)-len(code), strings.TrimSpace(code))
+			next = end + 1
+			code := strings.TrimSpace(strings.TrimPrefix(whole, text.BOM))
+			return code == "" || yield(statement{code, len(whole) - len(strings.TrimLeft(whole, " \t")), start, end})
 		}
 		depth := 0
 		for i := 0; i < len(source); i++ {
@@ -28,11 +38,13 @@ func statements(source string) iter.Seq2[int, string] {
 				line.WriteString(source[i:end])
 				i = end - 1
 			case c == '\\':
-				i++
+				if i++; strings.HasPrefix(source[i:], "\r\n") {
+					i++
+				}
 			case c == '\n' && depth > 0:
 				line.WriteByte(' ')
 			case c == '\n':
-				if !flush() {
+				if !flush(i) {
 					return
 				}
 			default:
@@ -40,7 +52,7 @@ func statements(source string) iter.Seq2[int, string] {
 				line.WriteByte(c)
 			}
 		}
-		flush()
+		flush(len(source))
 	}
 }
 
