@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"codeintel/internal/model"
+	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
 
@@ -29,7 +31,8 @@ func FuzzPythonManifests(f *testing.F) {
 		defer func() { _ = os.Remove(path) }()
 		declared := func(content string) []string {
 			_ = os.WriteFile(path, []byte(content), 0o600)
-			return new(declaredCache).in([]string{dir})
+			direct, all := new(declaredCache).in([]string{dir})
+			return append(direct, all...)
 		}
 		plain, windows := declared(content), declared(text.BOM+strings.ReplaceAll(content, "\n", "\r\n"))
 		if !slices.Equal(plain, windows) || slices.ContainsFunc(plain, func(name string) bool { return name == "" || name != normalize(name) }) {
@@ -43,7 +46,8 @@ func FuzzPythonStatements(f *testing.F) {
 	f.Add("class A(models.Model):\n\tb = models.ForeignKey('B', # (\n\t\trelated_name=\"c,#\")\n\td = '''\n''' \\\n + e\n")
 	f.Fuzz(func(t *testing.T, source string) {
 		read := func(source string) (all []string) {
-			for indent, statement := range statements(source) {
+			for s := range statements(source) {
+				indent, statement := s.indent, s.code
 				if statement == "" || slices.Contains(arguments(statement), "") {
 					t.Fatalf("%q has an empty part", statement)
 				}
@@ -55,5 +59,32 @@ func FuzzPythonStatements(f *testing.F) {
 			t.Fatalf("got %q, and after a comment %q", plain, headed)
 		}
 		scanDjango("/app/models.py", source)
+	})
+}
+
+// Wherever a finding lies in whatever text, the review ends, and keeps one that no rule knows.
+func FuzzDjangoReview(f *testing.F) {
+	f.Add("from .app import *\nimport a.b as c\nclass AMixin(B):\n  def f(self):\n    self.x\nclass B(AMixin, c.D[E]): ...", uint(76))
+	f.Add("try:\n  from django.a import (b,\n c)\nexcept ImportError: pass\nx = a.AField(# (\n'(', y=1)", uint(84))
+	dir := f.TempDir()
+	_ = os.WriteFile(filepath.Join(dir, "requirements.txt"), []byte("django\nx"), 0o600)
+	e, err := Detect(f.Context(), Request{Root: root.Root(dir), Dir: dir})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, source string, at uint) {
+		path, content, offset := filepath.Join(dir, "app.py"), text.New(source), model.Offset(at%uint(len(source)+1))
+		var found []model.Diagnostic
+		for _, message := range []string{
+			`Cannot access attribute "x" for class "A*" Attribute "x" is unknown`, `"x" is not a known attribute of "None"`,
+			`"x" is unknown import symbol`, `"y" is not a known attribute of module "x"`, unresolved("x"), unresolved(".local_settings"),
+			`Argument of type "int" cannot be assigned to parameter "y" of type "str" in function "__init__"`, "other",
+		} {
+			found = append(found, model.Diagnostic{Location: content.Location(path, offset, offset), Severity: model.Error, Message: message})
+		}
+		last := found[len(found)-1]
+		if kept, _ := e.Review(File{path, content, map[string]*text.Text{path: content}}, found); !slices.Contains(kept, last) {
+			t.Fatalf("kept %v", kept)
+		}
 	})
 }
