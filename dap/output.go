@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	sourcetext "codeintel/internal/text"
 )
 
 // OutputLimit is how many characters of a program's output are kept.
@@ -27,7 +29,7 @@ func (s secrets) values() []string {
 func (s secrets) unfinished(text string) int {
 	values, from := s.values(), len(text)
 	for _, value := range values {
-		from = min(from, len(text)-overlap(text, value[:len(value)-1]))
+		from = min(from, len(text)-sourcetext.Overlap(text, value[:len(value)-1]))
 	}
 	for start, _, split := straddling(values, text, from); split; start, _, split = straddling(values, text, from) {
 		from = start
@@ -63,46 +65,8 @@ func straddling(values []string, text string, cut int) (start, end int, found bo
 	return 0, 0, false
 }
 
-// overlap is the length of the longest end of left that is also the start of right.
-func overlap(left, right string) int {
-	for n := min(len(left), len(right)); n > 0; n-- {
-		if strings.HasSuffix(left, right[:n]) {
-			return n
-		}
-	}
-	return 0
-}
-
-var ellipsis = regexp.MustCompile(`"?\.\.\.|…`)
-
 // mend hides what is left of a secret where a debugger has abbreviated a value.
-func (s secrets) mend(text string) string {
-	const shortest, hidden = 4, "***"
-	values := s.values()
-	if len(values) == 0 {
-		return text
-	}
-	pieces, marks := ellipsis.Split(text, -1), ellipsis.FindAllString(text, -1)
-	var mended strings.Builder
-	for i, piece := range pieces {
-		for _, value := range values {
-			if ellipsis.MatchString(value) && strings.Contains(text, value) {
-				continue // these marks may be its own
-			}
-			if n := overlap(piece, value); i < len(marks) && n >= shortest && n < len(value) {
-				piece = piece[:len(piece)-n] + hidden
-			}
-			if n := overlap(value, piece); i > 0 && n >= shortest && n < len(value) {
-				piece = hidden + piece[n:]
-			}
-		}
-		mended.WriteString(piece)
-		if i < len(marks) {
-			mended.WriteString(marks[i])
-		}
-	}
-	return mended.String()
-}
+func (s secrets) mend(shown string) string { return sourcetext.HideAbbreviated(shown, s.values(), 4) }
 
 var colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
 
