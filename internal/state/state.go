@@ -18,7 +18,7 @@ type Dirs struct {
 	Tools string // downloaded tools, which several homes may share
 }
 
-// Locate reads CODEINTEL_HOME and CODEINTEL_TOOLS. It creates nothing.
+// Locate reads CODEINTEL_HOME and CODEINTEL_TOOLS. It creates no folder.
 func Locate(env root.Env) (Dirs, error) {
 	home := env.Get("CODEINTEL_HOME")
 	switch {
@@ -38,7 +38,7 @@ func Locate(env root.Env) (Dirs, error) {
 	}
 	home, homeErr := resolve(home)
 	tools, toolsErr := resolve(tools)
-	return Dirs{Home: home, Tools: tools}, errors.Join(homeErr, toolsErr)
+	return Dirs{Home: home, Tools: tools}, errors.Join(homeErr, toolsErr, checkPrivate(home))
 }
 
 func resolve(dir string) (string, error) {
