@@ -135,7 +135,7 @@ func Encode(value any) json.RawMessage {
 	if err := encoder.Encode(value); err != nil {
 		return Encode(FailureOf(err))
 	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	return present.HarmlessJSON(bytes.TrimSuffix(out.Bytes(), []byte("\n")))
 }
 
 // Bounded is Scrub for a value that belongs to no context.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -37,7 +38,7 @@ func (p Plan) Find(path string) (File, bool) {
 
 // Diff is the change as a unified diff with root-relative names.
 func (f File) Diff(r root.Root) string {
-	oldName, newName := "a/"+r.Rel(f.Path), "b/"+r.Rel(f.NewPath)
+	oldName, newName := headerName("a/"+r.Rel(f.Path)), headerName("b/"+r.Rel(f.NewPath))
 	var before, after, header string
 	if f.Before == nil {
 		oldName = "/dev/null"
@@ -50,9 +51,25 @@ func (f File) Diff(r root.Root) string {
 		after = f.After.String()
 	}
 	if f.Path != f.NewPath {
-		header = fmt.Sprintf("rename from %s\nrename to %s\n", r.Rel(f.Path), r.Rel(f.NewPath))
+		header = fmt.Sprintf("rename from %s\nrename to %s\n", headerName(r.Rel(f.Path)), headerName(r.Rel(f.NewPath)))
 	}
 	return header + udiff.Unified(oldName, newName, before, after)
+}
+
+// headerName quotes a name that would break a diff's header, in a way that git and patch read.
+func headerName(name string) string {
+	if !strings.ContainsFunc(name, unicode.IsControl) {
+		return name
+	}
+	quoted := []byte{'"'}
+	for _, b := range []byte(name) {
+		if b < ' ' || b > '~' || b == '"' || b == '\\' {
+			quoted = fmt.Appendf(quoted, `\%03o`, b)
+		} else {
+			quoted = append(quoted, b)
+		}
+	}
+	return string(quoted) + `"`
 }
 
 // Draft gathers edits from several sources into a plan. All offsets refer to the

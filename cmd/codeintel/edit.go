@@ -159,7 +159,7 @@ func (p *project) printProposal(ctx context.Context, proposal refactor.Proposal)
 			say("%s: mention%s: %s", place(risk.Location), number, strings.TrimSpace(risk.Text))
 			continue
 		}
-		sayIn(colour, fmt.Sprintf("%s: %s: %s%s", place(risk.Location), risk.Kind, risk.Why, number))
+		sayIn(colour, fmt.Sprintf("%s: %s: %s%s", place(risk.Location), risk.Kind, present.Line(risk.Why), number))
 		say("    %s", strings.TrimSpace(risk.Text))
 	}
 	for _, line := range proposal.Remarks() {

@@ -132,7 +132,7 @@ func printPlaces(items json.RawMessage) {
 
 func printCalls(items json.RawMessage) {
 	for _, call := range itemsOf[navigate.Call](items) {
-		say("%s: %s %s", place(call.Location), call.Kind, call.NamePath())
+		say("%s: %s %s", place(call.Location), call.Kind, present.Name(call.NamePath()))
 		for _, site := range call.Sites {
 			say("  %s: %s", place(site), strings.TrimSpace(site.Text))
 		}
@@ -141,6 +141,6 @@ func printCalls(items json.RawMessage) {
 
 func printSymbols(items json.RawMessage) {
 	for symbol := range (symbols.Outline{Symbols: itemsOf[model.Symbol](items)}).All() {
-		say("%s: %s %s", place(symbol.Location), symbol.Kind, symbol.NamePath())
+		say("%s: %s %s", place(symbol.Location), symbol.Kind, present.Name(symbol.NamePath()))
 	}
 }

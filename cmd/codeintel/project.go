@@ -109,9 +109,9 @@ func reportFailure(err error) {
 	if global.json {
 		fmt.Println(string(core.Encode(failure)))
 	}
-	warn("codeintel: %s", failure.Reason)
+	warn("codeintel: %s", present.Line(failure.Reason))
 	for _, candidate := range failure.Candidates {
-		warn("%s: %s %s", place(candidate.Location), candidate.Kind, candidate.NamePath())
+		warn("%s: %s %s", place(candidate.Location), candidate.Kind, present.Name(candidate.NamePath()))
 	}
 }
 

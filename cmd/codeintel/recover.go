@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"codeintel/core"
+	"codeintel/core/present"
 	"codeintel/edits"
 	"codeintel/internal/state"
 )
@@ -95,12 +96,12 @@ func (r recovery) print() {
 		say("restored; to take that back, run in the project: codeintel undo %s", r.UndoID)
 	}
 	for _, f := range slices.Concat(r.Recovered, r.Journals) {
-		say("%s %s: %s", f.ID, f.State, f.Title)
+		say("%s %s: %s", f.ID, f.State, present.Name(f.Title))
 		for _, path := range f.Paths {
-			say("  %s", filepath.Join(f.Root, path))
+			say("  %s", present.Name(filepath.Join(f.Root, path)))
 		}
 		if f.Reason != "" {
-			say("  %s", f.Reason)
+			say("  %s", present.Line(f.Reason))
 		}
 		if f.State.Unresolved() {
 			say("  originals: %s\n  %s", f.Journal, advice[f.State])

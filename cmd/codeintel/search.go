@@ -9,6 +9,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/intel"
+	"codeintel/core/present"
 	"codeintel/httpapi"
 	"codeintel/index"
 	"codeintel/internal/model"
@@ -40,7 +41,7 @@ func searchCommand() *cobra.Command {
 				return nil
 			}
 			for _, hit := range result.Items {
-				say("%s", strings.TrimSpace(place(model.Location{Path: hit.Path, Line: hit.Line, Column: 1})+": "+hit.Name))
+				say("%s", strings.TrimSpace(place(model.Location{Path: hit.Path, Line: hit.Line, Column: 1})+": "+present.Name(hit.Name)))
 				say("%s", hit.Text)
 			}
 			if result.Note != "" {

@@ -289,6 +289,10 @@ func TestOwnershipAndSlots(t *testing.T) {
 
 	stranger := b.open("second", named)
 	stranger.wantFailure("debug_control", at(s, object{"action": "stop"}), model.NotFound, "no debug session")
+	stranger.grant(access.Evaluate, true)
+	stranger.wantFailure("debug_inspect", at(s, object{"action": "variables", "variables_reference": 1}), model.NotFound, "no debug session")
+	stranger.wantFailure("debug_inspect", object{"action": "output", "session_id": debug.Latest}, model.NotFound, "no debug session")
+	stranger.wantFailure("debug_evaluate", at(s, object{"expression": "1"}), model.NotFound, "no debug session")
 	stranger.wantFailure("debug_launch", object{"target": "app", "replace": true}, model.Busy, "another caller")
 
 	second := b.summary("debug_launch", object{"target": "app", "replace": true, "breakpoints": atSum["breakpoints"]})

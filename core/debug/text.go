@@ -210,7 +210,7 @@ func (v Variables) Text() string {
 // Text implements the tool's result.
 func (e Evaluation) Text() string {
 	var out lines
-	out.Add("%s%s", cmp.Or(e.Result, "(no value)"), handleText(e.Reference))
+	out.AddBlock(cmp.Or(e.Result, "(no value)") + handleText(e.Reference))
 	if e.Output != "" {
 		out.Add("new output:")
 		out.quote(e.Output)

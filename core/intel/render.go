@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"codeintel/core/present"
 	"codeintel/internal/model"
 )
 
@@ -44,7 +45,11 @@ func render(answers []answer, maxChars int, mask func(string) string) string {
 // fit keeps as many whole items as the budget allows, and says how many it dropped.
 func fit(e Evidence, budget int, mask func(string) string) string {
 	const reserved = 200 // for the heading, the latency and the count
-	notes := clip(mask(strings.Join(e.Notes, "\n")), budget/3)
+	var noted present.Lines
+	for _, note := range e.Notes {
+		noted.Add("%s", mask(note))
+	}
+	notes := clip(noted.String(), budget/3)
 	lead := clip(mask(e.Lead), budget/3)
 	budget -= reserved + utf8.RuneCountInString(lead+notes)
 	lines, shown := []string{lead}, 0

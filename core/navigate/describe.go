@@ -71,7 +71,7 @@ func (b Body) Text() string {
 	var lines present.Lines
 	lines.Add("%s %s %s:%d-%d", b.Symbol.Kind, present.Name(b.Symbol.NamePath()), present.Name(b.Symbol.Path),
 		b.FirstLine, b.FirstLine+strings.Count(b.Source, "\n"))
-	lines.Add("%s", b.Source)
+	lines.AddBlock(b.Source)
 	lines.Gaps(b.Gaps)
 	return lines.String()
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"codeintel/internal/model"
 )
@@ -14,10 +13,11 @@ import (
 // Lines builds compact text.
 type Lines struct{ lines []string }
 
-// Add appends one line.
-func (l *Lines) Add(format string, args ...any) {
-	l.lines = append(l.lines, fmt.Sprintf(format, args...))
-}
+// Add appends one line. No argument can begin another.
+func (l *Lines) Add(format string, args ...any) { l.AddBlock(Line(fmt.Sprintf(format, args...))) }
+
+// AddBlock appends lines as they are, such as source that was asked for.
+func (l *Lines) AddBlock(block string) { l.lines = append(l.lines, block) }
 
 func (l *Lines) String() string { return strings.Join(l.lines, "\n") }
 
@@ -40,14 +40,6 @@ func Totals(errors, warnings int) string {
 	return Count(errors, "error") + ", " + Count(warnings, "warning")
 }
 
-// Name quotes a path or name that could pass for more than one line of ours.
-func Name(name string) string {
-	if strings.ContainsFunc(name, unicode.IsControl) {
-		return strconv.Quote(name)
-	}
-	return name
-}
-
 // OneLine joins the lines of a message.
 func OneLine(message string) string {
 	var parts []string
@@ -57,25 +49,6 @@ func OneLine(message string) string {
 		}
 	}
 	return strings.Join(parts, "; ")
-}
-
-// Harmless spells out the characters that would steer a terminal or reorder text.
-func Harmless(text string) string {
-	steers := func(r rune) bool {
-		return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r)
-	}
-	if !strings.ContainsFunc(text, steers) {
-		return text
-	}
-	var safe strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if steers(r) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
 }
 
 // Finding is a diagnostic without its place: "error: message [code]".

@@ -37,7 +37,7 @@ func isIncludable(risk verify.Risk) bool { return risk.Includable }
 
 // Headline is the verdict and the size of the edit.
 func (p Proposal) Headline() string {
-	return fmt.Sprintf("%s: %s; %s in %s", p.Verdict, p.Title, present.Count(p.EditCount, "edit"), present.Count(p.FileCount, "file"))
+	return fmt.Sprintf("%s: %s; %s in %s", p.Verdict, present.Name(p.Title), present.Count(p.EditCount, "edit"), present.Count(p.FileCount, "file"))
 }
 
 func (p Proposal) summary() string {
@@ -48,7 +48,7 @@ func (p Proposal) summary() string {
 		files, risks, mentions = page(files, 0, shownFiles), page(risks, 0, shownRisks), nil
 	}
 	for _, file := range files {
-		fmt.Fprintf(&out, "  %s\n", present.Name(file.Text()))
+		fmt.Fprintf(&out, "  %s\n", file.Text())
 	}
 	writeRisks(&out, risks)
 	writeRisks(&out, mentions)
@@ -102,6 +102,7 @@ func ifAny(n int, words string) string {
 
 // Text is the path and the number of edits.
 func (f File) Text() string {
+	f.Path, f.NewPath = present.Name(f.Path), present.Name(f.NewPath)
 	switch {
 	case f.BeforeDigest == "":
 		return f.Path + " (new)"
@@ -119,7 +120,7 @@ func writeRisks(out *strings.Builder, risks []verify.Risk) {
 	for _, risk := range risks {
 		if risk.Why != why {
 			why = risk.Why
-			fmt.Fprintf(out, "%s: %s\n", risk.Kind, why)
+			fmt.Fprintf(out, "%s: %s\n", risk.Kind, present.Line(why))
 		}
 		mark := ""
 		if risk.Includable {
@@ -138,7 +139,7 @@ func (p Proposal) changedLines() (lines string, whole bool) {
 		}
 		_, hunks, _ := strings.Cut(file.Diff, "\n@@")
 		if hunks != "" && p.FileCount > 1 {
-			fmt.Fprintf(&out, "@ %s\n", file.Path)
+			fmt.Fprintf(&out, "@ %s\n", present.Name(file.Path))
 		}
 		for line := range strings.Lines(hunks) {
 			if line[0] == '+' || line[0] == '-' {
