@@ -47,7 +47,12 @@ func (a Applied) Text() string {
 }
 
 // JournalOf is the journal of a host's state folder.
-func JournalOf(h *workspace.Host) *edits.Journal { return edits.NewJournal(edits.Disk{}, h.Dirs.Home) }
+func JournalOf(h *workspace.Host) *edits.Journal {
+	if h.Faults.Files != nil {
+		return edits.NewJournal(h.Faults.Files, h.Dirs.Home)
+	}
+	return edits.NewJournal(edits.Disk{}, h.Dirs.Home)
+}
 
 // Apply writes a proposal, or takes one back. When it returns, servers that are asked see the new text.
 func Apply(ctx context.Context, c *workspace.Context, args ApplyArgs) (Applied, error) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"codeintel/core/access"
+	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
@@ -52,7 +53,8 @@ type Host struct {
 // Faults make a healthy machine behave like an unhealthy one, and time pass faster.
 type Faults struct {
 	Watch watch.Options
-	Idle  time.Duration // in place of idle_seconds
+	Idle  time.Duration    // in place of idle_seconds
+	Files edits.FileSystem // in place of the disk, for applying and undoing edits
 }
 
 // NewHost reads the state folders from env. It touches no file.

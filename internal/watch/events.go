@@ -28,6 +28,7 @@ const (
 // events collects the paths that the system reports.
 type events struct {
 	watcher    *fsnotify.Watcher
+	watch      func(dir string) error
 	markers    string
 	maxWatches int
 	drop       bool
@@ -60,6 +61,9 @@ func newEvents(options Options, hint func()) (*events, error) {
 		watcher: watcher, markers: markers, maxWatches: options.MaxWatches, drop: options.DropEvents, hint: hint,
 		done: make(chan struct{}), paths: map[string]bool{}, waiting: map[string]chan struct{}{},
 	}
+	if e.watch = watcher.Add; options.AddWatch != nil {
+		e.watch = func(dir string) error { return options.AddWatch(dir, watcher.Add) }
+	}
 	if e.maxWatches == 0 {
 		e.maxWatches = watchAllowance() / 2
 	}
@@ -78,7 +82,7 @@ func (e *events) add(dir string, watched int) error {
 		return fmt.Errorf("the project has more than %d folders to watch", e.maxWatches)
 	}
 	// A folder that vanished or cannot be listed is the scan's to report.
-	if err := e.watcher.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+	if err := e.watch(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 		return fmt.Errorf("the system refused another watch: %w", err)
 	}
 	return nil

@@ -34,6 +34,8 @@ type Options struct {
 	FileSystem int64
 	// DropEvents loses every event of the project, as some mounts do. For tests.
 	DropEvents bool
+	// AddWatch stands between the watcher and the system's add, to refuse a watch or only pretend. For tests.
+	AddWatch func(dir string, add func(string) error) error
 }
 
 // Status describes a watcher.
