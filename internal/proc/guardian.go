@@ -31,7 +31,7 @@ const (
 func init() {
 	if len(os.Args) == 1 && os.Args[0] == guardianName {
 		guard()
-		os.Exit(0)
+		syscall.Exit(0) // under the race detector os.Exit sleeps for a second, and our parent waits for it
 	}
 }
 
