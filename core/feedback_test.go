@@ -18,6 +18,8 @@ import (
 type heard struct {
 	feedback.Feedback
 	text string
+	// longest is the size of the largest delivery. How many there are depends on the machine.
+	longest int
 }
 
 // settle reports a save, and collects feedback until nothing is pending.
@@ -28,7 +30,7 @@ func settle(agent *testbed.Agent, saved ...string) (all heard) {
 		part := testbed.Decode[feedback.Feedback](agent.T, reply)
 		part.Introduced, part.Checked = append(all.Introduced, part.Introduced...), append(all.Checked, part.Checked...)
 		part.Resolved += all.Resolved
-		all, saved = heard{part, strings.TrimSpace(all.text + "\n" + reply.Text())}, nil
+		all, saved = heard{part, strings.TrimSpace(all.text + "\n" + reply.Text()), max(all.longest, len(reply.Text()))}, nil
 		return part.PendingCount == 0 && part.Status != model.Pending
 	})
 	return all
@@ -129,7 +131,7 @@ func TestSinceGivesOnlyWhatTheWorkingTreeIntroduced(t *testing.T) {
 		w.Write("new.ts", "export const a: string = 1;\n")
 		w.Git("mv", "old.ts", "moved.ts")
 		reply := w.agent.Inspect("diagnostics", object{"since": "HEAD"})
-		heard{testbed.Decode[feedback.Feedback](t, reply), reply.Text()}.want(t, 0, "main.ts:2", "moved.ts:2", "new.ts:1")
+		heard{Feedback: testbed.Decode[feedback.Feedback](t, reply), text: reply.Text()}.want(t, 0, "main.ts:2", "moved.ts:2", "new.ts:1")
 		testbed.WantFailure(t, w.agent.Inspect("diagnostics", object{"since": "--output=x"}), model.NotFound, "not a commit")
 	})
 }
@@ -143,13 +145,13 @@ func TestOneNewErrorAmongThousandsThatMoved(t *testing.T) {
 	beginTurn(s.agent)
 	s.Write("a.fake", "fine\n"+old+"BAD\n"+old)
 	told := settle(s.agent, "a.fake")
-	if len(told.Introduced) != 1 || told.Introduced[0].Line/2 != 2501 || len(told.text) > 1000 || told.Reports[0].Omitted != 4981 {
+	if len(told.Introduced) != 1 || told.Introduced[0].Line/2 != 2501 || told.longest > 1000 || told.Reports[0].Omitted != 4981 {
 		t.Fatalf("got %s", told.text)
 	}
 
 	s.Write("b.fake", strings.Repeat("BAD "+strings.Repeat("x", 900)+"\n", 500))
-	if told = settle(s.agent, "b.fake"); len(told.text) > 14_000 {
-		t.Fatalf("the text has %d bytes", len(told.text))
+	if told = settle(s.agent, "b.fake"); told.longest > 14_000 {
+		t.Fatalf("the text has %d bytes", told.longest)
 	}
 	testbed.WantText(t, told.text, "500 errors", "480 more")
 }

@@ -141,7 +141,7 @@ func (t *Tracker) pendingLocked() []string {
 func (t *Tracker) gatherLocked(completing bool) (found []finding, blocking bool) {
 	for path, known := range t.records {
 		// While a plan is awaited, any file may be about to be checked again.
-		_, justChecked := t.outbox.files[path]
+		justChecked := t.outbox.files[path] != nil && !t.outbox.files[path].overtaken
 		if t.tasks[path] != nil || known.unconfirmed || t.planning > 0 && !justChecked {
 			continue
 		}

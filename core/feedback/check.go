@@ -13,13 +13,8 @@ import (
 const urgentLimit = 20
 
 // beginLocked starts the checks of a batch, and of files that were saved unchanged.
-// Work that was under way is about an older disk, and starts again.
 func (t *Tracker) beginLocked(b *batch, unchanged []string) {
 	defer t.announceLocked()
-	if len(b.edits) > 0 || t.paused {
-		t.paused = false
-		t.restartLocked()
-	}
 	var edited []string
 	for _, edit := range b.edits {
 		if _, known := t.epoch[edit.Path]; !known {
@@ -53,6 +48,9 @@ func (t *Tracker) beginLocked(b *batch, unchanged []string) {
 		}
 	}
 	if len(b.edits) > 0 {
+		for _, work := range t.outbox.files {
+			work.overtaken = true
+		}
 		t.latest = b
 		t.retryLocked()
 		t.turn.generation++
@@ -201,7 +199,7 @@ func (t *Tracker) settleLocked(work *task, past *record) {
 	after := work.after
 	delete(t.tasks, work.path)
 	known := cmp.Or(t.records[work.path], &record{})
-	if work.edited || work.cause != nil {
+	if work.edited || work.cause != nil || t.outbox.files[work.path] != nil {
 		t.outbox.checked(work)
 	}
 	if delete(t.failed, work.path); after.Diagnostics == nil {

@@ -130,7 +130,9 @@ func (t *Tracker) deliverLocked(request Request) Feedback {
 	t.outbox = outbox{}
 	works := slices.SortedFunc(maps.Values(box.files), func(a, b *task) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.path, b.path)) })
 	for _, work := range works {
-		if t.tasks[work.path] == nil {
+		if t.tasks[work.path] != nil || t.planning > 0 && work.overtaken {
+			t.outbox.checked(work) // until it is replaced, or known to stand
+		} else {
 			f.addVerdict(work, &box, limit)
 		}
 	}

@@ -36,6 +36,7 @@ func (t *Tracker) notice(w *workspace.Workspace, saved []string, inherited bool)
 	}
 	slices.Sort(paths)
 
+	moved := w.Watcher != t.watcher || w.SourcesChanged(t.cursor)
 	shared := ledgerOf(w)
 	mine, foreign := &batch{alone: shared.alone(t)}, []Edit(nil)
 	var unchanged, notes []string
@@ -70,6 +71,11 @@ func (t *Tracker) notice(w *workspace.Workspace, saved []string, inherited bool)
 	if reconfigured && !inherited {
 		t.outbox.gap(model.Gap{Kind: "settings", Reason: "project settings changed, and their effect is not checked; ask for diagnostics of a folder"})
 	}
+	// Work that was under way is about an older disk, whoever changed it.
+	if moved || len(mine.edits) > 0 || len(foreign) > 0 || t.paused {
+		t.paused = false
+		t.restartLocked()
+	}
 	if len(foreign) > 0 || reconfigured {
 		t.distrustLocked(foreign)
 	}
@@ -95,19 +101,22 @@ func (t *Tracker) advance(path string) (edit Edit, changed bool) {
 }
 
 // distrustLocked follows changes that are not this agent's: no record is exact any
-// more, and what it still has to fix may be fixed.
+// more, what it still has to fix may be fixed, and no undelivered verdict stands.
 func (t *Tracker) distrustLocked(foreign []Edit) {
 	for _, edit := range foreign {
 		delete(t.epoch, edit.Path)
 		if edit.After == nil {
 			delete(t.records, edit.Path)
 			delete(t.tasks, edit.Path)
+			delete(t.outbox.files, edit.Path)
 		}
 	}
 	for _, known := range t.records {
 		known.basis = ""
 	}
-	t.enqueueLocked(t.owingLocked(), nil)
+	doubted := slices.AppendSeq(t.owingLocked(), maps.Keys(t.outbox.files))
+	slices.Sort(doubted)
+	t.enqueueLocked(slices.Compact(doubted), nil)
 }
 
 // owingLocked lists the files with findings that this turn's edits caused.

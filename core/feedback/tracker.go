@@ -62,6 +62,8 @@ type task struct {
 	cause  *batch // nil if it is only looked at for fixes
 	edited bool
 	after  workspace.Checked // once checked, while it waits for its earlier findings
+	// overtaken: the agent has edited since this verdict, which stands only if that edit does not reach the file.
+	overtaken bool
 }
 
 // Tracker follows the edits for one context. Its goroutines (one for each plan and
