@@ -1,6 +1,7 @@
 version: "2"
 run:
   allow-parallel-runners: true
+  build-tags: [soak]
 linters:
   enable: [depguard, errorlint, misspell, nilerr, unconvert, bodyclose, copyloopvar]
   settings:

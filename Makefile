@@ -1,6 +1,6 @@
 # Go builds everything; these are the commands worth remembering.
 
-.PHONY: build install test test-go fuzz lint
+.PHONY: build install test test-go fuzz soak soak-short lint
 
 build:
 	go build -o bin/codeintel ./cmd/codeintel
@@ -21,6 +21,16 @@ fuzz:
 		echo "$$name"; \
 		go test "$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s -parallel 1 || exit 1; \
 	done
+
+# A stress run under the race detector; see docs/validation.md. The short form is one round of it.
+SOAK_SEED ?= 1
+SOAK_LENGTH ?= 10m
+SOAK = go test -race -vet=off -tags soak -count=1 -v ./soak -seed $(SOAK_SEED)
+soak:
+	$(SOAK) -timeout 0 -length $(SOAK_LENGTH)
+
+soak-short:
+	$(SOAK) -timeout 15m
 
 lint:
 	go vet ./...

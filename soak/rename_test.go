@@ -1,0 +1,198 @@
+//go:build soak && linux
+
+package soak
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"codeintel/core"
+	"codeintel/core/refactor"
+	"codeintel/core/refactor/verify"
+	"codeintel/edits"
+	"codeintel/internal/model"
+	"codeintel/internal/testbed"
+	"codeintel/internal/text"
+)
+
+// What became of an apply or an undo, with the disk found to agree.
+const (
+	applied    = "edits: applied"
+	undone     = "edits: undone"
+	rolledBack = "edits: rolled back"
+	recovered  = "edits: recovered"
+)
+
+// rename is a proposal, and the names that it swaps.
+type rename struct {
+	refactor.Proposal
+	from, to string
+}
+
+func (a *agent) propose() (rename, error) {
+	p := a.project
+	r := rename{to: p.newName()}
+	r.from, _ = functionOf(p.now()[p.library()])
+	return r, a.call("code_propose", object{"action": "rename", "symbol": r.from, "path": p.library(), "new_name": r.to}, &r.Proposal)
+}
+
+// outcome is the files as an apply or an undo must leave them.
+func (r rename) outcome(before files, undo bool) files {
+	from, to, after := r.from, r.to, maps.Clone(before)
+	if undo {
+		from, to = to, from
+	}
+	for _, file := range r.Files {
+		if content, exists := before[file.Path]; exists {
+			after[file.Path] = strings.ReplaceAll(content, from, to)
+		}
+	}
+	return after
+}
+
+// write applies or undoes a rename under a fault, if any, and holds the disk to the
+// reply: all of the edit, or none. The caller holds writing.
+func (a *agent) write(r rename, undo bool, fault *diskFault) error {
+	p := a.project
+	before := p.now()
+	after := r.outcome(before, undo)
+	p.expect(after)
+	var result core.Applied
+	lift := a.faults.arm(p, fault)
+	w, err := p.during(func() error {
+		return a.call("code_apply", object{"proposal_id": r.ID, "undo": undo, "accept_risks": true}, &result)
+	})
+	lift()
+	if fault != nil && fault.saved != nil {
+		maps.Copy(before, fault.saved)
+		maps.Copy(after, fault.saved)
+	}
+	switch {
+	case err == nil:
+		p.settle(after)
+		a.tally.add(map[bool]string{false: applied, true: undone}[undo])
+	case model.Is(err, edits.RecoveryRequired):
+		if a.recoverJournals(); maps.Equal(p.readDisk(a.t), after) {
+			before = after
+		}
+		p.settle(before)
+		a.tally.add(recovered)
+	case model.Is(err, edits.RolledBack):
+		a.recoverJournals() // a full disk may have kept a journal that was never acted on
+		a.tally.add(rolledBack)
+		fallthrough
+	default:
+		p.settle(before)
+	}
+	p.wantDisk(a.t, string(core.Encode(object{"rename": r.Title, "undo": undo, "reply": result.Status, "refusal": err})))
+	a.judgeFeedback("code_apply", w, result.Feedback)
+	if err == nil && !undo && fault == nil {
+		a.judgeRename(r, before, after)
+	}
+	return err
+}
+
+// judgeRename holds an applied edit to its preview, and one called clean to having missed nothing.
+func (a *agent) judgeRename(r rename, before, after files) {
+	for _, file := range r.Files {
+		if file.BeforeDigest != text.Digest([]byte(before[file.Path])) || file.AfterDigest != text.Digest([]byte(after[file.Path])) {
+			a.t.Fatalf("%s was %q and is %q, which is not the preview: %s", file.Path, before[file.Path], after[file.Path], file.Diff)
+		}
+	}
+	for name, content := range after {
+		if r.Verdict == verify.Clean && strings.Contains(content, r.from) {
+			a.t.Fatalf("wrong clean: %s left %s as %q", core.Encode(r.Proposal), name, content)
+		}
+	}
+}
+
+// recoverJournals does what `codeintel recover` does, until the project has no journal.
+func (a *agent) recoverJournals() {
+	testbed.Eventually(a.t, "recovery", func() bool {
+		findings, err := edits.NewJournal(edits.Disk{}, a.host.Dirs.Home).Recover(a.t.Context())
+		testbed.Must(a.t, err)
+		return !slices.ContainsFunc(findings, func(f edits.Finding) bool { return f.Root == a.project.dir && f.State.Unresolved() })
+	})
+}
+
+// renameAlone wants a clean verdict, and every byte back after the undo.
+func (a *agent) renameAlone() error {
+	a.project.writing.Lock()
+	defer a.project.writing.Unlock()
+	r, err := a.propose()
+	if err == nil && r.Verdict != verify.Clean {
+		err = a.notYet("a clean rename", r.Proposal)
+	}
+	if err == nil {
+		err = a.write(r, false, nil)
+	}
+	if err == nil {
+		err = a.checkAny()
+	}
+	if err == nil {
+		err = a.write(r, true, nil)
+	}
+	return err
+}
+
+// renameAmongEdits lets saves come between the steps. A step may then be refused as stale, but must keep them.
+func (a *agent) renameAmongEdits() error {
+	r, err := a.propose()
+	for _, undo := range []bool{false, true} {
+		if err != nil {
+			break
+		}
+		if pick(a, true, false) {
+			a.saveAny()
+		}
+		err = func() error {
+			a.project.writing.Lock()
+			defer a.project.writing.Unlock()
+			return a.write(r, undo, nil)
+		}()
+	}
+	if model.Is(err, model.Stale) {
+		return nil
+	}
+	return err
+}
+
+// renameUnder meets a fault in an apply or in its undo, and succeeds if that ends with the wanted code.
+func (a *agent) renameUnder(fault *diskFault, want model.Code) error {
+	a.project.writing.Lock()
+	defer a.project.writing.Unlock()
+	r, err := a.propose()
+	undo := pick(a, true, false)
+	if err == nil && undo {
+		err = a.write(r, false, nil)
+	}
+	if err != nil {
+		return err
+	}
+	if err = a.write(r, undo, fault); !model.Is(err, want) {
+		return a.notYet(string(want), err)
+	}
+	a.insist("a verdict after a failed edit", a.checkAny)
+	return nil
+}
+
+// An edit of three files makes this many writes: 4 for its journal, and 3 for each file.
+const journalWrites, editWrites = 4, 13
+
+func (a *agent) renameWithRefusal() error {
+	return a.renameUnder(&diskFault{after: a.random.IntN(editWrites)}, edits.RolledBack)
+}
+
+func (a *agent) renameOnFullDisk() error {
+	return a.renameUnder(&diskFault{after: journalWrites + a.random.IntN(editWrites-journalWrites), lasting: true}, edits.RecoveryRequired)
+}
+
+// renameDuringSave has the user save the library after the edit's first comparison, and before its last.
+func (a *agent) renameDuringSave() error {
+	p, fault := a.project, &diskFault{after: a.random.IntN(journalWrites)}
+	fault.save = func() files {
+		return files{p.library(): p.now()[p.library()] + "\n" + p.comment + " saved meanwhile"}
+	}
+	return a.renameUnder(fault, edits.RolledBack)
+}
