@@ -358,3 +358,29 @@ func TestUndoRecordsAreCapped(t *testing.T) {
 		t.Fatalf("%d records are kept, want the newest two", len(kept))
 	}
 }
+
+// The disk fills once every file is written, so that the rollback gets no further than a scratch file.
+func TestNoWayOfEndingAJournalLeavesAScratchFile(t *testing.T) {
+	for name, end := range map[string]func(*Journal) error{
+		"recover": func(j *Journal) error { _, err := j.Recover(t.Context()); return err },
+		"keep":    func(j *Journal) error { return j.Keep(t.Context(), "e1") },
+		"restore": func(j *Journal) error { _, err := j.Restore(t.Context(), "e1", "me"); return err },
+	} {
+		m, j, plan := sampleProject()
+		full := false
+		m.before = func(operation, path string) error {
+			if full = full || operation == "sync" && path == "/project"; full && (operation == "sync" || operation == "remove") {
+				return errInjected
+			}
+			return nil
+		}
+		_, err := j.Apply(t.Context(), sampleLabel, plan[:1])
+		if tree := m.tree("/project"); !model.Is(err, RecoveryRequired) || len(tree) != len(sampleBefore)+1 {
+			t.Fatalf("want a journal and a scratch file, got %v and %v", err, tree)
+		}
+		m.restart(false, nil)
+		if err := end(j); err != nil || len(m.tree("/project")) != len(sampleBefore) {
+			t.Errorf("%s left %v (%v)", name, m.tree("/project"), err)
+		}
+	}
+}

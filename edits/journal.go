@@ -159,10 +159,7 @@ func (j *Journal) rollBack(r *record, attempted int) error {
 			failures = append(failures, err)
 		}
 	}
-	for _, dir := range r.folders() {
-		failures = append(failures, j.removeIfPresent(r.scratch(dir)))
-	}
-	failures = append(failures, j.prune(r.Folders), j.syncFolders(r))
+	failures = append(failures, j.removeScratch(r), j.prune(r.Folders), j.syncFolders(r))
 	if err := errors.Join(failures...); err != nil {
 		return err
 	}
@@ -183,6 +180,15 @@ func (j *Journal) remakeFolder(r *record, s step) error {
 		}
 	}
 	return nil
+}
+
+// removeScratch clears the project of what a failed step, or a failed rollback, was writing.
+func (j *Journal) removeScratch(r *record) error {
+	var failures []error
+	for _, dir := range r.folders() {
+		failures = append(failures, j.removeIfPresent(r.scratch(dir)))
+	}
+	return errors.Join(failures...)
 }
 
 // removeIfPresent does not ask a read-only mount to remove what is not there.

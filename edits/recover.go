@@ -135,6 +135,9 @@ func (j *Journal) repair(r *record) (State, error) {
 			err = ignoreAbsent(j.fs.Sync(s.After.Path))
 		}
 	}
+	if err == nil {
+		err = j.removeScratch(r)
+	}
 	if err != nil {
 		return Interrupted, err
 	}
@@ -178,6 +181,9 @@ func (j *Journal) withJournal(ctx context.Context, id string, act func(Finding, 
 			}
 			defer unlock()
 			if finding, r := j.examine(entry.Name, false); finding.State != "" {
+				if r != nil {
+					_ = j.removeScratch(r) // a person must be able to end a journal even where nothing can be removed
+				}
 				return act(finding, r)
 			}
 		}
