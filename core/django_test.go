@@ -183,3 +183,30 @@ func TestFeedbackNamesWhatAChangedModelBreaks(t *testing.T) {
 		t.Errorf("want only errors, got:\n%s", told.text)
 	}
 }
+
+func TestUsesThatTheServerCannotTraceMakeReferencesIncomplete(t *testing.T) {
+	agent := planted(t, venvAt(".venv")+`-- requirements.txt --
+Django
+-- models.py --
+from django.db import models
+class Order(models.Model):
+    state = models.CharField()
+    def total(self): ...
+    def ship(self): ...
+class Boat:
+    def ship(self): ...
+-- use.py --
+from models import Boat, Order
+def use(order: Order, boat: Boat, unknown):
+    print(order.total(), order.ship(), boat.ship())  # not unknown.ship
+    print(unknown.total())
+    Order.objects.filter(parent__state="new")
+    Order.objects.order_by("-state")
+`).Open(nil)
+	references := func(symbol string) string {
+		return agent.Inspect("references", testbed.Object{"symbol": symbol}).Text()
+	}
+	agent.WantReferences(testbed.Object{"symbol": "Order/ship"}, "models.py:5", "use.py:3")
+	testbed.WantText(t, references("Order/total"), "values of unknown type", "such: use.py:4")
+	testbed.WantText(t, references("Order/state"), "such: use.py:5, use.py:6")
+}

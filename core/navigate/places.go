@@ -57,6 +57,11 @@ func References(ctx context.Context, w *workspace.Workspace, subject symbols.Sub
 		unseen, err = blindSpots(ctx, w, subject, found)
 		gaps = append(gaps, unseen...)
 	}
+	if err == nil {
+		var untyped []model.Gap
+		untyped, err = untypedUses(ctx, w, subject, found)
+		gaps = append(gaps, untyped...)
+	}
 	return places(ctx, w, "reference", subject, found, gaps, page), err
 }
 

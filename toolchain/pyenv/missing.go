@@ -131,7 +131,7 @@ func present(path string) bool {
 // missing, it names all that the project declares itself: the note is then the same
 // for every file, so that a check of many files says it once.
 func (e *Environment) missingNote(needed []string, state *dependencyState) string {
-	const shown = 8
+	const shown = 16
 	names, direct := sortedSet(needed), e.notInstalled(state.direct)
 	most := 2*len(direct) > len(state.direct)
 	if len(direct) <= shown {
