@@ -98,6 +98,9 @@ func (p *project) printTrust() {
 		for _, program := range file.Executables {
 			say("%s runs %s", program.Role, program.Path)
 		}
+		if file.Problem != "" {
+			say("it cannot be used: %s", file.Problem)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -25,7 +26,7 @@ func decodeYAML(content []byte) (values map[string]any, err error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err != nil {
-		return nil, err
+		return nil, withUnseenCause(err, string(content))
 	}
 	for {
 		var more yaml.Node
@@ -44,6 +45,19 @@ func decodeYAML(content []byte) (values map[string]any, err error) {
 	keepSpelling(document.Content[0], reflect.TypeFor[Config]())
 	err = document.Decode(&values)
 	return values, err
+}
+
+// withUnseenCause adds to a syntax error what looks right on a screen, and is not.
+func withUnseenCause(err error, content string) error {
+	for i, line := range strings.Split(content, "\n") {
+		switch line = strings.TrimLeft(line, " "); {
+		case strings.HasPrefix(line, "\t") && strings.TrimSpace(line) != "":
+			return fmt.Errorf("%w; line %d is indented with a tab, where YAML needs spaces", err, i+1)
+		case strings.HasPrefix(line, "\u00a0") || strings.Contains(line, ":\u00a0"):
+			return fmt.Errorf("%w; line %d has a no-break space, where YAML needs a plain one", err, i+1)
+		}
+	}
+	return err
 }
 
 // expandedSize is past the limit for a node that holds itself.
