@@ -2,6 +2,8 @@ package ignore
 
 import (
 	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -49,6 +51,35 @@ func FuzzIgnoreRules(f *testing.F) {
 			t.Fatalf("%q ignores %q, and in git %q", rules, got, want)
 		}
 	})
+}
+
+// Each folder has its own rules, so that one run of git judges them all.
+func TestRandomRulesAgreeWithGit(t *testing.T) {
+	r, random := newRepository(t, "top"), rand.New(rand.NewPCG(1, 1))
+	pieces := strings.Split(`a b d z 1 . / / * * ** **/ /** ? [ [ ] ] ! ^ - \ [:alpha:] [: :] [a-d] é`+" \n \r \n*\n!", " ")
+	pieces = append(pieces, " ")
+	rules := map[string]string{}
+	var files []string
+	for folder := range 400 {
+		var written string
+		for range 1 + random.IntN(7) {
+			written += pieces[random.IntN(len(pieces))]
+		}
+		if !starsAfterText.MatchString(written) {
+			r.write(fmt.Sprint(folder, "/.gitignore"), written)
+			for _, name := range oddNames {
+				files = append(files, fmt.Sprint(folder, "/", name))
+				rules[files[len(files)-1]] = written
+			}
+		}
+	}
+	matcher, ignored := New(root.Root(r.dir), r.env), r.ignoredByGit(files)
+	slices.Sort(ignored)
+	for _, name := range files {
+		if _, want := slices.BinarySearch(ignored, name); matcher.Ignored(r.dir+"/"+name, false) != want {
+			t.Fatalf("with rules %q, git ignores %q: %v", rules[name], name, want)
+		}
+	}
 }
 
 func TestTheUsersExcludesAreFoundAsGitFindsThem(t *testing.T) {
