@@ -16,10 +16,11 @@ test-go:
 
 # Runs each fuzz target in turn. `make test` runs only their seeds.
 FUZZTIME ?= 15s
+FUZZDIR ?= .
 fuzz:
-	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' ./$(FUZZDIR) | while IFS=': ' read -r file _ name; do \
 		echo "$$name"; \
-		go test "$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s -parallel 1 || exit 1; \
+		go test "$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 || exit 1; \
 	done
 
 # A stress run under the race detector; see docs/validation.md. The short form is one round of it.

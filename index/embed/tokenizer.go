@@ -9,6 +9,8 @@ import (
 	"codeintel/internal/text"
 )
 
+const maxTokenizerBytes = 64 << 20
+
 // tokenizer is BERT's WordPiece, as a tokenizer.json describes it.
 type tokenizer struct {
 	vocabulary              map[string]int32
@@ -57,7 +59,7 @@ func (s step) only() step {
 }
 
 func loadTokenizer(file string) (*tokenizer, error) {
-	content, err := text.ReadBytes(file, 64<<20)
+	content, err := text.ReadBytes(file, maxTokenizerBytes)
 	if err != nil {
 		return nil, err
 	}

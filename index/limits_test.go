@@ -1,0 +1,36 @@
+package index
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"codeintel/index/store"
+	"codeintel/index/walk"
+	"codeintel/internal/model"
+)
+
+func TestFilesAreIndexedUpToTheirLimit(t *testing.T) {
+	filled := func(size int) string { return strings.Repeat("# marker, and more text\n", size/24+1)[:size] }
+	p := newProject(t, map[string]string{
+		"at.py": filled(walk.MaxBytes), "past.py": filled(walk.MaxBytes + 1), "at.txt": filled(256 << 10), "past.txt": filled(256<<10 + 1),
+	})
+	if got := fmt.Sprint(p.ensure(p.open(), Auto).Skips()); got != "[{past.py over 1 MiB} {past.txt not source code, and over 256 KiB}]" {
+		t.Errorf("skips: %s", got)
+	}
+}
+
+func TestTooManyFilesAreRefused(t *testing.T) {
+	if err := new(Index).merge(t.Context(), job{}, nil, nil, nil, make([]walk.Entry, maxFiles+1), store.Change{}); !model.Is(err, model.TooLarge) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAChangePastTheBacklogBringsACheckOfEverything(t *testing.T) {
+	var b backlog
+	for i := range maxBacklog + 1 {
+		if b.add(fmt.Sprint(i)); b.everything != (i == maxBacklog) {
+			t.Fatalf("after %d changes: %v", i+1, b.everything)
+		}
+	}
+}
