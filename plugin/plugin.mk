@@ -1,29 +1,10 @@
 # The Agent Zero plugin. The root Makefile includes this file.
 
-PLUGIN_VERSION := $(shell sed -n 's/^version: *//p' plugin.yaml)
-PLUGIN_ARCHS ?= amd64 arm64
-PLUGIN_ZIP := dist/code_intelligence-$(PLUGIN_VERSION).zip
-PLUGIN_BINARIES := $(PLUGIN_ARCHS:%=dist/codeintel-linux-%)
-
-# Debian: gcc, and gcc-aarch64-linux-gnu with libc6-dev-arm64-cross (or the reverse pair on Arm).
-CC_amd64 ?= x86_64-linux-gnu-gcc
-CC_arm64 ?= aarch64-linux-gnu-gcc
-
 PLUGIN_VENV := .cache/plugin-venv
 PLUGIN_PYTHON ?= $(PLUGIN_VENV)/bin/python
 BIOME ?= biome
 
-.PHONY: plugin test-plugin lint-plugin prompts $(PLUGIN_BINARIES)
-
-plugin: $(PLUGIN_BINARIES) ## Build the Agent Zero release ZIP in dist/
-	python3 plugin/release/package.py $(PLUGIN_ZIP) $(PLUGIN_BINARIES)
-	@echo $(PLUGIN_ZIP)
-
-# netgo and osusergo keep the static binary from loading glibc's name services at run time.
-$(PLUGIN_BINARIES): dist/codeintel-linux-%:
-	@command -v $(firstword $(CC_$*)) >/dev/null || { echo "no C compiler for $*: install $(CC_$*), or set CC_$*" >&2; exit 1; }
-	CGO_ENABLED=1 GOOS=linux GOARCH=$* CC='$(CC_$*)' go build -trimpath -tags netgo,osusergo \
-		-ldflags '-s -w -X main.version=$(PLUGIN_VERSION) -linkmode external -extldflags -static' -o $@ ./cmd/codeintel
+.PHONY: test-plugin lint-plugin prompts
 
 test: test-plugin
 

@@ -1,4 +1,4 @@
-"""Writes the release ZIP: python3 plugin/release/package.py OUTPUT.zip codeintel-OS-ARCH..."""
+"""Writes the release ZIP: python3 plugin/release/package.py OUTPUT.zip NOTICES codeintel-OS-ARCH..."""
 
 import sys
 import zipfile
@@ -23,11 +23,12 @@ def _members() -> Iterator[tuple[Path, Path]]:
                 yield path, place / within
 
 
-def write(output: Path, binaries: list[Path], compression: int = zipfile.ZIP_DEFLATED) -> None:
+def write(output: Path, notices: Path, binaries: list[Path], compression: int = zipfile.ZIP_DEFLATED) -> None:
     """The same inputs give the same bytes: members are sorted and carry no dates."""
     partial = output.with_suffix(".partial")
+    built = [(notices, Path(notices.name)), *((binary, Path("bin", binary.name)) for binary in binaries)]
     with zipfile.ZipFile(partial, "w") as archive:
-        for path, place in [*_members(), *((binary, Path("bin", binary.name)) for binary in binaries)]:
+        for path, place in [*_members(), *built]:
             member = zipfile.ZipInfo(f"code_intelligence/{place.as_posix()}")
             member.external_attr = (0o100755 if path in binaries else 0o100644) << 16
             archive.writestr(member, path.read_bytes(), compression)
@@ -35,6 +36,6 @@ def write(output: Path, binaries: list[Path], compression: int = zipfile.ZIP_DEF
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
+    if len(sys.argv) < 4:
         sys.exit(__doc__)
-    write(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])
+    write(Path(sys.argv[1]), Path(sys.argv[2]), [Path(name) for name in sys.argv[3:]])

@@ -27,9 +27,10 @@ def binary(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 @pytest.fixture(scope="session")
 def release_zip(binary: Path) -> Path:
-    archive = binary.with_name("release.zip")
+    archive, notices = binary.with_name("release.zip"), binary.with_name("notices.txt")
+    notices.touch()
     runpy.run_path(str(REPOSITORY / "plugin" / "release" / "package.py"))["write"](
-        archive, [binary], zipfile.ZIP_STORED
+        archive, notices, [binary], zipfile.ZIP_STORED
     )
     return archive
 

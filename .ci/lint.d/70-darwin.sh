@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# The macOS code, which nothing here can run.
+go run ./release/darwin
