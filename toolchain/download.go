@@ -25,13 +25,16 @@ type clients struct {
 	announce func(client string)
 }
 
+func (s *Store) clientsIn(dir string) clients {
+	return clients{dir: dir, env: withoutProjectPaths(root.Root(dir).SafeEnv(s.env))}
+}
+
 // withClients runs one tool's download in dir, under the store's deadline.
 func (s *Store) withClients(ctx context.Context, pin catalog.Pin, dir string, report *reporter, fetch func(context.Context, clients) error) error {
 	limited, cancel := context.WithTimeout(ctx, s.deadline)
 	defer cancel()
-	c := clients{dir: dir, env: withoutProjectPaths(root.Root(dir).SafeEnv(s.env)), announce: func(client string) {
-		report.say(pin, Downloading, "with "+client)
-	}}
+	c := s.clientsIn(dir)
+	c.announce = func(client string) { report.say(pin, Downloading, "with "+client) }
 	err := fetch(limited, c)
 	if err != nil && ctx.Err() == nil && limited.Err() != nil {
 		return model.Problemf(model.Timeout, "the download did not end within %s; %s", s.deadline, networkAdvice)
@@ -41,16 +44,25 @@ func (s *Store) withClients(ctx context.Context, pin catalog.Pin, dir string, re
 
 const networkAdvice = "check the network and your client's mirror and proxy settings, or set CODEINTEL_ARCHIVES to a folder of the archives"
 
-// fetchTarballs saves each package under its archiveName. It verifies nothing.
-func (c clients) fetchTarballs(ctx context.Context, packages []catalog.Package) error {
-	// npm is a script that needs a Node on PATH, and usually lies beside it.
+// findNPM may add to PATH, since npm is a script that needs a Node there, and usually lies beside it.
+func (c *clients) findNPM(ctx context.Context) (string, error) {
+	searched := c.env.Get("PATH")
 	if node, err := FindNode(ctx, "", root.Root(c.dir), c.env); err == nil {
-		c.env = c.env.With("PATH", filepath.Dir(node.Path)+":"+c.env.Get("PATH"))
+		c.env = c.env.With("PATH", filepath.Dir(node.Path)+":"+searched)
 	}
 	npm, found := c.find("npm")
 	if !found {
-		return model.Problemf(model.RuntimeMissing,
-			"npm is not on PATH (%s); install Node 20 or later with npm, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
+		return "", model.Problemf(model.RuntimeMissing,
+			"npm is not on PATH (%s); install Node 20 or later with npm, or set CODEINTEL_ARCHIVES to a folder of the archives", searched)
+	}
+	return npm, nil
+}
+
+// fetchTarballs saves each package under its archiveName. It verifies nothing.
+func (c clients) fetchTarballs(ctx context.Context, packages []catalog.Package) error {
+	npm, err := c.findNPM(ctx)
+	if err != nil {
+		return err
 	}
 	// With a manifest here npm looks no higher for a project's .npmrc.
 	if err := os.WriteFile(filepath.Join(c.dir, "package.json"), []byte("{}"), 0o600); err != nil {
@@ -63,7 +75,7 @@ func (c clients) fetchTarballs(ctx context.Context, packages []catalog.Package) 
 		}
 	}
 	c.announce("npm")
-	_, err := c.run(ctx, argv...)
+	_, err = c.run(ctx, argv...)
 	return err
 }
 

@@ -179,9 +179,7 @@ func (s *Store) assemble(ctx context.Context, pin catalog.Pin, tree string, repo
 		}
 	}
 	if len(wanted) > 0 && s.offline {
-		return model.Problemf(model.ToolMissing,
-			"it is not installed and CODEINTEL_OFFLINE forbids a download; unset that, or put %s in the folder that CODEINTEL_ARCHIVES names",
-			summarize(wantedNames))
+		return forbiddenDownload(wantedNames)
 	}
 	if len(wanted) > 0 {
 		if err := s.withClients(ctx, pin, scratch, report, func(ctx context.Context, c clients) error {
@@ -204,6 +202,12 @@ func (s *Store) assemble(ctx context.Context, pin catalog.Pin, tree string, repo
 		}
 	}
 	return nil
+}
+
+func forbiddenDownload(archives []string) error {
+	return model.Problemf(model.ToolMissing,
+		"it is not installed and CODEINTEL_OFFLINE forbids a download; unset that, or put %s in the folder that CODEINTEL_ARCHIVES names",
+		summarize(archives))
 }
 
 func (s *Store) hasArchive(name string) bool {

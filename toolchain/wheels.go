@@ -24,8 +24,7 @@ func (c clients) fetchWheels(ctx context.Context, packages []catalog.Package) er
 		if uv, found := c.find("uv"); found {
 			return c.fetchWheelsWithUV(ctx, uv, packages)
 		}
-		return model.Problemf(model.RuntimeMissing,
-			"neither pip nor uv is on PATH (%s); install one, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
+		return c.noWheelClient()
 	}
 	c.announce("pip")
 	for _, pkg := range packages {
@@ -39,6 +38,11 @@ func (c clients) fetchWheels(ctx context.Context, packages []catalog.Package) er
 		}
 	}
 	return nil
+}
+
+func (c clients) noWheelClient() error {
+	return model.Problemf(model.RuntimeMissing,
+		"neither pip nor uv is on PATH (%s); install one, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
 }
 
 func (c clients) findPip(ctx context.Context) ([]string, bool) {

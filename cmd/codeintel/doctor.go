@@ -3,24 +3,33 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"codeintel/core"
-	"codeintel/core/intel"
+	"codeintel/core/config"
 	"codeintel/core/workspace"
-	"codeintel/internal/catalog"
-	"codeintel/toolchain"
+	"codeintel/internal/root"
 )
 
-// check is one row of a check-up.
-type check struct {
-	OK         bool   `json:"ok"`
-	Item       string `json:"item"`
-	Detail     string `json:"detail"`
-	aboutIndex bool
+// finding is one row of a check-up. The detail of a fault ends with its fix.
+type finding struct {
+	OK     bool   `json:"ok"`
+	Item   string `json:"item"`
+	Detail string `json:"detail"`
+}
+
+// doctor gathers findings. One broken piece never hides another.
+type doctor struct {
+	ctx  context.Context
+	host *workspace.Host
+	// project holds the programs that must not be run. In a home folder there is none.
+	project   root.Root
+	inProject bool
+	config    config.Config
+	findings  []finding
 }
 
 func init() { register(doctorCommand) }
@@ -28,64 +37,77 @@ func init() { register(doctorCommand) }
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor [ROOT]", GroupID: groupSetup, Args: operands(0, 1),
-		Short: "Check the tools against their pins, and the index; build nothing",
-		RunE:  inProcess(func(ctx context.Context, c *workspace.Context) error { return printChecks(checkUp(ctx, c)) }),
+		Short: "Name each broken piece, with its fix",
+		Long: `Check the settings, the programs that codeintel needs, its tools, its state, and this
+project's languages and index. It downloads, builds and repairs nothing.
+
+Exit status: 1 if any row is ERR.`,
+		RunE: exitingOne(func(command *cobra.Command, args []string) error { return checkUp(command.Context(), args) }),
 	}
 }
 
-func checkUp(ctx context.Context, c *workspace.Context) []check {
-	checks := []check{{OK: true, Item: "codeintel", Detail: version}}
-	if node, err := toolchain.FindNode(ctx, c.Config().Node, c.Root, c.Host.Env); err != nil {
-		checks = append(checks, check{Item: "node", Detail: err.Error()})
+func checkUp(ctx context.Context, args []string) error {
+	dir, err := namedFolder(args)
+	if err != nil {
+		return err
+	}
+	r, err := root.Open(dir)
+	if err != nil {
+		return err
+	}
+	host, err := workspace.NewHost(os.Environ())
+	if err != nil { // every other check reads that folder
+		return (&doctor{findings: []finding{{Item: "state", Detail: err.Error()}}}).print()
+	}
+	defer host.Close()
+	d := newDoctor(ctx, host, r, config.Default())
+	c, err := openFolder(host, args)
+	if err != nil {
+		d.fault("config", "%v. Until then the project is not checked.", err)
 	} else {
-		checks = append(checks, check{OK: true, Item: "node", Detail: node.Version + " at " + node.Path})
+		d.config = c.Config()
+		d.settings(c)
 	}
-	for _, tool := range c.Host.Tools.Status() {
-		switch drift := c.Host.Tools.Drift(tool.Name); {
-		case drift != "":
-			checks = append(checks, check{Item: tool.Name, Detail: "differs from its pin, " + tool.Version + " (" + drift + "); run `codeintel tools repair`"})
-		case tool.Installed:
-			checks = append(checks, check{OK: true, Item: tool.Name, Detail: tool.Version + ", as pinned"})
-		case tool.Default:
-			checks = append(checks, check{OK: true, Item: tool.Name, Detail: tool.Version + " is not installed; first use downloads it"})
-		}
+	d.programs()
+	d.installedTools()
+	d.missingTools()
+	if d.stateFolder() {
+		d.journals()
+		d.sidecar()
 	}
-	for _, language := range catalog.Languages() {
-		for _, server := range language.Servers {
-			if len(server.Command) == 0 || strings.Contains(server.Command[0], "{") ||
-				slices.ContainsFunc(checks, func(row check) bool { return row.Item == server.Command[0] }) {
-				continue
-			}
-			if path, found := c.Root.LookPath(server.Command[0], c.Host.Env); found {
-				checks = append(checks, check{OK: true, Item: server.Command[0], Detail: "your own, at " + path})
-			}
-		}
+	if c != nil {
+		d.languages(c)
+		d.index(c)
 	}
-	health := intel.Describe(ctx, c)
-	if file := c.Host.Tools.EmbeddingDrift(health.Embedding); file != "" {
-		checks = append(checks, check{Item: "embedding", Detail: file + " differs from its pin; run `codeintel tools repair`"})
-	} else {
-		checks = append(checks, check{OK: true, Item: "embedding", Detail: health.Ranking})
-	}
-	for _, name := range []string{"zvec index", "codegraph index"} {
-		row := check{OK: health.Ready || health.Building, Item: name, Detail: health.Detail, aboutIndex: true}
-		if !health.Enabled {
-			row.OK, row.Detail = true, "switched off by config `index`"
-		}
-		checks = append(checks, row)
-	}
-	return checks
+	return d.print()
 }
 
-func printChecks(checks []check) error {
+func newDoctor(ctx context.Context, host *workspace.Host, r root.Root, settings config.Config) *doctor {
+	d := &doctor{ctx: ctx, host: host, project: r, inProject: true, config: settings}
+	if home, err := root.Open(host.Env.Get("HOME")); r == "/" || err == nil && r.Contains(home.String()) {
+		d.project, d.inProject = root.Root(host.Dirs.Tools), false
+	}
+	d.fine("codeintel", "%s", version)
+	return d
+}
+
+func (d *doctor) fine(item, format string, args ...any) {
+	d.findings = append(d.findings, finding{true, item, fmt.Sprintf(format, args...)})
+}
+
+func (d *doctor) fault(item, format string, args ...any) {
+	d.findings = append(d.findings, finding{false, item, fmt.Sprintf(format, args...)})
+}
+
+func (d *doctor) print() error {
 	if global.json {
-		fmt.Println(string(core.Encode(checks)))
+		fmt.Println(string(core.Encode(d.findings)))
 	} else {
-		for _, row := range checks {
+		for _, row := range d.findings {
 			say("%s  %-16s %s", map[bool]string{true: "OK ", false: "ERR"}[row.OK], row.Item, row.Detail)
 		}
 	}
-	if slices.ContainsFunc(checks, func(row check) bool { return !row.OK }) {
+	if slices.ContainsFunc(d.findings, func(row finding) bool { return !row.OK }) {
 		return exitFailed
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,21 +24,29 @@ func init() { register(initCommand, installOMPCommand) }
 // inProcess runs work on the folder that an operand or --root names, else on the current one, with no sidecar.
 func inProcess(work func(context.Context, *workspace.Context) error) func(*cobra.Command, []string) error {
 	return exitingOne(func(command *cobra.Command, args []string) error {
-		dir, err := filepath.Abs(cmp.Or(append(args, global.root)...))
-		if err != nil {
-			return err
-		}
 		host, err := workspace.NewHost(os.Environ())
 		if err != nil {
 			return err
 		}
 		defer host.Close()
-		c, err := host.Open(workspace.Spec{Root: dir, Owner: "user", Consent: []access.Kind{access.Semantic}, MayInstall: true})
+		c, err := openFolder(host, args)
 		if err != nil {
 			return err
 		}
 		return work(command.Context(), c)
 	})
+}
+
+func namedFolder(args []string) (string, error) {
+	return filepath.Abs(cmp.Or(append(args, global.root)...))
+}
+
+func openFolder(host *workspace.Host, args []string) (*workspace.Context, error) {
+	dir, err := namedFolder(args)
+	if err != nil {
+		return nil, err
+	}
+	return host.Open(workspace.Spec{Root: dir, Owner: "user", Consent: []access.Kind{access.Semantic}, MayInstall: true})
 }
 
 func showProgress(p toolchain.Progress) { warn("%s", p) }
@@ -153,6 +160,9 @@ func equip(ctx context.Context, c *workspace.Context) error {
 		installErr = nil
 	}
 	fetchModel(ctx, c)
-	checks := slices.DeleteFunc(checkUp(ctx, c), func(row check) bool { return row.aboutIndex })
-	return cmp.Or(installErr, printChecks(checks))
+	d := newDoctor(ctx, c.Host, c.Root, c.Config())
+	d.programs()
+	d.installedTools()
+	d.embedding(intel.Describe(ctx, c))
+	return cmp.Or(installErr, d.print())
 }

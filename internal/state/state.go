@@ -3,6 +3,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -36,17 +37,20 @@ func Locate(env root.Env) (Dirs, error) {
 	if tools == "" {
 		tools = filepath.Join(home, "tools")
 	}
-	home, homeErr := resolve(home)
-	tools, toolsErr := resolve(tools)
-	return Dirs{Home: home, Tools: tools}, errors.Join(homeErr, toolsErr, checkPrivate(home))
+	home, homeErr := resolve(home, "CODEINTEL_HOME")
+	tools, toolsErr := resolve(tools, "CODEINTEL_TOOLS")
+	return Dirs{Home: home, Tools: tools}, cmp.Or(homeErr, toolsErr, checkPrivate(home))
 }
 
-func resolve(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
+func resolve(dir, variable string) (string, error) {
+	resolved, err := filepath.Abs(dir)
+	if err == nil {
+		resolved, err = root.Canonical(resolved)
 	}
-	return root.Canonical(dir)
+	if err != nil {
+		return "", model.Problemf(model.InvalidConfig, "the folder %s cannot be reached (%v); set %s to a writable one", dir, err, variable)
+	}
+	return resolved, nil
 }
 
 // Sub returns a private folder under Home, creating it if need be.
