@@ -6,7 +6,11 @@ build:
 	go build -o bin/codeintel ./cmd/codeintel
 
 install:
-	go install ./cmd/codeintel
+	@cc=$$(go env CC) && $$cc --version >/dev/null 2>&1 || \
+		{ echo "Go and a C compiler are needed; on macOS: xcode-select --install && brew install go" >&2; exit 1; }
+	CGO_ENABLED=1 go install ./cmd/codeintel
+	@program=$$(go list -f '{{.Target}}' ./cmd/codeintel); echo "installed $$program"; \
+		[ "$$(command -v codeintel)" -ef "$$program" ] || echo "to run it by name: export PATH=\"$${program%/*}:\$$PATH\""
 
 test: test-go
 
@@ -36,5 +40,10 @@ soak-short:
 lint:
 	go vet ./...
 	golangci-lint run ./...
+
+# After a change to a tool's declaration. `make prompts` does this too.
+.PHONY: reference
+reference:
+	go test ./core -run ToolsReference -update
 
 include plugin/plugin.mk release/release.mk

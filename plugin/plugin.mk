@@ -26,5 +26,5 @@ lint-plugin: ## Lint and type-check the plugin's Python and JavaScript
 	$(PLUGIN_PYTHON) -m mypy --config-file plugin/pyproject.toml hooks.py plugin/shim plugin/api plugin/tools plugin/release
 	$(BIOME) ci --error-on-warnings webui plugin
 
-prompts: ## Copy the tools' schemas into the plugin's prompts
+prompts: reference ## Copy the tools' schemas into the plugin's prompts
 	go run ./cmd/codeintel schema | python3 plugin/release/prompts.py
