@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"codeintel/internal/frame"
 )
 
 const (
@@ -102,26 +103,14 @@ func (s *stream) ReadObject(message any) error {
 }
 
 func (s *stream) readFrame() ([]byte, error) {
-	length := -1
-	for {
-		raw, err := s.in.ReadSlice('\n')
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil, io.EOF
-		}
-		line := strings.TrimSpace(string(raw))
-		if line == "" && length >= 0 {
-			break
-		}
-		name, value, _ := strings.Cut(line, ":")
-		switch {
-		case line == "", strings.EqualFold(name, "Content-Type"):
-		case strings.EqualFold(name, "Content-Length"):
-			if length, err = strconv.Atoi(strings.TrimSpace(value)); err != nil || length < 0 || length > MaxFrameBytes {
-				return nil, fmt.Errorf("broke the protocol with a message length that is not between 0 and %d", MaxFrameBytes)
-			}
-		default:
-			return nil, fmt.Errorf("broke the protocol by printing text in place of a header: %s", line)
-		}
+	length, err := frame.ReadLength(s.in, func(name string) bool { return strings.EqualFold(name, "Content-Type") })
+	switch stray := new(frame.StrayError); {
+	case errors.As(err, &stray):
+		return nil, fmt.Errorf("broke the protocol by printing text in place of a header: %w", stray)
+	case errors.Is(err, frame.ErrLength) || length > MaxFrameBytes:
+		return nil, fmt.Errorf("broke the protocol with a message length that is not between 0 and %d", MaxFrameBytes)
+	case err != nil:
+		return nil, err
 	}
 	body := make([]byte, length)
 	if _, err := io.ReadFull(s.in, body); err != nil {

@@ -49,11 +49,9 @@ func openFolder(host *workspace.Host, args []string) (*workspace.Context, error)
 	return host.Open(workspace.Spec{Root: dir, Owner: "user", Consent: []access.Kind{access.Semantic}, MayInstall: true})
 }
 
-func showProgress(p toolchain.Progress) { warn("%s", p) }
-
 // fetchModel downloads the model that a root's index uses. Search works without it, so failing is no error.
 func fetchModel(ctx context.Context, c *workspace.Context) {
-	if err := intel.FetchModel(ctx, c, showProgress); err != nil {
+	if err := intel.FetchModel(ctx, c, reportProgress); err != nil {
 		warn("searching on words alone: %v", err)
 	}
 }
@@ -154,7 +152,7 @@ func stableProgramPath(c *workspace.Context) (string, error) {
 
 // equip installs the pinned tools and checks them. An index that is yet to be built is no fault here.
 func equip(ctx context.Context, c *workspace.Context) error {
-	installErr := toolchain.New(c.Host.Dirs, c.Root.SafeEnv(c.Host.Env)).Install(ctx, toolchain.Defaults(), showProgress)
+	installErr := toolchain.New(c.Host.Dirs, c.Root.SafeEnv(c.Host.Env)).Install(ctx, toolchain.Defaults(), reportProgress)
 	if model.Is(installErr, model.ToolMissing) { // the user forbade downloads
 		warn("warning: %v", installErr)
 		installErr = nil

@@ -46,7 +46,7 @@ func rootFor(dir string) (root.Root, error) {
 		}
 		return root.Open(given)
 	}
-	if checkout, found := root.Nearest(dir, "/", ".git"); found {
+	if checkout, found := root.NearestCheckout(dir); found {
 		dir = checkout
 	}
 	return root.Open(dir)

@@ -84,7 +84,7 @@ func openTools() (t tools, err error) {
 		return t, err
 	}
 	// Run from the home folder or from /, it is in no project, and the user's programs lie below.
-	if _, inCheckout := root.Nearest(t.root.String(), t.root.String(), ".git"); !inCheckout || t.root.Contains(env.Get("HOME")) {
+	if !root.IsCheckout(t.root.String()) || t.root.Contains(env.Get("HOME")) {
 		t.root = root.Root(dirs.Tools)
 	}
 	t.Store = toolchain.New(dirs, t.root.SafeEnv(env))

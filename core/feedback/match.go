@@ -13,12 +13,8 @@ import (
 // match pairs each finding on a new text with the one on an old text that it
 // continues, by index, or with -1 if it is new. One that only moved is not new.
 func match(oldText *text.Text, old []model.Diagnostic, newText *text.Text, current []model.Diagnostic) []int {
-	pairs := make([]int, len(current))
-	for i := range pairs {
-		pairs[i] = -1
-	}
 	if len(old) == 0 || len(current) == 0 {
-		return pairs
+		return slices.Repeat([]int{-1}, len(current))
 	}
 	oldPlaces, newPlaces := alignLines(oldText, newText)
 	type key struct {
@@ -40,22 +36,9 @@ func match(oldText *text.Text, old []model.Diagnostic, newText *text.Text, curre
 		}
 		return k
 	}
-	taken := make([]bool, len(old))
-	for pass := range 4 {
-		free := map[key][]int{}
-		for i, d := range old {
-			if k := keyOf(d, oldPlaces, pass); !taken[i] {
-				free[k] = append(free[k], i)
-			}
-		}
-		for i, d := range current {
-			if k := keyOf(d, newPlaces, pass); pairs[i] < 0 && len(free[k]) > 0 {
-				pairs[i], free[k] = free[k][0], free[k][1:]
-				taken[pairs[i]] = true
-			}
-		}
-	}
-	return pairs
+	return model.Pair(old, current, 4,
+		func(d model.Diagnostic, pass int) key { return keyOf(d, oldPlaces, pass) },
+		func(d model.Diagnostic, pass int) key { return keyOf(d, newPlaces, pass) })
 }
 
 // wording is the first line of a message without what it quotes.

@@ -27,7 +27,7 @@ func (w *Workspace) Sources(dir string) []string { return w.swept(dir) }
 func (w *Workspace) SourcesWhere(dir string, wanted func(path string) bool) []string {
 	checkout := w.Root.Checkout(dir)
 	inScope := w.InCheckout(checkout)
-	if _, isCheckout := root.Nearest(checkout, checkout, ".git"); !isCheckout {
+	if !root.IsCheckout(checkout) {
 		inScope = func(string) bool { return true }
 	}
 	rules := w.ignoreRules()

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"codeintel/internal/frame"
 )
 
 // MaxFrameBytes is the largest message that is decoded.
@@ -20,11 +22,13 @@ var ErrFraming = errors.New("not a Debug Adapter Protocol message")
 // readMessage stands in for go-dap's reader, to which one huge value is fatal:
 // here it fails only the request that asked for it.
 func readMessage(reader *bufio.Reader) (Message, error) {
-	length, err := readHeader(reader)
-	if err != nil {
-		return Message{}, err
-	}
-	if length > MaxFrameBytes {
+	length, err := frame.ReadLength(reader, func(name string) bool { return !strings.Contains(name, " ") })
+	switch {
+	case errors.Is(err, io.EOF):
+		return Message{}, ErrClosed
+	case err != nil:
+		return Message{}, fmt.Errorf("%w: %w", ErrFraming, err)
+	case length > MaxFrameBytes:
 		return skipMessage(reader, length)
 	}
 	content := make([]byte, length)
@@ -36,30 +40,6 @@ func readMessage(reader *bufio.Reader) (Message, error) {
 		return Message{}, fmt.Errorf("%w: %w", ErrFraming, err)
 	}
 	return message, nil
-}
-
-func readHeader(reader *bufio.Reader) (int, error) {
-	length := -1
-	for {
-		raw, err := reader.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			return 0, fmt.Errorf("%w: a header line has no end", ErrFraming)
-		} else if err != nil {
-			return 0, ErrClosed
-		}
-		line := strings.TrimSpace(string(raw))
-		name, value, isHeader := strings.Cut(line, ":")
-		switch {
-		case line == "" && length >= 0:
-			return length, nil
-		case strings.EqualFold(name, "Content-Length"):
-			if length, err = strconv.Atoi(strings.TrimSpace(value)); err != nil || length < 0 {
-				return 0, fmt.Errorf("%w: %s", ErrFraming, line)
-			}
-		case line != "" && (!isHeader || strings.Contains(name, " ")):
-			return 0, fmt.Errorf("%w: %s", ErrFraming, line)
-		}
-	}
 }
 
 var requestSeq = regexp.MustCompile(`[{,]\s*"request_seq"\s*:\s*(\d+)`)

@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"maps"
-	"slices"
 
 	"codeintel/internal/text"
 )
@@ -32,5 +30,3 @@ func blobID(content []byte, digits int) string {
 	hash.Write(content)
 	return hex.EncodeToString(hash.Sum(nil))
 }
-
-func sortedKeys(set map[string]bool) []string { return slices.Sorted(maps.Keys(set)) }

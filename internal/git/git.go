@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"codeintel/internal/model"
@@ -27,7 +29,7 @@ type Repo struct {
 
 // Open finds the checkout that holds path. It may lie above the root.
 func Open(r root.Root, path string, env root.Env) (*Repo, error) {
-	dir, found := root.Nearest(path, "/", ".git")
+	dir, found := root.NearestCheckout(path)
 	if !found {
 		return nil, model.Problemf(model.NotFound, "%s is not in a git checkout; run this inside one", path)
 	}
@@ -95,7 +97,7 @@ func (r *Repo) Changed(ctx context.Context, tree map[string]string, keep func(pa
 		paths[path] = true
 	}
 	var changes []model.Change
-	for _, path := range sortedKeys(paths) {
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		if !keep(path) {
 			continue
 		}

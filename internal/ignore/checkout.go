@@ -41,7 +41,7 @@ func CheckoutAt(dir string) *Checkout {
 
 // CheckoutAround returns the nearest checkout at or above dir, or nil.
 func CheckoutAround(dir string) *Checkout {
-	if top, found := root.Nearest(dir, "/", ".git"); found {
+	if top, found := root.NearestCheckout(dir); found {
 		return CheckoutAt(top)
 	}
 	return nil

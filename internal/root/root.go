@@ -117,25 +117,6 @@ func (r Root) Owns(path string) bool { return r.Contains(path) && r.ExcludedBy(p
 // ExcludedName reports whether a folder of this name holds no project source.
 func ExcludedName(name string) bool { return slices.Contains(excludedFolders, name) }
 
-// Checkout is the nearest folder at or above path, within the root, that is a
-// git checkout or worktree; else the root. A submodule is part of its parent.
-func (r Root) Checkout(path string) string {
-	dir, found := Nearest(path, string(r), ".git")
-	switch {
-	case !found:
-		return string(r)
-	case dir != string(r) && isSubmodule(dir):
-		return r.Checkout(filepath.Dir(dir))
-	}
-	return dir
-}
-
-func isSubmodule(dir string) bool {
-	link, _ := text.ReadBytes(filepath.Join(dir, ".git"), 4096) // a clone's is a folder
-	gitDir := strings.TrimSpace(string(link))
-	return strings.Contains(gitDir, "/modules/") && filepath.Base(filepath.Dir(gitDir)) != "worktrees"
-}
-
 // Nearest finds the closest folder from path up to top that holds one of names.
 func Nearest(path, top string, names ...string) (string, bool) {
 	for dir := path; Under(top, dir); dir = filepath.Dir(dir) {

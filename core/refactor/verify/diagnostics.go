@@ -100,6 +100,22 @@ func (r *run) diagnose(ctx context.Context, overlay Overlay, paths []string) (ma
 	return found, unchecked
 }
 
+// likeness is what two findings must share to count as one.
+type likeness struct {
+	code, message string
+	at            model.Position
+}
+
+func likenessOf(d model.Diagnostic, at model.Position, pass int) likeness {
+	switch pass {
+	case 0:
+		return likeness{d.Code, d.Message, at}
+	case 1:
+		return likeness{code: d.Code, message: d.Message}
+	}
+	return likeness{code: d.Code, at: at} // a message may quote a name or a path that the edit changes
+}
+
 // flagIntroduced pairs each finding with an old one at the same place, or else with the
 // same words, and flags those that are left.
 func (r *run) flagIntroduced(file edits.File, before, after []model.Diagnostic) error {
@@ -118,23 +134,17 @@ func (r *run) flagIntroduced(file edits.File, before, after []model.Diagnostic) 
 		end, _ := file.After.Offset(d.End())
 		return file.Before.Location(file.Path, file.Edits.Backward(start), file.Edits.Backward(end))
 	}
-	for _, same := range []func(old, d model.Diagnostic) bool{
-		func(old, d model.Diagnostic) bool { return old.Message == d.Message && old.Start() == now(d).Start() },
-		func(old, d model.Diagnostic) bool { return old.Message == d.Message },
-		// A message may quote a name or a path that the edit changes.
-		func(old, d model.Diagnostic) bool {
-			return (r.Subject != nil || file.Path != file.NewPath) && old.Start() == now(d).Start()
-		},
-	} {
-		after = slices.DeleteFunc(after, func(d model.Diagnostic) bool {
-			i := slices.IndexFunc(before, func(old model.Diagnostic) bool { return old.Code == d.Code && same(old, d) })
-			if i >= 0 {
-				before = slices.Delete(before, i, i+1)
-			}
-			return i >= 0
-		})
+	passes := 2
+	if r.Subject != nil || file.Path != file.NewPath {
+		passes++
 	}
-	for _, d := range after {
+	pairs := model.Pair(before, after, passes,
+		func(d model.Diagnostic, pass int) likeness { return likenessOf(d, d.Start(), pass) },
+		func(d model.Diagnostic, pass int) likeness { return likenessOf(d, now(d).Start(), pass) })
+	for i, d := range after {
+		if pairs[i] >= 0 {
+			continue
+		}
 		risk := Risk{Kind: NewWarning, Location: now(d)}
 		if d.Severity == model.Error {
 			risk.Kind = NewError
