@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"codeintel/internal/root"
+)
+
+// environment gives a program state of its own under home, no telemetry and no downloads.
+func (b *bench) environment(home string, more ...string) root.Env {
+	return append(append(os.Environ(), "HOME="+home, "DO_NOT_TRACK=1",
+		"CODEINTEL_HOME="+home+"/codeintel", "CODEINTEL_TOOLS="+b.tools().Location(), "CODEINTEL_OFFLINE=1",
+		"LAZY_INTEL_EMBEDDING=none", "LAZY_INTEL_INDEX_TIMEOUT_MS=1800000",
+		"SERENA_HOME="+home, "SERENA_USAGE_REPORTING=false",
+		"SEMBLE_CACHE_LOCATION="+home+"/semble", "HF_HUB_OFFLINE=1", "HF_HUB_DISABLE_TELEMETRY=1",
+		"CODEGRAPH_TELEMETRY=0", "CODEGRAPH_NO_UPDATE_CHECK=1", "CODEGRAPH_NO_DAEMON=1"), more...)
+}
+
+// place is a project and the environment of the programs that work on it.
+type place struct {
+	dir string
+	env root.Env
+}
+
+func (b *bench) command(at place, program string, args ...string) *exec.Cmd {
+	command := exec.CommandContext(b.ctx, program, args...)
+	command.Dir, command.Env, command.SysProcAttr = at.dir, at.env, &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+	return command
+}
+
+func codeintel() string { return must(filepath.Abs(*binary)) }
+
+// cpuSeconds is the processor time of an ended command and of the descendants that were waited for.
+func cpuSeconds(command *exec.Cmd) float64 {
+	return (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
+}
+
+// perThread reads one file of each of a process's threads.
+func perThread(pid int, name string) (contents []string) {
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/%s", pid, name))
+	for _, file := range files {
+		content, _ := os.ReadFile(file) // a thread may end at any time
+		contents = append(contents, string(content))
+	}
+	return contents
+}
+
+// tree is a process and its descendants.
+func tree(pid int) []int {
+	pids := []int{pid}
+	for child := range strings.FieldsSeq(strings.Join(perThread(pid, "children"), " ")) {
+		pids = append(pids, tree(must(strconv.Atoi(child)))...)
+	}
+	return pids
+}
+
+// megabytes adds up a field of the processes' memory: Rss, or Pss to count shared pages once.
+func megabytes(field string, pids ...int) (total float64) {
+	for _, pid := range pids {
+		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+		_, rest, _ := strings.Cut(string(rollup), "\n"+field+":")
+		var kilobytes float64
+		_, _ = fmt.Sscan(rest, &kilobytes)
+		total += kilobytes / 1024
+	}
+	return total
+}
+
+// peakMegabytes samples the memory of a process tree while work runs.
+func peakMegabytes(pid int, work func()) float64 {
+	done, peak := make(chan struct{}), make(chan float64, 1)
+	go func() {
+		most := 0.0
+		for running := true; running; {
+			select {
+			case <-done:
+				running = false
+			case <-time.After(100 * time.Millisecond):
+			}
+			most = max(most, megabytes("Pss", tree(pid)...))
+		}
+		peak <- most
+	}()
+	func() {
+		defer close(done)
+		work()
+	}()
+	return <-peak
+}
+
+func diskMegabytes(dir string) (total float64) {
+	check(filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			total += float64(must(entry.Info()).Size()) / (1 << 20)
+		}
+		return err
+	}))
+	return total
+}

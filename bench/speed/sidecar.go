@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+
+	"codeintel/core/workspace"
+	"codeintel/httpapi"
+	"codeintel/internal/proc"
+)
+
+type sidecar struct {
+	*bench
+	pid    int
+	client *httpapi.Client
+}
+
+func (b *bench) sidecar() sidecar {
+	process := must(proc.Start(proc.Spec{Argv: []string{codeintel(), "sidecar"}, Env: b.environment(b.folder())}))
+	b.later(process.Stop)
+	var address httpapi.Address
+	check(json.NewDecoder(process.Stdout).Decode(&address))
+	return sidecar{b, process.Pid, httpapi.NewClient(address)}
+}
+
+// session is a context that holds the semantic grant.
+type session struct {
+	ctx    context.Context
+	remote *httpapi.Remote
+}
+
+func (s sidecar) open(dir string, config object) session {
+	remote := must(s.client.Open(s.ctx, workspace.Spec{Root: dir, Config: config}))
+	check(remote.Grant(s.ctx, "semantic", true))
+	return session{s.ctx, remote}
+}
+
+func (s session) post(route string, body object) string {
+	return must(s.remote.Post(s.ctx, route, body)).Text
+}
+
+func (s session) saved(path string) string { return s.post("saved", object{"paths": []string{path}}) }
+
+func (s session) diagnostics(path string) string {
+	return s.post("tools/code_inspect", object{"action": "diagnostics", "path": path})
+}
+
+func (s session) servers() []workspace.ServerStatus {
+	var status struct{ Servers []workspace.ServerStatus }
+	check(json.Unmarshal(must(s.remote.Call(s.ctx, "code_inspect", object{"action": "status"})).Result, &status))
+	return status.Servers
+}
+
+// serverCommand is the very command that the sidecar runs for a file, for a bare client to run too.
+func (b *bench) serverCommand(dir, file string) (command []string) {
+	b.scoped(func() {
+		s := b.sidecar().open(dir, nil)
+		s.post("tools/code_inspect", object{"action": "symbols", "path": file})
+		command = s.servers()[0].Command
+	})
+	return command
+}
+
+// shell runs commands in a project, with a sidecar of their own.
+func (b *bench) shell(dir string) func(args ...string) string {
+	at := place{dir, b.environment(b.folder())}
+	run := func(args ...string) string {
+		output, _ := b.command(at, codeintel(), args...).CombinedOutput() // errors found is a failing status
+		return string(output)
+	}
+	b.later(func() { run("stop") })
+	return run
+}
