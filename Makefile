@@ -26,6 +26,11 @@ fuzz:
 		echo "$$name"; \
 		go test "$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 || exit 1; \
 	done
+# BENCH_FLAGS takes -only SECTIONS, -model NAME and -peers=false.
+.PHONY: bench
+bench: build
+	mkdir -p .cache/bench
+	go run ./bench/speed $(BENCH_FLAGS)
 
 # A stress run under the race detector; see docs/validation.md. The short form is one round of it.
 SOAK_SEED ?= 1

@@ -38,6 +38,19 @@ func Saved(ctx context.Context, c *workspace.Context, save Save) Reply {
 	})
 }
 
+// Touch is the body of a report of files that the agent has read.
+type Touch struct {
+	Paths []string `json:"paths" required:"true" max:"100" doc:"Files that were read, and may be edited next."`
+}
+
+// Touched starts the servers of files that may be edited next, and does not wait for them.
+func Touched(ctx context.Context, c *workspace.Context, touch Touch) Reply {
+	return automatic(ctx, c, func(_ context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
+		trackerOf(w).Touch(w, touch.Paths)
+		return feedback.None(), nil
+	})
+}
+
 // Feedback returns what has not been delivered yet, changes made by a shell included.
 func Feedback(ctx context.Context, c *workspace.Context) Reply { return Saved(ctx, c, Save{}) }
 

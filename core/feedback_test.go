@@ -96,6 +96,24 @@ func TestFalloutReachesUnopenedFilesAndNamesNoOldError(t *testing.T) {
 	})
 }
 
+func TestReadFileStartsItsServerAndTellsNothing(t *testing.T) {
+	inEach(t, []language{python}, func(t *testing.T, w world) {
+		main := w.file("main")
+		w.Write(main, w.user("lib")+"old: int = ''\n")
+		w.Write("notes.txt", "no server reads this\n")
+		touch := core.Touch{Paths: []string{"../outside.py", "notes.txt", "missing.py", main}}
+		if told := core.Touched(t.Context(), w.agent.Context, touch); told.Text() != "" {
+			t.Fatalf("a read was answered with: %s", told.Text())
+		}
+		testbed.Eventually(t, "the server runs", func() bool {
+			servers := w.agent.Servers()
+			return len(servers) == 1 && servers[0].State == "running"
+		})
+		w.Write(main, w.Read(main)+"planted\n")
+		settle(w.agent, main).want(t, 0, main+":4")
+	})
+}
+
 // Field fault 3.
 func TestDeletedModuleBreaksImportersThatWereNeverChecked(t *testing.T) {
 	inEach(t, []language{python, tsgo}, func(t *testing.T, w world) {

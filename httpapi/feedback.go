@@ -13,7 +13,8 @@ func (s *Server) feedbackRoutes() []route {
 	reply := feedback.Feedback{}
 	return []route{
 		{http.MethodPost, contextPath + "/turn", "Mark the start of the agent's turn.", nil, reply, answerWith(core.BeginTurn)},
-		{http.MethodPost, contextPath + "/saved", "Report written files, and hear what they broke.", core.Save{}, reply, inContext(saved)},
+		{http.MethodPost, contextPath + "/touched", "Report files that were read, so that their servers start early.", core.Touch{}, reply, answerBody(core.Touched)},
+		{http.MethodPost, contextPath + "/saved", "Report written files, and hear what they broke.", core.Save{}, reply, answerBody(core.Saved)},
 		{http.MethodPost, contextPath + "/feedback", "Feedback that has not been delivered yet.", nil, reply, answerWith(core.Feedback)},
 		{http.MethodPost, contextPath + "/complete", "What the turn has left broken, and whether to resume.", nil, reply, answerWith(core.Complete)},
 	}
@@ -29,10 +30,12 @@ func answerWith(call func(context.Context, *workspace.Context) core.Reply) func(
 	})
 }
 
-func saved(x *exchange, c *workspace.Context) error {
-	var save core.Save
-	if err := x.decode(&save); err != nil {
-		return err
-	}
-	return x.run(func(ctx context.Context) core.Reply { return core.Saved(ctx, c, save) })
+func answerBody[B any](call func(context.Context, *workspace.Context, B) core.Reply) func(*exchange) error {
+	return inContext(func(x *exchange, c *workspace.Context) error {
+		var body B
+		if err := x.decode(&body); err != nil {
+			return err
+		}
+		return x.run(func(ctx context.Context) core.Reply { return call(ctx, c, body) })
+	})
 }

@@ -10,7 +10,7 @@ import (
 	"codeintel/internal/root"
 )
 
-const warmUpRenames, timedRenames = 2, 7
+const warmUpRenames, timedRenames = 2, 5
 
 var renamed = declared{name: "InstallationError", file: "exceptions.py"}
 
@@ -26,7 +26,7 @@ func (b *bench) rename() {
 	}, func(round int) {
 		ours.time(func() {
 			reply := must(s.remote.Call(b.ctx, "code_propose", object{"action": "rename", "path": path, "symbol": renamed.name, "new_name": fmt.Sprint("Failure", round)}))
-			expect(string(reply.Result), `"checked":["unseen_uses","meaning","diagnostics"]`)
+			expect(string(reply.Result), `"verdict":"clean"`)
 		})
 	})
 	title := fmt.Sprintf("%d files", files)

@@ -25,6 +25,7 @@ const maxEventBytes = 64 << 20
 type hookEvent struct {
 	SessionID string `json:"session_id"`
 	Cwd       string `json:"cwd"`
+	ToolName  string `json:"tool_name"`
 	ToolInput struct {
 		FilePath string `json:"file_path"`
 	} `json:"tool_input"`
@@ -41,7 +42,7 @@ func hookCommand() *cobra.Command {
 comes as JSON on standard input, and any answer goes as JSON to standard output.
 
   start      UserPromptSubmit: what changed before now is not the agent's to fix
-  post-edit  PostToolUse: what the edit broke, in any file
+  post-edit  PostToolUse: what the edit broke, in any file; after a Read, only starts the server
   stop       Stop: blocks once if the turn's edits have left errors
 
 A failure of its own exits with 1, never with the 2 that would block the agent.`,
@@ -95,7 +96,11 @@ func answerHook(ctx context.Context, kind string) (map[string]any, error) {
 		}
 		save.Paths = append(save.Paths, path)
 	}
-	reply, err := p.Post(ctx, hookRoutes[kind], save)
+	route := hookRoutes[kind]
+	if route == "saved" && event.ToolName == "Read" {
+		route = "touched"
+	}
+	reply, err := p.Post(ctx, route, save)
 	if err != nil {
 		return nil, err
 	}

@@ -126,7 +126,17 @@ async def prompt_built(agent: host.Agent, loop_data: Any, **_: Any) -> None:
         loop_data.extras_temporary[NAME] = text
 
 
+def _start_server_early(agent: host.Agent) -> None:
+    """A file that the editor has shown is likely to be edited next."""
+    arguments = getattr(getattr(agent.loop_data, "current_tool", None), "args", {})
+    if isinstance(arguments.get("path"), str) and (path := _local_path(agent, arguments)):
+        with suppress(Exception):  # only time is lost: the edit's own check reports what is wrong
+            runtime.with_session(agent, _admit(agent), lambda session: _ask(session, "touched", {"paths": [path]}))
+
+
 async def tool_finished(agent: host.Agent, response: Any, tool_name: str, **_: Any) -> None:
+    if tool_name.startswith("text_editor") and not agent.data.get(_JUST_WROTE):
+        await off_loop(_start_server_early, agent)
     result, text = await off_loop(_feedback, agent, completing=bool(response.break_loop))
     if not text:
         return

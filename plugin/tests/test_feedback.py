@@ -105,6 +105,16 @@ def test_the_first_edit_without_a_grant_gives_one_notice_and_starts_no_server(ho
     host.heard("", MISMATCH)
 
 
+def test_a_read_starts_the_files_server_once_that_is_allowed(host: Host) -> None:
+    path = str(host.root / "cart.py")
+    assert host.agent.use("text_editor:read", path=path).message == "read"
+    assert not host.notification.sent
+    host.grant("semantic")
+    assert not host.processes("pyright")
+    assert host.agent.use("text_editor:read", path=path).message == "read"
+    eventually(lambda: host.processes("pyright"), "the server's start")
+
+
 def test_a_failed_check_is_stated_and_the_write_stands(host: Host) -> None:
     host.configure(no_such_key=1)
     result = host.write("cart.py", BROKEN)

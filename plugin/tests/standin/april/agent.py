@@ -89,6 +89,8 @@ class Answer(Tool):
 
 class TextEditor(Tool):
     async def execute(self, **kwargs: Any) -> Response:
+        if self.method == "read":
+            return Response("read", break_loop=False)
         data = {"path": kwargs["path"]}
         await extension.call_extensions_async(f"text_editor_{self.method}_before", self.agent, data=data)
         if kwargs.get("destination", "local") == "local":
