@@ -105,7 +105,9 @@ func declarations(ctx context.Context, w *workspace.Workspace, scope string, n n
 	if err != nil {
 		return nil, nil, err
 	}
-	if w.Serves(scope) && len(files) == 0 {
+	if !w.Serves(scope) {
+		files = slices.DeleteFunc(files, func(path string) bool { return !mayDeclare(path, n.last()) })
+	} else if len(files) == 0 {
 		files = []string{scope}
 	}
 	var found []match

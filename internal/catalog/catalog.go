@@ -39,6 +39,8 @@ type Language struct {
 	ProjectFiles []string `yaml:"project_files"`
 	// BlindSpot is code that the language's server leaves out of references without saying so.
 	BlindSpot BlindSpot `yaml:"blind_spot"`
+	// Uses let a search for a declaration pass over files that only use the name.
+	Uses []Use `yaml:"uses"`
 	// Environment names the code that works out a project's interpreter and dependencies.
 	Environment string    `yaml:"environment"`
 	Servers     []Server  `yaml:"servers"`

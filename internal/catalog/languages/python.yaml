@@ -4,6 +4,14 @@ extensions: {.py: python, .pyi: python}
 root_markers: [pyrightconfig.json, pyproject.toml, setup.py, setup.cfg]
 project_files: ["requirements*.txt", pyvenv.cfg, "*.pth", py.typed, ty.toml, ruff.toml, .ruff.toml]
 environment: python
+uses:
+  # A call or an attribute, unless def or class comes before it.
+  - {after: '[(.]', before: '([-=(,\[{:+*/%|&<>.@~]|[^\\\r]\r?\n|\s(return|raise|await|with|in|not|and|or|if|elif|else|yield|assert|from)\s)[ \t]*'}
+  - {before: '(->|\sexcept|\sraise|\sreturn|\sisinstance\(\w+,) +'}
+  # The type of a parameter, and an argument of a generic type.
+  - {after: '\)|,\r?\n|, \w+:| \|', before: '[(,]\s*\w+: '}
+  - {after: '[\],]', before: '[:>,=\[|] *[\w.]+\[([\w.]+, )?'}
+  - {before: '\n[ \t]*from [\w.]+ import (\([\w\s,]*|[\w ,]*)'}
 servers:
   - name: python
     title: Pyright

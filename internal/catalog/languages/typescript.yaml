@@ -6,6 +6,11 @@ extensions:
 root_markers: [tsconfig.json, jsconfig.json, package.json]
 project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]
 environment: node
+uses:
+  - {before: '\s(new|await|return|throw|typeof|instanceof|implements) +([\w$]+\.)*'}
+  # A call. One after a dot may be a declaration only as the title of a callback.
+  - {after: '\(', before: '[=(!.?&|] *'}
+  - {after: '[\w$\s,]*\} from ', before: '\nimport (type )?\{[\w$\s,]*'}
 servers:
   - name: typescript
     title: TypeScript 7
