@@ -26,6 +26,7 @@ fuzz:
 		echo "$$name"; \
 		go test "$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 || exit 1; \
 	done
+
 # BENCH_FLAGS takes -only SECTIONS, -model NAME and -peers=false.
 .PHONY: bench
 bench: build

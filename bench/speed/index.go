@@ -34,7 +34,8 @@ type indexed struct {
 
 func (b *bench) indexed(dir, embedding string) indexed {
 	home := b.folder()
-	return indexed{b, place{dir, b.environment(home, "LAZY_INTEL_EMBEDDING="+cmp.Or(embedding, "none"), "SEMBLE_MODEL_NAME="+embedding)}, home}
+	modelDir, _ := b.tools().EmbeddingDir(embedding)
+	return indexed{b, place{dir, b.environment(home, "LAZY_INTEL_EMBEDDING="+cmp.Or(embedding, "none"), "SEMBLE_MODEL_NAME="+modelDir)}, home}
 }
 
 func (x indexed) serve() *server { return x.connect(x.place, codeintel(), "serve") }

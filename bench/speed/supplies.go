@@ -80,18 +80,16 @@ func (b *bench) tools() *toolchain.Store {
 	return store
 }
 
-// embedding is the folder of the model for us and for semble, or "" with a note.
+// embedding is the name of the model for us and for semble, or "" with a note.
 func (b *bench) embedding() string {
-	if *model != "" {
-		return must(filepath.Abs(*model))
-	}
 	store := b.tools()
-	if err := store.InstallEmbedding(b.ctx, toolchain.DefaultEmbedding, func(toolchain.Progress) {}); err != nil {
-		b.note("With no model, we search on words alone and semble cannot run: %v", err)
-		return ""
+	if _, present := store.EmbeddingDir(*model); !present {
+		if err := store.InstallEmbedding(b.ctx, *model, func(toolchain.Progress) {}); err != nil {
+			b.note("With no model, we search on words alone and semble cannot run: %v", err)
+			return ""
+		}
 	}
-	dir, _ := store.EmbeddingDir(toolchain.DefaultEmbedding)
-	return dir
+	return *model
 }
 
 type source struct {

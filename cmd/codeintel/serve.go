@@ -46,6 +46,7 @@ with --tools also allows what it does: code_apply writes files, and the debug to
 run the project's programs.`,
 		RunE: exitingOne(func(command *cobra.Command, _ []string) error {
 			global.json = false
+			tendMemory(command.Context())
 			options := mcp.Options{Env: os.Environ(), Tools: tools, Version: version, In: os.Stdin, Out: os.Stdout, Logs: os.Stderr}
 			if global.root != "" {
 				options.Env = options.Env.With("LAZY_INTEL_ROOT", global.root)

@@ -25,6 +25,7 @@ func sidecarCommand() *cobra.Command {
 		Long: `Serve the HTTP API. The first line of output is {"url", "token", "version"}.
 Every request needs the token; GET /v1/openapi.json describes the routes.`,
 		RunE: func(command *cobra.Command, _ []string) error {
+			tendMemory(command.Context())
 			host, err := workspace.NewHost(os.Environ())
 			if err != nil {
 				return err

@@ -13,13 +13,13 @@ import (
 
 const downloadRetry = 15 * time.Minute
 
-// models holds a host's embedding models. Its downloads end with Close.
+// models holds a host's embedding models. Its loads and downloads end with Close.
 type models struct {
-	tools     *toolchain.Store
-	settings  *Settings
-	closed    context.Context
-	cancel    context.CancelFunc
-	downloads sync.WaitGroup
+	tools      *toolchain.Store
+	settings   *Settings
+	closed     context.Context
+	cancel     context.CancelFunc
+	background sync.WaitGroup
 
 	mu     sync.Mutex // guards byName and its values; held while a model loads
 	byName map[string]*modelState
@@ -48,7 +48,7 @@ func (m *models) Close() {
 	m.mu.Lock()
 	m.cancel()
 	m.mu.Unlock()
-	m.downloads.Wait()
+	m.background.Wait()
 }
 
 func (m *models) state(name string) *modelState {
@@ -79,6 +79,15 @@ func (m *models) get(name string) *embed.Model {
 	return state.loaded
 }
 
+// preload reads a model while its index opens the database and walks the project.
+func (m *models) preload(name string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.closed.Err() == nil {
+		m.background.Go(func() { m.get(name) })
+	}
+}
+
 // fetch starts a missing model's download in the background, and calls arrived
 // once for each asker when it is there.
 func (m *models) fetch(name string, asker any, arrived func()) {
@@ -92,7 +101,7 @@ func (m *models) fetch(name string, asker any, arrived func()) {
 		return
 	}
 	state.downloading, state.why = true, name+" is being downloaded"
-	m.downloads.Go(func() {
+	m.background.Go(func() {
 		if m.settings.Handshake != nil {
 			select {
 			case <-m.settings.Handshake:

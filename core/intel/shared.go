@@ -60,6 +60,7 @@ func Index(w *workspace.Workspace) (*index.Index, error) {
 	if warning != nil {
 		settings.Log.Warn("falling back to "+embedding, "error", warning.Error())
 	}
+	models.preload(embedding)
 	var x *index.Index
 	x, err := index.New(index.Options{
 		Options: walk.Options{Root: w.Root, Env: host.Env, Exclude: w.Config.IndexExclude, Private: []string{host.Dirs.Home, host.Dirs.Tools}},
