@@ -149,9 +149,9 @@ func (v *View) callTargets(callee values, ref facts.Ref) values {
 // Outgoing lists what n's own code depends on, in source order.
 func (v *View) Outgoing(n Node) []Edge {
 	var edges []Edge
-	for _, ref := range n.file.Refs {
-		if ref.From == n.id {
-			found, _ := v.edgesOf(n.file, ref)
+	for i := range n.file.Refs {
+		if ref := &n.file.Refs[i]; ref.From == n.id {
+			found, _ := v.edgesOf(n.file, *ref)
 			edges = append(edges, found...)
 		}
 	}
@@ -190,7 +190,11 @@ func (v *View) Incoming(n Node) []Edge {
 func (v *View) Unresolved(n Node) int { return v.usesOf(n.Def().Name).open }
 
 // strongest keeps one edge for each pair of nodes, in their order.
-func strongest(edges []Edge) (kept []Edge) {
+func strongest(edges []Edge) []Edge {
+	if len(edges) < 2 {
+		return edges
+	}
+	kept := make([]Edge, 0, len(edges))
 	at := make(map[[2]Node]int, len(edges))
 	for _, e := range edges {
 		i, seen := at[[2]Node{e.From, e.To}]

@@ -48,10 +48,14 @@ func (v *View) surelyExtends(t, ancestor Node, seen []Node) bool {
 }
 
 // overriders lists the edges from the methods that override or implement n.
-func (v *View) overriders(n Node) (edges []Edge) {
+func (v *View) overriders(n Node) []Edge {
 	if n.kind() != facts.Method && n.kind() != facts.Field || n.file.family == golang && n.Parent().kind() != facts.Interface {
 		return nil
 	}
+	return remembered(&v.overriding, n, v.findOverriders)
+}
+
+func (v *View) findOverriders(n Node) (edges []Edge) {
 	for _, m := range v.defs[n.Def().Name] {
 		switch {
 		case m == n || m.file.family != n.file.family || m.kind() != facts.Method:

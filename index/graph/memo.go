@@ -1,6 +1,10 @@
 package graph
 
-import "codeintel/index/facts"
+import (
+	"slices"
+
+	"codeintel/index/facts"
+)
 
 // resolved remembers what was worked out from the current facts.
 type resolved struct {
@@ -16,6 +20,8 @@ type resolved struct {
 	demands       memo[Node, []string]
 	guesses       memo[guessKey, values]
 	overridden    memo[Node, []Edge]
+	overriding    map[Node][]Edge
+	callees       map[Node][]Edge // without verdicts
 	uses          map[string]*usesOfName
 	included      map[*file]map[*file]bool
 	namespaces    map[namespaceKey]bool
@@ -80,4 +86,17 @@ func (m *memo[K, V]) get(r *resolved, key K, compute func() V) V {
 	}
 	(*m)[key] = entry
 	return entry.value
+}
+
+// remembered is get for what no memo's computation needs, and so meets no cycle.
+// Callers must not change the result.
+func remembered(known *map[Node][]Edge, n Node, compute func(Node) []Edge) []Edge {
+	edges, found := (*known)[n]
+	if !found {
+		if edges = slices.Clip(compute(n)); *known == nil {
+			*known = map[Node][]Edge{}
+		}
+		(*known)[n] = edges
+	}
+	return edges
 }

@@ -12,7 +12,15 @@ const (
 
 // Callees lists the edges by which n's code hands control on: its calls, those of
 // the functions nested in it, the functions it passes and the overrides it may run.
-func (v *View) Callees(n Node) (edges []Edge) {
+// The caller must not change the list.
+func (v *View) Callees(n Node) []Edge {
+	if len(v.verdicts) > 0 {
+		return v.findCallees(n)
+	}
+	return remembered(&v.callees, n, v.findCallees)
+}
+
+func (v *View) findCallees(n Node) (edges []Edge) {
 	for _, e := range v.Outgoing(n) {
 		if e.Relation == Calls || e.Relation == Passes || e.Relation == Dispatches {
 			edges = append(edges, e)

@@ -3,8 +3,10 @@ package search
 import (
 	"cmp"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A chunk's score is its BM25 plus that of its whole file, plus the shares below,
@@ -70,17 +72,8 @@ func Search(files []*File, model *Model, text string, limit int) []Hit {
 	r.consult()
 	r.meaning = <-meant
 
-	var best []candidate
-	for i := range files {
-		if scores := r.score(i); len(scores) > 0 {
-			if top := slices.Max(scores); top > 0 {
-				best = append(best, candidate{file: i, score: top})
-			}
-		}
-	}
-	best = topOf(best, limit)
 	var all []candidate
-	for _, file := range best {
+	for _, file := range r.bestFiles(limit) {
 		var own []candidate
 		for chunk, score := range r.score(file.file) {
 			if score > 0 {
@@ -103,11 +96,43 @@ func Search(files []*File, model *Model, text string, limit int) []Hit {
 	return hits
 }
 
+// bestFiles rates each file by its best chunk, on all cores.
+func (r *ranking) bestFiles(limit int) []candidate {
+	const filesPerWorker = 500
+	best := make([]candidate, len(r.files))
+	count := min(runtime.GOMAXPROCS(0), 1+len(best)/filesPerWorker)
+	var workers sync.WaitGroup
+	for worker := range count {
+		own := *r
+		own.scores, own.named = nil, nil
+		workers.Go(func() {
+			for i := worker * len(best) / count; i < (worker+1)*len(best)/count; i++ {
+				if scores := own.score(i); len(scores) > 0 {
+					best[i] = candidate{file: i, score: slices.Max(scores)}
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return topOf(slices.DeleteFunc(best, func(c candidate) bool { return c.score <= 0 }), limit)
+}
+
+// topOf returns the best in order. It overwrites all.
 func topOf(all []candidate, limit int) []candidate {
-	slices.SortFunc(all, func(a, b candidate) int {
+	order := func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), a.file-b.file, a.chunk-b.chunk)
-	})
-	return all[:min(limit, len(all))]
+	}
+	top := all[:min(limit, len(all))]
+	slices.SortFunc(top, order)
+	for _, c := range all[len(top):] {
+		if last := len(top) - 1; last >= 0 && c.score >= top[last].score {
+			if at, _ := slices.BinarySearchFunc(top, c, order); at <= last {
+				copy(top[at+1:], top[at:])
+				top[at] = c
+			}
+		}
+	}
+	return top
 }
 
 // consult looks every term up in every document, which also tells how rare it is.
