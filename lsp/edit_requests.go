@@ -197,3 +197,12 @@ func (s *Session) Version(path string) int {
 	}
 	return 0
 }
+
+// Versions maps each open document to its version.
+func (s *Session) Versions() map[string]int {
+	versions := make(map[string]int, len(s.docs.open))
+	for path, doc := range s.docs.open {
+		versions[path] = doc.Version
+	}
+	return versions
+}

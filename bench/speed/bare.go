@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,7 +53,8 @@ func (b *bench) bare(l launch) *bare {
 		io.Reader
 		io.WriteCloser
 	}{process.Stdout, process.Stdin}
-	c.conn = jsonrpc2.NewConn(b.ctx, jsonrpc2.NewBufferedStream(pipes, jsonrpc2.VSCodeObjectCodec{}), jsonrpc2.HandlerWithError(c.handle))
+	c.conn = jsonrpc2.NewConn(b.ctx, jsonrpc2.NewBufferedStream(pipes, jsonrpc2.VSCodeObjectCodec{}), jsonrpc2.HandlerWithError(c.handle),
+		jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
 	documents := object{"diagnostic": object{"dynamicRegistration": true}}
 	if l.push {
 		documents = object{"publishDiagnostics": object{"versionSupport": true}}

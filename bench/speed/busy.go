@@ -24,6 +24,7 @@ func (b *bench) verdictsBesideSlowCalls() {
 		b.scoped(func() {
 			quiet, busy := b.editsDuring(func(other session) { other.post("tools/"+slow.tool, slow.arguments) })
 			b.add(slow.title, "ms", busy, times(2, "quiet", quiet).and(3))
+			b.add(slow.title+": the slowest", "ms", sample{busy.quantile(1)}, target{rival: "quiet", theirs: sample{quiet.quantile(1)}})
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -35,8 +36,11 @@ type navigator struct {
 
 // navigated is one navigator's figures for one kind of question.
 type navigated struct {
-	cold, first, again, bytes sample
+	cold, first, again, bytes, facts sample
 }
+
+// frame is the heading and the footer that the contract of code_intel puts around any answer.
+var frame = regexp.MustCompile(`(?s)^## [^\n]*\n|\n\(serena, \d+ ms\)\n\n## Evidence priority.*`)
 
 func (b *bench) navigators() []navigator {
 	all := []navigator{{
@@ -92,7 +96,8 @@ func (b *bench) navigation() {
 		b.add(kind.title+": start to first answer", "ms", kind.ours.cold, times(1.0/2, "Serena", kind.theirs.cold))
 		b.add(kind.title+": a new name", "ms", kind.ours.first, times(1.0/5, "Serena", kind.theirs.first))
 		b.add(kind.title+": asked again", "ms", kind.ours.again, times(1.0/5, "Serena", kind.theirs.again))
-		b.add(kind.title+": an answer", "bytes", kind.ours.bytes, times(1, "Serena", kind.theirs.bytes))
+		b.add(kind.title+": the facts", "bytes", kind.ours.facts, times(1, "Serena", kind.theirs.facts))
+		b.add(kind.title+": the whole answer", "bytes", kind.ours.bytes, target{rival: "Serena", theirs: kind.theirs.bytes})
 	}
 	b.bareReferences()
 }
@@ -117,7 +122,10 @@ func (b *bench) navigate(all []navigator, results *[2]navigated, ask func(naviga
 			})
 		})...)
 		inTurns(len(names)-1, each(func(i, round int) {
-			results[i].first.time(func() { results[i].bytes.add(float64(len(ask(all[i], servers[i], names[round+1])))) })
+			var answer string
+			results[i].first.time(func() { answer = ask(all[i], servers[i], names[round+1]) })
+			results[i].bytes.add(float64(len(answer)))
+			results[i].facts.add(float64(len(frame.ReplaceAllString(answer, ""))))
 		})...)
 		inTurns(len(names), each(func(i, round int) {
 			results[i].again.time(func() { ask(all[i], servers[i], names[round]) })

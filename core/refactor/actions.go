@@ -180,26 +180,6 @@ func (c *call) resolveAction(ctx context.Context) (edit, error) {
 	})
 }
 
-// askServer puts the edit that a server gives for the call's file into the draft.
-func (c *call) askServer(ctx context.Context, feature lsp.Feature, title, name string,
-	ask func(context.Context, *lsp.Session, lsp.Document) ([]lsp.Step, error)) (edit, error) {
-	worked := edit{title: title}
-	if err := c.require("path", c.Path); err != nil {
-		return worked, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
-	defer cancel()
-	route, err := c.w.Ask(ctx, c.Path, feature, func(session *lsp.Session, doc lsp.Document) error {
-		steps, err := ask(ctx, session, doc)
-		if err == nil {
-			worked.origin, err = c.adopt(session, steps, name)
-		}
-		return err
-	})
-	worked.route = route
-	return worked, err
-}
-
 func (c *call) organizeImports(ctx context.Context) (edit, error) {
 	return c.askServer(ctx, lsp.CodeActions, "Organize the imports of "+c.w.Root.Rel(c.Path), "",
 		func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {

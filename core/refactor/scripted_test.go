@@ -12,6 +12,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"codeintel/core"
 	"codeintel/core/refactor"
 	"codeintel/core/refactor/verify"
 	"codeintel/edits"
@@ -66,7 +67,9 @@ func newScripted(t *testing.T, config arguments) scripted {
 	// The folder is not given as an absolute path, which would join the fingerprint.
 	config["servers"] = arguments{"x": arguments{
 		"extensions": []string{".x"}, "language_id": "x", "command": []string{self, "scripted-server", strings.Repeat("../", 30) + s.scripts},
+		"quirks": arguments{"searches_open_files": config["searches_open_files"] == true},
 	}}
+	delete(config, "searches_open_files")
 	s.agent = newAgent(t, map[string]string{"a.x": "old old\n", "b.x": "old\n", "odd.x": text.BOM + "old\u2028old\n"}, config)
 	s.script("initialize", `{"capabilities": {"textDocumentSync": 1, "renameProvider": true, "definitionProvider": true,
 		"codeActionProvider": {"resolveProvider": true}, "diagnosticProvider": {}}}`)
@@ -221,6 +224,19 @@ func TestUnfinishedCheckNeedsAcceptance(t *testing.T) {
 	if s.apply(p); s.read("a.x") != "new old\n" {
 		t.Error("it was not applied")
 	}
+}
+
+func TestSlowRenameHoldsUpNoVerdict(t *testing.T) {
+	s := newScripted(t, arguments{"searches_open_files": true})
+	s.script("rename", "hang")
+	ended := make(chan core.Reply, 1)
+	go func() { ended <- s.call("code_propose", renameOld) }()
+	testbed.Eventually(t, "the trial lane has the rename", func() bool { return len(s.status().Servers) == 2 })
+	if report := s.c.Report("b.x"); report.Status != model.Current || len(ended) > 0 {
+		t.Fatalf("got %+v, and the rename ended: %v", report, len(ended) > 0)
+	}
+	s.c.Release()
+	<-ended
 }
 
 func TestMoveSaysWhenImportsAreNotUpdated(t *testing.T) {
