@@ -46,8 +46,7 @@ type Touch struct {
 // Touched starts the servers of files that may be edited next, and does not wait for them.
 func Touched(ctx context.Context, c *workspace.Context, touch Touch) Reply {
 	return automatic(ctx, c, func(_ context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
-		trackerOf(w).Touch(w, touch.Paths)
-		return feedback.None(), nil
+		return feedback.None(), trackerOf(w).Touch(w, touch.Paths)
 	})
 }
 

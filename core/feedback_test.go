@@ -114,6 +114,17 @@ func TestReadFileStartsItsServerAndTellsNothing(t *testing.T) {
 	})
 }
 
+func TestEditRightAfterAReadIsNotTakenForTheEarlierText(t *testing.T) {
+	inEach(t, []language{python}, func(t *testing.T, w world) {
+		main := w.file("main")
+		w.Write(main, w.user("lib"))
+		core.Touched(t.Context(), w.agent.Context, core.Touch{Paths: []string{main}})
+		w.Write(main, w.user("lib")+"planted\n")
+		testbed.Eventually(t, "the server starts", func() bool { return len(w.agent.Servers()) == 1 })
+		settle(w.agent, main).want(t, 0, main+":3")
+	})
+}
+
 // Field fault 3.
 func TestDeletedModuleBreaksImportersThatWereNeverChecked(t *testing.T) {
 	inEach(t, []language{python, tsgo}, func(t *testing.T, w world) {

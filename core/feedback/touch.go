@@ -11,11 +11,12 @@ import (
 // sleeps, it checks the file in the background: that wakes the server, loads what the file
 // imports, and gives the edit its earlier findings. It tells nothing, since the edit's own
 // check reports whatever is wrong.
-func (t *Tracker) Touch(w *workspace.Workspace, names []string) {
+func (t *Tracker) Touch(w *workspace.Workspace, names []string) error {
+	// Not in the background, where the next edit could be taken for the earlier text.
+	if err := t.Follow(w); err != nil {
+		return err
+	}
 	t.workers.Go(func() {
-		if t.Follow(w) != nil {
-			return
-		}
 		swept := w.Sweeps()
 		for _, name := range names {
 			path, err := w.Root.Resolve(name)
@@ -32,4 +33,5 @@ func (t *Tracker) Touch(w *workspace.Workspace, names []string) {
 			}
 		}
 	})
+	return nil
 }
