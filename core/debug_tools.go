@@ -46,6 +46,7 @@ func init() {
 }
 
 func declareDebugTool[A any, R Result](tool Tool, run func(context.Context, *workspace.Context, A) (R, error)) {
+	tool.explain = debug.Unoffered
 	declare(tool, func(ctx context.Context, c *workspace.Context, arguments A) (Result, error) {
 		return run(ctx, c, arguments)
 	})

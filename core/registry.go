@@ -34,6 +34,8 @@ type Tool struct {
 	Grant       access.Kind        `json:"grant"`
 	InputSchema *jsonschema.Schema `json:"input_schema"`
 
+	// explain may give a better reason for arguments that were refused.
+	explain   func(json.RawMessage) error
 	arguments reflect.Type
 	run       func(context.Context, *workspace.Context, json.RawMessage) (Result, error)
 }
@@ -47,6 +49,11 @@ func declare[A any](tool Tool, run func(context.Context, *workspace.Context, A) 
 	tool.run = func(ctx context.Context, c *workspace.Context, raw json.RawMessage) (Result, error) {
 		var arguments A
 		if err := strict.Decode(raw, &arguments, "argument"); err != nil {
+			if tool.explain != nil {
+				if better := tool.explain(raw); better != nil {
+					return nil, better
+				}
+			}
 			return nil, model.Problemf(model.InvalidArgument, "%s: %v", tool.Name, err)
 		}
 		return run(ctx, c, arguments)

@@ -72,6 +72,9 @@ func (l *commandLine) read(words []string) error {
 		return nil
 	}
 	if _, err := os.Lstat(l.path(words[0])); err != nil && bare && filepath.Ext(name) == "" {
+		if name == "attach" {
+			return errAttach
+		}
 		return model.Problemf(model.Unsupported,
 			"%s is neither a file here nor a command that can be debugged; start with python, pytest, node, npx, npm, go, cargo or a program's path", name)
 	}

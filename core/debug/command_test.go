@@ -40,6 +40,7 @@ func TestCommandLines(t *testing.T) {
 		"npx absent":                                 "not in node_modules/.bin",
 		"python -c pass":                             "name a file",
 		"node --inspect a.js":                        "leave out --inspect",
+		"attach 4242":                                "attaching to a running process is not offered",
 		"make test":                                  "neither a file here nor a command",
 	} {
 		line := commandLine{root: r, dir: r.String(), env: root.Env{"PATH=bin"}}

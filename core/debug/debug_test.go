@@ -280,6 +280,17 @@ func TestBadLaunchesStartNothing(t *testing.T) {
 	b.wantFailure("debug_launch", object{"program": "main.js", "cwd": ".."}, model.OutsideRoot, "folder")
 }
 
+func TestWhatIsNotOfferedSaysWhatToDo(t *testing.T) {
+	b := newBed(t, named)
+	b.grant(access.Debug, true)
+	b.wantFailure("debug_control", object{"action": "attach"}, model.Unsupported, "start the same command under the debugger")
+	b.wantFailure("debug_launch", object{"request": "attach", "type": "python"}, model.Unsupported, "attaching")
+	b.wantFailure("debug_launch", object{"processId": 4242}, model.Unsupported, "attaching")
+	b.wantFailure("debug_inspect", object{"action": "read_memory"}, model.Unsupported, "action variables")
+	b.wantFailure("debug_inspect", object{"action": "evaluate", "expression": "1"}, model.InvalidArgument, "call debug_evaluate")
+	b.wantFailure("debug_control", object{"action": "jump"}, model.InvalidArgument, "must be one of")
+}
+
 func TestOwnershipAndSlots(t *testing.T) {
 	b := newBed(t, named, access.Debug)
 	s := b.summary("debug_launch", atSum)
