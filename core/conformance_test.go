@@ -62,9 +62,7 @@ func newConformance(t *testing.T, fixture string) *conformance {
 	}
 	c.prepare(archive)
 	if tools := strings.Fields(c.header["install"]); len(tools) > 0 {
-		names, err := toolchain.ForLanguages(tools...)
-		testbed.Must(t, err)
-		testbed.Must(t, c.project.Host.Tools.Install(t.Context(), names, func(toolchain.Progress) {}))
+		testbed.Must(t, c.project.Host.Tools.InstallLanguages(t.Context(), tools, "", "/nowhere", func(toolchain.Progress) {}))
 	}
 	c.agent = c.open()
 	return c

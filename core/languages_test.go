@@ -123,6 +123,20 @@ pub fn dangle() -> &'static i32 {
 	}
 }
 
+// The server of an untrusted project is offline, and without those crates a Vec hides what it holds.
+func TestRustSaysWhenItsLibraryLacksCrates(t *testing.T) {
+	p := planted(t, "-- Cargo.toml --\n[package]\nname = \"shop\"\nversion = \"0.1.0\"\n-- src/lib.rs --\npub fn total() {}\n")
+	p.Need("rust")
+	host, err := workspace.NewHost(testbed.Env(t).With("CARGO_HOME", t.TempDir()))
+	testbed.Must(t, err)
+	t.Cleanup(host.Close)
+	p.Host = host
+	found := testbed.Decode[navigate.Places](t, p.Open(nil).Inspect("references", testbed.Object{"path": "src/lib.rs", "line": 1, "column": 8}))
+	if found.Complete || !strings.Contains(found.Gaps[0].Reason, "`codeintel tools install rust`") {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestRemoteSchemasAreNotFetched(t *testing.T) {
 	schemas := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was fetched", r.URL) }))
 	t.Cleanup(schemas.Close)

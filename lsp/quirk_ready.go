@@ -3,7 +3,9 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,10 +66,17 @@ func (in *instance) awaitLoaded(ctx context.Context) error {
 func (in *instance) trouble() string {
 	in.heard.mu.Lock()
 	defer in.heard.mu.Unlock()
-	if in.heard.standing.trouble == "" {
+	trouble := strings.Join(strings.Fields(in.heard.standing.trouble), " ")
+	if trouble == "" {
 		return ""
 	}
-	return "server " + in.launch.Name + " loaded the project only in part: " + strings.Join(strings.Fields(in.heard.standing.trouble), " ")
+	// The server's words follow, since they may name other troubles too.
+	for _, sign := range slices.Sorted(maps.Keys(in.launch.Quirks.TroubleMeans)) {
+		if strings.Contains(trouble, sign) {
+			trouble = in.launch.Quirks.TroubleMeans[sign] + ". It says: " + trouble
+		}
+	}
+	return "server " + in.launch.Name + " loaded the project only in part: " + trouble
 }
 
 // awaitParsed is for a server that indexes only what is open, as it checks it.

@@ -48,7 +48,11 @@ func (s *Store) InstallLanguages(ctx context.Context, names []string, configured
 	var problems []error
 	for _, name := range names {
 		if language, known := catalog.Named(name); known {
-			if err := s.lacking(ctx, language, configuredNode, r); err != nil {
+			err := s.lacking(ctx, language, configuredNode, r)
+			if err == nil && language.Environment == "rust" {
+				err = s.FetchRustCrates(ctx, r)
+			}
+			if err != nil {
 				problems = append(problems, fmt.Errorf("%s is not ready: %w", language.Title, err))
 			}
 		}

@@ -39,6 +39,10 @@ func (w *Workspace) rustEnvironment(ctx context.Context, server catalog.Server, 
 	}
 	env := &environment{ID: dir, Initialization: options, Settings: map[string]any{"rust-analyzer": options}}
 	if !trusted {
+		if w.Context.MayInstall() {
+			// If this fails the server says so, and each answer names the gap.
+			_ = toolchain.New(w.Context.Host.Dirs, w.Root.SafeEnv(w.caller.Env)).FetchRustCrates(ctx, w.Root)
+		}
 		env.Why = []string{"toolchain " + rust.Sysroot + ": the user's default; build scripts and procedural macros wait for trust"}
 		env.Env = []string{"RUSTUP_TOOLCHAIN=" + rust.Sysroot}
 		env.Refine = func(_ lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {

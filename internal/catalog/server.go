@@ -100,6 +100,8 @@ type Quirks struct {
 	ReadyWhen   string `yaml:"ready_when" json:"ready_when,omitempty"`
 	BusyWhen    string `yaml:"busy_when" json:"busy_when,omitempty"`
 	TroubleWhen string `yaml:"trouble_when" json:"trouble_when,omitempty"`
+	// TroubleMeans puts a trouble that holds the key in words of ours, with the next step.
+	TroubleMeans map[string]string `yaml:"trouble_means" json:"trouble_means,omitempty"`
 	// UncheckedWhen matches the finding or refusal by which it says that it left a file out.
 	UncheckedWhen string `yaml:"unchecked_when" json:"unchecked_when,omitempty"`
 	// ReadsLate: it reads a changed file some time after the event, or never, so such files are opened.

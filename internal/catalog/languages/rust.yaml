@@ -30,6 +30,10 @@ servers:
       ready_when: '^experimental/serverStatus .*"quiescent":true'
       busy_when: '^experimental/serverStatus .*"quiescent":false'
       trouble_when: '"health":"(?:warning|error)".*"message":("(?:[^"\\]|\\.)*")'
+      trouble_means:
+        with dependencies for sysroot: >-
+          the standard library's types are unknown, since the crates that it needs are not downloaded;
+          run `codeintel tools install rust`, then `codeintel stop`
       unchecked_when: 'file is not included'
       asks_for_settings: true
       reads_late: true
