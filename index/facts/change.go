@@ -14,7 +14,8 @@ type Revision struct {
 // Change is how two revisions of a file differ.
 type Change struct {
 	// Edited lists the later revision's definitions that are new or whose own
-	// text differs. It starts with TopLevel if the text outside them does.
+	// text differs, and the types whose fields came, went or moved.
+	// It starts with TopLevel if the text outside all definitions differs.
 	Edited []DefID
 	// Removed lists the earlier revision's definitions that are gone.
 	Removed []DefID
@@ -26,12 +27,15 @@ type Change struct {
 func Compare(before, after Revision) Change {
 	var change Change
 	old, now := before.ownTexts(), after.ownTexts()
+	oldFields, fields := before.file().fields(), after.file().fields()
 	if old[""] != now[""] {
 		change.Edited = append(change.Edited, TopLevel)
 	}
 	for id, d := range after.file().Defs {
 		if name := after.Facts.NamePath(DefID(id)); old["/"+name] != now["/"+name] {
 			change.Edited, change.Names = append(change.Edited, DefID(id)), append(change.Names, d.Name)
+		} else if !slices.Equal(oldFields[name], fields[name]) {
+			change.Edited = append(change.Edited, DefID(id))
 		}
 	}
 	for id, d := range before.file().Defs {
@@ -57,6 +61,18 @@ func (r Revision) file() *File {
 		return &File{}
 	}
 	return r.Facts
+}
+
+// fields lists each type's declared fields in order, on which code can rest without naming them.
+func (f *File) fields() map[string][]string {
+	fields := map[string][]string{}
+	for _, d := range f.Defs {
+		if d.Kind.IsValue() && d.Flags&Implicit == 0 && d.Parent != TopLevel && f.Defs[d.Parent].Kind.IsType() {
+			owner := f.NamePath(d.Parent)
+			fields[owner] = append(fields[owner], d.Name)
+		}
+	}
+	return fields
 }
 
 // links is the set of a file's imports and exports, each with its name as Alias.

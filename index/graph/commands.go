@@ -69,13 +69,17 @@ func (v *View) Commands(tests []Node, exists func(path string) bool) (commands [
 		}
 		selected[key] = append(selected[key], selectors(r.program, relative, nodes)...)
 	}
+	packages := map[string][]string{} // those of each Go module that are run whole
 	for key, names := range selected {
 		argv := strings.Fields(key.runner)
 		switch key.runner {
 		case goTest:
-			if argv = append(argv, strings.TrimSuffix(key.target, "/.")); len(names) <= 4*maxNamed {
-				argv = append(argv, "-run", "^("+strings.Join(names, "|")+")$")
+			target := strings.TrimSuffix(key.target, "/.")
+			if len(names) > 4*maxNamed || len(names) >= v.goTestsIn(path.Join(key.folder, target)) {
+				packages[key.folder] = append(packages[key.folder], target)
+				continue
 			}
+			argv = append(argv, target, "-run", "^("+strings.Join(names, "|")+")$")
 		case maven:
 			argv = append(argv, "-Dtest="+strings.Join(names, ","))
 		case dotnetTest:
@@ -85,8 +89,21 @@ func (v *View) Commands(tests []Node, exists func(path string) bool) (commands [
 		}
 		commands = append(commands, Command{key.folder, argv})
 	}
+	for folder, targets := range packages {
+		slices.Sort(targets)
+		commands = append(commands, Command{folder, append(strings.Fields(goTest), targets...)})
+	}
 	slices.SortFunc(commands, func(a, b Command) int { return strings.Compare(a.String(), b.String()) })
 	return commands, rest
+}
+
+func (v *View) goTestsIn(folder string) (count int) {
+	for _, f := range v.folders[folder] {
+		if f.family == golang {
+			count += len(filter(Node{f, facts.TopLevel}.Children(), Node.IsTest))
+		}
+	}
+	return count
 }
 
 const (

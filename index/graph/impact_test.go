@@ -64,28 +64,74 @@ func TestAffectedTestsAndTheirCommands(t *testing.T) {
 		{"python", "src/shop/cart.py", "find(1)  #", "find(2)  #", ""},
 		{"python", "tests/conftest.py", "Basket([])", "Basket([1])", "python -m pytest tests/test_cart.py::test_total"},
 		{"typescript", "lib/src/make.ts", "return new", "return  new", "npx vitest run app/main.test.ts"},
-		{"go", "store/memory.go", "&Memory{}", "nil", "go test ./store -run '^(TestNew)$'"},
+		{"go", "store/memory.go", "&Memory{}", "nil", "go test ./store"},
 		{"others", "rust/src/cart.rs", "{ 1 }", "{ 2 }", "(cd ./rust && cargo test -- totals)"},
 	} {
-		before := fixture(t, c.fixture)
-		after := before.with(c.path, strings.Replace(before.files[c.path], c.old, c.now, 1))
-		revision := func(p *project) facts.Revision {
-			all, _ := p.Facts(context.Background(), []string{c.path})
-			return facts.Revision{Content: []byte(p.files[c.path]), Facts: all[0]}
-		}
-		after.read(t, func(v *graph.View) {
-			change := graph.Alteration{Path: c.path, Before: revision(before).Facts, Change: facts.Compare(revision(before), revision(after))}
-			reached, err := v.Affected(context.Background(), []graph.Alteration{change})
-			var tests []graph.Node
-			for _, r := range reached {
-				tests = append(tests, r.From)
-			}
-			commands, rest := v.Commands(tests, func(path string) bool { return after.files[path] != "" })
-			if got := strings.Trim(fmt.Sprint(commands), "[]"); got != c.want || err != nil || len(rest) > 0 || len(change.Edited) == 0 {
-				t.Errorf("%s, %q to %q: %s (%v, %v); want %s", c.path, c.old, c.now, got, rest, err, c.want)
-			}
-		})
+		wantSelection(t, fixture(t, c.fixture), c.path, c.old, c.now, c.want)
 	}
+}
+
+// wantSelection replaces some text in a file, and checks the commands for the tests that this reaches.
+func wantSelection(t *testing.T, before *project, path, old, now, want string) {
+	t.Helper()
+	after := before.with(path, strings.Replace(before.files[path], old, now, 1))
+	revision := func(p *project) facts.Revision {
+		all, _ := p.Facts(context.Background(), []string{path})
+		return facts.Revision{Content: []byte(p.files[path]), Facts: all[0]}
+	}
+	after.read(t, func(v *graph.View) {
+		change := graph.Alteration{Path: path, Before: revision(before).Facts, Change: facts.Compare(revision(before), revision(after))}
+		reached, err := v.Affected(context.Background(), []graph.Alteration{change})
+		var tests []graph.Node
+		for _, r := range reached {
+			tests = append(tests, r.From)
+		}
+		commands, rest := v.Commands(tests, func(path string) bool { return after.files[path] != "" })
+		if got := strings.Trim(fmt.Sprint(commands), "[]"); got != want || err != nil || len(rest) > 0 || len(change.Edited) == 0 {
+			t.Errorf("%s, %q to %q: %s (%v, %v); want %s", path, old, now, got, rest, err, want)
+		}
+	})
+}
+
+func TestChangedFieldsReachWhatBuildsTheType(t *testing.T) {
+	p := projectOf(`-- point.py --
+@dataclass
+class Point:
+    x: int
+    y: int
+-- test_point.py --
+from point import Point
+def test_builds(): Point(1, 2)
+def test_apart(): ...
+`)
+	for _, fields := range []string{"y: int\n    x: int", "x: int\n    y: int\n    z: int", "x: int"} {
+		wantSelection(t, p, "point.py", "x: int\n    y: int", fields, "python -m pytest test_point.py::test_builds")
+	}
+}
+
+func TestWholeGoPackagesShareOneCommand(t *testing.T) {
+	p := projectOf(`-- go.mod --
+module m
+-- a/a.go --
+package a
+func F() int { return 1 }
+-- a/a_test.go --
+package a
+func TestF() { F() }
+-- b/b_test.go --
+package b
+import "m/a"
+func TestOne() { a.F() }
+func TestTwo() { a.F() }
+-- c/c_test.go --
+package c
+import "m/a"
+func TestNear() { a.F() }
+-- c/far_test.go --
+package c
+func TestFar() {}
+`)
+	wantSelection(t, p, "a/a.go", "1", "2", "go test ./a ./b go test ./c -run '^(TestNear)$'")
 }
 
 func TestCommandsQuoteWhatAShellWouldRead(t *testing.T) {
