@@ -1,10 +1,8 @@
 package symbols
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,136 +33,6 @@ func (e *AmbiguousError) Error() string {
 }
 
 func (e *AmbiguousError) Unwrap() error { return &model.Problem{Code: Ambiguous, Reason: e.Error()} }
-
-// name is a parsed name path.
-type name struct {
-	spelt    string
-	parts    []string
-	anchored bool // it starts at the file's top level
-}
-
-func parseName(spelt string) name {
-	return name{spelt: spelt, parts: splitName(spelt), anchored: strings.HasPrefix(spelt, "/")}
-}
-
-// implBlock matches the name of a Rust impl block, which stands for its type in a name path.
-var implBlock = regexp.MustCompile(`(^|/)impl(?:<[^/]*?>)? (?:[^/]* for )?&?(?:mut )?(?:\w+::)*(\w+)[^/]*`)
-
-// splitName takes Class/method, Class.method, Class::method and (*Class).method alike.
-func splitName(spelt string) []string {
-	parts := strings.FieldsFunc(implBlock.ReplaceAllString(spelt, "$1$2"), func(r rune) bool { return strings.ContainsRune("/.:(*)", r) })
-	if len(parts) == 0 {
-		return []string{spelt}
-	}
-	return parts
-}
-
-func (n name) last() string { return n.parts[len(n.parts)-1] }
-
-func (n name) matches(symbol model.Symbol, parents []model.Symbol) bool {
-	if !strings.Contains(symbol.Name, n.last()) || implBlock.MatchString(symbol.Name) {
-		return false
-	}
-	var parts []string
-	for _, s := range append(slices.Clip(parents), symbol) {
-		if strings.ContainsAny(s.Name, "\"'`") || strings.HasSuffix(s.Name, " callback") {
-			parts = append(parts, s.Name) // a description, such as: test("a.b") callback
-		} else {
-			parts = append(parts, splitName(model.BareName(implBlock.ReplaceAllString(s.Name, "$2")))...)
-		}
-	}
-	extra := len(parts) - len(n.parts)
-	return extra >= 0 && (extra == 0 || !n.anchored) && slices.Equal(parts[extra:], n.parts)
-}
-
-// match is a declaration of the name. One inside a function counts only if there is no other.
-type match struct {
-	model.Symbol
-	local bool
-}
-
-func (n name) in(outline Outline) []match {
-	var found []match
-	for symbol, parents := range outline.All() {
-		if n.matches(symbol, parents) {
-			// The members of an object literal are no more public than locals.
-			local := slices.ContainsFunc(parents, IsCallable) || IsValue(symbol) && slices.ContainsFunc(parents, IsValue)
-			found = append(found, match{symbol, local})
-		}
-	}
-	return found
-}
-
-// Declarations lists the declarations of a name in a file or under a folder.
-func Declarations(ctx context.Context, w *workspace.Workspace, scope, spelt string) ([]model.Symbol, []model.Gap, error) {
-	return declarations(ctx, w, scope, parseName(spelt))
-}
-
-func declarations(ctx context.Context, w *workspace.Workspace, scope string, n name) ([]model.Symbol, []model.Gap, error) {
-	files, gaps, err := w.Mentioning(ctx, w.Sources(scope), strings.Join(n.parts, " "))
-	if err != nil {
-		return nil, nil, err
-	}
-	if !w.Serves(scope) {
-		files = slices.DeleteFunc(files, func(path string) bool { return !mayDeclare(path, n.last()) })
-	} else if len(files) == 0 {
-		files = []string{scope}
-	}
-	var found []match
-	var failure error
-	for _, path := range files {
-		outline, err := OutlineOf(ctx, w, path)
-		switch {
-		case ctx.Err() != nil, model.Is(err, model.Timeout):
-			return nil, nil, cmp.Or(err, ctx.Err())
-		case err != nil:
-			failure, gaps = err, AddGaps(gaps, model.Gap{Kind: "server", Reason: "some files were not searched: " + err.Error()})
-		}
-		found = append(found, n.in(outline)...)
-	}
-	if len(found) == 0 && failure != nil {
-		return nil, nil, failure
-	}
-	return distinct(ctx, w, found), gaps, nil
-}
-
-// distinct drops locals beside wider declarations, repeats such as overloads, and imports.
-func distinct(ctx context.Context, w *workspace.Workspace, found []match) []model.Symbol {
-	anyWide := slices.ContainsFunc(found, func(m match) bool { return !m.local })
-	var symbols []model.Symbol
-	for _, m := range found {
-		last := len(symbols) - 1
-		switch {
-		case m.local && anyWide:
-		case !m.local && last >= 0 && symbols[last].Path == m.Path && symbols[last].NamePath() == m.NamePath():
-			if lines(m.Extent) > lines(symbols[last].Extent) {
-				symbols[last] = m.Symbol // the one with a body
-			}
-		default:
-			symbols = append(symbols, m.Symbol)
-		}
-	}
-	if len(symbols) == 1 {
-		return symbols
-	}
-	all := slices.Clone(symbols)
-	return slices.DeleteFunc(symbols, func(s model.Symbol) bool {
-		return (s.Kind == "variable" || isPrototype(s)) && leadsElsewhere(ctx, w, s, all)
-	})
-}
-
-func lines(e model.Extent) int { return e.End.Line - e.Start.Line }
-
-func leadsElsewhere(ctx context.Context, w *workspace.Workspace, s model.Symbol, others []model.Symbol) bool {
-	subject, err := SubjectOf(s.Location)
-	if err != nil {
-		return false
-	}
-	places, _, _ := Locate(ctx, w, subject, lsp.Definition) // in doubt it stays a candidate
-	return len(places) > 0 && !slices.ContainsFunc(places, func(p model.Location) bool {
-		return p.Path == s.Path || !slices.ContainsFunc(others, func(o model.Symbol) bool { return o.Path == p.Path })
-	})
-}
 
 func inFolder(ctx context.Context, w *workspace.Workspace, dir string, n name) (Subject, error) {
 	found, gaps, err := declarations(ctx, w, dir, n)
