@@ -52,7 +52,7 @@ var knownEmbeddings = []string{
 }
 
 // EmbeddingName gives the one spelling of a model: NoEmbedding, an absolute
-// folder, or owner/name on huggingface.co.
+// folder, or owner/name on the Hugging Face hub.
 func EmbeddingName(spelling string) (string, error) {
 	lower := strings.ToLower(spelling)
 	for _, known := range knownEmbeddings {
