@@ -11,7 +11,7 @@ enum { GRAIN = 16, SMALL = 512, CLASSES = SMALL / GRAIN + 64 };
 
 // A parse that needs more than limit ends its worker. Pages past KEPT go back to
 // the system after each parse.
-static const size_t KEPT = (size_t)8 << 20;
+static const size_t KEPT = (size_t)4 << 20;
 static size_t limit = (size_t)1 << 30;
 
 // Each block follows a word that holds its size, and starts on a multiple of GRAIN.

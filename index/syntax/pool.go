@@ -176,7 +176,7 @@ func startWorker() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	process, err := proc.Start(proc.Spec{Argv: []string{self, workerArgument}, Dir: "/", Env: []string{"GOMAXPROCS=1", "GOGC=200"}})
+	process, err := proc.Start(proc.Spec{Argv: []string{self, workerArgument}, Dir: "/", Env: []string{"GOMAXPROCS=1"}})
 	if err != nil {
 		return nil, err
 	}
