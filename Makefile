@@ -1,6 +1,6 @@
 # Go builds everything; these are the commands worth remembering.
 
-.PHONY: build install test test-go fuzz soak soak-short lint
+.PHONY: build install test test-go fuzz soak soak-short soak-build lint
 
 build:
 	go build -o bin/codeintel ./cmd/codeintel
@@ -42,6 +42,9 @@ soak:
 
 soak-short:
 	$(SOAK) -timeout 15m
+
+soak-build:
+	go test -race -vet=off -tags soak -c -o /dev/null ./soak
 
 lint:
 	go vet ./...
