@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -62,6 +64,25 @@ func TestInstallThroughTheUsersClientsThenWithoutNetwork(t *testing.T) {
 		if !status.Installed || status.Path == "" {
 			t.Errorf("status is %+v", status)
 		}
+	}
+}
+
+// Field fault 31: the user's proxy carries each download.
+func TestDownloadsGoThroughTheProxy(t *testing.T) {
+	need(t, "npm")
+	need(t, "pip3")
+	r := newRegistry(t)
+	var carried atomic.Int32
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if extension := filepath.Ext(request.URL.Path); extension == ".tgz" || extension == ".whl" {
+			carried.Add(1)
+		}
+		r.serve(w, request)
+	}))
+	defer proxy.Close()
+	must(t, r.store(t, "http_proxy="+proxy.URL).Install(t.Context(), []string{"demo", "wheel"}, nil))
+	if carried.Load() < 2 || carried.Load() != r.downloads.Load() {
+		t.Errorf("the proxy carried %d of %d downloads", carried.Load(), r.downloads.Load())
 	}
 }
 
