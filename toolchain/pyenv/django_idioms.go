@@ -16,6 +16,8 @@ var (
 	replacedProperty = regexp.MustCompile(`^Type ".*" is not assignable to declared type "property"`)
 	viewSettingRead  = regexp.MustCompile(`(?:^|[^\w.])self\.(model|queryset|form_class)\s*\.\s*$`)
 	fieldOption      = regexp.MustCompile(`^Argument of type ".*" cannot be assigned to parameter "(\w+)" of type "(.*)" in function "__init__"`)
+	unpackedDict     = regexp.MustCompile(`[(,]\s*\*\*$`)
+	storedItem       = regexp.MustCompile(`^(\w+)\[[^\]]*\]\s*=[^=]`)
 	settingsImport   = regexp.MustCompile(`^(?:Import )?"(?:[\w.]*\.)?(local_settings|settings_local|local)" (?:could not be resolved|is unknown import symbol)`)
 )
 
@@ -91,4 +93,34 @@ func localSettings(r *djangoReview, d model.Diagnostic, at place) ruling {
 		return ruling{doubt: "these local settings are optional, and this checkout has none"}
 	}
 	return ruling{}
+}
+
+// inferredDict covers a dict without an annotation that is given another kind of value,
+// or passed as keywords. Pyright holds it to the values that it began with.
+func inferredDict(r *djangoReview, d model.Diagnostic, at place) ruling {
+	name := ""
+	switch stored := storedItem.FindStringSubmatch(at.code); {
+	case d.Code != "reportArgumentType":
+	case unpackedDict.MatchString(at.before):
+		name = at.marked
+	case stored != nil && strings.TrimSpace(at.before) == "" && strings.Contains(d.Message, `parameter "value"`):
+		name = stored[1]
+	}
+	if name == "" {
+		return ruling{}
+	}
+	annotated := regexp.MustCompile(`(?:^|[(,*]\s*)` + regexp.QuoteMeta(name) + `\s*:`)
+	literal := false
+	for _, s := range r.statements() {
+		if annotated.MatchString(s.code) {
+			return ruling{}
+		}
+		if set := keyword.FindStringSubmatch(s.code); set != nil && set[1] == name && s.start < at.start {
+			literal = strings.HasPrefix(set[2], "{")
+		}
+	}
+	if !literal {
+		return ruling{}
+	}
+	return ruling{doubt: name + " has no annotation, so the checker guessed the type of its values"}
 }

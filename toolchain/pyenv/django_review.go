@@ -26,7 +26,7 @@ var (
 	// lenientRules hold only for one that is unconfigured.
 	lenientRules = []rule{
 		usedAsDocumented, viewSetting, omittedByStubs, suppliedByHost, registeredAdmin,
-		untypedFieldOption, localSettings, fieldValue,
+		untypedFieldOption, localSettings, fieldValue, inferredDict,
 	}
 )
 
