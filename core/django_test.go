@@ -98,7 +98,17 @@ def use(order: Order, other: WithAnnotations[Order, dict], plain: str | None):
     print(plain.upper())  # error
     take()  # error
 
-def take(number: int): ...
+def take(number: int, label: str = ""): ...
+
+def options():
+    loose = {"number": 1}
+    take(**loose)  # warning
+    loose["label"] = "a"  # warning
+    loose[1] = 1  # error
+    loose["number"] = take("1") or 1  # error
+    exact: dict[str, int] = {"number": 1}
+    take(**exact)  # error
+    exact["label"] = "a"  # error
 -- shop/mixins.py --
 class StaffMixin:
     def get_context_data(self):
@@ -202,6 +212,16 @@ def use(order: Order, boat: Boat, unknown):
     print(unknown.total())
     Order.objects.filter(parent__state="new")
     Order.objects.order_by("-state")
+-- app/templatetags/extras.py --
+def money(value): ...
+class Cart:
+    def size(self): ...
+-- templates/cart.html --
+<p>The boat.ship and money</p>{{ use }}
+{{ cart.size }}
+{{ 3|money }}
+-- study.ipynb --
+{"cells": [{"source": ["from models import Boat"]}]}
 `).Open(nil)
 	references := func(symbol string) string {
 		return agent.Inspect("references", testbed.Object{"symbol": symbol}).Text()
@@ -209,4 +229,9 @@ def use(order: Order, boat: Boat, unknown):
 	agent.WantReferences(testbed.Object{"symbol": "Order/ship"}, "models.py:5", "use.py:3")
 	testbed.WantText(t, references("Order/total"), "values of unknown type", "such: use.py:4")
 	testbed.WantText(t, references("Order/state"), "such: use.py:5, use.py:6")
+	testbed.WantText(t, agent.Inspect("callers", testbed.Object{"symbol": "Order/total"}).Text(), "such: use.py:4")
+	testbed.WantText(t, references("Cart/size"), "templates", "(1): templates/cart.html:2")
+	testbed.WantText(t, references("money"), "(1): templates/cart.html:3")
+	testbed.WantText(t, references("Boat"), "notebooks", "(1): study.ipynb:1")
+	agent.WantReferences(testbed.Object{"symbol": "use"}, "use.py:2")
 }

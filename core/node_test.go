@@ -126,6 +126,31 @@ let = = 1;
 	testbed.WantText(t, agent.Inspect("diagnostics", object{"path": "b.cjs"}).Text(), "syntax only")
 }
 
+func TestComponentsAreNoErrorsAndMakeSearchesIncomplete(t *testing.T) {
+	inEach(t, []language{tsserver}, func(t *testing.T, w world) {
+		w.Write("App.vue", "<script setup>\nimport { area } from './lib';\nconst w = 1;\n</script>\n<p class='text-area'/>\n")
+		w.Write("src/Menu.vue", "")
+		w.Write("node_modules/typescript/package.json", `{"version": "5.9.3"}`)
+		w.Write("start.ts", "export * from './App.vue';\nexport * from './Ap.vue';\nexport * from '@/Menu.vue';\nexport * from '@/Men.vue';\n")
+		testbed.WantText(t, strings.Join(w.agent.WantErrors("start.ts", 2, 4).Notes, ""), "cannot read Vue")
+		for _, action := range []string{"references", "callers"} {
+			testbed.WantText(t, w.agent.Inspect(action, area).Text(), "incomplete", "components", "(1): App.vue:2")
+		}
+		w.agent.WantReferences(object{"path": "lib.ts", "line": 1, "column": 22}, "lib.ts:1", "lib.ts:1")
+	})
+}
+
+func TestNameTakenFromADynamicImportIsFound(t *testing.T) {
+	inEach(t, []language{tsserver, tsgo}, func(t *testing.T, w world) {
+		w.Write("tsconfig.json", strings.Replace(w.Read("tsconfig.json"), "es5", "es2015", 1))
+		w.Write("index.ts", "export { area } from './lib';\n")
+		w.Write("x.ts", "export async function f(id: string) { const { area } = (await import(id)) as typeof import('./index');\narea(1); }\n")
+		w.Write("y.ts", "export async function f() { const { area } = await import('./z');\narea(1); }\n")
+		w.Write("z.ts", w.library)
+		w.agent.WantReferences(object{"symbol": "area", "path": "lib.ts"}, append([]string{"index.ts:1"}, w.uses("main", "x")...)...)
+	})
+}
+
 // Field fault 28: a package install.
 func TestMissingPackagesAreSaidOnceUntilInstalled(t *testing.T) {
 	inEach(t, []language{tsserver, tsgo}, func(t *testing.T, w world) {
@@ -210,6 +235,7 @@ import os; open("` + evidence + `", "a").write("pth")
 	agent := p.Open(nil)
 	agent.WantErrors("tool.py")
 	agent.WantErrors("packages/app/src/main.ts", 3)
+	agent.WantReferences(area, "packages/app/src/main.ts:1", "packages/app/src/main.ts:3", "packages/shapes/src/index.ts:1")
 	testbed.WantText(t, agent.Inspect("diagnostics", object{"since": "HEAD"}).Text(), "packages/app/src/main.ts:3")
 	agent.Close()
 	if ran, err := os.ReadFile(evidence); err == nil {

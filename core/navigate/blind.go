@@ -45,10 +45,14 @@ func blindSpots(ctx context.Context, w *workspace.Workspace, subject symbols.Sub
 			}
 		}
 	}
-	if missed = slices.Compact(missed); len(missed) == 0 {
-		return nil, nil
+	return blindSpot(spot.Reason, slices.Compact(missed)), nil
+}
+
+func blindSpot(reason string, lines []string) []model.Gap {
+	if len(lines) == 0 {
+		return nil
 	}
 	const named = 5
 	return []model.Gap{{Kind: "blind_spot", Reason: fmt.Sprintf("%s; lines that spell the name and may be such (%d): %s",
-		spot.Reason, len(missed), strings.Join(missed[:min(len(missed), named)], ", "))}}, nil
+		reason, len(lines), strings.Join(lines[:min(len(lines), named)], ", "))}}
 }

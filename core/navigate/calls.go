@@ -46,6 +46,13 @@ func Callers(ctx context.Context, w *workspace.Workspace, subject symbols.Subjec
 	})
 	belongs := symbols.Belongs(w, subject)
 	found = slices.DeleteFunc(found, func(call lsp.Call) bool { return !belongs(call.Other.Path) })
+	if err == nil {
+		var sites []model.Location
+		for _, call := range found {
+			sites = append(sites, call.Sites...)
+		}
+		gaps, err = addUnseen(ctx, w, subject, sites, gaps, untypedCalls, foreignUses)
+	}
 	return calls(ctx, w, "caller", subject, found, gaps, page), err
 }
 

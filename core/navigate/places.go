@@ -53,16 +53,23 @@ func References(ctx context.Context, w *workspace.Workspace, subject symbols.Sub
 	if len(found) == 0 {
 		gaps = append(gaps, unresolved)
 	} else if err == nil {
-		var unseen []model.Gap
-		unseen, err = blindSpots(ctx, w, subject, found)
-		gaps = append(gaps, unseen...)
-	}
-	if err == nil {
-		var untyped []model.Gap
-		untyped, err = untypedUses(ctx, w, subject, found)
-		gaps = append(gaps, untyped...)
+		gaps, err = addUnseen(ctx, w, subject, found, gaps, blindSpots, untypedUses, foreignUses)
 	}
 	return places(ctx, w, "reference", subject, found, gaps, page), err
+}
+
+// unseenUses looks in the text for uses that a server leaves out of those found without saying so.
+type unseenUses func(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) ([]model.Gap, error)
+
+func addUnseen(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location, gaps []model.Gap, searches ...unseenUses) ([]model.Gap, error) {
+	for _, search := range searches {
+		unseen, err := search(ctx, w, subject, found)
+		if err != nil {
+			return gaps, err
+		}
+		gaps = append(gaps, unseen...)
+	}
+	return gaps, nil
 }
 
 // Implementations finds what implements or overrides the subject.

@@ -56,6 +56,18 @@ func untypedUses(ctx context.Context, w *workspace.Workspace, subject symbols.Su
 	return search.gaps(field), nil
 }
 
+// untypedCalls does so for the sites of calls, among which the declaration is not.
+func untypedCalls(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, sites []model.Location) ([]model.Gap, error) {
+	if !isPython(subject.Path) {
+		return nil, nil
+	}
+	declared, _, err := symbols.Locate(ctx, w, subject, lsp.Definition)
+	if err != nil {
+		return nil, err
+	}
+	return untypedUses(ctx, w, subject, slices.Concat(declared, sites))
+}
+
 func isPython(path string) bool {
 	language, _ := catalog.ForFile(path)
 	return language.Name == "python"

@@ -56,6 +56,9 @@ func Search(ctx context.Context, w *workspace.Workspace, subject Subject, featur
 			return throughOtherDoors(ctx, session, doc, subject, files, query)
 		}
 	}
+	if feature == lsp.References {
+		homeQuery = withDynamicImports(homeQuery, origin, files)
+	}
 	found, err := searchOn(ctx, home, subject, files, homeQuery)
 	if err != nil {
 		return nil, home.Explain(err)

@@ -35,7 +35,9 @@ func (w *Workspace) nodeEnvironment(language catalog.Language, server catalog.Se
 		Watch:      nodeenv.InstallMarks(checkout, dirs),
 		Configured: func(path string) bool { return nodeenv.ConfigOf(path, checkout) != "" },
 		Refine: func(doc lsp.Document, verdict lsp.Verdict) ([]model.Diagnostic, []string) {
-			kept, notes := nodeenv.FoldMissing(doc.Path, checkout, verdict.Diagnostics)
+			kept, unread := nodeenv.FoldComponents(doc.Path, checkout, verdict.Diagnostics)
+			kept, notes := nodeenv.FoldMissing(doc.Path, checkout, kept)
+			notes = append(notes, unread...)
 			if nodeenv.SyntaxOnly(doc.Path, doc.Text.String(), checkout) {
 				notes = append(notes, "JavaScript is checked for syntax only; `// @ts-check` or checkJs adds types")
 			}

@@ -39,6 +39,8 @@ type Language struct {
 	ProjectFiles []string `yaml:"project_files"`
 	// BlindSpot is code that the language's server leaves out of references without saying so.
 	BlindSpot BlindSpot `yaml:"blind_spot"`
+	// UsedFrom lists the files in other formats that can use the language's names.
+	UsedFrom []Foreign `yaml:"used_from"`
 	// Uses let a search for a declaration pass over files that only use the name.
 	Uses []Use `yaml:"uses"`
 	// Environment names the code that works out a project's interpreter and dependencies.
@@ -52,6 +54,18 @@ type BlindSpot struct {
 	File   string `yaml:"file"`
 	Line   string `yaml:"line"`
 	Reason string `yaml:"reason"`
+}
+
+// Foreign is a kind of file that the language's server does not read. Its patterns
+// are regular expressions, and in those for a use NAME stands for the name.
+type Foreign struct {
+	// Files matches their paths from the root, and Declared, if set, the path of the declaration.
+	Files    string `yaml:"files"`
+	Declared string `yaml:"declared"`
+	// TopLevel matches a line that may use a module's name, and Member one that may use a class's.
+	TopLevel string `yaml:"top_level"`
+	Member   string `yaml:"member"`
+	Title    string `yaml:"title"`
 }
 
 // Languages returns the catalogue, in file order. Callers must not change it.

@@ -23,6 +23,13 @@ func TestEntriesAreSound(t *testing.T) {
 			}
 			owners[extension] = language.Name
 		}
+		for _, kind := range language.UsedFrom {
+			for _, pattern := range []string{kind.Files, kind.Declared, kind.TopLevel, kind.Member} {
+				if _, err := regexp.Compile(pattern); err != nil {
+					t.Errorf("%s: %v", language.Name, err)
+				}
+			}
+		}
 		for _, server := range language.Servers {
 			quirks := server.Quirks
 			patterns := append(slices.Collect(maps.Values(server.RunsProjectIf)), quirks.ReadyLog, quirks.ReadyWhen, quirks.BusyWhen, quirks.TroubleWhen, quirks.UncheckedWhen)

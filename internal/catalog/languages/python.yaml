@@ -4,6 +4,10 @@ extensions: {.py: python, .pyi: python}
 root_markers: [pyrightconfig.json, pyproject.toml, setup.py, setup.cfg]
 project_files: ["requirements*.txt", pyvenv.cfg, "*.pth", py.typed, ty.toml, ruff.toml, .ruff.toml]
 environment: python
+used_from:
+  - {title: notebooks, files: '\.ipynb$', top_level: '\bNAME\b', member: '\.NAME\b'}
+  - {title: templates, files: &templates '\.(html|jinja2?|j2)$|(^|/)templates/.*\.(txt|xml|json|md|rst)$', member: '\{[{%][^}]*\.NAME\b'}
+  - {title: templates, files: *templates, declared: /templatetags/, top_level: '\{% *(filter +)?NAME\b|\{[{%][^}]*\| *NAME\b'}
 uses:
   # A call or an attribute, unless def or class comes before it.
   - {after: '[(.]', before: '([-=(,\[{:+*/%|&<>.@~]|[^\\\r]\r?\n|\s(return|raise|await|with|in|not|and|or|if|elif|else|yield|assert|from)\s)[ \t]*'}

@@ -6,6 +6,8 @@ extensions:
 root_markers: [tsconfig.json, jsconfig.json, package.json]
 project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]
 environment: node
+used_from:
+  - {title: components, files: '\.(vue|svelte|astro|mdx)$', top_level: '(^|[^\w.-]|\.\.\.)NAME\b', member: '\.NAME\b|[{,] *NAME *[,}]'}
 uses:
   - {before: '\s(new|await|return|throw|typeof|instanceof|implements) +([\w$]+\.)*'}
   # A call. One after a dot may be a declaration only as the title of a callback.

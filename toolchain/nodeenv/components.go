@@ -1,0 +1,42 @@
+package nodeenv
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/model"
+)
+
+var absentComponent = regexp.MustCompile(`^Cannot find module (?:or type declarations for side-effect import of )?'([^']*\.(?:vue|svelte|astro))'`)
+
+// FoldComponents replaces the errors for imports of components with one note, since only
+// a framework's own checker reads those. The import of one that is not there stays an error.
+func FoldComponents(path, checkout string, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
+	kept = slices.DeleteFunc(slices.Clone(found), func(d model.Diagnostic) bool {
+		match := absentComponent.FindStringSubmatch(d.Message)
+		return match != nil && componentExists(match[1], filepath.Dir(path), checkout)
+	})
+	if len(kept) < len(found) {
+		notes = []string{"TypeScript cannot read Vue, Svelte and Astro components, so the use of imported ones is not checked"}
+	}
+	return kept, notes
+}
+
+// componentExists knows relative paths, packages, and the aliases @ and ~ for a project's folder or its src.
+func componentExists(specifier, dir, checkout string) bool {
+	first, rest, _ := strings.Cut(specifier, "/")
+	switch first {
+	case ".", "..":
+		return isFile(filepath.Join(dir, specifier))
+	case "@", "~":
+		for above := range upward(dir, checkout) {
+			if isFile(filepath.Join(above, rest)) || isFile(filepath.Join(above, "src", rest)) {
+				return true
+			}
+		}
+		return false
+	}
+	return installed(specifier, dir)
+}
