@@ -92,6 +92,7 @@ def test_from_install_to_uninstall(real: RealHost, source: str, tmp_path: Path) 
     install(real, source, tmp_path / "origin")
     chat, root = real.new_project_chat("shop")
     (root / "main.py").write_text(PROGRAM)
+    processes = Processes(real.base)
 
     def panel(operation: str = "status", **fields: Any) -> Any:
         return real.api(f"plugins/{NAME}/command", context_id=chat, operation=operation, **fields)
@@ -120,6 +121,11 @@ def test_from_install_to_uninstall(real: RealHost, source: str, tmp_path: Path) 
             expect(page.get_by_role("button", name=f"Revoke {grant}")).to_be_visible()
         press(page, "Debug any program here", "checkbox")
         expect(page.get_by_role("checkbox", name="Debug any program here")).to_be_checked()
+
+        # Reading a file starts its server.
+        assert not processes("pyright")
+        real.run(chat, ("text_editor:read", {"path": str(root / "cart.py")}), DONE)
+        eventually(lambda: processes("pyright"), "the server's start")
 
         # A broken file is reported, and the model is sent back once.
         warm_up: Step = ("code_inspect", {"action": "diagnostics", "path": "cart.py"})
@@ -201,7 +207,6 @@ def test_from_install_to_uninstall(real: RealHost, source: str, tmp_path: Path) 
         scope = panel()["scope"]
         assert (scope["execution_location"], scope["semantic_trusted"]) == ("local, updated", True)
 
-    processes = Processes(real.base)
     for ending in ({"action": "toggle_plugin", "enabled": False}, {"action": "delete_plugin"}):
         real.api("plugins", action="toggle_plugin", plugin_name=NAME, enabled=True)
         real.run(chat, warm_up)
