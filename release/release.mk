@@ -5,6 +5,7 @@ ARCHS ?= amd64 arm64
 DIST ?= dist
 
 BINARIES := $(ARCHS:%=$(DIST)/codeintel-linux-%)
+COMPILERS := $(ARCHS:%=compiler-%)
 ARCHIVES := $(ARCHS:%=$(DIST)/codeintel-$(VERSION)-linux-%.tar.gz)
 PLUGIN_ZIP := $(DIST)/code_intelligence-$(VERSION).zip
 NOTICES := $(DIST)/THIRD-PARTY-NOTICES.txt
@@ -18,7 +19,7 @@ LIBC_LICENCES ?= /usr/share/doc/libc6/copyright /usr/share/common-licenses/LGPL-
 RELEASE_TAGS := netgo,osusergo
 SOURCE_DATE_EPOCH ?= $(shell git log -1 --format=%ct 2>/dev/null || date +%s)
 
-.PHONY: dist plugin $(BINARIES) $(ARCHIVES) $(NOTICES)
+.PHONY: dist plugin $(COMPILERS) $(BINARIES) $(ARCHIVES) $(NOTICES)
 
 dist: $(ARCHIVES) plugin ## Build the archives, the plugin's ZIP and their checksums
 	cd $(DIST) && sha256sum $(notdir $(ARCHIVES) $(PLUGIN_ZIP)) >SHA256SUMS && cat SHA256SUMS
@@ -37,7 +38,11 @@ $(ARCHIVES): $(DIST)/%.tar.gz: $(NOTICES) $(BINARIES)
 $(NOTICES):
 	go run ./release/notices -o $@ -archs '$(ARCHS)' -tags $(RELEASE_TAGS) $(LIBC_LICENCES)
 
-$(BINARIES): $(DIST)/codeintel-linux-%:
-	@command -v $(firstword $(CC_$*)) >/dev/null || { echo "no C compiler for $*: install $(CC_$*), or set CC_$*" >&2; exit 1; }
+# A build takes minutes, so every compiler is looked for before the first one starts.
+$(COMPILERS): compiler-%:
+	@command -v $(firstword $(CC_$*)) >/dev/null || \
+		{ echo "no C compiler for $*: install $(CC_$*), set CC_$*, or leave $* out with ARCHS=$(filter-out $*,amd64 arm64)" >&2; exit 1; }
+
+$(BINARIES): $(DIST)/codeintel-linux-%: | $(COMPILERS)
 	CGO_ENABLED=1 GOOS=linux GOARCH=$* CC='$(CC_$*)' go build -trimpath -tags $(RELEASE_TAGS) \
 		-ldflags '-s -w -X main.version=$(VERSION) -linkmode external -extldflags -static' -o $@ ./cmd/codeintel

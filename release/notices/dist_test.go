@@ -67,6 +67,14 @@ func TestDist(t *testing.T) {
 	}
 }
 
+func TestAMissingCompilerIsNamedBeforeAnyBuild(t *testing.T) {
+	t.Setenv("DIST", t.TempDir())
+	said := shell(t, "../..", `! make plugin -o "$DIST/THIRD-PARTY-NOTICES.txt" CC_amd64=false CC_arm64=absent-cc`)
+	if !strings.Contains(said, "install absent-cc") || !strings.Contains(said, "ARCHS=amd64") || strings.Contains(said, "go build") {
+		t.Errorf("make said:\n%s", said)
+	}
+}
+
 func TestAPartWithNoLicenceStopsTheRelease(t *testing.T) {
 	dir := t.TempDir()
 	if err := (licences{}).addModules([]goPackage{{Dir: dir, Root: dir}}); err == nil || !strings.Contains(err.Error(), "no licence file") {
