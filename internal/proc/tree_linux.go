@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strconv"
 	"syscall"
@@ -11,9 +12,15 @@ import (
 )
 
 // Self is a path that runs this very binary, even after an update replaced its file.
-func Self() (string, error) { return "/proc/" + strconv.Itoa(os.Getpid()) + "/exe", nil }
+// It holds in this process and its guardians. Under an emulator, /proc/PID/exe would be the emulator.
+func Self() (string, error) { return "/proc/self/exe", nil }
 
-func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+func adoptOrphans() error {
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
+		return fmt.Errorf("this system allows no subreaper (%w), so a child could outlive us; under QEMU, use a newer one", err)
+	}
+	return nil
+}
 
 // tree is all that lies below the guardian. As a subreaper it inherits every
 // orphan, so nothing escapes by leaving the group or the session.
