@@ -66,8 +66,11 @@ func main() {
 	}
 	stop()
 	fmt.Print(results.markdown())
-	if err := os.WriteFile(*chart, []byte(results.svg()), 0o600); err != nil || failed {
-		log.Fatal("the run is incomplete ", err)
+	if err := os.WriteFile(*chart, []byte(results.svg()), 0o600); err != nil {
+		log.Fatal(err)
+	}
+	if failed {
+		log.Fatal("the run is incomplete")
 	}
 }
 
@@ -85,7 +88,7 @@ func run(ctx context.Context, s section, results *report) (err error) {
 	b := &bench{report: results, ctx: ctx}
 	defer func() {
 		if failure := recover(); failure != nil {
-			err = fmt.Errorf("%.600v", fmt.Sprint(failure))
+			err = fmt.Errorf("%.3000v", fmt.Sprint(failure))
 		}
 		b.cleanUpTo(0)
 	}()

@@ -26,7 +26,9 @@ func (b *bench) rename() {
 	}, func(round int) {
 		ours.time(func() {
 			reply := must(s.remote.Call(b.ctx, "code_propose", object{"action": "rename", "path": path, "symbol": renamed.name, "new_name": fmt.Sprint("Failure", round)}))
-			expect(string(reply.Result), `"verdict":"clean"`)
+			if !strings.Contains(string(reply.Result), `"verdict":"clean"`) {
+				panic("the rename is not clean: " + reply.Text)
+			}
 		})
 	})
 	title := fmt.Sprintf("%d files", files)
