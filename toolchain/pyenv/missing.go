@@ -16,6 +16,8 @@ var (
 	unresolvedImport = regexp.MustCompile(`^(?:Import "|Cannot resolve imported module .)(\w[\w.]*)(" could not be resolved from source)?`)
 	unknownInModule  = regexp.MustCompile(`^"\w+" is not a known attribute of module "(\w+)"`)
 	unknownSymbol    = regexp.MustCompile(`^"(\w+)" is unknown import symbol`)
+	// The strict rules that object to each value which comes from an absent module.
+	knockOnRule = regexp.MustCompile(`^report(?:Unknown\w+Type|Untyped(?:\w+Decorator|BaseClass)|UnnecessaryTypeIgnoreComment|UnnecessaryCast)$`)
 )
 
 // ReviewImports is the part of Review that holds for ty's findings too.
@@ -49,7 +51,12 @@ func (e *Environment) ReviewImports(file File, found []model.Diagnostic) (kept [
 			kept[i] = lowered(diagnostic, "it is optional, and may come with "+optional[block]+", which is not installed")
 		}
 	}
-	return kept, []string{e.missingNote(needed, dependencies)}
+	notes = []string{e.missingNote(needed, dependencies)}
+	before := len(kept)
+	if kept = slices.DeleteFunc(kept, func(d model.Diagnostic) bool { return knockOnRule.MatchString(d.Code) }); len(kept) < before {
+		notes = append(notes, "findings about unknown types, needless casts and needless ignore comments are left out where a dependency that is not installed is imported")
+	}
+	return kept, notes
 }
 
 // failedImport is the module that a finding may be blamed on if it is not installed, or "".

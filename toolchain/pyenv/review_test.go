@@ -69,6 +69,23 @@ local
 	}
 }
 
+func TestStrictFindingsThatAMissingDependencyCausesAreOneNote(t *testing.T) {
+	w := newWorld(t, venv("p/.venv")+"-- p/requirements.txt --\nrates\n")
+	e, file := w.detect(w.request("p")), File{Path: w.path("p/app.py"), Text: text.New("")}
+	var found []model.Diagnostic
+	for rule := range strings.FieldsSeq("ArgumentType MissingParameterType UnknownMemberType UntypedFunctionDecorator UntypedBaseClass UnnecessaryTypeIgnoreComment") {
+		found = append(found, model.Diagnostic{Code: "report" + rule})
+	}
+	if kept, notes := e.Review(file, found); len(kept) != len(found) || notes != nil {
+		t.Errorf("in a file with no missing import, kept %v with notes %q", kept, notes)
+	}
+	kept, notes := e.Review(file, append(found, model.Diagnostic{Message: unresolved("rates")}))
+	if len(kept) != 2 || kept[0] != found[0] || kept[1] != found[1] {
+		t.Errorf("kept %v", kept)
+	}
+	w.want(notes, "(rates)", "unknown types")
+}
+
 func TestDjangoStubsOnlyWhereNeeded(t *testing.T) {
 	const django = "-- p/.venv/lib/python3.12/site-packages/django/__init__.py --\n"
 	for files, lent := range map[string]bool{
