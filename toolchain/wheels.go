@@ -42,7 +42,7 @@ func (c clients) fetchWheels(ctx context.Context, packages []catalog.Package) er
 
 func (c clients) noWheelClient() error {
 	return model.Problemf(model.RuntimeMissing,
-		"neither pip nor uv is on PATH (%s); install one, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
+		"neither pip nor uv runs from PATH (%s); install one, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
 }
 
 func (c clients) findPip(ctx context.Context) ([]string, bool) {

@@ -16,6 +16,8 @@ var (
 	unresolvedImport = regexp.MustCompile(`^(?:Import "|Cannot resolve imported module .)(\w[\w.]*)(" could not be resolved from source)?`)
 	unknownInModule  = regexp.MustCompile(`^"\w+" is not a known attribute of module "(\w+)"`)
 	unknownSymbol    = regexp.MustCompile(`^"(\w+)" is unknown import symbol`)
+	// What an unknown decorator leaves of a function, and an unknown class of a TypedDict.
+	absentType = regexp.MustCompile(`^Cannot access attribute "\w+" for class "FunctionType"|^Expected TypedDict type argument for Unpack`)
 	// The strict rules that object to each value which comes from an absent module.
 	knockOnRule = regexp.MustCompile(`^report(?:Unknown\w+Type|Untyped(?:\w+Decorator|BaseClass)|UnnecessaryTypeIgnoreComment|UnnecessaryCast)$`)
 )
@@ -43,9 +45,13 @@ func (e *Environment) ReviewImports(file File, found []model.Diagnostic) (kept [
 		kept = append(kept, diagnostic)
 	}
 	if len(needed) == 0 {
+		e.doubtIndirect(file, kept)
 		return kept, nil
 	}
 	for i, diagnostic := range kept {
+		if diagnostic.Severity == model.Error && absentType.MatchString(diagnostic.Message) {
+			kept[i] = lowered(diagnostic, "a dependency that is not installed may supply its type")
+		}
 		module, _ := failedImport(source, diagnostic)
 		if block, guarded := source.importGuard(diagnostic); guarded && module != "" && optional[block] != "" && !e.hasPackage(module) {
 			kept[i] = lowered(diagnostic, "it is optional, and may come with "+optional[block]+", which is not installed")

@@ -86,6 +86,37 @@ func TestStrictFindingsThatAMissingDependencyCausesAreOneNote(t *testing.T) {
 	w.want(notes, "(rates)", "unknown types")
 }
 
+func TestErrorsThatAMissingDependencyMayCauseAreWarnings(t *testing.T) {
+	w := newWorld(t, venv("p/.venv")+`-- p/requirements.txt --
+rates
+-- p/shop/__init__.py --
+-- p/shop/prices.py --
+from rates import Rate
+-- p/shop/names.py --
+import os
+`)
+	e := w.detect(w.request("p"))
+	unknown := model.Diagnostic{Severity: model.Error, Code: "reportUnknownMemberType"}
+	wrong := model.Diagnostic{Severity: model.Error, Code: "reportArgumentType"}
+	for source, want := range map[string]model.Severity{
+		"from shop.prices import Rate": model.Warning, "from .prices import Rate": model.Warning, "from . import prices": model.Warning,
+		"from .names import os": model.Error, "import os": model.Error,
+	} {
+		kept, _ := e.Review(File{Path: w.path("p/shop/app.py"), Text: text.New(source)}, []model.Diagnostic{unknown, wrong})
+		if len(kept) != 2 || kept[0].Severity != want || kept[1] != wrong || want == model.Warning && !strings.Contains(kept[0].Message, "prices.py imports rates") {
+			t.Errorf("after %q, kept %v", source, kept)
+		}
+	}
+	file := File{Path: w.path("p/app.py"), Text: text.New("")}
+	undecorated := model.Diagnostic{Severity: model.Error, Message: `Cannot access attribute "retry" for class "FunctionType"`}
+	if kept, _ := e.Review(file, []model.Diagnostic{undecorated}); kept[0] != undecorated {
+		t.Errorf("with no missing import, kept %v", kept)
+	}
+	if kept, _ := e.Review(file, []model.Diagnostic{undecorated, {Message: unresolved("rates")}}); len(kept) != 1 || kept[0].Severity != model.Warning {
+		t.Errorf("kept %v", kept)
+	}
+}
+
 func TestDjangoStubsOnlyWhereNeeded(t *testing.T) {
 	const django = "-- p/.venv/lib/python3.12/site-packages/django/__init__.py --\n"
 	for files, lent := range map[string]bool{
