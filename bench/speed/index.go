@@ -84,7 +84,7 @@ func (b *bench) index(project supply, builds int) {
 	embedding, graphProgram := b.embedding(), b.peer(codeGraph)
 	x := b.indexed(b.copyOf(project), embedding)
 	files, lines := sources(x.dir)
-	b.group = fmt.Sprintf("Index of %s, %d,000 lines", project.name, lines/1000)
+	b.group = fmt.Sprintf("Index of %s, %d thousand lines", project.name, lines/1000)
 	// CodeGraph writes into the project, so it has a copy of its own.
 	graph := b.indexed(b.copyOf(project), "")
 
