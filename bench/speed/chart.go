@@ -15,7 +15,9 @@ const (
 
 // svg draws each median as a share of its limit, on a logarithmic scale.
 func (r *report) svg() string {
-	x := func(share float64) float64 { return targetX + perDoubling*min(max(math.Log2(share), leftmost), rightmost) }
+	x := func(share float64) float64 {
+		return targetX + perDoubling*min(max(math.Log2(share), leftmost), rightmost)
+	}
 	var rows strings.Builder
 	y, group := 44, ""
 	for _, f := range r.figures {

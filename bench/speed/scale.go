@@ -74,6 +74,8 @@ func (x indexed) measure(into *scaled) {
 		if i == 0 {
 			taken = &into.firstSymbol
 		}
-		taken.time(func() { expect(editor.post("tools/code_intel", object{"operation": "symbol", "symbol": d.name, "limit": 100}), d.path()) })
+		taken.time(func() {
+			expect(editor.post("tools/code_intel", object{"operation": "symbol", "symbol": d.name, "limit": 100}), d.path())
+		})
 	}
 }
