@@ -29,7 +29,7 @@ const sample = `
 class Cart {
   total(items) {
     // a comment is no place to stop
-    let sum = 0;
+    var sum = 0;
     for (const item of items) sum += item;
     return sum;
   }
@@ -178,7 +178,7 @@ func TestTheContractsLoop(t *testing.T) {
     1 class Cart {
     2   total(items) {
     3     // a comment is no place to stop
->   4     let sum = 0;
+>   4     var sum = 0;
     5     for (const item of items) sum += item;
     6     return sum;
 locals ([N] is a variables_reference):
