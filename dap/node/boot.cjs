@@ -99,6 +99,10 @@ function announce() {
       inspector.open(0, "127.0.0.1");
     }
     url = inspector.url();
+    // On Node 22 a loop that is optimised while it runs may never hear a request to pause.
+    if (process.versions.node.startsWith("22.")) {
+      require("node:v8").setFlagsFromString("--no-use-osr");
+    }
   } catch {
     // The process that node --test starts its tests from has no inspector.
   }
