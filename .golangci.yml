@@ -70,8 +70,8 @@ linters:
           deny:
             - {pkg: github.com/google/go-dap, desc: DAP wire types stay inside dap}
         parsers:
-          files: ["$all", "!${config-path}/index/syntax/**"]
+          files: ["$all", "!${config-path}/internal/syntax/**"]
           deny:
-            - {pkg: github.com/smacker/go-tree-sitter, desc: only index/syntax parses}
+            - {pkg: github.com/smacker/go-tree-sitter, desc: only internal/syntax parses}
 formatters:
   enable: [gofmt]

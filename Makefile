@@ -36,7 +36,7 @@ bench: build
 # A stress run under the race detector; see docs/validation.md. The short form is one round of it.
 SOAK_SEED ?= 1
 SOAK_LENGTH ?= 10m
-SOAK = go test -race -vet=off -tags soak -count=1 -v ./soak -seed $(SOAK_SEED)
+SOAK = go test -race -vet=off -tags soak -count=1 -v ./bench/soak -seed $(SOAK_SEED)
 soak:
 	$(SOAK) -timeout 0 -length $(SOAK_LENGTH)
 
@@ -44,7 +44,7 @@ soak-short:
 	$(SOAK) -timeout 15m
 
 soak-build:
-	go test -race -vet=off -tags soak -c -o /dev/null ./soak
+	go test -race -vet=off -tags soak -c -o /dev/null ./bench/soak
 
 lint:
 	go vet ./...

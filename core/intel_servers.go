@@ -63,7 +63,7 @@ func askServers(ctx context.Context, w *workspace.Workspace, a intel.Args) (inte
 	return evidence, nil
 }
 
-func gapNotes(gaps []model.Gap) []string {
+func gapNotes(gaps model.Gaps) []string {
 	var notes []string
 	for _, gap := range gaps {
 		notes = append(notes, "incomplete: "+gap.Reason)
@@ -144,7 +144,7 @@ func addMembers(lines *present.Lines, parent model.Symbol, depth int, indent str
 	}
 }
 
-func matchSymbols(ctx context.Context, w *workspace.Workspace, a intel.Args) ([]model.Symbol, []model.Gap, error) {
+func matchSymbols(ctx context.Context, w *workspace.Workspace, a intel.Args) ([]model.Symbol, model.Gaps, error) {
 	scope, isFolder, err := symbols.Scope(ctx, w, a.RelativePath)
 	switch {
 	case err != nil:

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"codeintel/core"
-	"codeintel/core/symbols"
 	"codeintel/core/workspace"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
@@ -62,9 +61,10 @@ func TestContextsAreLimited(t *testing.T) {
 }
 
 func TestGapsPastTheLimitAreOwnedUpTo(t *testing.T) {
-	var gaps []model.Gap
+	var gaps model.Gaps
 	for i := range 12 {
-		if gaps = symbols.AddGaps(gaps, model.Gap{Reason: fmt.Sprint(i)}); len(gaps) != min(i+1, 11) ||
+		gaps.Add(model.Gap{Reason: fmt.Sprint(i)})
+		if len(gaps) != min(i+1, 11) ||
 			slices.ContainsFunc(gaps, func(gap model.Gap) bool { return gap.Kind == "more" }) != (i >= 10) {
 			t.Fatalf("after %d gaps: %v", i+1, gaps)
 		}

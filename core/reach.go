@@ -6,7 +6,7 @@ import (
 	"codeintel/core/feedback"
 	"codeintel/core/intel"
 	"codeintel/core/workspace"
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 	"codeintel/internal/text"
 )
 

@@ -23,7 +23,7 @@ type view struct {
 	locals        []Local
 	localsOmitted int
 	changed       []Change
-	notes         []model.Gap
+	notes         model.Gaps
 	before        map[string]string // the locals when this function was last seen, if it was
 	expired       bool
 }
@@ -82,7 +82,7 @@ func (s *Session) Snapshot(ctx context.Context) Snapshot {
 func (s *Session) look(ctx context.Context, st *stop) *view {
 	v := &view{}
 	if len(st.frames) == 0 {
-		v.notes = []model.Gap{{Kind: "stack", Reason: "this thread is running none of the project's code; list the threads, or set a breakpoint and continue"}}
+		v.notes = model.Gaps{{Kind: model.GapStack, Reason: "this thread is running none of the project's code; list the threads, or set a breakpoint and continue"}}
 		return v
 	}
 	focus := s.focus(st)
@@ -100,11 +100,11 @@ func (s *Session) look(ctx context.Context, st *stop) *view {
 	locals, more, err := s.shownLocals(ctx, st, st.frames[focus].Id)
 	if err != nil {
 		v.expired = ctx.Err() != nil // the caller left, so the next one may have better luck
-		v.notes = append(v.notes, model.Gap{Kind: "locals", Reason: "the locals could not be read: " + err.Error()})
+		v.notes = append(v.notes, model.Gap{Kind: model.GapLocals, Reason: "the locals could not be read: " + err.Error()})
 		return v
 	}
 	if more {
-		v.notes = append(v.notes, model.Gap{Kind: "locals", Reason: "there are more locals than were counted; page through the frame's scopes"})
+		v.notes = append(v.notes, model.Gap{Kind: model.GapLocals, Reason: "there are more locals than were counted; page through the frame's scopes"})
 	}
 	function, now := v.frames[0].Path+"\x00"+v.frames[0].Name, map[string]string{}
 	for _, local := range locals {

@@ -24,7 +24,7 @@ type stop struct {
 	event     godap.StoppedEventBody
 	frames    []godap.StackFrame
 	exception *Exception
-	notes     []model.Gap
+	notes     model.Gaps
 
 	ready   bool           // guarded by Session.mu
 	handles map[int]handle // guarded by Session.mu
@@ -77,7 +77,7 @@ func (s *Session) examine(st *stop) {
 	stack, err := p.stack(s.ctx, st.thread.id, 0)
 	st.frames = stack.StackFrames
 	if err != nil {
-		st.notes = append(st.notes, model.Gap{Kind: "stack", Reason: err.Error()})
+		st.notes = append(st.notes, model.Gap{Kind: model.GapStack, Reason: err.Error()})
 	}
 	if st.event.Description == "signal SIGSTOP" { // how a native debugger pauses
 		st.event.Reason, st.event.Description, st.event.Text = "pause", "", ""

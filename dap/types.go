@@ -192,7 +192,7 @@ type Snapshot struct {
 	Changed       []Change   `json:"changed,omitempty"`
 	Exception     *Exception `json:"exception,omitempty"`
 	// Notes say what could not be shown.
-	Notes []model.Gap `json:"notes,omitempty"`
+	Notes model.Gaps `json:"notes,omitempty"`
 
 	ExitCode *int               `json:"exit_code,omitempty"`
 	NeverHit []BreakpointStatus `json:"never_hit,omitempty"`

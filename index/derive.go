@@ -12,12 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"codeintel/index/embed"
-	"codeintel/index/facts"
 	"codeintel/index/search"
 	"codeintel/index/store"
-	"codeintel/index/syntax"
 	"codeintel/index/walk"
+	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"codeintel/index/syntax"
 	"codeintel/index/walk"
 	"codeintel/internal/root"
+	"codeintel/internal/syntax"
 	"codeintel/internal/watch"
 )
 

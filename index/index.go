@@ -14,11 +14,11 @@ import (
 
 	"codeintel/index/embed"
 	"codeintel/index/store"
-	"codeintel/index/syntax"
 	"codeintel/index/walk"
-	"codeintel/internal/ignore"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/syntax"
+	"codeintel/internal/vcs/ignore"
 	"codeintel/internal/watch"
 )
 

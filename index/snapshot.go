@@ -10,12 +10,12 @@ import (
 	"sync"
 
 	"codeintel/index/embed"
-	"codeintel/index/facts"
 	"codeintel/index/search"
 	"codeintel/index/store"
-	"codeintel/index/syntax"
 	"codeintel/index/walk"
+	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

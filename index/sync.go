@@ -10,10 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"codeintel/index/embed"
-	"codeintel/index/facts"
 	"codeintel/index/search"
 	"codeintel/index/store"
 	"codeintel/index/walk"
+	"codeintel/internal/facts"
 	"codeintel/internal/model"
 )
 

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"slices"
-
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -16,7 +14,7 @@ type Session struct {
 	trial bool
 	began int64                 // the documents' clock at the start
 	read  map[string]*text.Text // unopened files, as first read in this session
-	gaps  []model.Gap
+	gaps  model.Gaps
 }
 
 // Generation identifies this run of the server.
@@ -29,13 +27,11 @@ func (s *Session) Name() string { return s.launch.Name }
 func (s *Session) Supports(f Feature) bool { return s.supports(f) }
 
 // Gaps lists what this session's answers left out.
-func (s *Session) Gaps() []model.Gap { return s.gaps }
+func (s *Session) Gaps() model.Gaps { return s.gaps }
 
 // AddGap records something that an answer left out.
-func (s *Session) AddGap(kind, reason string) {
-	if gap := (model.Gap{Kind: kind, Reason: reason}); !slices.Contains(s.gaps, gap) {
-		s.gaps = append(s.gaps, gap)
-	}
+func (s *Session) AddGap(kind model.GapKind, reason string) {
+	s.gaps.Add(model.Gap{Kind: kind, Reason: reason})
 }
 
 // Open gives the server a file's text as it is on disk now. An overlay stays.
@@ -131,12 +127,12 @@ func (s *Session) locate(uri string, r wireRange) (model.Location, bool) {
 		content, err = s.Text(path)
 	}
 	if err != nil {
-		s.AddGap("unreadable", "a result was left out: "+err.Error())
+		s.AddGap(model.GapUnreadable, "a result was left out: "+err.Error())
 		return model.Location{}, false
 	}
 	start, end, exact := span(content, r, s.dialect)
 	if !exact {
-		s.AddGap("position", "a result in "+path+" was left out: its range does not fit the text")
+		s.AddGap(model.GapPosition, "a result in "+path+" was left out: its range does not fit the text")
 	}
 	return content.Location(path, start, end), exact
 }

@@ -146,7 +146,7 @@ func (in *instance) invalidate() bool {
 func (s *Session) AwaitProject(ctx context.Context) error {
 	quirks := s.launch.Quirks
 	if trouble := s.trouble(); trouble != "" {
-		s.AddGap("project", trouble)
+		s.AddGap(model.GapProject, trouble)
 	}
 	switch {
 	case quirks.Ready == readyAfterPushes:
@@ -157,7 +157,7 @@ func (s *Session) AwaitProject(ctx context.Context) error {
 		return nil
 	}
 	if quirks.Ready != readyAfterProgress {
-		s.AddGap("readiness", "server "+s.launch.Name+" has no known way to show that it has read the whole project")
+		s.AddGap(model.GapReadiness, "server "+s.launch.Name+" has no known way to show that it has read the whole project")
 	}
 	if err := s.barrier(ctx); err != nil {
 		return err

@@ -1,3 +1,3 @@
 # shellcheck shell=bash
 # The plugin that runs inside tsserver.
-"$BIOME" ci --error-on-warnings toolchain/nodeenv
+"$BIOME" ci --error-on-warnings lang/typescript/nodeenv

@@ -15,10 +15,10 @@ import (
 
 	"codeintel/core/refactor/names"
 	"codeintel/core/symbols"
-	"codeintel/internal/ignore"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/text"
+	"codeintel/internal/vcs/ignore"
 )
 
 const testLimit = 10 * time.Minute

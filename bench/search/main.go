@@ -23,9 +23,9 @@ import (
 	"codeintel/index"
 	"codeintel/index/embed"
 	"codeintel/index/search"
-	"codeintel/index/syntax"
 	"codeintel/index/walk"
 	"codeintel/internal/root"
+	"codeintel/internal/syntax"
 	"codeintel/internal/watch"
 )
 

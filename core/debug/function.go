@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"codeintel/core/workspace"
-	"codeintel/index/facts"
-	"codeintel/index/syntax"
+	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

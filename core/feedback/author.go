@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"codeintel/core/workspace"
-	"codeintel/internal/git"
-	"codeintel/internal/ignore"
+	"codeintel/internal/vcs"
+	"codeintel/internal/vcs/ignore"
 )
 
 const (
@@ -153,7 +153,7 @@ func (m moves) byGit(ctx context.Context, w *workspace.Workspace) func(Edit) boo
 	stepsOf := func(checkout string) []step {
 		var steps []step
 		for _, ids := range m.recent(checkout) {
-			if repo, err := git.Open(w.Root, checkout, w.Caller().Env); err == nil {
+			if repo, err := vcs.Open(w.Root, checkout, w.Caller().Env); err == nil {
 				from, _ := repo.Tree(ctx, ids[0]) // a clone comes from no commit
 				to, _ := repo.Tree(ctx, ids[1])
 				steps = append(steps, step{from, to})

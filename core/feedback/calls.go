@@ -43,7 +43,7 @@ func (t *Tracker) Note(w *workspace.Workspace, names []string) error {
 	}
 	t.mu.Lock()
 	for _, reason := range refusals {
-		t.outbox.gap(model.Gap{Kind: "refused", Reason: reason})
+		t.outbox.gap(model.Gap{Kind: model.GapRefused, Reason: reason})
 	}
 	t.outbox.skipped = append(t.outbox.skipped, skipped[:min(len(skipped), listLimit-len(t.outbox.skipped))]...)
 	t.mu.Unlock()
@@ -59,7 +59,7 @@ func (t *Tracker) Collect(ctx context.Context, w *workspace.Workspace, request R
 	if request.Completing {
 		t.mu.Lock()
 		if t.retryLocked(); unfollowed {
-			t.outbox.gap(model.Gap{Kind: "unfollowed", Reason: `this turn's edits were not followed; ask for diagnostics with since "HEAD"`})
+			t.outbox.gap(model.Gap{Kind: model.GapUnfollowed, Reason: `this turn's edits were not followed; ask for diagnostics with since "HEAD"`})
 		}
 		t.mu.Unlock()
 	}

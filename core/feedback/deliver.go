@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"codeintel/core/symbols"
 	"codeintel/core/workspace"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
@@ -41,7 +40,7 @@ type Feedback struct {
 	// Reports are the verdicts on the edited files, and on any other that got no current one.
 	Reports []model.Report `json:"reports"`
 	Notes   []string       `json:"notes,omitempty" cut:"500"`
-	Gaps    []model.Gap    `json:"gaps,omitempty"`
+	Gaps    model.Gaps     `json:"gaps,omitempty"`
 	// Resume: the agent should go on and fix these errors.
 	Resume bool `json:"resume"`
 
@@ -67,7 +66,7 @@ type outbox struct {
 	skipped  []string
 	resolved int
 	notes    []string
-	gaps     []model.Gap
+	gaps     model.Gaps
 }
 
 func (o *outbox) checked(work *task) {
@@ -96,7 +95,7 @@ func (o *outbox) note(notes ...string) {
 	}
 }
 
-func (o *outbox) gap(gap model.Gap) { o.gaps = symbols.AddGaps(o.gaps, gap) }
+func (o *outbox) gap(gap model.Gap) { o.gaps.Add(gap) }
 
 // None is the feedback when there is nothing to tell.
 func None() Feedback {
@@ -113,7 +112,7 @@ func Off() Feedback {
 // Failed is the feedback when nothing could be checked.
 func Failed(err error) Feedback {
 	f := None()
-	f.Status, f.Gaps = model.Unavailable, []model.Gap{{Kind: "unchecked", Reason: "nothing was checked: " + model.AsProblem(err).Reason}}
+	f.Status, f.Gaps = model.Unavailable, model.Gaps{{Kind: model.GapUnchecked, Reason: "nothing was checked: " + model.AsProblem(err).Reason}}
 	return f
 }
 
@@ -144,12 +143,12 @@ func (t *Tracker) deliverLocked(request Request) Feedback {
 	pending := t.pendingLocked()
 	f.PendingCount, f.Pending = len(pending), append(f.Pending, pending[:min(len(pending), limit)]...)
 	if t.planning > 0 {
-		f.Gaps = append(f.Gaps, model.Gap{Kind: "dependants", Reason: "the files that depend on the edit are still being found"})
+		f.Gaps = append(f.Gaps, model.Gap{Kind: model.GapDependants, Reason: "the files that depend on the edit are still being found"})
 	}
 	if !t.idleLocked() {
 		f.Status = model.Weakest(f.Status, model.Pending)
 	}
-	if len(t.failed) > 0 && t.idleLocked() || slices.ContainsFunc(f.Gaps, func(g model.Gap) bool { return g.Kind == "refused" || g.Kind == "unfollowed" }) {
+	if len(t.failed) > 0 && t.idleLocked() || slices.ContainsFunc(f.Gaps, func(g model.Gap) bool { return g.Kind == model.GapRefused || g.Kind == model.GapUnfollowed }) {
 		f.Status = model.Unavailable
 	}
 	f.Complete = f.Status == model.Current && len(f.Gaps) == 0
@@ -178,7 +177,7 @@ func (f *Feedback) addVerdict(work *task, box *outbox, limit int) {
 	}
 	if len(f.Reports) >= reportLimit {
 		if report.Status != model.Current {
-			box.gap(model.Gap{Kind: "unchecked", Reason: "more files have no verdict: " + report.Reason})
+			box.gap(model.Gap{Kind: model.GapUnchecked, Reason: "more files have no verdict: " + report.Reason})
 		}
 		return
 	}

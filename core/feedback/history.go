@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"codeintel/core/workspace"
-	"codeintel/internal/git"
 	"codeintel/internal/text"
+	"codeintel/internal/vcs"
 )
 
 // keptBytes bounds the texts held in memory when following starts. A file that git has takes none.
@@ -14,7 +14,7 @@ const keptBytes = 64 << 20
 // version is what a file held when it was last looked at. A file with none did not exist.
 type version struct {
 	text *text.Text
-	repo *git.Repo // with blob, where git has the text
+	repo *vcs.Repo // with blob, where git has the text
 	blob string
 	// guessed: the file changed before it was first read, so git's text stands in.
 	guessed bool
@@ -30,7 +30,7 @@ func (v version) load(ctx context.Context, path string) *text.Text {
 }
 
 func (v version) holds(content *text.Text) bool {
-	return content != nil && (v.text.Equal(content) || v.text == nil && v.blob != "" && git.Matches([]byte(content.String()), v.blob))
+	return content != nil && (v.text.Equal(content) || v.text == nil && v.blob != "" && vcs.Matches([]byte(content.String()), v.blob))
 }
 
 // commits reads the last commit of each checkout, once.
@@ -40,7 +40,7 @@ type commits struct {
 }
 
 type head struct {
-	repo *git.Repo
+	repo *vcs.Repo
 	tree map[string]string
 }
 
@@ -49,7 +49,7 @@ func (c *commits) version(ctx context.Context, path string) version {
 	found, known := c.heads[checkout]
 	if !known {
 		// Without git or a commit, there is simply no earlier text.
-		if found.repo, _ = git.Open(c.workspace.Root, checkout, c.workspace.Caller().Env); found.repo != nil {
+		if found.repo, _ = vcs.Open(c.workspace.Root, checkout, c.workspace.Caller().Env); found.repo != nil {
 			if commit, err := found.repo.Commit(ctx, "HEAD"); err == nil {
 				found.tree, _ = found.repo.Tree(ctx, commit)
 			}

@@ -14,8 +14,8 @@ import (
 // ByMention finds dependants without an index: the files of the same language that
 // name an edited file's module. why says what is wrong with the index.
 func ByMention(ctx context.Context, w *workspace.Workspace, edits []Edit, why error) Reach {
-	reach := Reach{Gaps: []model.Gap{{
-		Kind: "dependants", Reason: "only files that name the edited module were checked, since the index is not at hand: " + model.AsProblem(why).Reason,
+	reach := Reach{Gaps: model.Gaps{{
+		Kind: model.GapDependants, Reason: "only files that name the edited module were checked, since the index is not at hand: " + model.AsProblem(why).Reason,
 	}}}
 	for _, edit := range edits {
 		language, _ := catalog.ForFile(edit.Path)

@@ -69,7 +69,7 @@ func (t *Tracker) notice(w *workspace.Workspace, saved []string, inherited bool)
 	t.cursor, t.watcher = end, w.Watcher
 	t.outbox.note(notes...)
 	if reconfigured && !inherited {
-		t.outbox.gap(model.Gap{Kind: "settings", Reason: "project settings changed, and their effect is not checked; ask for diagnostics of a folder"})
+		t.outbox.gap(model.Gap{Kind: model.GapSettings, Reason: "project settings changed, and their effect is not checked; ask for diagnostics of a folder"})
 	}
 	// Work that was under way is about an older disk, whoever changed it.
 	if moved || len(mine.edits) > 0 || len(foreign) > 0 || t.paused {

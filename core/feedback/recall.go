@@ -54,7 +54,7 @@ func (t *Tracker) recalled(work *task, earlier *record, err error) {
 		return
 	}
 	if err != nil {
-		t.outbox.gap(model.Gap{Kind: "earlier", Reason: "some findings may be old, since the earlier ones could not be had: " + model.AsProblem(err).Reason})
+		t.outbox.gap(model.Gap{Kind: model.GapEarlier, Reason: "some findings may be old, since the earlier ones could not be had: " + model.AsProblem(err).Reason})
 		earlier = &record{unknown: true}
 	}
 	t.settleLocked(work, earlier)

@@ -4,15 +4,15 @@ import (
 	"context"
 
 	"codeintel/core/workspace"
-	"codeintel/internal/git"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/vcs"
 )
 
 // Since finds what the working tree under scope has introduced since a revision,
 // in any file. It keeps no state, and leaves the context's own feedback alone.
 func Since(ctx context.Context, w *workspace.Workspace, plan Planner, scope, revision string, limit int) (Feedback, error) {
-	repo, err := git.Open(w.Root, scope, w.Caller().Env)
+	repo, err := vcs.Open(w.Root, scope, w.Caller().Env)
 	if err != nil {
 		return Feedback{}, err
 	}
@@ -63,7 +63,7 @@ func Since(ctx context.Context, w *workspace.Workspace, plan Planner, scope, rev
 	feedback := t.deliverLocked(Request{Limit: limit})
 	if paused {
 		feedback.Status, feedback.Complete = model.Outdated, false
-		feedback.Gaps = append(feedback.Gaps, model.Gap{Kind: "changed", Reason: "source files changed during the check; ask again"})
+		feedback.Gaps = append(feedback.Gaps, model.Gap{Kind: model.GapChanged, Reason: "source files changed during the check; ask again"})
 	}
 	if len(work.edits) == 0 {
 		feedback.Notes = append(feedback.Notes, "no source file differs from "+revision)

@@ -29,7 +29,7 @@ type Reach struct {
 	Names []string
 	// Contained: the edits cannot change what is found in any other file.
 	Contained bool
-	Gaps      []model.Gap
+	Gaps      model.Gaps
 }
 
 // Planner finds the reach of edits.

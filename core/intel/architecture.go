@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
 	"codeintel/index/graph"
+	"codeintel/internal/facts"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"codeintel/core/workspace"
-	"codeintel/internal/ignore"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/vcs/ignore"
 )
 
 // roots holds the roots that one context has asked about.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
 	"codeintel/index/graph"
 	"codeintel/index/search"
+	"codeintel/internal/facts"
 )
 
 const (

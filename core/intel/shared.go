@@ -9,9 +9,9 @@ import (
 	"codeintel/core/workspace"
 	"codeintel/index"
 	"codeintel/index/embed"
-	"codeintel/index/syntax"
 	"codeintel/index/walk"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/toolchain"
 )
 

@@ -10,12 +10,12 @@ import (
 
 	"codeintel/core/workspace"
 	"codeintel/index"
-	"codeintel/index/facts"
 	"codeintel/index/graph"
 	"codeintel/index/search"
-	"codeintel/index/syntax"
-	"codeintel/internal/git"
+	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
+	"codeintel/internal/vcs"
 )
 
 // Affected is the tests that the changes since a revision can reach.
@@ -72,7 +72,7 @@ func (a Affected) Text() string {
 // ImpactSince compares the working tree with a git revision.
 func ImpactSince(ctx context.Context, w *workspace.Workspace, revision string) (Affected, error) {
 	result := Affected{Status: "ok", Changed: []string{}, Untraced: []string{}, Tests: []AffectedTest{}}
-	repo, err := git.Open(w.Root, w.Root.String(), w.Caller().Env)
+	repo, err := vcs.Open(w.Root, w.Root.String(), w.Caller().Env)
 	if err != nil {
 		return result, err
 	}
@@ -139,7 +139,7 @@ func (a *Affected) add(v *view, g *graph.View, tests []graph.Reached) {
 }
 
 // alteration compares a file with the blob it had, if any.
-func (v *view) alteration(ctx context.Context, repo *git.Repo, blob, path string) (graph.Alteration, error) {
+func (v *view) alteration(ctx context.Context, repo *vcs.Repo, blob, path string) (graph.Alteration, error) {
 	var before, after facts.Revision
 	if blob != "" {
 		// An earlier text that cannot be read or parsed leaves the change opaque.

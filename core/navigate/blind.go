@@ -16,7 +16,7 @@ import (
 
 // blindSpots names the lines that spell the subject, are not among its references,
 // and lie where its language's server is known not to look.
-func blindSpots(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) ([]model.Gap, error) {
+func blindSpots(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) (model.Gaps, error) {
 	language, _ := catalog.ForFile(subject.Path)
 	spot := language.BlindSpot
 	if spot.Reason == "" || subject.Name == "" {
@@ -48,11 +48,11 @@ func blindSpots(ctx context.Context, w *workspace.Workspace, subject symbols.Sub
 	return blindSpot(spot.Reason, slices.Compact(missed)), nil
 }
 
-func blindSpot(reason string, lines []string) []model.Gap {
+func blindSpot(reason string, lines []string) model.Gaps {
 	if len(lines) == 0 {
 		return nil
 	}
 	const named = 5
-	return []model.Gap{{Kind: "blind_spot", Reason: fmt.Sprintf("%s; lines that spell the name and may be such (%d): %s",
+	return model.Gaps{{Kind: model.GapBlindSpot, Reason: fmt.Sprintf("%s; lines that spell the name and may be such (%d): %s",
 		reason, len(lines), strings.Join(lines[:min(len(lines), named)], ", "))}}
 }

@@ -59,7 +59,7 @@ func Callers(ctx context.Context, w *workspace.Workspace, subject symbols.Subjec
 // Callees finds the functions that the subject calls.
 func Callees(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Calls, error) {
 	var found []lsp.Call
-	var gaps []model.Gap
+	var gaps model.Gaps
 	_, err := w.Ask(ctx, subject.Path, lsp.CallHierarchy, func(session *lsp.Session, doc lsp.Document) (err error) {
 		if err = subject.In(doc); err == nil {
 			found, err = session.Calls(ctx, lsp.Callees, doc, subject.Offset)
@@ -70,7 +70,7 @@ func Callees(ctx context.Context, w *workspace.Workspace, subject symbols.Subjec
 	return calls(ctx, w, "callee", subject, found, gaps, page), err
 }
 
-func calls(ctx context.Context, w *workspace.Workspace, noun string, subject symbols.Subject, found []lsp.Call, gaps []model.Gap, page Page) Calls {
+func calls(ctx context.Context, w *workspace.Workspace, noun string, subject symbols.Subject, found []lsp.Call, gaps model.Gaps, page Page) Calls {
 	// The project's own functions come before those of its dependencies.
 	slices.SortStableFunc(found, func(a, b lsp.Call) int { return a.Other.Compare(b.Other.Location) })
 	var own, others []Call

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"codeintel/core/present"
-	"codeintel/core/symbols"
 	"codeintel/core/workspace"
 	"codeintel/internal/model"
 )
@@ -93,15 +92,16 @@ func CheckFolder(ctx context.Context, w *workspace.Workspace, dir string, page P
 	files := w.Sources(dir)
 	folder := FolderReport{Status: model.Current, Path: dir, File: w.Root.Rel(dir), Reports: []model.Report{}}
 	var found []model.Report
-	var gaps []model.Gap
-	weaken := func(status model.Status, kind, reason string) {
-		folder.Status, gaps = model.Weakest(folder.Status, status), symbols.AddGaps(gaps, model.Gap{Kind: kind, Reason: reason})
+	var gaps model.Gaps
+	weaken := func(status model.Status, kind model.GapKind, reason string) {
+		folder.Status = model.Weakest(folder.Status, status)
+		gaps.Add(model.Gap{Kind: kind, Reason: reason})
 	}
 	unchecked := map[string][]string{} // files by reason
 	for i, path := range files {
 		checked := w.CheckAt(ctx, seq, path, workspace.Bulk)
 		if ctx.Err() != nil {
-			weaken(model.Pending, "time", fmt.Sprintf("%d of %d files are not checked yet; ask again to go on", len(files)-i, len(files)))
+			weaken(model.Pending, model.GapTime, fmt.Sprintf("%d of %d files are not checked yet; ask again to go on", len(files)-i, len(files)))
 			break
 		}
 		switch {
@@ -117,13 +117,13 @@ func CheckFolder(ctx context.Context, w *workspace.Workspace, dir string, page P
 		folder.add(&found, checked.Report)
 	}
 	for _, gap := range uncheckedGaps(unchecked) {
-		gaps = symbols.AddGaps(gaps, gap)
+		gaps.Add(gap)
 	}
 	for _, unreadable := range w.Watcher.Unreadable(dir) {
-		weaken(model.Unavailable, "unreadable", w.Root.Rel(unreadable)+" cannot be listed; check its permissions")
+		weaken(model.Unavailable, model.GapUnreadable, w.Root.Rel(unreadable)+" cannot be listed; check its permissions")
 	}
 	if _, err := w.Sync(w.Life()); err != nil || w.SourcesChanged(seq) {
-		weaken(model.Outdated, "changed", "source files changed during the check; ask again")
+		weaken(model.Outdated, model.GapChanged, "source files changed during the check; ask again")
 	}
 	if folder.Checked == 0 && len(gaps) == 0 {
 		return FolderReport{}, model.Problemf(workspace.NotChecked,
@@ -146,21 +146,21 @@ func (r *FolderReport) add(found *[]model.Report, report model.Report) {
 	}
 }
 
-func uncheckedGaps(byReason map[string][]string) []model.Gap {
-	var gaps []model.Gap
+func uncheckedGaps(byReason map[string][]string) model.Gaps {
+	var gaps model.Gaps
 	for reason, files := range byReason {
 		which := files[0] + " has"
 		if len(files) > 1 {
 			which = fmt.Sprintf("%s and %d more have", files[0], len(files)-1)
 		}
-		gaps = append(gaps, model.Gap{Kind: "unchecked", Reason: which + " no verdict: " + reason})
+		gaps = append(gaps, model.Gap{Kind: model.GapUnchecked, Reason: which + " no verdict: " + reason})
 	}
 	slices.SortFunc(gaps, func(a, b model.Gap) int { return strings.Compare(a.Reason, b.Reason) })
 	return gaps
 }
 
 // paginate puts files with errors before those with only warnings.
-func (r *FolderReport) paginate(found []model.Report, gaps []model.Gap, page Page) {
+func (r *FolderReport) paginate(found []model.Report, gaps model.Gaps, page Page) {
 	slices.SortStableFunc(found, func(a, b model.Report) int { return min(b.Errors, 1) - min(a.Errors, 1) })
 	total := 0
 	for _, report := range found {

@@ -16,13 +16,13 @@ import (
 )
 
 // foreignUses names the lines of templates, components and notebooks that may use the subject.
-func foreignUses(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, _ []model.Location) ([]model.Gap, error) {
+func foreignUses(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, _ []model.Location) (model.Gaps, error) {
 	if subject.Name == "" {
 		return nil, nil
 	}
 	language, _ := catalog.ForFile(subject.Path)
 	declaration := sync.OnceValues(func() (declared, error) { return declarationOf(ctx, w, subject) })
-	var gaps []model.Gap
+	var gaps model.Gaps
 	for _, kind := range language.UsedFrom {
 		ofKind := regexp.MustCompile(kind.Files)
 		sources := w.SourcesWhere(w.Root.Checkout(subject.Path), func(path string) bool { return ofKind.MatchString(w.Root.Rel(path)) })
@@ -39,7 +39,7 @@ func foreignUses(ctx context.Context, w *workspace.Workspace, subject symbols.Su
 		}
 		if use := d.useIn(kind); use != "" {
 			lines := linesMatching(w, files, subject.Name, use)
-			gaps = symbols.AddGaps(gaps, append(blindSpot("the server does not read "+kind.Title, lines), unread...)...)
+			gaps.Add(append(blindSpot("the server does not read "+kind.Title, lines), unread...)...)
 		}
 	}
 	return gaps, nil

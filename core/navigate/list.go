@@ -5,6 +5,7 @@ package navigate
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"codeintel/core/present"
 	"codeintel/core/symbols"
@@ -29,20 +30,19 @@ func (p Page) bounds(total int) (from, to int) {
 
 // Extent says how much of the truth an answer holds.
 type Extent struct {
-	Total     int         `json:"total"`
-	Truncated bool        `json:"truncated"`
-	NextStart int         `json:"next_start,omitempty"`
-	Complete  bool        `json:"complete"`
-	Gaps      []model.Gap `json:"gaps"`
+	Total     int  `json:"total"`
+	Truncated bool `json:"truncated"`
+	NextStart int  `json:"next_start,omitempty"`
+	model.Conclusion
 }
 
-func (p Page) extent(total int, gaps []model.Gap) Extent {
-	e := Extent{Total: total, Gaps: symbols.AddGaps([]model.Gap{}, gaps...)}
+func (p Page) extent(total int, gaps model.Gaps) Extent {
+	e := Extent{Total: total}
 	if _, to := p.bounds(total); to < total {
 		e.Truncated, e.NextStart = true, to
-		e.Gaps = append(e.Gaps, model.Gap{Kind: "page", Reason: fmt.Sprintf("%d more; ask again with start=%d", total-to, to)})
+		gaps = append(slices.Clip(gaps), model.Gap{Kind: model.GapPage, Reason: fmt.Sprintf("%d more; ask again with start=%d", total-to, to)})
 	}
-	e.Complete = len(e.Gaps) == 0
+	e.Conclusion = model.Conclude(model.Current, gaps)
 	return e
 }
 
@@ -57,10 +57,10 @@ type List[T any] struct {
 	noun string
 }
 
-func newList[T any](noun string, subject *symbols.Subject, all []T, gaps []model.Gap, page Page) List[T] {
+func newList[T any](noun string, subject *symbols.Subject, all []T, gaps model.Gaps, page Page) List[T] {
 	from, to := page.bounds(len(all))
 	if subject != nil {
-		gaps = symbols.AddGaps(gaps, subject.Gaps...)
+		gaps.Add(subject.Gaps...)
 	}
 	return List[T]{
 		Resolved: subject, Items: append([]T{}, all[from:to]...), Extent: page.extent(len(all), gaps), Encoding: text.UTF16, noun: noun,

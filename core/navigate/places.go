@@ -20,14 +20,14 @@ func (p Places) Text() string {
 	return lines.String()
 }
 
-func places(ctx context.Context, w *workspace.Workspace, noun string, subject symbols.Subject, found []model.Location, gaps []model.Gap, page Page) Places {
+func places(ctx context.Context, w *workspace.Workspace, noun string, subject symbols.Subject, found []model.Location, gaps model.Gaps, page Page) Places {
 	list := newList(noun, &subject, found, gaps, page)
 	symbols.Annotate(ctx, w, list.Items)
 	return Places{list}
 }
 
 // unresolved keeps "the server does not know what this is" from reading as "there are none".
-var unresolved = model.Gap{Kind: "unresolved", Reason: "the server cannot tell what stands there; check the position, the imports and the diagnostics"}
+var unresolved = model.Gap{Kind: model.GapUnresolved, Reason: "the server cannot tell what stands there; check the position, the imports and the diagnostics"}
 
 // Definition finds where the subject is declared.
 func Definition(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Places, error) {
@@ -59,9 +59,9 @@ func References(ctx context.Context, w *workspace.Workspace, subject symbols.Sub
 }
 
 // unseenUses looks in the text for uses that a server leaves out of those found without saying so.
-type unseenUses func(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) ([]model.Gap, error)
+type unseenUses func(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) (model.Gaps, error)
 
-func addUnseen(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location, gaps []model.Gap, searches ...unseenUses) ([]model.Gap, error) {
+func addUnseen(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location, gaps model.Gaps, searches ...unseenUses) (model.Gaps, error) {
 	for _, search := range searches {
 		unseen, err := search(ctx, w, subject, found)
 		if err != nil {

@@ -36,7 +36,7 @@ func SearchSymbols(ctx context.Context, w *workspace.Workspace, name, query stri
 	query = strings.TrimSpace(query)
 	lower := strings.ToLower(query)
 	var found []model.Symbol
-	var gaps []model.Gap
+	var gaps model.Gaps
 	for _, path := range files {
 		content, err := text.Read(path)
 		// A server's name for a symbol, such as (*Cart).Total, need not stand in the text as a whole.
@@ -47,10 +47,10 @@ func SearchSymbols(ctx context.Context, w *workspace.Workspace, name, query stri
 		}
 		outline, err := symbols.OutlineOf(ctx, w, path)
 		if err != nil {
-			gaps = symbols.AddGaps(gaps, model.Gap{Kind: "server", Reason: "some files were not searched: " + model.AsProblem(err).Reason})
+			gaps.Add(model.Gap{Kind: model.GapServer, Reason: "some files were not searched: " + model.AsProblem(err).Reason})
 		}
 		if ctx.Err() != nil {
-			gaps = symbols.AddGaps(gaps, model.Gap{Kind: "time", Reason: "time ran out before every file was searched; ask again to go on"})
+			gaps.Add(model.Gap{Kind: model.GapTime, Reason: "time ran out before every file was searched; ask again to go on"})
 			break
 		}
 		for symbol := range (symbols.Outline{Symbols: withoutLocals(outline.Symbols, false)}).All() {

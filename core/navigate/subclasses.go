@@ -14,7 +14,7 @@ import (
 
 // deriveImplementations serves a server that cannot: a class's are the classes that
 // name it as a base, at any remove, and a member's are theirs of the same name.
-func deriveImplementations(ctx context.Context, w *workspace.Workspace, subject symbols.Subject) ([]model.Location, []model.Gap, error) {
+func deriveImplementations(ctx context.Context, w *workspace.Workspace, subject symbols.Subject) ([]model.Location, model.Gaps, error) {
 	declared, outline, err := symbols.Declaration(ctx, w, subject)
 	if err != nil {
 		return nil, nil, err
@@ -30,9 +30,9 @@ func deriveImplementations(ctx context.Context, w *workspace.Workspace, subject 
 		return nil, nil, model.Problemf(model.Unsupported,
 			"the server offers no implementations, and they can be derived only for a class or its member; ask for references")
 	}
-	var gaps []model.Gap
+	var gaps model.Gaps
 	if text.IndexWord(bases, "Protocol") >= 0 {
-		gaps = append(gaps, model.Gap{Kind: "structural", Reason: "classes that fit this protocol without naming it as a base are not listed"})
+		gaps = append(gaps, model.Gap{Kind: model.GapStructural, Reason: "classes that fit this protocol without naming it as a base are not listed"})
 	}
 
 	var found []model.Location
@@ -42,7 +42,7 @@ func deriveImplementations(ctx context.Context, w *workspace.Workspace, subject 
 		if err != nil {
 			return nil, nil, err
 		}
-		gaps = symbols.AddGaps(gaps, missed...)
+		gaps.Add(missed...)
 		for _, child := range children {
 			if slices.ContainsFunc(family, func(s model.Symbol) bool { return s.Location == child.Location }) {
 				continue
@@ -58,7 +58,7 @@ func deriveImplementations(ctx context.Context, w *workspace.Workspace, subject 
 	return lsp.SortLocations(found), gaps, nil
 }
 
-func subclasses(ctx context.Context, w *workspace.Workspace, class model.Symbol) ([]model.Symbol, []model.Gap, error) {
+func subclasses(ctx context.Context, w *workspace.Workspace, class model.Symbol) ([]model.Symbol, model.Gaps, error) {
 	subject, err := symbols.SubjectOf(class.Location)
 	if err != nil {
 		return nil, nil, err
@@ -79,7 +79,7 @@ func subclasses(ctx context.Context, w *workspace.Workspace, class model.Symbol)
 			}
 		}
 		if strings.Contains(use.Text, class.Name+" as ") || strings.HasSuffix(strings.TrimSpace(use.Text), "= "+class.Name) {
-			gaps = symbols.AddGaps(gaps, model.Gap{Kind: "alias", Reason: aliasReason(w, class, use)})
+			gaps.Add(model.Gap{Kind: model.GapAlias, Reason: aliasReason(w, class, use)})
 		}
 	}
 	return children, slices.DeleteFunc(gaps, func(g model.Gap) bool { return g.Reason == "" }), nil

@@ -24,7 +24,7 @@ const (
 
 // untypedUses names places that may use a member of a Python class unseen: where the
 // server knows nothing of the receiver, and where Django takes a field by its name.
-func untypedUses(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) ([]model.Gap, error) {
+func untypedUses(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) (model.Gaps, error) {
 	if !isPython(subject.Path) || subject.Name == "" {
 		return nil, nil
 	}
@@ -57,7 +57,7 @@ func untypedUses(ctx context.Context, w *workspace.Workspace, subject symbols.Su
 }
 
 // untypedCalls does so for the sites of calls, among which the declaration is not.
-func untypedCalls(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, sites []model.Location) ([]model.Gap, error) {
+func untypedCalls(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, sites []model.Location) (model.Gaps, error) {
 	if !isPython(subject.Path) {
 		return nil, nil
 	}
@@ -164,7 +164,7 @@ func (s *untypedSearch) unlisted(path string, content *text.Text) []model.Offset
 	return offsets
 }
 
-func (s *untypedSearch) gaps(field bool) []model.Gap {
+func (s *untypedSearch) gaps(field bool) model.Gaps {
 	reason := "uses on values of unknown type are not listed"
 	if field {
 		reason = "uses on values of unknown type, in lookups and in strings are not listed"
@@ -179,5 +179,5 @@ func (s *untypedSearch) gaps(field bool) []model.Gap {
 	default:
 		return nil
 	}
-	return []model.Gap{{Kind: "untyped", Reason: reason}}
+	return model.Gaps{{Kind: model.GapUntyped, Reason: reason}}
 }

@@ -126,7 +126,7 @@ func Symbol(s model.Symbol) string {
 }
 
 // Gaps says what an answer left out.
-func (l *Lines) Gaps(gaps []model.Gap) {
+func (l *Lines) Gaps(gaps model.Gaps) {
 	for _, gap := range gaps {
 		l.Add("incomplete: %s", gap.Reason)
 	}

@@ -124,7 +124,7 @@ func (p *proposal) objection() string {
 	}
 	var checks []string
 	for _, gap := range p.Gaps {
-		checks = append(checks, gap.Kind)
+		checks = append(checks, string(gap.Kind))
 	}
 	return "the checks of this proposal did not finish (" + strings.Join(checks, ", ") + ")"
 }

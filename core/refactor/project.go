@@ -11,13 +11,13 @@ import (
 	"codeintel/core/symbols"
 	"codeintel/core/workspace"
 	"codeintel/edits"
-	"codeintel/index/facts"
-	"codeintel/index/syntax"
 	"codeintel/internal/catalog"
-	"codeintel/internal/ignore"
+	"codeintel/internal/facts"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
+	"codeintel/internal/vcs/ignore"
 	"codeintel/lsp"
 )
 

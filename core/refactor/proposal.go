@@ -34,7 +34,7 @@ type Proposal struct {
 	// Added are places that the server missed and the checks put in.
 	Added   []model.Location `json:"added,omitempty"`
 	Checked []string         `json:"checked"`
-	Gaps    []model.Gap      `json:"gaps,omitempty"`
+	Gaps    model.Gaps       `json:"gaps,omitempty"`
 	Notes   []string         `json:"notes,omitempty"`
 	// Full: the caller asked to be shown the proposal, so the text leaves nothing of the page out.
 	Full bool `json:"full,omitempty"`

@@ -14,8 +14,8 @@ import (
 	"codeintel/core/symbols"
 	"codeintel/core/workspace"
 	"codeintel/edits"
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/internal/watch"
 )
 
@@ -155,8 +155,8 @@ func (c *call) keep(ctx context.Context, p *proposal) (Reply, error) {
 func (c *call) verify(ctx context.Context, request verify.Request) (verify.Outcome, error) {
 	if c.w.Config.VerifyWaitMS == 0 {
 		plan, err := request.Draft.Plan()
-		gap := model.Gap{Kind: "all", Reason: strings.TrimSpace("verify_wait_ms is 0, which switches the checks off. " + request.Unfinished)}
-		return verify.Outcome{Plan: plan, Verdict: verify.Unchecked, Gaps: []model.Gap{gap}}, err
+		gap := model.Gap{Kind: model.GapAll, Reason: strings.TrimSpace("verify_wait_ms is 0, which switches the checks off. " + request.Unfinished)}
+		return verify.Outcome{Plan: plan, Verdict: verify.Unchecked, Gaps: model.Gaps{gap}}, err
 	}
 	checking, cancel := context.WithTimeout(ctx, time.Duration(c.w.Config.VerifyWaitMS)*time.Millisecond)
 	defer cancel()

@@ -12,11 +12,11 @@ import (
 )
 
 // Declarations lists the declarations of a name in a file or under a folder.
-func Declarations(ctx context.Context, w *workspace.Workspace, scope, spelt string) ([]model.Symbol, []model.Gap, error) {
+func Declarations(ctx context.Context, w *workspace.Workspace, scope, spelt string) ([]model.Symbol, model.Gaps, error) {
 	return declarations(ctx, w, scope, parseName(spelt))
 }
 
-func declarations(ctx context.Context, w *workspace.Workspace, scope string, n name) ([]model.Symbol, []model.Gap, error) {
+func declarations(ctx context.Context, w *workspace.Workspace, scope string, n name) ([]model.Symbol, model.Gaps, error) {
 	files, gaps, err := w.Mentioning(ctx, w.Sources(scope), strings.Join(n.parts, " "))
 	if err != nil {
 		return nil, nil, err
@@ -34,7 +34,8 @@ func declarations(ctx context.Context, w *workspace.Workspace, scope string, n n
 		case ctx.Err() != nil, model.Is(err, model.Timeout):
 			return nil, nil, cmp.Or(err, ctx.Err())
 		case err != nil:
-			failure, gaps = err, AddGaps(gaps, model.Gap{Kind: "server", Reason: "some files were not searched: " + err.Error()})
+			failure = err
+			gaps.Add(model.Gap{Kind: model.GapServer, Reason: "some files were not searched: " + err.Error()})
 		}
 		found = append(found, n.in(outline)...)
 	}

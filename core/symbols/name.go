@@ -134,7 +134,7 @@ func (n name) names(ctx context.Context, w *workspace.Workspace, place model.Loc
 		outline.Enclosing(place.Start()) == "" && text.IndexWord(place.Path, qualifier) >= 0 // module.function
 }
 
-func notFound(w *workspace.Workspace, n name, scope string, files []string, gaps []model.Gap) error {
+func notFound(w *workspace.Workspace, n name, scope string, files []string, gaps model.Gaps) error {
 	reason := fmt.Sprintf("no symbol %q is declared in %s", n.spelt, w.Root.Rel(scope))
 	if scope == w.Root.String() {
 		reason = fmt.Sprintf("no symbol %q is declared in the project", n.spelt)

@@ -30,7 +30,7 @@ type Subject struct {
 	Source *text.Text   `json:"-"`
 	Offset model.Offset `json:"-"`
 	// Gaps lists the files in which the name could not be looked for.
-	Gaps []model.Gap `json:"-"`
+	Gaps model.Gaps `json:"-"`
 }
 
 // NamePath is the subject's name under its enclosing symbols.
@@ -142,9 +142,9 @@ func subjectOfSymbol(symbol model.Symbol) (Subject, error) {
 }
 
 // Locate asks the subject's own server for a definition or a type definition.
-func Locate(ctx context.Context, w *workspace.Workspace, subject Subject, feature lsp.Feature) ([]model.Location, []model.Gap, error) {
+func Locate(ctx context.Context, w *workspace.Workspace, subject Subject, feature lsp.Feature) ([]model.Location, model.Gaps, error) {
 	var places []model.Location
-	var gaps []model.Gap
+	var gaps model.Gaps
 	_, err := w.Ask(ctx, subject.Path, feature, func(session *lsp.Session, doc lsp.Document) (err error) {
 		if err = subject.In(doc); err == nil {
 			places, err = session.Locations(ctx, feature, doc, subject.Offset)

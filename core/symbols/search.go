@@ -26,7 +26,7 @@ type Query func(ctx context.Context, session *lsp.Session, doc lsp.Document, at 
 // then on the server of each other environment whose files mention the name. The
 // result does not depend on which files were visited before. The gaps say what may
 // have been missed.
-func Search(ctx context.Context, w *workspace.Workspace, subject Subject, feature lsp.Feature, query Query) ([]model.Gap, error) {
+func Search(ctx context.Context, w *workspace.Workspace, subject Subject, feature lsp.Feature, query Query) (model.Gaps, error) {
 	var origin Subject // where other projects are asked: at the declaration, which they can resolve
 	home, err := w.Ask(ctx, subject.Path, feature, func(session *lsp.Session, doc lsp.Document) error {
 		origin = subject
@@ -46,7 +46,7 @@ func Search(ctx context.Context, w *workspace.Workspace, subject Subject, featur
 	if err != nil {
 		return nil, err
 	}
-	gaps = AddGaps(gaps, subject.Gaps...)
+	gaps.Add(subject.Gaps...)
 	homeQuery := query
 	if feature != lsp.Rename && hasOtherDoors(w, origin) {
 		homeQuery = func(ctx context.Context, session *lsp.Session, doc lsp.Document, at model.Offset) error {
@@ -63,26 +63,26 @@ func Search(ctx context.Context, w *workspace.Workspace, subject Subject, featur
 	if err != nil {
 		return nil, home.Explain(err)
 	}
-	gaps = AddGaps(gaps, found...)
+	gaps.Add(found...)
 
 	others, found := otherProjects(ctx, w, home, files)
-	gaps = AddGaps(gaps, found...)
+	gaps.Add(found...)
 	for i, other := range others {
 		found, err = nil, fmt.Errorf("one search covers at most %d other environments; ask from a file there", otherProjectLimit)
 		if i < otherProjectLimit {
 			found, err = searchOn(ctx, other.route, origin, other.files, query)
 		}
 		if err != nil {
-			found = []model.Gap{{Kind: "project", Reason: w.Root.Rel(other.route.Dir) + " was not searched with its own environment: " + other.route.Explain(err).Error()}}
+			found = model.Gaps{{Kind: model.GapProject, Reason: w.Root.Rel(other.route.Dir) + " was not searched with its own environment: " + other.route.Explain(err).Error()}}
 		}
-		gaps = AddGaps(gaps, found...)
+		gaps.Add(found...)
 	}
 	return gaps, nil
 }
 
 // candidates lists the files that may use the subject: those that mention its name
 // or, since a default export can be imported under any name, its module.
-func candidates(ctx context.Context, w *workspace.Workspace, home *workspace.Route, subject, origin Subject) ([]string, []model.Gap, error) {
+func candidates(ctx context.Context, w *workspace.Workspace, home *workspace.Route, subject, origin Subject) ([]string, model.Gaps, error) {
 	if subject.Name == "" {
 		return nil, nil, nil
 	}
@@ -97,7 +97,7 @@ func candidates(ctx context.Context, w *workspace.Workspace, home *workspace.Rou
 	sources := w.SourcesWhere(checkout, home.Handles)
 	files, gaps, err := w.Mentioning(ctx, sources, words...)
 	for _, dir := range w.Watcher.Unreadable(checkout) {
-		gaps = append(gaps, model.Gap{Kind: "unreadable", Reason: w.Root.Rel(dir) + " cannot be listed, so it was not searched"})
+		gaps = append(gaps, model.Gap{Kind: model.GapUnreadable, Reason: w.Root.Rel(dir) + " cannot be listed, so it was not searched"})
 	}
 	inCheckout := w.InCheckout(checkout)
 	return slices.DeleteFunc(files, func(path string) bool { return !inCheckout(path) }), gaps, err
@@ -120,8 +120,8 @@ func ModuleName(path string) string {
 	return stem
 }
 
-func searchOn(ctx context.Context, route *workspace.Route, subject Subject, files []string, query Query) ([]model.Gap, error) {
-	var gaps []model.Gap
+func searchOn(ctx context.Context, route *workspace.Route, subject Subject, files []string, query Query) (model.Gaps, error) {
+	var gaps model.Gaps
 	err := route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
 		doc, err := session.Open(subject.Path)
 		if err == nil {
@@ -143,11 +143,11 @@ func searchOn(ctx context.Context, route *workspace.Route, subject Subject, file
 func Cover(ctx context.Context, route *workspace.Route, session *lsp.Session, files []string) error {
 	if route.Quirks().SearchesOpenFiles {
 		if len(files) > includeLimit {
-			session.AddGap("limit", fmt.Sprintf("%d files mention the name; past the first %d, only those in the server's own project were searched", len(files), includeLimit))
+			session.AddGap(model.GapLimit, fmt.Sprintf("%d files mention the name; past the first %d, only those in the server's own project were searched", len(files), includeLimit))
 		}
 		for _, path := range files[:min(len(files), includeLimit)] {
 			if err := session.Include(path); err != nil && !model.Is(err, model.NotFound) {
-				session.AddGap("unreadable", "not searched: "+err.Error())
+				session.AddGap(model.GapUnreadable, "not searched: "+err.Error())
 			}
 		}
 	}
@@ -161,9 +161,9 @@ type project struct {
 }
 
 // otherProjects groups the files that the home server may not resolve as their own server would.
-func otherProjects(ctx context.Context, w *workspace.Workspace, home *workspace.Route, files []string) ([]project, []model.Gap) {
+func otherProjects(ctx context.Context, w *workspace.Workspace, home *workspace.Route, files []string) ([]project, model.Gaps) {
 	var projects []project
-	var gaps []model.Gap
+	var gaps model.Gaps
 	byFolder := map[string]*workspace.Route{}
 	for _, path := range files {
 		route, known := byFolder[filepath.Dir(path)]
@@ -172,7 +172,7 @@ func otherProjects(ctx context.Context, w *workspace.Workspace, home *workspace.
 			if i := slices.IndexFunc(routes, func(r *workspace.Route) bool { return r.Name == home.Name }); i >= 0 {
 				route = routes[i]
 			} else if err != nil {
-				gaps = AddGaps(gaps, model.Gap{Kind: "server", Reason: "some files were not searched: " + err.Error()})
+				gaps.Add(model.Gap{Kind: model.GapServer, Reason: "some files were not searched: " + err.Error()})
 			}
 			byFolder[filepath.Dir(path)] = route
 		}
@@ -188,24 +188,8 @@ func otherProjects(ctx context.Context, w *workspace.Workspace, home *workspace.
 	return projects, gaps
 }
 
-// gapLimit bounds a list of gaps; the last then says that there are more.
-const gapLimit = 10
-
-// AddGaps adds those gaps that are not listed yet.
-func AddGaps(gaps []model.Gap, more ...model.Gap) []model.Gap {
-	for _, gap := range more {
-		if len(gaps) >= gapLimit {
-			gap = model.Gap{Kind: "more", Reason: "further gaps are not listed"}
-		}
-		if !slices.Contains(gaps, gap) {
-			gaps = append(gaps, gap)
-		}
-	}
-	return gaps
-}
-
 // Find runs References or Implementation through Search. Places in other checkouts are left out.
-func Find(ctx context.Context, w *workspace.Workspace, subject Subject, feature lsp.Feature) ([]model.Location, []model.Gap, error) {
+func Find(ctx context.Context, w *workspace.Workspace, subject Subject, feature lsp.Feature) ([]model.Location, model.Gaps, error) {
 	var places []model.Location
 	gaps, err := Search(ctx, w, subject, feature, func(ctx context.Context, session *lsp.Session, doc lsp.Document, at model.Offset) error {
 		found, err := session.Locations(ctx, feature, doc, at)

@@ -53,7 +53,7 @@ func (w *Workspace) clangEnvironment(dir string) *environment {
 	case !c:
 		flags = append(flags, "-xc++", "-std=c++20")
 	default:
-		env.Gaps = []model.Gap{{Kind: "project", Reason: "without compile_commands.json headers are read as C++, so a search can miss uses between C and C++ files"}}
+		env.Gaps = model.Gaps{{Kind: model.GapProject, Reason: "without compile_commands.json headers are read as C++, so a search can miss uses between C and C++ files"}}
 	}
 	env.Initialization["fallbackFlags"] = flags
 	env.Why = []string{"there is no compile_commands.json at the top, so compiler flags are guessed where a folder has none"}

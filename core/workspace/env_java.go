@@ -16,9 +16,9 @@ import (
 	"codeintel/internal/root"
 	"codeintel/internal/state"
 	"codeintel/internal/text"
+	"codeintel/lang/java/javaproject"
 	"codeintel/lsp"
 	"codeintel/toolchain"
-	"codeintel/toolchain/javaproject"
 )
 
 // javaEnvironment lets the server import a trusted project's build. Any other

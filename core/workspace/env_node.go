@@ -8,8 +8,8 @@ import (
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
+	"codeintel/lang/typescript/nodeenv"
 	"codeintel/lsp"
-	"codeintel/toolchain/nodeenv"
 )
 
 // holds reports whether a file's project meets a server's condition.
@@ -54,7 +54,7 @@ func (w *Workspace) nodeEnvironment(language catalog.Language, server catalog.Se
 	}
 	for _, name := range slices.Sorted(maps.Keys(packages)) {
 		if p := packages[name]; p.Lost {
-			env.Gaps = append(env.Gaps, model.Gap{Kind: "package", Reason: "the source behind an entry of package " + name +
+			env.Gaps = append(env.Gaps, model.Gap{Kind: model.GapPackage, Reason: "the source behind an entry of package " + name +
 				" was not found, so uses through that entry may be missing; add a \"source\" condition to its exports"})
 			env.Watch = append(env.Watch, filepath.Join(p.Dir, "src", "index.ts"), filepath.Join(p.Dir, "src", "index.tsx"))
 		}

@@ -7,8 +7,8 @@ import (
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
+	"codeintel/lang/python/pyenv"
 	"codeintel/lsp"
-	"codeintel/toolchain/pyenv"
 )
 
 const djangoStubs = "django-stubs"

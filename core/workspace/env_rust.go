@@ -12,9 +12,9 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 	"codeintel/internal/watch"
+	"codeintel/lang/rust/cargo"
 	"codeintel/lsp"
 	"codeintel/toolchain"
-	"codeintel/toolchain/cargo"
 )
 
 const withoutCompiler = "only rust-analyzer's own checks ran, which miss borrow errors, some unknown names and all that macros generate; "

@@ -11,10 +11,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"codeintel/internal/catalog"
-	"codeintel/internal/ignore"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
+	"codeintel/internal/vcs/ignore"
 	"codeintel/internal/watch"
 )
 
@@ -92,7 +92,7 @@ func hashWord(word string) uint32 { return uint32(maphash.String(wordSeed, word)
 
 // Mentioning narrows files to those that hold one of the words, now and then with
 // one that does not. A file that cannot be read as source, and may hold one, is a gap.
-func (w *Workspace) Mentioning(ctx context.Context, files []string, words ...string) ([]string, []model.Gap, error) {
+func (w *Workspace) Mentioning(ctx context.Context, files []string, words ...string) ([]string, model.Gaps, error) {
 	index := &w.site.words
 	index.mu.Lock()
 	defer index.mu.Unlock()
@@ -100,7 +100,7 @@ func (w *Workspace) Mentioning(ctx context.Context, files []string, words ...str
 		return nil, nil, err
 	}
 	var found []string
-	var gaps []model.Gap
+	var gaps model.Gaps
 	for _, path := range files {
 		entry := index.files[path]
 		holds := slices.ContainsFunc(words, func(word string) bool { return entry.holds(word) })
@@ -108,7 +108,7 @@ func (w *Workspace) Mentioning(ctx context.Context, files []string, words ...str
 		case entry.err == nil && holds:
 			found = append(found, path)
 		case entry.err != nil && !model.Is(entry.err, model.NotFound) && (holds || entry.hashes == nil):
-			gaps = append(gaps, model.Gap{Kind: "unreadable", Reason: "not searched: " + entry.err.Error()})
+			gaps = append(gaps, model.Gap{Kind: model.GapUnreadable, Reason: "not searched: " + entry.err.Error()})
 		}
 	}
 	return found, gaps, nil

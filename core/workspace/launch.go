@@ -41,7 +41,7 @@ type environment struct {
 	// Refine may fold findings into notes, such as that dependencies are not installed.
 	Refine func(doc lsp.Document, verdict lsp.Verdict) (kept []model.Diagnostic, notes []string)
 	// Gaps are what searches are known to miss.
-	Gaps []model.Gap
+	Gaps model.Gaps
 	// Outside says why the project's settings leave a file out of work on the whole project, or "".
 	Outside func(path string) string
 	// Unsearched says why searches leave out one file, or "".

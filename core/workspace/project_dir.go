@@ -7,7 +7,7 @@ import (
 	"codeintel/internal/catalog"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
-	"codeintel/toolchain/pyenv"
+	"codeintel/lang/python/pyenv"
 )
 
 // projectDir is the folder of the project that a file belongs to: that of its

@@ -216,7 +216,7 @@ func (r *Route) SharesEnvironment(other *Route) bool {
 }
 
 // SearchGaps lists what the server's searches are known to miss in this project.
-func (r *Route) SearchGaps() []model.Gap { return r.env.Gaps }
+func (r *Route) SearchGaps() model.Gaps { return r.env.Gaps }
 
 // Ask runs work on the first of a file's servers that offers a feature, with the file open.
 func (w *Workspace) Ask(ctx context.Context, path string, feature lsp.Feature, work func(*lsp.Session, lsp.Document) error) (*Route, error) {

@@ -71,7 +71,7 @@ func (r *Route) AddUnsearched(session *lsp.Session, files []string) {
 	}
 	for _, path := range files {
 		if reason := r.env.Unsearched(path); reason != "" {
-			session.AddGap("excluded", root.Root(r.Dir).Rel(path)+" mentions the name but may not have been searched: "+reason)
+			session.AddGap(model.GapExcluded, root.Root(r.Dir).Rel(path)+" mentions the name but may not have been searched: "+reason)
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // possibleDependantsOf errs on the side of too many, as a choice of tests should.

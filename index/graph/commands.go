@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // Command runs some tests, in a folder relative to the root.

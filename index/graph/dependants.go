@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
-	"codeintel/index/syntax"
+	"codeintel/internal/facts"
+	"codeintel/internal/syntax"
 )
 
 // Dependant is a file that a change to others may affect.

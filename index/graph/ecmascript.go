@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // wholeModule is the name of the export that replaces a CommonJS module.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // Relation is how one node depends on another.

@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // meaning finds what an expression names. A variable is itself, not its content.

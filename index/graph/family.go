@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // A family is the languages that can import one another, and how they do it.

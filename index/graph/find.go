@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 var pathSeparators = strings.NewReplacer("::", "/", ".", "/", "#", "/", `\`, "/", "->", "/", "(", "", ")", "", "*", "")

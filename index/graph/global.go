@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // C, C++, Ruby, Swift and shell scripts share one space of names. There a name

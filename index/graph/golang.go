@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 func (v *View) locateGo(f *file, imported facts.Import) values {

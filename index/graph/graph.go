@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
-	"codeintel/index/syntax"
+	"codeintel/internal/facts"
+	"codeintel/internal/syntax"
 )
 
 // Source is one unchanging state of a project. Paths are relative to its root.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // libraryNames are methods of standard types. A call of one on an unknown value

@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 func declared(from, to Node, relation Relation, confirmed bool) Edge {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // Reached is a node that depends on a changed one.

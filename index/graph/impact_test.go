@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"codeintel/index/facts"
 	"codeintel/index/graph"
+	"codeintel/internal/facts"
 )
 
 func dependants(v *graph.View, path string, names ...string) (list []string) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sort"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // typeTable gathers a type from all the places that declare or add to it.

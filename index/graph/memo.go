@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // resolved remembers what was worked out from the current facts.

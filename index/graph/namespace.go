@@ -3,7 +3,7 @@ package graph
 import (
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // Java, Kotlin, C# and PHP import by declared namespace, wherever the files lie.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // Overview is a map of a project, or of one folder of it.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"codeintel/index/facts"
 	"codeintel/index/graph"
-	"codeintel/index/syntax"
+	"codeintel/internal/facts"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 func (v *View) locatePython(f *file, imported facts.Import) values {

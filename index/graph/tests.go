@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 var testFileName = regexp.MustCompile(`^test_|^tests?\.py$|[._-](test|spec|tests|unittest)\.\w+$|Tests?\.\w+$|IT\.java$`)

@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // usesOfName holds the edges of all references that end in one name.

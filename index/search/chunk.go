@@ -3,7 +3,7 @@ package search
 import (
 	"bytes"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 	"codeintel/internal/text"
 )
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"sync"
 
-	"codeintel/index/facts"
+	"codeintel/internal/facts"
 )
 
 // declaration matches the ways in which most languages start a definition. Its

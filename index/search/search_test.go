@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"codeintel/index/syntax"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/internal/ignore"
+	"codeintel/internal/vcs/ignore"
 )
 
 // Unreadable is the reason given for what the system would not let us read.

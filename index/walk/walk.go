@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/internal/ignore"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
+	"codeintel/internal/vcs/ignore"
 )
 
 // Options say what to walk.

@@ -4,7 +4,6 @@ package catalog
 
 import (
 	"bytes"
-	"embed"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -13,12 +12,11 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"codeintel"
 )
 
-//go:embed languages/*.yaml
-var languageFiles embed.FS
-
-// Language is one file of languages/.
+// Language is one lang/NAME/language.yaml.
 type Language struct {
 	Name  string `yaml:"name"`
 	Title string `yaml:"title"`
@@ -70,7 +68,7 @@ type Foreign struct {
 
 // Languages returns the catalogue, in file order. Callers must not change it.
 var Languages = sync.OnceValue(func() []Language {
-	languages := decodeAll[Language](languageFiles, "languages/*.yaml")
+	languages := decodeAll[Language](codeintel.LanguageFiles, "lang/*/language.yaml")
 	for _, language := range languages {
 		for i, server := range language.Servers {
 			if server.Like != "" {

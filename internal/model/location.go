@@ -93,9 +93,3 @@ type Extent struct {
 func (e Extent) Contains(p Position) bool {
 	return e.Start.Compare(p) <= 0 && p.Compare(e.End) <= 0
 }
-
-// Gap names something that a search did not cover, and why.
-type Gap struct {
-	Kind   string `json:"kind"`
-	Reason string `json:"reason" cut:"500"`
-}

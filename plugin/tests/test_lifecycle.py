@@ -49,7 +49,7 @@ def test_the_zip_holds_real_files_and_no_state(release_zip: Path) -> None:
 
 
 def test_the_catalogue_entry_keeps_the_catalogues_limits() -> None:
-    text = (REPOSITORY / "index.yaml").read_text()
+    text = (REPOSITORY / "plugin/release/index.yaml").read_text()
     entry = yaml.safe_load(text)
     assert len(text) <= 2000
     assert len(entry["title"]) <= 50

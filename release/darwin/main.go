@@ -14,7 +14,7 @@ import (
 )
 
 // With cgo off this package lacks its C half, and is checked only through its users.
-const needsC = "codeintel/index/syntax"
+const needsC = "codeintel/internal/syntax"
 
 func main() {
 	ours, _ := os.Getwd()

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 )
 
 // Classes lists the classes of a file.

@@ -3,7 +3,7 @@ package names
 import (
 	"slices"
 
-	"codeintel/index/syntax"
+	"codeintel/internal/syntax"
 )
 
 var (

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"codeintel/core/refactor/names"
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"codeintel/core/refactor/names"
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/syntax"
 )
 
 // Move is a Python module that changes its path.

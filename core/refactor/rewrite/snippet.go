@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

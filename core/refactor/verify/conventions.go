@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"codeintel/core/refactor/names"
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 )
 
 // Members that the runtime, its standard library or the commonest frameworks call on

@@ -42,7 +42,7 @@ func (r *run) checkDiagnostics(ctx context.Context, related []string, exposed ed
 	case err != nil:
 		return err
 	case len(rest) > 0 && slices.ContainsFunc(r.Risks, func(risk Risk) bool { return risk.Kind.Breaks() }):
-		r.Gaps = append(r.Gaps, model.Gap{Kind: "dependants", Reason: "it breaks already, so those that spell no changed name were left out"})
+		r.Gaps = append(r.Gaps, model.Gap{Kind: model.GapDependants, Reason: "it breaks already, so those that spell no changed name were left out"})
 		return own
 	}
 	return cmp.Or(r.compareDiagnostics(ctx, rest), own)

@@ -8,8 +8,8 @@ import (
 
 	"codeintel/core/refactor/names"
 	"codeintel/edits"
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

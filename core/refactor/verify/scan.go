@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"codeintel/core/refactor/names"
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"codeintel/core/refactor/names"
-	"codeintel/index/syntax"
 	"codeintel/internal/root"
+	"codeintel/internal/syntax"
 )
 
 // checkRemainingUses sorts the places that keep the old name: those that provably mean

@@ -11,9 +11,9 @@ import (
 
 	"codeintel/core/refactor/names"
 	"codeintel/edits"
-	"codeintel/index/syntax"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 
@@ -95,7 +95,7 @@ type Outcome struct {
 	// if other files cannot have the name.
 	Occurrences map[string]int
 	// Gaps say why the verdict cannot be clean. Interrupted: a check began but did not finish.
-	Gaps        []model.Gap
+	Gaps        model.Gaps
 	Interrupted bool
 }
 
@@ -117,7 +117,7 @@ func Verify(ctx context.Context, project Project, request Request) (Outcome, err
 		return Outcome{}, err
 	}
 	if r.Unfinished != "" {
-		r.Gaps = append(r.Gaps, model.Gap{Kind: "edit", Reason: r.Unfinished})
+		r.Gaps = append(r.Gaps, model.Gap{Kind: model.GapEdit, Reason: r.Unfinished})
 	}
 	var related []string
 	exposed := r.Plan
@@ -150,7 +150,7 @@ func (r *run) record(check string, err error) {
 	default:
 		r.Interrupted = true
 	}
-	r.Gaps = append(r.Gaps, model.Gap{Kind: check, Reason: problem.Reason})
+	r.Gaps = append(r.Gaps, model.Gap{Kind: model.GapKind(check), Reason: problem.Reason})
 }
 
 func (r *run) conclude() {
