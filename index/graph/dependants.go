@@ -66,9 +66,14 @@ func (v *View) Dependants(paths, names []string) []Dependant {
 // reach walks the imports backwards from the changed files.
 func (v *View) reach(changed []*file, names []string) map[*file]*Dependant {
 	importers := map[*file][]*file{}
+	byName := map[string][]*file{}
+	for _, f := range v.sortedFiles() {
+		name := path.Base(stemOf(f))
+		byName[name] = append(byName[name], f)
+	}
 	for _, f := range v.sortedFiles() {
 		if slices.ContainsFunc(changed, func(c *file) bool { return c.family == f.family || governs[c.Language] == f.family }) {
-			for _, needed := range v.needs(f) {
+			for _, needed := range slices.Concat(v.needs(f), v.mayNeed(f, byName)) {
 				importers[needed] = append(importers[needed], f)
 			}
 		}

@@ -45,6 +45,7 @@ type View struct {
 	// changes counts all changes, and laidOut is the last one to the layout.
 	changes, laidOut int
 	verdicts         Verdicts
+	importRoots      map[string][]string // by language
 }
 
 type file struct {

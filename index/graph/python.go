@@ -19,7 +19,7 @@ func (v *View) locatePython(f *file, imported facts.Import) values {
 		return v.pythonModule(path.Join(folder, relative)).or(unknownValue)
 	}
 	// A script's own folder is on the path, and often so is one above it.
-	var roots []string
+	roots := slices.Clone(v.importRoots["python"])
 	for folder := range upward(f.folder) {
 		if folder == "." || v.packageFile(folder) == "" {
 			roots = append(roots, folder, path.Join(folder, "src"))
