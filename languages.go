@@ -4,7 +4,7 @@ package codeintel
 
 import "embed"
 
-// LanguageFiles holds the catalogue entry of each language, as lang/NAME/language.yaml.
+// LanguageFiles holds the catalogue entry of each language, as lang/NAME/language.yaml, and its queries.
 //
-//go:embed lang/*/language.yaml
+//go:embed lang/*/language.yaml lang/*/*.scm
 var LanguageFiles embed.FS

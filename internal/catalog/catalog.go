@@ -24,6 +24,8 @@ type Language struct {
 	Extensions map[string]string `yaml:"extensions"`
 	// Files does so for the names, as shell patterns, that the suffix does not settle.
 	Files map[string]string `yaml:"files"`
+	// Grammars say how its files are parsed. A language without them is not in the graph.
+	Grammars []Grammar `yaml:"grammars"`
 	// NamedOnly: such files lie about in projects of every language, so they are
 	// checked when named, and left out of work on whole folders.
 	NamedOnly bool `yaml:"named_only"`

@@ -68,12 +68,9 @@ type extractor struct {
 }
 
 // extract must run in a worker only: it calls the native parser.
-func extract(languageName string, content []byte) *facts.File {
-	source, grammarName := unixBreaks(string(content)), languageName
-	if languageName == "vue" || languageName == "svelte" {
-		source, grammarName = scriptsOf(source)
-	}
-	l, err := loadLanguage(grammarName)
+func extract(r request, content []byte) *facts.File {
+	source := unixBreaks(string(content))
+	l, err := loadLanguage(r.Parser, r.Queries)
 	if err != nil {
 		panic(err) // the queries are embedded, and a test compiles them all
 	}
@@ -83,7 +80,7 @@ func extract(languageName string, content []byte) *facts.File {
 	}
 	e := &extractor{
 		tree: parsed, language: l,
-		file:     &facts.File{Language: languageName, Exprs: []facts.Expr{{}}},
+		file:     &facts.File{Language: r.Language, Exprs: []facts.Expr{{}}},
 		bindings: make(map[scopedName]*binding, len(source)/128), names: make(map[string]int32, len(source)/256),
 		exprs:   make(map[facts.Expr]facts.ExprID, len(source)/64),
 		imports: map[facts.Import]int32{}, refs: make(map[refKey]bool, len(source)/64),
@@ -105,7 +102,8 @@ func extract(languageName string, content []byte) *facts.File {
 	e.refer()
 	e.compact()
 	e.file.Broken = e.broken
-	if grammarName == languageName && !mended {
+	// A component offers more than its scripts, and mending hides a part of the text.
+	if r.Parser == r.Language && !mended {
 		e.file.Surface = e.surface()
 	}
 	return e.file

@@ -7,12 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"codeintel/internal/catalog"
 	"codeintel/internal/facts"
 	"codeintel/internal/text"
 )
 
 // These tests parse in their own process, one at a time.
-func factsOf(path, source string) *facts.File { return extract(LanguageOf(path), []byte(source)) }
+func factsOf(path, source string) *facts.File {
+	grammar, _ := catalog.GrammarFor(path)
+	return extract(requestFor(grammar, []byte(source)))
+}
 
 func outline(f *facts.File) string {
 	var defs []string
@@ -47,8 +51,10 @@ var samples = []struct{ path, source, want string }{
 
 func TestDefinitionsHoweverTheFileIsSaved(t *testing.T) {
 	untested := map[string]bool{}
-	for _, language := range languageByExtension {
-		untested[language] = true
+	for _, grammar := range catalog.Grammars() {
+		if !grammar.IsManifest() {
+			untested[grammar.Name] = true
+		}
 	}
 	for _, s := range samples {
 		delete(untested, LanguageOf(s.path))

@@ -1,60 +1,16 @@
 package syntax
 
 import (
-	"embed"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	sitter "github.com/smacker/go-tree-sitter"
-	"github.com/smacker/go-tree-sitter/bash"
-	"github.com/smacker/go-tree-sitter/c"
-	"github.com/smacker/go-tree-sitter/cpp"
-	"github.com/smacker/go-tree-sitter/csharp"
-	"github.com/smacker/go-tree-sitter/golang"
-	"github.com/smacker/go-tree-sitter/java"
-	"github.com/smacker/go-tree-sitter/javascript"
-	"github.com/smacker/go-tree-sitter/kotlin"
-	"github.com/smacker/go-tree-sitter/php"
-	"github.com/smacker/go-tree-sitter/python"
-	"github.com/smacker/go-tree-sitter/ruby"
-	"github.com/smacker/go-tree-sitter/rust"
-	"github.com/smacker/go-tree-sitter/swift"
-	"github.com/smacker/go-tree-sitter/typescript/tsx"
-	"github.com/smacker/go-tree-sitter/typescript/typescript"
-
+	"codeintel"
 	"codeintel/internal/facts"
 )
 
-//go:embed queries/*.scm
-var queryFiles embed.FS
-
-// grammars gives each language its parser and its query files. An earlier
-// file's rules take precedence.
-var grammars = map[string]struct {
-	get     func() *sitter.Language
-	queries string
-}{
-	"python":     {python.GetLanguage, "python"},
-	"typescript": {typescript.GetLanguage, "typescript assertion ecmascript"},
-	"tsx":        {tsx.GetLanguage, "typescript jsx ecmascript"},
-	"javascript": {javascript.GetLanguage, "javascript jsx ecmascript"},
-	"go":         {golang.GetLanguage, "go"},
-	"rust":       {rust.GetLanguage, "rust"},
-	"java":       {java.GetLanguage, "java"},
-	"csharp":     {csharp.GetLanguage, "csharp"},
-	"c":          {c.GetLanguage, "c"},
-	"cpp":        {cpp.GetLanguage, "cpp c"},
-	"ruby":       {ruby.GetLanguage, "ruby"},
-	"php":        {php.GetLanguage, "php"},
-	"kotlin":     {kotlin.GetLanguage, "kotlin"},
-	"swift":      {swift.GetLanguage, "swift"},
-	"bash":       {bash.GetLanguage, "bash"},
-}
-
-// variants lists what may follow each verb of a query. queries/README.md
-// explains them.
+// variants lists what may follow each verb of a query. README.md explains them.
 var variants = map[string]string{
 	"def":     strings.Join(facts.KindNames[:], " "),
 	"scope":   "block function",
@@ -87,19 +43,19 @@ type language struct {
 // loaded belongs to the one goroutine of a worker.
 var loaded = map[string]*language{}
 
-func loadLanguage(name string) (*language, error) {
+func loadLanguage(name string, queries []string) (*language, error) {
 	if l := loaded[name]; l != nil {
 		return l, nil
 	}
 	var source []byte
-	for _, file := range strings.Fields(grammars[name].queries) {
-		part, err := queryFiles.ReadFile("queries/" + file + ".scm")
+	for _, file := range queries {
+		part, err := codeintel.LanguageFiles.ReadFile("lang/" + file)
 		if err != nil {
 			return nil, err
 		}
 		source = append(source, part...)
 	}
-	l := &language{grammar: grammarOf(grammars[name].get()), builtins: map[string]bool{}}
+	l := &language{grammar: grammarOf(parsers[name]()), builtins: map[string]bool{}}
 	rules, options, err := parseQueries(l.grammar, string(source))
 	if err != nil {
 		return nil, fmt.Errorf("%s queries: %w", name, err)

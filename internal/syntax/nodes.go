@@ -2,20 +2,11 @@ package syntax
 
 import (
 	"context"
-	"encoding/binary"
-	"errors"
 	"slices"
-	"strings"
 
-	sitter "github.com/smacker/go-tree-sitter"
-
+	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 )
-
-// treeRequest, before a language's name, asks a worker for a tree in place of facts.
-const treeRequest = "tree:"
-
-var treeLanguages = []string{"python", "javascript", "typescript", "tsx"}
 
 // Node is a node of a syntax tree, in ordinary Go memory. Methods that return a
 // node or a string accept a nil one, so that look-ups can be chained.
@@ -28,15 +19,20 @@ type Node struct {
 	source      *string
 }
 
-// HasTree reports whether Tree can parse a file of this name.
-func HasTree(path string) bool { return slices.Contains(treeLanguages, LanguageOf(path)) }
+// HasTree reports whether a file is in one of the languages whose trees the refactorings read.
+func HasTree(path string) bool {
+	return slices.Contains([]string{"python", "javascript", "typescript", "tsx"}, LanguageOf(path))
+}
 
-// Tree returns the whole syntax tree of a Python, TypeScript or JavaScript file.
+// Tree returns the whole syntax tree of a file that has a grammar. That of a component holds only its scripts.
 func (p *Pool) Tree(ctx context.Context, path, content string) (*Node, error) {
-	if !HasTree(path) {
+	grammar, found := catalog.GrammarFor(path)
+	if !found || grammar.IsManifest() {
 		return nil, model.Problemf(model.Unsupported, "no syntax tree for %s", path)
 	}
-	reply, err := p.ask(ctx, path, treeRequest+LanguageOf(path), []byte(content))
+	r, code := requestFor(grammar, []byte(content))
+	r.Tree = true
+	reply, err := p.ask(ctx, path, r, code)
 	if err != nil {
 		return nil, err
 	}
@@ -124,93 +120,4 @@ func (n *Node) Find(types ...string) []*Node {
 		found = append(found, child.Find(types...)...)
 	}
 	return found
-}
-
-// respond is a worker's reply to one request.
-func respond(request string, content []byte) []byte {
-	if language, wantsTree := strings.CutPrefix(request, treeRequest); wantsTree {
-		return encodeTree(language, content)
-	}
-	return extract(request, content).Encode()
-}
-
-// encodeTree lists the nodes in source order: depth, start, end, type and field of
-// each. A name is spelt out at its first use and numbered after that.
-func encodeTree(language string, content []byte) []byte {
-	parser := sitter.NewParser()
-	defer parser.Close()
-	parser.SetLanguage(grammars[language].get())
-	tree, err := parser.ParseCtx(context.Background(), nil, []byte(unixBreaks(string(content))))
-	if err != nil {
-		return nil
-	}
-	defer tree.Close()
-	cursor := sitter.NewTreeCursor(tree.RootNode())
-	defer cursor.Close()
-	var out []byte
-	numbers := map[string]int{}
-	for depth := 0; ; {
-		node := cursor.CurrentNode()
-		for _, value := range []uint32{uint32(depth), node.StartByte(), node.EndByte()} {
-			out = binary.LittleEndian.AppendUint32(out, value)
-		}
-		kind := node.Type()
-		if !node.IsNamed() {
-			kind = "'" + kind + "'" // so that the keyword 'class' is not the node class
-		}
-		for _, name := range []string{kind, cursor.CurrentFieldName()} {
-			number, known := numbers[name]
-			if !known {
-				number = len(numbers)
-				numbers[name] = number
-			}
-			if out = binary.LittleEndian.AppendUint32(out, uint32(number)); !known {
-				out = append(binary.LittleEndian.AppendUint32(out, uint32(len(name))), name...)
-			}
-		}
-		if cursor.GoToFirstChild() {
-			depth++
-			continue
-		}
-		for ; !cursor.GoToNextSibling(); depth-- {
-			if !cursor.GoToParent() {
-				return out
-			}
-		}
-	}
-}
-
-func decodeTree(encoded []byte, source *string) (*Node, error) {
-	valid := len(encoded) > 0
-	number := func(most int) int {
-		if valid = valid && len(encoded) >= 4 && int(binary.LittleEndian.Uint32(encoded)) <= most; !valid {
-			return 0
-		}
-		value := int(binary.LittleEndian.Uint32(encoded))
-		encoded = encoded[4:]
-		return value
-	}
-	var names []string
-	name := func() string {
-		i := number(len(names))
-		if i == len(names) {
-			size := number(len(encoded) - 4)
-			names, encoded = append(names, string(encoded[:size])), encoded[size:]
-		}
-		return names[i]
-	}
-	var path []*Node
-	for valid && len(encoded) > 0 {
-		depth, start, end := number(len(path)), number(len(*source)), number(len(*source))
-		node := &Node{Start: model.Offset(start), End: model.Offset(max(start, end)), Type: name(), Field: name(), source: source}
-		if depth > 0 {
-			node.Parent = path[depth-1]
-			node.Parent.Children = append(node.Parent.Children, node)
-		}
-		path = append(path[:depth], node)
-	}
-	if !valid {
-		return nil, errors.New("the parser gave no valid tree")
-	}
-	return path[0], nil
 }

@@ -10,9 +10,11 @@ import (
 	"sync"
 	"time"
 
+	"codeintel/internal/catalog"
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
+	"codeintel/internal/safe"
 	"codeintel/internal/text"
 )
 
@@ -57,17 +59,18 @@ func NewPool(n int) *Pool {
 // error with code ParserFailed, TooLarge or Unsupported is about this file
 // alone; any other says nothing about the file and must not be remembered.
 func (p *Pool) Parse(ctx context.Context, path string, content []byte) (*facts.File, error) {
-	language := LanguageOf(path)
-	if language == "" {
+	grammar, found := catalog.GrammarFor(path)
+	if !found {
 		return nil, model.Problemf(model.Unsupported, "no parser for %s", path)
 	}
 	if len(content) > text.MaxFileBytes {
 		return nil, model.Problemf(model.TooLarge, "%s is over %d bytes, so it is not parsed", path, text.MaxFileBytes)
 	}
-	if read := manifests[language]; read != nil {
-		return manifestFacts(language, read, content), nil
+	if grammar.IsManifest() {
+		return manifestFacts(grammar.Name, manifests[grammar.Name], content), nil
 	}
-	reply, err := p.ask(ctx, path, language, content)
+	r, code := requestFor(grammar, content)
+	reply, err := p.ask(ctx, path, r, code)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +78,7 @@ func (p *Pool) Parse(ctx context.Context, path string, content []byte) (*facts.F
 }
 
 // ask has a worker parse content, and returns its reply.
-func (p *Pool) ask(ctx context.Context, path, language string, content []byte) ([]byte, error) {
+func (p *Pool) ask(ctx context.Context, path string, r request, content []byte) ([]byte, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(p.closed, cancel)()
@@ -91,7 +94,7 @@ func (p *Pool) ask(ctx context.Context, path, language string, content []byte) (
 		if err != nil {
 			return nil, err
 		}
-		reply, err := w.parse(ctx, language, content, p.parseLimit)
+		reply, err := w.parse(ctx, r, content, p.parseLimit)
 		if err == nil {
 			p.release(w)
 			return reply, nil
@@ -101,9 +104,10 @@ func (p *Pool) ask(ctx context.Context, path, language string, content []byte) (
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			return nil, model.Problemf(ParserFailed, "the %s parser took over %v on %s", language, p.parseLimit, path)
+			return nil, model.Problemf(ParserFailed, "the %s parser took over %v on %s", r.Language, p.parseLimit, path)
 		case attempt > 0:
-			return nil, model.Problemf(ParserFailed, "the %s parser crashed on %s (%v)", language, path, w.process.Wait())
+			exit := w.process.Wait()
+			return nil, model.Problemf(ParserFailed, "the %s parser crashed on %s (%v)", r.Language, path, exit)
 		}
 	}
 }
@@ -117,7 +121,7 @@ func (p *Pool) Close() {
 	p.mu.Unlock()
 	for _, w := range idle {
 		w.retire.Stop()
-		go p.stop(w)
+		safe.Go(func() { p.stop(w) })
 	}
 	p.running.Wait()
 }
@@ -149,21 +153,23 @@ func (p *Pool) release(w *worker) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed.Err() != nil {
-		go p.stop(w)
+		safe.Go(func() { p.stop(w) })
 		return
 	}
 	p.idle = append(p.idle, w)
-	w.retire = time.AfterFunc(p.idleLimit, func() {
-		p.mu.Lock()
-		i := slices.Index(p.idle, w)
-		if i >= 0 {
-			p.idle = slices.Delete(p.idle, i, i+1)
-		}
-		p.mu.Unlock()
-		if i >= 0 {
-			p.stop(w)
-		}
-	})
+	w.retire = time.AfterFunc(p.idleLimit, safe.Func(func() { p.stopIfIdle(w) }))
+}
+
+func (p *Pool) stopIfIdle(w *worker) {
+	p.mu.Lock()
+	i := slices.Index(p.idle, w)
+	if i >= 0 {
+		p.idle = slices.Delete(p.idle, i, i+1)
+	}
+	p.mu.Unlock()
+	if i >= 0 {
+		p.stop(w)
+	}
 }
 
 func (p *Pool) stop(w *worker) {
@@ -176,7 +182,8 @@ func startWorker() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	process, err := proc.Start(proc.Spec{Argv: []string{self, workerArgument}, Dir: "/", Env: []string{"GOMAXPROCS=1"}})
+	spec := proc.Spec{Argv: []string{self, workerArgument}, Dir: "/", Env: []string{"GOMAXPROCS=1"}}
+	process, err := proc.Start(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -184,7 +191,7 @@ func startWorker() (*worker, error) {
 }
 
 // parse makes one exchange. After an error the worker must not be used again.
-func (w *worker) parse(ctx context.Context, language string, content []byte, limit time.Duration) ([]byte, error) {
+func (w *worker) parse(ctx context.Context, r request, content []byte, limit time.Duration) ([]byte, error) {
 	until := func(deadline time.Time) {
 		_ = w.process.Stdin.SetDeadline(deadline)
 		_ = w.process.Stdout.SetDeadline(deadline)
@@ -192,7 +199,7 @@ func (w *worker) parse(ctx context.Context, language string, content []byte, lim
 	until(time.Now().Add(limit))
 	keep := context.AfterFunc(ctx, func() { until(time.Now()) })
 	var reply []byte
-	err := writeFrames(w.process.Stdin, []byte(language), content)
+	err := writeFrames(w.process.Stdin, r.encode(), content)
 	if err == nil {
 		reply, err = readFrame(w.replies, nil)
 	}

@@ -36,10 +36,8 @@ func signal(t *testing.T, pid int, s syscall.Signal) {
 }
 
 func TestACrashCostsOneFile(t *testing.T) {
-	languageByExtension[".crash"] = "a language that the worker panics on"
-	defer delete(languageByExtension, ".crash")
 	p, _ := startedPool(t)
-	if _, err := p.Parse(t.Context(), "a.crash", nil); !model.Is(err, ParserFailed) {
+	if _, err := p.ask(t.Context(), "a.crash", request{Parser: "one that the worker panics on"}, nil); !model.Is(err, ParserFailed) {
 		t.Errorf("got %v", err)
 	}
 	parseWell(t, p)

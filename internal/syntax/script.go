@@ -2,20 +2,18 @@ package syntax
 
 import "strings"
 
-// scriptsOf blanks all of a Vue or Svelte file but its scripts, so that offsets
-// and lines stay as they are, and names the grammar for them.
-func scriptsOf(source string) (scripts, grammar string) {
-	out := []byte(source)
-	for i, b := range out {
+// scriptsOf blanks all of a component but its script elements, so that offsets and lines stay as they are.
+func scriptsOf(source string) (scripts []byte, hasJSX bool) {
+	scripts = []byte(source)
+	for i, b := range scripts {
 		if b != '\n' {
-			out[i] = ' '
+			scripts[i] = ' '
 		}
 	}
-	grammar = "typescript"
 	for at := 0; ; {
 		next := strings.IndexByte(source[at:], '<')
 		if next < 0 {
-			return string(out), grammar
+			return scripts, hasJSX
 		}
 		at += next + 1
 		switch rest := source[at:]; {
@@ -23,12 +21,11 @@ func scriptsOf(source string) (scripts, grammar string) {
 			at += max(strings.Index(rest, "-->"), 0)
 		case len(rest) > 6 && rest[:6] == "script" && strings.IndexByte("> \t\r\n", rest[6]) >= 0:
 			tag := rest[:tagLength(rest)]
-			if strings.Contains(tag, "tsx") || strings.Contains(tag, "jsx") {
-				grammar = "tsx"
-			}
-			if at += len(tag); !strings.HasSuffix(tag, "/>") {
+			hasJSX = hasJSX || strings.Contains(tag, "tsx") || strings.Contains(tag, "jsx")
+			at += len(tag)
+			if !strings.HasSuffix(tag, "/>") {
 				body, _, _ := strings.Cut(source[at:], "</script")
-				at += copy(out[at:], body)
+				at += copy(scripts[at:], body)
 			}
 		}
 	}

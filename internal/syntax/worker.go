@@ -3,10 +3,13 @@ package syntax
 import (
 	"bufio"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"slices"
+
+	"codeintel/internal/catalog"
 )
 
 const (
@@ -22,22 +25,59 @@ func init() {
 	}
 }
 
-// serve answers each pair of frames, a language and a text, with one of facts.
+// A request holds all that a worker needs to know of a language, so that it starts without reading the catalogue.
+type request struct {
+	// Language is the file's, and Parser that of the code in it. They differ for a component.
+	Language, Parser string
+	Queries          []string
+	// Tree asks for the syntax tree in place of facts.
+	Tree bool
+}
+
+// requestFor says how to parse content, and returns the text that the parser is to see.
+func requestFor(grammar catalog.Grammar, content []byte) (request, []byte) {
+	if grammar.Scripts == nil {
+		return request{Language: grammar.Name, Parser: grammar.Name, Queries: grammar.Queries}, content
+	}
+	scripts, hasJSX := scriptsOf(unixBreaks(string(content)))
+	name := grammar.Scripts.Plain
+	if hasJSX {
+		name = grammar.Scripts.JSX
+	}
+	inner, _ := catalog.GrammarNamed(name)
+	return request{Language: grammar.Name, Parser: inner.Name, Queries: inner.Queries}, scripts
+}
+
+func (r request) encode() []byte {
+	encoded, _ := json.Marshal(r) // strings and flags always encode
+	return encoded
+}
+
+// serve answers each pair of frames, a request and a text, with one frame.
 func serve(in io.Reader, out io.Writer) {
-	requests := bufio.NewReaderSize(in, 64<<10)
+	frames := bufio.NewReaderSize(in, 64<<10)
 	var content []byte
 	for {
-		language, err := readFrame(requests, nil)
+		var r request
+		header, err := readFrame(frames, nil)
+		if err != nil || json.Unmarshal(header, &r) != nil {
+			return
+		}
+		content, err = readFrame(frames, content)
 		if err != nil {
 			return
 		}
-		if content, err = readFrame(requests, content); err != nil {
-			return
-		}
-		if writeFrames(out, respond(string(language), content)) != nil {
+		if err := writeFrames(out, respond(r, content)); err != nil {
 			return
 		}
 	}
+}
+
+func respond(r request, content []byte) []byte {
+	if r.Tree {
+		return encodeTree(r.Parser, content)
+	}
+	return extract(r, content).Encode()
 }
 
 // writeFrames sends each part after its length, in one write.

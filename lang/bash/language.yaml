@@ -1,6 +1,8 @@
 name: bash
 title: Bash
 extensions: {.sh: shellscript, .bash: shellscript}
+grammars:
+  - {name: bash, queries: [bash/bash.scm]}
 named_only: true
 project_files: [.shellcheckrc]
 servers:

@@ -1,6 +1,10 @@
 name: c
 title: C
 extensions: {.c: c, .h: c}
+grammars:
+  - {name: c, extensions: [.c], queries: [c/c.scm]}
+  # A header may be C++, whose grammar reads C's declarations too.
+  - {name: cpp, extensions: [.h], queries: [cpp/cpp.scm, c/c.scm]}
 root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
 project_files: [.clangd]
 environment: clang

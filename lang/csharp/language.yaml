@@ -1,6 +1,8 @@
 name: csharp
 title: C#
 extensions: {.cs: csharp}
+grammars:
+  - {name: csharp, queries: [csharp/csharp.scm]}
 servers:
   - name: csharp
     title: csharp-ls

@@ -1,6 +1,10 @@
 name: go
 title: Go
 extensions: {.go: go}
+grammars:
+  - {name: go, queries: [golang/go.scm]}
+  - {name: go.mod, manifests: [go.mod]}
+  - {name: go.work, manifests: [go.work]}
 root_markers: [go.work, go.mod]
 workspace_markers: {go.work: use}
 project_files: [go.sum, modules.txt]

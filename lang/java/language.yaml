@@ -1,6 +1,8 @@
 name: java
 title: Java
 extensions: {.java: java}
+grammars:
+  - {name: java, queries: [java/java.scm]}
 root_markers: [pom.xml, build.gradle, build.gradle.kts]
 project_files: [settings.gradle, settings.gradle.kts]
 environment: java

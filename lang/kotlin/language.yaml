@@ -1,6 +1,8 @@
 name: kotlin
 title: Kotlin
 extensions: {.kt: kotlin}
+grammars:
+  - {name: kotlin, family: java, extensions: [.kt, .kts], queries: [kotlin/kotlin.scm]}
 root_markers: [settings.gradle, settings.gradle.kts, pom.xml]
 servers:
   - name: kotlin

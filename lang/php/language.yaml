@@ -1,6 +1,8 @@
 name: php
 title: PHP
 extensions: {.php: php}
+grammars:
+  - {name: php, queries: [php/php.scm]}
 root_markers: [composer.json]
 servers:
   - name: php

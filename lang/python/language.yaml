@@ -1,6 +1,9 @@
 name: python
 title: Python
 extensions: {.py: python, .pyi: python}
+grammars:
+  - {name: python, extensions: [.py, .pyi, .pyw], queries: [python/python.scm]}
+  - {name: pyproject.toml, manifests: [pyproject.toml]}
 root_markers: [pyrightconfig.json, pyproject.toml, setup.py, setup.cfg]
 project_files: ["requirements*.txt", pyvenv.cfg, "*.pth", py.typed, ty.toml, ruff.toml, .ruff.toml]
 environment: python

@@ -1,6 +1,8 @@
 name: ruby
 title: Ruby
 extensions: {.rb: ruby, .rake: ruby}
+grammars:
+  - {name: ruby, queries: [ruby/ruby.scm]}
 root_markers: [Gemfile]
 servers:
   - name: ruby

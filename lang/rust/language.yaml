@@ -1,6 +1,9 @@
 name: rust
 title: Rust
 extensions: {.rs: rust}
+grammars:
+  - {name: rust, queries: [rust/rust.scm]}
+  - {name: Cargo.toml, manifests: [Cargo.toml]}
 root_markers: [Cargo.toml]
 workspace_markers: {Cargo.toml: "[workspace"}
 project_files: [Cargo.lock, rust-analyzer.toml, "rust-toolchain*", config.toml, config]

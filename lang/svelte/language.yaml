@@ -1,6 +1,8 @@
 name: svelte
 title: Svelte
 extensions: {.svelte: svelte}
+grammars:
+  - {name: svelte, family: typescript, scripts: {plain: typescript, jsx: tsx}}
 root_markers: [package.json]
 servers:
   - name: svelte

@@ -1,6 +1,8 @@
 name: swift
 title: Swift
 extensions: {.swift: swift}
+grammars:
+  - {name: swift, queries: [swift/swift.scm]}
 root_markers: [Package.swift]
 servers:
   - name: swift

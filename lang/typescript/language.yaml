@@ -3,6 +3,18 @@ title: TypeScript and JavaScript
 extensions:
   {.ts: typescript, .mts: typescript, .cts: typescript, .tsx: typescriptreact,
    .js: javascript, .mjs: javascript, .cjs: javascript, .jsx: javascriptreact}
+grammars:
+  - name: typescript
+    extensions: [.ts, .mts, .cts]
+    queries: [typescript/typescript.scm, typescript/assertion.scm, typescript/ecmascript.scm]
+  - name: tsx
+    extensions: [.tsx]
+    queries: [typescript/typescript.scm, typescript/jsx.scm, typescript/ecmascript.scm]
+  - name: javascript
+    extensions: [.js, .mjs, .cjs, .jsx]
+    queries: [typescript/javascript.scm, typescript/jsx.scm, typescript/ecmascript.scm]
+  - {name: package.json, manifests: [package.json]}
+  - {name: tsconfig.json, manifests: ["*tsconfig*.json", "jsconfig*.json"]}
 root_markers: [tsconfig.json, jsconfig.json, package.json]
 project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]
 environment: node

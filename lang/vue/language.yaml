@@ -1,6 +1,8 @@
 name: vue
 title: Vue
 extensions: {.vue: vue}
+grammars:
+  - {name: vue, family: typescript, scripts: {plain: typescript, jsx: tsx}}
 root_markers: [package.json]
 servers:
   - name: vue
