@@ -57,10 +57,24 @@ linters:
             - {pkg: codeintel/core/refactor$, desc: the registry joins the features}
             - {pkg: codeintel/core/debug, desc: the registry joins the features}
             - {pkg: codeintel/core/intel, desc: the registry joins the features}
-        below-workspace:
-          files: ["${config-path}/core/config/**", "${config-path}/core/access/**"]
+        no-language-in-core:
+          files: ["${config-path}/core/**", "${config-path}/httpapi/**", "${config-path}/mcp/**", "!$test"]
           deny:
-            - {pkg: codeintel/core/workspace, desc: workspace imports config and access}
+            - {pkg: codeintel/lang/, desc: "ask the seam, package lang; only cmd wires the languages in"}
+        languages:
+          files: ["${config-path}/lang/**", "!$test"]
+          deny:
+            - {pkg: codeintel/core, desc: a language does not know the core}
+            - {pkg: codeintel/httpapi, desc: only cmd imports a front end}
+            - {pkg: codeintel/mcp, desc: only cmd imports a front end}
+        below-languages:
+          files: ["${config-path}/internal/**", "${config-path}/lsp/**", "${config-path}/dap/**", "${config-path}/edits/**", "${config-path}/index/**", "${config-path}/toolchain/**", "!$test", "!${config-path}/internal/testbed/**"]
+          deny:
+            - {pkg: codeintel/lang, desc: an engine gets what is particular to a language as data or as a value}
+        below-session:
+          files: ["${config-path}/core/config/**", "${config-path}/core/access/**", "${config-path}/core/servers/**", "${config-path}/core/analysis/**", "!$test"]
+          deny:
+            - {pkg: codeintel/core/session, desc: "session owns the servers and the analysis, which do not know it"}
         lsp-wire:
           files: ["$all", "!${config-path}/lsp/**"]
           deny:

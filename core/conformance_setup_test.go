@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/testbed"
 )
 
@@ -17,7 +17,7 @@ func (c *conformance) prepare(archive string) {
 		p.Need(language)
 	}
 	if folder := c.header["path"]; folder != "" {
-		host, err := workspace.NewHost(testbed.Env(c).With("PATH", p.Path(folder)+":"+os.Getenv("PATH")))
+		host, err := session.NewHost(testbed.Env(c).With("PATH", p.Path(folder)+":"+os.Getenv("PATH")))
 		testbed.Must(c, err)
 		c.Cleanup(host.Close)
 		p.Host = host

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"codeintel/core/navigate"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
@@ -189,13 +189,13 @@ func (c *conformance) plant(m testbed.Marker) {
 	}
 }
 
-func (c *conformance) server(agent *testbed.Agent) workspace.ServerStatus {
-	servers := agent.Servers()
-	i := slices.IndexFunc(servers, func(s workspace.ServerStatus) bool { return s.Title == c.header["server"] && !s.Trial })
+func (c *conformance) server(agent *testbed.Agent) servers.ServerStatus {
+	running := agent.Servers()
+	i := slices.IndexFunc(running, func(s servers.ServerStatus) bool { return s.Title == c.header["server"] && !s.Trial })
 	if i < 0 {
-		c.Fatalf("server %q is not among %+v", c.header["server"], servers)
+		c.Fatalf("server %q is not among %+v", c.header["server"], running)
 	}
-	return servers[i]
+	return running[i]
 }
 
 func (c *conformance) killAndRestart(m testbed.Marker) {

@@ -5,7 +5,7 @@ import (
 
 	"codeintel/core/access"
 	"codeintel/core/debug"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 )
 
 func init() {
@@ -36,7 +36,7 @@ func init() {
 		Description: "The expression runs inside the program, with any effects that it has. Give expression, or name and value.",
 	}, debug.Evaluate)
 
-	statusParts = append(statusParts, func(c *workspace.Context, _ *workspace.Workspace, s *Status) {
+	statusParts = append(statusParts, func(c *session.Context, _ *session.Workspace, s *Status) {
 		if c.Granted(access.Debug) {
 			for _, summary := range debug.Summaries(c.Life(), c) {
 				s.Debuggers = append(s.Debuggers, summary)
@@ -45,9 +45,9 @@ func init() {
 	})
 }
 
-func declareDebugTool[A any, R Result](tool Tool, run func(context.Context, *workspace.Context, A) (R, error)) {
+func declareDebugTool[A any, R Result](tool Tool, run func(context.Context, *session.Context, A) (R, error)) {
 	tool.explain = debug.Unoffered
-	declare(tool, func(ctx context.Context, c *workspace.Context, arguments A) (Result, error) {
+	declare(tool, func(ctx context.Context, c *session.Context, arguments A) (Result, error) {
 		return run(ctx, c, arguments)
 	})
 }

@@ -8,12 +8,14 @@ import (
 	"codeintel/core/access"
 	"codeintel/core/feedback"
 	"codeintel/core/navigate"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
+	"codeintel/internal/safe"
 )
 
 func init() {
-	statusParts = append(statusParts, func(c *workspace.Context, _ *workspace.Workspace, s *Status) {
-		if tracker, following := workspace.Attached[*feedback.Tracker](c); following {
+	statusParts = append(statusParts, func(c *session.Context, _ *session.Workspace, s *Status) {
+		if tracker, following := session.Peek[*feedback.Tracker](&c.Feedback); following {
 			pending := append(s.Pending, tracker.Pending()...)
 			slices.Sort(pending)
 			s.Pending = slices.Compact(pending)
@@ -29,8 +31,8 @@ type Save struct {
 }
 
 // Saved answers a save with what it broke, within post_edit_wait_ms.
-func Saved(ctx context.Context, c *workspace.Context, save Save) Reply {
-	return automatic(ctx, c, func(ctx context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
+func Saved(ctx context.Context, c *session.Context, save Save) Reply {
+	return automatic(ctx, c, func(ctx context.Context, w *session.Workspace) (feedback.Feedback, error) {
 		if save.Defer {
 			return feedback.None(), trackerOf(w).Note(w, save.Paths)
 		}
@@ -44,31 +46,31 @@ type Touch struct {
 }
 
 // Touched starts the servers of files that may be edited next, and does not wait for them.
-func Touched(ctx context.Context, c *workspace.Context, touch Touch) Reply {
-	return automatic(ctx, c, func(_ context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
+func Touched(ctx context.Context, c *session.Context, touch Touch) Reply {
+	return automatic(ctx, c, func(_ context.Context, w *session.Workspace) (feedback.Feedback, error) {
 		return feedback.None(), trackerOf(w).Touch(w, touch.Paths)
 	})
 }
 
 // Feedback returns what has not been delivered yet, changes made by a shell included.
-func Feedback(ctx context.Context, c *workspace.Context) Reply { return Saved(ctx, c, Save{}) }
+func Feedback(ctx context.Context, c *session.Context) Reply { return Saved(ctx, c, Save{}) }
 
 // Complete says what the turn has left broken, within completion_wait_ms.
-func Complete(ctx context.Context, c *workspace.Context) Reply {
-	return automatic(ctx, c, func(ctx context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
+func Complete(ctx context.Context, c *session.Context) Reply {
+	return automatic(ctx, c, func(ctx context.Context, w *session.Workspace) (feedback.Feedback, error) {
 		return collect(ctx, w, w.Config.CompletionWaitMS, feedback.Request{Completing: true})
 	})
 }
 
 // BeginTurn marks the start of an agent's turn.
-func BeginTurn(ctx context.Context, c *workspace.Context) Reply {
-	return automatic(ctx, c, func(_ context.Context, w *workspace.Workspace) (feedback.Feedback, error) {
+func BeginTurn(ctx context.Context, c *session.Context) Reply {
+	return automatic(ctx, c, func(_ context.Context, w *session.Workspace) (feedback.Feedback, error) {
 		return feedback.None(), trackerOf(w).BeginTurn(w)
 	})
 }
 
 // automatic runs a call that the agent did not ask for, unless the config switches those off.
-func automatic(ctx context.Context, c *workspace.Context, work func(context.Context, *workspace.Workspace) (feedback.Feedback, error)) Reply {
+func automatic(ctx context.Context, c *session.Context, work func(context.Context, *session.Workspace) (feedback.Feedback, error)) Reply {
 	return Run(ctx, c, access.Semantic, func(ctx context.Context) (Result, error) {
 		if !c.Config().AutomaticDiagnostics {
 			return feedback.Off(), nil
@@ -81,21 +83,23 @@ func automatic(ctx context.Context, c *workspace.Context, work func(context.Cont
 	})
 }
 
-func trackerOf(w *workspace.Workspace) *feedback.Tracker { return feedback.For(w.Context, reachOf) }
+func trackerOf(w *session.Workspace) *feedback.Tracker {
+	return feedback.For(w.Context, feedback.Dependants)
+}
 
-func collect(ctx context.Context, w *workspace.Workspace, waitMS int, request feedback.Request) (feedback.Feedback, error) {
+func collect(ctx context.Context, w *session.Workspace, waitMS int, request feedback.Request) (feedback.Feedback, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(waitMS)*time.Millisecond)
 	defer cancel()
 	return trackerOf(w).Collect(ctx, w, request)
 }
 
 // beforeWrite makes sure that the texts which a tool is about to replace are known.
-func beforeWrite(w *workspace.Workspace) {
+func beforeWrite(w *session.Workspace) {
 	_ = trackerOf(w).Follow(w) // afterWrite reports any problem
 }
 
 // afterWrite is the feedback on files that a tool has written. A failed check never fails the write.
-func afterWrite(ctx context.Context, w *workspace.Workspace, paths []string) feedback.Feedback {
+func afterWrite(ctx context.Context, w *session.Workspace, paths []string) feedback.Feedback {
 	result, err := collect(ctx, w, w.Config.PostEditWaitMS, feedback.Request{Saved: paths})
 	if err != nil {
 		return feedback.Failed(err)
@@ -104,9 +108,9 @@ func afterWrite(ctx context.Context, w *workspace.Workspace, paths []string) fee
 }
 
 // checkFile also starts following the project, since an edit is likely to come next.
-func checkFile(ctx context.Context, w *workspace.Workspace, path string) workspace.Checked {
+func checkFile(ctx context.Context, w *session.Workspace, path string) servers.Checked {
 	tracker, following := trackerOf(w), make(chan error, 1)
-	go func() { following <- tracker.Follow(w) }()
+	safe.Go(func() { following <- safe.Do(func() error { return tracker.Follow(w) }) })
 	checked := navigate.CheckFile(ctx, w, path)
 	if <-following == nil {
 		tracker.Observe(w, checked)

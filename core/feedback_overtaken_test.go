@@ -5,8 +5,9 @@ import (
 	"testing"
 
 	"codeintel/core"
+	"codeintel/core/analysis"
 	"codeintel/core/feedback"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
 )
@@ -35,8 +36,8 @@ func wantBroken(t *testing.T, w world, saved ...string) (told bool) {
 
 func TestUndeliveredVerdictIsRenewedAfterAnothersEdit(t *testing.T) {
 	inEach(t, []language{tsgo}, func(t *testing.T, w world) {
-		saveUntold(t, w, func(context.Context, *workspace.Workspace, []feedback.Edit) feedback.Reach {
-			return feedback.Reach{Contained: true}
+		saveUntold(t, w, func(context.Context, *session.Workspace, []feedback.Edit) analysis.Reach {
+			return analysis.Reach{Contained: true}
 		})
 		other := w.Open(nil)
 		beginTurn(other)
@@ -52,15 +53,15 @@ func TestUndeliveredVerdictIsRenewedAfterAnothersEdit(t *testing.T) {
 func TestUndeliveredVerdictWaitsForTheReachOfALaterEdit(t *testing.T) {
 	inEach(t, []language{tsgo}, func(t *testing.T, w world) {
 		planned := make(chan struct{})
-		saveUntold(t, w, func(ctx context.Context, _ *workspace.Workspace, edits []feedback.Edit) feedback.Reach {
+		saveUntold(t, w, func(ctx context.Context, _ *session.Workspace, edits []feedback.Edit) analysis.Reach {
 			if edits[0].Path != w.Path(w.file("lib")) {
-				return feedback.Reach{Contained: true}
+				return analysis.Reach{Contained: true}
 			}
 			select {
 			case <-planned:
 			case <-ctx.Done():
 			}
-			return feedback.Reach{Files: []string{w.Path(w.file("main"))}}
+			return analysis.Reach{Found: model.Found[string]{Items: []string{w.Path(w.file("main"))}}}
 		})
 		w.Write(w.file("lib"), w.changedLibrary)
 		wantBroken(t, w, w.file("lib"))

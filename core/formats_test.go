@@ -7,7 +7,7 @@ import (
 
 	"codeintel/core/access"
 	"codeintel/core/config"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
 	"codeintel/internal/testbed/samples"
@@ -19,7 +19,7 @@ func TestStoredGrantsStillHold(t *testing.T) {
 	open := func(t *testing.T, settings object) (*testbed.Agent, string) {
 		p := testbed.NewProject(t, "")
 		// The one root that every machine has. Nothing is started on it.
-		c, err := p.Host.Open(workspace.Spec{Root: "/", Scope: "profile one", Config: settings})
+		c, err := p.Host.Open(session.Spec{Root: "/", Scope: "profile one", Config: settings})
 		testbed.Must(t, err)
 		return &testbed.Agent{Context: c, T: t}, filepath.Join(p.Host.Dirs.Home, "grants.json")
 	}
@@ -59,7 +59,7 @@ func TestStoredConfigOpensWholeAndANewerOneIsRefused(t *testing.T) {
 		})
 
 	testbed.Must(t, os.WriteFile(path, []byte("version: 99\nnew_key: 1\n"), 0o600))
-	_, err := p.Host.Open(workspace.Spec{Root: p.Dir})
+	_, err := p.Host.Open(session.Spec{Root: p.Dir})
 	if !model.Is(err, model.InvalidConfig) {
 		t.Fatalf("got %v", err)
 	}

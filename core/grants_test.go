@@ -7,7 +7,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/access"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/testbed"
@@ -16,12 +16,12 @@ import (
 
 func ungranted(t *testing.T, p *testbed.Project, scope string, config object) *testbed.Agent {
 	t.Helper()
-	c, err := p.Host.Open(workspace.Spec{Root: p.Dir, Scope: scope, Config: config})
+	c, err := p.Host.Open(session.Spec{Root: p.Dir, Scope: scope, Config: config})
 	testbed.Must(t, err)
 	return &testbed.Agent{Context: c, T: t}
 }
 
-func reviewOf(t *testing.T, agent *testbed.Agent) workspace.Review {
+func reviewOf(t *testing.T, agent *testbed.Agent) session.Review {
 	t.Helper()
 	review, err := agent.Review()
 	testbed.Must(t, err)
@@ -39,7 +39,7 @@ func TestNothingStartsBeforeTheGrantAndRevokingStopsIt(t *testing.T) {
 	agent := ungranted(t, s.Project, "profile", s.config(nil))
 	testbed.WantFailure(t, agent.Inspect("diagnostics", object{"path": "a.fake"}), model.NotGranted, "semantic")
 	testbed.WantFailure(t, core.Saved(t.Context(), agent.Context, core.Save{Paths: []string{"a.fake"}}), model.NotGranted)
-	if err := agent.Grant(access.Semantic, "guessed", true); !model.Is(err, workspace.StaleFingerprint) || s.server.Heard("start") > 0 {
+	if err := agent.Grant(access.Semantic, "guessed", true); !model.Is(err, session.StaleFingerprint) || s.server.Heard("start") > 0 {
 		t.Fatalf("got %v", err)
 	}
 

@@ -77,7 +77,7 @@ func TestImpactLabelsGuessesUntilAServerSettlesThem(t *testing.T) {
 	impact("Invoice.total", "checkout calls it (likely)")
 	impact("unused", "0 dependants", "does not prove it unused")
 	impact("chekout", "no definition")
-	if servers := a.Peek().Servers(); len(servers) > 0 {
+	if servers := a.Peek().Servers.Status(); len(servers) > 0 {
 		t.Errorf("the graph started %v", servers)
 	}
 

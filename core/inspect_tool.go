@@ -7,8 +7,9 @@ import (
 	"codeintel/core/access"
 	"codeintel/core/feedback"
 	"codeintel/core/navigate"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/core/symbols"
-	"codeintel/core/workspace"
 	"codeintel/internal/model"
 )
 
@@ -32,7 +33,7 @@ func init() {
 	}, inspect)
 }
 
-func inspect(ctx context.Context, c *workspace.Context, a InspectArguments) (Result, error) {
+func inspect(ctx context.Context, c *session.Context, a InspectArguments) (Result, error) {
 	if a.Action == "" || a.Action == "status" {
 		return status(ctx, c), nil
 	}
@@ -79,18 +80,18 @@ func inspect(ctx context.Context, c *workspace.Context, a InspectArguments) (Res
 	return navigate.Hover(ctx, w, subject)
 }
 
-func diagnostics(ctx context.Context, w *workspace.Workspace, a InspectArguments) (Result, error) {
+func diagnostics(ctx context.Context, w *session.Workspace, a InspectArguments) (Result, error) {
 	if a.Path == "" && a.Since == "" {
 		return nil, model.Problemf(model.InvalidArgument, `diagnostics needs path; name a file, or a folder such as "."`)
 	}
-	path, isFolder, err := symbols.Identify(w, a.Path)
+	path, isFolder, err := w.Identify(a.Path)
 	switch {
 	case err != nil:
 		return nil, err
 	case !w.Root.Owns(path):
-		return nil, model.Problemf(workspace.NotChecked, "not checked: %s is a dependency; name one of the project's own files", a.Path)
+		return nil, model.Problemf(servers.NotChecked, "not checked: %s is a dependency; name one of the project's own files", a.Path)
 	case a.Since != "":
-		return feedback.Since(ctx, w, reachOf, path, a.Since, a.Limit)
+		return feedback.Since(ctx, w, path, a.Since, a.Limit)
 	case isFolder:
 		return navigate.CheckFolder(ctx, w, path, a.Page)
 	}
@@ -104,7 +105,7 @@ func (a asked) Text() string {
 	return cmp.Or(a.Feedback.Text(), "no source file has changed since the last feedback")
 }
 
-func inspectFeedback(ctx context.Context, w *workspace.Workspace, request feedback.Request) (Result, error) {
+func inspectFeedback(ctx context.Context, w *session.Workspace, request feedback.Request) (Result, error) {
 	tracker := trackerOf(w)
 	first := !tracker.Following()
 	result, err := collect(ctx, w, w.Config.CompletionWaitMS, request)

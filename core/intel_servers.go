@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/core/analysis"
 	"codeintel/core/intel"
 	"codeintel/core/navigate"
 	"codeintel/core/present"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/core/symbols"
-	"codeintel/core/workspace"
 	"codeintel/index/search"
 	"codeintel/internal/model"
 )
@@ -21,7 +23,7 @@ import (
 var everything = navigate.Page{Limit: 100_000}
 
 // askServers answers the operations of code_intel that need a language server.
-func askServers(ctx context.Context, w *workspace.Workspace, a intel.Args) (intel.Evidence, error) {
+func askServers(ctx context.Context, w *session.Workspace, a intel.Args) (intel.Evidence, error) {
 	a.RelativePath = "./" + a.RelativePath
 	switch a.Operation {
 	case "diagnostics":
@@ -71,7 +73,7 @@ func gapNotes(gaps model.Gaps) []string {
 	return notes
 }
 
-func diagnosticEvidence(ctx context.Context, w *workspace.Workspace, name string) (intel.Evidence, error) {
+func diagnosticEvidence(ctx context.Context, w *session.Workspace, name string) (intel.Evidence, error) {
 	result, err := diagnostics(ctx, w, InspectArguments{Target: symbols.Target{Path: name}, Page: everything})
 	var evidence intel.Evidence
 	var reports []model.Report
@@ -83,7 +85,7 @@ func diagnosticEvidence(ctx context.Context, w *workspace.Workspace, name string
 		evidence.Lead, evidence.Notes, reports = present.Verdict(result.Report), result.Notes, []model.Report{result.Report}
 	case navigate.FolderReport:
 		if result.Checked == 0 && err == nil {
-			return evidence, model.Problemf(workspace.NotChecked, "%s", result.Text())
+			return evidence, model.Problemf(servers.NotChecked, "%s", result.Text())
 		}
 		evidence.Lead, evidence.Notes, reports = result.Summary(), append(gapNotes(result.Gaps), result.Notes...), result.Reports
 	}
@@ -95,7 +97,7 @@ func diagnosticEvidence(ctx context.Context, w *workspace.Workspace, name string
 	return evidence, err
 }
 
-func symbolEvidence(ctx context.Context, w *workspace.Workspace, a intel.Args) (intel.Evidence, error) {
+func symbolEvidence(ctx context.Context, w *session.Workspace, a intel.Args) (intel.Evidence, error) {
 	found, gaps, err := matchSymbols(ctx, w, a)
 	if err != nil {
 		return intel.Evidence{}, err
@@ -110,7 +112,7 @@ func symbolEvidence(ctx context.Context, w *workspace.Workspace, a intel.Args) (
 		evidence.Notes = append(evidence.Notes, fmt.Sprintf("%d more match; raise limit, or give relativePath", len(found)-a.Limit))
 	}
 	for _, symbol := range found[:min(len(found), a.Limit)] {
-		outline, err := symbols.OutlineOf(ctx, w, symbol.Path)
+		outline, err := w.Analysis.OutlineOf(ctx, symbol.Path)
 		if err != nil {
 			return intel.Evidence{}, err
 		}
@@ -137,22 +139,22 @@ func symbolEvidence(ctx context.Context, w *workspace.Workspace, a intel.Args) (
 // addMembers lists what a symbol holds, apart from a function's local values.
 func addMembers(lines *present.Lines, parent model.Symbol, depth int, indent string) {
 	for _, child := range parent.Children {
-		if depth > 0 && (!symbols.IsCallable(parent) || !symbols.IsValue(child)) {
+		if depth > 0 && (!analysis.IsCallable(parent) || !analysis.IsValue(child)) {
 			lines.Add("%s%d: %s %s", indent, child.Line, child.Kind, present.Name(child.Name))
 			addMembers(lines, child, depth-1, indent+"  ")
 		}
 	}
 }
 
-func matchSymbols(ctx context.Context, w *workspace.Workspace, a intel.Args) ([]model.Symbol, model.Gaps, error) {
-	scope, isFolder, err := symbols.Scope(ctx, w, a.RelativePath)
+func matchSymbols(ctx context.Context, w *session.Workspace, a intel.Args) ([]model.Symbol, model.Gaps, error) {
+	scope, isFolder, err := w.Scope(ctx, a.RelativePath)
 	switch {
 	case err != nil:
 		return nil, nil, err
-	case !isFolder && !w.Serves(scope):
-		_, err = symbols.OutlineOf(ctx, w, scope) // for its reason
+	case !isFolder && !w.Servers.Serves(scope):
+		_, err = w.Analysis.OutlineOf(ctx, scope) // for its reason
 		return nil, nil, err
-	case isFolder && len(w.Sources(scope)) == 0:
+	case isFolder && len(w.Servers.Sources(scope).Items) == 0:
 		return nil, nil, model.Problemf(model.Unsupported, "no language server reads any file in %s; use operation search or architecture", w.Root.Rel(scope))
 	case !a.SubstringMatching:
 		return symbols.Declarations(ctx, w, scope, a.Symbol)

@@ -5,7 +5,7 @@ import (
 
 	"codeintel/core/access"
 	"codeintel/core/intel"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 )
 
 // IntelTool is the name of the tool that an MCP server always offers.
@@ -15,10 +15,10 @@ func init() {
 	declare(Tool{
 		Name: IntelTool, Grant: access.Semantic, InputSchema: intel.Schema(), Description: intel.Description,
 		Summary: "Search the code by meaning, and trace call paths and the impact of a change.",
-	}, func(ctx context.Context, c *workspace.Context, a intel.Args) (Result, error) {
+	}, func(ctx context.Context, c *session.Context, a intel.Args) (Result, error) {
 		return intel.Run(ctx, c, a, askServers)
 	})
-	statusParts = append(statusParts, func(c *workspace.Context, _ *workspace.Workspace, s *Status) {
+	statusParts = append(statusParts, func(c *session.Context, _ *session.Workspace, s *Status) {
 		s.Index = intel.Describe(c.Life(), c)
 	})
 }

@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"codeintel/core/navigate"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
 )
@@ -40,7 +41,7 @@ import _ "rates.test/ratez"
 	testbed.Must(t, p.Host.Tools.Install(t.Context(), []string{"gopls"}, nil))
 	agent := p.Open(nil)
 	testbed.WantText(t, strings.Join(agent.WantErrors("web/web.go", 4).Notes, ""), "go mod download")
-	if report := agent.Report("tagged.go"); report.Code != workspace.NotChecked {
+	if report := agent.Report("tagged.go"); report.Code != servers.NotChecked {
 		t.Errorf("a file outside the build got %+v", report)
 	}
 	reply := agent.Inspect("references", testbed.Object{"path": "tax.go", "symbol": "Tax"})
@@ -48,7 +49,7 @@ import _ "rates.test/ratez"
 		t.Errorf("tagged.go was not searched, yet: %s", reply.Text())
 	}
 	p.Write("go.mod", "module shop\n\ngo 1.99\n")
-	if report := agent.Report("tax.go"); report.Status == model.Current || report.Code == workspace.NotChecked {
+	if report := agent.Report("tax.go"); report.Status == model.Current || report.Code == servers.NotChecked {
 		t.Errorf("a module that cannot be loaded got %+v", report)
 	}
 }
@@ -115,7 +116,7 @@ pub fn dangle() -> &'static i32 {
 	if found := agent.WantErrors("src/lib.rs", 3).Diagnostics[0]; found.Source != "rustc" || found.Code != "E0515" {
 		t.Errorf("got %+v", found)
 	}
-	if report := agent.Report("src/stray.rs"); report.Code != workspace.NotChecked {
+	if report := agent.Report("src/stray.rs"); report.Code != servers.NotChecked {
 		t.Errorf("a file of no crate got %+v", report)
 	}
 	if p.Fingerprint() != before {
@@ -127,7 +128,7 @@ pub fn dangle() -> &'static i32 {
 func TestRustSaysWhenItsLibraryLacksCrates(t *testing.T) {
 	p := planted(t, "-- Cargo.toml --\n[package]\nname = \"shop\"\nversion = \"0.1.0\"\n-- src/lib.rs --\npub fn total() {}\n")
 	p.Need("rust")
-	host, err := workspace.NewHost(testbed.Env(t).With("CARGO_HOME", t.TempDir()))
+	host, err := session.NewHost(testbed.Env(t).With("CARGO_HOME", t.TempDir()))
 	testbed.Must(t, err)
 	t.Cleanup(host.Close)
 	p.Host = host
@@ -163,7 +164,7 @@ func TestUntestedServersAndDataFilesStayOutOfTheWay(t *testing.T) {
 	testbed.Must(t, err)
 	bin := testbed.Dir(t)
 	testbed.Must(t, os.WriteFile(bin+"/fortls", []byte("#!/bin/sh\nexec '"+ruff+"/ruff' server\n"), 0o755))
-	p.Host, err = workspace.NewHost(testbed.Env(t).With("PATH", bin+":"+os.Getenv("PATH")))
+	p.Host, err = session.NewHost(testbed.Env(t).With("PATH", bin+":"+os.Getenv("PATH")))
 	testbed.Must(t, err)
 	t.Cleanup(p.Host.Close)
 	agent = p.Open(nil)

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"codeintel/core"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
 	"codeintel/internal/text"
@@ -53,7 +53,7 @@ func TestContextsAreLimited(t *testing.T) {
 		p.Open(nil)
 	}
 	last := p.Open(nil)
-	if _, err := p.Host.Open(workspace.Spec{Root: p.Dir}); !model.Is(err, model.Busy) {
+	if _, err := p.Host.Open(session.Spec{Root: p.Dir}); !model.Is(err, model.Busy) {
 		t.Fatalf("got %v", err)
 	}
 	last.Close()

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
 	"codeintel/internal/testbed"
 )
 
@@ -69,7 +69,7 @@ later.price.upper()
 	}
 	testbed.WantText(t, report.Notes[0], "later, pyyaml", "not installed in .venv")
 	testbed.WantText(t, agent.Inspect("status", nil).Text(), "Python 3.11.2 at .venv/bin/python", "the project's own environment")
-	if ignored := agent.Report("old.py"); ignored.Code != workspace.NotChecked || ignored.Diagnostics != nil {
+	if ignored := agent.Report("old.py"); ignored.Code != servers.NotChecked || ignored.Diagnostics != nil {
 		t.Errorf("an ignored file got %+v", ignored)
 	}
 	if p.Fingerprint() != before {

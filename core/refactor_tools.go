@@ -6,9 +6,8 @@ import (
 
 	"codeintel/core/access"
 	"codeintel/core/feedback"
-	"codeintel/core/intel"
 	"codeintel/core/refactor"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 )
 
 func init() {
@@ -21,8 +20,8 @@ func init() {
 			"actions lists the fixes at a place, and resolve_action previews one. " +
 			"The verdict is clean, review (look at the risks; include renames chosen ones too), breaks or unchecked. " +
 			"show and diff tell more of a proposal, and code_apply writes it.",
-	}, func(ctx context.Context, c *workspace.Context, a refactor.ProposeArgs) (Result, error) {
-		return refactor.Propose(ctx, c, a, dependantsOfEdit)
+	}, func(ctx context.Context, c *session.Context, a refactor.ProposeArgs) (Result, error) {
+		return refactor.Propose(ctx, c, a)
 	})
 	declare(Tool{
 		Name: "code_apply", Grant: access.Semantic,
@@ -30,10 +29,10 @@ func init() {
 		Description: "Pass the id of a proposal from code_propose. It is refused if a file has changed since; then propose again. " +
 			"The reply tells what the edit broke, if anything. With undo it restores the files of an applied proposal.",
 	}, applyEdit)
-	startSteps = append(startSteps, func(h *workspace.Host) {
+	startSteps = append(startSteps, func(h *session.Host) {
 		_, _ = refactor.JournalOf(h).Recover(context.Background()) // what it cannot settle shows in status
 	})
-	statusParts = append(statusParts, func(c *workspace.Context, _ *workspace.Workspace, s *Status) {
+	statusParts = append(statusParts, func(c *session.Context, _ *session.Workspace, s *Status) {
 		for _, proposal := range refactor.Proposals(c) {
 			s.Proposals = append(s.Proposals, proposal)
 		}
@@ -56,7 +55,7 @@ type Applied struct {
 // Text implements Result.
 func (a Applied) Text() string { return strings.TrimSpace(a.Applied.Text() + "\n" + a.Feedback.Text()) }
 
-func applyEdit(ctx context.Context, c *workspace.Context, a refactor.ApplyArgs) (Result, error) {
+func applyEdit(ctx context.Context, c *session.Context, a refactor.ApplyArgs) (Result, error) {
 	w, err := c.Workspace(ctx)
 	if err != nil {
 		return nil, err
@@ -67,16 +66,4 @@ func applyEdit(ctx context.Context, c *workspace.Context, a refactor.ApplyArgs) 
 		return nil, err
 	}
 	return Applied{applied, afterWrite(ctx, w, applied.Paths)}, nil
-}
-
-func dependantsOfEdit(ctx context.Context, w *workspace.Workspace, paths, names []string) (likely, others []string, err error) {
-	all, err := intel.Dependants(ctx, w, paths, names)
-	for _, dependant := range all {
-		if dependant.Mentions > 0 {
-			likely = append(likely, dependant.Path)
-		} else if dependant.Distance == 1 {
-			others = append(others, dependant.Path)
-		}
-	}
-	return likely, others, err
 }

@@ -7,15 +7,15 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"codeintel/core/access"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 	"codeintel/internal/strict"
 )
 
@@ -37,16 +37,16 @@ type Tool struct {
 	// explain may give a better reason for arguments that were refused.
 	explain   func(json.RawMessage) error
 	arguments reflect.Type
-	run       func(context.Context, *workspace.Context, json.RawMessage) (Result, error)
+	run       func(context.Context, *session.Context, json.RawMessage) (Result, error)
 }
 
 var tools []Tool
 
 // declare registers a tool whose arguments are the struct A; see package strict for
 // its tags. An A that implements json.Unmarshaler checks its own.
-func declare[A any](tool Tool, run func(context.Context, *workspace.Context, A) (Result, error)) {
+func declare[A any](tool Tool, run func(context.Context, *session.Context, A) (Result, error)) {
 	tool.arguments = reflect.TypeFor[A]()
-	tool.run = func(ctx context.Context, c *workspace.Context, raw json.RawMessage) (Result, error) {
+	tool.run = func(ctx context.Context, c *session.Context, raw json.RawMessage) (Result, error) {
 		var arguments A
 		if err := strict.Decode(raw, &arguments, "argument"); err != nil {
 			if tool.explain != nil {
@@ -90,7 +90,7 @@ func find(name string) (Tool, error) {
 }
 
 // Call runs a tool for a context. A failure is a reply like any other.
-func Call(ctx context.Context, c *workspace.Context, name string, arguments json.RawMessage) Reply {
+func Call(ctx context.Context, c *session.Context, name string, arguments json.RawMessage) Reply {
 	tool, err := find(name)
 	if err != nil {
 		return NewReply(c, nil, err)
@@ -99,28 +99,29 @@ func Call(ctx context.Context, c *workspace.Context, name string, arguments json
 }
 
 // startSteps lets each feature's file add what must happen before a host serves.
-var startSteps []func(*workspace.Host)
+var startSteps []func(*session.Host)
 
 // Start does what a host must do before it serves, such as recovering from a crash.
-func Start(h *workspace.Host) {
+func Start(h *session.Host) {
 	for _, step := range startSteps {
 		step(h)
 	}
 }
 
 // Run does one piece of work under a grant. A bug in it fails that call alone.
-func Run(ctx context.Context, c *workspace.Context, grant access.Kind, work func(context.Context) (Result, error)) (reply Reply) {
+func Run(ctx context.Context, c *session.Context, grant access.Kind, work func(context.Context) (Result, error)) (reply Reply) {
 	ctx, done, err := c.Begin(ctx, grant)
 	if err != nil {
 		return NewReply(c, nil, err)
 	}
 	defer done()
-	defer func() {
-		if bug := recover(); bug != nil {
-			_, stack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
-			reply = NewReply(c, nil, model.Problemf(model.Internal, "codeintel has a bug (%v); please report it: %s", bug, stack))
-		}
-	}()
-	result, err := work(ctx)
-	return NewReply(c, result, err)
+	bug := safe.Do(func() error {
+		result, err := work(ctx)
+		reply = NewReply(c, result, err)
+		return nil
+	})
+	if bug != nil {
+		return NewReply(c, nil, bug)
+	}
+	return reply
 }

@@ -11,8 +11,8 @@ import (
 	"codeintel/core/config"
 	"codeintel/core/present"
 	"codeintel/core/refactor"
+	"codeintel/core/session"
 	"codeintel/core/symbols"
-	"codeintel/core/workspace"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 )
@@ -68,7 +68,7 @@ type Reply struct {
 }
 
 // NewReply prepares a result, or else the error, for a context's caller.
-func NewReply(c *workspace.Context, result Result, err error) Reply {
+func NewReply(c *session.Context, result Result, err error) Reply {
 	if err != nil {
 		result = FailureOf(err)
 	}
@@ -76,7 +76,7 @@ func NewReply(c *workspace.Context, result Result, err error) Reply {
 }
 
 // Scrub makes any value safe to show to a context's caller.
-func Scrub[T any](c *workspace.Context, value T) T {
+func Scrub[T any](c *session.Context, value T) T {
 	return present.Scrub(present.Scrubber{Mask: c.Secrets.Mask, Path: func(path string) string {
 		c.PointAt(path)
 		return c.Root.Rel(path)

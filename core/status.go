@@ -7,7 +7,8 @@ import (
 	"codeintel/core/config"
 	"codeintel/core/navigate"
 	"codeintel/core/present"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/watch"
 )
@@ -17,15 +18,15 @@ const statusReports, statusFindings = 50, 20
 
 // Status is what is running for a context. Asking for it starts nothing and is not activity.
 type Status struct {
-	Monitor     Monitor                  `json:"monitor"`
-	Servers     []workspace.ServerStatus `json:"servers"`
-	Diagnostics []model.Report           `json:"diagnostics"`
-	Pending     []string                 `json:"pending"`
-	Proposals   []Result                 `json:"proposals"`
-	Debuggers   []Result                 `json:"debuggers"`
-	Recovery    []Result                 `json:"recovery,omitempty"`
-	Index       Result                   `json:"index,omitempty"`
-	Notes       []string                 `json:"notes,omitempty"`
+	Monitor     Monitor                `json:"monitor"`
+	Servers     []servers.ServerStatus `json:"servers"`
+	Diagnostics []model.Report         `json:"diagnostics"`
+	Pending     []string               `json:"pending"`
+	Proposals   []Result               `json:"proposals"`
+	Debuggers   []Result               `json:"debuggers"`
+	Recovery    []Result               `json:"recovery,omitempty"`
+	Index       Result                 `json:"index,omitempty"`
+	Notes       []string               `json:"notes,omitempty"`
 }
 
 // Monitor describes the watching of files, which goes on while servers sleep.
@@ -36,20 +37,20 @@ type Monitor struct {
 }
 
 // statusParts lets each feature's file add its part. The workspace is nil if it is not open.
-var statusParts []func(*workspace.Context, *workspace.Workspace, *Status)
+var statusParts []func(*session.Context, *session.Workspace, *Status)
 
 // IdleStatus is the status when nothing runs.
 func IdleStatus(settings config.Config) Status {
 	return Status{
-		Monitor: Monitor{IdleSeconds: settings.IdleSeconds}, Servers: []workspace.ServerStatus{},
+		Monitor: Monitor{IdleSeconds: settings.IdleSeconds}, Servers: []servers.ServerStatus{},
 		Diagnostics: []model.Report{}, Pending: []string{}, Proposals: []Result{}, Debuggers: []Result{},
 	}
 }
 
-func status(ctx context.Context, c *workspace.Context) Status {
+func status(ctx context.Context, c *session.Context) Status {
 	s, w := IdleStatus(c.Config()), c.Peek()
 	if w != nil {
-		for _, checked := range w.Reports(ctx) {
+		for _, checked := range w.Servers.Reports(ctx) {
 			if checked.Status == model.Pending {
 				s.Pending = append(s.Pending, checked.File)
 			}
@@ -59,7 +60,7 @@ func status(ctx context.Context, c *workspace.Context) Status {
 				s.Diagnostics = append(s.Diagnostics, report)
 			}
 		}
-		s.Monitor.Active, s.Monitor.Status, s.Servers = true, w.Watcher.Status(), w.Servers()
+		s.Monitor.Active, s.Monitor.Status, s.Servers = true, w.View.Watcher.Status(), w.Servers.Status()
 	}
 	if c.UnadmittedConfig() {
 		s.Notes = append(s.Notes, config.ProjectFile+" does not count until the user trusts it (`codeintel trust`, or the panel's Setup tab)")

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"codeintel/core/navigate"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/testbed"
@@ -115,7 +116,7 @@ func TestServerLivesUntilItsLastContextIsReleased(t *testing.T) {
 	if second.Close(); proc.Alive(pid) || proc.Alive(child) {
 		t.Fatal("a process outlived the last context")
 	}
-	testbed.WantFailure(t, second.Inspect("status", nil), workspace.NoContext)
+	testbed.WantFailure(t, second.Inspect("status", nil), session.NoContext)
 }
 
 func TestFolderCheckRunsInTheTrialLaneAndHoldsUpNoVerdict(t *testing.T) {
@@ -147,7 +148,7 @@ func TestFolderWithAFileThatCannotBeCheckedIsNotClean(t *testing.T) {
 		t.Fatalf("got %s", reply.Text())
 	}
 	testbed.WantText(t, reply.Text(), "latin.fake has no verdict", "not UTF-8")
-	testbed.WantFailure(t, s.agent.Inspect("diagnostics", object{"path": "empty"}), workspace.NotChecked)
+	testbed.WantFailure(t, s.agent.Inspect("diagnostics", object{"path": "empty"}), servers.NotChecked)
 }
 
 func TestOnlyImplementedCapabilitiesAreAdvertised(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/navigate"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
 	"codeintel/internal/text"
@@ -146,7 +146,7 @@ func TestChangeOutsidePyrightsIncludeIsSeen(t *testing.T) {
 		testbed.Must(t, os.Rename(w.Path("moved.py"), w.Path("lib.py")))
 		w.agent.WantReferences(area, "app/a.py:1", "app/a.py:2", "lib.py:1", "main.py:1", "main.py:2")
 		// An ignored file pulls as an empty list.
-		testbed.WantFailure(t, w.agent.Inspect("diagnostics", object{"path": "app/skip.py"}), workspace.NotChecked)
+		testbed.WantFailure(t, w.agent.Inspect("diagnostics", object{"path": "app/skip.py"}), servers.NotChecked)
 	})
 }
 

@@ -15,14 +15,14 @@ import (
 	"strings"
 
 	"codeintel/core"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
 // Client calls one sidecar.
 type Client struct {
 	// Caller, if it has a folder, goes with every call.
-	Caller workspace.Caller
+	Caller session.Caller
 
 	base, token string
 	transport   *http.Transport
@@ -88,12 +88,12 @@ func (c *Client) traced(ctx context.Context) context.Context {
 
 // Remote is a context in a sidecar.
 type Remote struct {
-	workspace.Review
+	session.Review
 	client *Client
 }
 
 // Open makes a context.
-func (c *Client) Open(ctx context.Context, spec workspace.Spec) (*Remote, error) {
+func (c *Client) Open(ctx context.Context, spec session.Spec) (*Remote, error) {
 	remote := &Remote{client: c}
 	return remote, c.Do(ctx, http.MethodPost, "/v1/contexts", spec, &remote.Review)
 }

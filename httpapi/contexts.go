@@ -10,7 +10,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/access"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
@@ -27,7 +27,7 @@ type GrantRequest struct {
 
 // ContextReply is a context's review, and its status once semantic access is granted.
 type ContextReply struct {
-	workspace.Review
+	session.Review
 	Workspace core.Result `json:"workspace,omitempty"`
 }
 
@@ -37,7 +37,7 @@ type done struct {
 
 func (s *Server) contextRoutes() []route {
 	return []route{
-		{http.MethodPost, "/v1/contexts", "Open a context. Nothing starts.", workspace.Spec{}, ContextReply{}, s.openContext},
+		{http.MethodPost, "/v1/contexts", "Open a context. Nothing starts.", session.Spec{}, ContextReply{}, s.openContext},
 		{http.MethodGet, contextPath, "The review and status.", nil, ContextReply{}, inContext(review)},
 		{http.MethodDelete, contextPath, "Release all that the context owns.", nil, done{}, inContext(closeContext)},
 		{http.MethodPut, contextPath + "/grants/{kind}", "Grant or revoke semantic, debug, evaluate or project.", GrantRequest{}, ContextReply{}, inContext(grant)},
@@ -49,7 +49,7 @@ func (s *Server) contextRoutes() []route {
 	}
 }
 
-func inContext(handle func(*exchange, *workspace.Context) error) func(*exchange) error {
+func inContext(handle func(*exchange, *session.Context) error) func(*exchange) error {
 	return func(x *exchange) error {
 		c, err := x.context()
 		if err != nil {
@@ -60,7 +60,7 @@ func inContext(handle func(*exchange, *workspace.Context) error) func(*exchange)
 }
 
 func (s *Server) openContext(x *exchange) error {
-	var spec workspace.Spec
+	var spec session.Spec
 	if err := x.decode(&spec); err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (s *Server) openContext(x *exchange) error {
 	return x.reply(ContextReply{Review: described})
 }
 
-func review(x *exchange, c *workspace.Context) error {
+func review(x *exchange, c *session.Context) error {
 	described, err := c.Review()
 	if err != nil {
 		return err
@@ -92,12 +92,12 @@ func review(x *exchange, c *workspace.Context) error {
 	return nil
 }
 
-func closeContext(x *exchange, c *workspace.Context) error {
+func closeContext(x *exchange, c *session.Context) error {
 	c.Close()
 	return x.reply(done{true})
 }
 
-func grant(x *exchange, c *workspace.Context) error {
+func grant(x *exchange, c *session.Context) error {
 	var request GrantRequest
 	if err := x.decode(&request); err != nil {
 		return err
@@ -108,7 +108,7 @@ func grant(x *exchange, c *workspace.Context) error {
 	return review(x, c)
 }
 
-func setSecrets(x *exchange, c *workspace.Context) error {
+func setSecrets(x *exchange, c *session.Context) error {
 	var secrets map[string]string
 	if err := x.decode(&secrets); err != nil {
 		return err
@@ -117,7 +117,7 @@ func setSecrets(x *exchange, c *workspace.Context) error {
 	return x.reply(done{true})
 }
 
-func callTool(x *exchange, c *workspace.Context) error {
+func callTool(x *exchange, c *session.Context) error {
 	name := chi.URLParam(x.request, "tool")
 	if err := core.CheckName(name); err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"codeintel/core"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/strict"
 )
@@ -50,10 +50,10 @@ type exchange struct {
 	server  *Server
 	writer  http.ResponseWriter
 	request *http.Request
-	subject *workspace.Context // once known; its secrets are masked in a refusal
+	subject *session.Context // once known; its secrets are masked in a refusal
 }
 
-func (x *exchange) context() (*workspace.Context, error) {
+func (x *exchange) context() (*session.Context, error) {
 	var err error
 	x.subject, err = x.server.Host.Context(chi.URLParam(x.request, "id"))
 	return x.subject, err
@@ -94,7 +94,7 @@ func (x *exchange) run(work func(context.Context) core.Reply) error {
 		if decoded, err := base64.StdEncoding.DecodeString(header); err != nil || json.Unmarshal(decoded, &caller) != nil {
 			return model.Problemf(BadRequest, "header %s is not base64 of {cwd, env}; correct it or leave it out", callerHeader)
 		}
-		ctx = workspace.WithCaller(ctx, workspace.Caller{Cwd: caller.Cwd, Env: caller.Env, Progress: func(line string) {
+		ctx = session.WithCaller(ctx, session.Caller{Cwd: caller.Cwd, Env: caller.Env, Progress: func(line string) {
 			mu.Lock()
 			defer mu.Unlock()
 			if !replied {
@@ -142,12 +142,12 @@ func (x *exchange) reply(value any) error {
 }
 
 var refusalStatuses = map[model.Code]int{
-	workspace.NoContext:        http.StatusNotFound,
-	core.UnknownTool:           http.StatusNotFound,
-	workspace.StaleFingerprint: http.StatusConflict,
-	model.TooLarge:             http.StatusRequestEntityTooLarge,
-	model.Busy:                 http.StatusTooManyRequests,
-	model.Internal:             http.StatusInternalServerError,
+	session.NoContext:        http.StatusNotFound,
+	core.UnknownTool:         http.StatusNotFound,
+	session.StaleFingerprint: http.StatusConflict,
+	model.TooLarge:           http.StatusRequestEntityTooLarge,
+	model.Busy:               http.StatusTooManyRequests,
+	model.Internal:           http.StatusInternalServerError,
 }
 
 func (x *exchange) refuse(err error) {

@@ -6,7 +6,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/feedback"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 )
 
 func (s *Server) feedbackRoutes() []route {
@@ -20,8 +20,8 @@ func (s *Server) feedbackRoutes() []route {
 	}
 }
 
-func answerWith(call func(context.Context, *workspace.Context) core.Reply) func(*exchange) error {
-	return inContext(func(x *exchange, c *workspace.Context) error {
+func answerWith(call func(context.Context, *session.Context) core.Reply) func(*exchange) error {
+	return inContext(func(x *exchange, c *session.Context) error {
 		// Until the body is read, the server cannot tell that the caller has gone.
 		if _, err := x.body(); err != nil {
 			return err
@@ -30,8 +30,8 @@ func answerWith(call func(context.Context, *workspace.Context) core.Reply) func(
 	})
 }
 
-func answerBody[B any](call func(context.Context, *workspace.Context, B) core.Reply) func(*exchange) error {
-	return inContext(func(x *exchange, c *workspace.Context) error {
+func answerBody[B any](call func(context.Context, *session.Context, B) core.Reply) func(*exchange) error {
+	return inContext(func(x *exchange, c *session.Context) error {
 		var body B
 		if err := x.decode(&body); err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/intel"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 )
 
 // AffectedRequest asks which tests the changes since a revision can reach.
@@ -16,7 +16,7 @@ type AffectedRequest struct {
 
 var affectedRoute = route{
 	http.MethodPost, contextPath + "/affected", "The tests that the changes since a revision can reach.",
-	AffectedRequest{}, intel.Affected{}, inContext(func(x *exchange, c *workspace.Context) error {
+	AffectedRequest{}, intel.Affected{}, inContext(func(x *exchange, c *session.Context) error {
 		var request AffectedRequest
 		if err := x.decode(&request); err != nil {
 			return err

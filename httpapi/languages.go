@@ -3,14 +3,14 @@ package httpapi
 import (
 	"net/http"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 )
 
 func languagesRoute() route {
-	return route{http.MethodGet, contextPath + "/languages", "The project's languages, commonest first. Starts no server.", nil, []workspace.Language{}, inContext(languages)}
+	return route{http.MethodGet, contextPath + "/languages", "The project's languages, commonest first. Starts no server.", nil, []session.Language{}, inContext(languages)}
 }
 
-func languages(x *exchange, c *workspace.Context) error {
+func languages(x *exchange, c *session.Context) error {
 	found, err := c.Languages(x.request.Context())
 	if err != nil {
 		return err

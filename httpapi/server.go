@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
@@ -24,7 +24,7 @@ const (
 
 // Server is the API of one host.
 type Server struct {
-	Host    *workspace.Host
+	Host    *session.Host
 	Token   string
 	Version string
 	// CommandLine: the callers are the user's own commands. Running one is consent

@@ -7,7 +7,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/access"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 )
@@ -35,7 +35,7 @@ func sourceRoute() route {
 	return route{http.MethodPost, contextPath + "/source", "The lines around a debugged program's position.", SourceRequest{}, Source{}, inContext(source)}
 }
 
-func source(x *exchange, c *workspace.Context) error {
+func source(x *exchange, c *session.Context) error {
 	var request SourceRequest
 	if err := x.decode(&request); err != nil {
 		return err
@@ -45,7 +45,7 @@ func source(x *exchange, c *workspace.Context) error {
 	})
 }
 
-func linesAround(c *workspace.Context, request SourceRequest) (core.Result, error) {
+func linesAround(c *session.Context, request SourceRequest) (core.Result, error) {
 	path, err := c.Readable(request.Path)
 	if err != nil {
 		return nil, err

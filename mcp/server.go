@@ -17,8 +17,9 @@ import (
 	"unicode/utf8"
 
 	"codeintel/core/access"
+	"codeintel/core/config"
 	"codeintel/core/intel"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -50,7 +51,7 @@ type Options struct {
 type server struct {
 	writer
 	version string
-	boot    *workspace.Context
+	boot    *session.Context
 	tools   []tool
 	log     *slog.Logger
 	// shaken and started are each called when the client first gets that far.
@@ -63,7 +64,7 @@ type server struct {
 
 // Serve answers requests until the input or ctx ends, and then ends all that it started.
 func Serve(ctx context.Context, options Options) error {
-	boot, allowed, err := intel.ServerRoots(options.Env)
+	boot, allowed, err := config.ServerRoots(options.Env)
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func Serve(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	host, err := workspace.NewHost(options.Env)
+	host, err := session.NewHost(options.Env)
 	if err != nil {
 		return err
 	}
@@ -84,10 +85,9 @@ func Serve(ctx context.Context, options Options) error {
 		writer: writer{out: options.Out}, version: options.Version, tools: tools, log: newLog(options),
 		shaken: sync.OnceFunc(func() { close(handshake) }), calls: map[string]*context.CancelFunc{},
 	}
-	settings := intel.ReadSettings(options.Env, host.Dirs)
+	settings := host.Variables
 	settings.Serving, settings.Allowed, settings.Handshake, settings.Log = true, allowed, handshake, s.log
-	intel.Configure(host, settings)
-	if s.boot, err = host.Open(workspace.Spec{
+	if s.boot, err = host.Open(session.Spec{
 		Root: boot.String(), Owner: "mcp", Cwd: workingFolder(), Consent: grants, MayInstall: true,
 		// No root is ever evicted. The spare workspace is for the other tools.
 		Config: map[string]any{"max_workspaces": settings.MaxRoots + 1},

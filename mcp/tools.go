@@ -14,7 +14,7 @@ import (
 	"codeintel/core/access"
 	"codeintel/core/intel"
 	"codeintel/core/present"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
@@ -67,8 +67,8 @@ func (s *server) call(ctx context.Context, name string, arguments json.RawMessag
 	if len(arguments) == 0 || string(arguments) == "null" {
 		arguments = []byte("{}")
 	}
-	caller := workspace.Caller{Progress: func(step string) { s.log.Info(step) }}
-	reply := core.Call(workspace.WithCaller(ctx, caller), s.boot, name, arguments)
+	caller := session.Caller{Progress: func(step string) { s.log.Info(step) }}
+	reply := core.Call(session.WithCaller(ctx, caller), s.boot, name, arguments)
 	switch result := reply.Result.(type) {
 	case intel.Result:
 		return toolResult{[]content{{"text", present.Harmless(result.Text())}}, &result.Summary, result.Failed()}, nil

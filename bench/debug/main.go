@@ -19,7 +19,7 @@ import (
 	"codeintel/core"
 	"codeintel/core/access"
 	"codeintel/core/debug"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/catalog"
 	"codeintel/internal/root"
@@ -87,9 +87,9 @@ func (s subject) measure(runs int) {
 		check(os.Symlink("/bin/false", filepath.Join(scratch, "gdb")))
 		env = env.With("PATH", scratch+":"+env.Get("PATH"))
 	}
-	host := must(workspace.NewHost(env))
+	host := must(session.NewHost(env))
 	defer host.Close()
-	c := must(host.Open(workspace.Spec{
+	c := must(host.Open(session.Spec{
 		Root: dir, Config: object{"debug_any_program": true}, Consent: []access.Kind{access.Debug}, MayInstall: true,
 	}))
 	adapter, err := dap.Find(ctx, catalog.AdaptersOf(s.targetType), r, env, func(tool string) (string, error) { return c.Tool(ctx, tool) })
@@ -114,7 +114,7 @@ func (s subject) measure(runs int) {
 	}
 }
 
-func (s subject) launch(ctx context.Context, c *workspace.Context) (took time.Duration, runtime string) {
+func (s subject) launch(ctx context.Context, c *session.Context) (took time.Duration, runtime string) {
 	began := time.Now()
 	reply := core.Call(ctx, c, "debug_launch", core.Encode(object{
 		"type": s.targetType, "program": s.program, "wait_seconds": 120,

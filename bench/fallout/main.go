@@ -25,7 +25,7 @@ import (
 	"codeintel/core"
 	"codeintel/core/access"
 	"codeintel/core/feedback"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
@@ -60,13 +60,13 @@ func main() {
 
 func run(dir string, checker []string) error {
 	ctx := context.Background()
-	host, err := workspace.NewHost(os.Environ())
+	host, err := session.NewHost(os.Environ())
 	if err != nil {
 		return err
 	}
 	defer host.Close()
-	open := func() (*workspace.Context, error) {
-		return host.Open(workspace.Spec{Root: dir, Consent: []access.Kind{access.Semantic}, MayInstall: true})
+	open := func() (*session.Context, error) {
+		return host.Open(session.Spec{Root: dir, Consent: []access.Kind{access.Semantic}, MayInstall: true})
 	}
 	keeper, err := open() // holds the index and the servers between changes
 	if err != nil {
@@ -74,12 +74,12 @@ func run(dir string, checker []string) error {
 	}
 	w, err := keeper.Workspace(ctx)
 	if err == nil {
-		_, err = w.Sync(ctx)
+		_, err = w.View.Sync(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	old, changes := errorsOf(dir, checker), plan(w.Sources(w.Root.String()))
+	old, changes := errorsOf(dir, checker), plan(w.Servers.Sources(w.Root.String()).Items)
 	var made, expected, named, wrong int
 	for _, c := range changes {
 		if made == *count {
@@ -134,7 +134,7 @@ func plan(files []string) (changes []change) {
 }
 
 // try makes one change and undoes it. Both results count the errors under each key.
-func try(ctx context.Context, agent *workspace.Context, c change, checker []string) (truth, told map[string]int, err error) {
+func try(ctx context.Context, agent *session.Context, c change, checker []string) (truth, told map[string]int, err error) {
 	core.BeginTurn(ctx, agent)
 	if err := os.WriteFile(c.path, []byte(c.after), 0o600); err != nil {
 		return nil, nil, err

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/index/graph"
 	"codeintel/internal/model"
 	"codeintel/lsp"
@@ -28,13 +28,13 @@ type serverCall struct {
 
 // judge asks the language server, once for each question.
 type judge struct {
-	w           *workspace.Workspace
+	w           *session.Workspace
 	file        string
 	Calls       map[string][]serverCall
 	Definitions map[string][]graph.Site
 }
 
-func loadJudge(w *workspace.Workspace, folder string) *judge {
+func loadJudge(w *session.Workspace, folder string) *judge {
 	j := &judge{w: w, Calls: map[string][]serverCall{}, Definitions: map[string][]graph.Site{}}
 	if folder != "" {
 		j.file = filepath.Join(folder, filepath.Base(w.Root.String())+".json")
@@ -56,7 +56,7 @@ func (j *judge) save() {
 func (j *judge) ask(ctx context.Context, path string, work func(context.Context, *lsp.Session, lsp.Document) error) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
-	_, err := j.w.Ask(ctx, filepath.Join(j.w.Root.String(), path), lsp.CallHierarchy, func(s *lsp.Session, doc lsp.Document) error {
+	_, err := j.w.Servers.Ask(ctx, filepath.Join(j.w.Root.String(), path), lsp.CallHierarchy, func(s *lsp.Session, doc lsp.Document) error {
 		return work(ctx, s, doc)
 	})
 	if err != nil {

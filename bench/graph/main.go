@@ -22,8 +22,7 @@ import (
 	"strings"
 
 	"codeintel/core/access"
-	"codeintel/core/intel"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/index"
 	"codeintel/index/graph"
 )
@@ -51,12 +50,12 @@ func run(ctx context.Context, extension, dir string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(home) }()
-	host, err := workspace.NewHost(append(os.Environ(), "CODEINTEL_HOME="+home))
+	host, err := session.NewHost(append(os.Environ(), "CODEINTEL_HOME="+home))
 	if err != nil {
 		return err
 	}
 	defer host.Close()
-	spec := workspace.Spec{Consent: []access.Kind{access.Semantic}, Config: map[string]any{}}
+	spec := session.Spec{Consent: []access.Kind{access.Semantic}, Config: map[string]any{}}
 	if spec.Root, err = filepath.Abs(dir); err != nil {
 		return err
 	}
@@ -71,7 +70,7 @@ func run(ctx context.Context, extension, dir string) error {
 	if err != nil {
 		return err
 	}
-	snapshot, err := intel.Snapshot(ctx, w, index.Auto)
+	snapshot, err := w.Analysis.Snapshot(ctx, index.Auto)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ import (
 	"codeintel/core"
 	"codeintel/core/access"
 	"codeintel/core/refactor"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 )
 
 var (
@@ -49,7 +49,7 @@ func main() {
 
 // bench is one project, with a context that verifies and one that does not.
 type bench struct {
-	verified, unverified *workspace.Context
+	verified, unverified *session.Context
 	original             string // the digest of the whole tree
 	results              map[string]bool
 }
@@ -60,7 +60,7 @@ func run(ctx context.Context, dir string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(home) }()
-	host, err := workspace.NewHost(append(os.Environ(), "CODEINTEL_HOME="+home))
+	host, err := session.NewHost(append(os.Environ(), "CODEINTEL_HOME="+home))
 	if err != nil {
 		return err
 	}
@@ -68,8 +68,8 @@ func run(ctx context.Context, dir string) error {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return err
 	}
-	open := func(waitMS int) (*workspace.Context, error) {
-		return host.Open(workspace.Spec{Root: dir, Consent: []access.Kind{access.Semantic},
+	open := func(waitMS int) (*session.Context, error) {
+		return host.Open(session.Spec{Root: dir, Consent: []access.Kind{access.Semantic},
 			Config: map[string]any{"verify_wait_ms": waitMS, "request_seconds": 600, "hang_seconds": 600}})
 	}
 	b := &bench{results: map[string]bool{}}
@@ -116,7 +116,7 @@ type trial struct {
 
 func (b *bench) try(ctx context.Context, t *trial) error {
 	arguments := core.Encode(map[string]any{"action": "rename", "path": t.Path, "line": t.Line, "column": t.Column, "new_name": t.newName})
-	contexts := []*workspace.Context{b.unverified, b.verified}
+	contexts := []*session.Context{b.unverified, b.verified}
 	if *alone {
 		contexts = contexts[:1]
 	}
@@ -140,7 +140,7 @@ func (b *bench) try(ctx context.Context, t *trial) error {
 }
 
 // applyTestUndo leaves out the feedback of code_apply, which is not under test.
-func (b *bench) applyTestUndo(ctx context.Context, c *workspace.Context, id string) (passed bool, err error) {
+func (b *bench) applyTestUndo(ctx context.Context, c *session.Context, id string) (passed bool, err error) {
 	ctx, done := context.WithCancel(ctx)
 	defer done()
 	if _, err := refactor.Apply(ctx, c, refactor.ApplyArgs{ProposalID: id, AcceptRisks: true}); err != nil {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"codeintel/core/refactor/names"
-	"codeintel/core/symbols"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/text"
@@ -38,12 +37,12 @@ var (
 func (b *bench) prepare(ctx context.Context, random *rand.Rand) (wide, narrow []candidate, err error) {
 	w, err := b.verified.Workspace(ctx)
 	if err == nil {
-		_, err = w.Sync(ctx)
+		_, err = w.View.Sync(ctx)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	all := slices.DeleteFunc(w.Sources(w.Root.String()), func(path string) bool { return names.LanguageOf(path) == names.Other })
+	all := slices.DeleteFunc(w.Servers.Sources(w.Root.String()).Items, func(path string) bool { return names.LanguageOf(path) == names.Other })
 	if *resave {
 		if err := saveAsOtherEditors(all); err != nil {
 			return nil, nil, err
@@ -56,7 +55,7 @@ func (b *bench) prepare(ctx context.Context, random *rand.Rand) (wide, narrow []
 		if rel := w.Root.Rel(path); !strings.HasPrefix(rel, *source+"/") || testFile.MatchString(rel) {
 			continue
 		}
-		outline, err := symbols.OutlineOf(ctx, w, path)
+		outline, err := w.Analysis.OutlineOf(ctx, path)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -71,7 +70,8 @@ func (b *bench) prepare(ctx context.Context, random *rand.Rand) (wide, narrow []
 			if other := found[random.IntN(len(found))].Name; random.IntN(6) == 0 && other != symbol.Name {
 				c.newName = other
 			}
-			spelling, _, err := w.Mentioning(ctx, all, symbol.Name)
+			found, err := w.View.Spelling(ctx, model.Found[string]{Items: all}, symbol.Name)
+			spelling := found.Items
 			if err != nil {
 				return nil, nil, err
 			}

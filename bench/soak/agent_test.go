@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"codeintel/core"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/httpapi"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
@@ -49,7 +49,7 @@ func (a *agent) open(ctx context.Context) error {
 	if a.remote != nil {
 		return nil
 	}
-	remote, err := a.client.Open(ctx, workspace.Spec{Root: a.project.dir, Owner: a.t.Name(), Config: object{
+	remote, err := a.client.Open(ctx, session.Spec{Root: a.project.dir, Owner: a.t.Name(), Config: object{
 		"hang_seconds": hangSeconds,
 		"max_servers":  2*projectCount - 2, // too few for every trial lane, so that some give way
 		// Proposals are the largest thing that a context keeps; they must reach their cap before memory is compared.
@@ -91,7 +91,7 @@ func (a *agent) post(route string, body, result any) error {
 		a.t.Fatalf("no answer to %s %s: %v\n%s", route, core.Encode(body), err, goroutines())
 	case refusal.Code == model.Internal || refusal.Reason == "":
 		a.t.Fatalf("%s %s failed with %s: %s", route, core.Encode(body), refusal.Code, refusal.Reason)
-	case refusal.Code == workspace.NoContext:
+	case refusal.Code == session.NoContext:
 		a.remote = nil // the project's other agent closed it
 	}
 	a.tally.add("refused: " + string(refusal.Code))

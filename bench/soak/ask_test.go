@@ -13,7 +13,7 @@ import (
 	"codeintel/core/feedback"
 	"codeintel/core/intel"
 	"codeintel/core/navigate"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 	"codeintel/internal/watch"
@@ -135,7 +135,7 @@ func (a *agent) checkFolder() error {
 // status is the part of a context's status that the run reads.
 type status struct {
 	Monitor     watch.Status
-	Servers     []workspace.ServerStatus
+	Servers     []servers.ServerStatus
 	Diagnostics []model.Report
 }
 

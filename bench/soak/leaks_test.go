@@ -18,7 +18,7 @@ import (
 	"go.uber.org/goleak"
 	"golang.org/x/sys/unix"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/proc"
 	"codeintel/internal/testbed"
 )
@@ -63,7 +63,7 @@ func processes() (commands []string) {
 
 // wantOnlyAnIdleHost is for a host without contexts. It may keep its listener, its
 // scratch folder with that folder's lock, and idle parsers with their guardians and pipes.
-func (s stock) wantOnlyAnIdleHost(t *testing.T, host *workspace.Host) {
+func (s stock) wantOnlyAnIdleHost(t *testing.T, host *session.Host) {
 	scratch, err := host.Scratch()
 	testbed.Must(t, err)
 	wantNoLeak(t, "with every context deleted", func() (leaks []string) {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"codeintel/core"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/httpapi"
 	"codeintel/internal/testbed"
 )
@@ -29,7 +29,7 @@ const projectCount, agentCount = 8, 16
 
 // run is what the agents share.
 type run struct {
-	host     *workspace.Host
+	host     *session.Host
 	client   *httpapi.Client
 	faults   *faults
 	projects []*project
@@ -49,7 +49,7 @@ func TestSoak(t *testing.T) {
 		r.projects = append(r.projects, newProject(t, i))
 	}
 	var err error
-	r.host, err = workspace.NewHost(env)
+	r.host, err = session.NewHost(env)
 	testbed.Must(t, err)
 	r.faults = injectFaults(r)
 	stop := r.serve(t)

@@ -22,14 +22,14 @@ func (b *bench) verdictsBesideSlowCalls() {
 		{"A search for references", "code_inspect", object{"action": "references", "symbol": "InstallRequirement"}},
 	} {
 		b.scoped(func() {
-			quiet, busy := b.editsDuring(func(other session) { other.post("tools/"+slow.tool, slow.arguments) })
+			quiet, busy := b.editsDuring(func(other agent) { other.post("tools/"+slow.tool, slow.arguments) })
 			b.add(slow.title, "ms", busy, times(2, "quiet", quiet).and(3))
 			b.add(slow.title+": the slowest", "ms", sample{busy.quantile(1)}, target{rival: "quiet", theirs: sample{quiet.quantile(1)}})
 		})
 	}
 }
 
-func (b *bench) editsDuring(slowCall func(session)) (quiet, busy sample) {
+func (b *bench) editsDuring(slowCall func(agent)) (quiet, busy sample) {
 	s, dir, host := pythonSubject(30), b.copyOf(medium), b.sidecar()
 	path, edits := filepath.Join(dir, s.file), 0
 	editor, other := host.open(dir, nil), host.open(dir, nil)

@@ -4,7 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/httpapi"
 	"codeintel/internal/proc"
 )
@@ -23,30 +24,30 @@ func (b *bench) sidecar() sidecar {
 	return sidecar{b, process.Pid, httpapi.NewClient(address)}
 }
 
-// session is a context that holds the semantic grant.
-type session struct {
+// agent is a context that holds the semantic grant.
+type agent struct {
 	ctx    context.Context
 	remote *httpapi.Remote
 }
 
-func (s sidecar) open(dir string, config object) session {
-	remote := must(s.client.Open(s.ctx, workspace.Spec{Root: dir, Config: config}))
+func (s sidecar) open(dir string, config object) agent {
+	remote := must(s.client.Open(s.ctx, session.Spec{Root: dir, Config: config}))
 	check(remote.Grant(s.ctx, "semantic", true))
-	return session{s.ctx, remote}
+	return agent{s.ctx, remote}
 }
 
-func (s session) post(route string, body object) string {
+func (s agent) post(route string, body object) string {
 	return must(s.remote.Post(s.ctx, route, body)).Text
 }
 
-func (s session) saved(path string) string { return s.post("saved", object{"paths": []string{path}}) }
+func (s agent) saved(path string) string { return s.post("saved", object{"paths": []string{path}}) }
 
-func (s session) diagnostics(path string) string {
+func (s agent) diagnostics(path string) string {
 	return s.post("tools/code_inspect", object{"action": "diagnostics", "path": path})
 }
 
-func (s session) servers() []workspace.ServerStatus {
-	var status struct{ Servers []workspace.ServerStatus }
+func (s agent) servers() []servers.ServerStatus {
+	var status struct{ Servers []servers.ServerStatus }
 	check(json.Unmarshal(must(s.remote.Call(s.ctx, "code_inspect", object{"action": "status"})).Result, &status))
 	return status.Servers
 }

@@ -125,7 +125,7 @@ func outcomeOf(reply httpapi.Both, since string) (checked outcome) {
 			checked.findings = append(checked.findings, report.Diagnostics...)
 		}
 		folder.File, folder.Reports = displayPath(folder.File), nil
-		return outcome{checked.findings, folder.Text(), folder.Status == model.Current}
+		return outcome{checked.findings, folder.Text(), folder.Complete}
 	}
 	var report navigate.FileReport
 	_ = json.Unmarshal(reply.Result, &report)

@@ -10,7 +10,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/config"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/root"
 )
 
@@ -24,7 +24,7 @@ type finding struct {
 // doctor gathers findings. One broken piece never hides another.
 type doctor struct {
 	ctx  context.Context
-	host *workspace.Host
+	host *session.Host
 	// project holds the programs that must not be run. In a home folder there is none.
 	project   root.Root
 	inProject bool
@@ -55,7 +55,7 @@ func checkUp(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	host, err := workspace.NewHost(os.Environ())
+	host, err := session.NewHost(os.Environ())
 	if err != nil { // every other check reads that folder
 		return (&doctor{findings: []finding{{Item: "state", Detail: err.Error()}}}).print()
 	}
@@ -82,7 +82,7 @@ func checkUp(ctx context.Context, args []string) error {
 	return d.print()
 }
 
-func newDoctor(ctx context.Context, host *workspace.Host, r root.Root, settings config.Config) *doctor {
+func newDoctor(ctx context.Context, host *session.Host, r root.Root, settings config.Config) *doctor {
 	d := &doctor{ctx: ctx, host: host, project: r, inProject: true, config: settings}
 	if home, err := root.Open(host.Env.Get("HOME")); r == "/" || err == nil && r.Contains(home.String()) {
 		d.project, d.inProject = root.Root(host.Dirs.Tools), false

@@ -6,12 +6,12 @@ import (
 
 	"codeintel/core/config"
 	"codeintel/core/intel"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/catalog"
 	"codeintel/internal/root"
 )
 
-func (d *doctor) settings(c *workspace.Context) {
+func (d *doctor) settings(c *session.Context) {
 	review, err := c.Review()
 	if err != nil {
 		d.fault("config", "%v", err)
@@ -37,7 +37,7 @@ func (d *doctor) settings(c *workspace.Context) {
 }
 
 // languages names what the project's languages need of the user's own, unless the config puts another server in charge.
-func (d *doctor) languages(c *workspace.Context) {
+func (d *doctor) languages(c *session.Context) {
 	if !d.inProject {
 		return
 	}
@@ -69,7 +69,7 @@ func (d *doctor) embedding(health intel.Health) {
 	}
 }
 
-func (d *doctor) index(c *workspace.Context) {
+func (d *doctor) index(c *session.Context) {
 	health := intel.Describe(d.ctx, c)
 	d.embedding(health)
 	for _, name := range []string{"zvec index", "codegraph index"} {

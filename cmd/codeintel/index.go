@@ -13,7 +13,7 @@ import (
 	"codeintel/core"
 	"codeintel/core/access"
 	"codeintel/core/intel"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/mcp"
 	"codeintel/toolchain"
@@ -22,9 +22,9 @@ import (
 func init() { register(initCommand, installOMPCommand) }
 
 // inProcess runs work on the folder that an operand or --root names, else on the current one, with no sidecar.
-func inProcess(work func(context.Context, *workspace.Context) error) func(*cobra.Command, []string) error {
+func inProcess(work func(context.Context, *session.Context) error) func(*cobra.Command, []string) error {
 	return exitingOne(func(command *cobra.Command, args []string) error {
-		host, err := workspace.NewHost(os.Environ())
+		host, err := session.NewHost(os.Environ())
 		if err != nil {
 			return err
 		}
@@ -41,17 +41,17 @@ func namedFolder(args []string) (string, error) {
 	return filepath.Abs(cmp.Or(append(args, global.root)...))
 }
 
-func openFolder(host *workspace.Host, args []string) (*workspace.Context, error) {
+func openFolder(host *session.Host, args []string) (*session.Context, error) {
 	dir, err := namedFolder(args)
 	if err != nil {
 		return nil, err
 	}
-	return host.Open(workspace.Spec{Root: dir, Owner: "user", Consent: []access.Kind{access.Semantic}, MayInstall: true})
+	return host.Open(session.Spec{Root: dir, Owner: "user", Consent: []access.Kind{access.Semantic}, MayInstall: true})
 }
 
 // fetchModel downloads the model that a root's index uses. Search works without it, so failing is no error.
-func fetchModel(ctx context.Context, c *workspace.Context) {
-	if err := intel.FetchModel(ctx, c, reportProgress); err != nil {
+func fetchModel(ctx context.Context, c *session.Context) {
+	if err := c.Host.Models.Download(ctx, intel.Describe(ctx, c).Embedding, reportProgress); err != nil {
 		warn("searching on words alone: %v", err)
 	}
 }
@@ -63,7 +63,7 @@ func initCommand() *cobra.Command {
 		Use: "init [ROOT]", GroupID: groupSetup, Args: operands(0, 1),
 		Short: "Build or update the search index and the call graph now",
 		Long:  "Build or update the search index and the call graph now. This is optional: first use does it too.",
-		RunE: inProcess(func(ctx context.Context, c *workspace.Context) error {
+		RunE: inProcess(func(ctx context.Context, c *session.Context) error {
 			arguments := map[string]any{"operation": "sync", "indexTimeoutMs": longestIndexJob}
 			if embedding == "" {
 				fetchModel(ctx, c)
@@ -113,7 +113,7 @@ func installOMPCommand() *cobra.Command {
 		Short: "Make OMP use this program as its code-intelligence server",
 		Long: `Add this program to OMP's MCP servers, in place of lazy-intel, zvec-grep, codegraph and serena.
 Then install the pinned tools and check them. No index is built.`,
-		RunE: inProcess(func(ctx context.Context, c *workspace.Context) error {
+		RunE: inProcess(func(ctx context.Context, c *session.Context) error {
 			userFile := mcp.UserOMPFile(c.Host.Env)
 			file, cwd := filepath.Join(c.Root.String(), ".omp", "mcp.json"), c.Root.String()
 			if forUser {
@@ -139,7 +139,7 @@ Then install the pinned tools and check them. No index is built.`,
 }
 
 // stableProgramPath prefers the name on PATH, such as a package manager's link, which outlives an upgrade.
-func stableProgramPath(c *workspace.Context) (string, error) {
+func stableProgramPath(c *session.Context) (string, error) {
 	self, err := os.Executable()
 	if onPath, found := c.Root.LookPath("codeintel", c.Host.Env); found && err == nil {
 		ours, _ := os.Stat(self)
@@ -151,7 +151,7 @@ func stableProgramPath(c *workspace.Context) (string, error) {
 }
 
 // equip installs the pinned tools and checks them. An index that is yet to be built is no fault here.
-func equip(ctx context.Context, c *workspace.Context) error {
+func equip(ctx context.Context, c *session.Context) error {
 	installErr := toolchain.New(c.Host.Dirs, c.Root.SafeEnv(c.Host.Env)).Install(ctx, toolchain.Defaults(), reportProgress)
 	if model.Is(installErr, model.ToolMissing) { // the user forbade downloads
 		warn("warning: %v", installErr)

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"codeintel/core/present"
+	_ "codeintel/lang/all" // the languages register themselves
 )
 
 // version is set by the release build.

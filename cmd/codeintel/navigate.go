@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"codeintel/core"
+	"codeintel/core/analysis"
 	"codeintel/core/navigate"
 	"codeintel/core/present"
 	"codeintel/core/symbols"
@@ -140,7 +141,7 @@ func printCalls(items json.RawMessage) {
 }
 
 func printSymbols(items json.RawMessage) {
-	for symbol := range (symbols.Outline{Symbols: itemsOf[model.Symbol](items)}).All() {
+	for symbol := range (analysis.Outline{Symbols: itemsOf[model.Symbol](items)}).All() {
 		say("%s: %s %s", place(symbol.Location), symbol.Kind, present.Name(symbol.NamePath()))
 	}
 }

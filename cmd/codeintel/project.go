@@ -13,8 +13,8 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/present"
+	"codeintel/core/session"
 	"codeintel/core/symbols"
-	"codeintel/core/workspace"
 	"codeintel/httpapi"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -64,8 +64,8 @@ func openProject(ctx context.Context) (*project, error) {
 func openAs(ctx context.Context, cwd string, r root.Root, owner string) (*project, error) {
 	p := &project{cwd: cwd}
 	err := withSidecar(ctx, func(client *httpapi.Client) (err error) {
-		client.Caller = workspace.Caller{Cwd: cwd, Env: os.Environ(), Progress: func(line string) { warn("%s", line) }}
-		p.Remote, err = client.Open(ctx, workspace.Spec{Root: r.String(), Owner: owner, Reuse: true})
+		client.Caller = session.Caller{Cwd: cwd, Env: os.Environ(), Progress: func(line string) { warn("%s", line) }}
+		p.Remote, err = client.Open(ctx, session.Spec{Root: r.String(), Owner: owner, Reuse: true})
 		return err
 	})
 	return p, err

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"codeintel/core"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/httpapi"
 )
 
@@ -26,7 +26,7 @@ func sidecarCommand() *cobra.Command {
 Every request needs the token; GET /v1/openapi.json describes the routes.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			tendMemory(command.Context())
-			host, err := workspace.NewHost(os.Environ())
+			host, err := session.NewHost(os.Environ())
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/httpapi"
 	"codeintel/internal/proc"
 	"codeintel/internal/state"
@@ -35,7 +35,7 @@ func busySidecar(t *testing.T) (sidecar *exec.Cmd, lease io.Closer, tree []int) 
 
 	stubborn := fakeserver.New(t, fakeserver.Stubborn)
 	config := testbed.Object{"servers": testbed.Object{"fake": stubborn.Config()}, "request_seconds": 180}
-	remote, err := httpapi.NewClient(address).Open(t.Context(), workspace.Spec{Root: p.Dir, Config: config})
+	remote, err := httpapi.NewClient(address).Open(t.Context(), session.Spec{Root: p.Dir, Config: config})
 	testbed.Must(t, err)
 	testbed.Must(t, remote.Grant(t.Context(), "semantic", true))
 	reply, err := remote.Call(t.Context(), "code_inspect", testbed.Object{"action": "diagnostics", "path": "a.py"})
@@ -77,7 +77,7 @@ func TestCommandsShareOneSidecarWhichSurvivesAKillAndExitsWhenIdle(t *testing.T)
 		command := exec.Command("codeintel", "trust", "--show", "--json")
 		command.Dir, command.Env = p.Dir, env
 		output, err := command.Output()
-		var review workspace.Review
+		var review session.Review
 		if err != nil || json.Unmarshal(output, &review) != nil {
 			t.Errorf("got %s, %v", output, err)
 		}

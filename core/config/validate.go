@@ -72,10 +72,15 @@ func within(key string, err error) error {
 	return fmt.Errorf("%s %w", key, err)
 }
 
+// Runtimes maps each key that names an interpreter to its value, which may be empty.
+func (c Config) Runtimes() map[string]string {
+	return map[string]string{"python": c.Python, "python_fallback": c.PythonFallback, "node": c.Node}
+}
+
 // Executables maps each key that names a program, or an absolute path on its
 // command line, to that path.
 func (c Config) Executables() map[string]string {
-	paths := map[string]string{"python": c.Python, "python_fallback": c.PythonFallback, "node": c.Node}
+	paths := c.Runtimes()
 	maps.DeleteFunc(paths, func(_, path string) bool { return path == "" })
 	add := func(key string, command []string) {
 		for i, word := range command {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
 )
@@ -26,7 +26,7 @@ const controlWait = time.Second
 var motions = map[string]dap.Motion{"continue": dap.Continue, "next": dap.Next, "step_in": dap.StepIn, "step_out": dap.StepOut}
 
 // Control acts on a session, and waits for what comes of it.
-func Control(ctx context.Context, c *workspace.Context, args ControlArgs) (Summary, error) {
+func Control(ctx context.Context, c *session.Context, args ControlArgs) (Summary, error) {
 	usual := controlWait
 	if args.Action == "wait" || args.Action == "run_to" || args.Action == "restart" {
 		usual = launchWait
@@ -70,7 +70,7 @@ func waitLimit(seconds *float64, usual time.Duration) time.Duration {
 	return time.Duration(*seconds * float64(time.Second))
 }
 
-func (s *session) settle(ctx context.Context, limit time.Duration) Summary {
+func (s *debuggee) settle(ctx context.Context, limit time.Duration) Summary {
 	s.current().Wait(ctx, limit)
 	return s.summary(ctx, true)
 }
@@ -94,13 +94,13 @@ func resume(ctx context.Context, run *dap.Session, args ControlArgs) error {
 	return run.Resume(ctx, motion, generation, args.ThreadID)
 }
 
-func (s *session) restart(ctx context.Context) error {
+func (s *debuggee) restart(ctx context.Context) error {
 	s.relaunching.Lock()
 	defer s.relaunching.Unlock()
 	return s.launch(ctx, placesOf(s.current().Breakpoints()))
 }
 
-func (s *session) setBreakpoints(ctx context.Context, args ControlArgs) error {
+func (s *debuggee) setBreakpoints(ctx context.Context, args ControlArgs) error {
 	path, breakpoints, err := args.resolve(ctx, s.owner)
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func (s *session) setBreakpoints(ctx context.Context, args ControlArgs) error {
 	return run.SetBreakpoints(ctx, path, breakpoints)
 }
 
-func (s *session) runTo(ctx context.Context, args ControlArgs) error {
+func (s *debuggee) runTo(ctx context.Context, args ControlArgs) error {
 	generation, err := generationOf(args.StopGeneration)
 	if err != nil {
 		return err

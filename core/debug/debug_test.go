@@ -15,7 +15,7 @@ import (
 	"codeintel/core"
 	"codeintel/core/access"
 	"codeintel/core/debug"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
@@ -83,8 +83,8 @@ debugger;
 type bed struct {
 	t    *testing.T
 	dir  string
-	host *workspace.Host
-	*workspace.Context
+	host *session.Host
+	*session.Context
 }
 
 func newBed(t *testing.T, settings object, grants ...access.Kind) *bed {
@@ -96,7 +96,7 @@ func newBed(t *testing.T, settings object, grants ...access.Kind) *bed {
 
 func (b bed) open(owner string, settings object, grants ...access.Kind) *bed {
 	var err error
-	b.Context, err = b.host.Open(workspace.Spec{Root: b.dir, Owner: owner, Config: settings, MayInstall: true})
+	b.Context, err = b.host.Open(session.Spec{Root: b.dir, Owner: owner, Config: settings, MayInstall: true})
 	b.check(err)
 	for _, kind := range grants {
 		b.grant(kind, true)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
@@ -24,7 +24,7 @@ type definition struct {
 }
 
 // functionStart finds the first line of a function's body, in one file or in the whole project.
-func functionStart(ctx context.Context, c *workspace.Context, path, symbol string) (string, int, error) {
+func functionStart(ctx context.Context, c *session.Context, path, symbol string) (string, int, error) {
 	wanted := strings.NewReplacer("::", "/", ".", "/").Replace(symbol)
 	files := []string{path}
 	if path == "" {
@@ -32,17 +32,18 @@ func functionStart(ctx context.Context, c *workspace.Context, path, symbol strin
 		if err != nil {
 			return "", 0, err
 		}
-		if _, err := w.Sync(ctx); err != nil {
+		if _, err := w.View.Sync(ctx); err != nil {
 			return "", 0, err
 		}
-		if files, _, err = w.Mentioning(ctx, w.Sources(c.Root.String()), wanted[strings.LastIndex(wanted, "/")+1:]); err != nil {
+		spelling, err := w.View.Spelling(ctx, w.Servers.Sources(c.Root.String()).Found, wanted[strings.LastIndex(wanted, "/")+1:])
+		if err != nil {
 			return "", 0, err
 		}
+		files = spelling.Items
 	}
-	parsers := workspace.Global(c.Host, func() *syntax.Pool { return syntax.NewPool(0) })
 	var found []definition
 	for _, file := range files {
-		more, err := definitions(ctx, parsers, file, wanted)
+		more, err := definitions(ctx, c.Host.Parsers, file, wanted)
 		if err != nil && (path != "" || ctx.Err() != nil) {
 			return "", 0, err
 		}
@@ -55,7 +56,7 @@ func functionStart(ctx context.Context, c *workspace.Context, path, symbol strin
 	var candidates []string
 	var line int
 	for _, d := range found {
-		if start, isFunction := d.firstLine(ctx, parsers); isFunction {
+		if start, isFunction := d.firstLine(ctx, c.Host.Parsers); isFunction {
 			path, line = d.path, start
 			candidates = append(candidates, fmt.Sprintf("%s (%s:%d)", d.namePath, c.Root.Rel(d.path), start))
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"codeintel/core/access"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
 )
@@ -62,7 +62,7 @@ type Variables struct {
 const threadsPerPage = 100
 
 // Inspect reads a session. Status and output, which a panel polls, are not activity.
-func Inspect(ctx context.Context, c *workspace.Context, args InspectArgs) (Inspection, error) {
+func Inspect(ctx context.Context, c *session.Context, args InspectArgs) (Inspection, error) {
 	s, err := sessionsOf(c).find(args.SessionID)
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func Inspect(ctx context.Context, c *workspace.Context, args InspectArgs) (Inspe
 	return s.inspectStop(ctx, run, args)
 }
 
-func (s *session) inspectStop(ctx context.Context, run *dap.Session, args InspectArgs) (Inspection, error) {
+func (s *debuggee) inspectStop(ctx context.Context, run *dap.Session, args InspectArgs) (Inspection, error) {
 	generation, err := generationOf(args.StopGeneration)
 	if err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ func (s *session) inspectStop(ctx context.Context, run *dap.Session, args Inspec
 }
 
 // pointAt lets the caller read, and set breakpoints in, the files of these frames.
-func (s *session) pointAt(frames []dap.Frame) {
+func (s *debuggee) pointAt(frames []dap.Frame) {
 	for _, frame := range frames {
 		if frame.Library && strings.HasPrefix(frame.SourcePath(), "/") {
 			s.owner.PointAt(frame.SourcePath())
@@ -151,7 +151,7 @@ type Evaluation struct {
 }
 
 // Evaluate runs an expression in a stopped program, or sets a variable.
-func Evaluate(ctx context.Context, c *workspace.Context, args EvaluateArgs) (Evaluation, error) {
+func Evaluate(ctx context.Context, c *session.Context, args EvaluateArgs) (Evaluation, error) {
 	if err := c.Require(access.Debug); err != nil {
 		return Evaluation{}, err
 	}

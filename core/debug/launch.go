@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"codeintel/core/config"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
 )
@@ -38,8 +38,8 @@ type LaunchArgs struct {
 const launchWait = 10 * time.Second
 
 // Launch starts a program and waits for its first stop or its end.
-func Launch(ctx context.Context, c *workspace.Context, args LaunchArgs) (Summary, error) {
-	s := &session{id: newSessionID(), owner: c, request: args, caller: c.Caller(ctx)}
+func Launch(ctx context.Context, c *session.Context, args LaunchArgs) (Summary, error) {
+	s := &debuggee{id: newSessionID(), owner: c, request: args, caller: c.Caller(ctx)}
 	s.caller.Progress = nil
 	defer s.busy()()
 	if err := s.launch(ctx, args.Breakpoints); err != nil {
@@ -50,7 +50,7 @@ func Launch(ctx context.Context, c *workspace.Context, args LaunchArgs) (Summary
 }
 
 // launch checks everything before it ends an earlier run or starts a new one.
-func (s *session) launch(ctx context.Context, places []Places) error {
+func (s *debuggee) launch(ctx context.Context, places []Places) error {
 	c := s.owner
 	target, runtime, err := s.target(ctx)
 	if err != nil {
@@ -79,7 +79,7 @@ func (s *session) launch(ctx context.Context, places []Places) error {
 }
 
 // target is what the request names. Runtime is set if a command line chose the interpreter.
-func (s *session) target(ctx context.Context) (target config.Target, runtime string, err error) {
+func (s *debuggee) target(ctx context.Context) (target config.Target, runtime string, err error) {
 	args, settings := s.request, s.owner.Config()
 	described := args.Program != "" || args.Module != "" || len(args.RuntimeArgs) > 0
 	names := strings.Join(slices.Sorted(maps.Keys(settings.DebugTargets)), ", ")

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"codeintel/core/access"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
@@ -23,7 +23,7 @@ type Places struct {
 }
 
 // resolvePlaces gives breakpoints by file. A file named with no lines has an empty entry.
-func resolvePlaces(ctx context.Context, c *workspace.Context, all []Places) (map[string][]dap.Breakpoint, error) {
+func resolvePlaces(ctx context.Context, c *session.Context, all []Places) (map[string][]dap.Breakpoint, error) {
 	byFile := map[string][]dap.Breakpoint{}
 	for _, places := range all {
 		path, breakpoints, err := places.resolve(ctx, c)
@@ -43,7 +43,7 @@ func merge(earlier, later []dap.Breakpoint) []dap.Breakpoint {
 	return earlier
 }
 
-func (p Places) resolve(ctx context.Context, c *workspace.Context) (path string, breakpoints []dap.Breakpoint, err error) {
+func (p Places) resolve(ctx context.Context, c *session.Context) (path string, breakpoints []dap.Breakpoint, err error) {
 	if p.Condition != "" || p.LogMessage != "" {
 		if err := c.Require(access.Evaluate); err != nil {
 			return "", nil, model.Problemf(model.NotGranted, "conditions and logpoints run code: %v", err)

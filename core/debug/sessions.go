@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
 )
@@ -24,12 +24,12 @@ const (
 	Latest = "latest"
 )
 
-// session is a launch and its restarts.
-type session struct {
+// debuggee is a launch and its restarts.
+type debuggee struct {
 	id      string
-	owner   *workspace.Context
+	owner   *session.Context
 	request LaunchArgs
-	caller  workspace.Caller // a restart runs in the launch's folder and environment
+	caller  session.Caller // a restart runs in the launch's folder and environment
 
 	// relaunching orders restarts and changes of breakpoints.
 	relaunching sync.Mutex
@@ -43,14 +43,14 @@ type session struct {
 	told    map[news]bool
 }
 
-func (s *session) current() *dap.Session {
+func (s *debuggee) current() *dap.Session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.run
 }
 
 // busy holds off the idle clean-up until the function that it returns is called.
-func (s *session) busy() (done func()) {
+func (s *debuggee) busy() (done func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.calls++; s.idle != nil {
@@ -66,7 +66,7 @@ func (s *session) busy() (done func()) {
 	}
 }
 
-func idleLimit(c *workspace.Context) time.Duration {
+func idleLimit(c *session.Context) time.Duration {
 	if c.Host.Faults.Idle > 0 {
 		return c.Host.Faults.Idle
 	}
@@ -79,31 +79,31 @@ func idleLimit(c *workspace.Context) time.Duration {
 // sessions is one context's, oldest first.
 type sessions struct {
 	mu  sync.Mutex
-	all []*session
+	all []*debuggee
 }
 
-func sessionsOf(c *workspace.Context) *sessions {
-	return workspace.Attach(c, func() *sessions { return &sessions{} })
+func sessionsOf(c *session.Context) *sessions {
+	return session.Get(&c.Debuggers, func() *sessions { return &sessions{} })
 }
 
 func newSessionID() string { return "dbg-" + strings.ToLower(rand.Text()[:6]) }
 
-func (ss *sessions) add(s *session) {
+func (ss *sessions) add(s *debuggee) {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
 	ss.all = append(ss.all, s)
-	if i := slices.IndexFunc(ss.all, func(old *session) bool { return old.current().State().Ended() }); i >= 0 && len(ss.all) > keptSessions {
+	if i := slices.IndexFunc(ss.all, func(old *debuggee) bool { return old.current().State().Ended() }); i >= 0 && len(ss.all) > keptSessions {
 		ss.all = slices.Delete(ss.all, i, i+1)
 	}
 }
 
-func (ss *sessions) list() []*session {
+func (ss *sessions) list() []*debuggee {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
 	return slices.Clone(ss.all)
 }
 
-func (ss *sessions) find(id string) (*session, error) {
+func (ss *sessions) find(id string) (*debuggee, error) {
 	for _, s := range slices.Backward(ss.list()) {
 		if s.id == id || id == Latest {
 			return s, nil
@@ -119,7 +119,7 @@ func (ss *sessions) find(id string) (*session, error) {
 		"you have no debug session %q: sessions are their launcher's own, and go when grants or settings change; launch one", id)
 }
 
-// Close implements workspace.Closer.
+// Close implements session.Closer.
 func (ss *sessions) Close() {
 	var closing sync.WaitGroup
 	for _, s := range ss.list() {
@@ -135,16 +135,16 @@ type slots struct {
 }
 
 type slot struct {
-	holder *session
+	holder *debuggee
 	run    *dap.Session // nil while it launches
 }
 
-// Close implements workspace.Closer. Each context ends its own sessions.
+// Close implements session.Closer. Each context ends its own sessions.
 func (*slots) Close() {}
 
 // occupy launches in a checkout's slot. With replace, it first ends a session of the same context.
-func occupy(s *session, checkout string, replace bool, launch func() (*dap.Session, error)) (*dap.Session, error) {
-	all := workspace.Global(s.owner.Host, func() *slots { return &slots{holders: map[string]*slot{}} })
+func occupy(s *debuggee, checkout string, replace bool, launch func() (*dap.Session, error)) (*dap.Session, error) {
+	all := session.Get(&s.owner.Host.DebugSlots, func() *slots { return &slots{holders: map[string]*slot{}} })
 	mine := &slot{holder: s}
 	all.mu.Lock()
 	other := all.holders[checkout]
@@ -186,9 +186,9 @@ func occupy(s *session, checkout string, replace bool, launch func() (*dap.Sessi
 }
 
 // Summaries describes a context's sessions for its status. It is not activity, and takes no output.
-func Summaries(ctx context.Context, c *workspace.Context) []Summary {
+func Summaries(ctx context.Context, c *session.Context) []Summary {
 	summaries := []Summary{}
-	if ss, launched := workspace.Attached[*sessions](c); launched {
+	if ss, launched := session.Peek[*sessions](&c.Debuggers); launched {
 		for _, s := range ss.list() {
 			summaries = append(summaries, s.summary(ctx, false))
 		}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"codeintel/core/config"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
@@ -35,7 +35,7 @@ func inside(r root.Root, what, name string) (string, os.FileInfo, error) {
 	return path, info, nil
 }
 
-func (s *session) folder(name string) (string, error) {
+func (s *debuggee) folder(name string) (string, error) {
 	dir, info, err := inside(s.owner.Root, "folder", cmp.Or(name, "."))
 	if err == nil && !info.IsDir() {
 		err = model.Problemf(model.InvalidArgument, "cwd %s is not a folder; name one", name)
@@ -43,7 +43,7 @@ func (s *session) folder(name string) (string, error) {
 	return dir, err
 }
 
-func (s *session) spec(ctx context.Context, target config.Target, runtime string) (spec dap.Spec, err error) {
+func (s *debuggee) spec(ctx context.Context, target config.Target, runtime string) (spec dap.Spec, err error) {
 	c, args := s.owner, s.request
 	spec = dap.Spec{
 		Root: c.Root, Module: target.Module, RuntimeArgs: target.RuntimeArgs, Args: target.Args, Env: s.caller.Env,
@@ -75,7 +75,7 @@ func (s *session) spec(ctx context.Context, target config.Target, runtime string
 }
 
 // variablesOf looks secrets up, which happens at launch only.
-func variablesOf(c *workspace.Context, target config.Target) (map[string]string, error) {
+func variablesOf(c *session.Context, target config.Target) (map[string]string, error) {
 	variables := map[string]string{}
 	for name, value := range target.Env {
 		if name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(value, "\x00") {
@@ -94,7 +94,7 @@ func variablesOf(c *workspace.Context, target config.Target) (map[string]string,
 	return variables, nil
 }
 
-func (s *session) adapter(ctx context.Context, targetType string) (catalog.Adapter, error) {
+func (s *debuggee) adapter(ctx context.Context, targetType string) (catalog.Adapter, error) {
 	c := s.owner
 	if custom, configured := c.Config().Adapters[targetType]; configured {
 		return catalog.Adapter{Type: targetType, Title: filepath.Base(custom.Command[0]), Command: custom.Command, Launch: custom.LaunchArguments}, nil
@@ -111,23 +111,17 @@ func (s *session) adapter(ctx context.Context, targetType string) (catalog.Adapt
 }
 
 // chooseRuntime gives the program the interpreter that its checker uses, unless a command line named one.
-func (s *session) chooseRuntime(ctx context.Context, spec *dap.Spec, named string) error {
+func (s *debuggee) chooseRuntime(ctx context.Context, spec *dap.Spec, named string) error {
 	c := s.owner
 	switch spec.Runtime = named; {
 	case spec.Adapter.Runtime == "python" && named == "":
-		w, err := c.Workspace(workspace.WithCaller(ctx, s.caller))
+		w, err := c.Workspace(session.WithCaller(ctx, s.caller))
 		if err != nil {
 			return err
 		}
-		python, err := w.Python(ctx, cmp.Or(spec.Program, filepath.Join(spec.Dir, "__main__.py")))
-		if err != nil {
-			return err
-		}
-		if !root.Executable(python.Interpreter) {
-			return model.Problemf(model.RuntimeMissing,
-				"there is no Python to run the program with (%s); create the project's environment, or set config python", python.Why)
-		}
-		spec.Runtime = python.Interpreter
+		language, _ := catalog.Named(spec.Adapter.Runtime)
+		spec.Runtime, err = w.Servers.Interpreter(ctx, language, cmp.Or(spec.Program, filepath.Join(spec.Dir, "__main__.py")))
+		return err
 	case spec.Adapter.Runtime == "node":
 		node, err := toolchain.FindNode(ctx, c.Config().Node, c.Root, spec.Env)
 		if err != nil && named == "" {

@@ -53,7 +53,7 @@ type SourceLine struct {
 	Current bool   `json:"current,omitempty"`
 }
 
-func (s *session) summary(ctx context.Context, takeOutput bool) Summary {
+func (s *debuggee) summary(ctx context.Context, takeOutput bool) Summary {
 	s.mu.Lock()
 	run, began, summary := s.run, s.began, Summary{Details: s.details}
 	s.mu.Unlock()

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/vcs"
 	"codeintel/internal/vcs/ignore"
 )
@@ -41,8 +41,8 @@ type claim struct {
 	digest string // "" for a deletion
 }
 
-func ledgerOf(w *workspace.Workspace) *ledger {
-	return workspace.Shared(w, func() *ledger { return &ledger{claims: map[string]claim{}, active: map[*Tracker]time.Time{}} })
+func ledgerOf(w *session.Workspace) *ledger {
+	return session.Get(w.Authors(), func() *ledger { return &ledger{claims: map[string]claim{}, active: map[*Tracker]time.Time{}} })
 }
 
 func (*ledger) Close() {}
@@ -147,13 +147,13 @@ func (m moves) recent(checkout string) (steps [][2]string) {
 }
 
 // byGit returns a test for edits whose new content a recent move of HEAD put there.
-func (m moves) byGit(ctx context.Context, w *workspace.Workspace) func(Edit) bool {
+func (m moves) byGit(ctx context.Context, w *session.Workspace) func(Edit) bool {
 	type step struct{ from, to map[string]string }
 	known := map[string][]step{}
 	stepsOf := func(checkout string) []step {
 		var steps []step
 		for _, ids := range m.recent(checkout) {
-			if repo, err := vcs.Open(w.Root, checkout, w.Caller().Env); err == nil {
+			if repo, err := vcs.Open(w.Root, checkout, w.Caller.Env); err == nil {
 				from, _ := repo.Tree(ctx, ids[0]) // a clone comes from no commit
 				to, _ := repo.Tree(ctx, ids[1])
 				steps = append(steps, step{from, to})

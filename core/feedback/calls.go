@@ -5,7 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
@@ -27,15 +28,15 @@ type Request struct {
 }
 
 // Note takes in a save and starts its checks, but delivers nothing.
-func (t *Tracker) Note(w *workspace.Workspace, names []string) error {
+func (t *Tracker) Note(w *session.Workspace, names []string) error {
 	ledgerOf(w).setActive(t, true)
 	var paths, refusals, skipped []string
-	swept := w.Sweeps()
+	roleOf := w.Servers.Roles()
 	for _, name := range names {
 		switch path, err := w.Root.Resolve(name); {
 		case err != nil:
 			refusals = append(refusals, "not checked: "+err.Error())
-		case swept(path):
+		case roleOf(path) == servers.Read:
 			paths = append(paths, path)
 		default:
 			skipped = append(skipped, w.Root.Rel(path))
@@ -51,7 +52,7 @@ func (t *Tracker) Note(w *workspace.Workspace, names []string) error {
 }
 
 // Collect returns what has not been delivered yet, once the checks are done or ctx ends.
-func (t *Tracker) Collect(ctx context.Context, w *workspace.Workspace, request Request) (Feedback, error) {
+func (t *Tracker) Collect(ctx context.Context, w *session.Workspace, request Request) (Feedback, error) {
 	unfollowed := !t.Following()
 	if err := t.Note(w, request.Saved); err != nil {
 		return Feedback{}, err
@@ -101,7 +102,7 @@ func (t *Tracker) wait(ctx context.Context) (paused bool) {
 }
 
 // BeginTurn marks the start of a turn. What changed before it is not the agent's to fix.
-func (t *Tracker) BeginTurn(w *workspace.Workspace) error {
+func (t *Tracker) BeginTurn(w *session.Workspace) error {
 	ledgerOf(w).setActive(t, true)
 	err := t.notice(w, nil, true)
 	t.mu.Lock()

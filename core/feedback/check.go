@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"codeintel/core/workspace"
+	"codeintel/core/analysis"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
@@ -42,7 +44,7 @@ func (t *Tracker) beginLocked(b *batch, unchanged []string) {
 			work.cause = b
 		}
 		if t.tasks[path] = work; i < urgentLimit {
-			t.workers.Go(func() { t.check(work, workspace.Urgent) })
+			t.workers.Go(func() { t.check(work, servers.Urgent) })
 		} else {
 			t.queue = append(t.queue, work)
 		}
@@ -89,7 +91,7 @@ func (t *Tracker) restartLocked() {
 }
 
 // spread queues what a batch may have broken or fixed elsewhere.
-func (t *Tracker) spread(w *workspace.Workspace, b *batch) {
+func (t *Tracker) spread(w *session.Workspace, b *batch) {
 	reach := t.plan(t.life, w, b.edits)
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -104,7 +106,7 @@ func (t *Tracker) spread(w *workspace.Workspace, b *batch) {
 			return slices.ContainsFunc(b.edits, func(e Edit) bool { return e.Path == path })
 		}
 		t.enqueueLocked(slices.DeleteFunc(t.owingLocked(), isEdited), nil)
-		t.enqueueLocked(slices.DeleteFunc(reach.Files, isEdited), b)
+		t.enqueueLocked(slices.DeleteFunc(reach.Items, isEdited), b)
 	}
 }
 
@@ -138,7 +140,7 @@ func (t *Tracker) drainLocked() {
 	t.draining = true
 	t.workers.Go(func() {
 		for work := t.next(); work != nil; work = t.next() {
-			t.check(work, workspace.Background)
+			t.check(work, servers.Background)
 		}
 	})
 }
@@ -157,12 +159,12 @@ func (t *Tracker) next() *task {
 	return nil
 }
 
-func (t *Tracker) check(work *task, lane workspace.Lane) {
+func (t *Tracker) check(work *task, lane servers.Lane) {
 	t.mu.Lock()
 	w := t.workspace
 	t.mu.Unlock()
-	after := w.Check(t.life, work.path, lane)
-	_, err := w.Sync(t.life)
+	after := w.Servers.Check(t.life, work.path, lane)
+	_, err := w.View.Sync(t.life)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -171,7 +173,7 @@ func (t *Tracker) check(work *task, lane workspace.Lane) {
 		return
 	}
 	// Whose the newer changes are is for the next call to find out.
-	if t.paused = t.paused || err == nil && w.SourcesChanged(t.cursor) || w.Life().Err() != nil; t.paused {
+	if t.paused = t.paused || err == nil && w.Servers.SourcesChanged(t.cursor) || w.Life().Err() != nil; t.paused {
 		return
 	}
 	if work.after = after; work.cause == nil && len(t.epoch) > 0 {
@@ -185,7 +187,7 @@ func (t *Tracker) check(work *task, lane workspace.Lane) {
 	case edit.Blind:
 		t.outbox.note(after.File + " has no earlier text to compare with, so all its findings are given")
 		t.settleLocked(work, &record{})
-	case isEdited && edit.Before == nil && t.originLocked(work) == "":
+	case isEdited && edit.Before == nil && t.changesLocked().EarlierPath(work.path) == "":
 		t.settleLocked(work, &record{})
 	default:
 		t.comparing = append(t.comparing, work)
@@ -203,7 +205,7 @@ func (t *Tracker) settleLocked(work *task, past *record) {
 		t.outbox.checked(work)
 	}
 	if delete(t.failed, work.path); after.Diagnostics == nil {
-		if work.cause != nil && after.Code != workspace.NotChecked && after.Code != model.NotFound {
+		if work.cause != nil && after.Code != servers.NotChecked && after.Code != model.NotFound {
 			t.failed[work.path] = work
 		}
 		known.basis, known.unconfirmed = "", true
@@ -214,10 +216,10 @@ func (t *Tracker) settleLocked(work *task, past *record) {
 	if after.Status != model.Current {
 		now.basis = ""
 	}
-	continued := match(known.text, known.diagnostics(), after.Text, after.Diagnostics)
+	continued := analysis.Match(analysis.Findings{Text: known.text, Diagnostics: known.diagnostics()}, analysis.Findings{Text: after.Text, Diagnostics: after.Diagnostics}, false)
 	earlier := continued
 	if past != nil {
-		earlier = match(past.text, past.diagnostics(), after.Text, after.Diagnostics)
+		earlier = analysis.Match(analysis.Findings{Text: past.text, Diagnostics: past.diagnostics()}, analysis.Findings{Text: after.Text, Diagnostics: after.Diagnostics}, false)
 	}
 	fixed, _ := model.Count(cmp.Or(past, known).diagnostics())
 	for i, d := range after.Diagnostics {

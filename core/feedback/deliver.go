@@ -6,7 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"codeintel/core/workspace"
+	"codeintel/core/analysis"
+	"codeintel/core/servers"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 )
@@ -19,8 +20,7 @@ type Feedback struct {
 	// Status is the weakest of the verdicts on the files known to be affected.
 	Status model.Status `json:"status"`
 	Reason string       `json:"reason,omitempty"`
-	// Complete: the status is current, and Gaps names nothing that may have been missed.
-	Complete bool `json:"complete"`
+	model.Conclusion
 	// Introduced lists the new findings, worst first; Errors and Warnings count those left out too.
 	Introduced []model.Diagnostic `json:"introduced"`
 	Errors     int                `json:"errors"`
@@ -40,7 +40,6 @@ type Feedback struct {
 	// Reports are the verdicts on the edited files, and on any other that got no current one.
 	Reports []model.Report `json:"reports"`
 	Notes   []string       `json:"notes,omitempty" cut:"500"`
-	Gaps    model.Gaps     `json:"gaps,omitempty"`
 	// Resume: the agent should go on and fix these errors.
 	Resume bool `json:"resume"`
 
@@ -99,7 +98,7 @@ func (o *outbox) gap(gap model.Gap) { o.gaps.Add(gap) }
 
 // None is the feedback when there is nothing to tell.
 func None() Feedback {
-	return Feedback{Status: model.Current, Introduced: []model.Diagnostic{}, Checked: []string{}, Pending: []string{}, Reports: []model.Report{}}
+	return Feedback{Status: model.Current, Conclusion: model.Conclusion{Gaps: model.Gaps{}}, Introduced: []model.Diagnostic{}, Checked: []string{}, Pending: []string{}, Reports: []model.Report{}}
 }
 
 // Off is the feedback when automatic diagnostics are switched off. Its text is empty.
@@ -151,7 +150,7 @@ func (t *Tracker) deliverLocked(request Request) Feedback {
 	if len(t.failed) > 0 && t.idleLocked() || slices.ContainsFunc(f.Gaps, func(g model.Gap) bool { return g.Kind == model.GapRefused || g.Kind == model.GapUnfollowed }) {
 		f.Status = model.Unavailable
 	}
-	f.Complete = f.Status == model.Current && len(f.Gaps) == 0
+	f.Conclusion = model.Conclude(f.Status, f.Gaps)
 	for _, work := range t.tasks {
 		if work.edited && work.after.Errors > 0 && len(f.Notes) < noteLimit {
 			f.Notes = append(f.Notes, fmt.Sprintf("%s has errors (%d); which of them are new is still being worked out", work.after.File, work.after.Errors))
@@ -167,7 +166,7 @@ func (f *Feedback) addVerdict(work *task, box *outbox, limit int) {
 		if f.CheckedCount++; len(f.Checked) < limit {
 			f.Checked = append(f.Checked, report.File)
 		}
-	case !work.edited && (report.Code == workspace.NotChecked || report.Code == model.NotFound):
+	case !work.edited && (report.Code == servers.NotChecked || report.Code == model.NotFound):
 		return
 	default:
 		f.Status = model.Weakest(f.Status, report.Status)
@@ -199,7 +198,7 @@ func (f *Feedback) list(t *Tracker, found []finding, limit int, completing bool)
 			continue
 		}
 		name := one.changedName()
-		key := one.Code + "\x00" + cmp.Or(name, wording(one.Message))
+		key := one.Code + "\x00" + cmp.Or(name, analysis.Wording(one.Message))
 		if causes[key] == nil {
 			causes[key], order = &Cause{Name: name, Code: one.Code, Examples: []model.Diagnostic{}}, append(order, key)
 		}

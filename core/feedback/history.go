@@ -3,7 +3,7 @@ package feedback
 import (
 	"context"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/text"
 	"codeintel/internal/vcs"
 )
@@ -35,7 +35,7 @@ func (v version) holds(content *text.Text) bool {
 
 // commits reads the last commit of each checkout, once.
 type commits struct {
-	workspace *workspace.Workspace
+	workspace *session.Workspace
 	heads     map[string]head
 }
 
@@ -49,7 +49,7 @@ func (c *commits) version(ctx context.Context, path string) version {
 	found, known := c.heads[checkout]
 	if !known {
 		// Without git or a commit, there is simply no earlier text.
-		if found.repo, _ = vcs.Open(c.workspace.Root, checkout, c.workspace.Caller().Env); found.repo != nil {
+		if found.repo, _ = vcs.Open(c.workspace.Root, checkout, c.workspace.Caller.Env); found.repo != nil {
 			if commit, err := found.repo.Commit(ctx, "HEAD"); err == nil {
 				found.tree, _ = found.repo.Tree(ctx, commit)
 			}
@@ -64,14 +64,14 @@ func (c *commits) version(ctx context.Context, path string) version {
 
 // snapshot records every source file as it is now. Those that are named, and any
 // that change meanwhile, have been edited already: for them it takes the last commit.
-func (t *Tracker) snapshot(ctx context.Context, w *workspace.Workspace, edited []string) error {
-	seq, err := w.Sync(ctx)
+func (t *Tracker) snapshot(ctx context.Context, w *session.Workspace, edited []string) error {
+	seq, err := w.View.Sync(ctx)
 	if err != nil {
 		return err
 	}
 	committed := commits{workspace: w, heads: map[string]head{}}
 	versions, room := map[string]version{}, keptBytes
-	for _, path := range w.Watcher.Files(w.Root.String(), w.IsSource()) {
+	for _, path := range w.View.Watcher.Files(w.Root.String(), isSourceIn(w)) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -84,10 +84,10 @@ func (t *Tracker) snapshot(ctx context.Context, w *workspace.Workspace, edited [
 		}
 		versions[path] = v
 	}
-	if _, err := w.Sync(ctx); err != nil {
+	if _, err := w.View.Sync(ctx); err != nil {
 		return err
 	}
-	changes, _, _ := w.Watcher.Since(seq)
+	changes, _, _ := w.View.Since(seq)
 	for _, change := range changes {
 		if _, existed := versions[change.Path]; existed {
 			edited = append(edited, change.Path)
@@ -103,6 +103,6 @@ func (t *Tracker) snapshot(ctx context.Context, w *workspace.Workspace, edited [
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.versions, t.watcher, t.cursor = versions, w.Watcher, seq
+	t.versions, t.watcher, t.cursor = versions, w.View.Watcher, seq
 	return ctx.Err()
 }

@@ -4,39 +4,41 @@ import (
 	"maps"
 	"slices"
 
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
 )
 
 // notice takes in every change since the last look, and starts the checks. saved
 // are the files that the caller says it wrote. If inherited, it made none of the others.
-func (t *Tracker) notice(w *workspace.Workspace, saved []string, inherited bool) error {
+func (t *Tracker) notice(w *session.Workspace, saved []string, inherited bool) error {
 	t.noticing.Lock()
 	defer t.noticing.Unlock()
 	if err := t.follow(w, saved); err != nil {
 		return err
 	}
-	if _, err := w.Sync(t.life, saved...); err != nil {
+	if _, err := w.View.Sync(t.life, saved...); err != nil {
 		return err
 	}
-	changes, end, known := w.Watcher.Since(t.cursor)
+	changes, end, known := w.View.Since(t.cursor)
 	paths, created := slices.Clone(saved), map[string]bool{}
-	if !known || w.Watcher != t.watcher {
-		paths = slices.AppendSeq(append(paths, w.Watcher.Files(w.Root.String(), w.IsSource())...), maps.Keys(t.versions))
+	if !known || w.View.Watcher != t.watcher {
+		paths = slices.AppendSeq(append(paths, w.View.Watcher.Files(w.Root.String(), isSourceIn(w))...), maps.Keys(t.versions))
 		changes = nil
 	}
-	isSource, reconfigured := w.IsSource(), false
+	isSource, reconfigured := isSourceIn(w), false
 	for _, change := range changes {
 		created[change.Path] = change.Kind == model.Created
 		if _, followed := t.versions[change.Path]; followed || isSource(change.Path) {
 			paths = append(paths, change.Path)
 		}
-		reconfigured = reconfigured || workspace.Configures(change.Path)
+		reconfigured = reconfigured || project.Configures(change.Path)
 	}
 	slices.Sort(paths)
 
-	moved := w.Watcher != t.watcher || w.SourcesChanged(t.cursor)
+	moved := w.View.Watcher != t.watcher || w.Servers.SourcesChanged(t.cursor)
 	shared := ledgerOf(w)
 	mine, foreign := &batch{alone: shared.alone(t)}, []Edit(nil)
 	var unchanged, notes []string
@@ -66,7 +68,7 @@ func (t *Tracker) notice(w *workspace.Workspace, saved []string, inherited bool)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.cursor, t.watcher = end, w.Watcher
+	t.cursor, t.watcher = end, w.View.Watcher
 	t.outbox.note(notes...)
 	if reconfigured && !inherited {
 		t.outbox.gap(model.Gap{Kind: model.GapSettings, Reason: "project settings changed, and their effect is not checked; ask for diagnostics of a folder"})
@@ -129,4 +131,9 @@ func (t *Tracker) owingLocked() []string {
 	}
 	slices.Sort(paths)
 	return paths
+}
+
+func isSourceIn(w *session.Workspace) func(path string) bool {
+	roleOf := w.Servers.Roles()
+	return func(path string) bool { return roleOf(path) == servers.Read && w.View.Counts(path) }
 }

@@ -3,7 +3,8 @@ package feedback
 import (
 	"slices"
 
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/lsp"
 )
 
@@ -11,25 +12,25 @@ import (
 // sleeps, it checks the file in the background: that wakes the server, loads what the file
 // imports, and gives the edit its earlier findings. It tells nothing, since the edit's own
 // check reports whatever is wrong.
-func (t *Tracker) Touch(w *workspace.Workspace, names []string) error {
+func (t *Tracker) Touch(w *session.Workspace, names []string) error {
 	// Not in the background, where the next edit could be taken for the earlier text.
 	if err := t.Follow(w); err != nil {
 		return err
 	}
 	t.workers.Go(func() {
-		swept := w.Sweeps()
+		roleOf := w.Servers.Roles()
 		for _, name := range names {
 			path, err := w.Root.Resolve(name)
-			if err != nil || !swept(path) {
+			if err != nil || roleOf(path) != servers.Read {
 				continue
 			}
-			seq, err := w.Sync(t.life, path)
+			seq, err := w.View.Sync(t.life, path)
 			if err != nil {
 				return
 			}
-			routes, _ := w.Routes(t.life, path)
-			if slices.ContainsFunc(routes, func(r *workspace.Route) bool { return r.Status().State == lsp.Asleep }) {
-				t.Observe(w, w.CheckAt(t.life, seq, path, workspace.Background))
+			routes, _ := w.Servers.Routes(t.life, path)
+			if slices.ContainsFunc(routes, func(r *servers.Route) bool { return r.Status().State == lsp.Asleep }) {
+				t.Observe(w, w.Servers.CheckAt(t.life, seq, path, servers.Background))
 			}
 		}
 	})

@@ -7,33 +7,19 @@ import (
 	"context"
 	"sync"
 
-	"codeintel/core/workspace"
+	"codeintel/core/analysis"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 	"codeintel/internal/watch"
 )
 
-// Edit is one file's change. A nil text is a file that does not exist.
-type Edit struct {
-	Path          string
-	Before, After *text.Text
-	// Blind: the file existed, but its earlier text is not known.
-	Blind bool
-}
-
-// Reach is what some edits may affect.
-type Reach struct {
-	// Files are the dependants, likeliest to break first.
-	Files []string
-	// Names are those of the declarations that changed.
-	Names []string
-	// Contained: the edits cannot change what is found in any other file.
-	Contained bool
-	Gaps      model.Gaps
-}
+// Edit is one file's change.
+type Edit = analysis.Change
 
 // Planner finds the reach of edits.
-type Planner func(context.Context, *workspace.Workspace, []Edit) Reach
+type Planner func(context.Context, *session.Workspace, []Edit) analysis.Reach
 
 // record is what is known of one file's findings.
 type record struct {
@@ -61,7 +47,7 @@ type task struct {
 	path   string
 	cause  *batch // nil if it is only looked at for fixes
 	edited bool
-	after  workspace.Checked // once checked, while it waits for its earlier findings
+	after  servers.Checked // once checked, while it waits for its earlier findings
 	// overtaken: the agent has edited since this verdict, which stands only if that edit does not reach the file.
 	overtaken bool
 }
@@ -81,7 +67,7 @@ type Tracker struct {
 
 	mu        sync.Mutex // guards the rest
 	cursor    watch.Seq  // written under both locks
-	workspace *workspace.Workspace
+	workspace *session.Workspace
 	ledger    *ledger
 	news      chan struct{} // closed and replaced on any progress
 	records   map[string]*record
@@ -102,9 +88,9 @@ type Tracker struct {
 }
 
 // For returns a context's tracker.
-func For(c *workspace.Context, plan Planner) *Tracker {
+func For(c *session.Context, plan Planner) *Tracker {
 	life := c.Life()
-	return workspace.Attach(c, func() *Tracker { return newTracker(life, plan) })
+	return session.Get(&c.Feedback, func() *Tracker { return newTracker(life, plan) })
 }
 
 func newTracker(life context.Context, plan Planner) *Tracker {
@@ -138,13 +124,13 @@ func (t *Tracker) announceLocked() {
 func (t *Tracker) idleLocked() bool { return len(t.tasks) == 0 && t.planning == 0 }
 
 // Follow starts following the project, so that later edits have an earlier text.
-func (t *Tracker) Follow(w *workspace.Workspace) error {
+func (t *Tracker) Follow(w *session.Workspace) error {
 	t.noticing.Lock()
 	defer t.noticing.Unlock()
 	return t.follow(w, nil)
 }
 
-func (t *Tracker) follow(w *workspace.Workspace, edited []string) error {
+func (t *Tracker) follow(w *session.Workspace, edited []string) error {
 	shared := ledgerOf(w)
 	t.mu.Lock()
 	t.workspace, t.ledger = w, shared
@@ -163,13 +149,13 @@ func (t *Tracker) Following() bool {
 }
 
 // Observe keeps a verdict that the agent asked for, which spares the next edit a look at the past.
-func (t *Tracker) Observe(w *workspace.Workspace, checked workspace.Checked) {
+func (t *Tracker) Observe(w *session.Workspace, checked servers.Checked) {
 	t.noticing.Lock()
 	defer t.noticing.Unlock()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	known := t.records[checked.Path]
-	if checked.Status == model.Current && t.idleLocked() && len(t.failed) == 0 && t.watcher == w.Watcher && !w.SourcesChanged(t.cursor) &&
+	if checked.Status == model.Current && t.idleLocked() && len(t.failed) == 0 && t.watcher == w.View.Watcher && !w.Servers.SourcesChanged(t.cursor) &&
 		t.versions[checked.Path].holds(checked.Text) && (known == nil || known.basis != checked.Stamp) {
 		t.versions[checked.Path] = version{text: checked.Text}
 		t.settleLocked(&task{path: checked.Path, after: checked}, nil)
@@ -188,4 +174,9 @@ func digestOf(content *text.Text) string {
 		return ""
 	}
 	return content.Digest()
+}
+
+// Dependants is the Planner that asks the shared analysis.
+func Dependants(ctx context.Context, w *session.Workspace, edits []Edit) analysis.Reach {
+	return w.Analysis.Dependants(ctx, edits)
 }

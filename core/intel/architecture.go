@@ -8,6 +8,7 @@ import (
 
 	"codeintel/index/graph"
 	"codeintel/internal/facts"
+	"codeintel/internal/model"
 )
 
 const (
@@ -146,7 +147,7 @@ func (x *exploration) describe(g *graph.View, n graph.Node) string {
 				x.used = append(x.used, e)
 			}
 		}
-		line := some(names, maxNeighbours)
+		line := model.Some(names, maxNeighbours)
 		if tests > 0 {
 			line = strings.TrimPrefix(fmt.Sprintf("%s; %d in tests", line, tests), "; ")
 		}

@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"codeintel/internal/model"
-	"codeintel/internal/root"
-	"codeintel/internal/state"
 )
 
 func TestRefusedArguments(t *testing.T) {
@@ -80,16 +78,6 @@ func TestAutoRoutes(t *testing.T) {
 		if got := strings.Join(route(Args{Operation: "auto", Query: c[0], Symbol: c[1], RelativePath: c[2]}), " "); got != c[3] {
 			t.Errorf("%q: got %s", c, got)
 		}
-	}
-}
-
-func TestVariablesAreClampedOrDefaulted(t *testing.T) {
-	s := ReadSettings(root.Env{
-		"LAZY_INTEL_MAX_ROOTS=1000", "LAZY_INTEL_TIMEOUT_MS=5", "LAZY_INTEL_MAINTENANCE_MS=0", "LAZY_INTEL_MAX_STALE_MS=soon",
-		"LAZY_INTEL_AUTO_INDEX=False", "LAZY_INTEL_AUTO_REPAIR=false",
-	}, state.Dirs{})
-	if got := fmt.Sprint(s.MaxRoots, s.queryTimeout, s.AutoIndex, s.policy); got != "64 1s true {0s 1m0s 2m0s false}" {
-		t.Error(got)
 	}
 }
 

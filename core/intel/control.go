@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
 	"codeintel/index"
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
@@ -71,7 +71,7 @@ func (k *call) control(ctx context.Context, result *Result) (err error) {
 }
 
 func (k *call) maintain(ctx context.Context, embedding string) (Action, error) {
-	x, err := Index(k.w)
+	x, err := k.w.Analysis.Index()
 	if err != nil {
 		return Action{}, err
 	}
@@ -84,7 +84,7 @@ func (k *call) maintain(ctx context.Context, embedding string) (Action, error) {
 	if embedding != "" {
 		limited, cancel := context.WithTimeout(ctx, k.IndexTimeout)
 		defer cancel()
-		if err := modelsOf(k.w.Context.Host).require(limited, embedding, k.w.Context.MayInstall()); err != nil {
+		if err := k.w.Context.Host.Models.Require(limited, embedding, k.w.Context.MayInstall()); err != nil {
 			return Action{}, err
 		}
 	}
@@ -102,13 +102,13 @@ func (k *call) restartServers(ctx context.Context) error {
 		return err
 	}
 	defer release()
-	before := k.w.Servers()
-	k.w.StopServers()
-	if _, err := k.w.Sync(ctx); err != nil {
+	before := k.w.Servers.Status()
+	k.w.Servers.Stop()
+	if _, err := k.w.View.Sync(ctx); err != nil {
 		return err
 	}
 	byLanguage := map[string][]string{}
-	for _, path := range k.w.Sources(k.w.Root.String()) {
+	for _, path := range k.w.Servers.Sources(k.w.Root.String()).Items {
 		language, _ := catalog.ForFile(path)
 		byLanguage[language.Name] = append(byLanguage[language.Name], path)
 	}
@@ -118,11 +118,11 @@ func (k *call) restartServers(ctx context.Context) error {
 	var problems []error
 	for i, name := range languages {
 		language, known := catalog.Named(name)
-		used := slices.ContainsFunc(before, func(s workspace.ServerStatus) bool {
+		used := slices.ContainsFunc(before, func(s servers.ServerStatus) bool {
 			return !known || slices.ContainsFunc(language.Servers, func(server catalog.Server) bool { return server.Name == s.Name })
 		})
 		if used || i == 0 && len(before) == 0 {
-			routes, err := k.w.Routes(ctx, byLanguage[name][0])
+			routes, err := k.w.Servers.Routes(ctx, byLanguage[name][0])
 			problems = append(problems, err)
 			for _, route := range routes {
 				problems = append(problems, route.Do(ctx, lsp.ClassQuery, func(*lsp.Session) error { return nil }))

@@ -5,47 +5,15 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"codeintel/core/workspace"
-	"codeintel/index"
+	"codeintel/core/servers"
 	"codeintel/index/graph"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 	"codeintel/lsp"
 )
-
-// graphs holds a root's graphs, one for each of its indexes.
-type graphs struct{ byExcludes sync.Map }
-
-func (*graphs) Close() {}
-
-// read calls use with the graph of the view's snapshot.
-func (v *view) read(ctx context.Context, use func(*graph.View)) error {
-	shared := workspace.Shared(v.Workspace, func() *graphs { return &graphs{} })
-	g, _ := shared.byExcludes.LoadOrStore(strings.Join(v.Config.IndexExclude, "\n"), graph.New())
-	return g.(*graph.Graph).Read(ctx, v.Snapshot, use)
-}
-
-// Dependants is graph.View.Dependants on a fresh index. Paths are absolute, in
-// the result too. names are those that changed, or nil if that is not known.
-func Dependants(ctx context.Context, w *workspace.Workspace, paths, names []string) (found []graph.Dependant, err error) {
-	v := &view{Workspace: w}
-	if v.Snapshot, err = Snapshot(ctx, w, index.Auto); err != nil {
-		return nil, err
-	}
-	relative := make([]string, len(paths))
-	for i, path := range paths {
-		relative[i] = w.Root.Rel(path)
-	}
-	err = v.read(ctx, func(g *graph.View) { found = g.Dependants(relative, names) })
-	for i := range found {
-		found[i].Path, found[i].Through = v.absolute(found[i].Path), v.absolute(found[i].Through)
-	}
-	return found, err
-}
 
 func (v *view) absolute(path string) string { return filepath.Join(v.Root.String(), path) }
 
@@ -67,7 +35,7 @@ func (v *view) readSettled(ctx context.Context, answer func(*graph.View) []graph
 	var patience context.Context
 	for {
 		var sites []graph.Site
-		err := v.read(ctx, func(g *graph.View) {
+		err := v.Analysis.ReadGraph(ctx, v.Snapshot, func(g *graph.View) {
 			g.Settle(verdicts)
 			for _, e := range answer(g) {
 				if e.Settleable() && !asked[e.Site()] && len(asked) < maxSettled {
@@ -90,13 +58,13 @@ func (v *view) readSettled(ctx context.Context, answer func(*graph.View) []graph
 // settle asks the servers that already run where the names at sites are defined.
 // A failure, or a file that differs from the index, only leaves an edge likely.
 func (v *view) settle(ctx context.Context, sites []graph.Site, verdicts graph.Verdicts) {
-	synced := sync.OnceValue(func() bool { _, err := v.Sync(ctx); return err == nil })
-	routes := map[string]*workspace.Route{}
+	synced := sync.OnceValue(func() bool { _, err := v.View.Sync(ctx); return err == nil })
+	routes := map[string]*servers.Route{}
 	for _, site := range sites {
 		path := v.absolute(site.Path)
 		route, known := routes[path]
 		if !known && ctx.Err() == nil {
-			route = v.RunningRoute(ctx, path)
+			route = v.Servers.RunningRoute(ctx, path)
 			routes[path] = route
 		}
 		if route == nil || ctx.Err() != nil || !synced() {
@@ -164,14 +132,6 @@ func counted(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// some joins the first items, and counts the others.
-func some(items []string, limit int) string {
-	if len(items) <= limit {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
-}
-
 // certaintyNote explains the mark on guesses, if the edges have any.
 func certaintyNote(edges []graph.Edge, settled int) (notes []string) {
 	if slices.ContainsFunc(edges, func(e graph.Edge) bool { return !e.Confirmed }) {
@@ -195,5 +155,5 @@ func unparsedNote(g *graph.View, nodes []graph.Node) []string {
 	for i, path := range paths {
 		paths[i] = printable(path)
 	}
-	return []string{"Edges may be missing from files that did not parse cleanly: " + some(paths, 3) + "."}
+	return []string{"Edges may be missing from files that did not parse cleanly: " + model.Some(paths, 3) + "."}
 }

@@ -11,6 +11,7 @@ import (
 
 	"codeintel/index/graph"
 	"codeintel/index/search"
+	"codeintel/internal/model"
 )
 
 const (
@@ -188,7 +189,7 @@ func (v *view) describeTests(g *graph.View, tests []graph.Reached) []string {
 		for _, r := range group {
 			names = append(names, nameOf(r.From)+likelyMark(r.Certain))
 		}
-		lines = append(lines, fmt.Sprintf("  %s %s", placeOf(group[0].From), some(names, maxNames)))
+		lines = append(lines, fmt.Sprintf("  %s %s", placeOf(group[0].From), model.Some(names, maxNames)))
 	}
 	if len(groups) > maxFiles {
 		lines = append(lines, "  and "+counted(len(groups)-maxFiles, "more file"))

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"codeintel/core/access"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/index"
 	"codeintel/internal/model"
 )
@@ -26,7 +26,7 @@ type Evidence struct {
 
 // Semantic asks the language servers. Args.Operation is symbol, references,
 // implementations or diagnostics.
-type Semantic func(ctx context.Context, w *workspace.Workspace, a Args) (Evidence, error)
+type Semantic func(ctx context.Context, w *session.Workspace, a Args) (Evidence, error)
 
 // Summary is the part of a result that MCP clients get as structured content.
 type Summary struct {
@@ -75,7 +75,7 @@ func (r *Result) fail(err error) {
 // call is one call on one root.
 type call struct {
 	Args
-	w        *workspace.Workspace
+	w        *session.Workspace
 	roots    *roots
 	slot     *slot
 	semantic Semantic
@@ -84,16 +84,16 @@ type call struct {
 
 // view is what the graph's operations work on.
 type view struct {
-	*workspace.Workspace
+	*session.Workspace
 	Snapshot *index.Snapshot
 }
 
 // Run answers one call, for which c holds the semantic grant. An error means that
 // an argument was refused; a failing backend is part of the result.
-func Run(ctx context.Context, c *workspace.Context, a Args, semantic Semantic) (Result, error) {
+func Run(ctx context.Context, c *session.Context, a Args, semantic Semantic) (Result, error) {
 	k := &call{Args: a, roots: rootsOf(c), semantic: semantic}
-	k.Timeout = cmp.Or(a.Timeout, k.roots.settings.queryTimeout)
-	k.IndexTimeout = cmp.Or(a.IndexTimeout, k.roots.settings.policy.Timeout)
+	k.Timeout = cmp.Or(a.Timeout, k.roots.settings.QueryTimeout)
+	k.IndexTimeout = cmp.Or(a.IndexTimeout, k.roots.settings.IndexTimeout)
 	ctx, done, err := k.open(ctx)
 	if err != nil {
 		return Result{}, err
@@ -135,19 +135,19 @@ func (k *call) open(ctx context.Context) (_ context.Context, done func(), err er
 }
 
 // Boot registers a context's own root and, if the settings allow, starts to index it.
-func Boot(ctx context.Context, c *workspace.Context) error {
+func Boot(ctx context.Context, c *session.Context) error {
 	k := &call{roots: rootsOf(c)}
 	_, done, err := k.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer done()
-	x, err := Index(k.w)
+	x, err := k.w.Analysis.Index()
 	if err == nil && k.roots.settings.AutoIndex {
 		x.Warm()
 		// Loading the model now overlaps with the first look at the disk.
-		name, _ := preferredEmbedding(k.roots.settings, k.w.Config.Embedding)
-		go modelsOf(c.Host).get(name)
+		name, _ := c.Host.Models.Preferred(k.w.Config.Embedding)
+		c.Host.Models.Preload(name)
 	}
 	return err
 }
@@ -163,7 +163,7 @@ type answer struct {
 func (k *call) query(ctx context.Context, result *Result) {
 	operations := route(k.Args)
 	snapshot := sync.OnceValues(func() (*index.Snapshot, error) {
-		x, err := Index(k.w)
+		x, err := k.w.Analysis.Index()
 		if err != nil {
 			return nil, err
 		}
@@ -241,7 +241,7 @@ func (k *call) askServers(ctx context.Context, a Args) (Evidence, error) {
 	evidence, err := k.semantic(ctx, k.w, a)
 	if model.Is(err, model.ServerFailed) && ctx.Err() == nil {
 		k.roots.settings.Log.Warn("restarting the language servers", "root", k.w.Root, "error", err.Error())
-		k.w.StopServers()
+		k.w.Servers.Stop()
 		evidence, err = k.semantic(ctx, k.w, a)
 	}
 	return evidence, err

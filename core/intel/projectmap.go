@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"codeintel/index/graph"
+	"codeintel/internal/model"
 )
 
 // projectMap is architecture's answer without a query.
 func projectMap(ctx context.Context, v *view, a Args) (Evidence, error) {
 	var o graph.Overview
-	if err := v.read(ctx, func(g *graph.View) { o = g.Overview(cmp.Or(a.RelativePath, ".")) }); err != nil {
+	if err := v.Analysis.ReadGraph(ctx, v.Snapshot, func(g *graph.View) { o = g.Overview(cmp.Or(a.RelativePath, ".")) }); err != nil {
 		return Evidence{}, err
 	}
 	if len(o.Packages) == 0 {
@@ -57,7 +58,7 @@ func describePackage(p graph.Package) string {
 		line += ": " + strings.Join(key, ", ")
 	}
 	if len(p.Needs) > 0 {
-		line += " -> " + printable(some(p.Needs, 4))
+		line += " -> " + printable(model.Some(p.Needs, 4))
 	}
 	return line
 }

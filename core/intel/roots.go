@@ -9,7 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"codeintel/core/workspace"
+	"codeintel/core/config"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/vcs/ignore"
@@ -17,8 +18,8 @@ import (
 
 // roots holds the roots that one context has asked about.
 type roots struct {
-	owner    *workspace.Context
-	settings *Settings
+	owner    *session.Context
+	settings *config.Variables
 
 	mu    sync.Mutex // guards slots and their fields
 	slots map[root.Root]*slot
@@ -27,7 +28,7 @@ type roots struct {
 
 // slot is one root. Its context is the owner itself, or a child that is closed with the slot.
 type slot struct {
-	context *workspace.Context
+	context *session.Context
 	// folder stays open, so that one made later at the same path cannot pass for it.
 	folder *os.File
 	// live marks a root that counts against the cap on language servers.
@@ -36,9 +37,9 @@ type slot struct {
 	lastUsed time.Time
 }
 
-func rootsOf(c *workspace.Context) *roots {
-	settings := settingsOf(c.Host)
-	return workspace.Attach(c, func() *roots {
+func rootsOf(c *session.Context) *roots {
+	settings := c.Host.Variables
+	return session.Get(&c.Roots, func() *roots {
 		return &roots{owner: c, settings: settings, slots: map[root.Root]*slot{}, freed: make(chan struct{})}
 	})
 }
@@ -73,7 +74,7 @@ func (r *roots) resolve(ctx context.Context, name string) (root.Root, error) {
 	if err != nil {
 		return "", err
 	}
-	if reason, denied := r.settings.denied[top.String()]; denied {
+	if reason, denied := r.settings.Denied[top.String()]; denied {
 		return "", model.Problemf(model.ExcludedPath, "root %s is denied: %s; name a project's folder", top, reason)
 	}
 	for _, allowed := range append([]root.Root{r.owner.Root}, r.settings.Allowed...) {
@@ -84,7 +85,7 @@ func (r *roots) resolve(ctx context.Context, name string) (root.Root, error) {
 	if !r.settings.Serving {
 		return "", model.Problemf(model.OutsideRoot, "root %s is outside the project %s; name a folder inside it", top, r.owner.Root)
 	}
-	return "", model.Problemf(model.OutsideRoot, "root %s is outside the allowed roots; add it to %sALLOWED_ROOTS and restart", top, variablePrefix)
+	return "", model.Problemf(model.OutsideRoot, "root %s is outside the allowed roots; add it to %sALLOWED_ROOTS and restart", top, config.VariablePrefix)
 }
 
 // inWorktree reports whether top is an allowed folder as another work tree of its repository has it.
@@ -115,7 +116,7 @@ func (r *roots) enter(top root.Root) (*slot, error) {
 		return s, nil
 	}
 	if len(r.slots) >= r.settings.MaxRoots {
-		return nil, model.Problemf(model.Busy, "%d roots are in use, the limit of %sMAX_ROOTS; a restart frees their slots", len(r.slots), variablePrefix)
+		return nil, model.Problemf(model.Busy, "%d roots are in use, the limit of %sMAX_ROOTS; a restart frees their slots", len(r.slots), config.VariablePrefix)
 	}
 	folder, err := os.Open(top.String())
 	if err != nil {
@@ -146,7 +147,7 @@ func (r *roots) lease(ctx context.Context, s *slot) (release func(), err error) 
 		if len(idle) > 0 {
 			idlest := slices.MinFunc(idle, func(a, b *slot) int { return a.lastUsed.Compare(b.lastUsed) })
 			if idlest.live = false; idlest.context.Peek() != nil {
-				idlest.context.Peek().StopServers() // under the lock, so that no call starts on them meanwhile
+				idlest.context.Peek().Servers.Stop() // under the lock, so that no call starts on them meanwhile
 			}
 			continue
 		}
@@ -157,7 +158,7 @@ func (r *roots) lease(ctx context.Context, s *slot) (release func(), err error) 
 		}
 		if r.mu.Lock(); ctx.Err() != nil {
 			return nil, model.Problemf(model.Busy, "the language servers of %d other roots stayed busy; ask again, or raise %sSERENA_MAX_CLIENTS",
-				r.settings.MaxServerRoots, variablePrefix)
+				r.settings.MaxServerRoots, config.VariablePrefix)
 		}
 	}
 	s.live, s.calls = true, s.calls+1

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/index"
 	"codeintel/index/graph"
 	"codeintel/index/search"
@@ -42,7 +42,7 @@ type AffectedTest struct {
 
 // Text is a shell script: comments, and the commands that run the tests.
 func (a Affected) Text() string {
-	list := func(paths []string) string { return printable(some(paths, 10)) }
+	list := func(paths []string) string { return printable(model.Some(paths, 10)) }
 	whole, files := 0, map[string]bool{}
 	for _, t := range a.Tests {
 		if files[t.Path] = true; t.Name == "" {
@@ -70,9 +70,9 @@ func (a Affected) Text() string {
 }
 
 // ImpactSince compares the working tree with a git revision.
-func ImpactSince(ctx context.Context, w *workspace.Workspace, revision string) (Affected, error) {
+func ImpactSince(ctx context.Context, w *session.Workspace, revision string) (Affected, error) {
 	result := Affected{Status: "ok", Changed: []string{}, Untraced: []string{}, Tests: []AffectedTest{}}
-	repo, err := vcs.Open(w.Root, w.Root.String(), w.Caller().Env)
+	repo, err := vcs.Open(w.Root, w.Root.String(), w.Caller.Env)
 	if err != nil {
 		return result, err
 	}
@@ -88,7 +88,7 @@ func ImpactSince(ctx context.Context, w *workspace.Workspace, revision string) (
 		return result, err
 	}
 	v := &view{Workspace: w}
-	if v.Snapshot, err = Snapshot(ctx, w, index.Strict); err != nil {
+	if v.Snapshot, err = w.Analysis.Snapshot(ctx, index.Strict); err != nil {
 		return result, err
 	}
 	var alterations []graph.Alteration
@@ -107,7 +107,7 @@ func ImpactSince(ctx context.Context, w *workspace.Workspace, revision string) (
 		}
 	}
 	var failure error
-	err = v.read(ctx, func(g *graph.View) {
+	err = v.Analysis.ReadGraph(ctx, v.Snapshot, func(g *graph.View) {
 		var tests []graph.Reached
 		tests, failure = g.Affected(ctx, alterations)
 		result.add(v, g, tests)
@@ -145,7 +145,7 @@ func (v *view) alteration(ctx context.Context, repo *vcs.Repo, blob, path string
 		// An earlier text that cannot be read or parsed leaves the change opaque.
 		if old, err := repo.Blob(ctx, blob, path); err == nil {
 			before.Content = []byte(old.String())
-			before.Facts, _ = Parsers(v.Context.Host).Parse(ctx, path, before.Content)
+			before.Facts, _ = v.Analysis.Parsers.Parse(ctx, path, before.Content)
 		}
 	}
 	if _, exists := v.Snapshot.Sources()[path]; exists {

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/index"
 	"codeintel/internal/model"
 	"codeintel/lsp"
@@ -88,7 +89,7 @@ func (k *call) status(ctx context.Context, result *Result) {
 		k.roots.mu.Lock()
 		report.Serena = &serversStatus{Backend: serena, Tools: []string{}, LastUsed: milliseconds(k.slot.lastUsed)}
 		k.roots.mu.Unlock()
-		if slices.ContainsFunc(k.w.Servers(), func(s workspace.ServerStatus) bool { return s.Pid != 0 && s.State != lsp.Failed }) {
+		if slices.ContainsFunc(k.w.Servers.Status(), func(s servers.ServerStatus) bool { return s.Pid != 0 && s.State != lsp.Failed }) {
 			report.Serena.Running, report.Serena.Tools = true, serverTools
 		}
 	}
@@ -96,7 +97,7 @@ func (k *call) status(ctx context.Context, result *Result) {
 }
 
 func (k *call) indexesStatus(ctx context.Context) *indexesStatus {
-	ctx, cancel := context.WithTimeout(ctx, k.roots.settings.probeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, k.roots.settings.ProbeTimeout)
 	defer cancel()
 	state := inspect(ctx, k.w, true)
 	report := &indexesStatus{Root: k.w.Root.String(), Generation: state.Generation, Watcher: state.Watching, Backends: map[string]IndexStatus{}}
@@ -106,9 +107,9 @@ func (k *call) indexesStatus(ctx context.Context) *indexesStatus {
 	if k.Backend != "all" {
 		return report
 	}
-	report.Embedding, report.ZvecTransport, report.FreshnessSource = state.embedding, k.roots.settings.transport, "filesystem watcher"
+	report.Embedding, report.ZvecTransport, report.FreshnessSource = state.embedding, k.roots.settings.Transport, "filesystem watcher"
 	if !state.Watching {
-		report.FreshnessSource = fmt.Sprintf("periodic fallback (%dms)", k.roots.settings.policy.MaxStale.Milliseconds())
+		report.FreshnessSource = fmt.Sprintf("periodic fallback (%dms)", k.roots.settings.MaxStale.Milliseconds())
 	}
 	if state.snapshot != nil {
 		report.Skipped = groupSkips(state.snapshot.Skips(), k.RelativePath, k.Limit)
@@ -143,8 +144,8 @@ type indexState struct {
 	ranking   string // what a search ranks by
 }
 
-func inspect(ctx context.Context, w *workspace.Workspace, drain bool) indexState {
-	x, err := Index(w)
+func inspect(ctx context.Context, w *session.Workspace, drain bool) indexState {
+	x, err := w.Analysis.Index()
 	if err != nil {
 		state := indexState{Status: index.Status{Generation: 1}}
 		state.stored.Problem = model.AsProblem(err).Reason
@@ -162,12 +163,12 @@ func inspect(ctx context.Context, w *workspace.Workspace, drain bool) indexState
 }
 
 // name works out the model, and whether it is in use.
-func (s *indexState) name(c *workspace.Context) {
-	preferred, warning := preferredEmbedding(settingsOf(c.Host), c.Config().Embedding)
+func (s *indexState) name(c *session.Context) {
+	preferred, warning := c.Host.Models.Preferred(c.Config().Embedding)
 	s.embedding = cmp.Or(s.stored.Embedding, preferred)
 	_, present := c.Host.Tools.EmbeddingDir(s.embedding)
 	if s.ranking = "words and embeddings of " + s.embedding; s.snapshot == nil && !present || s.snapshot != nil && !s.snapshot.Embedded() {
-		s.ranking = modelsOf(c.Host).absence(s.embedding)
+		s.ranking = c.Host.Models.Absence(s.embedding)
 	}
 	if warning != nil {
 		s.ranking += "; " + warning.Error()
@@ -237,7 +238,7 @@ func (h Health) Text() string {
 }
 
 // Describe reports on a context's index. It builds nothing and starts no watcher.
-func Describe(ctx context.Context, c *workspace.Context) Health {
+func Describe(ctx context.Context, c *session.Context) Health {
 	var state indexState
 	if w := c.Peek(); w != nil {
 		state = inspect(ctx, w, false)

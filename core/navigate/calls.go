@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/core/analysis"
 	"codeintel/core/present"
-	"codeintel/core/symbols"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/lsp"
 )
@@ -37,30 +37,16 @@ func (c Calls) Text() string {
 }
 
 // Callers finds the functions that call the subject.
-func Callers(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Calls, error) {
-	var found []lsp.Call
-	gaps, err := symbols.Search(ctx, w, subject, lsp.CallHierarchy, func(ctx context.Context, session *lsp.Session, doc lsp.Document, at model.Offset) error {
-		calls, err := session.Calls(ctx, lsp.Callers, doc, at)
-		found = append(found, calls...)
-		return err
-	})
-	belongs := symbols.Belongs(w, subject)
-	found = slices.DeleteFunc(found, func(call lsp.Call) bool { return !belongs(call.Other.Path) })
-	if err == nil {
-		var sites []model.Location
-		for _, call := range found {
-			sites = append(sites, call.Sites...)
-		}
-		gaps, err = addUnseen(ctx, w, subject, sites, gaps, untypedCalls, foreignUses)
-	}
-	return calls(ctx, w, "caller", subject, found, gaps, page), err
+func Callers(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Calls, error) {
+	found, err := w.Analysis.Callers(ctx, subject)
+	return calls(ctx, w, "caller", subject, found.Items, found.Gaps, page), err
 }
 
 // Callees finds the functions that the subject calls.
-func Callees(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Calls, error) {
+func Callees(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Calls, error) {
 	var found []lsp.Call
 	var gaps model.Gaps
-	_, err := w.Ask(ctx, subject.Path, lsp.CallHierarchy, func(session *lsp.Session, doc lsp.Document) (err error) {
+	_, err := w.Servers.Ask(ctx, subject.Path, lsp.CallHierarchy, func(session *lsp.Session, doc lsp.Document) (err error) {
 		if err = subject.In(doc); err == nil {
 			found, err = session.Calls(ctx, lsp.Callees, doc, subject.Offset)
 		}
@@ -70,13 +56,13 @@ func Callees(ctx context.Context, w *workspace.Workspace, subject symbols.Subjec
 	return calls(ctx, w, "callee", subject, found, gaps, page), err
 }
 
-func calls(ctx context.Context, w *workspace.Workspace, noun string, subject symbols.Subject, found []lsp.Call, gaps model.Gaps, page Page) Calls {
+func calls(ctx context.Context, w *session.Workspace, noun string, subject analysis.Subject, found []lsp.Call, gaps model.Gaps, page Page) Calls {
 	// The project's own functions come before those of its dependencies.
 	slices.SortStableFunc(found, func(a, b lsp.Call) int { return a.Other.Compare(b.Other.Location) })
 	var own, others []Call
 	for i, call := range found {
 		group := &others
-		if w.Root.Owns(call.Other.Path) {
+		if w.View.Owns(call.Other.Path) {
 			group = &own
 		}
 		if i == 0 || call.Other.Compare(found[i-1].Other.Location) != 0 {
@@ -87,8 +73,8 @@ func calls(ctx context.Context, w *workspace.Workspace, noun string, subject sym
 	}
 	list := newList(noun, &subject, append(own, others...), gaps, page)
 	for i, call := range list.Items {
-		if w.Root.Owns(call.Path) {
-			outline, _ := symbols.OutlineOf(ctx, w, call.Path) // the call is right without it
+		if w.View.Owns(call.Path) {
+			outline, _ := w.Analysis.OutlineOf(ctx, call.Path) // the call is right without it
 			list.Items[i].Within = outline.Enclosing(call.Start())
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"codeintel/core/analysis"
 	"codeintel/core/present"
-	"codeintel/core/symbols"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 	"codeintel/lsp"
@@ -16,7 +16,7 @@ import (
 
 // Description is the server's hover text.
 type Description struct {
-	Resolved symbols.Subject `json:"resolved"`
+	Resolved analysis.Subject `json:"resolved"`
 	// Result is null if the server has nothing to say.
 	Result   *Markup       `json:"result"`
 	Encoding text.Encoding `json:"encoding"`
@@ -39,9 +39,9 @@ func (d Description) Text() string {
 }
 
 // Hover describes the subject: its type and documentation.
-func Hover(ctx context.Context, w *workspace.Workspace, subject symbols.Subject) (Description, error) {
+func Hover(ctx context.Context, w *session.Workspace, subject analysis.Subject) (Description, error) {
 	description := Description{Resolved: subject, Encoding: text.UTF16}
-	_, err := w.Ask(ctx, subject.Path, lsp.Hover, func(session *lsp.Session, doc lsp.Document) error {
+	_, err := w.Servers.Ask(ctx, subject.Path, lsp.Hover, func(session *lsp.Session, doc lsp.Document) error {
 		if err := subject.In(doc); err != nil {
 			return err
 		}
@@ -77,8 +77,8 @@ func (b Body) Text() string {
 }
 
 // Source returns the whole lines of the subject's declaration.
-func Source(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Body, error) {
-	symbol, outline, err := symbols.Declaration(ctx, w, subject)
+func Source(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Body, error) {
+	symbol, outline, err := w.Analysis.Declaration(ctx, subject)
 	if err != nil {
 		return Body{}, err
 	}
@@ -87,7 +87,7 @@ func Source(ctx context.Context, w *workspace.Workspace, subject symbols.Subject
 	if symbol.Extent.End.Column == 1 && last > first {
 		last--
 	}
-	if symbols.IsValue(symbol) {
+	if analysis.IsValue(symbol) {
 		last = closingLine(outline.Text, first, last)
 	}
 	page.Limit = cmp.Or(page.Limit, sourceLines)
@@ -154,15 +154,15 @@ func drawTree(lines *present.Lines, level []model.Symbol, indent string) {
 }
 
 // Outline lists a file's symbols as a tree, without the local variables of functions.
-func Outline(ctx context.Context, w *workspace.Workspace, name string, page Page) (Symbols, error) {
+func Outline(ctx context.Context, w *session.Workspace, name string, page Page) (Symbols, error) {
 	if name == "" {
 		return Symbols{}, errNoPath
 	}
-	path, _, err := symbols.Scope(ctx, w, name)
+	path, _, err := w.Scope(ctx, name)
 	if err != nil {
 		return Symbols{}, err
 	}
-	outline, err := symbols.OutlineOf(ctx, w, path)
+	outline, err := w.Analysis.OutlineOf(ctx, path)
 	return Symbols{newList("top-level symbol", nil, withoutLocals(outline.Symbols, false), nil, page), w.Root.Rel(path)}, err
 }
 
@@ -171,8 +171,8 @@ var errNoPath = model.Problemf(model.InvalidArgument, "this action needs path; n
 func withoutLocals(level []model.Symbol, inFunction bool) []model.Symbol {
 	var kept []model.Symbol
 	for _, symbol := range level {
-		if !inFunction || !symbols.IsValue(symbol) && !strings.HasSuffix(symbol.Name, " callback") {
-			symbol.Children = withoutLocals(symbol.Children, symbols.IsCallable(symbol))
+		if !inFunction || !analysis.IsValue(symbol) && !strings.HasSuffix(symbol.Name, " callback") {
+			symbol.Children = withoutLocals(symbol.Children, analysis.IsCallable(symbol))
 			kept = append(kept, symbol)
 		}
 	}

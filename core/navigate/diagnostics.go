@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"codeintel/core/analysis"
 	"codeintel/core/present"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
@@ -30,11 +31,11 @@ func Paged(report model.Report, page Page) FileReport {
 }
 
 // CheckFile waits for the verdict on a file, and asks again if the file changes meanwhile.
-func CheckFile(ctx context.Context, w *workspace.Workspace, path string) workspace.Checked {
+func CheckFile(ctx context.Context, w *session.Workspace, path string) servers.Checked {
 	const attempts = 3
-	checked := w.Check(ctx, path, workspace.Urgent)
+	checked := w.Servers.Check(ctx, path, servers.Urgent)
 	for i := 1; i < attempts && checked.Status == model.Outdated && ctx.Err() == nil; i++ {
-		checked = w.Check(ctx, path, workspace.Urgent)
+		checked = w.Servers.Check(ctx, path, servers.Urgent)
 	}
 	return checked
 }
@@ -84,49 +85,50 @@ func (r FolderReport) Text() string {
 
 // CheckFolder checks files one at a time in the trial lane. If time runs out it says
 // how far it came, and the next call goes on from there.
-func CheckFolder(ctx context.Context, w *workspace.Workspace, dir string, page Page) (FolderReport, error) {
-	seq, err := w.Sync(ctx)
+func CheckFolder(ctx context.Context, w *session.Workspace, dir string, page Page) (FolderReport, error) {
+	seq, err := w.View.Sync(ctx)
 	if err != nil {
 		return FolderReport{}, err
 	}
-	files := w.Sources(dir)
-	folder := FolderReport{Status: model.Current, Path: dir, File: w.Root.Rel(dir), Reports: []model.Report{}}
+	sources := w.Servers.Sources(dir)
+	files := sources.Items
+	folder := FolderReport{Path: dir, File: w.Root.Rel(dir), Reports: []model.Report{}}
 	var found []model.Report
-	var gaps model.Gaps
-	weaken := func(status model.Status, kind model.GapKind, reason string) {
-		folder.Status = model.Weakest(folder.Status, status)
-		gaps.Add(model.Gap{Kind: kind, Reason: reason})
-	}
-	unchecked := map[string][]string{} // files by reason
-	for i, path := range files {
-		checked := w.CheckAt(ctx, seq, path, workspace.Bulk)
+	var verdicts []servers.Checked
+	for _, path := range files {
+		checked := w.Servers.CheckAt(ctx, seq, path, servers.Bulk)
 		if ctx.Err() != nil {
-			weaken(model.Pending, model.GapTime, fmt.Sprintf("%d of %d files are not checked yet; ask again to go on", len(files)-i, len(files)))
 			break
 		}
-		switch {
-		case checked.Code == workspace.NotChecked, checked.Stray:
+		verdicts = append(verdicts, servers.Checked{Report: checked.Report})
+		if checked.Code == servers.NotChecked || checked.Stray {
 			folder.Excluded++
 			continue
-		case checked.Status == model.Current:
+		}
+		if checked.Status == model.Current {
 			folder.Checked++
-		default:
-			folder.Status = model.Weakest(folder.Status, checked.Status)
-			unchecked[checked.Reason] = append(unchecked[checked.Reason], checked.File)
 		}
 		folder.add(&found, checked.Report)
 	}
-	for _, gap := range uncheckedGaps(unchecked) {
-		gaps.Add(gap)
+	var gaps model.Gaps
+	folder.Status, gaps = analysis.Unchecked(verdicts)
+	weaken := func(status model.Status, more ...model.Gap) {
+		if len(more) > 0 {
+			folder.Status = model.Weakest(folder.Status, status)
+			gaps.Add(more...)
+		}
 	}
-	for _, unreadable := range w.Watcher.Unreadable(dir) {
-		weaken(model.Unavailable, model.GapUnreadable, w.Root.Rel(unreadable)+" cannot be listed; check its permissions")
+	if left := len(files) - len(verdicts); left > 0 {
+		reason := fmt.Sprintf("%d of %d files are not checked yet; ask again to go on", left, len(files))
+		weaken(model.Pending, model.Gap{Kind: model.GapTime, Reason: reason})
 	}
-	if _, err := w.Sync(w.Life()); err != nil || w.SourcesChanged(seq) {
-		weaken(model.Outdated, model.GapChanged, "source files changed during the check; ask again")
+	weaken(model.Unavailable, sources.Gaps...)
+	gaps.Add(w.Servers.UnreadGaps(sources.Unread)...)
+	if _, err := w.View.Sync(w.Life()); err != nil || w.Servers.SourcesChanged(seq) {
+		weaken(model.Outdated, model.Gap{Kind: model.GapChanged, Reason: "source files changed during the check; ask again"})
 	}
 	if folder.Checked == 0 && len(gaps) == 0 {
-		return FolderReport{}, model.Problemf(workspace.NotChecked,
+		return FolderReport{}, model.Problemf(servers.NotChecked,
 			"nothing in %s was checked: it has %s, and the project's settings leave out %d; name another folder",
 			folder.File, present.Count(len(files), "source file"), folder.Excluded)
 	}
@@ -144,19 +146,6 @@ func (r *FolderReport) add(found *[]model.Report, report model.Report) {
 	if report.Notes = nil; len(report.Diagnostics) > 0 {
 		*found = append(*found, report)
 	}
-}
-
-func uncheckedGaps(byReason map[string][]string) model.Gaps {
-	var gaps model.Gaps
-	for reason, files := range byReason {
-		which := files[0] + " has"
-		if len(files) > 1 {
-			which = fmt.Sprintf("%s and %d more have", files[0], len(files)-1)
-		}
-		gaps = append(gaps, model.Gap{Kind: model.GapUnchecked, Reason: which + " no verdict: " + reason})
-	}
-	slices.SortFunc(gaps, func(a, b model.Gap) int { return strings.Compare(a.Reason, b.Reason) })
-	return gaps
 }
 
 // paginate puts files with errors before those with only warnings.

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"codeintel/core/analysis"
 	"codeintel/core/present"
-	"codeintel/core/symbols"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 )
@@ -49,15 +49,15 @@ func (p Page) extent(total int, gaps model.Gaps) Extent {
 // List is a page of an answer.
 type List[T any] struct {
 	// Resolved is what the caller's name or position turned out to mean.
-	Resolved *symbols.Subject `json:"resolved,omitempty"`
-	Items    []T              `json:"items"`
+	Resolved *analysis.Subject `json:"resolved,omitempty"`
+	Items    []T               `json:"items"`
 	Extent
 	Encoding text.Encoding `json:"encoding"`
 
 	noun string
 }
 
-func newList[T any](noun string, subject *symbols.Subject, all []T, gaps model.Gaps, page Page) List[T] {
+func newList[T any](noun string, subject *analysis.Subject, all []T, gaps model.Gaps, page Page) List[T] {
 	from, to := page.bounds(len(all))
 	if subject != nil {
 		gaps.Add(subject.Gaps...)
@@ -78,7 +78,7 @@ func (l List[T]) heading() *present.Lines {
 	return lines
 }
 
-func describe(s symbols.Subject) string {
+func describe(s analysis.Subject) string {
 	place := fmt.Sprintf("%s:%d:%d", present.Name(s.Path), s.Line, s.Column)
 	if s.Name == "" {
 		return place + ", where no name stands"

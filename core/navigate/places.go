@@ -3,8 +3,8 @@ package navigate
 import (
 	"context"
 
-	"codeintel/core/symbols"
-	"codeintel/core/workspace"
+	"codeintel/core/analysis"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/lsp"
 )
@@ -20,9 +20,9 @@ func (p Places) Text() string {
 	return lines.String()
 }
 
-func places(ctx context.Context, w *workspace.Workspace, noun string, subject symbols.Subject, found []model.Location, gaps model.Gaps, page Page) Places {
+func places(ctx context.Context, w *session.Workspace, noun string, subject analysis.Subject, found []model.Location, gaps model.Gaps, page Page) Places {
 	list := newList(noun, &subject, found, gaps, page)
-	symbols.Annotate(ctx, w, list.Items)
+	w.Analysis.Annotate(ctx, list.Items)
 	return Places{list}
 }
 
@@ -30,8 +30,8 @@ func places(ctx context.Context, w *workspace.Workspace, noun string, subject sy
 var unresolved = model.Gap{Kind: model.GapUnresolved, Reason: "the server cannot tell what stands there; check the position, the imports and the diagnostics"}
 
 // Definition finds where the subject is declared.
-func Definition(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Places, error) {
-	found, gaps, err := symbols.Locate(ctx, w, subject, lsp.Definition)
+func Definition(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
+	found, gaps, err := w.Analysis.Locate(ctx, subject, lsp.Definition)
 	switch {
 	case len(found) == 0 && subject.Kind != "":
 		found = []model.Location{subject.Location} // some servers have nothing to say at a declaration
@@ -42,41 +42,25 @@ func Definition(ctx context.Context, w *workspace.Workspace, subject symbols.Sub
 }
 
 // TypeDefinition finds where the subject's type is declared.
-func TypeDefinition(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Places, error) {
-	found, gaps, err := symbols.Locate(ctx, w, subject, lsp.TypeDefinition)
+func TypeDefinition(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
+	found, gaps, err := w.Analysis.Locate(ctx, subject, lsp.TypeDefinition)
 	return places(ctx, w, "type definition", subject, found, gaps, page), err
 }
 
 // References finds every use of the subject, and its declaration.
-func References(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Places, error) {
-	found, gaps, err := symbols.Find(ctx, w, subject, lsp.References)
-	if len(found) == 0 {
-		gaps = append(gaps, unresolved)
-	} else if err == nil {
-		gaps, err = addUnseen(ctx, w, subject, found, gaps, blindSpots, untypedUses, foreignUses)
+func References(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
+	uses, err := w.Analysis.Uses(ctx, subject)
+	if len(uses.Items) == 0 {
+		uses.Gaps.Add(unresolved)
 	}
-	return places(ctx, w, "reference", subject, found, gaps, page), err
-}
-
-// unseenUses looks in the text for uses that a server leaves out of those found without saying so.
-type unseenUses func(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location) (model.Gaps, error)
-
-func addUnseen(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, found []model.Location, gaps model.Gaps, searches ...unseenUses) (model.Gaps, error) {
-	for _, search := range searches {
-		unseen, err := search(ctx, w, subject, found)
-		if err != nil {
-			return gaps, err
-		}
-		gaps = append(gaps, unseen...)
-	}
-	return gaps, nil
+	return places(ctx, w, "reference", subject, uses.Items, uses.Gaps, page), err
 }
 
 // Implementations finds what implements or overrides the subject.
-func Implementations(ctx context.Context, w *workspace.Workspace, subject symbols.Subject, page Page) (Places, error) {
-	found, gaps, err := symbols.Find(ctx, w, subject, lsp.Implementation)
+func Implementations(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
+	found, err := w.Analysis.Find(ctx, subject, lsp.Implementation)
 	if model.Is(err, model.Unsupported) {
-		found, gaps, err = deriveImplementations(ctx, w, subject)
+		found.Items, found.Gaps, err = deriveImplementations(ctx, w, subject)
 	}
-	return places(ctx, w, "implementation", subject, found, gaps, page), err
+	return places(ctx, w, "implementation", subject, found.Items, found.Gaps, page), err
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/core/symbols"
-	"codeintel/core/workspace"
+	"codeintel/core/analysis"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 	"codeintel/lsp"
@@ -14,8 +14,8 @@ import (
 
 // deriveImplementations serves a server that cannot: a class's are the classes that
 // name it as a base, at any remove, and a member's are theirs of the same name.
-func deriveImplementations(ctx context.Context, w *workspace.Workspace, subject symbols.Subject) ([]model.Location, model.Gaps, error) {
-	declared, outline, err := symbols.Declaration(ctx, w, subject)
+func deriveImplementations(ctx context.Context, w *session.Workspace, subject analysis.Subject) ([]model.Location, model.Gaps, error) {
+	declared, outline, err := w.Analysis.Declaration(ctx, subject)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -58,18 +58,19 @@ func deriveImplementations(ctx context.Context, w *workspace.Workspace, subject 
 	return lsp.SortLocations(found), gaps, nil
 }
 
-func subclasses(ctx context.Context, w *workspace.Workspace, class model.Symbol) ([]model.Symbol, model.Gaps, error) {
-	subject, err := symbols.SubjectOf(class.Location)
+func subclasses(ctx context.Context, w *session.Workspace, class model.Symbol) ([]model.Symbol, model.Gaps, error) {
+	subject, err := w.Analysis.SubjectOf(class.Location)
 	if err != nil {
 		return nil, nil, err
 	}
-	uses, gaps, err := symbols.Find(ctx, w, subject, lsp.References)
+	uses, err := w.Analysis.Find(ctx, subject, lsp.References)
 	if err != nil {
 		return nil, nil, err
 	}
 	var children []model.Symbol
-	for _, use := range uses {
-		outline, err := symbols.OutlineOf(ctx, w, use.Path)
+	gaps := uses.Gaps
+	for _, use := range uses.Items {
+		outline, err := w.Analysis.OutlineOf(ctx, use.Path)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -86,7 +87,7 @@ func subclasses(ctx context.Context, w *workspace.Workspace, class model.Symbol)
 }
 
 // aliasReason is "" for a re-export under the same name, which references follow.
-func aliasReason(w *workspace.Workspace, class model.Symbol, use model.Location) string {
+func aliasReason(w *session.Workspace, class model.Symbol, use model.Location) string {
 	if text.IndexWord(use.Text, class.Name+" as "+class.Name) >= 0 {
 		return ""
 	}

@@ -86,7 +86,7 @@ func (c *call) listActions(ctx context.Context) (Reply, error) {
 	reply := Actions{Actions: []Action{}}
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
-	_, err := c.w.Ask(ctx, c.Path, lsp.CodeActions, func(session *lsp.Session, doc lsp.Document) error {
+	_, err := c.w.Servers.Ask(ctx, c.Path, lsp.CodeActions, func(session *lsp.Session, doc lsp.Document) error {
 		found, err := actionsAt(ctx, session, doc, position, c.Column == 0 && c.Symbol == "")
 		if err != nil {
 			return err

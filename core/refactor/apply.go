@@ -9,10 +9,9 @@ import (
 	"codeintel/core/present"
 	"codeintel/core/refactor/names"
 	"codeintel/core/refactor/verify"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/edits"
 	"codeintel/internal/model"
-	"codeintel/internal/text"
 	"codeintel/lsp"
 )
 
@@ -47,7 +46,7 @@ func (a Applied) Text() string {
 }
 
 // JournalOf is the journal of a host's state folder.
-func JournalOf(h *workspace.Host) *edits.Journal {
+func JournalOf(h *session.Host) *edits.Journal {
 	if h.Faults.Files != nil {
 		return edits.NewJournal(h.Faults.Files, h.Dirs.Home)
 	}
@@ -55,7 +54,7 @@ func JournalOf(h *workspace.Host) *edits.Journal {
 }
 
 // Apply writes a proposal, or takes one back. When it returns, servers that are asked see the new text.
-func Apply(ctx context.Context, c *workspace.Context, args ApplyArgs) (Applied, error) {
+func Apply(ctx context.Context, c *session.Context, args ApplyArgs) (Applied, error) {
 	w, err := c.Workspace(ctx)
 	if err != nil {
 		return Applied{}, err
@@ -77,11 +76,11 @@ func Apply(ctx context.Context, c *workspace.Context, args ApplyArgs) (Applied, 
 	for _, change := range changes {
 		result.Paths = append(result.Paths, change.Path)
 	}
-	_, _ = w.Sync(w.Life(), result.Paths...) // the edit stands; if this fails, so will the next question
+	_, _ = w.View.Sync(w.Life(), result.Paths...) // the edit stands; if this fails, so will the next question
 	return result, nil
 }
 
-func apply(ctx context.Context, w *workspace.Workspace, label edits.Label, acceptRisks bool) (changes []model.Change, err error) {
+func apply(ctx context.Context, w *session.Workspace, label edits.Label, acceptRisks bool) (changes []model.Change, err error) {
 	store := deskOf(w.Context).proposals
 	stored, err := store.Claim(label.ID)
 	if err != nil {
@@ -130,9 +129,9 @@ func (p *proposal) objection() string {
 }
 
 // checkFiles names a changed file early; the journal compares again at the last moment.
-func (p *proposal) checkFiles(w *workspace.Workspace) error {
+func (p *proposal) checkFiles(w *session.Workspace) error {
 	for _, file := range p.Plan {
-		if now, _ := text.Read(file.Path); !now.Equal(file.Before) {
+		if now, _ := w.View.Latest(file.Path); !now.Equal(file.Before) {
 			return voided("%s changed after the preview", w.Root.Rel(file.Path))
 		}
 	}
@@ -145,14 +144,14 @@ func voided(format string, args ...any) error {
 
 // checkOrigin refuses a proposal whose server has restarted or has seen other versions
 // of its files, and one whose name has gained uses.
-func (p *proposal) checkOrigin(ctx context.Context, w *workspace.Workspace) error {
+func (p *proposal) checkOrigin(ctx context.Context, w *session.Workspace) error {
 	if p.route != nil && p.route.Status().Generation != p.generation {
 		return voided("server %s has stopped or restarted since the preview", p.route.Name)
 	}
-	if _, err := w.Sync(ctx); err != nil {
+	if _, err := w.View.Sync(ctx); err != nil {
 		return err
 	}
-	changes, _, known := w.Watcher.Since(p.seq)
+	changes, _, known := w.View.Since(p.seq)
 	if !known {
 		return voided("too much of the project has changed since the preview")
 	}
@@ -164,7 +163,7 @@ func (p *proposal) checkOrigin(ctx context.Context, w *workspace.Workspace) erro
 		if p.Occurrences == nil || names.LanguageOf(change.Path) != names.LanguageOf(p.Subject.Path) {
 			continue
 		}
-		if now, err := text.Read(change.Path); err == nil && len(names.Words(now.String(), p.Subject.Old)) > p.Occurrences[change.Path] {
+		if now, err := w.View.Text(change.Path); err == nil && len(names.Words(now.String(), p.Subject.Old)) > p.Occurrences[change.Path] {
 			return voided("%s has gained a use of %s since the preview", w.Root.Rel(change.Path), p.Subject.Old)
 		}
 	}

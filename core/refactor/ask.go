@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
 	"codeintel/lsp"
 )
 
@@ -27,7 +27,7 @@ func (c *call) askServer(ctx context.Context, feature lsp.Feature, title, name s
 		return c.adopt(session, steps, name)
 	}
 	aside := feature == lsp.Rename && c.searchesAside(ctx)
-	route, err := c.w.Ask(ctx, c.Path, feature, func(session *lsp.Session, doc lsp.Document) (err error) {
+	route, err := c.w.Servers.Ask(ctx, c.Path, feature, func(session *lsp.Session, doc lsp.Document) (err error) {
 		if aside {
 			worked.origin = origin{generation: session.Generation(), versions: session.Versions()}
 		} else {
@@ -53,8 +53,8 @@ func (c *call) askServer(ctx context.Context, feature lsp.Feature, title, name s
 // where it holds up no verdict and loads what verifying needs next. A server that builds
 // an index first is asked where it has one.
 func (c *call) searchesAside(ctx context.Context) bool {
-	routes, _ := c.w.Routes(ctx, c.Path) // Ask reports any problem
-	return c.w.Config.VerifyWaitMS > 0 && slices.ContainsFunc(routes, func(r *workspace.Route) bool { return r.Quirks().SearchesOpenFiles })
+	routes, _ := c.w.Servers.Routes(ctx, c.Path) // Ask reports any problem
+	return c.w.Config.VerifyWaitMS > 0 && slices.ContainsFunc(routes, func(r *servers.Route) bool { return r.Quirks().SearchesOpenFiles })
 }
 
 // keepVersionsOf forgets the documents that an edit does not change.

@@ -10,7 +10,6 @@ import (
 	"codeintel/core/refactor/names"
 	"codeintel/core/refactor/rewrite"
 	"codeintel/core/refactor/verify"
-	"codeintel/core/symbols"
 	"codeintel/internal/model"
 	"codeintel/lsp"
 )
@@ -48,7 +47,7 @@ func (c *call) declaration(ctx context.Context) (t target, err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
-	symbol, outline, err := symbols.Declaration(ctx, c.w, subject)
+	symbol, outline, err := c.w.Analysis.Declaration(ctx, subject)
 	if err != nil {
 		return t, err
 	}
@@ -81,7 +80,7 @@ func (c *call) editDeclaration(ctx context.Context) (edit, error) {
 	}
 	snippet := rewrite.NewSnippet(c.Text)
 	if t.file.Tree != nil {
-		if snippet.Tree, err = c.parsers().Tree(ctx, c.Path, snippet.Text); err != nil {
+		if snippet.Tree, err = c.w.Analysis.Parsers.Tree(ctx, c.Path, snippet.Text); err != nil {
 			return edit{}, err
 		}
 	}
@@ -100,17 +99,17 @@ func (c *call) safeDelete(ctx context.Context) (edit, error) {
 	if err != nil {
 		return edit{}, err
 	}
-	subject, err := symbols.SubjectOf(t.symbol.Location)
+	subject, err := c.w.Analysis.SubjectOf(t.symbol.Location)
 	if err != nil {
 		return edit{}, err
 	}
 	searching, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
-	uses, gaps, err := symbols.Find(searching, c.w, subject, lsp.References)
+	found, err := c.w.Analysis.Find(searching, subject, lsp.References)
 	if err != nil {
 		return edit{}, err
 	}
-	uses = slices.DeleteFunc(uses, func(use model.Location) bool {
+	uses := slices.DeleteFunc(found.Items, func(use model.Location) bool {
 		at, _ := t.file.Text.Offset(use.Start())
 		return use.Path == c.Path && t.Holds(at)
 	})
@@ -122,7 +121,7 @@ func (c *call) safeDelete(ctx context.Context) (edit, error) {
 		return edit{}, refusal
 	}
 	worked := edit{title: "Delete " + t.symbol.NamePath()}
-	for _, gap := range gaps {
+	for _, gap := range found.Gaps {
 		worked.notes = append(worked.notes, gap.Reason)
 	}
 	start, _ := t.file.Text.WordAt(subject.Offset)

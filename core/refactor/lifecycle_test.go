@@ -10,7 +10,8 @@ import (
 	"codeintel/core"
 	"codeintel/core/access"
 	"codeintel/core/refactor"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
@@ -28,7 +29,7 @@ func renaming(t *testing.T, config arguments) scripted {
 }
 
 type status struct {
-	Servers   []workspace.ServerStatus
+	Servers   []servers.ServerStatus
 	Proposals []refactor.Proposal
 	Recovery  []edits.Finding
 }
@@ -37,8 +38,8 @@ func (a agent) status() status {
 	return testbed.Decode[status](a, a.call("code_inspect", arguments{"action": "status"}))
 }
 
-func (a agent) as(host *workspace.Host, owner string) agent {
-	c, err := host.Open(workspace.Spec{Root: a.project.Dir, Owner: owner, Consent: []access.Kind{access.Semantic}})
+func (a agent) as(host *session.Host, owner string) agent {
+	c, err := host.Open(session.Spec{Root: a.project.Dir, Owner: owner, Consent: []access.Kind{access.Semantic}})
 	a.must(err)
 	return agent{a.T, a.project, &testbed.Agent{Context: c, T: a.T}}
 }
@@ -65,7 +66,7 @@ func TestProposalIsOwnedAndAppliesOnce(t *testing.T) {
 
 	// Undo survives a restart, and waits until later changes are gone.
 	s.project.Host.Close()
-	host, err := workspace.NewHost(s.project.Host.Env)
+	host, err := session.NewHost(s.project.Host.Env)
 	s.must(err)
 	defer host.Close()
 	core.Start(host)
@@ -97,9 +98,9 @@ func TestWhatVoidsAProposal(t *testing.T) {
 			check()
 			s.write("a.x", "old old\n")
 		}},
-		{"stopped or restarted", func() { s.c.Peek().StopServers() }},
+		{"stopped or restarted", func() { s.c.Peek().Servers.Stop() }},
 		{"stopped or restarted", func() {
-			s.c.Peek().StopServers()
+			s.c.Peek().Servers.Stop()
 			check()
 		}},
 	} {

@@ -11,12 +11,11 @@ import (
 
 	"codeintel/core/refactor/names"
 	"codeintel/core/refactor/rewrite"
-	"codeintel/core/refactor/verify"
-	"codeintel/core/symbols"
+	"codeintel/core/servers"
 	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/root"
-	"codeintel/internal/text"
 	"codeintel/lsp"
 )
 
@@ -32,7 +31,7 @@ func (c *call) moveFile(ctx context.Context) (worked edit, err error) {
 	to, _ := c.w.Root.Resolve(c.NewPath) // the draft has accepted it
 	notUpdated := ""
 	switch {
-	case !c.w.Serves(c.Path):
+	case !c.w.Servers.Serves(c.Path):
 		notUpdated = "no language server handles this kind of file"
 	case names.LanguageOf(c.Path) == names.Python:
 		notUpdated, err = c.followPythonMove(ctx, to)
@@ -42,7 +41,7 @@ func (c *call) moveFile(ctx context.Context) (worked edit, err error) {
 				notUpdated = "server " + session.Name() + " cannot update them"
 				return nil, nil
 			}
-			if err := c.cover(ctx, session, symbols.ModuleName(c.Path)); err != nil {
+			if err := c.cover(ctx, session, project.ModuleName(c.Path)); err != nil {
 				return nil, err
 			}
 			steps, err := session.WillMove(ctx, c.Path, to)
@@ -82,14 +81,15 @@ func (c *call) followPythonMove(ctx context.Context, to string) (notUpdated stri
 		}
 		return dir
 	}}
-	paths, _, err := c.w.Mentioning(ctx, c.w.Sources(c.w.Root.Checkout(c.Path)), word)
+	spelling, err := c.spelling(ctx, word)
 	if err != nil {
 		return "", err
 	}
-	paths = slices.DeleteFunc(paths, func(path string) bool { return path == c.Path || names.LanguageOf(path) != names.Python })
+	paths := slices.DeleteFunc(spelling.Items, func(path string) bool { return path == c.Path || names.LanguageOf(path) != names.Python })
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
-	err = c.project().Visit(ctx, nil, paths, func(path string, server verify.Server) error {
+	err = c.w.Servers.Try(ctx, nil, paths, func(server servers.Trial) error {
+		path := server.Path
 		file, err := c.parse(ctx, path)
 		if err != nil {
 			return err
@@ -110,7 +110,7 @@ func (c *call) followPythonMove(ctx context.Context, to string) (notUpdated stri
 	return "", c.draft.Edit(model.FileEdit{Path: c.Path, Digest: own.Text.Digest(), Edits: move.Own(own)})
 }
 
-func usesOfModule(ctx context.Context, server verify.Server, file *names.File, module string) ([]names.Use, error) {
+func usesOfModule(ctx context.Context, server servers.Trial, file *names.File, module string) ([]names.Use, error) {
 	var uses []names.Use
 	for _, use := range file.Uses(rewrite.ModuleName(module)) {
 		if !use.Role.IsCode() {
@@ -120,7 +120,7 @@ func usesOfModule(ctx context.Context, server verify.Server, file *names.File, m
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(sites, verify.Site{Path: module}) {
+		if slices.Contains(sites, servers.Place{Path: module}) {
 			uses = append(uses, use)
 		}
 	}
@@ -157,13 +157,13 @@ func (c *call) createPackages(to string) (created []string, err error) {
 
 // parse reads a file, with its tree if its language has one.
 func (c *call) parse(ctx context.Context, path string) (*names.File, error) {
-	content, err := text.Read(path)
+	content, err := c.w.View.Text(path)
 	if err != nil {
 		return nil, err
 	}
 	file := &names.File{Path: path, Text: content}
 	if names.LanguageOf(path) != names.Other {
-		file.Tree, err = c.parsers().Tree(ctx, path, content.String())
+		file.Tree, err = c.w.Analysis.Parsers.Tree(ctx, path, content.String())
 	}
 	return file, err
 }

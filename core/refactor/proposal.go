@@ -3,12 +3,13 @@ package refactor
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"codeintel/core/refactor/verify"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -80,7 +81,7 @@ func describe(r root.Root, stored edits.Proposal[*proposal], start int, d detail
 		Verdict: p.Verdict, ID: stored.ID, Title: p.title, Status: stored.Status, NeedsAcceptance: p.needsAcceptance(),
 		FileCount: len(p.Plan), RiskCount: len(p.Risks), MentionCount: len(p.Mentions), Files: []File{},
 		Risks: page(p.Risks, start, d.risks), Mentions: page(p.Mentions, start, d.risks), Added: page(p.Added, 0, d.risks),
-		Checked: append([]string{}, p.Checked...), Gaps: p.Gaps, Notes: p.notes, Full: d == inFull,
+		Checked: append([]string{}, p.Checked...), Gaps: p.Gaps, Notes: slices.Concat(p.notes, slices.Compact(slices.Clone(p.Notes))), Full: d == inFull,
 	}
 	if stored.Status == edits.Proposed {
 		shown.ExpiresInSeconds = int(math.Ceil(time.Until(stored.Expires).Seconds()))
@@ -130,7 +131,7 @@ func (d Diff) Text() string {
 }
 
 // recall serves the actions "show" and "diff", which ask no server.
-func recall(c *workspace.Context, args ProposeArgs) (Reply, error) {
+func recall(c *session.Context, args ProposeArgs) (Reply, error) {
 	if args.ProposalID == "" || args.Start < 0 {
 		return nil, model.Problemf(model.InvalidArgument, "%s needs a proposal_id, and a start of 0 or more; give them", args.Action)
 	}

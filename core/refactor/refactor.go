@@ -5,17 +5,16 @@ package refactor
 
 import (
 	"context"
-	"os"
 	"strings"
 	"sync"
 	"time"
 
 	"codeintel/core/refactor/verify"
+	"codeintel/core/servers"
+	"codeintel/core/session"
 	"codeintel/core/symbols"
-	"codeintel/core/workspace"
 	"codeintel/edits"
 	"codeintel/internal/model"
-	"codeintel/internal/syntax"
 	"codeintel/internal/watch"
 )
 
@@ -49,7 +48,7 @@ type edit struct {
 
 // origin is the run of the server that an edit came from. The zero value is no server.
 type origin struct {
-	route      *workspace.Route
+	route      *servers.Route
 	generation int
 	versions   map[string]int // of the edited documents that it had open
 }
@@ -62,9 +61,9 @@ type desk struct {
 	offered *offer
 }
 
-func deskOf(c *workspace.Context) *desk {
+func deskOf(c *session.Context) *desk {
 	config := c.Config()
-	return workspace.Attach(c, func() *desk {
+	return session.Get(&c.Proposals, func() *desk {
 		return &desk{proposals: edits.NewStore[*proposal](time.Duration(config.ProposalSeconds)*time.Second, config.MaxProposals)}
 	})
 }
@@ -74,10 +73,9 @@ func (d *desk) Close() { d.proposals.Close() }
 // call is one use of code_propose.
 type call struct {
 	ProposeArgs
-	w          *workspace.Workspace
-	desk       *desk
-	draft      *edits.Draft
-	dependants Dependants
+	w     *session.Workspace
+	desk  *desk
+	draft *edits.Draft
 }
 
 var actions = map[string]func(*call, context.Context) (edit, error){
@@ -97,7 +95,7 @@ var actions = map[string]func(*call, context.Context) (edit, error){
 type Reply interface{ Text() string }
 
 // Propose previews an edit, or tells more of one.
-func Propose(ctx context.Context, c *workspace.Context, args ProposeArgs, dependants Dependants) (Reply, error) {
+func Propose(ctx context.Context, c *session.Context, args ProposeArgs) (Reply, error) {
 	if args.Action == "show" || args.Action == "diff" {
 		return recall(c, args)
 	}
@@ -110,15 +108,15 @@ func Propose(ctx context.Context, c *workspace.Context, args ProposeArgs, depend
 		if args.Path, err = c.Root.Resolve(args.Path); err != nil {
 			return nil, err
 		}
-		if info, err := os.Stat(args.Path); err != nil || !info.IsDir() {
+		if isFolder, _ := w.View.IsFolder(args.Path); !isFolder {
 			named = append(named, args.Path)
 		}
 	}
-	seq, err := w.Sync(ctx, named...)
+	seq, err := w.View.Sync(ctx, named...)
 	if err != nil {
 		return nil, err
 	}
-	this := &call{ProposeArgs: args, w: w, dependants: dependants, desk: deskOf(c), draft: edits.NewDraft(c.Root, w.Config.MaxEditFiles)}
+	this := &call{ProposeArgs: args, w: w, desk: deskOf(c), draft: edits.NewDraft(c.Root, w.Config.MaxEditFiles)}
 	if args.Action == "actions" {
 		return this.listActions(ctx)
 	}
@@ -160,15 +158,11 @@ func (c *call) verify(ctx context.Context, request verify.Request) (verify.Outco
 	}
 	checking, cancel := context.WithTimeout(ctx, time.Duration(c.w.Config.VerifyWaitMS)*time.Millisecond)
 	defer cancel()
-	outcome, err := verify.Verify(checking, c.project(), request)
+	outcome, err := verify.Verify(checking, c.w.Analysis, c.w.View.Checkout(c.Path), request)
 	if ctx.Err() != nil {
 		return outcome, ctx.Err()
 	}
 	return outcome, err
-}
-
-func (c *call) parsers() *syntax.Pool {
-	return workspace.Global(c.w.Context.Host, func() *syntax.Pool { return syntax.NewPool(0) })
 }
 
 func (c *call) require(name, value string) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/core/analysis"
 	"codeintel/core/refactor/names"
 	"codeintel/core/refactor/verify"
 	"codeintel/core/symbols"
@@ -15,7 +16,7 @@ import (
 )
 
 // subject resolves the call's target, and makes its file the call's.
-func (c *call) subject(ctx context.Context) (symbols.Subject, error) {
+func (c *call) subject(ctx context.Context) (analysis.Subject, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
 	subject, err := symbols.Resolve(ctx, c.w, c.Target)
@@ -61,7 +62,7 @@ func (c *call) rename(ctx context.Context) (edit, error) {
 	return c.renameAt(ctx, use, old)
 }
 
-func nameAt(file *names.File, subject symbols.Subject) (names.Use, error) {
+func nameAt(file *names.File, subject analysis.Subject) (names.Use, error) {
 	if !file.Text.Equal(subject.Source) {
 		return names.Use{}, model.Problemf(model.Stale, "%s changed during the call; ask again", file.Path)
 	}
@@ -88,10 +89,10 @@ func isImported(use names.Use) bool {
 }
 
 // declarationOf follows a use to the project's own declaration of that same name, if there is one.
-func (c *call) declarationOf(ctx context.Context, subject symbols.Subject, use names.Use) (names.Use, error) {
-	places, _, err := symbols.Locate(ctx, c.w, subject, lsp.Definition)
+func (c *call) declarationOf(ctx context.Context, subject analysis.Subject, use names.Use) (names.Use, error) {
+	places, _, err := c.w.Analysis.Locate(ctx, subject, lsp.Definition)
 	for _, place := range places {
-		declared, err := symbols.SubjectOf(place)
+		declared, err := c.w.Analysis.SubjectOf(place)
 		if err != nil || declared.Name != subject.Name || declared.Path == c.Path || !c.w.Root.Owns(declared.Path) || strings.HasSuffix(declared.Path, ".d.ts") {
 			continue
 		}
@@ -107,7 +108,7 @@ func (c *call) declarationOf(ctx context.Context, subject symbols.Subject, use n
 
 func (c *call) renameAt(ctx context.Context, use names.Use, old string) (edit, error) {
 	var notes []string
-	inCheckout := c.w.InCheckout(c.w.Root.Checkout(c.Path))
+	inCheckout := func(path string) bool { return c.w.View.Checkout(path) == c.w.View.Checkout(c.Path) }
 	title := fmt.Sprintf("Rename %s to %s", old, c.NewName)
 	worked, err := c.askServer(ctx, lsp.Rename, title, old, func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
 		if !doc.Text.Equal(use.File.Text) {
@@ -139,14 +140,13 @@ func (c *call) renameAt(ctx context.Context, use names.Use, old string) (edit, e
 
 // cover readies a session for a search that must reach each file with a word in it.
 func (c *call) cover(ctx context.Context, session *lsp.Session, word string) error {
-	routes, err := c.w.Routes(ctx, c.Path)
+	routes, err := c.w.Servers.Routes(ctx, c.Path)
 	if len(routes) == 0 {
 		return err
 	}
-	sources := slices.DeleteFunc(c.w.Sources(c.w.Root.Checkout(c.Path)), func(path string) bool { return !routes[0].Handles(path) })
-	files, _, err := c.w.Mentioning(ctx, sources, word)
+	files, err := c.spelling(ctx, word)
 	if err != nil {
 		return err
 	}
-	return symbols.Cover(ctx, routes[0], session, files)
+	return analysis.Cover(ctx, routes[0], session, files.Items)
 }

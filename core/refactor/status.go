@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/edits"
 )
 
@@ -20,9 +20,9 @@ func (l Listed) Text() string {
 }
 
 // Proposals lists a context's proposals, newest first, settled ones included.
-func Proposals(c *workspace.Context) []Listed {
+func Proposals(c *session.Context) []Listed {
 	var listed []Listed
-	if d, attached := workspace.Attached[*desk](c); attached {
+	if d, attached := session.Peek[*desk](&c.Proposals); attached {
 		for _, stored := range d.proposals.All() {
 			listed = append(listed, Listed{describe(c.Root, stored, 0, inPassing)})
 		}
@@ -39,7 +39,7 @@ func (j Journal) Text() string {
 }
 
 // Unresolved lists the journals of a context's root that no living process is working on.
-func Unresolved(c *workspace.Context) ([]Journal, error) {
+func Unresolved(c *session.Context) ([]Journal, error) {
 	findings, err := JournalOf(c.Host).List(c.Life())
 	var journals []Journal
 	for _, finding := range findings {

@@ -2,7 +2,6 @@ package refactor
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"codeintel/edits"
@@ -29,7 +28,7 @@ func (c *call) adopt(session *lsp.Session, steps []lsp.Step, name string) (origi
 			return from, fmt.Errorf("the edit is refused as a whole: %w", err)
 		}
 		file, known := files[step.Path]
-		if _, err := os.Lstat(step.Path); !known && err == nil {
+		if !known && c.w.View.Exists(step.Path) {
 			content, err := session.Text(step.Path)
 			if err != nil {
 				return from, fmt.Errorf("the edit is refused as a whole: %w", err)

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/core/workspace"
+	"codeintel/core/analysis"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 	"codeintel/lsp"
@@ -34,43 +35,43 @@ func (e *AmbiguousError) Error() string {
 
 func (e *AmbiguousError) Unwrap() error { return &model.Problem{Code: Ambiguous, Reason: e.Error()} }
 
-func inFolder(ctx context.Context, w *workspace.Workspace, dir string, n name) (Subject, error) {
+func inFolder(ctx context.Context, w *session.Workspace, dir string, n name) (analysis.Subject, error) {
 	found, gaps, err := declarations(ctx, w, dir, n)
 	if err != nil {
-		return Subject{}, err
+		return analysis.Subject{}, err
 	}
 	if len(found) == 0 {
-		return Subject{}, notFound(w, n, dir, w.Sources(dir), gaps)
+		return analysis.Subject{}, notFound(w, n, dir, w.Servers.Sources(dir).Items, gaps)
 	}
-	subject, err := only(n, found)
+	subject, err := only(w, n, found)
 	subject.Gaps = gaps
 	return subject, err
 }
 
-func only(n name, found []model.Symbol) (Subject, error) {
+func only(w *session.Workspace, n name, found []model.Symbol) (analysis.Subject, error) {
 	if len(found) == 1 {
-		return subjectOfSymbol(found[0])
+		return subjectOfSymbol(w, found[0])
 	}
 	shown := slices.Clone(found[:min(len(found), shownCandidates)])
 	for i := range shown {
 		shown[i].Children = nil
 	}
-	return Subject{}, &AmbiguousError{Name: n.spelt, Total: len(found), Candidates: shown}
+	return analysis.Subject{}, &AmbiguousError{Name: n.spelt, Total: len(found), Candidates: shown}
 }
 
 // inFile prefers what is on the given line, then a declaration, then a use.
-func inFile(ctx context.Context, w *workspace.Workspace, path string, n name, target Target) (Subject, error) {
-	outline, err := OutlineOf(ctx, w, path)
-	if model.Is(err, model.Unsupported) && w.Serves(path) {
-		outline.Text, err = text.Read(path)
+func inFile(ctx context.Context, w *session.Workspace, path string, n name, target Target) (analysis.Subject, error) {
+	outline, err := w.Analysis.OutlineOf(ctx, path)
+	if model.Is(err, model.Unsupported) && w.Servers.Serves(path) {
+		outline.Text, err = w.View.Text(path)
 	}
 	if err != nil {
-		return Subject{}, err
+		return analysis.Subject{}, err
 	}
 	declared := n.in(outline)
-	var uses []Subject
+	var uses []analysis.Subject
 	for at := range text.Occurrences(outline.Text.String(), n.last()) {
-		use := subjectAt(path, outline.Text, model.Offset(at))
+		use := analysis.SubjectAt(path, outline.Text, model.Offset(at))
 		if target.Line == 0 || use.Line == target.Line && (target.Column == 0 || use.Contains(model.Position{Line: use.Line, Column: target.Column})) {
 			uses = append(uses, use)
 		}
@@ -86,23 +87,23 @@ func inFile(ctx context.Context, w *workspace.Workspace, path string, n name, ta
 	}
 	switch {
 	case len(declared) > 0:
-		return only(n, distinct(ctx, w, declared))
+		return only(w, n, distinct(ctx, w, declared))
 	case len(uses) > 0:
 		return amongUses(ctx, w, n, outline, uses)
 	case target.Line > 0:
-		return Subject{}, model.Problemf(model.NotFound, "%q is not at line %d of %s; leave the line out, or correct it", n.spelt, target.Line, w.Root.Rel(path))
+		return analysis.Subject{}, model.Problemf(model.NotFound, "%q is not at line %d of %s; leave the line out, or correct it", n.spelt, target.Line, w.Root.Rel(path))
 	}
-	return Subject{}, notFound(w, n, path, []string{path}, nil)
+	return analysis.Subject{}, notFound(w, n, path, []string{path}, nil)
 }
 
 // amongUses settles which of a word's occurrences is meant: any, if all lead to one definition.
-func amongUses(ctx context.Context, w *workspace.Workspace, n name, outline Outline, uses []Subject) (Subject, error) {
+func amongUses(ctx context.Context, w *session.Workspace, n name, outline analysis.Outline, uses []analysis.Subject) (analysis.Subject, error) {
 	var meanings []model.Location
 	var found []model.Symbol
 	for _, use := range uses {
-		places, _, err := Locate(ctx, w, use, lsp.Definition)
+		places, _, err := w.Analysis.Locate(ctx, use, lsp.Definition)
 		if err != nil {
-			return Subject{}, err
+			return analysis.Subject{}, err
 		}
 		symbol, declares := outline.DeclaredAt(use.Start())
 		if declares = declares && symbol.Start() == use.Start(); declares && len(places) == 0 {
@@ -117,24 +118,24 @@ func amongUses(ctx context.Context, w *workspace.Workspace, n name, outline Outl
 		meanings, found = append(meanings, places[0]), append(found, symbol)
 	}
 	if len(found) == 0 {
-		return Subject{}, model.Problemf(model.NotFound, "%q stands in %s, but not as code that the server can resolve; check the name and the imports",
+		return analysis.Subject{}, model.Problemf(model.NotFound, "%q stands in %s, but not as code that the server can resolve; check the name and the imports",
 			n.spelt, w.Root.Rel(uses[0].Path))
 	}
-	return only(n, found)
+	return only(w, n, found)
 }
 
 // names reports whether the qualifiers of a name path fit the declaration at a place.
-func (n name) names(ctx context.Context, w *workspace.Workspace, place model.Location) bool {
+func (n name) names(ctx context.Context, w *session.Workspace, place model.Location) bool {
 	if len(n.parts) == 1 {
 		return true
 	}
-	outline, _ := OutlineOf(ctx, w, place.Path) // without one, nothing shows that they fit
+	outline, _ := w.Analysis.OutlineOf(ctx, place.Path) // without one, nothing shows that they fit
 	qualifier := n.parts[len(n.parts)-2]
 	return slices.ContainsFunc(n.in(outline), func(m match) bool { return m.Extent.Contains(place.Start()) }) ||
 		outline.Enclosing(place.Start()) == "" && text.IndexWord(place.Path, qualifier) >= 0 // module.function
 }
 
-func notFound(w *workspace.Workspace, n name, scope string, files []string, gaps model.Gaps) error {
+func notFound(w *session.Workspace, n name, scope string, files []string, gaps model.Gaps) error {
 	reason := fmt.Sprintf("no symbol %q is declared in %s", n.spelt, w.Root.Rel(scope))
 	if scope == w.Root.String() {
 		reason = fmt.Sprintf("no symbol %q is declared in the project", n.spelt)
@@ -145,7 +146,7 @@ func notFound(w *workspace.Workspace, n name, scope string, files []string, gaps
 	const sampled = 2000
 	near := text.Nearest(n.last(), func(yield func(string) bool) {
 		for _, path := range files[:min(len(files), sampled)] {
-			content, _ := text.ReadBytes(path, text.MaxFileBytes) // suggestions only
+			content, _ := w.View.Bytes(path, text.MaxFileBytes) // suggestions only
 			for word := range text.Words(string(content)) {
 				if !yield(word) {
 					return

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/core/analysis"
 	"codeintel/internal/model"
 )
 
@@ -55,12 +56,12 @@ type match struct {
 	local bool
 }
 
-func (n name) in(outline Outline) []match {
+func (n name) in(outline analysis.Outline) []match {
 	var found []match
 	for symbol, parents := range outline.All() {
 		if n.matches(symbol, parents) {
 			// The members of an object literal are no more public than locals.
-			local := slices.ContainsFunc(parents, IsCallable) || IsValue(symbol) && slices.ContainsFunc(parents, IsValue)
+			local := slices.ContainsFunc(parents, analysis.IsCallable) || analysis.IsValue(symbol) && slices.ContainsFunc(parents, analysis.IsValue)
 			found = append(found, match{symbol, local})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"codeintel/internal/catalog"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
 )
 
@@ -12,12 +13,12 @@ const usesLookedAt = 200
 
 // mayDeclare is false only if a file's text shows that each occurrence of a word is a
 // use, which spares the server the file's outline.
-func mayDeclare(path, word string) bool {
+func mayDeclare(view *project.View, path, word string) bool {
 	language, _ := catalog.ForFile(path)
 	if len(language.Uses) == 0 {
 		return true
 	}
-	content, err := text.Read(path)
+	content, err := view.Text(path)
 	if err != nil {
 		return true
 	}

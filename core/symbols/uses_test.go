@@ -4,11 +4,17 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"codeintel/internal/project"
+	"codeintel/internal/root"
+	"codeintel/internal/watch"
 )
 
 func TestOnlyCertainUsesSpareAnOutline(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
+	followed := project.Open(root.Root(dir), nil, watch.Options{Scan: true})
+	defer followed.Close()
 	for name, cases := range map[string]struct{ declarations, uses []string }{
 		"a.py": {
 			declarations: []string{
@@ -35,7 +41,7 @@ func TestOnlyCertainUsesSpareAnOutline(t *testing.T) {
 				if err := os.WriteFile(filepath.Join(dir, name), []byte("first\n"+source+"\n"), 0o600); err != nil {
 					t.Fatal(err)
 				}
-				if got := mayDeclare(filepath.Join(dir, name), "N"); got != want {
+				if got := mayDeclare(followed.View(), filepath.Join(dir, name), "N"); got != want {
 					t.Errorf("%s: mayDeclare(%q) = %v", name, source, got)
 				}
 			}

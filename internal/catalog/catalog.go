@@ -37,6 +37,18 @@ type Language struct {
 	WorkspaceMarkers map[string]string `yaml:"workspace_markers"`
 	// ProjectFiles are other names that the servers read, as shell patterns.
 	ProjectFiles []string `yaml:"project_files"`
+	// Imports names the other languages whose files this one's can use.
+	Imports []string `yaml:"imports"`
+	// FolderModules are the stems of the files that imports name by their folder; "*" is all.
+	FolderModules []string `yaml:"folder_modules"`
+	// ImportRoots: its environment says where absolute imports start, which the graph must know.
+	ImportRoots bool `yaml:"import_roots"`
+	// ReadsData says which files that are not source its checker reads.
+	ReadsData DataFiles `yaml:"reads_data"`
+	// Variables decide which runtime and dependencies a project is read with. ServerVariables
+	// are read by the server itself, so that another value needs another server.
+	Variables       []string `yaml:"variables"`
+	ServerVariables []string `yaml:"server_variables"`
 	// BlindSpot is code that the language's server leaves out of references without saying so.
 	BlindSpot BlindSpot `yaml:"blind_spot"`
 	// UsedFrom lists the files in other formats that can use the language's names.
@@ -47,6 +59,20 @@ type Language struct {
 	Environment string    `yaml:"environment"`
 	Servers     []Server  `yaml:"servers"`
 	Adapters    []Adapter `yaml:"adapters"`
+}
+
+// DataFiles describes the data that source files can import or embed.
+type DataFiles struct {
+	// Suffixes are the endings of its names; "" stands for any.
+	Suffixes []string `yaml:"suffixes"`
+	// Directive, if set, is spelt by each source file that embeds data from its folder or below.
+	// Without it, such a file spells the data's name.
+	Directive string `yaml:"directive"`
+}
+
+// Match reports whether a file can be such data.
+func (d DataFiles) Match(path string) bool {
+	return slices.ContainsFunc(d.Suffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) })
 }
 
 // BlindSpot holds two regular expressions: for a file that may have such code, and for a line of it.
@@ -60,13 +86,16 @@ type BlindSpot struct {
 // are regular expressions, and in those for a use NAME stands for the name.
 type Foreign struct {
 	// Files matches their paths from the root, and Declared, if set, the path of the declaration.
-	Files    string `yaml:"files"`
-	Declared string `yaml:"declared"`
+	Files    Pattern `yaml:"files"`
+	Declared Pattern `yaml:"declared"`
 	// TopLevel matches a line that may use a module's name, and Member one that may use a class's.
 	TopLevel string `yaml:"top_level"`
 	Member   string `yaml:"member"`
 	Title    string `yaml:"title"`
 }
+
+// Imports reports whether such files hold code that can import any module.
+func (f Foreign) Imports() bool { return f.TopLevel != "" && f.Declared == "" }
 
 // Languages returns the catalogue, in file order. Callers must not change it.
 var Languages = sync.OnceValue(func() []Language {

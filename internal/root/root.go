@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"codeintel/internal/model"
@@ -17,11 +16,6 @@ import (
 
 // Root is a folder's absolute path, links resolved.
 type Root string
-
-// Dependencies, caches and private state: never a caller's own source.
-var excludedFolders = []string{
-	".git", "node_modules", ".venv", "venv", "__pycache__", ".runtime", ".tox", ".mypy_cache",
-}
 
 // Open resolves dir, which must be an existing folder.
 func Open(dir string) (Root, error) {
@@ -100,22 +94,6 @@ func (r Root) Resolve(name string) (string, error) {
 	}
 	return path, nil
 }
-
-// ExcludedBy names the excluded folder, if any, between the root and path.
-func (r Root) ExcludedBy(path string) string {
-	for part := range strings.SplitSeq(r.Rel(path), "/") {
-		if ExcludedName(part) {
-			return part
-		}
-	}
-	return ""
-}
-
-// Owns reports whether a resolved path is one of the project's own.
-func (r Root) Owns(path string) bool { return r.Contains(path) && r.ExcludedBy(path) == "" }
-
-// ExcludedName reports whether a folder of this name holds no project source.
-func ExcludedName(name string) bool { return slices.Contains(excludedFolders, name) }
 
 // Nearest finds the closest folder from path up to top that holds one of names.
 func Nearest(path, top string, names ...string) (string, bool) {

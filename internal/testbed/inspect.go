@@ -12,7 +12,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/navigate"
-	"codeintel/core/workspace"
+	"codeintel/core/servers"
 	"codeintel/internal/model"
 )
 
@@ -62,9 +62,9 @@ func (a *Agent) WantReferences(target Object, want ...string) {
 }
 
 // Servers is the servers' part of status.
-func (a *Agent) Servers() []workspace.ServerStatus {
+func (a *Agent) Servers() []servers.ServerStatus {
 	a.T.Helper()
-	return Decode[struct{ Servers []workspace.ServerStatus }](a.T, a.Inspect("status", nil)).Servers
+	return Decode[struct{ Servers []servers.ServerStatus }](a.T, a.Inspect("status", nil)).Servers
 }
 
 // WantFailure fails unless a reply is unavailable with this code, and a reason that holds each of the words.

@@ -15,9 +15,10 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/access"
-	"codeintel/core/workspace"
+	"codeintel/core/session"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
+	_ "codeintel/lang/all" // the languages register themselves
 	"codeintel/toolchain"
 )
 
@@ -81,7 +82,7 @@ func Eventually(t testing.TB, what string, reached func() bool) {
 type Project struct {
 	T    testing.TB
 	Dir  string
-	Host *workspace.Host
+	Host *session.Host
 }
 
 // NewProject lays out a txtar archive in a temporary folder. The host closes with the test.
@@ -90,7 +91,7 @@ func NewProject(t testing.TB, archive string) *Project {
 	p := &Project{T: t, Dir: Dir(t)}
 	p.Lay(archive)
 	var err error
-	p.Host, err = workspace.NewHost(Env(t))
+	p.Host, err = session.NewHost(Env(t))
 	Must(t, err)
 	t.Cleanup(p.Host.Close)
 	return p
@@ -124,14 +125,14 @@ func (p *Project) Read(name string) string {
 
 // Agent is a context on a project.
 type Agent struct {
-	*workspace.Context
+	*session.Context
 	T testing.TB
 }
 
 // Open makes a context that has the semantic, debug and evaluate grants, and is patient.
 func (p *Project) Open(config Object) *Agent {
 	p.T.Helper()
-	c, err := p.Host.Open(workspace.Spec{
+	c, err := p.Host.Open(session.Spec{
 		Root: p.Dir, Owner: p.T.Name(), Config: config,
 		Consent:  []access.Kind{access.Semantic, access.Debug, access.Evaluate},
 		Defaults: Object{"request_seconds": int(Patience.Seconds())},

@@ -22,12 +22,6 @@ const MaxFiles = 1_000_000
 // coarseClock is the worst timestamp resolution that we expect of a file system.
 const coarseClock = 2 * time.Second
 
-// Folders that hold no project source whatever is in them.
-var prunedNames = []string{".git", ".hg", ".svn", "node_modules", "__pycache__", ".runtime", ".tox", ".mypy_cache"}
-
-// Entries that mark their folder as an environment or a cache. They are themselves reported.
-var pruningMarkers = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
-
 // stamp is a file's metadata. The zero value stands for no regular file.
 type stamp struct {
 	size, modified, changed int64
@@ -133,7 +127,7 @@ func (t *tree) examine(paths []string) {
 			if t.folders[path] != nil {
 				t.scan(path, 0)
 			}
-		case slices.Contains(pruningMarkers, name):
+		case root.IsMarker(name):
 			t.scan(dir, parent.device)
 		case !parent.pruned:
 			t.visit(parent, dir, name, true)
@@ -162,7 +156,7 @@ func (t *tree) scan(dir string, parentDevice uint64) {
 	t.watch(dir, current.device != parentDevice)              // before listing, so that nothing falls between
 	names, err := listNames(dir)
 	current.unreadable = err != nil && !errors.Is(err, fs.ErrNotExist)
-	markers := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(pruningMarkers, name) })
+	markers := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !root.IsMarker(name) })
 	if current.pruned = len(markers) > 0 && dir != t.root.String(); current.pruned {
 		names = slices.DeleteFunc(markers, func(name string) bool { return name == "conda-meta" })
 	}
@@ -196,7 +190,7 @@ func listNames(dir string) ([]string, error) {
 
 // visit compares one entry with the disk. A reported file has changed even if its metadata has not.
 func (t *tree) visit(parent *folder, dir, name string, reported bool) {
-	if slices.Contains(prunedNames, name) && name != ".git" {
+	if root.IsReserved(name) && name != ".git" {
 		return
 	}
 	path := filepath.Join(dir, name)
@@ -286,7 +280,7 @@ func (t *tree) covers(path string) bool {
 		if known := t.folders[dir]; known != nil {
 			return !known.pruned
 		}
-		if slices.Contains(prunedNames, filepath.Base(dir)) || slices.Contains(t.skip, dir) || dir == "/" {
+		if root.IsReserved(filepath.Base(dir)) || slices.Contains(t.skip, dir) || dir == "/" {
 			break
 		}
 	}

@@ -2,6 +2,7 @@ name: astro
 title: Astro
 extensions: {.astro: astro}
 root_markers: [package.json]
+imports: [typescript]
 servers:
   - name: astro
     title: Astro language server

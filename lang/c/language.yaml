@@ -6,6 +6,8 @@ grammars:
   # A header may be C++, whose grammar reads C's declarations too.
   - {name: cpp, extensions: [.h], queries: [cpp/cpp.scm, c/c.scm]}
 root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
+imports: [cpp]
+reads_data: {suffixes: [.inc, .def]}
 project_files: [.clangd]
 environment: clang
 prototypes: true

@@ -6,6 +6,9 @@ grammars:
   - {name: go.mod, manifests: [go.mod]}
   - {name: go.work, manifests: [go.work]}
 root_markers: [go.work, go.mod]
+folder_modules: ["*"]
+reads_data: {suffixes: [""], directive: "go:embed"}
+server_variables: [GOOS, GOARCH, GOFLAGS, GOWORK, CGO_ENABLED]
 workspace_markers: {go.work: use}
 project_files: [go.sum, modules.txt]
 environment: go

@@ -4,6 +4,8 @@ extensions: {.java: java}
 grammars:
   - {name: java, queries: [java/java.scm]}
 root_markers: [pom.xml, build.gradle, build.gradle.kts]
+imports: [kotlin]
+server_variables: [JAVA_HOME]
 project_files: [settings.gradle, settings.gradle.kts]
 environment: java
 blind_spot:

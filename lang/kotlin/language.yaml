@@ -4,6 +4,7 @@ extensions: {.kt: kotlin}
 grammars:
   - {name: kotlin, family: java, extensions: [.kt, .kts], queries: [kotlin/kotlin.scm]}
 root_markers: [settings.gradle, settings.gradle.kts, pom.xml]
+imports: [java]
 servers:
   - name: kotlin
     title: kotlin-language-server

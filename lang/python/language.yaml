@@ -5,6 +5,9 @@ grammars:
   - {name: python, extensions: [.py, .pyi, .pyw], queries: [python/python.scm]}
   - {name: pyproject.toml, manifests: [pyproject.toml]}
 root_markers: [pyrightconfig.json, pyproject.toml, setup.py, setup.cfg]
+folder_modules: [__init__]
+import_roots: true
+variables: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH, UV_PROJECT_ENVIRONMENT]
 project_files: ["requirements*.txt", pyvenv.cfg, "*.pth", py.typed, ty.toml, ruff.toml, .ruff.toml]
 environment: python
 used_from:

@@ -5,6 +5,8 @@ grammars:
   - {name: rust, queries: [rust/rust.scm]}
   - {name: Cargo.toml, manifests: [Cargo.toml]}
 root_markers: [Cargo.toml]
+folder_modules: [mod]
+server_variables: [RUSTFLAGS]
 workspace_markers: {Cargo.toml: "[workspace"}
 project_files: [Cargo.lock, rust-analyzer.toml, "rust-toolchain*", config.toml, config]
 environment: rust

@@ -2,6 +2,7 @@ name: scala
 title: Scala
 extensions: {.scala: scala}
 root_markers: [build.sbt, build.mill]
+imports: [java]
 servers:
   - name: scala
     title: Metals

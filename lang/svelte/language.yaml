@@ -4,6 +4,7 @@ extensions: {.svelte: svelte}
 grammars:
   - {name: svelte, family: typescript, scripts: {plain: typescript, jsx: tsx}}
 root_markers: [package.json]
+imports: [typescript]
 servers:
   - name: svelte
     title: Svelte language server

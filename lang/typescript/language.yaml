@@ -16,6 +16,8 @@ grammars:
   - {name: package.json, manifests: [package.json]}
   - {name: tsconfig.json, manifests: ["*tsconfig*.json", "jsconfig*.json"]}
 root_markers: [tsconfig.json, jsconfig.json, package.json]
+folder_modules: [index]
+reads_data: {suffixes: [.json]}
 project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]
 environment: node
 used_from:

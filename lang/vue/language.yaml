@@ -4,6 +4,7 @@ extensions: {.vue: vue}
 grammars:
   - {name: vue, family: typescript, scripts: {plain: typescript, jsx: tsx}}
 root_markers: [package.json]
+imports: [typescript]
 servers:
   - name: vue
     title: Vue language server

@@ -59,12 +59,12 @@ func (n *naming) changedMeanings(ctx context.Context) (changed []names.Use, now 
 			uses, sites = append(uses, use), append(sites, n.forward(use))
 		}
 	}
-	found, err := n.definitions(ctx, n.after(), sites)
+	found, err := n.definitions(ctx, changesOf(n.Plan).After(), sites)
 	now = map[Site][]Site{}
 	for i, use := range uses {
 		for _, site := range found[sites[i]] {
 			planned, _ := n.Plan.Find(site.Path)
-			now[siteOf(use)] = append(now[siteOf(use)], Site{site.Path, planned.Edits.Backward(site.At)})
+			now[siteOf(use)] = append(now[siteOf(use)], Site{Path: site.Path, At: planned.Edits.Backward(site.At)})
 		}
 		if !n.sameMeaning(use, now[siteOf(use)]) {
 			changed = append(changed, use)
@@ -76,7 +76,7 @@ func (n *naming) changedMeanings(ctx context.Context) (changed []names.Use, now 
 // forward is where a use's name, new or kept, lies after the plan.
 func (n *naming) forward(use names.Use) Site {
 	planned, _ := n.Plan.Find(use.File.Path)
-	site := Site{use.File.Path, planned.Edits.Forward(use.Start)}
+	site := Site{Path: use.File.Path, At: planned.Edits.Forward(use.Start)}
 	if edit, found := n.editAt(siteOf(use)); found {
 		if places := names.Words(edit.NewText, n.New); len(places) > 0 {
 			site.At += places[0]

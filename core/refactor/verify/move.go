@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"codeintel/core/refactor/names"
-	"codeintel/core/symbols"
 	"codeintel/edits"
+	"codeintel/internal/project"
 )
 
 // checkMove looks for text that still names a moved file, by path or as a module. It
@@ -19,7 +19,7 @@ func (r *run) checkMove(ctx context.Context) (related []string, err error) {
 		if moved.Path == moved.NewPath {
 			continue
 		}
-		stem := symbols.ModuleName(moved.Path)
+		stem := project.ModuleName(moved.Path)
 		files, err := r.scan(ctx, func(path, content string) bool { return path == moved.Path || strings.Contains(content, stem) })
 		if err != nil {
 			return nil, err
@@ -52,7 +52,7 @@ func (r *run) judgeModuleName(moved edits.File, use names.Use) {
 		return
 	}
 	before, after := use.Around()
-	lead, stem := pathBefore.FindString(before), symbols.ModuleName(moved.Path)
+	lead, stem := pathBefore.FindString(before), project.ModuleName(moved.Path)
 	old := strings.TrimSuffix(strings.TrimSuffix(moved.Path, filepath.Ext(moved.Path)), "/index")
 	var matches bool
 	switch {
@@ -62,7 +62,7 @@ func (r *run) judgeModuleName(moved edits.File, use names.Use) {
 		matches = filepath.Join(filepath.Dir(use.File.Path), lead, stem) == old ||
 			extension.MatchString(after) && filepath.Join(r.root.String(), lead, stem) == old
 	case strings.Contains(lead, "/") || lead == "" && extension.MatchString(after):
-		matches = strings.HasSuffix(old, "/"+strings.TrimLeft(lead, "@~/")+stem) && (stem != symbols.ModuleName(moved.NewPath) || lead != "")
+		matches = strings.HasSuffix(old, "/"+strings.TrimLeft(lead, "@~/")+stem) && (stem != project.ModuleName(moved.NewPath) || lead != "")
 	case names.LanguageOf(moved.Path) != names.Python:
 	case lead != "":
 		matches = strings.HasSuffix(old, "/"+strings.ReplaceAll(strings.TrimLeft(lead, "."), ".", "/")+stem)

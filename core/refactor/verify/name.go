@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"codeintel/core/refactor/names"
+	"codeintel/core/servers"
 	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 )
 
 // naming is the state of the checks on one renamed or deleted name.
@@ -29,7 +31,7 @@ type naming struct {
 	foreignBase string
 }
 
-func siteOf(use names.Use) Site { return Site{use.File.Path, use.Start} }
+func siteOf(use names.Use) Site { return Site{Path: use.File.Path, At: use.Start} }
 
 // checkName runs the checks of meaning and of unseen uses. It returns the files whose
 // diagnostics may change, and the changes that may affect their dependants' as well.
@@ -236,14 +238,14 @@ func (n *naming) resolve(ctx context.Context, uses []names.Use) error {
 }
 
 // definitions asks about sites of the overlaid texts.
-func (r *run) definitions(ctx context.Context, overlay Overlay, sites []Site) (map[Site][]Site, error) {
+func (r *run) definitions(ctx context.Context, overlay project.Overlay, sites []Site) (map[Site][]Site, error) {
 	byPath := map[string][]Site{}
 	for _, site := range sites {
 		byPath[site.Path] = append(byPath[site.Path], site)
 	}
 	found := map[Site][]Site{}
-	return found, r.project.Visit(ctx, overlay, slices.Sorted(maps.Keys(byPath)), func(path string, server Server) (err error) {
-		for _, site := range byPath[path] {
+	return found, r.analyzer.Servers.Try(ctx, overlay, slices.Sorted(maps.Keys(byPath)), func(server servers.Trial) (err error) {
+		for _, site := range byPath[server.Path] {
 			if found[site], err = server.Definitions(ctx, site.At); err != nil {
 				return err
 			}

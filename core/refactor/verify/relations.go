@@ -9,6 +9,7 @@ import (
 	"codeintel/core/refactor/names"
 	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
@@ -30,7 +31,7 @@ type family struct {
 // those that the new name would join.
 func (n *naming) checkRelations(ctx context.Context) error {
 	for _, use := range n.old {
-		if variable := use.Repeats(); variable != nil && n.touched(Site{use.File.Path, variable.Start}) && !n.touched(siteOf(use)) {
+		if variable := use.Repeats(); variable != nil && n.touched(Site{Path: use.File.Path, At: variable.Start}) && !n.touched(siteOf(use)) {
 			if err := n.add(use); err != nil {
 				return err
 			}
@@ -130,7 +131,7 @@ func (n *naming) relateParameters(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, f := range related(families, func(site Site) bool { return site == Site{first.File.Path, name.Start} }) {
+		for _, f := range related(families, func(site Site) bool { return site == Site{Path: first.File.Path, At: name.Start} }) {
 			for _, site := range f.members {
 				if use, ours := n.useAt(site); ours && n.root.Owns(site.Path) {
 					twins = append(twins, use)
@@ -142,7 +143,7 @@ func (n *naming) relateParameters(ctx context.Context) error {
 	}
 	for _, twin := range twins {
 		parameter := names.KeywordParameter(twin.Declaration().Definition, n.Old)
-		if parameter != nil && !n.touched(Site{twin.File.Path, parameter.Start}) {
+		if parameter != nil && !n.touched(Site{Path: twin.File.Path, At: parameter.Start}) {
 			use := twin.File.UseAt(parameter.Start, parameter.End)
 			if err := n.add(use); err != nil {
 				return err
@@ -167,7 +168,7 @@ func (n *naming) families(ctx context.Context, name, rival string, also func(*sy
 	}
 	var families []family
 	var questions []question
-	overlay, inserted := Overlay{}, map[string]edits.List{}
+	overlay, inserted := project.Overlay{}, map[string]edits.List{}
 	for _, file := range n.searched {
 		if file.Tree == nil || names.LanguageOf(file.Path) != n.language {
 			continue
@@ -187,7 +188,7 @@ func (n *naming) families(ctx context.Context, name, rival string, also func(*sy
 				}
 				q := question{family: len(families) - 1, base: base}
 				for _, place := range probe.Places {
-					q.sites = append(q.sites, Site{file.Path, probe.Start + shift + place})
+					q.sites = append(q.sites, Site{Path: file.Path, At: probe.Start + shift + place})
 				}
 				list, questions = append(list, probe.TextEdit), append(questions, q)
 				shift += model.Offset(len(probe.NewText))

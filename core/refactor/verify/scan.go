@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
 	"slices"
@@ -9,30 +8,26 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"codeintel/core/refactor/names"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
+	"codeintel/internal/safe"
 	"codeintel/internal/syntax"
-	"codeintel/internal/text"
 )
 
 const (
-	maxScannedBytes = 32 << 20
 	// maxParsedBytes bounds the memory of one search: a tree is some 30 times its text.
 	maxParsedBytes = 16 << 20
 	scanners       = 4
 )
 
-// Generated files repeat names that mean nothing there.
-var generatedSuffixes = []string{".lock", "-lock.json", "-lock.yaml", ".map", ".min.js", ".svg", ".po", ".pot"}
-
 // scan loads every file of the project that wanted accepts, and returns them by path.
 func (r *run) scan(ctx context.Context, wanted func(path, content string) bool) ([]*names.File, error) {
-	paths, err := r.project.Files(ctx)
-	if err != nil {
-		return nil, err
+	listed := r.analyzer.View.Files(r.checkout, func(path string) bool { return r.analyzer.View.Checkout(path) == r.checkout })
+	if len(listed.Gaps) > 0 {
+		return nil, model.Problemf(model.Unreadable, "%s", listed.Gaps[0].Reason)
 	}
+	paths := listed.Items
 	for _, file := range r.Plan { // the server may edit a file that git ignores
 		paths = append(paths, file.Path)
 	}
@@ -40,10 +35,9 @@ func (r *run) scan(ctx context.Context, wanted func(path, content string) bool) 
 	var mu sync.Mutex // guards r.files and found
 	var found []*names.File
 	var parsed atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(scanners)
+	group, ctx := safe.NewTasks(ctx, scanners)
 	for _, path := range slices.Compact(paths) {
-		if slices.ContainsFunc(generatedSuffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) }) {
+		if project.ClassOf(path) == project.Generated {
 			continue
 		}
 		group.Go(func() error {
@@ -69,7 +63,7 @@ func (r *run) scan(ctx context.Context, wanted func(path, content string) bool) 
 			return err
 		})
 	}
-	err = group.Wait()
+	err := group.Wait()
 	slices.SortFunc(found, func(a, b *names.File) int { return strings.Compare(a.Path, b.Path) })
 	return found, err
 }
@@ -80,27 +74,22 @@ func (r *run) read(path string) (*names.File, error) {
 		return &names.File{Path: path, Text: planned.Before}, nil
 	}
 	isSource := syntax.HasTree(path)
-	content, err := text.ReadBytes(path, maxScannedBytes)
+	scanned, err := r.analyzer.View.Scan(path)
 	if err != nil {
 		if isSource && !model.Is(err, model.NotFound) && !model.Is(err, model.NotRegularFile) {
 			return nil, err
 		}
 		return nil, nil
 	}
-	if decoded, err := text.Decode(path, content); err == nil {
-		return &names.File{Path: path, Text: decoded, Lossy: len(content) > text.MaxFileBytes}, nil
-	}
-	if !isSource && bytes.IndexByte(content, 0) >= 0 {
+	if !isSource && scanned.Binary {
 		return nil, nil
 	}
-	// Dropping NULs leaves the ASCII names of a UTF-16 file readable.
-	readable := strings.ToValidUTF8(strings.ReplaceAll(string(content), "\x00", ""), "?")
-	return &names.File{Path: path, Text: text.New(readable), Lossy: true}, nil
+	return &names.File{Path: path, Text: scanned.Text, Lossy: scanned.Lossy != nil}, nil
 }
 
 func (r *run) parse(ctx context.Context, file *names.File) (err error) {
 	if file.Tree == nil && !file.Lossy && syntax.HasTree(file.Path) {
-		file.Tree, err = r.project.Tree(ctx, file.Path, file.Text.String())
+		file.Tree, err = r.analyzer.Parsers.Tree(ctx, file.Path, file.Text.String())
 	}
 	return err
 }

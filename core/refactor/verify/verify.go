@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"slices"
 
+	"codeintel/core/analysis"
 	"codeintel/core/refactor/names"
+	"codeintel/core/servers"
 	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
-	"codeintel/internal/syntax"
-	"codeintel/internal/text"
 )
 
 // Verdict sums up the checks of a proposal.
@@ -35,35 +35,8 @@ const (
 	checkUnseen      = "unseen_uses"
 )
 
-// Overlay is trial text by path. A nil text is a file that is gone.
-type Overlay map[string]*text.Text
-
-// Server answers about one file, as an overlay leaves the project.
-type Server interface {
-	// Definitions finds where the name at an offset is declared.
-	Definitions(ctx context.Context, at model.Offset) ([]Site, error)
-	// Diagnostics fails unless its answer is tied to the text.
-	Diagnostics(ctx context.Context) ([]model.Diagnostic, error)
-}
-
-// Project is what verifying needs from a workspace.
-type Project interface {
-	Root() root.Root
-	// Files lists all of the project's files that git does not ignore.
-	Files(ctx context.Context) ([]string, error)
-	// Dependants lists the files whose diagnostics a plan can change, besides its own:
-	// those that spell a changed name, and the others.
-	Dependants(ctx context.Context, plan edits.Plan) (likely, others []string, err error)
-	// Visit calls visit for each path in turn, in the trial lane.
-	Visit(ctx context.Context, overlay Overlay, paths []string, visit func(path string, server Server) error) error
-	Tree(ctx context.Context, path, content string) (*syntax.Node, error)
-}
-
 // Site is the start of a name in a file.
-type Site struct {
-	Path string
-	At   model.Offset
-}
+type Site = servers.Place
 
 // Subject is the name that a plan renames, or with no New name deletes.
 type Subject struct {
@@ -91,6 +64,8 @@ type Outcome struct {
 	// Added are the places whose edits the checks supplied.
 	Added   []model.Location
 	Checked []string
+	// Notes are facts about the checks that do not weaken the verdict.
+	Notes []string
 	// Occurrences counts the old name in each file that was searched for it. It is nil
 	// if other files cannot have the name.
 	Occurrences map[string]int
@@ -103,15 +78,16 @@ type Outcome struct {
 type run struct {
 	Request
 	Outcome
-	project Project
-	root    root.Root
-	files   map[string]*names.File // as they are now; nil for one that is not text
+	analyzer *analysis.Analyzer
+	checkout string
+	root     root.Root
+	files    map[string]*names.File // as they are now; nil for one that is not text
 }
 
 // Verify checks an edit. It fails only if the edit itself is not valid; a check that
 // fails or runs out of time becomes a gap.
-func Verify(ctx context.Context, project Project, request Request) (Outcome, error) {
-	r := &run{Request: request, project: project, root: project.Root(), files: map[string]*names.File{}}
+func Verify(ctx context.Context, analyzer *analysis.Analyzer, checkout string, request Request) (Outcome, error) {
+	r := &run{Request: request, analyzer: analyzer, checkout: checkout, root: analyzer.Root, files: map[string]*names.File{}}
 	var err error
 	if r.Plan, err = request.Draft.Plan(); err != nil {
 		return Outcome{}, err
@@ -126,7 +102,7 @@ func Verify(ctx context.Context, project Project, request Request) (Outcome, err
 	}
 	if r.Subject != nil {
 		related, exposed = r.checkName(ctx)
-	} else if slices.ContainsFunc(r.Plan, func(f edits.File) bool { return f.Path != f.NewPath }) {
+	} else if r.movesFiles() {
 		related, err = r.checkMove(ctx)
 		r.record(checkUnseen, err)
 	}
@@ -183,7 +159,7 @@ func (r *run) conclude() {
 	switch {
 	case len(r.Risks) > 0 && r.Risks[0].Kind.Breaks():
 		r.Verdict = Breaks
-	case len(r.Gaps) > 0:
+	case !model.Conclude(model.Current, r.Gaps).Complete:
 		r.Verdict = Unchecked
 	case len(r.Risks) > 0:
 		r.Verdict = Review
@@ -192,16 +168,8 @@ func (r *run) conclude() {
 	}
 }
 
-// after is the project as the plan leaves it.
-func (r *run) after() Overlay {
-	overlay := Overlay{}
-	for _, file := range r.Plan {
-		overlay[file.Path] = nil
-	}
-	for _, file := range r.Plan {
-		overlay[file.NewPath] = file.After
-	}
-	return overlay
+func (r *run) movesFiles() bool {
+	return slices.ContainsFunc(r.Plan, func(f edits.File) bool { return f.Path != f.NewPath })
 }
 
 // editAt is the planned edit that replaces the byte at a site.
@@ -222,7 +190,7 @@ func (r *run) touched(site Site) bool {
 
 // place names a site for a reader.
 func (r *run) place(site Site) string {
-	content, err := text.Read(site.Path)
+	content, err := r.analyzer.View.Text(site.Path)
 	if err != nil {
 		return r.root.Rel(site.Path)
 	}

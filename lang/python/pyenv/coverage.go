@@ -74,7 +74,7 @@ func walkFolder(dir string, top bool, visit func(path string)) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch suffix := filepath.Ext(path); {
-		case entry.IsDir() && !root.ExcludedName(entry.Name()):
+		case entry.IsDir() && !root.IsReserved(entry.Name()):
 			walkFolder(path, false, visit)
 		case entry.Type().IsRegular() && (suffix == ".py" || suffix == ".pyi"):
 			visit(path)

@@ -1,0 +1,245 @@
+package analysis
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"codeintel/core/servers"
+	"codeintel/index"
+	"codeintel/index/graph"
+	"codeintel/internal/model"
+	"codeintel/internal/project"
+	"codeintel/internal/root"
+	"codeintel/internal/syntax"
+)
+
+// indexWait is how long an index that is being built is waited for. The answer is right without it.
+const indexWait = 15 * time.Second
+
+// Reach is what some changes may affect. Its items are the other files whose findings can
+// differ, likeliest first. Source that no server reads, and that they may affect, is a gap.
+type Reach struct {
+	model.Found[string]
+	// Likely counts the first items, which spell a changed name.
+	Likely int
+	// Names are those of the declarations that changed.
+	Names []string
+	// Contained: the changes cannot alter what is found in any other file.
+	Contained bool
+}
+
+// Dependants accounts for every source file that could use a changed one. Where the graph
+// speaks for a file, its imports settle it. Any other is a dependant if it spells a changed
+// name or an affected module, or if its language has no grammar to tell what changed.
+func (a *Analyzer) Dependants(ctx context.Context, changes Changes) Reach {
+	exposed := a.exposureOf(ctx, changes)
+	if len(exposed.paths) == 0 {
+		return Reach{Contained: true}
+	}
+	s := &dependantSearch{Analyzer: a, exposed: exposed, roleOf: a.Servers.Roles(), affected: map[string]bool{}}
+	s.listCandidates()
+	for _, path := range exposed.paths {
+		s.add(path)
+	}
+	if err := s.follow(ctx); err != nil {
+		s.gaps.Add(model.Gap{
+			Kind:   model.GapDependants,
+			Reason: "not all the files that depend on the change were found: " + model.AsProblem(err).Reason,
+		})
+	}
+	return s.result(changes)
+}
+
+type dependantSearch struct {
+	*Analyzer
+	exposed exposure
+	roleOf  func(string) servers.Role
+	// candidates are the files of the same checkouts that could use a changed one, sorted.
+	candidates []string
+	// affected holds the changed files and their dependants, and order lists them as they were found.
+	affected map[string]bool
+	order    []string
+	likely   map[string]bool
+	gaps     model.Gaps
+}
+
+func (s *dependantSearch) add(paths ...string) {
+	for _, path := range paths {
+		if !s.affected[path] {
+			s.affected[path] = true
+			s.order = append(s.order, path)
+		}
+	}
+}
+
+func (s *dependantSearch) listCandidates() {
+	users := newUsers(s.exposed.paths)
+	listed := map[string]bool{}
+	for _, changed := range s.exposed.paths {
+		checkout := s.View.Checkout(changed)
+		if listed[checkout] {
+			continue
+		}
+		listed[checkout] = true
+		files := s.View.Files(checkout, func(path string) bool {
+			isSource := s.roleOf(path) != servers.Aside && users.includes(path)
+			return s.View.Checkout(path) == checkout && (isSource || users.embeds(s.Root.Rel(path)))
+		})
+		s.candidates = append(s.candidates, files.Items...)
+		s.gaps.Add(files.Gaps...)
+	}
+	slices.Sort(s.candidates)
+}
+
+// follow takes turns between the graph and the plain search, since each can lead into the other's files.
+func (s *dependantSearch) follow(ctx context.Context) error {
+	s.likely = map[string]bool{}
+	if err := s.addUnimported(ctx); err != nil {
+		return err
+	}
+	waiting, cancel := context.WithTimeout(ctx, indexWait)
+	defer cancel()
+	snapshot, _ := s.Snapshot(waiting, index.Auto) // without one, the graph speaks for no file
+	silent := s.askGraph(ctx, snapshot)
+	if len(silent) == 0 {
+		return nil
+	}
+	if s.exposed.allNamed {
+		spelling, err := s.spelling(ctx, silent, slices.Concat(s.exposed.names, s.exposed.holders))
+		if err != nil {
+			return err
+		}
+		for _, path := range spelling {
+			s.likely[path] = true
+		}
+		s.add(spelling...)
+	}
+	for searched, traced := 0, 0; searched < len(s.order); {
+		if len(s.order) > traced {
+			s.askGraph(ctx, snapshot)
+		}
+		var modules []string
+		for _, path := range s.order[searched:] {
+			modules = append(modules, project.ModuleName(path))
+		}
+		searched, traced = len(s.order), len(s.order)
+		slices.Sort(modules)
+		spelling, err := s.spelling(ctx, silent, slices.Compact(modules))
+		if err != nil {
+			return err
+		}
+		s.add(spelling...)
+	}
+	return nil
+}
+
+// spelling lists those of the files, not affected yet, that spell one of the names.
+func (s *dependantSearch) spelling(ctx context.Context, files, names []string) ([]string, error) {
+	open := slices.DeleteFunc(slices.Clone(files), func(path string) bool { return s.affected[path] })
+	found, err := s.View.Spelling(ctx, model.Found[string]{Items: open}, names...)
+	s.gaps.Add(found.Gaps...)
+	return found.Items, err
+}
+
+// addUnimported adds the files that a change reaches without any import that the graph could see.
+func (s *dependantSearch) addUnimported(ctx context.Context) error {
+	for _, changed := range s.exposed.paths {
+		var err error
+		switch {
+		case project.Configures(changed):
+			s.add(governedBy(changed, s.candidates)...)
+		case s.roleOf(changed) == servers.Aside:
+			err = s.addReadersOf(ctx, changed)
+		case syntax.LanguageOf(changed) == "":
+			// Nothing tells what changed, nor how this language's files find each other.
+			users := newUsers([]string{changed})
+			all := slices.DeleteFunc(slices.Clone(s.candidates), func(path string) bool { return !users.includes(path) })
+			var first []string
+			first, err = s.spelling(ctx, all, []string{project.ModuleName(changed)})
+			s.add(slices.Concat(first, all)...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addReadersOf adds the source files that import or embed a data file.
+func (s *dependantSearch) addReadersOf(ctx context.Context, data string) error {
+	byName := map[string][]string{} // the files that would spell each
+	for _, path := range s.candidates {
+		switch reads := project.LanguageOf(path).ReadsData; {
+		case !reads.Match(data):
+		case reads.Directive == "":
+			byName[filepath.Base(data)] = append(byName[filepath.Base(data)], path)
+		case root.Under(filepath.Dir(path), data):
+			byName[reads.Directive] = append(byName[reads.Directive], path)
+		}
+	}
+	for name, files := range byName {
+		readers, err := s.spelling(ctx, files, []string{name})
+		if err != nil {
+			return err
+		}
+		s.add(readers...)
+	}
+	return nil
+}
+
+// askGraph adds the graph's dependants of all that is affected so far. It returns the candidates
+// for which the graph cannot speak: those that it lacks or could not parse, and those that no
+// server reads, whose templates it does not see either.
+func (s *dependantSearch) askGraph(ctx context.Context, snapshot *index.Snapshot) (silent []string) {
+	if snapshot == nil {
+		return s.candidates
+	}
+	var names, paths []string
+	if s.exposed.allNamed {
+		names = s.exposed.names
+	}
+	for _, path := range s.order {
+		paths = append(paths, s.Root.Rel(path))
+	}
+	err := s.ReadGraph(ctx, snapshot, func(g *graph.View) {
+		for _, dependant := range g.Dependants(paths, names) {
+			path := filepath.Join(s.Root.String(), dependant.Path)
+			s.likely[path] = s.likely[path] || dependant.Mentions > 0
+			s.add(path)
+		}
+		for _, path := range s.candidates {
+			if !g.Speaks(s.Root.Rel(path)) || s.roleOf(path) != servers.Read {
+				silent = append(silent, path)
+			}
+		}
+	})
+	if err != nil {
+		return s.candidates
+	}
+	return silent
+}
+
+func (s *dependantSearch) result(changes Changes) Reach {
+	reach := Reach{Names: s.exposed.names}
+	changed := changes.After()
+	var others, unread []string
+	for _, path := range s.order {
+		_, isCandidate := slices.BinarySearch(s.candidates, path)
+		_, isChanged := changed[path]
+		switch {
+		case !isCandidate || isChanged:
+		case s.roleOf(path) != servers.Read:
+			unread = append(unread, path)
+		case s.likely[path]:
+			reach.Items = append(reach.Items, path)
+		default:
+			others = append(others, path)
+		}
+	}
+	reach.Likely = len(reach.Items)
+	reach.Items = append(reach.Items, others...)
+	reach.Gaps.Add(slices.Concat(s.gaps, s.Servers.UnreadGaps(unread))...)
+	return reach
+}

@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"context"
+
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+	"codeintel/lsp"
+)
+
+// Subject is the place that a target turned out to mean.
+type Subject struct {
+	// Location covers the word there, which is Name; both are empty between words.
+	model.Location
+	Name string `json:"name" cut:"200"`
+	// Kind is set if the place is known to be a declaration.
+	Kind   string       `json:"kind,omitempty"`
+	Source *text.Text   `json:"-"`
+	Offset model.Offset `json:"-"`
+	// Gaps lists the files in which the name could not be looked for.
+	Gaps model.Gaps `json:"-"`
+}
+
+// NamePath is the subject's name under its enclosing
+func (s Subject) NamePath() string {
+	return model.Symbol{Name: s.Name, Location: s.Location}.NamePath()
+}
+
+// In confirms that the server holds the text in which the subject was found.
+func (s Subject) In(doc lsp.Document) error {
+	if doc.Text.Equal(s.Source) {
+		return nil
+	}
+	return model.Problemf(model.Stale, "%s changed during the call; ask again", s.Path)
+}
+
+func SubjectAt(path string, content *text.Text, at model.Offset) Subject {
+	start, end := content.WordAt(at)
+	return Subject{Location: content.Location(path, start, end), Name: content.Slice(start, end), Source: content, Offset: at}
+}
+
+// SubjectOf is the subject at the start of a place that a server named.
+func (a *Analyzer) SubjectOf(place model.Location) (Subject, error) {
+	content, err := a.View.Text(place.Path)
+	if err != nil {
+		return Subject{}, err
+	}
+	if content.Line(place.Line) != place.Text {
+		return Subject{}, model.Problemf(model.Stale, "%s changed during the call; ask again", place.Path)
+	}
+	at, err := content.Offset(place.Start())
+	return SubjectAt(place.Path, content, at), err
+}
+
+// Locate asks the subject's own server for a definition or a type definition.
+func (a *Analyzer) Locate(ctx context.Context, subject Subject, feature lsp.Feature) ([]model.Location, model.Gaps, error) {
+	var places []model.Location
+	var gaps model.Gaps
+	_, err := a.Servers.Ask(ctx, subject.Path, feature, func(session *lsp.Session, doc lsp.Document) (err error) {
+		if err = subject.In(doc); err == nil {
+			places, err = session.Locations(ctx, feature, doc, subject.Offset)
+		}
+		gaps = session.Gaps()
+		return err
+	})
+	return places, gaps, err
+}
+
+// Declaration finds the symbol that a subject declares or refers to, with its file's outline.
+func (a *Analyzer) Declaration(ctx context.Context, subject Subject) (model.Symbol, Outline, error) {
+	places := []model.Location{subject.Location}
+	if subject.Kind == "" {
+		defined, _, err := a.Locate(ctx, subject, lsp.Definition)
+		if err != nil {
+			return model.Symbol{}, Outline{}, err
+		}
+		places = append(defined, subject.Location)
+	}
+	for _, place := range places {
+		outline, err := a.OutlineOf(ctx, place.Path)
+		if err != nil {
+			return model.Symbol{}, Outline{}, err
+		}
+		if symbol, found := outline.DeclaredAt(place.Start()); found {
+			return symbol, outline, nil
+		}
+	}
+	return model.Symbol{}, Outline{}, model.Problemf(model.NotFound,
+		"no declaration is known for %s:%d:%d; name a symbol from action symbols", a.Root.Rel(subject.Path), subject.Line, subject.Column)
+}

@@ -1,0 +1,54 @@
+package verify
+
+import (
+	"maps"
+	"slices"
+
+	"codeintel/core/analysis"
+	"codeintel/core/servers"
+	"codeintel/internal/model"
+)
+
+// account makes a gap of each verdict that proves less than it seems to. It fails if a server did.
+func (c *diagnosticsCheck) account(verdicts []servers.Checked) error {
+	// The check of meaning has asked about each use of a renamed name, even where diagnostics are off.
+	covered := slices.Contains(c.Checked, checkMeaning)
+	checksOff := map[string][]string{} // files by reason
+	var missing []servers.Checked
+	for _, verdict := range verdicts {
+		_, planned := c.comparison.Changes.Find(verdict.Path)
+		switch {
+		case verdict.Status == model.Current:
+			for _, reason := range verdict.ChecksOff {
+				checksOff[reason] = append(checksOff[reason], verdict.File)
+			}
+		case hasFailed(verdict):
+			return model.Problemf(verdict.Code, "%s", verdict.Reason)
+		case covered:
+		case planned:
+			c.unchecked = model.Problemf(model.Unsupported,
+				"%s has no verdict that is tied to its text (%s: %s); check it after applying",
+				verdict.File, verdict.Status, verdict.Reason)
+		default:
+			missing = append(missing, verdict)
+		}
+	}
+	_, gaps := analysis.Unchecked(missing)
+	c.Gaps.Add(gaps...)
+	for _, reason := range slices.Sorted(maps.Keys(checksOff)) {
+		if covered {
+			c.Notes = append(c.Notes, reason)
+		} else {
+			c.Gaps.Add(model.GapAt(model.GapChecksOff, checksOff[reason], reason))
+		}
+	}
+	return nil
+}
+
+// hasFailed tells a check that began and did not finish from a file that cannot be checked.
+func hasFailed(verdict servers.Checked) bool {
+	return slices.Contains([]model.Code{
+		model.ServerFailed, model.Timeout, model.Cancelled, model.Busy, model.Internal,
+		model.ToolMissing, model.RuntimeMissing, model.NotGranted,
+	}, verdict.Code)
+}

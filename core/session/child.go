@@ -1,0 +1,15 @@
+package session
+
+import "codeintel/core/access"
+
+// Child opens a context on another root, with this one's owner, settings and
+// environment, that may read it and run language servers. The caller has
+// checked that this context's own grant covers that root, and closes the child.
+func (c *Context) Child(dir string) (*Context, error) {
+	spec := c.spec
+	spec.Root, spec.Reuse, spec.Consent = dir, false, []access.Kind{access.Semantic}
+	return c.Host.Open(spec)
+}
+
+// MayInstall reports whether the front end lets a missing download be fetched on first use.
+func (c *Context) MayInstall() bool { return c.spec.MayInstall }

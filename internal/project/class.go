@@ -1,0 +1,61 @@
+package project
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"codeintel/internal/catalog"
+)
+
+// Class is what a file is for, going by its name.
+type Class int
+
+// The classes.
+const (
+	Other     Class = iota // in no language that the catalogue knows
+	Source                 // code
+	Data                   // a format that lies about in projects of every language, such as JSON
+	Generated              // written by a tool, such as a lock file or a minified bundle
+)
+
+var generatedSuffixes = []string{
+	".lock", "-lock.json", "-lock.yaml", "npm-shrinkwrap.json", "go.sum", "go.work.sum",
+	".map", ".min.js", ".min.css", ".svg", ".po", ".pot",
+}
+
+// ClassOf classifies a file, present or not.
+func ClassOf(path string) Class {
+	if slices.ContainsFunc(generatedSuffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) }) {
+		return Generated
+	}
+	language, known := catalog.ForFile(path)
+	switch {
+	case !known:
+		return Other
+	case language.NamedOnly:
+		return Data
+	}
+	return Source
+}
+
+// LanguageOf is a file's entry in the catalogue. Its Name is empty if there is none.
+func LanguageOf(path string) catalog.Language {
+	language, _ := catalog.ForFile(path)
+	return language
+}
+
+// Configures reports whether a file is a manifest or the settings of some language.
+func Configures(path string) bool {
+	return slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool { return l.Configures(path) })
+}
+
+// ModuleName is the word by which imports name a file.
+func ModuleName(path string) string {
+	stem, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
+	standForFolder := LanguageOf(path).FolderModules
+	if slices.Contains(standForFolder, stem) || slices.Contains(standForFolder, "*") {
+		return filepath.Base(filepath.Dir(path))
+	}
+	return stem
+}

@@ -1,0 +1,12 @@
+// Package all links in the code of every language. Only programs and tests import it.
+package all
+
+import (
+	// Each registers itself with the seam.
+	_ "codeintel/lang/cpp"
+	_ "codeintel/lang/golang"
+	_ "codeintel/lang/java"
+	_ "codeintel/lang/python"
+	_ "codeintel/lang/rust"
+	_ "codeintel/lang/typescript"
+)

@@ -1,0 +1,73 @@
+package typescript
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"codeintel/internal/model"
+	"codeintel/lang"
+	"codeintel/lang/typescript/nodeenv"
+)
+
+// Major is the major version of the npm package that a file's project uses.
+func (Language) Major(name, path, checkout string) (major int, known bool) {
+	return nodeenv.Major(name, path, checkout)
+}
+
+// Environment notices installs, says once what is not installed, and has the
+// checkout's own packages resolve to their source.
+func (Language) Environment(_ context.Context, p lang.Project) (*lang.Environment, error) {
+	dir := p.Dir
+	checkout := p.View.Root.Checkout(dir)
+	var dirs []string
+	for _, manifest := range p.View.Manifests(p.Entry, checkout) {
+		if filepath.Base(manifest) == "package.json" && p.View.Root.Checkout(manifest) == checkout {
+			dirs = append(dirs, filepath.Dir(manifest))
+		}
+	}
+	env := &lang.Environment{
+		Watch:       nodeenv.InstallMarks(checkout, dirs),
+		HasSettings: func(path string) bool { return nodeenv.ConfigOf(path, checkout) != "" },
+		Review: func(found lang.Findings) lang.Review {
+			kept, unread := nodeenv.FoldComponents(found.Path, checkout, found.Diagnostics)
+			kept, notes := nodeenv.FoldMissing(found.Path, checkout, kept)
+			notes = append(notes, unread...)
+			if nodeenv.SyntaxOnly(found.Path, found.Text.String(), checkout) {
+				notes = append(notes, "JavaScript is checked for syntax only; `// @ts-check` or checkJs adds types")
+			}
+			return lang.Review{Kept: kept, Notes: notes}
+		},
+	}
+	if when := p.Server.When; when.Package != "" {
+		env.Why = append(env.Why, fmt.Sprintf("%s: the project depends on %s %d or later", p.Server.Title, when.Package, when.MinMajor))
+	}
+	packages := nodeenv.Packages(dirs, func(path string) bool { return p.View.Ignored(path, false) })
+	if len(packages) == 0 {
+		return env, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(packages)) {
+		if p := packages[name]; p.Lost {
+			env.SearchGaps = append(env.SearchGaps, model.Gap{Kind: model.GapPackage, Reason: "the source behind an entry of package " + name +
+				" was not found, so uses through that entry may be missing; add a \"source\" condition to its exports"})
+			env.Watch = append(env.Watch, filepath.Join(p.Dir, "src", "index.ts"), filepath.Join(p.Dir, "src", "index.tsx"))
+		}
+	}
+	env.Why = append(env.Why, fmt.Sprintf("%d packages of the checkout resolve to their source, built or not", len(packages)))
+	return env, redirectPackages(p, env, packages)
+}
+
+func redirectPackages(p lang.Project, env *lang.Environment, packages map[string]*nodeenv.Package) error {
+	if p.Server.Quirks.ReadsOpenManifests {
+		env.Shown = nodeenv.Manifests(packages)
+		return nil
+	}
+	location, err := nodeenv.WritePlugin(p.Scratch, packages)
+	plugins, _ := p.Server.Initialization["plugins"].([]any)
+	env.Initialization = map[string]any{
+		"plugins": append(slices.Clone(plugins), map[string]any{"name": nodeenv.PluginName, "location": location}),
+	}
+	return err
+}
