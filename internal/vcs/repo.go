@@ -1,5 +1,3 @@
-// Package vcs reads history. It runs only plumbing that neither compares the work
-// tree nor converts content, so no hook, filter, monitor or driver of the project's runs.
 package vcs
 
 import (
@@ -16,9 +14,8 @@ import (
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
+	"codeintel/internal/vcs/gitdir"
 )
-
-const outputLimit = 256 << 20
 
 // Repo is one checkout.
 type Repo struct {
@@ -29,7 +26,7 @@ type Repo struct {
 
 // Open finds the checkout that holds path. It may lie above the root.
 func Open(r root.Root, path string, env root.Env) (*Repo, error) {
-	dir, found := root.NearestCheckout(path)
+	dir, found := gitdir.Top(path)
 	if !found {
 		return nil, model.Problemf(model.NotFound, "%s is not in a git checkout; run this inside one", path)
 	}
@@ -110,9 +107,14 @@ func (r *Repo) Changed(ctx context.Context, tree map[string]string, keep func(pa
 			changes = append(changes, model.Change{Path: path, Kind: model.Created})
 		case !present && committed:
 			changes = append(changes, model.Change{Path: path, Kind: model.Deleted})
-		case present && !Holds(path, id):
+		case present && !holds(path, id):
 			changes = append(changes, model.Change{Path: path, Kind: model.Changed})
 		}
 	}
 	return changes, nil
+}
+
+func holds(path, id string) bool {
+	content, err := text.ReadBytes(path, outputLimit)
+	return err == nil && Matches(content, id)
 }

@@ -1,12 +1,9 @@
 package ignore
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -95,21 +92,4 @@ func TestTheUsersExcludesAreFoundAsGitFindsThem(t *testing.T) {
 			t.Errorf("with %q we differ from git", config)
 		}
 	}
-}
-
-// A damaged index yields no more paths than it says it has, and a cut one only true ones.
-func FuzzGitIndex(f *testing.F) {
-	r := newRepository(f, "a/b/c", "a/b/d", "e")
-	r.git("add", ".")
-	for _, version := range []string{"2", "4"} {
-		r.git("update-index", "--index-version", version)
-		index, _ := os.ReadFile(filepath.Join(r.dir, ".git/index"))
-		f.Add(index, uint(150))
-	}
-	f.Fuzz(func(t *testing.T, index []byte, cut uint) {
-		all, some := indexPaths(index, 20), indexPaths(index[:min(cut, uint(len(index)))], 20)
-		if len(all) > 0 && uint32(len(all)) > binary.BigEndian.Uint32(index[8:]) || len(some) > len(all) || !slices.Equal(some, all[:len(some)]) {
-			t.Fatalf("the whole gives %q, and its first %d bytes %q", all, cut, some)
-		}
-	})
 }

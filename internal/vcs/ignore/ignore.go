@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"codeintel/internal/text"
+	"codeintel/internal/vcs/glob"
 )
 
 // Rules are the patterns in force in a folder. A value never changes, and nil
@@ -26,7 +27,8 @@ type pattern struct {
 func (r *Rules) Add(dir, lines string) *Rules {
 	added := &Rules{outer: r, prefix: strings.TrimSuffix(dir, "/") + "/"}
 	for line := range strings.Lines(strings.TrimPrefix(lines, text.BOM)) {
-		if p, ok := parse(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")); ok {
+		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		if p, ok := parse(line); ok {
 			added.patterns = append(added.patterns, p)
 		}
 	}
@@ -85,12 +87,12 @@ func parse(line string) (p pattern, ok bool) {
 	case !p.anchored && line[0] == '*' && !strings.ContainsAny(line[1:], special):
 		p.matches = func(s string) bool { return strings.HasSuffix(s, line[1:]) }
 	default:
-		g, ok := compile(line)
+		g, ok := glob.Compile(line)
 		if !ok {
 			return p, false
 		}
 		literal := line[:strings.IndexAny(line, special)]
-		p.matches = func(s string) bool { return strings.HasPrefix(s, literal) && g.matches(s) }
+		p.matches = func(s string) bool { return strings.HasPrefix(s, literal) && g.Matches(s) }
 	}
 	return p, true
 }

@@ -25,7 +25,8 @@ func Above(r root.Root, env root.Env) Scope {
 	rules, dir := checkout.Rules(env), checkout.Dir
 	for name := range strings.SplitSeq(root.Root(dir).Rel(r.String()), "/") {
 		rules = rules.AddFile(dir, filepath.Join(dir, ".gitignore"))
-		if dir = filepath.Join(dir, name); rules.Ignores(dir, true) {
+		dir = filepath.Join(dir, name)
+		if rules.Ignores(dir, true) {
 			return Scope{}
 		}
 	}
@@ -84,7 +85,8 @@ func (m *Matcher) judge(path string, isFolder bool) (Scope, bool) {
 	dir := filepath.Dir(path)
 	scope, known := m.folders[dir]
 	if !known {
-		if outer, ignored := m.judge(dir, true); !ignored {
+		outer, ignored := m.judge(dir, true)
+		if !ignored {
 			scope = new(outer.Enter(dir, m.env, func(string) bool { return true }))
 		}
 		m.folders[dir] = scope
