@@ -29,8 +29,7 @@ var superseded = []string{"zvec-grep", "codegraph", "serena"}
 
 var ompVariables = [][2]string{
 	{"LAZY_INTEL_TIMEOUT_MS", "30000"}, {"LAZY_INTEL_INDEX_TIMEOUT_MS", "600000"}, {"LAZY_INTEL_AUTO_INDEX", "true"},
-	{"LAZY_INTEL_AUTO_REPAIR", "true"}, {"LAZY_INTEL_MAINTENANCE_MS", "5000"}, {"LAZY_INTEL_ZVEC_MODE", "auto"},
-	{"LAZY_INTEL_SERENA_CONTEXT", "agent"}, {"SERENA_USAGE_REPORTING", "false"}, {"DO_NOT_TRACK", "1"},
+	{"LAZY_INTEL_AUTO_REPAIR", "true"}, {"LAZY_INTEL_MAINTENANCE_MS", "5000"},
 }
 
 // UserOMPFile is the user's own MCP configuration for OMP.

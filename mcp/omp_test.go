@@ -25,7 +25,7 @@ func TestInstallKeepsWhatIsNotOurs(t *testing.T) {
 	want := "\xef\xbb\xbf" + `{"z":12345678901234567890,"$schema":"mine","disabledServers":["serena","x","zvec-grep","codegraph"],"mcpServers":{` +
 		`"other":{"args":["a&b"]},"lazy-intel":{"type":"stdio","command":"/bin/codeintel","args":["serve"],"timeout":1920000,"env":{` +
 		`"LAZY_INTEL_TIMEOUT_MS":"30000","LAZY_INTEL_INDEX_TIMEOUT_MS":"600000","LAZY_INTEL_AUTO_INDEX":"true","LAZY_INTEL_AUTO_REPAIR":"true",` +
-		`"LAZY_INTEL_MAINTENANCE_MS":"5000","LAZY_INTEL_ZVEC_MODE":"auto","LAZY_INTEL_SERENA_CONTEXT":"agent","SERENA_USAGE_REPORTING":"false",` +
+		`"LAZY_INTEL_MAINTENANCE_MS":"5000",` +
 		`"DO_NOT_TRACK":"0","MINE":"1"}}}}`
 	info, _ := os.Stat(file)
 	if text := string(content); strings.Join(strings.Fields(text), "") != want || info.Mode().Perm() != 0o600 {

@@ -43,7 +43,7 @@ func TestTheSDKClientDrivesEveryOperation(t *testing.T) {
 	c.ask(object{"operation": "diagnostics", "relativePath": "shop/checkout.py"}, "1 error", "shop/checkout.py:8:15 error")
 	c.ask(object{"symbol": "place_order", "query": "what breaks"}, "## Semantic evidence", "## Structural evidence")
 	contains(t, c.status(object{}), `"generation":1,"watcher":true`, `"freshnessSource":"filesystem watcher"`, `"zvec":{"present":true,"ready":true`,
-		"words alone", `"dirty":false,"baseline":"applied","appliedGeneration":1`, `"running":true,"tools":["find_symbol"`)
+		"words alone", `"dirty":false,"baseline":"applied","appliedGeneration":1`, `"running":true`)
 
 	u.Write("shop/refund.py", "def reimburse(): ...\n")
 	c.ask(object{"query": "reimburse", "freshness": "strict"}, "shop/refund.py:1")
@@ -51,7 +51,7 @@ func TestTheSDKClientDrivesEveryOperation(t *testing.T) {
 	if a = c.ask(object{"operation": "reindex", "backend": "codegraph"}, `"rebuilt"`); len(a.Backends) != 1 || !*a.OK {
 		t.Errorf("structured content: %+v", a.Summary)
 	}
-	c.ask(object{"operation": "repair"}, `"synced"`, `"serena"`, `"restarted"`, "find_symbol")
+	c.ask(object{"operation": "repair"}, `"synced"`, `"serena"`, `"restarted"`)
 	c.refuses(object{"operation": "impact", "query": "x"}, "impact requires symbol")
 }
 

@@ -32,7 +32,7 @@ type Variables struct {
 	Maintenance, MaxStale, IndexTimeout time.Duration
 	AutoRepair                          bool
 	QueryTimeout, ProbeTimeout          time.Duration
-	Embedding, Transport                string
+	Embedding                           string
 	Denied                              map[string]string // to the reason
 }
 
@@ -55,10 +55,7 @@ func ReadVariables(env root.Env, dirs state.Dirs) *Variables {
 		Maintenance: duration("MAINTENANCE_MS", 5000, 0, 300_000), MaxStale: duration("MAX_STALE_MS", 60_000, 5000, 3_600_000),
 		IndexTimeout: duration("INDEX_TIMEOUT_MS", 120_000, 5000, 1_800_000), AutoRepair: env.Get(VariablePrefix+"AUTO_REPAIR") != "false",
 		QueryTimeout: duration("TIMEOUT_MS", 30_000, 1000, 120_000), ProbeTimeout: duration("PROBE_TIMEOUT_MS", 20_000, 1000, 120_000),
-		Embedding: strings.TrimSpace(env.Get(VariablePrefix + "EMBEDDING")), Transport: "auto", Denied: map[string]string{},
-	}
-	if mode := env.Get(VariablePrefix + "ZVEC_MODE"); mode == "direct" || mode == "server" {
-		s.Transport = mode
+		Embedding: strings.TrimSpace(env.Get(VariablePrefix + "EMBEDDING")), Denied: map[string]string{},
 	}
 	deny := func(dir, reason string) {
 		if absolute, err := filepath.Abs(dir); err == nil && dir != "" {

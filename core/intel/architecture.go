@@ -40,11 +40,15 @@ func architecture(ctx context.Context, v *view, a Args) (Evidence, error) {
 	if err != nil || len(x.seeds) == 0 {
 		return Evidence{Lead: "No definition matches the query. Try operation search, or architecture without a query for a map of the project."}, err
 	}
-	return Evidence{Items: append(x.text, v.sources(x, min(a.Limit, maxFiles))...), Notes: append(certaintyNote(x.used, settled), x.notes...)}, nil
+	untraced, err := v.untracedNotes(ctx, x.seeds)
+	return Evidence{
+		Items: append(x.text, v.sources(x, min(a.Limit, maxFiles))...),
+		Notes: slices.Concat(certaintyNote(x.used, settled), untraced, x.notes),
+	}, err
 }
 
 func explore(g *graph.View, seeds []graph.Node) exploration {
-	x, paths := exploration{seeds: seeds, notes: unparsedNote(g, seeds)}, g.Paths(seeds)
+	x, paths := exploration{seeds: seeds}, g.Paths(seeds)
 	if len(paths) == 0 && len(seeds) > 1 {
 		x.notes = append(x.notes, "No short call path joins these symbols; one may run through callbacks or a framework.")
 	}

@@ -17,13 +17,12 @@ import (
 
 // Action is what a control operation did to one backend.
 type Action struct {
-	Backend    string   `json:"backend"`
-	OK         bool     `json:"ok"`
-	Action     string   `json:"action"`
-	Generation int64    `json:"generation,omitempty"`
-	Detail     string   `json:"detail,omitempty"`
-	Tools      []string `json:"tools,omitempty"`
-	Error      string   `json:"error,omitempty"`
+	Backend    string `json:"backend"`
+	OK         bool   `json:"ok"`
+	Action     string `json:"action"`
+	Generation int64  `json:"generation,omitempty"`
+	Detail     string `json:"detail,omitempty"`
+	Error      string `json:"error,omitempty"`
 }
 
 func (k *call) indexTargets() []string {
@@ -63,7 +62,7 @@ func (k *call) control(ctx context.Context, result *Result) (err error) {
 		if err := k.restartServers(ctx); err != nil {
 			record(Action{Backend: serena, Action: "restart_failed"}, err)
 		} else {
-			record(Action{Backend: serena, Action: "restarted", Tools: serverTools}, nil)
+			record(Action{Backend: serena, Action: "restarted"}, nil)
 		}
 	}
 	result.Backend, result.OK, result.Report = k.Backend, new(!result.Failed()), indented(actions)

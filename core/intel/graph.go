@@ -143,17 +143,25 @@ func certaintyNote(edges []graph.Edge, settled int) (notes []string) {
 	return notes
 }
 
-func unparsedNote(g *graph.View, nodes []graph.Node) []string {
-	var names []string
+// untracedNotes names the files that may use some nodes, or a name without one, where the graph cannot see.
+func (v *view) untracedNotes(ctx context.Context, nodes []graph.Node, names ...string) ([]string, error) {
+	var paths []string
 	for _, n := range nodes {
-		names = append(names, n.Def().Name)
+		paths = append(paths, v.absolute(n.Path()))
+		if !n.IsFile() {
+			names = append(names, n.Def().Name)
+		}
 	}
-	paths := g.Unparsed(names...)
-	if len(paths) == 0 {
-		return nil
+	gaps, err := v.Analysis.Untraced(ctx, v.Snapshot, distinct(paths), distinct(names))
+	return gapNotes(gaps), err
+}
+
+func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
+
+func gapNotes(gaps model.Gaps) []string {
+	var notes []string
+	for _, gap := range gaps {
+		notes = append(notes, "incomplete: "+printable(gap.Reason))
 	}
-	for i, path := range paths {
-		paths[i] = printable(path)
-	}
-	return []string{"Edges may be missing from files that did not parse cleanly: " + model.Some(paths, 3) + "."}
+	return notes
 }

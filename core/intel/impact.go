@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -20,31 +19,46 @@ const (
 	maxPerFile = 12
 )
 
+const tooMany = "Incomplete: there are too many dependants to follow them all, " +
+	"so the counts beyond distance 1 are lower bounds."
+
 func impact(ctx context.Context, v *view, a Args) (evidence Evidence, err error) {
 	var used []graph.Edge
+	var followed []graph.Node // those whose dependants were looked for
 	var failure error
 	settled, err := v.readSettled(ctx, func(g *graph.View) []graph.Edge {
 		roots := g.Find(a.Symbol, a.RelativePath)
-		if used = nil; len(roots) == 0 {
+		used, followed = nil, nil
+		if len(roots) == 0 {
 			evidence = Evidence{Lead: notDefined(g, a)}
 			return nil
 		}
 		evidence = Evidence{Lead: describeRoots(roots)}
 		roots = roots[:min(len(roots), maxRoots)]
 		var reached []graph.Reached
-		if reached, failure = g.Impact(ctx, roots, a.Depth); errors.Is(failure, graph.ErrTooMany) {
-			failure, evidence.Notes = nil, []string{"Incomplete: there are too many dependants to follow them all, so the counts beyond distance 1 are lower bounds."}
-		} else if failure != nil {
+		reached, failure = g.Impact(ctx, roots, a.Depth)
+		if errors.Is(failure, graph.ErrTooMany) {
+			failure, evidence.Notes = nil, []string{tooMany}
+		}
+		if failure != nil {
 			return nil
 		}
 		v.describeImpact(g, &evidence, roots, reached, a.Depth)
+		followed = slices.Clone(roots)
 		for _, r := range reached {
 			used = append(used, r.Edge)
+			if r.Distance < a.Depth && !inTest(r.From) {
+				followed = append(followed, r.From)
+			}
 		}
 		return used
 	})
-	evidence.Notes = append(evidence.Notes, certaintyNote(used, settled)...)
-	return evidence, cmp.Or(err, failure)
+	if err = cmp.Or(err, failure); err != nil {
+		return evidence, err
+	}
+	untraced, err := v.untracedNotes(ctx, followed, a.Symbol[strings.LastIndexAny(a.Symbol, "/.:")+1:])
+	evidence.Notes = slices.Concat(untraced, evidence.Notes, certaintyNote(used, settled))
+	return evidence, err
 }
 
 func notDefined(g *graph.View, a Args) string {
@@ -111,7 +125,6 @@ func (v *view) describeImpact(g *graph.View, evidence *Evidence, roots []graph.N
 		evidence.Notes = append(evidence.Notes,
 			"That does not prove it unused: the graph sees no reflection, names in strings, templates, calls by a framework or code outside the project.")
 	}
-	evidence.Notes = append(evidence.Notes, unparsedNote(g, roots)...)
 }
 
 // remoteness puts the product's code before examples, and those before tests and bundles.
@@ -211,7 +224,6 @@ func (v *view) commands(g *graph.View, tests []graph.Reached) ([]graph.Command, 
 		nodes[i] = r.From
 	}
 	return g.Commands(nodes, func(path string) bool {
-		_, err := os.Lstat(v.absolute(path))
-		return err == nil
+		return v.View.Exists(v.absolute(path))
 	})
 }

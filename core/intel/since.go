@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"codeintel/core/analysis"
 	"codeintel/core/session"
 	"codeintel/index"
 	"codeintel/index/graph"
 	"codeintel/index/search"
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/syntax"
 	"codeintel/internal/vcs"
 )
@@ -30,6 +31,8 @@ type Affected struct {
 	Commands []graph.Command `json:"commands"`
 	// Unrunnable lists the files with affected tests for which no runner is known.
 	Unrunnable []string `json:"unrunnable,omitempty"`
+	// Gaps name the files that were not compared, and those that may use a change where the graph cannot see.
+	Gaps model.Gaps `json:"gaps,omitempty"`
 }
 
 // AffectedTest is one test, or all those of a file if it has no name.
@@ -60,6 +63,9 @@ func (a Affected) Text() string {
 	if len(a.Unrunnable) > 0 {
 		lines = append(lines, "# Affected, but no test runner is known for: "+list(a.Unrunnable))
 	}
+	for _, note := range gapNotes(a.Gaps) {
+		lines = append(lines, "# "+note)
+	}
 	if len(a.Changed) > 0 {
 		lines = append(lines, "# Tests that get there only through a framework, reflection or a subprocess are not seen.")
 	}
@@ -72,18 +78,7 @@ func (a Affected) Text() string {
 // ImpactSince compares the working tree with a git revision.
 func ImpactSince(ctx context.Context, w *session.Workspace, revision string) (Affected, error) {
 	result := Affected{Status: "ok", Changed: []string{}, Untraced: []string{}, Tests: []AffectedTest{}}
-	repo, err := vcs.Open(w.Root, w.Root.String(), w.Caller.Env)
-	if err != nil {
-		return result, err
-	}
-	if result.Commit, err = repo.Commit(ctx, revision); err != nil {
-		return result, err
-	}
-	tree, err := repo.Tree(ctx, result.Commit)
-	if err != nil {
-		return result, err
-	}
-	changes, err := repo.Changed(ctx, tree, func(path string) bool { return !filepath.IsAbs(w.Root.Rel(path)) })
+	baseline, err := vcs.Since(ctx, w.Root, w.Root.String(), w.Caller.Env, revision)
 	if err != nil {
 		return result, err
 	}
@@ -91,28 +86,59 @@ func ImpactSince(ctx context.Context, w *session.Workspace, revision string) (Af
 	if v.Snapshot, err = w.Analysis.Snapshot(ctx, index.Strict); err != nil {
 		return result, err
 	}
+	changes, err := w.Analysis.ChangesSince(ctx, baseline, w.Root.String(), w.View.Counts)
+	if err != nil {
+		return result, err
+	}
+	result.Commit, result.Gaps = baseline.Commit, changes.Gaps
 	var alterations []graph.Alteration
-	for _, change := range changes {
+	var traced, names []string
+	for _, change := range changes.Items {
 		path := w.Root.Rel(change.Path)
-		_, indexed := v.Snapshot.Sources()[path]
+		digest, indexed := v.Snapshot.Sources()[path]
 		switch {
-		case indexed || change.Kind == model.Deleted && syntax.LanguageOf(path) != "":
-			alteration, err := v.alteration(ctx, repo, tree[change.Path], path)
-			if err != nil {
-				return result, err
-			}
-			alterations, result.Changed = append(alterations, alteration), append(result.Changed, path)
+		case indexed && (change.After == nil || digest != change.After.Digest()) && !v.indexedAsIs(path):
+			return result, project.Changed(path)
+		case indexed || change.After == nil && syntax.LanguageOf(path) != "":
+			alteration := v.alteration(ctx, change)
+			alterations = append(alterations, alteration)
+			result.Changed = append(result.Changed, path)
+			traced = append(traced, change.Path)
+			names = append(append(names, alteration.Names...), project.ModuleName(change.Path))
 		case search.RoleOf(path) != search.Prose || strings.HasSuffix(path, ".txt"):
 			result.Untraced = append(result.Untraced, path)
 		}
 	}
 	var failure error
-	err = v.Analysis.ReadGraph(ctx, v.Snapshot, func(g *graph.View) {
+	err = w.Analysis.ReadGraph(ctx, v.Snapshot, func(g *graph.View) {
 		var tests []graph.Reached
 		tests, failure = g.Affected(ctx, alterations)
 		result.add(v, g, tests)
 	})
-	return result, cmp.Or(err, failure)
+	if err = cmp.Or(err, failure, ctx.Err()); err != nil || len(traced) == 0 {
+		return result, err
+	}
+	untraced, err := w.Analysis.Untraced(ctx, v.Snapshot, traced, distinct(names))
+	result.Gaps.Add(untraced...)
+	return result, err
+}
+
+// indexedAsIs tells a file that the index holds but that is no UTF-8 text from one that has changed since.
+func (v *view) indexedAsIs(path string) bool {
+	_, current := v.Snapshot.Read(path)
+	return current
+}
+
+// alteration is a change as the graph takes it. One with a side that cannot be parsed is opaque.
+func (v *view) alteration(ctx context.Context, change analysis.Change) graph.Alteration {
+	before := v.Analysis.Revision(ctx, change.Path, change.Before)
+	after := v.Analysis.Revision(ctx, change.Path, change.After)
+	path := v.Root.Rel(change.Path)
+	parsed := func(r facts.Revision) bool { return r.Facts != nil && !r.Facts.Broken }
+	// The graph's definitions are numbered as in the indexed text.
+	asIndexed := parsed(after) && change.After.Digest() == v.Snapshot.Sources()[path]
+	opaque := !asIndexed || change.Blind || change.Before != nil && !parsed(before)
+	return graph.Alteration{Path: path, Before: before.Facts, Change: facts.Compare(before, after), Opaque: opaque}
 }
 
 func (a *Affected) add(v *view, g *graph.View, tests []graph.Reached) {
@@ -136,29 +162,4 @@ func (a *Affected) add(v *view, g *graph.View, tests []graph.Reached) {
 		a.Unrunnable = append(a.Unrunnable, n.Path())
 	}
 	a.Unrunnable = slices.Compact(a.Unrunnable)
-}
-
-// alteration compares a file with the blob it had, if any.
-func (v *view) alteration(ctx context.Context, repo *vcs.Repo, blob, path string) (graph.Alteration, error) {
-	var before, after facts.Revision
-	if blob != "" {
-		// An earlier text that cannot be read or parsed leaves the change opaque.
-		if old, err := repo.Blob(ctx, blob, path); err == nil {
-			before.Content = []byte(old.String())
-			before.Facts, _ = v.Analysis.Parsers.Parse(ctx, path, before.Content)
-		}
-	}
-	if _, exists := v.Snapshot.Sources()[path]; exists {
-		stored, err := v.Snapshot.Facts(ctx, []string{path})
-		if err != nil {
-			return graph.Alteration{}, err
-		}
-		content, current := v.Snapshot.Read(path)
-		if !current {
-			return graph.Alteration{}, model.Problemf(model.Stale, "%s changed while it was compared; ask again", path)
-		}
-		after = facts.Revision{Content: content, Facts: stored[0]}
-	}
-	opaque := after.Facts == nil || after.Facts.Broken || blob != "" && (before.Facts == nil || before.Facts.Broken)
-	return graph.Alteration{Path: path, Before: before.Facts, Change: facts.Compare(before, after), Opaque: opaque}, ctx.Err()
 }

@@ -16,11 +16,6 @@ import (
 	"codeintel/lsp"
 )
 
-// serverTools are what clients expect running language servers to offer.
-var serverTools = []string{
-	"find_symbol", "find_referencing_symbols", "find_implementations", "get_symbols_overview", "get_diagnostics_for_file",
-}
-
 // IndexStatus describes the index, under either of its names.
 type IndexStatus struct {
 	Present             bool    `json:"present"`
@@ -41,7 +36,6 @@ type indexesStatus struct {
 	Generation      int64                  `json:"generation"`
 	Watcher         bool                   `json:"watcher"`
 	Embedding       string                 `json:"embedding,omitempty"`
-	ZvecTransport   string                 `json:"zvecTransport,omitempty"`
 	FreshnessSource string                 `json:"freshnessSource,omitempty"`
 	Backends        map[string]IndexStatus `json:"backends"`
 	Skipped         []skipped              `json:"skipped,omitempty"`
@@ -55,10 +49,9 @@ type skipped struct {
 }
 
 type serversStatus struct {
-	Backend  string   `json:"backend"`
-	Running  bool     `json:"running"`
-	Tools    []string `json:"tools"`
-	LastUsed *int64   `json:"lastUsed"`
+	Backend  string `json:"backend"`
+	Running  bool   `json:"running"`
+	LastUsed *int64 `json:"lastUsed"`
 }
 
 func milliseconds(t time.Time) *int64 {
@@ -87,10 +80,10 @@ func (k *call) status(ctx context.Context, result *Result) {
 	}
 	if k.Backend == serena || k.Backend == "all" {
 		k.roots.mu.Lock()
-		report.Serena = &serversStatus{Backend: serena, Tools: []string{}, LastUsed: milliseconds(k.slot.lastUsed)}
+		report.Serena = &serversStatus{Backend: serena, LastUsed: milliseconds(k.slot.lastUsed)}
 		k.roots.mu.Unlock()
 		if slices.ContainsFunc(k.w.Servers.Status(), func(s servers.ServerStatus) bool { return s.Pid != 0 && s.State != lsp.Failed }) {
-			report.Serena.Running, report.Serena.Tools = true, serverTools
+			report.Serena.Running = true
 		}
 	}
 	result.Backend, result.Report = k.Backend, indented(report)
@@ -107,7 +100,7 @@ func (k *call) indexesStatus(ctx context.Context) *indexesStatus {
 	if k.Backend != "all" {
 		return report
 	}
-	report.Embedding, report.ZvecTransport, report.FreshnessSource = state.embedding, k.roots.settings.Transport, "filesystem watcher"
+	report.Embedding, report.FreshnessSource = state.embedding, "filesystem watcher"
 	if !state.Watching {
 		report.FreshnessSource = fmt.Sprintf("periodic fallback (%dms)", k.roots.settings.MaxStale.Milliseconds())
 	}

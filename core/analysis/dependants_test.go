@@ -1,0 +1,168 @@
+package analysis
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"codeintel/core/config"
+	"codeintel/index"
+	"codeintel/internal/model"
+	"codeintel/internal/text"
+	_ "codeintel/lang/all"
+)
+
+// lay writes an archive. LONG stands for a string that makes the index take its file for minified.
+func lay(t *testing.T, archive string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for _, file := range txtar.Parse([]byte(archive)).Files {
+		path := filepath.Join(dir, file.Name)
+		content := strings.ReplaceAll(string(file.Data), "LONG", `"`+strings.Repeat("A", 30_000)+`"`)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+// proposed changes one file of the project. An empty text deletes it.
+func proposed(a *Analyzer, name, after string) Changes {
+	change := Change{Path: filepath.Join(a.Root.String(), name)}
+	change.Before, _ = a.View.Text(change.Path)
+	if after != "" {
+		change.After = text.New(after)
+	}
+	return Changes{change}
+}
+
+func gapFiles(gaps model.Gaps) (files []string) {
+	for _, gap := range gaps {
+		files = append(files, string(gap.Kind)+":"+strings.Join(gap.Files, "+"))
+	}
+	return files
+}
+
+const library = `
+-- lib.py --
+def total(x: int) -> int:
+    return x
+-- stranger.py --
+print(1)
+`
+
+const widened = "def total(x: int, y: int) -> int:\n    return x\n"
+
+func TestDependantsAreAccountedFor(t *testing.T) {
+	withoutIndex := func(c *config.Config) { c.Index = false }
+	for name, c := range map[string]struct {
+		archive, path, after string
+		configure            func(*config.Config)
+		want, gaps           string
+	}{
+		"an importer, and one of that": {
+			archive: library + "-- a.py --\nfrom lib import total\n-- b.py --\nimport a\n",
+			want:    "a.py b.py",
+		},
+		"a body that no other file can notice": {
+			archive: library + "-- a.py --\nfrom lib import total\n",
+			after:   "def total(x: int) -> int:\n    return x + 1\n",
+		},
+		"a file that the index takes for minified, and what imports that": {
+			archive: library + "-- assets.py --\nfrom lib import *\nLOGO = LONG\n-- b.py --\nimport assets\n" +
+				"-- other.py --\nICON = LONG\n",
+			want: "assets.py b.py",
+		},
+		"a file that the config hides from search": {
+			archive:   library + "-- hidden/a.py --\nfrom lib import total\n-- hidden/b.py --\nprint(2)\n",
+			configure: func(c *config.Config) { c.IndexExclude = []string{"hidden/"} },
+			want:      "hidden/a.py",
+		},
+		"a chain of imports, with no index": {
+			archive:   library + "-- a.py --\nfrom lib import *\n-- b.py --\nimport a\n",
+			configure: withoutIndex,
+			want:      "a.py b.py",
+		},
+		"a file with a syntax error": {
+			archive: library + "-- a.py --\ndef (:\nfrom lib import total\n",
+			want:    "a.py",
+		},
+		"an importer that is not UTF-8": {
+			archive:   library + "-- a.py --\nfrom lib import total # caf\xe9\n-- b.py --\n# caf\xe9\n",
+			configure: withoutIndex,
+			gaps:      "unreadable:a.py",
+		},
+		"a notebook": {
+			archive: library + "-- a.ipynb --\n{\"source\": [\"from lib import total\"]}\n-- b.ipynb --\n{}\n",
+			gaps:    "unread:a.ipynb",
+		},
+		"a component that no server reads": {
+			archive: "-- label.ts --\nexport const label = 1\n" +
+				"-- Card.vue --\n<script setup>\nimport { label } from './label'\n</script>\n-- Other.vue --\n<p/>\n",
+			path: "label.ts", after: "export const label = 'a'\n",
+			gaps: "unread:Card.vue",
+		},
+		"imported data": {
+			archive: "-- limits.json --\n{}\n-- a.ts --\nimport limits from './limits.json'\n-- b.ts --\nexport {}\n",
+			path:    "limits.json", after: "[]\n",
+			want: "a.ts",
+		},
+		"an embedded file": {
+			archive: "-- go.mod --\nmodule m\n-- web/a.txt --\nhello\n-- web/web.go --\npackage web\n//go:embed *.txt\nvar s string\n" +
+				"-- other/other.go --\npackage other\n//go:embed *.txt\nvar s string\n",
+			path: "web/a.txt", after: "-",
+			want: "web/web.go",
+		},
+		"settings": {
+			archive: "-- web/tsconfig.json --\n{}\n-- web/a.ts --\nexport {}\n-- web/a.py --\n-- api/b.ts --\nexport {}\n",
+			path:    "web/tsconfig.json", after: `{"compilerOptions": {"strict": true}}`,
+			want: "web/a.ts",
+		},
+		"a language with a server and no grammar": {
+			archive: library + "-- shapes.toy --\narea\n-- a.toy --\n-- z.toy --\nuse shapes\n",
+			path:    "shapes.toy", after: "size\n",
+			configure: func(c *config.Config) {
+				c.Servers = map[string]config.Server{"toy": {Extensions: []string{".toy"}, Command: []string{"toy"}}}
+			},
+			want: "z.toy a.toy",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if c.configure == nil {
+				c.configure = func(*config.Config) {}
+			}
+			a := analyzerOn(t, lay(t, c.archive), c.configure)
+			changes := proposed(a, cmp.Or(c.path, "lib.py"), strings.TrimPrefix(cmp.Or(c.after, widened), "-"))
+			reach := a.Dependants(t.Context(), changes)
+			var got []string
+			for _, path := range reach.Items {
+				got = append(got, a.Root.Rel(path))
+			}
+			if !slices.Equal(got, strings.Fields(c.want)) || !slices.Equal(gapFiles(reach.Gaps), strings.Fields(c.gaps)) {
+				t.Errorf("want %q with gaps %q, got %q with %+v", c.want, c.gaps, got, reach.Gaps)
+			}
+		})
+	}
+}
+
+func TestUsesThatTheGraphCannotSeeAreNamed(t *testing.T) {
+	a := analyzerOn(t, lay(t, library+"-- seen.py --\nfrom lib import total\n"+
+		"-- assets.py --\nfrom lib import total\nLOGO = LONG\n-- icons.py --\nICON = LONG\n-- other.ts --\nconst total = LONG\n"))
+	snapshot, err := a.Snapshot(t.Context(), index.Auto)
+	if err != nil {
+		t.Fatal(err)
+	}
+	gaps, err := a.Untraced(t.Context(), snapshot, []string{filepath.Join(a.Root.String(), "lib.py")}, []string{"total"})
+	if err != nil || !slices.Equal(gapFiles(gaps), []string{"unread:assets.py"}) {
+		t.Errorf("got %+v, %v", gaps, err)
+	}
+}
