@@ -23,7 +23,9 @@ type ControlArgs struct {
 
 const controlWait = time.Second
 
-var motions = map[string]dap.Motion{"continue": dap.Continue, "next": dap.Next, "step_in": dap.StepIn, "step_out": dap.StepOut}
+var motions = map[string]dap.Motion{
+	"continue": dap.Continue, "next": dap.Next, "step_in": dap.StepIn, "step_out": dap.StepOut,
+}
 
 // Control acts on a session, and waits for what comes of it.
 func Control(ctx context.Context, c *session.Context, args ControlArgs) (Summary, error) {
@@ -40,7 +42,8 @@ func Control(ctx context.Context, c *session.Context, args ControlArgs) (Summary
 	if args.Line != 0 {
 		args.Lines = append(args.Lines, args.Line)
 	}
-	switch run := s.current(); args.Action {
+	run := s.current()
+	switch args.Action {
 	case "wait":
 	case "stop":
 		run.Close("it was stopped on request")
@@ -101,7 +104,7 @@ func (s *debuggee) restart(ctx context.Context) error {
 }
 
 func (s *debuggee) setBreakpoints(ctx context.Context, args ControlArgs) error {
-	path, breakpoints, err := args.resolve(ctx, s.owner)
+	path, breakpoints, err := s.resolve(ctx, args.Places)
 	if err != nil {
 		return err
 	}
@@ -125,12 +128,13 @@ func (s *debuggee) runTo(ctx context.Context, args ControlArgs) error {
 			args.Path = frames[0].Path
 		}
 	}
-	path, goals, err := args.resolve(ctx, s.owner)
+	path, goals, err := s.resolve(ctx, args.Places)
 	if err != nil {
 		return err
 	}
 	if len(goals) != 1 || args.Condition != "" || args.LogMessage != "" || args.HitCount != 0 {
-		return model.Problemf(model.InvalidArgument, "run_to takes one line or one symbol, and no condition, count or message")
+		return model.Problemf(model.InvalidArgument,
+			"run_to takes one line or one symbol, and no condition, count or message")
 	}
 	return run.RunTo(ctx, generation, path, goals[0].Line)
 }

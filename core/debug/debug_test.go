@@ -212,7 +212,7 @@ new output:
 		t.Errorf("the variables are %s", text)
 	}
 
-	// Field fault 34: adding a breakpoint keeps the file's others.
+	// Adding a breakpoint keeps the file's others.
 	if s := b.summary("debug_control", at(s, object{"action": "breakpoints", "symbol": "double"})); len(s.Breakpoints[main]) != 2 {
 		t.Errorf("want both breakpoints: %s", s.Text())
 	}
@@ -275,6 +275,7 @@ func TestBadLaunchesStartNothing(t *testing.T) {
 	b.wantFailure("debug_inspect", object{"session_id": debug.Latest}, model.NotFound, "no debug session")
 
 	b = b.open("second", anyProgram, access.Debug)
+	b.wantFailure("debug_launch", object{"command": []string{"attach", "4242"}}, model.Unsupported, "attaching to a running process is not offered")
 	b.wantFailure("debug_launch", object{"type": "chrome", "program": "main.js"}, model.Unsupported, "Browsers and running processes")
 	b.wantFailure("debug_launch", object{"command": []string{"python2.1", "shop/cart.py"}}, model.RuntimeMissing, "python2.1")
 	b.wantFailure("debug_launch", object{"program": "main.js", "cwd": ".."}, model.OutsideRoot, "folder")
@@ -379,6 +380,16 @@ func TestPythonByCommandAndName(t *testing.T) {
 		"debug_targets": object{"cart": object{"type": "mine", "program": "shop/cart.py"}},
 	}, access.Debug)
 	b.wantStop(b.summary("debug_launch", object{"target": "cart", "breakpoints": []object{{"path": "shop/cart.py", "lines": []int{9}}}}), "shop/cart.py:9")
+}
+
+func TestBreakpointByNameTellsOfFilesThatCannotBeRead(t *testing.T) {
+	b := newBed(t, named, access.Debug)
+	b.check(os.WriteFile(filepath.Join(b.dir, "old.js"), []byte("function double() {}\nfunction lost() {} // \xe9\n"), 0o600))
+	breakAt := func(symbol string) object {
+		return object{"target": "app", "breakpoints": []object{{"symbol": symbol}}}
+	}
+	b.wantFailure("debug_launch", breakAt("lost"), model.NotFound, "old.js")
+	testbed.WantText(t, b.wantStop(b.summary("debug_launch", breakAt("/double")), "main.js:10").Text(), "note: not searched", "old.js")
 }
 
 func TestCargoTestStopsWhereATestFailed(t *testing.T) {

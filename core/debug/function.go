@@ -4,120 +4,133 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"codeintel/core/session"
-	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/namepath"
+	"codeintel/internal/project"
 	"codeintel/internal/syntax"
-	"codeintel/internal/text"
+	"codeintel/lang"
 )
 
 const shownCandidates = 6
 
-// definition is a named thing that the parser found. No language server is needed,
-// so breakpoints by name work under the debug grant alone.
-type definition struct {
+// function is one that a breakpoint can be put on. The parser finds it and no language
+// server is needed, so breakpoints by name work under the debug grant alone.
+type function struct {
 	path, namePath string
-	source         *text.Text
-	facts.Def
+	firstLine      int
 }
 
-// functionStart finds the first line of a function's body, in one file or in the whole project.
-func functionStart(ctx context.Context, c *session.Context, path, symbol string) (string, int, error) {
-	wanted := strings.NewReplacer("::", "/", ".", "/").Replace(symbol)
-	files := []string{path}
-	if path == "" {
-		w, err := c.Workspace(ctx)
-		if err != nil {
-			return "", 0, err
-		}
-		if _, err := w.View.Sync(ctx); err != nil {
-			return "", 0, err
-		}
-		spelling, err := w.View.Spelling(ctx, w.Servers.Sources(c.Root.String()).Found, wanted[strings.LastIndex(wanted, "/")+1:])
-		if err != nil {
-			return "", 0, err
-		}
-		files = spelling.Items
+// findFunction finds the one function that a symbol names, in one file or else in the whole project.
+// The next summary tells of files that may hold another, but could not be read.
+func (s *debuggee) findFunction(ctx context.Context, path, symbol string) (function, error) {
+	c := s.owner
+	var found model.Found[function]
+	var err error
+	if path != "" {
+		found, err = functionsInFile(ctx, c, project.Unfollowed(c.Root), path, lang.ParseNamePath(symbol))
+		found.Items = preferWholeName(found.Items, symbol)
+	} else {
+		found, err = functionsInProject(ctx, c, lang.ParseNamePath(symbol))
 	}
-	var found []definition
-	for _, file := range files {
-		more, err := definitions(ctx, c.Host.Parsers, file, wanted)
-		if err != nil && (path != "" || ctx.Err() != nil) {
-			return "", 0, err
+	switch {
+	case err != nil:
+		return function{}, err
+	case len(found.Items) == 1:
+		s.note(slices.DeleteFunc(found.Gaps, func(gap model.Gap) bool { return gap.Kind != model.GapUnreadable }))
+		return found.Items[0], nil
+	case len(found.Items) == 0:
+		caveat := ""
+		if len(found.Gaps) > 0 {
+			caveat = " (but " + found.Gaps[0].Reason + ")"
 		}
-		found = append(found, more...)
-	}
-	// A whole name path wins over those that merely end in it.
-	if exact := slices.DeleteFunc(slices.Clone(found), func(d definition) bool { return d.namePath != wanted }); len(exact) == 1 && path != "" {
-		found = exact
+		return function{}, model.Problemf(model.NotFound,
+			"no function named %s has a body here%s; check the name, or give path and lines", symbol, caveat)
 	}
 	var candidates []string
-	var line int
-	for _, d := range found {
-		if start, isFunction := d.firstLine(ctx, c.Host.Parsers); isFunction {
-			path, line = d.path, start
-			candidates = append(candidates, fmt.Sprintf("%s (%s:%d)", d.namePath, c.Root.Rel(d.path), start))
-		}
+	for _, f := range found.Items {
+		candidates = append(candidates, fmt.Sprintf("%s (%s:%d)", f.namePath, c.Root.Rel(f.path), f.firstLine))
 	}
-	switch len(candidates) {
-	case 0:
-		return "", 0, model.Problemf(model.NotFound, "no function named %s has a body here; check the name, or give path and lines", symbol)
-	case 1:
-		return path, line, nil
-	}
-	return "", 0, model.Problemf(model.InvalidArgument, "%d functions are named %s; give its class or path, or a line: %s",
-		len(candidates), symbol, strings.Join(candidates[:min(len(candidates), shownCandidates)], ", "))
+	return function{}, model.Problemf(model.InvalidArgument,
+		"%d functions are named %s; give its class or path, or a line: %s",
+		len(candidates), symbol, model.Some(candidates, shownCandidates))
 }
 
-func definitions(ctx context.Context, parsers *syntax.Pool, path, wanted string) ([]definition, error) {
-	source, err := text.Read(path)
-	if err != nil {
-		return nil, err
+// preferWholeName lets the function whose whole name path is given win over those that merely end in it.
+func preferWholeName(functions []function, symbol string) []function {
+	whole := lang.ParseNamePath(symbol)
+	whole.Anchored = true
+	exact := slices.DeleteFunc(slices.Clone(functions), func(f function) bool {
+		return !whole.Matches(namepath.Split(f.namePath))
+	})
+	if len(exact) == 1 {
+		return exact
 	}
-	file, err := parsers.Parse(ctx, path, []byte(source.String()))
+	return functions
+}
+
+func functionsInProject(ctx context.Context, c *session.Context, wanted namepath.Path) (model.Found[function], error) {
+	var found model.Found[function]
+	w, err := c.Workspace(ctx)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	var found []definition
-	for i, def := range file.Defs {
-		if namePath := file.NamePath(facts.DefID(i)); strings.HasSuffix("/"+namePath, "/"+wanted) {
-			found = append(found, definition{path, namePath, source, def})
+	if _, err := w.View.Sync(ctx); err != nil {
+		return found, err
+	}
+	// Whether a language server reads a file has no bearing on whether it can be debugged.
+	isSource := func(path string) bool { return project.ClassOf(path) == project.Source }
+	files, err := w.View.Spelling(ctx, w.View.Files(c.Root.String(), isSource), wanted.Name())
+	if err != nil {
+		return found, err
+	}
+	found.Gaps = files.Gaps
+	for _, path := range files.Items {
+		more, err := functionsInFile(ctx, c, w.View, path, wanted)
+		if ctx.Err() != nil {
+			return found, ctx.Err()
 		}
+		if err != nil {
+			found.Gaps.Add(model.GapAt(model.GapUnreadable, []string{c.Root.Rel(path)}, "not searched: "+err.Error()))
+		}
+		found.Items = append(found.Items, more.Items...)
+		found.Gaps.Add(more.Gaps...)
 	}
 	return found, nil
 }
 
-// firstLine is where a call of the function first stops. In an interpreted language the
-// declaration's own line runs at load, not at a call.
-func (d definition) firstLine(ctx context.Context, parsers *syntax.Pool) (line int, isFunction bool) {
-	if !syntax.HasTree(d.path) {
-		hasBody := strings.HasSuffix(strings.TrimSpace(d.source.String()[d.Start:d.End]), "}")
-		return int(d.NameLine), hasBody && d.Kind.IsCallable()
+func functionsInFile(
+	ctx context.Context, c *session.Context, view *project.View, path string, wanted namepath.Path,
+) (found model.Found[function], err error) {
+	name := []string{c.Root.Rel(path)}
+	if syntax.LanguageOf(path) == "" {
+		found.Gaps.Add(model.GapAt(model.GapUnread, name, "no parser reads such files"))
+		return found, nil
 	}
-	tree, err := parsers.Tree(ctx, d.path, d.source.String())
+	content, err := view.Text(path)
 	if err != nil {
-		return 0, false
+		return found, err
 	}
-	function := tree.At(model.Offset(d.NameAt)).Up()
-	if value := function.Child("value"); value != nil { // a name for a function expression
-		function = value
+	file := lang.SourceFile{Path: path, Text: content, Parsers: c.Host.Parsers, Cache: &lang.ParseCache{}}
+	outline, err := file.Outline(ctx)
+	if err != nil {
+		return found, err
 	}
-	body := function.Child("body")
-	if body == nil || strings.Contains(function.Type, "class") || strings.Contains(function.Type, "interface") {
-		return 0, false
+	if outline.Broken {
+		found.Gaps.Add(model.GapAt(model.GapUnread, name, "the parser could not read all of it"))
 	}
-	if body.Is("block", "statement_block") {
-		for _, statement := range body.Children {
-			docstring := statement.Is("expression_statement") && len(statement.Children) > 0 && statement.Children[0].Is("string")
-			if statement.Is("expression_statement") && statement.Text() == "..." {
-				return 0, false // an overload or a stub
-			}
-			if !docstring && !statement.Is("'{'", "comment", "function_declaration", "global_statement", "nonlocal_statement") {
-				return d.source.Position(statement.Start).Line, true
-			}
+	for _, d := range outline.Definitions {
+		if !wanted.Matches(namepath.Split(d.NamePath)) {
+			continue
+		}
+		line, err := lang.FirstLine(ctx, file, d.Def)
+		if err != nil {
+			return found, err
+		}
+		if line > 0 {
+			found.Items = append(found.Items, function{path: path, namePath: d.NamePath, firstLine: line})
 		}
 	}
-	return d.source.Position(body.Start).Line, true
+	return found, nil
 }

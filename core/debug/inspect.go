@@ -98,7 +98,8 @@ func (s *debuggee) inspectStop(ctx context.Context, run *dap.Session, args Inspe
 	case "stack":
 		stack := Stack{Generation: generation}
 		stack.Frames, stack.Total, err = run.Stack(ctx, generation, args.ThreadID, args.Start)
-		if next := args.Start + len(stack.Frames); len(stack.Frames) == dap.FramesPerPage && next != stack.Total {
+		next := args.Start + len(stack.Frames)
+		if len(stack.Frames) == dap.FramesPerPage && next != stack.Total {
 			stack.NextStart = next
 		}
 		s.pointAt(stack.Frames)
@@ -172,11 +173,14 @@ func Evaluate(ctx context.Context, c *session.Context, args EvaluateArgs) (Evalu
 	case args.Action != "set" && strings.TrimSpace(args.Expression) != "" && args.Name+args.Value == "":
 		value, err = run.Evaluate(ctx, generation, args.FrameID, args.Expression)
 	default:
-		err = model.Problemf(model.InvalidArgument, "give either expression, to evaluate, or name and value, to set a variable")
+		err = model.Problemf(model.InvalidArgument,
+			"give either expression, to evaluate, or name and value, to set a variable")
 	}
 	if err != nil {
 		return Evaluation{}, err
 	}
 	output, _ := run.NewOutput(newOutputLimit, true)
-	return Evaluation{Result: value.Value, Type: value.Type, Reference: value.Reference, Generation: generation, Output: output}, nil
+	return Evaluation{
+		Result: value.Value, Type: value.Type, Reference: value.Reference, Generation: generation, Output: output,
+	}, nil
 }

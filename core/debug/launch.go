@@ -3,15 +3,10 @@ package debug
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
-	"codeintel/core/config"
 	"codeintel/core/session"
 	"codeintel/dap"
-	"codeintel/internal/model"
 )
 
 // LaunchArgs are the arguments of debug_launch.
@@ -60,12 +55,14 @@ func (s *debuggee) launch(ctx context.Context, places []Places) error {
 	if err != nil {
 		return err
 	}
-	if spec.Breakpoints, err = resolvePlaces(ctx, c, places); err != nil {
+	spec.Breakpoints, err = s.resolvePlaces(ctx, places)
+	if err != nil {
 		return err
 	}
 	spec.After = s.current()
+	restartsLiveRun := spec.After != nil && !spec.After.State().Ended()
 	began, checkout := time.Now(), c.Root.Checkout(cmp.Or(spec.Program, spec.Dir))
-	run, err := occupy(s, checkout, s.request.Replace || spec.After != nil && !spec.After.State().Ended(), func() (*dap.Session, error) {
+	run, err := occupy(s, checkout, s.request.Replace || restartsLiveRun, func() (*dap.Session, error) {
 		return dap.Launch(ctx, spec)
 	})
 	if err != nil {
@@ -76,48 +73,4 @@ func (s *debuggee) launch(ctx context.Context, places []Places) error {
 	s.run, s.began = run, began
 	s.details = Details{SessionID: s.id, Target: s.request.Target, Debugger: spec.Adapter.Title, Runtime: spec.Runtime}
 	return nil
-}
-
-// target is what the request names. Runtime is set if a command line chose the interpreter.
-func (s *debuggee) target(ctx context.Context) (target config.Target, runtime string, err error) {
-	args, settings := s.request, s.owner.Config()
-	described := args.Program != "" || args.Module != "" || len(args.RuntimeArgs) > 0
-	names := strings.Join(slices.Sorted(maps.Keys(settings.DebugTargets)), ", ")
-	if args.Target != "" {
-		target, known := settings.DebugTargets[args.Target]
-		switch {
-		case !known:
-			err = model.Problemf(model.NotFound, "there is no debug target %q; config debug_targets has: %s", args.Target, cmp.Or(names, "none"))
-		case described || len(args.Command) > 0 || args.Type != "" || args.Cwd != "" || len(args.Env) > 0:
-			err = model.Problemf(model.InvalidArgument, "a target sets its own program, folder and environment; give either target or those")
-		case len(args.Args) > 0 && !target.ExtraArgs:
-			err = model.Problemf(model.InvalidArgument, "target %s takes no args; ask the user to set its extra_args to true", args.Target)
-		}
-		target.Args = slices.Concat(target.Args, args.Args)
-		return target, "", err
-	}
-	switch {
-	case !settings.DebugAnyProgram:
-		return target, "", model.Problemf(model.NotGranted,
-			"only named targets may be debugged (config debug_targets has: %s); give target, or ask the user to set debug_any_program", cmp.Or(names, "none"))
-	case described == (len(args.Command) > 0), args.Program != "" && args.Module != "":
-		return target, "", model.Problemf(model.InvalidArgument, "give one of target, command, program and module")
-	}
-	target = config.Target{
-		Type: args.Type, Program: args.Program, Module: args.Module, RuntimeArgs: args.RuntimeArgs, Cwd: args.Cwd, Env: args.Env,
-	}
-	if len(args.Command) > 0 {
-		dir, err := s.folder(args.Cwd)
-		if err != nil {
-			return target, "", err
-		}
-		line := commandLine{ctx: ctx, root: s.owner.Root, dir: dir, env: s.caller.Env, target: target}
-		if err := line.read(args.Command); err != nil {
-			return target, "", err
-		}
-		target, runtime = line.target, line.runtime
-		target.Type = cmp.Or(args.Type, target.Type)
-	}
-	target.Args = slices.Concat(target.Args, args.Args)
-	return target, runtime, nil
 }

@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"codeintel/core/access"
-	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
-	"codeintel/internal/text"
+	"codeintel/internal/project"
 )
 
 // Places is breakpoints in one file, or one at the start of a function.
@@ -23,10 +22,10 @@ type Places struct {
 }
 
 // resolvePlaces gives breakpoints by file. A file named with no lines has an empty entry.
-func resolvePlaces(ctx context.Context, c *session.Context, all []Places) (map[string][]dap.Breakpoint, error) {
+func (s *debuggee) resolvePlaces(ctx context.Context, all []Places) (map[string][]dap.Breakpoint, error) {
 	byFile := map[string][]dap.Breakpoint{}
 	for _, places := range all {
-		path, breakpoints, err := places.resolve(ctx, c)
+		path, breakpoints, err := s.resolve(ctx, places)
 		if err != nil {
 			return nil, err
 		}
@@ -38,12 +37,14 @@ func resolvePlaces(ctx context.Context, c *session.Context, all []Places) (map[s
 // merge lets a later breakpoint replace an earlier one on its line.
 func merge(earlier, later []dap.Breakpoint) []dap.Breakpoint {
 	for _, b := range later {
-		earlier = append(slices.DeleteFunc(earlier, func(old dap.Breakpoint) bool { return old.Line == b.Line }), b)
+		earlier = slices.DeleteFunc(earlier, func(old dap.Breakpoint) bool { return old.Line == b.Line })
+		earlier = append(earlier, b)
 	}
 	return earlier
 }
 
-func (p Places) resolve(ctx context.Context, c *session.Context) (path string, breakpoints []dap.Breakpoint, err error) {
+func (s *debuggee) resolve(ctx context.Context, p Places) (path string, breakpoints []dap.Breakpoint, err error) {
+	c := s.owner
 	if p.Condition != "" || p.LogMessage != "" {
 		if err := c.Require(access.Evaluate); err != nil {
 			return "", nil, model.Problemf(model.NotGranted, "conditions and logpoints run code: %v", err)
@@ -56,20 +57,23 @@ func (p Places) resolve(ctx context.Context, c *session.Context) (path string, b
 		return "", nil, model.Problemf(model.InvalidArgument, "lines count from 1")
 	}
 	if p.Path != "" {
-		if path, err = c.Readable(p.Path); err != nil {
+		path, err = c.Readable(p.Path)
+		if err != nil {
 			return "", nil, err
 		}
 		// A debugger can stop in a file that is too large to show, or in another encoding.
-		if _, err := text.ReadBytes(path, 0); err != nil && !model.Is(err, model.TooLarge) {
+		_, err = project.Unfollowed(c.Root).Bytes(path, 0)
+		if err != nil && !model.Is(err, model.TooLarge) {
 			return "", nil, err
 		}
 	}
-	if p.Symbol = strings.TrimSpace(p.Symbol); p.Symbol != "" {
-		var line int
-		if path, line, err = functionStart(ctx, c, path, p.Symbol); err != nil {
+	p.Symbol = strings.TrimSpace(p.Symbol)
+	if p.Symbol != "" {
+		found, err := s.findFunction(ctx, path, p.Symbol)
+		if err != nil {
 			return "", nil, err
 		}
-		p.Lines = []int{line}
+		path, p.Lines = found.path, []int{found.firstLine}
 	}
 	for _, line := range p.Lines {
 		breakpoints = append(breakpoints, dap.Breakpoint{
@@ -84,7 +88,9 @@ func placesOf(byFile map[string][]dap.Breakpoint) []Places {
 	var all []Places
 	for path, breakpoints := range byFile {
 		for _, b := range breakpoints {
-			places := Places{Path: path, Symbol: b.Symbol, Condition: b.Condition, LogMessage: b.LogMessage, HitCount: b.HitCount}
+			places := Places{
+				Path: path, Symbol: b.Symbol, Condition: b.Condition, LogMessage: b.LogMessage, HitCount: b.HitCount,
+			}
 			if b.Symbol == "" {
 				places.Lines = []int{b.Line}
 			}

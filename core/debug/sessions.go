@@ -15,6 +15,7 @@ import (
 	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 )
 
 const (
@@ -40,7 +41,8 @@ type debuggee struct {
 	calls   int // under way
 	idle    *time.Timer
 	details Details
-	told    map[news]bool
+	told    map[breakpointState]bool
+	notes   model.Gaps // for the next reply
 }
 
 func (s *debuggee) current() *dap.Session {
@@ -53,15 +55,18 @@ func (s *debuggee) current() *dap.Session {
 func (s *debuggee) busy() (done func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.calls++; s.idle != nil {
+	s.calls++
+	if s.idle != nil {
 		s.idle.Stop()
 	}
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.calls--; s.calls == 0 && s.run != nil && !s.run.State().Ended() {
+		s.calls--
+		if s.calls == 0 && s.run != nil && !s.run.State().Ended() {
 			limit, run := idleLimit(s.owner), s.run
-			s.idle = time.AfterFunc(limit, func() { run.Close(fmt.Sprintf("it was left unused for %s; restart it", limit)) })
+			reason := fmt.Sprintf("it was left unused for %s; restart it", limit)
+			s.idle = time.AfterFunc(limit, safe.Func(func() { run.Close(reason) }))
 		}
 	}
 }
@@ -92,8 +97,9 @@ func (ss *sessions) add(s *debuggee) {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
 	ss.all = append(ss.all, s)
-	if i := slices.IndexFunc(ss.all, func(old *debuggee) bool { return old.current().State().Ended() }); i >= 0 && len(ss.all) > keptSessions {
-		ss.all = slices.Delete(ss.all, i, i+1)
+	ended := slices.IndexFunc(ss.all, func(old *debuggee) bool { return old.current().State().Ended() })
+	if ended >= 0 && len(ss.all) > keptSessions {
+		ss.all = slices.Delete(ss.all, ended, ended+1)
 	}
 }
 
@@ -116,73 +122,17 @@ func (ss *sessions) find(id string) (*debuggee, error) {
 		return nil, model.Problemf(model.InvalidArgument, "session_id is missing; give the one from debug_launch")
 	}
 	return nil, model.Problemf(model.NotFound,
-		"you have no debug session %q: sessions are their launcher's own, and go when grants or settings change; launch one", id)
+		"you have no debug session %q: sessions are their launcher's own, "+
+			"and go when grants or settings change; launch one", id)
 }
 
 // Close implements session.Closer.
 func (ss *sessions) Close() {
-	var closing sync.WaitGroup
+	var closing safe.Group
 	for _, s := range ss.list() {
 		closing.Go(func() { s.current().Close("its context was released") })
 	}
 	closing.Wait()
-}
-
-// slots gives each checkout to one session at a time, across all contexts.
-type slots struct {
-	mu      sync.Mutex
-	holders map[string]*slot
-}
-
-type slot struct {
-	holder *debuggee
-	run    *dap.Session // nil while it launches
-}
-
-// Close implements session.Closer. Each context ends its own sessions.
-func (*slots) Close() {}
-
-// occupy launches in a checkout's slot. With replace, it first ends a session of the same context.
-func occupy(s *debuggee, checkout string, replace bool, launch func() (*dap.Session, error)) (*dap.Session, error) {
-	all := session.Get(&s.owner.Host.DebugSlots, func() *slots { return &slots{holders: map[string]*slot{}} })
-	mine := &slot{holder: s}
-	all.mu.Lock()
-	other := all.holders[checkout]
-	switch {
-	case other == nil || other.run != nil && (other.run.State().Ended() || replace && other.holder.owner == s.owner):
-		all.holders[checkout] = mine
-		all.mu.Unlock()
-	case other.holder.owner == s.owner:
-		all.mu.Unlock()
-		return nil, model.Problemf(model.Busy, "session %s is still live in this checkout; stop it, or launch with replace: true", other.holder.id)
-	default:
-		all.mu.Unlock()
-		return nil, model.Problemf(model.Busy, "another caller is debugging in this checkout; try again when that session has ended")
-	}
-	if other != nil {
-		other.run.Close("a new launch replaced it")
-	}
-
-	run, err := launch()
-	vacate := func() {
-		all.mu.Lock()
-		defer all.mu.Unlock()
-		if all.holders[checkout] == mine {
-			delete(all.holders, checkout)
-		}
-	}
-	if err != nil {
-		vacate()
-		return nil, err
-	}
-	all.mu.Lock()
-	mine.run = run
-	all.mu.Unlock()
-	go func() {
-		<-run.Done()
-		vacate()
-	}()
-	return run, nil
 }
 
 // Summaries describes a context's sessions for its status. It is not activity, and takes no output.

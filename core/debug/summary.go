@@ -2,11 +2,13 @@ package debug
 
 import (
 	"context"
-	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"codeintel/dap"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
 )
 
@@ -14,6 +16,9 @@ const (
 	newOutputLimit          = 2000
 	linesBefore, linesAfter = 3, 2
 )
+
+// gapSource is the kind of a note about the source that a summary shows.
+const gapSource model.GapKind = "source"
 
 // Details are what a session keeps from its launch.
 type Details struct {
@@ -34,17 +39,19 @@ type Summary struct {
 	Output        string `json:"output"`
 	OutputOmitted bool   `json:"output_omitted,omitempty"`
 
-	listBreakpoints bool          // all of them in the text, not only those that are amiss
-	told            map[news]bool // what earlier replies have said
+	listBreakpoints bool                     // all of them in the text, not only those that are amiss
+	told            map[breakpointState]bool // what earlier replies have said
 }
 
-// news is what became of a breakpoint.
-type news struct {
+// breakpointState is what became of a breakpoint.
+type breakpointState struct {
 	path, status string
 	line         int
 }
 
-func newsOf(b dap.BreakpointStatus) news { return news{b.Path, b.Status, b.RequestedLine} }
+func stateOf(b dap.BreakpointStatus) breakpointState {
+	return breakpointState{b.Path, b.Status, b.RequestedLine}
+}
 
 // SourceLine is a line near the stop.
 type SourceLine struct {
@@ -60,38 +67,63 @@ func (s *debuggee) summary(ctx context.Context, takeOutput bool) Summary {
 	summary.Snapshot = run.Snapshot(ctx)
 	summary.Output, summary.OutputOmitted = run.NewOutput(newOutputLimit, takeOutput)
 	if takeOutput {
-		told := map[news]bool{}
-		for _, inFile := range summary.Breakpoints {
-			for _, b := range inFile {
-				told[newsOf(b)] = true
-			}
-		}
-		s.mu.Lock()
-		summary.told, s.told = s.told, told
-		s.mu.Unlock()
+		summary.told = s.tell(summary.Breakpoints)
+		summary.Notes = slices.Concat(summary.Notes, s.takeNotes())
 	}
-	if len(summary.Frames) == 0 || summary.Frames[0].Source == nil {
-		return summary
-	}
-	s.pointAt(summary.Frames)
-	top := summary.Frames[0]
-	summary.Location = &model.Location{
-		Path: top.Path, Line: top.Line, Column: top.Column, EndLine: top.Line, EndColumn: top.Column, Within: top.Name,
-	}
-	content, err := text.ReadBytes(top.SourcePath(), text.MaxFileBytes)
-	if err != nil {
-		summary.Notes = append(summary.Notes, model.Gap{Kind: "source", Reason: "no source is shown: " + err.Error()})
-		return summary
-	}
-	if info, err := os.Stat(top.SourcePath()); err == nil && info.ModTime().After(began) {
-		summary.Notes = append(summary.Notes, model.Gap{
-			Kind: "source", Reason: top.Path + " has changed since the launch, so these may not be the lines that run; restart",
-		})
-	}
-	source := text.New(strings.ToValidUTF8(strings.TrimRight(string(content), "\r\n"), "\uFFFD"))
-	summary.Location.Text = source.Line(top.Line)
-	for line := max(1, top.Line-linesBefore); line <= min(source.LineCount(), top.Line+linesAfter); line++ {
-		summary.Source = append(summary.Source, SourceLine{Line: line, Text: source.Line(line), Current: line == top.Line})
+	if len(summary.Frames) > 0 && summary.Frames[0].Source != nil {
+		s.pointAt(summary.Frames)
+		summary.showSource(project.Unfollowed(s.owner.Root), began)
 	}
 	return summary
+}
+
+func (s *debuggee) note(gaps model.Gaps) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notes.Add(gaps...)
+}
+
+func (s *debuggee) takeNotes() (notes model.Gaps) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	notes, s.notes = s.notes, nil
+	return notes
+}
+
+// tell records what a reply says of the breakpoints, and returns what the one before said.
+func (s *debuggee) tell(breakpoints map[string][]dap.BreakpointStatus) (before map[breakpointState]bool) {
+	told := map[breakpointState]bool{}
+	for _, inFile := range breakpoints {
+		for _, b := range inFile {
+			told[stateOf(b)] = true
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before, s.told = s.told, told
+	return before
+}
+
+// showSource adds the place of the top frame, and the lines around it.
+func (s *Summary) showSource(view *project.View, launched time.Time) {
+	top := s.Frames[0]
+	s.Location = &model.Location{
+		Path: top.Path, Line: top.Line, Column: top.Column, EndLine: top.Line, EndColumn: top.Column, Within: top.Name,
+	}
+	note := func(reason string) {
+		s.Notes = append(s.Notes, model.Gap{Kind: gapSource, Reason: reason, Files: []string{top.Path}})
+	}
+	content, err := view.Bytes(top.SourcePath(), text.MaxFileBytes)
+	if err != nil {
+		note("no source is shown: " + err.Error())
+		return
+	}
+	if view.WrittenAfter(top.SourcePath(), launched) {
+		note(top.Path + " has changed since the launch, so these may not be the lines that run; restart")
+	}
+	source := text.New(strings.ToValidUTF8(strings.TrimRight(string(content), "\r\n"), "\uFFFD"))
+	s.Location.Text = source.Line(top.Line)
+	for line := max(1, top.Line-linesBefore); line <= min(source.LineCount(), top.Line+linesAfter); line++ {
+		s.Source = append(s.Source, SourceLine{Line: line, Text: source.Line(line), Current: line == top.Line})
+	}
 }

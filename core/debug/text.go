@@ -63,7 +63,8 @@ func (s Summary) writeStop(out *lines) {
 	out.Add("stopped (%s)%s (session_id %s, stop_generation %d)", s.Stop.Reason, where, s.SessionID, s.Generation)
 	if e := s.Exception; e != nil {
 		first, rest, _ := strings.Cut(e.Message, "\n")
-		if out.Add("%s: %s", oneLine(e.Type), first); rest != "" {
+		out.Add("%s: %s", oneLine(e.Type), first)
+		if rest != "" {
 			out.quote(rest)
 		}
 	} else if note := s.Stop.Description; note != "" && !strings.HasPrefix(note, s.Stop.Reason) {
@@ -81,7 +82,8 @@ func (s Summary) writeStop(out *lines) {
 	}
 	for _, local := range s.Locals {
 		line := "  " + variableText(dap.Variable(local))
-		if i := slices.IndexFunc(s.Changed, func(change dap.Change) bool { return change.Name == local.Name }); i >= 0 {
+		i := slices.IndexFunc(s.Changed, func(change dap.Change) bool { return change.Name == local.Name })
+		if i >= 0 {
 			line += "  <- " + cmp.Or(prefixed("was ", oneLine(s.Changed[i].Old)), "new")
 		}
 		out.Add("%s", line)
@@ -134,7 +136,7 @@ func (s Summary) writeBreakpoints(out *lines) {
 		heading = "breakpoints:"
 		for _, path := range slices.Sorted(maps.Keys(s.Breakpoints)) {
 			for _, b := range s.Breakpoints[path] {
-				if s.listBreakpoints || b.Status != "bound" && (s.State == dap.Running || !s.told[newsOf(b)]) {
+				if s.listBreakpoints || b.Status != "bound" && (s.State == dap.Running || !s.told[stateOf(b)]) {
 					listed = append(listed, b)
 				}
 			}
@@ -148,7 +150,8 @@ func (s Summary) writeBreakpoints(out *lines) {
 		if status == "moved" {
 			status = fmt.Sprintf("moved to line %d", b.Line)
 		}
-		out.Add("  %s:%d%s%s%s %s%s", b.Path, b.RequestedLine, prefixed(" ", b.Symbol), prefixed(" if ", oneLine(b.Condition)),
+		out.Add("  %s:%d%s%s%s %s%s", b.Path, b.RequestedLine,
+			prefixed(" ", b.Symbol), prefixed(" if ", oneLine(b.Condition)),
 			prefixed(" log ", oneLine(b.LogMessage)), status, prefixed(": ", oneLine(b.Message)))
 	}
 	if len(listed) > shownBreakpoints {

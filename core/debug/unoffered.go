@@ -9,9 +9,11 @@ import (
 
 var (
 	errAttach = model.Problemf(model.Unsupported,
-		"attaching to a running process is not offered; end it, and start the same command under the debugger with debug_launch or `codeintel debug -- COMMAND`")
+		"attaching to a running process is not offered; end it, and start the same command under the debugger "+
+			"with debug_launch or `codeintel debug -- COMMAND`")
 	errMemory = model.Problemf(model.Unsupported,
-		"memory and disassembly are not offered; read values with debug_inspect action variables, or with debug_evaluate")
+		"memory and disassembly are not offered; "+
+			"read values with debug_inspect action variables, or with debug_evaluate")
 	errEvaluate = model.Problemf(model.InvalidArgument,
 		"that is another tool; call debug_evaluate with expression, or with name and value")
 )
@@ -31,8 +33,9 @@ func Unoffered(arguments json.RawMessage) error {
 	_ = json.Unmarshal(arguments, &fields) // what is no object asks for nothing
 	plain := func(word string) string { return strings.ReplaceAll(strings.ToLower(word), "_", "") }
 	for _, key := range []string{"action", "request"} {
-		if word, _ := fields[key].(string); foreignActions[plain(word)] != nil {
-			return foreignActions[plain(word)]
+		word, _ := fields[key].(string)
+		if refusal := foreignActions[plain(word)]; refusal != nil {
+			return refusal
 		}
 	}
 	for key := range fields {

@@ -11,12 +11,19 @@ type Adapter struct {
 	// alternatives: the first whose program is installed is used.
 	Type  string `yaml:"type"`
 	Title string `yaml:"title"`
+	// Language names the entry that it stands in. AdaptersOf fills it in.
+	Language string `yaml:"-"`
 	// Like borrows another type's alternatives, with this entry's Wrappers and FailureFunctions.
 	Like string `yaml:"like"`
 	// Wrappers maps a program's name to that of one to run in its place, if installed.
 	Wrappers map[string]string `yaml:"wrappers"`
-	// Runtime is the interpreter that runs the debuggee: "python", "node" or none.
+	// Runtime names the interpreter that runs the debuggee, if any, as PATH and a script's first line do.
 	Runtime string `yaml:"runtime"`
+	// What a target may name besides a source file: a module, no program at all, or machine code that
+	// no language claims. The first adapter that takes one of these is the default for it.
+	RunsModules     bool `yaml:"runs_modules"`
+	ProgramOptional bool `yaml:"program_optional"`
+	RunsNative      bool `yaml:"runs_native"`
 	// Command starts with {runtime} or with a name to look for on PATH.
 	Command []string `yaml:"command"`
 	// Aliases are shell patterns for other names of that program.
@@ -97,16 +104,28 @@ func AdaptersOf(targetType string) []Adapter {
 			switch {
 			case adapter.Type != targetType:
 			case adapter.Like == "":
+				adapter.Language = language.Name
 				found = append(found, adapter)
 			default:
 				for _, like := range AdaptersOf(adapter.Like) {
-					like.Type, like.Wrappers, like.FailureFunctions = targetType, adapter.Wrappers, adapter.FailureFunctions
+					like.Type = targetType
+					like.Wrappers, like.FailureFunctions = adapter.Wrappers, adapter.FailureFunctions
 					found = append(found, like)
 				}
 			}
 		}
 	}
 	return found
+}
+
+// AdapterTypeWhere is the type of the first adapter that meets a condition, or "".
+func AdapterTypeWhere(meets func(Adapter) bool) string {
+	for _, language := range Languages() {
+		if i := slices.IndexFunc(language.Adapters, meets); i >= 0 {
+			return language.Adapters[i].Type
+		}
+	}
+	return ""
 }
 
 // AdapterTypes lists the built-in target types.

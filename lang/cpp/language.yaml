@@ -42,6 +42,7 @@ servers:
 adapters:
   - type: cpp
     title: gdb
+    runs_native: true
     command: [gdb, -q, -i=dap, -iex, set debuginfod enabled off, -iex, set print thread-events off]
     min_major: 16
     install: install gdb 16 or later, or lldb-dap (in LLVM's lldb package)

@@ -56,6 +56,7 @@ adapters:
   - type: python
     title: debugpy
     runtime: python
+    runs_modules: true
     command: ["{runtime}", "{tool:debugpy}/debugpy/adapter"]
     launch:
       python: ["{runtime}"]

@@ -65,6 +65,7 @@ adapters:
   - type: node
     title: Node inspector
     runtime: node
+    program_optional: true
     launch: {runtime: "{runtime}"}
     launch_libraries: {libraries: true}
     exceptions: {uncaught: [uncaught], raised: [raised, uncaught]}

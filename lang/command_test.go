@@ -1,13 +1,17 @@
-package debug
+package lang_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"codeintel/internal/project"
 	"codeintel/internal/root"
+	"codeintel/lang"
+	_ "codeintel/lang/all"
 )
 
 func TestCommandLines(t *testing.T) {
@@ -17,6 +21,7 @@ func TestCommandLines(t *testing.T) {
 	}
 	for name, content := range map[string]string{
 		"node_modules/.bin/vitest": "", ".venv/bin/python": "", "tool": "#!/usr/bin/env python3\n", "web/app.ts": "", "bin/npm": "",
+		"node_modules/.bin/cargo": "", "pkg/a.go": "", "native": "\x7fELF", "notes": "node",
 	} {
 		path := filepath.Join(r.String(), name)
 		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(content), 0o700) != nil {
@@ -40,16 +45,22 @@ func TestCommandLines(t *testing.T) {
 		"npx absent":                                 "not in node_modules/.bin",
 		"python -c pass":                             "name a file",
 		"node --inspect a.js":                        "leave out --inspect",
-		"attach 4242":                                "attaching to a running process is not offered",
+		"go test ./a -args -v x":                     "go-test [] /a [-v x]",
+		"cargo build":                                "only cargo run and cargo test",
+		"./pkg":                                      "go [] /pkg []",
+		"pkg/a_test.go":                              "go-test [] /pkg/a_test.go []",
+		"native":                                     "cpp [] /native []",
+		"notes":                                      " [] /notes []",
+		"vitest run":                                 "node /node_modules/.bin/vitest []  [run]",
 		"make test":                                  "neither a file here nor a command",
 	} {
-		line := commandLine{root: r, dir: r.String(), env: root.Env{"PATH=bin"}}
-		err, got := line.read(strings.Fields(command)), ""
-		if target := line.target; err == nil {
-			if target.Type == "" {
-				target.Type = typeOf(target.Program, target.Module)
-			}
-			got = fmt.Sprintf("%s%s %v %s%s %v", target.Type, prefixed(" ", line.runtime), target.RuntimeArgs, target.Program, target.Module, target.Args)
+		launch, err := lang.ReadCommand(t.Context(), lang.Command{
+			Words: strings.Fields(command), View: project.Unfollowed(r), Dir: r.String(), Env: root.Env{"PATH=bin"},
+		})
+		got := ""
+		if err == nil {
+			runner := cmp.Or(launch.Type, lang.TargetType(launch.Program, launch.Module)) + " " + launch.Runtime
+			got = fmt.Sprintf("%s %v %s%s %v", strings.TrimSpace(runner), launch.RuntimeArgs, launch.Program, launch.Module, launch.Args)
 		}
 		if got = strings.ReplaceAll(got, r.String(), ""); got != want && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%s: got %q, %v; want %q", command, got, err, want)
