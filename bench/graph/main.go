@@ -25,6 +25,8 @@ import (
 	"codeintel/core/session"
 	"codeintel/index"
 	"codeintel/index/graph"
+	"codeintel/lang"
+	_ "codeintel/lang/all" // the languages register themselves
 )
 
 var (
@@ -78,7 +80,7 @@ func run(ctx context.Context, extension, dir string) error {
 	judge := loadJudge(w, *keep)
 	defer judge.save()
 	var score tally
-	err = graph.New().Read(ctx, snapshot, func(v *graph.View) {
+	err = graph.New(lang.GraphFamily).Read(ctx, snapshot, func(v *graph.View) {
 		for _, path := range paths {
 			score.addFile(ctx, v, judge, path)
 		}

@@ -11,6 +11,7 @@ import (
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/safe"
+	"codeintel/lang"
 )
 
 // IndexOff is the code for a call that needs the index while config `index` is false.
@@ -49,7 +50,7 @@ func (a *Analyzer) indexed() (*indexed, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.indexes[key] = &indexed{opened, graph.New()}
+	s.indexes[key] = &indexed{opened, graph.New(lang.GraphFamily)}
 	return s.indexes[key], nil
 }
 

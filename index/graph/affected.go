@@ -12,11 +12,11 @@ import (
 // possibleDependantsOf errs on the side of too many, as a choice of tests should.
 func (v *View) possibleDependantsOf(r Reached) []Edge {
 	n, edges := r.From, v.dependantsOf(r)
-	if n.kind() != facts.Method {
+	if n.Kind() != facts.Method {
 		return edges
 	}
 	name := n.Def().Name
-	callers := filter(edges, func(e Edge) bool { return e.Confirmed && e.Relation == Calls })
+	callers := Filter(edges, func(e Edge) bool { return e.Confirmed && e.Relation == Calls })
 	for _, class := range v.ownersOf(n) {
 		// The language or a library may call it for anything that has the class.
 		if v.isConstructor(n) || isSpecial(n) || len(callers) == 0 && len(v.overrides(n)) == 0 || libraryNames[name] ||
@@ -59,7 +59,7 @@ func (v *View) Affected(ctx context.Context, alterations []Alteration) ([]Reache
 	for _, a := range alterations {
 		v.touchedBy(a, add)
 	}
-	reached, err := v.spread(ctx, start, seen, math.MaxInt, maxFollowedForTests, v.possibleDependantsOf)
+	reached, err := v.followDependants(ctx, start, seen, math.MaxInt, maxFollowedForTests, v.possibleDependantsOf)
 	if errors.Is(err, ErrTooMany) {
 		// Most of the project is reached, so take all that imports the changed files.
 		for _, a := range alterations {
@@ -74,9 +74,9 @@ func (v *View) Affected(ctx context.Context, alterations []Alteration) ([]Reache
 // touchedBy reports the nodes that an alteration changes or leaves dangling.
 func (v *View) touchedBy(a Alteration, add func(n Node, certain bool)) {
 	f := v.files[a.Path]
-	if f == nil || a.Opaque || f.family == manifest {
+	if f == nil || a.Opaque || f.IsManifest {
 		for _, d := range v.Dependants([]string{a.Path}, a.Names) {
-			add(Node{v.files[d.Path], facts.TopLevel}, d.Distance == 1)
+			add(Node{v.files[d.Path], facts.TopLevel}, d.Distance == 1 && !d.Possible)
 		}
 		if f != nil {
 			add(Node{f, facts.TopLevel}, true)
@@ -91,21 +91,21 @@ func (v *View) touchedBy(a Alteration, add func(n Node, certain bool)) {
 			for i := range f.Defs {
 				add(Node{f, facts.DefID(i)}, false)
 			}
-		} else if n.kind().IsType() {
+		} else if n.Kind().IsType() {
 			for _, m := range v.Members(n) {
 				add(m, false)
 			}
 		}
 	}
 	// What still spells a name that is gone, or is now bound otherwise, has no edge to follow.
-	gone := filter(a.Names, func(name string) bool { return len(v.defsIn(f, name)) == 0 })
+	gone := Filter(a.Names, func(name string) bool { return len(v.defsIn(f, name)) == 0 })
 	for _, id := range a.Removed {
 		gone = append(gone, a.Before.Defs[id].Name)
 	}
 	if len(gone) == 0 {
 		return
 	}
-	users := []*file{f}
+	users := []*File{f}
 	for _, d := range v.Dependants([]string{a.Path}, gone) {
 		if d.Mentions > 0 {
 			users = append(users, v.files[d.Path])
@@ -118,8 +118,8 @@ func (v *View) touchedBy(a Alteration, add func(n Node, certain bool)) {
 					add(Node{user, ref.From}, false)
 				}
 			}
-			if slices.ContainsFunc(user.Imports, func(i facts.Import) bool { return i.Name == name && !v.imported(user, i).known() }) && user != f {
-				v.touchedBy(Alteration{Path: user.path, Opaque: true}, add)
+			if slices.ContainsFunc(user.Imports, func(i facts.Import) bool { return i.Name == name && !v.imported(user, i).Known() }) && user != f {
+				v.touchedBy(Alteration{Path: user.Path, Opaque: true}, add)
 			}
 		}
 	}
@@ -143,19 +143,19 @@ func (v *View) TestsAmong(reached []Reached, byImport bool) (tests []Reached) {
 		for !n.IsFile() && !n.IsTest() {
 			n = n.Parent()
 		}
-		switch name := r.From.Def().Name; {
+		from := r.From
+		switch {
 		case !n.IsFile():
 			add(r, n)
-		case v.hasTests(n.file) && (r.From.IsFile() || isHook(name) || r.From.is(facts.Automatic) || r.From.kind() == facts.Class):
+		case n.file.hasTests() && (from.IsFile() || isHook(from) || from.Kind() == facts.Class):
 			add(r, n)
-		case r.From.IsFile() && runsOnImport(n.file), n.file.family == golang && (name == "init" || name == "TestMain"),
-			r.From.is(facts.Automatic):
+		case runsOnImport(from):
 			loaded = append(loaded, n.Path())
 		}
 	}
 	if byImport && len(loaded) > 0 {
-		for _, d := range v.Dependants(loaded, nil) {
-			if f := v.files[d.Path]; v.hasTests(f) {
+		for _, d := range v.Dependants(loaded, []string{}) {
+			if f := v.files[d.Path]; f.hasTests() {
 				add(Reached{Distance: d.Distance}, Node{f, facts.TopLevel})
 			}
 		}
@@ -163,8 +163,11 @@ func (v *View) TestsAmong(reached []Reached, byImport bool) (tests []Reached) {
 	return tests
 }
 
-// runsOnImport reports whether a file's top level calls something, other than as a program.
-func runsOnImport(f *file) bool {
-	return !slices.ContainsFunc(f.Settings, func(s facts.Setting) bool { return s.Key == facts.Command }) &&
-		slices.ContainsFunc(f.Refs, func(r facts.Ref) bool { return r.From == facts.TopLevel && r.Kind == facts.Call })
+// runsOnImport reports whether n runs when its file is loaded, other than as a program.
+func runsOnImport(n Node) bool {
+	if !n.IsFile() {
+		return n.Is(facts.Automatic) || slices.Contains(n.file.family.LoadHooks, n.Def().Name)
+	}
+	callsAtTopLevel := func(r facts.Ref) bool { return r.From == facts.TopLevel && r.Kind == facts.Call }
+	return !n.file.HasHint(facts.Entry) && slices.ContainsFunc(n.file.Refs, callsAtTopLevel)
 }

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"codeintel/internal/facts"
 )
 
 // Command runs some tests, in a folder relative to the root.
@@ -37,163 +35,100 @@ func (c Command) String() string {
 	return "(cd " + quote("./"+c.Folder) + " && " + strings.Join(words, " ") + ")"
 }
 
-// maxNamed is how many tests of one file are named before all of it is run.
-const maxNamed = 8
+// Runner is a program that runs tests, and the root-relative folder in which to start it.
+type Runner struct{ Folder, Command string }
 
-// Commands says how to run the tests, guessing the runner from the project's
-// files; exists tells whether a root-relative path does. Tests for which no
-// runner is known come back in rest.
+// Marker is a file that shows a runner, by lying in the runner's folder.
+type Marker struct{ File, Command string }
+
+// Selection is the tests to run of one file.
+type Selection struct {
+	File *File
+	// Path is relative to the runner's folder, and cannot be taken for an option.
+	Path  string
+	Tests []Node
+	// Whole is set if all of the file is wanted, or too many of its tests to name.
+	Whole bool
+}
+
+// MaxNamed is how many tests of one file are named before all of it is run.
+const MaxNamed = 8
+
+// Commands says how to run the tests, guessing the runner from the project's files; exists tells whether a
+// root-relative path does. Tests for which no runner is known come back in rest.
 func (v *View) Commands(tests []Node, exists func(path string) bool) (commands []Command, rest []Node) {
-	byFile := map[*file][]Node{}
+	byFile := map[*File][]Node{}
 	for _, n := range tests {
 		byFile[n.file] = append(byFile[n.file], n)
 	}
-	type group struct{ folder, runner, target string }
-	selected := map[group][]string{}
+	type group struct {
+		family *family
+		Runner
+	}
+	groups := map[group][]Selection{}
 	for _, f := range slices.SortedFunc(maps.Keys(byFile), compareFiles) {
-		r := v.runnerOf(f, exists)
-		if r.program == "" {
+		runner := f.family.rules.Runner(v.resolver(f), f, exists)
+		if runner.Command == "" {
 			rest = append(rest, byFile[f]...)
 			continue
 		}
-		nodes, relative := slices.SortedFunc(slices.Values(byFile[f]), Node.Compare), f.path
-		if r.folder != "." {
-			relative = f.path[len(r.folder)+1:]
-		}
-		if strings.HasPrefix(relative, "-") || strings.HasPrefix(relative, "@") {
-			relative = "./" + relative
-		}
-		key := group{r.folder, r.program, ""}
-		if f.family == golang {
-			key.target = "./" + path.Dir(relative)
-		}
-		selected[key] = append(selected[key], selectors(r.program, relative, nodes)...)
+		key := group{f.family, runner}
+		groups[key] = append(groups[key], selectionOf(f, runner, byFile[f]))
 	}
-	packages := map[string][]string{} // those of each Go module that are run whole
-	for key, names := range selected {
-		argv := strings.Fields(key.runner)
-		switch key.runner {
-		case goTest:
-			target := strings.TrimSuffix(key.target, "/.")
-			if len(names) > 4*maxNamed || len(names) >= v.goTestsIn(path.Join(key.folder, target)) {
-				packages[key.folder] = append(packages[key.folder], target)
-				continue
-			}
-			argv = append(argv, target, "-run", "^("+strings.Join(names, "|")+")$")
-		case maven:
-			argv = append(argv, "-Dtest="+strings.Join(names, ","))
-		case dotnetTest:
-			argv = append(argv, "--filter", "FullyQualifiedName~"+strings.Join(names, "|FullyQualifiedName~"))
-		default:
-			argv = append(argv, names...)
+	for g, selected := range groups {
+		for _, arguments := range g.family.rules.Arguments(Resolver{v, g.family}, g.Runner, selected) {
+			commands = append(commands, Command{g.Folder, append(strings.Fields(g.Command), arguments...)})
 		}
-		commands = append(commands, Command{key.folder, argv})
-	}
-	for folder, targets := range packages {
-		slices.Sort(targets)
-		commands = append(commands, Command{folder, append(strings.Fields(goTest), targets...)})
 	}
 	slices.SortFunc(commands, func(a, b Command) int { return strings.Compare(a.String(), b.String()) })
 	return commands, rest
 }
 
-func (v *View) goTestsIn(folder string) (count int) {
-	for _, f := range v.folders[folder] {
-		if f.family == golang {
-			count += len(filter(Node{f, facts.TopLevel}.Children(), Node.IsTest))
-		}
+func selectionOf(f *File, runner Runner, tests []Node) Selection {
+	s := Selection{File: f, Path: f.Path, Tests: slices.SortedFunc(slices.Values(tests), Node.Compare)}
+	if runner.Folder != "." {
+		s.Path = f.Path[len(runner.Folder)+1:]
 	}
-	return count
+	if strings.HasPrefix(s.Path, "-") || strings.HasPrefix(s.Path, "@") {
+		s.Path = "./" + s.Path
+	}
+	s.Whole = s.Tests[0].IsFile() || len(s.Tests) > MaxNamed
+	if s.Tests[0].IsFile() {
+		s.Tests = f.Tests()
+	}
+	return s
 }
 
-const (
-	pytest     = "python -m pytest"
-	django     = "python manage.py test"
-	goTest     = "go test"
-	cargo      = "cargo test --"
-	maven      = "mvn test"
-	gradle     = "gradle test"
-	dotnetTest = "dotnet test"
-	swiftTest  = "swift test"
-)
+// Runner knows of none.
+func (Default) Runner(Resolver, *File, func(string) bool) Runner { return Runner{} }
 
-type runner struct{ folder, program string }
-
-// markers lists, by family, the files that show a runner and its folder. Nearer
-// folders win, and then earlier entries.
-var markers = map[*family][][2]string{
-	python: {{"pytest.ini", pytest}, {"conftest.py", ""}, {"manage.py", django}, {"pyproject.toml", pytest}, {"setup.py", pytest}},
-	golang: {{"go.mod", goTest}},
-	rust:   {{"Cargo.toml", cargo}},
-	jvm:    {{"pom.xml", maven}, {"build.gradle", gradle}, {"build.gradle.kts", gradle}},
-	ruby:   {{".rspec", "bundle exec rspec"}, {"bin/rails", "bin/rails test"}},
-	php:    {{"composer.json", "vendor/bin/phpunit"}},
-	swift:  {{"Package.swift", swiftTest}},
+// Arguments selects whole files, by their paths.
+func (Default) Arguments(_ Resolver, _ Runner, selected []Selection) [][]string {
+	var paths []string
+	for _, s := range selected {
+		paths = append(paths, s.Path)
+	}
+	return [][]string{paths}
 }
 
-func (v *View) runnerOf(f *file, exists func(string) bool) runner {
-	usesPytest := slices.ContainsFunc(f.Imports, func(i facts.Import) bool { return i.Module == "pytest" })
-	for folder := range upward(f.folder) {
-		if p := v.files[path.Join(folder, "package.json")]; p != nil && f.family == ecmascript && p.setting(facts.Runner) != "" {
-			return runner{folder, p.setting(facts.Runner)}
-		}
-		for _, marker := range markers[f.family] {
-			switch {
-			case !exists(path.Join(folder, marker[0])):
-			case marker[1] == "":
-				usesPytest = true
-			case marker[1] == django && usesPytest:
-				return runner{folder, pytest}
-			default:
-				return runner{folder, marker[1]}
+// NearestRunner finds the first of the markers in f's folder, or else in the nearest folder above it that has one.
+func NearestRunner(f *File, exists func(path string) bool, markers ...Marker) Runner {
+	for folder := range Upward(f.Folder) {
+		for _, marker := range markers {
+			if exists(path.Join(folder, marker.File)) {
+				return Runner{folder, marker.Command}
 			}
 		}
 	}
-	if slices.ContainsFunc(f.Imports, func(i facts.Import) bool { return i.Module == "node:test" }) {
-		return runner{".", "node --test"}
-	}
-	return runner{".", map[*family]string{python: pytest, golang: goTest, dotnet: dotnetTest}[f.family]}
+	return Runner{}
 }
 
-// selectors names tests of one file, sorted, in the way that their runner takes them.
-func selectors(program, relative string, tests []Node) (names []string) {
-	f := tests[0].file
-	whole := tests[0].IsFile() || len(tests) > maxNamed
-	if tests[0].IsFile() {
-		tests = nil
-		for i := range f.Defs {
-			if n := (Node{f, facts.DefID(i)}); n.IsTest() {
-				tests = append(tests, n)
-			}
+// SpellTests joins what spell makes of each selected test.
+func SpellTests(selected []Selection, spell func(test Node) []string) (words []string) {
+	for _, s := range selected {
+		for _, test := range s.Tests {
+			words = append(words, spell(test)...)
 		}
 	}
-	module := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(relative, "./"), ".py"), "/", ".")
-	// A test in a base class runs under the names of its subclasses.
-	inherited := slices.ContainsFunc(tests, func(n Node) bool { return !n.Parent().IsFile() && !strings.Contains(n.Parent().Def().Name, "Test") })
-	switch {
-	case program == django && (whole || inherited):
-		return []string{module}
-	case program == pytest && (whole || inherited), f.family == ecmascript, f.family == ruby, f.family == php:
-		return []string{relative}
-	}
-	for _, n := range tests {
-		spelled := func(separator string) string { return strings.ReplaceAll(n.NamePath(), "/", separator) }
-		switch program {
-		case pytest:
-			names = append(names, relative+"::"+spelled("::"))
-		case django:
-			names = append(names, module+"."+spelled("."))
-		case maven:
-			names = append(names, n.Parent().Def().Name+"#"+n.Def().Name)
-		case gradle:
-			names = append(names, "--tests", "*"+spelled("."))
-		case swiftTest:
-			names = append(names, "--filter", spelled("/"))
-		case dotnetTest:
-			names = append(names, spelled("."))
-		default:
-			names = append(names, n.Def().Name)
-		}
-	}
-	return names
+	return words
 }

@@ -87,7 +87,7 @@ func (e Edge) confirmedAs(target Node) Edge {
 }
 
 // edgesOf resolves one reference. open reports a use of something not known.
-func (v *View) edgesOf(f *file, ref facts.Ref) (edges []Edge, open bool) {
+func (v *View) edgesOf(f *File, ref facts.Ref) (edges []Edge, open bool) {
 	targets := v.meaning(f, ref.Expr)
 	if ref.Kind == facts.Call {
 		targets = v.callTargets(targets, ref)
@@ -98,16 +98,16 @@ func (v *View) edgesOf(f *file, ref facts.Ref) (edges []Edge, open bool) {
 			continue
 		}
 		e := Edge{From: from, To: t.node, Relation: Uses, Confirmed: !t.guessed, Line: ref.Line, At: ref.At}
-		switch callable := t.node.kind().IsCallable(); {
+		switch callable := t.node.Kind().IsCallable(); {
 		case ref.Kind == facts.Inherit:
 			e.Relation = Extends
-		case ref.Kind == facts.Call || t.node.is(facts.Getter) || callable && f.family == ruby:
+		case ref.Kind == facts.Call || t.node.Is(facts.Getter) || callable && f.family.BareCalls:
 			e.Relation = Calls
-		case callable && t.guessed && ref.Args == 0 && f.Exprs[ref.Expr].Op == facts.Member && !v.meaning(f, f.Exprs[ref.Expr].X).known():
+		case callable && t.guessed && ref.Args == 0 && f.Exprs[ref.Expr].Op == facts.Member && !v.meaning(f, f.Exprs[ref.Expr].X).Known():
 			continue // more likely some field of that name than the method
-		case callable && t.node.kind() != facts.Macro:
+		case callable && t.node.Kind() != facts.Macro:
 			e.Relation = Passes
-		case t.node.kind() == facts.Module || t.guessed && len(targets) > 3:
+		case t.node.Kind() == facts.Module || t.guessed && len(targets) > 3:
 			continue
 		}
 		edges = append(edges, e)
@@ -116,32 +116,32 @@ func (v *View) edgesOf(f *file, ref facts.Ref) (edges []Edge, open bool) {
 }
 
 // callTargets narrows what a callee means to what the call runs.
-func (v *View) callTargets(callee values, ref facts.Ref) values {
-	targets := callee.prefer(isRuntime).each(func(x value) values {
+func (v *View) callTargets(callee Values, ref facts.Ref) Values {
+	targets := callee.prefer(isRuntime).Each(func(x Value) Values {
 		switch {
 		case x.shape == inherited: // super(…)
-			return v.basesOf(x.node).each(func(base value) values {
-				if base.shape == instance && base.node.kind() == facts.Class {
-					return definitions([]Node{base.node})
+			return v.basesOf(x.node).Each(func(base Value) Values {
+				if base.shape == instance && base.node.Kind() == facts.Class {
+					return Definitions([]Node{base.node})
 				}
-				return foreignValue
+				return Foreign
 			})
-		case x.shape == namespace && x.module.family == ecmascript:
-			return v.export(x.module, wholeModule)
+		case x.shape == namespace && x.Module.family.ModuleValues:
+			return v.export(x.Module, facts.WholeModule)
 		}
-		return values{x}
+		return Values{x}
 	})
-	if len(targets) > 1 && !slices.ContainsFunc(targets, func(x value) bool { return !x.guessed }) {
-		targets = targets.prefer(func(x value) bool {
-			return x.shape == definition && !x.node.kind().IsValue() && !x.node.is(facts.Getter)
+	if len(targets) > 1 && !slices.ContainsFunc(targets, func(x Value) bool { return !x.guessed }) {
+		targets = targets.prefer(func(x Value) bool {
+			return x.shape == definition && !x.node.Kind().IsValue() && !x.node.Is(facts.Getter)
 		})
 	}
-	if len(targets) < 2 || targets[0].shape != definition || !targets[0].node.file.family.overloads {
+	if len(targets) < 2 || targets[0].shape != definition || !targets[0].node.file.family.Overloads {
 		return targets
 	}
-	targets = targets.prefer(func(x value) bool { return x.shape == definition && x.node.Def().Params == ref.Args })
+	targets = targets.prefer(func(x Value) bool { return x.shape == definition && x.node.Def().Params == ref.Args })
 	if len(targets) > 1 {
-		return targets.guess()
+		return targets.Guess()
 	}
 	return targets
 }
@@ -172,7 +172,7 @@ func (v *View) Incoming(n Node) []Edge {
 	for _, name := range v.namesOf(n) {
 		edges = append(edges, v.usesOf(name).edges[n]...)
 	}
-	edges = filter(v.settled(edges), func(e Edge) bool { return e.To == n })
+	edges = Filter(v.settled(edges), func(e Edge) bool { return e.To == n })
 	edges = append(append(edges, v.overriders(n)...), v.implementers(n)...)
 	for _, class := range v.constructed(n) {
 		for _, e := range v.Incoming(class) {

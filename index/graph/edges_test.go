@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"codeintel/index/graph"
+	"codeintel/lang"
 )
 
 var (
@@ -23,7 +24,7 @@ func spell(n graph.Node, confirmed bool) string {
 	return n.NamePath() + "?"
 }
 
-// Field fault 41: a shared name confirms nothing, and a library's method is not the project's.
+// A shared name confirms nothing, and a library's method is not the project's.
 func TestEdgesOfEachLanguage(t *testing.T) {
 	for _, name := range fixtures {
 		p, marked := fixture(t, name), 0
@@ -85,7 +86,7 @@ func TestOverridesAndImplementations(t *testing.T) {
 	})
 }
 
-// Field fault 41: calls that lead nowhere are counted.
+// Calls that lead nowhere are counted.
 func TestUnresolvedCallsAreCounted(t *testing.T) {
 	projectOf("-- a.py --\ndef send(): ...\n-- b.py --\ndef f(x):\n    x.send()\n").read(t, func(v *graph.View) {
 		send := v.Find("send", "")[0]
@@ -100,7 +101,7 @@ func TestVerdictsSettleLikelyEdges(t *testing.T) {
 	site := func(before string) graph.Site {
 		return graph.Site{Path: "a.py", At: uint32(strings.Index(source, before) + len(before))}
 	}
-	p, g := projectOf("-- a.py --\n"+source), graph.New()
+	p, g := projectOf("-- a.py --\n"+source), graph.New(lang.GraphFamily)
 	p.readWith(t, g, func(v *graph.View) {
 		v.Settle(graph.Verdicts{site("f(x): x."): {site("A:\n  def ")}, site("y."): {}, site("h(x): x."): {}})
 		expect(t, "A/run", incoming(v, "A/run"), "f calls", "g? calls")

@@ -1,183 +1,134 @@
 package graph
 
-import (
-	"slices"
+import "codeintel/internal/facts"
 
-	"codeintel/internal/facts"
+// A Family is all that the graph knows of the languages that can import one another. Embed Default, which works
+// from a grammar and its queries alone, and replace the methods in which a language differs.
+type Family interface {
+	Traits() Traits
+	Names
+	Reach
+	Layout
+	Tests
+}
+
+// Names says what imports and names mean. What it does not mark as a guess gives confirmed edges.
+type Names interface {
+	// Locate finds the module of an import. Unless Traits.ImportsByName is set, the answer may depend only on
+	// f's folder, the import's Module, which files exist, their packages, and what manifests say.
+	Locate(r Resolver, f *File, imported facts.Import) Values
+	// Export finds a module's member.
+	Export(r Resolver, m Module, name string) Values
+	// Submodule finds a module within another one, which an import can take like a member.
+	Submodule(r Resolver, m Module, name string) Values
+	// Free finds a name that f does not bind.
+	Free(r Resolver, f *File, name string) Values
+	// Injected finds what a framework passes for a parameter of this name.
+	Injected(r Resolver, f *File, name string) Values
+}
+
+// Reach says how far a change may go beyond the imports that resolve. It errs on the side of too many files.
+type Reach interface {
+	// MayImport lists the paths of the files that f's imports and hints may name. It may depend on f's own facts,
+	// and otherwise only on what Locate may.
+	MayImport(r Resolver, f *File) []string
+	// Users lists the files that can use an affected file without importing it.
+	Users(r Resolver, step Step) Users
+	// Reexports reports whether f passes on what it imports from source, other than by its list of exports.
+	Reexports(r Resolver, f, source *File) bool
+}
+
+// Layout says how the language's projects are put together.
+type Layout interface {
+	// ReadManifest makes File.Settings of a manifest's text. With an error it returns what it could read.
+	ReadManifest(grammar string, text []byte) (any, error)
+	// Entries lists the programs that a source file or a manifest declares.
+	Entries(r Resolver, f *File) []Entry
+	// IsCopy reports whether a path looks like that of a bundle, or of another project's code.
+	IsCopy(path string) bool
+}
+
+// Tests says which definitions are tests, and how to run them. Paths are relative to the root.
+type Tests interface {
+	// HoldsTests reports whether a runner would collect tests from the file.
+	HoldsTests(path string) bool
+	// IsTestFile reports whether a file holds tests or is there to serve them.
+	IsTestFile(path string) bool
+	// IsTest judges, by its name, a function in a test file that the queries have not marked as a test.
+	IsTest(n Node) bool
+	// Runner guesses the program that runs f's tests. Its Command is empty if none is known.
+	Runner(r Resolver, f *File, exists func(path string) bool) Runner
+	// Arguments selects tests for a runner, with one list of arguments for each command that it takes.
+	Arguments(r Resolver, runner Runner, selected []Selection) [][]string
+}
+
+// Traits are the properties of a language on which the shared rules depend. The zero value suits most.
+type Traits struct {
+	// ImportsByName: what an import means depends on what other files declare, not only on where they lie.
+	ImportsByName bool
+	// FolderPackages: an import names a folder, whose files share their names.
+	FolderPackages bool
+	// InlineModules: a module that is declared within a file offers that file's imports as well.
+	InlineModules bool
+	// ModuleValues: exports are values, and one may take the place of its module.
+	ModuleValues bool
+	// CapitalsExport: only a name that starts with a capital is seen outside its folder.
+	CapitalsExport bool
+	// Bundles: a file for which IsCopy holds is complete in itself, and shares no values with others.
+	Bundles bool
+
+	// Objects: a variable can have members of its own.
+	Objects bool
+	// Reopens says where a type can be declared again.
+	Reopens Reopening
+	// Structural: a type satisfies an interface by having its methods, and an embedded type is a field.
+	Structural bool
+	// Closed: what comes out of a library is never the project's.
+	Closed bool
+
+	// Overloads: functions of one name differ by their parameters.
+	Overloads bool
+	// Prototypes: a function that is declared here may have its body in any other file.
+	Prototypes bool
+	// BareCalls: to name a function is to call it.
+	BareCalls bool
+	// Constructors are the methods that run when a class is called. With Overloads, the class's name is one too.
+	Constructors []string
+	// CallMethod runs when an instance is called, and IndexMethod when it is indexed.
+	CallMethod, IndexMethod string
+	// SpecialAffix stands at both ends of the name of a method that the language itself calls.
+	SpecialAffix string
+	// HandlerFactory is the method of a class that makes a route's handler of it.
+	HandlerFactory string
+
+	// AllTestsNamed: the graph finds every test, so a file in which it finds none has none.
+	AllTestsNamed bool
+	// TestHooks affect all the tests of their file, and LoadHooks run whenever their file is loaded.
+	TestHooks, LoadHooks []string
+}
+
+// Reopening says where a second declaration adds to the first.
+type Reopening uint8
+
+// The kinds of reopening.
+const (
+	Never Reopening = iota
+	InItsFile
+	NamespacesOnly // in any file
+	Anywhere
 )
 
-// A family is the languages that can import one another, and how they do it.
+// family is a Family, with its traits at hand.
 type family struct {
-	// locate finds what the module of an import is.
-	locate func(v *View, f *file, imported facts.Import) values
-	// export finds a module's member, and free a name that a file does not bind.
-	export func(v *View, m module, name string) values
-	free   func(v *View, f *file, name string) values
-
-	byPath    bool // locate depends on the layout of files alone
-	closed    bool // what comes out of a library is not the project's
-	overloads bool // functions of one name differ by their parameters
-	reopens   bool // several files may declare one type or namespace
-	// constructors are the names of the method that runs when a class is called.
-	// The class's own name is always one.
-	constructors []string
+	Traits
+	rules       Family
+	importRoots []string
 }
 
-var (
-	python     = &family{byPath: true, constructors: []string{"__init__", "__new__", "__post_init__"}}
-	ecmascript = &family{byPath: true, constructors: []string{"constructor"}}
-	golang     = &family{byPath: true, closed: true}
-	rust       = &family{}
-	jvm        = &family{overloads: true, constructors: []string{"constructor"}}
-	dotnet     = &family{overloads: true, reopens: true}
-	php        = &family{constructors: []string{"__construct"}}
-	clike      = &family{byPath: true, overloads: true, reopens: true}
-	ruby       = &family{byPath: true, reopens: true, constructors: []string{"initialize"}}
-	swift      = &family{byPath: true, overloads: true, constructors: []string{"init"}}
-	shell      = &family{byPath: true}
-	manifest   = &family{byPath: true}
-
-	families = map[string]*family{
-		"python": python, "go": golang, "rust": rust, "java": jvm, "kotlin": jvm, "csharp": dotnet, "php": php,
-		"typescript": ecmascript, "tsx": ecmascript, "javascript": ecmascript, "vue": ecmascript, "svelte": ecmascript,
-		"c": clike, "cpp": clike, "ruby": ruby, "swift": swift, "bash": shell,
+func (v *View) familyNamed(name string) *family {
+	if v.families[name] == nil {
+		rules := v.rulesOf(name)
+		v.families[name] = &family{Traits: rules.Traits(), rules: rules}
 	}
-)
-
-// The functions refer to the families, so they cannot be part of their literals.
-func init() {
-	python.locate, python.export, python.free = (*View).locatePython, (*View).exportOfPython, (*View).fromWildcards
-	ecmascript.locate, ecmascript.export, ecmascript.free = (*View).locateScript, (*View).exportOfScript, (*View).scriptGlobal
-	golang.locate, golang.export, golang.free = (*View).locateGo, (*View).exportOfGo, (*View).freeInGo
-	rust.locate, rust.export, rust.free = (*View).locateRust, (*View).exportOfRust, (*View).freeInRust
-	for _, f := range []*family{jvm, dotnet, php} {
-		f.locate, f.export, f.free = (*View).locateNamespace, (*View).exportOfNamespace, (*View).freeInNamespace
-	}
-	for _, f := range []*family{clike, ruby, swift, shell} {
-		f.locate, f.export, f.free = (*View).locateIncluded, func(*View, module, string) values { return foreignValue }, (*View).global
-	}
-}
-
-// layout remembers what follows from which files exist and what manifests say.
-type layout struct {
-	located   map[locateKey]values
-	manifests map[string][]*file // by language; they go with the layout when they change
-	folders   map[string]bool    // every folder with a source file somewhere below it
-	roots     []string           // where Python packages start
-	byBase    map[string][]string
-}
-
-type locateKey struct {
-	family         *family
-	folder, module string
-}
-
-func (v *View) locate(f *file, imported facts.Import) values {
-	if !f.family.byPath {
-		return f.family.locate(v, f, imported)
-	}
-	key := locateKey{f.family, f.folder, imported.Module}
-	found, ok := v.layout.located[key]
-	if !ok {
-		if v.layout.located == nil {
-			v.layout.located = map[locateKey]values{}
-		}
-		found = f.family.locate(v, f, imported)
-		v.layout.located[key] = found
-	}
-	return found
-}
-
-func (v *View) imported(f *file, imported facts.Import) values {
-	found := v.locate(f, imported)
-	if imported.Name == "" || imported.Name == facts.Wildcard {
-		return found
-	}
-	return found.each(func(m value) values {
-		// "from . import sub" in a package's own file asks for the submodule.
-		if m.module.family == python && m.module.path == f.path {
-			if sub := v.submodule(m.module, imported.Name); sub != nil {
-				return sub
-			}
-		}
-		return v.member(m, imported.Name)
-	}).or(unknownValue)
-}
-
-func (v *View) export(m module, name string) values {
-	return v.exported.get(v.resolved, exportKey{m, name}, func() values { return m.family.export(v, m, name) })
-}
-
-func (v *View) free(f *file, name string) values {
-	return v.frees.get(v.resolved, memberKey{Node{f, facts.TopLevel}, name}, func() values { return f.family.free(v, f, name) }).or(foreignValue)
-}
-
-// boundByImport is what the file's top-level imports bind to name.
-func (v *View) boundByImport(f *file, name string) (found values) {
-	for _, imported := range f.Imports {
-		if imported.Alias == name && !imported.Local {
-			found = found.with(v.imported(f, imported))
-		}
-	}
-	return found
-}
-
-// fromWildcards looks for name in the modules of which f imports everything.
-func (v *View) fromWildcards(f *file, name string) values {
-	for _, imported := range slices.Backward(f.Imports) {
-		if imported.Name != facts.Wildcard {
-			continue
-		}
-		if found := v.locate(f, imported).each(func(m value) values { return v.member(m, name) }); found.known() {
-			return found
-		}
-	}
-	return nil
-}
-
-func (v *View) manifestsOf(language string) []*file {
-	if v.layout.manifests == nil {
-		v.layout.manifests = map[string][]*file{}
-		for _, f := range v.sortedFiles() {
-			if f.family == manifest {
-				v.layout.manifests[f.Language] = append(v.layout.manifests[f.Language], f)
-			}
-		}
-	}
-	return v.layout.manifests[language]
-}
-
-func (f *file) setting(key string) string {
-	for _, s := range f.Settings {
-		if s.Key == key {
-			return s.Value
-		}
-	}
-	return ""
-}
-
-func (v *View) isFolder(folder string) bool {
-	if v.layout.folders == nil {
-		v.layout.folders = map[string]bool{}
-		for inner := range v.folders {
-			for at := range upward(inner) {
-				v.layout.folders[at] = true
-			}
-		}
-	}
-	return v.layout.folders[folder]
-}
-
-// firstFile returns the first of the paths stem+ending that exists, or "".
-func (v *View) firstFile(stem string, endings ...string) string {
-	for _, ending := range endings {
-		name := stem + ending
-		if stem == "." && len(ending) > 0 && ending[0] == '/' {
-			name = ending[1:]
-		}
-		if f := v.files[name]; f != nil && f.family != manifest {
-			return name
-		}
-	}
-	return ""
+	return v.families[name]
 }

@@ -16,19 +16,19 @@ var pathSeparators = strings.NewReplacer("::", "/", ".", "/", "#", "/", `\`, "/"
 // and module.function all work; a leading / starts at a file's top level.
 func (v *View) Find(name, under string) []Node {
 	under = cmp.Or(under, ".")
-	found := filter(v.defs[name], func(n Node) bool { return within(n.Path(), under) })
+	found := Filter(v.defs[name], func(n Node) bool { return Within(n.Path(), under) })
 	if spelled := pathSeparators.Replace(name); len(found) == 0 {
 		absolute := strings.HasPrefix(spelled, "/")
 		spelled = "/" + strings.Trim(spelled, "/")
-		candidates := filter(v.defs[path.Base(spelled)], func(n Node) bool { return within(n.Path(), under) })
-		found = filter(candidates, func(n Node) bool {
+		candidates := Filter(v.defs[path.Base(spelled)], func(n Node) bool { return Within(n.Path(), under) })
+		found = Filter(candidates, func(n Node) bool {
 			own := "/" + n.NamePath()
 			return own == spelled || !absolute && strings.HasSuffix(own, spelled)
 		})
 		if len(found) == 0 && !absolute {
-			found = filter(candidates, func(n Node) bool {
+			found = Filter(candidates, func(n Node) bool {
 				own, module := "/"+n.NamePath(), strings.TrimSuffix(n.Path(), path.Ext(n.Path()))
-				return strings.HasSuffix("/"+module+own, spelled) || strings.HasSuffix("/"+n.file.folder+own, spelled) ||
+				return strings.HasSuffix("/"+module+own, spelled) || strings.HasSuffix("/"+n.file.Folder+own, spelled) ||
 					strings.HasSuffix("/"+pathSeparators.Replace(n.file.Package)+own, spelled)
 			})
 		}
@@ -43,7 +43,7 @@ func (v *View) Find(name, under string) []Node {
 // inheritedNamed finds a member that the types called owner get from their bases.
 func (v *View) inheritedNamed(owner, name, under string) (found []Node) {
 	for _, t := range v.defs[owner] {
-		if t.kind().IsType() && within(t.Path(), under) {
+		if t.Kind().IsType() && Within(t.Path(), under) {
 			for _, m := range v.memberOf(t, name) {
 				if m.shape == definition && !slices.Contains(found, m.node) {
 					found = append(found, m.node)
@@ -54,20 +54,12 @@ func (v *View) inheritedNamed(owner, name, under string) (found []Node) {
 	return found
 }
 
-var copyFolders = wordSet("dist vendor _vendor vendored third_party node_modules")
-
-// isCopy reports whether a path looks like that of a bundle, or of another project's code.
-func isCopy(file string) bool {
-	return strings.Contains(file, ".min.") || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return copyFolders[folder] }) &&
-		(!strings.HasSuffix(file, ".go") || strings.Contains(file, "vendor/"))
-}
-
 // InCopy reports whether n's file looks like a bundle, or another project's code.
 func (n Node) InCopy() bool { return n.file.copied }
 
 // obscurity grows as a definition is less likely to be what a bare name means.
 func obscurity(n Node) (score int) {
-	for i, obscure := range []bool{n.is(facts.Bodiless), n.kind().IsValue(), n.is(facts.Local), n.InTestFile(), n.file.copied} {
+	for i, obscure := range []bool{n.Is(facts.Bodiless), n.Kind().IsValue(), n.Is(facts.Local), n.InTestFile(), n.file.copied} {
 		if obscure {
 			score += 1 << i
 		}
@@ -132,13 +124,13 @@ func (v *View) Unparsed(names ...string) (paths []string) {
 	for _, name := range names {
 		for _, f := range v.mentions[name] {
 			if f.Broken {
-				paths = append(paths, f.path)
+				paths = append(paths, f.Path)
 			}
 		}
 	}
 	for _, f := range v.files {
-		if f.unparsed {
-			paths = append(paths, f.path)
+		if f.Unparsed {
+			paths = append(paths, f.Path)
 		}
 	}
 	slices.Sort(paths)

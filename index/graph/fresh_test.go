@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"codeintel/index/graph"
+	"codeintel/lang"
 )
 
 // describe asks every question about the files, in the order given.
@@ -27,7 +28,7 @@ func describe(v *graph.View, paths []string) map[string]string {
 	return answers
 }
 
-// Field fault 40: after any series of changes, and whatever was asked on the way,
+// After any series of changes, and whatever was asked on the way,
 // the graph answers as a fresh one does.
 func TestAnySeriesOfChangesEqualsAFreshBuild(t *testing.T) {
 	for name, value := range map[string]string{"rapid.seed": "40", "rapid.checks": "15", "rapid.nofailfile": "true"} {
@@ -39,7 +40,7 @@ func TestAnySeriesOfChangesEqualsAFreshBuild(t *testing.T) {
 		original := fixture(t, name)
 		pick := rapid.SampledFrom(original.paths())
 		rapid.Check(t, func(t *rapid.T) {
-			p, g := original, graph.New()
+			p, g := original, graph.New(lang.GraphFamily)
 			for range rapid.IntRange(1, 6).Draw(t, "changes") {
 				path := pick.Draw(t, "path")
 				lines := strings.SplitAfter(original.files[path], "\n")
@@ -70,9 +71,9 @@ func TestAnySeriesOfChangesEqualsAFreshBuild(t *testing.T) {
 	}
 }
 
-// Field fault 40: an export that an old call needs, and a comment in a callee.
+// An export that an old call needs, and a comment in a callee, take effect without loading other files.
 func TestAChangeLoadsOneFileAndMendsOldCalls(t *testing.T) {
-	p, g := projectOf("-- a.ts --\nfunction f() {}\nexport {};\n-- b.ts --\nimport { f } from './a';\nfunction user() { f(); }\n"), graph.New()
+	p, g := projectOf("-- a.ts --\nfunction f() {}\nexport {};\n-- b.ts --\nimport { f } from './a';\nfunction user() { f(); }\n"), graph.New(lang.GraphFamily)
 	p.readWith(t, g, func(v *graph.View) { expect(t, "before the export", incoming(v, "f")) })
 	for _, content := range []string{"export function f() {}\n", "// moved\nexport function f() {}\n"} {
 		p = p.with("a.ts", content)

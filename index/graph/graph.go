@@ -3,18 +3,16 @@
 // resolved is forgotten when a file changes. So after any series of changes it
 // answers as a fresh graph would. An edge is confirmed only if scopes, imports
 // and types lead to its target; a shared name alone makes it likely at most.
+//
+// The package names no language. What is particular to one is a Family, in lang/NAME.
 package graph
 
 import (
-	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"codeintel/internal/facts"
-	"codeintel/internal/syntax"
 )
 
 // Source is one unchanging state of a project. Paths are relative to its root.
@@ -35,9 +33,11 @@ type Graph struct {
 // View is the graph of one state. It may be used only inside Read, but the
 // nodes and edges that it returns stay valid.
 type View struct {
-	files     map[string]*file
-	folders   map[string][]*file // each sorted by path, as are the lists below
-	mentions  map[string][]*file
+	rulesOf   func(language string) Family
+	families  map[string]*family
+	files     map[string]*File
+	folders   map[string][]*File // each sorted by path, as are the lists below
+	mentions  map[string][]*File
 	defs      map[string][]Node
 	attached  map[string][]Node // by the name of the type they add to
 	layout    *layout           // lasts until files come or go
@@ -45,26 +45,20 @@ type View struct {
 	// changes counts all changes, and laidOut is the last one to the layout.
 	changes, laidOut int
 	verdicts         Verdicts
-	importRoots      map[string][]string // by language
 }
 
-type file struct {
-	*facts.File
-	path, folder, digest string
-	family               *family
-	unparsed, replaced   bool
-	forTests, copied     bool
-
-	children map[facts.DefID][]facts.DefID // built on need, as are the next
-	needs    []*file
-	needsAt  int // the change at which needs was found
-}
-
-// New returns an empty graph.
-func New() *Graph {
+// New returns an empty graph. rulesOf gives the Family of a language of the catalogue.
+func New(rulesOf func(language string) Family) *Graph {
 	return &Graph{lock: make(chan struct{}, 1), view: View{
-		files: map[string]*file{}, folders: map[string][]*file{}, mentions: map[string][]*file{},
-		defs: map[string][]Node{}, attached: map[string][]Node{}, layout: &layout{}, resolved: &resolved{},
+		rulesOf:  rulesOf,
+		families: map[string]*family{},
+		files:    map[string]*File{},
+		folders:  map[string][]*File{},
+		mentions: map[string][]*File{},
+		defs:     map[string][]Node{},
+		attached: map[string][]Node{},
+		layout:   newLayout(),
+		resolved: &resolved{},
 	}}
 }
 
@@ -83,7 +77,8 @@ func (g *Graph) Read(ctx context.Context, source Source, use func(*View)) error 
 		}
 		g.source = source
 	}
-	if g.view.verdicts = nil; g.view.depth != 0 {
+	g.view.verdicts = nil
+	if g.view.depth != 0 {
 		g.view.resolved = &resolved{} // a panic left it half done
 	}
 	use(&g.view)
@@ -94,7 +89,7 @@ func (v *View) update(ctx context.Context, source Source) error {
 	digests := source.Sources()
 	var changed []string
 	for name, digest := range digests {
-		if f := v.files[name]; f == nil || f.digest != digest || f.unparsed {
+		if f := v.files[name]; f == nil || f.digest != digest || f.Unparsed {
 			changed = append(changed, name)
 		}
 	}
@@ -109,47 +104,42 @@ func (v *View) update(ctx context.Context, source Source) error {
 		}
 	}
 	for i, name := range changed {
-		v.replace(v.files[name], newFile(name, digests[name], loaded[i]))
+		v.replace(v.files[name], v.newFile(name, digests[name], loaded[i]))
 	}
 	return nil
 }
 
-func newFile(name, digest string, parsed *facts.File) *file {
-	f := &file{File: parsed, path: name, folder: path.Dir(name), digest: digest, unparsed: parsed == nil, forTests: isTestFile(name), copied: isCopy(name)}
-	if f.unparsed {
-		f.File = &facts.File{Language: syntax.LanguageOf(name)}
+// forget drops what was resolved, and with layout also what followed from where files lie.
+func (v *View) forget(layout bool) {
+	v.resolved = &resolved{}
+	v.changes++
+	if layout {
+		v.layout = newLayout()
+		v.laidOut = v.changes
 	}
-	if f.family = families[f.Language]; f.family == nil {
-		f.family = manifest
-	}
-	return f
 }
 
 // replace takes before out of every index and puts after in. Either may be nil.
-func (v *View) replace(before, after *file) {
-	v.resolved = &resolved{}
-	v.changes++
-	if before == nil || after == nil || before.family == manifest || before.Package != after.Package {
-		v.layout, v.laidOut = &layout{}, v.changes
-	}
+func (v *View) replace(before, after *File) {
+	v.forget(before == nil || after == nil || before.IsManifest || before.Package != after.Package)
 	if before != nil {
 		before.replaced = true
-		delete(v.files, before.path)
+		delete(v.files, before.Path)
 		v.index(before, false)
 	}
 	if after != nil {
-		v.files[after.path] = after
+		v.files[after.Path] = after
 		v.index(after, true)
 	}
 }
 
-func (v *View) index(f *file, add bool) {
-	place(v.folders, f.folder, f, compareFiles, add)
+func (v *View) index(f *File, add bool) {
+	place(v.folders, f.Folder, f, compareFiles, add)
 	for _, name := range f.Names {
 		place(v.mentions, name, f, compareFiles, add)
 	}
-	if f.family == ecmascript && len(f.Imports) > 0 && !slices.Contains(f.Names, wholeModule) {
-		place(v.mentions, wholeModule, f, compareFiles, add)
+	if f.family.ModuleValues && len(f.Imports) > 0 && !slices.Contains(f.Names, facts.WholeModule) {
+		place(v.mentions, facts.WholeModule, f, compareFiles, add)
 	}
 	for i := range f.Defs {
 		d, n := &f.Defs[i], Node{f, facts.DefID(i)}
@@ -182,79 +172,9 @@ func place[T any](index map[string][]T, key string, item T, compare func(a, b T)
 	}
 }
 
-func compareFiles(a, b *file) int { return strings.Compare(a.path, b.path) }
-
-func (v *View) sortedFiles() []*file {
+func (v *View) sortedFiles() []*File {
 	if v.all == nil {
 		v.all = slices.SortedFunc(maps.Values(v.files), compareFiles)
 	}
 	return v.all
 }
-
-// childrenOf lists the definitions directly under parent.
-func (f *file) childrenOf(parent facts.DefID) []facts.DefID {
-	if f.children == nil {
-		f.children = map[facts.DefID][]facts.DefID{}
-		for i := range f.Defs {
-			f.children[f.Defs[i].Parent] = append(f.children[f.Defs[i].Parent], facts.DefID(i))
-		}
-	}
-	return f.children[parent]
-}
-
-// Node is a definition, or the top level of a file. Nodes can be compared.
-type Node struct {
-	file *file
-	id   facts.DefID
-}
-
-// IsFile reports whether n is the top level of a file, which has no Def.
-func (n Node) IsFile() bool { return n.id == facts.TopLevel }
-
-var topLevelDef = facts.Def{Name: "(top level)", Kind: facts.Module, Parent: facts.TopLevel, Line: 1, EndLine: 1, NameLine: 1}
-
-// Def describes the node. It must not be changed.
-func (n Node) Def() *facts.Def {
-	if n.IsFile() {
-		return &topLevelDef
-	}
-	return &n.file.Defs[n.id]
-}
-
-// Path is the node's file, relative to the root.
-func (n Node) Path() string { return n.file.path }
-
-// Language is the language of the node's file.
-func (n Node) Language() string { return n.file.Language }
-
-// NamePath is the node's name under the definitions around it.
-func (n Node) NamePath() string {
-	if n.IsFile() {
-		return topLevelDef.Name
-	}
-	return n.file.NamePath(n.id)
-}
-
-// Parent is the definition around n, or its file.
-func (n Node) Parent() Node { return Node{n.file, n.Def().Parent} }
-
-// Children are the definitions directly inside n.
-func (n Node) Children() (nodes []Node) {
-	for i := range n.file.Defs {
-		if n.file.Defs[i].Parent == n.id {
-			nodes = append(nodes, Node{n.file, facts.DefID(i)})
-		}
-	}
-	return nodes
-}
-
-// Compare orders nodes by path and then by place.
-func (n Node) Compare(m Node) int {
-	if n.file == m.file {
-		return cmp.Compare(n.id, m.id)
-	}
-	return compareFiles(n.file, m.file)
-}
-
-func (n Node) is(flag facts.Flags) bool { return n.Def().Flags&flag != 0 }
-func (n Node) kind() facts.Kind         { return n.Def().Kind }

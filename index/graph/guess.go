@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"slices"
 	"strings"
 
 	"codeintel/internal/facts"
@@ -9,7 +8,7 @@ import (
 
 // libraryNames are methods of standard types. A call of one on an unknown value
 // is more often the library's than the project's.
-var libraryNames = wordSet(`get set add append extend insert remove pop push shift clear copy update keys values items entries has delete
+var libraryNames = WordSet(`get set add append extend insert remove pop push shift clear copy update keys values items entries has delete
 	map filter reduce find some every sort reverse slice splice concat includes indexOf forEach join split replace strip trim
 	format encode decode lower upper startswith endswith match search test exec group read write close flush open seek send
 	toUpperCase toLowerCase startsWith endsWith normalize padStart substring toFixed lstrip rstrip splitlines setdefault
@@ -17,16 +16,8 @@ var libraryNames = wordSet(`get set add append extend insert remove pop push shi
 	len iter clone into unwrap to_string new each first last
 	String Error Close Read Write Len Lock Unlock Add Get Set Done Err Wait Reset`)
 
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
 type guessKey struct {
-	file        *file
+	file        *File
 	name        string
 	fromLibrary bool
 }
@@ -36,8 +27,8 @@ const maxGuesses = 8
 
 // guess picks the members named name that code in f may well mean, given nothing
 // about their owner, or only that it came out of a library.
-func (v *View) guess(f *file, name string, fromLibrary bool) values {
-	return v.guesses.get(v.resolved, guessKey{f, name, fromLibrary}, func() values {
+func (v *View) guess(f *File, name string, fromLibrary bool) Values {
+	return v.guesses.get(v.resolved, guessKey{f, name, fromLibrary}, func() Values {
 		var byNearness [5][]Node
 		for _, n := range v.defs[name] {
 			d := n.Def()
@@ -60,16 +51,19 @@ func (v *View) guess(f *file, name string, fromLibrary bool) values {
 			}
 			picked = append(picked, tier...)
 		}
-		return definitions(picked).guess()
+		return Definitions(picked).Guess()
 	})
 }
 
 // reachable reports whether code in another file f can have a value with member n.
-func reachable(f *file, n Node) bool {
-	if (n.file.copied || f.copied) && f.family == ecmascript || f.family == golang && n.file.folder != f.folder && !isUpper(n.Def().Name) {
+func reachable(f *File, n Node) bool {
+	if f.family.Bundles && (n.file.copied || f.copied) {
 		return false
 	}
-	return !n.file.forTests || f.forTests && !n.is(facts.Local) && !n.Parent().is(facts.Local)
+	if n.file.Folder != f.Folder && isPrivate(n) {
+		return false
+	}
+	return !n.file.ForTests || f.ForTests && !n.Is(facts.Local) && !n.Parent().Is(facts.Local)
 }
 
 func isUpper(name string) bool { return name != "" && name[:1] != strings.ToLower(name[:1]) }
@@ -77,22 +71,24 @@ func isUpper(name string) bool { return name != "" && name[:1] != strings.ToLowe
 // nearness is 0 for a member in f, 1 if f names its owner, 2 if f imports its
 // file, if only indirectly, or lies beside it, and else 3. A member of an
 // anonymous object in another file is 4.
-func (v *View) nearness(f *file, n Node) int {
+func (v *View) nearness(f *File, n Node) int {
 	owner := n.Def().Owner
 	if owner == "" {
 		owner = n.Parent().Def().Name
 	}
-	_, named := slices.BinarySearchFunc(v.mentions[owner], f, compareFiles)
+	named, family := v.resolver(f).Mentions(f, owner), f.family
 	switch {
 	case n.file == f:
 		return 0
-	case f.family == ecmascript && n.is(facts.Local):
+	case family.Objects && n.Is(facts.Local):
 		return 4
-	case named && f.family == ecmascript && !v.includedBy(f)[n.file]:
+	case family.FolderPackages && n.file.Folder != f.Folder && !v.importsFile(f, n.file):
 		return 3
-	case named && (f.family != golang || n.file.folder == f.folder || v.importsFile(f, n.file)):
+	case named && family.ModuleValues && !v.includedBy(f)[n.file]:
+		return 3
+	case named:
 		return 1
-	case n.file.folder == f.folder || f.family == golang && v.importsFile(f, n.file) || f.family != golang && f.family.byPath && v.includedBy(f)[n.file]:
+	case n.file.Folder == f.Folder || family.FolderPackages || !family.ImportsByName && v.includedBy(f)[n.file]:
 		return 2
 	}
 	return 3
@@ -105,7 +101,7 @@ func oneEach(members []Node) (kept []Node) {
 		for end < len(members) && members[end].Parent() == first.Parent() && members[end].Def().Owner == first.Def().Owner {
 			end++
 		}
-		kept, members = append(kept, distinct(members[:end])[0].node), members[end:]
+		kept, members = append(kept, Distinct(members[:end])[0].node), members[end:]
 	}
 	return kept
 }

@@ -38,17 +38,17 @@ func (v *View) Impact(ctx context.Context, roots []Node, depth int) ([]Reached, 
 			queue = append(queue, v.Members(n)...)
 		}
 	}
-	return v.spread(ctx, level, seen, depth, len(level)+maxFollowed, v.dependantsOf)
+	return v.followDependants(ctx, level, seen, depth, len(level)+maxFollowed, v.dependantsOf)
 }
 
-func (v *View) spread(ctx context.Context, level []Reached, seen map[Node]bool, depth, budget int, step func(Reached) []Edge) (all []Reached, err error) {
+func (v *View) followDependants(ctx context.Context, level []Reached, seen map[Node]bool, depth, budget int, step func(Reached) []Edge) (all []Reached, err error) {
 	for distance := 1; distance <= depth && len(level) > 0 && err == nil; distance++ {
 		var found []Reached
 		for _, r := range level {
 			if ctx.Err() != nil {
 				return all, ctx.Err()
 			}
-			if r.From.IsTest() && r.Distance > 0 && r.From.kind() != facts.Method {
+			if r.From.IsTest() && r.Distance > 0 && r.From.Kind() != facts.Method {
 				continue
 			}
 			if budget--; budget < 0 {
@@ -84,23 +84,23 @@ func (v *View) spread(ctx context.Context, level []Reached, seen map[Node]bool, 
 // isNested reports whether n lies in a function, a test or a variable's value.
 func (n Node) isNested() bool {
 	for outer := n.Parent(); !outer.IsFile(); outer = outer.Parent() {
-		if kind := outer.kind(); kind.IsCallable() || kind == facts.Test {
-			return !n.is(facts.Implicit)
+		if kind := outer.Kind(); kind.IsCallable() || kind == facts.Test {
+			return !n.Is(facts.Implicit)
 		}
 	}
-	return n.is(facts.Local) && !n.Parent().IsFile()
+	return n.Is(facts.Local) && !n.Parent().IsFile()
 }
 
 // dependantsOf adds to a node's incoming edges those that may reach it unseen.
 func (v *View) dependantsOf(r Reached) []Edge {
 	n := r.From
-	if n.kind() == facts.Test {
+	if n.Kind() == facts.Test {
 		return nil
 	}
 	edges := v.Incoming(n)
 	if r.Distance > 0 {
 		// An override does not depend on what the method it replaces calls.
-		edges = filter(edges, func(e Edge) bool { return e.Relation != Overrides })
+		edges = Filter(edges, func(e Edge) bool { return e.Relation != Overrides })
 	}
 	likely := func(of Node, relations ...Relation) {
 		for _, e := range v.Incoming(of) {
@@ -121,6 +121,8 @@ func (v *View) dependantsOf(r Reached) []Edge {
 	return edges
 }
 
+// isSpecial reports whether the language itself calls the method n.
 func isSpecial(n Node) bool {
-	return n.kind() == facts.Method && strings.HasPrefix(n.Def().Name, "__") && strings.HasSuffix(n.Def().Name, "__")
+	name, affix := n.Def().Name, n.file.family.SpecialAffix
+	return n.Kind() == facts.Method && affix != "" && strings.HasPrefix(name, affix) && strings.HasSuffix(name, affix)
 }

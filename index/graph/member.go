@@ -2,7 +2,6 @@ package graph
 
 import (
 	"slices"
-	"sort"
 
 	"codeintel/internal/facts"
 )
@@ -15,34 +14,34 @@ type typeTable struct {
 
 // Methods of the languages' own lists and maps, by what they return.
 var (
-	givesElement    = wordSet("get pop popleft shift find findLast at first last next peek poll orElse orElseThrow unwrap expect setdefault First FirstOrDefault Single")
-	givesCollection = wordSet("values filter slice concat copy reverse sort toSorted iter iter_mut into_iter iterator stream Where ToList Values")
-	givesPairs      = wordSet("items entries")
+	givesElement    = WordSet("get pop popleft shift find findLast at first last next peek poll orElse orElseThrow unwrap expect setdefault First FirstOrDefault Single")
+	givesCollection = WordSet("values filter slice concat copy reverse sort toSorted iter iter_mut into_iter iterator stream Where ToList Values")
+	givesPairs      = WordSet("items entries")
 )
 
 // memberOrGuess looks name up in each of owners. Where an owner is not known or
 // lacks it, the project's members of that name stand in as guesses.
-func (v *View) memberOrGuess(f *file, owners values, name string) values {
+func (v *View) memberOrGuess(f *File, owners Values, name string) Values {
 	// An enum or a namespace may share its name with a type.
-	found := v.read(owners.prefer(isRuntime)).each(func(owner value) values { return v.member(owner, name) })
+	found := v.read(owners.prefer(isRuntime)).Each(func(owner Value) Values { return v.member(owner, name) })
 	switch {
-	case found.known() && found.has(unknown):
-		return found.prefer(func(x value) bool { return x.shape != unknown }).guess()
-	case found.known():
+	case found.Known() && found.has(unknown):
+		return found.prefer(func(x Value) bool { return x.shape != unknown }).Guess()
+	case found.Known():
 		return found
 	case len(found) == 0 || found.has(unknown):
-		return v.guess(f, name, false).or(unknownValue)
+		return v.guess(f, name, false).Or(Unknown)
 	case found.has(opaque):
-		return v.guess(f, name, true).or(opaqueValue)
+		return v.guess(f, name, true).Or(Opaque)
 	}
 	return found
 }
 
 // member returns nothing if owner is the project's and has no such member.
-func (v *View) member(owner value, name string) values {
+func (v *View) member(owner Value, name string) Values {
 	switch owner.shape {
 	case namespace:
-		return v.export(owner.module, name)
+		return v.export(owner.Module, name)
 	case definition, instance:
 		found := slices.Clone(v.memberOf(owner.node, name))
 		for i := range found {
@@ -56,49 +55,49 @@ func (v *View) member(owner value, name string) values {
 		case givesElement[name]:
 			return holding(function, *owner.inner)
 		case givesCollection[name]:
-			return holding(function, values{owner})
+			return holding(function, Values{owner})
 		case givesPairs[name]:
-			second := values{{shape: tuple, inner: owner.inner, rest: &unknownValue}}
-			return holding(function, holding(collection, values{{shape: tuple, inner: &unknownValue, rest: &second}}))
+			second := Values{{shape: tuple, inner: owner.inner, rest: &Unknown}}
+			return holding(function, holding(collection, Values{{shape: tuple, inner: &Unknown, rest: &second}}))
 		}
-		return foreignValue
+		return Foreign
 	case tuple, function:
-		return foreignValue
+		return Foreign
 	}
-	return values{{shape: owner.shape}}
+	return Values{{shape: owner.shape}}
 }
 
-func (v *View) memberOf(t Node, name string) values {
-	return v.members.get(v.resolved, memberKey{t, name}, func() values {
+func (v *View) memberOf(t Node, name string) Values {
+	return v.members.get(v.resolved, memberKey{t, name}, func() Values {
 		if table := v.table(t); len(table.members[name]) > 0 {
-			own := distinct(table.members[name])
-			if own[0].node.is(facts.Implicit) {
+			own := Distinct(table.members[name])
+			if own[0].node.Is(facts.Implicit) {
 				// An assignment in a method may only set what a base declares.
-				if declared := v.inheritedMember(t, name); declared.known() {
+				if declared := v.inheritedMember(t, name); declared.Known() {
 					return declared
 				}
 			}
 			return own
 		}
 		switch {
-		case t.kind() == facts.Alias || t.kind().IsValue() && len(t.Def().Bases) == 0:
-			return v.content(t.file, t.Def().Type).each(func(x value) values { return v.member(x, name) })
-		case t.kind() == facts.Module && t.file.family == rust:
-			return v.boundByImport(t.file, name)
+		case t.Kind() == facts.Alias || t.Kind().IsValue() && len(t.Def().Bases) == 0:
+			return v.content(t.file, t.Def().Type).Each(func(x Value) Values { return v.member(x, name) })
+		case t.Kind() == facts.Module && t.file.family.InlineModules:
+			return v.resolver(t.file).BoundByImport(t.file, name)
 		}
 		return v.inheritedMember(t, name)
 	})
 }
 
 // inheritedMember takes the first base's member that no later base overrides.
-func (v *View) inheritedMember(t Node, name string) (found values) {
+func (v *View) inheritedMember(t Node, name string) (found Values) {
 	for _, base := range v.basesOf(t) {
-		if t.file.family == golang && base.shape == instance && base.node.Def().Name == name {
-			return values{base} // an embedded field is named by its type
+		if t.file.family.Structural && base.shape == instance && base.node.Def().Name == name {
+			return Values{base} // an embedded field is named by its type
 		}
-		next := values{base}.each(func(b value) values { return v.member(b, name) })
+		next := Values{base}.Each(func(b Value) Values { return v.member(b, name) })
 		switch {
-		case !found.known() && next.known(), len(found) == 0:
+		case !found.Known() && next.Known(), len(found) == 0:
 			found = next
 		case next.has(definition) && found.has(definition) && next[0].shape == definition && found[0].shape == definition:
 			for _, owner := range v.ownersOf(next[0].node) {
@@ -108,13 +107,13 @@ func (v *View) inheritedMember(t Node, name string) (found values) {
 			}
 		}
 	}
-	if found.has(foreign) && !t.file.family.closed {
-		return opaqueValue // it may as well be a subclass's
+	if found.has(foreign) && !t.file.family.Closed {
+		return Opaque // it may as well be a subclass's
 	}
 	return found
 }
 
-func (v *View) basesOf(t Node) (bases values) {
+func (v *View) basesOf(t Node) (bases Values) {
 	for _, part := range v.table(t).parts {
 		for _, base := range part.Def().Bases {
 			bases = append(bases, v.content(part.file, base)...)
@@ -144,16 +143,16 @@ func (v *View) table(t Node) *typeTable {
 	table := v.tables.get(v.resolved, t, func() *typeTable {
 		table := &typeTable{members: map[string][]Node{}}
 		add := func(m Node) {
-			if !m.is(facts.Local) && m.kind() != facts.Extension && m.kind() != facts.Test {
+			if !m.Is(facts.Local) && m.Kind() != facts.Extension && m.Kind() != facts.Test {
 				table.members[m.Def().Name] = append(table.members[m.Def().Name], m)
 			}
 		}
 		table.parts = v.declarationsOf(t)
 		for _, n := range v.attached[t.Def().Name] {
 			switch {
-			case n.file.family != t.file.family || t.file.family == golang && n.file.folder != t.file.folder:
+			case n.file.family != t.file.family || t.file.family.FolderPackages && n.file.Folder != t.file.Folder:
 			case !slices.Contains(v.ownersOf(n), t):
-			case n.kind() == facts.Extension:
+			case n.Kind() == facts.Extension:
 				table.parts = append(table.parts, n)
 			default:
 				add(n)
@@ -179,17 +178,19 @@ func (v *View) table(t Node) *typeTable {
 func (v *View) declarationsOf(t Node) []Node {
 	parts := []Node{t}
 	family := t.file.family
-	if family != ecmascript && !family.reopens || t.is(facts.Local) || t.kind().IsValue() {
+	if family.Reopens == Never || t.Is(facts.Local) || t.Kind().IsValue() {
 		return parts
 	}
 	others := v.defs[t.Def().Name]
-	if family == ecmascript {
+	if family.Reopens == InItsFile {
 		others = v.defsIn(t.file, t.Def().Name)
 	}
 	for _, other := range others {
-		kind := other.kind()
-		if other != t && other.file.family == family && (kind.IsType() || kind == facts.Module) && !other.is(facts.Local) &&
-			(family != clike || kind == facts.Module) && other.file.Package == t.file.Package && other.NamePath() == t.NamePath() {
+		reopens := other.Kind() == facts.Module || other.Kind().IsType() && family.Reopens != NamespacesOnly
+		if other == t || !reopens || other.file.family != family || other.Is(facts.Local) {
+			continue
+		}
+		if other.file.Package == t.file.Package && other.NamePath() == t.NamePath() {
 			parts = append(parts, other)
 		}
 	}
@@ -202,18 +203,18 @@ func (v *View) ownersOf(n Node) []Node {
 	d, parent := n.Def(), n.Parent()
 	switch {
 	case d.Kind == facts.Extension || d.Owner != "":
-	case parent.kind() == facts.Extension:
+	case parent.Kind() == facts.Extension:
 		return v.ownersOf(parent)
-	case parent.IsFile() || n.is(facts.Local) || parent.kind().IsCallable():
+	case parent.IsFile() || n.Is(facts.Local) || parent.Kind().IsCallable():
 		return nil
 	default:
 		return []Node{parent}
 	}
 	return v.owners.get(v.resolved, n, func() (owners []Node) {
-		var found values
+		var found Values
 		if d.Kind == facts.Extension {
 			found = v.meaning(n.file, d.Type)
-		} else if !n.is(facts.Local) {
+		} else if !n.Is(facts.Local) {
 			found = v.inFile(n.file, d.Owner).prefer(isType)
 		}
 		for _, x := range found {
@@ -223,76 +224,4 @@ func (v *View) ownersOf(n Node) []Node {
 		}
 		return owners
 	})
-}
-
-// distinct reduces definitions of one name to those that a use can mean: a body
-// stands for its prototypes and overload signatures, and a getter for its setter.
-func distinct(same []Node) values {
-	if len(same) <= 1 {
-		return definitions(same)
-	}
-	overloads := same[0].file.family.overloads
-	var kept []Node
-	for i, n := range same {
-		if !slices.ContainsFunc(same[:i], func(other Node) bool { return standsFor(other, n, true) }) &&
-			!slices.ContainsFunc(same[i+1:], func(other Node) bool { return standsFor(other, n, false) }) {
-			kept = append(kept, n)
-		}
-		if len(kept) > maxValues {
-			return definitions(kept[:maxValues]).guess()
-		}
-	}
-	// Rivals under different conditions or build tags: which one holds is not known.
-	rivals := 0
-	for _, n := range kept {
-		if n.kind().IsCallable() && !overloads || n.file != kept[0].file && !n.kind().IsCallable() {
-			rivals++
-		}
-	}
-	if rivals > 1 || rivals == 1 && !overloads && kept[0].file != kept[len(kept)-1].file {
-		return definitions(kept).guess()
-	}
-	return definitions(kept)
-}
-
-// standsFor reports whether other, which comes earlier or later, makes n redundant.
-func standsFor(other, n Node, earlier bool) bool {
-	switch family := n.file.family; {
-	case n.is(facts.Implicit):
-		return !other.is(facts.Implicit) || earlier
-	case n.is(facts.Getter):
-		return other.is(facts.Getter) && earlier
-	case n.kind().IsType() || n.kind() == facts.Module:
-		return other.kind() == n.kind() && earlier && (other.file == n.file || family.reopens && family != clike || n.kind() == facts.Module)
-	case n.is(facts.Bodiless) && other.kind().IsCallable() && (!family.overloads || other.Def().Params == n.Def().Params):
-		return !other.is(facts.Bodiless) || earlier && (!family.overloads || other.file != n.file)
-	}
-	return false
-}
-
-// defsIn lists a file's definitions of one name.
-func (v *View) defsIn(f *file, name string) []Node {
-	all := v.defs[name]
-	all = all[sort.Search(len(all), func(i int) bool { return all[i].file.path >= f.path }):]
-	end := 0
-	for end < len(all) && all[end].file == f {
-		end++
-	}
-	return all[:end:end]
-}
-
-func isTopLevel(n Node) bool {
-	d := n.Def()
-	return d.Parent == facts.TopLevel && d.Owner == "" && d.Flags&facts.Local == 0 && d.Kind != facts.Method && d.Kind != facts.Field
-}
-
-func (v *View) topLevel(f *file, name string) []Node { return filter(v.defsIn(f, name), isTopLevel) }
-
-func filter[T any](items []T, keep func(T) bool) (kept []T) {
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

@@ -8,23 +8,22 @@ import (
 
 // resolved remembers what was worked out from the current facts.
 type resolved struct {
-	all           []*file
-	exprs         memo[exprKey, values]
-	members       memo[memberKey, values]
-	exported      memo[exportKey, values]
-	frees         memo[memberKey, values]
-	held, aliases memo[Node, values]
+	all           []*File
+	exprs         memo[exprKey, Values]
+	members       memo[memberKey, Values]
+	exported      memo[exportKey, Values]
+	frees         memo[memberKey, Values]
+	held, aliases memo[Node, Values]
 	owners        memo[Node, []Node]
 	tables        memo[Node, *typeTable]
 	ancestors     memo[Node, []Node]
 	demands       memo[Node, []string]
-	guesses       memo[guessKey, values]
+	guesses       memo[guessKey, Values]
 	overridden    memo[Node, []Edge]
 	overriding    map[Node][]Edge
 	callees       map[Node][]Edge // without verdicts
 	uses          map[string]*usesOfName
-	included      map[*file]map[*file]bool
-	namespaces    map[namespaceKey]bool
+	included      map[*File]map[*File]bool
 
 	depth  int // of computations in progress
 	query  int // counts the outermost ones
@@ -32,7 +31,7 @@ type resolved struct {
 }
 
 type exprKey struct {
-	file *file
+	file *File
 	id   facts.ExprID
 }
 
@@ -42,7 +41,7 @@ type memberKey struct {
 }
 
 type exportKey struct {
-	module module
+	module Module
 	name   string
 }
 
@@ -93,7 +92,8 @@ func (m *memo[K, V]) get(r *resolved, key K, compute func() V) V {
 func remembered(known *map[Node][]Edge, n Node, compute func(Node) []Edge) []Edge {
 	edges, found := (*known)[n]
 	if !found {
-		if edges = slices.Clip(compute(n)); *known == nil {
+		edges = slices.Clip(compute(n))
+		if *known == nil {
 			*known = map[Node][]Edge{}
 		}
 		(*known)[n] = edges

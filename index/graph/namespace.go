@@ -6,80 +6,98 @@ import (
 	"codeintel/internal/facts"
 )
 
-// Java, Kotlin, C# and PHP import by declared namespace, wherever the files lie.
-
-type namespaceKey struct {
-	family *family
-	name   string
+// Namespaces is the base of a Family whose files declare a namespace, and import by it wherever they lie.
+// Its Traits must have ImportsByName.
+type Namespaces struct {
+	Default
+	// Nested: code sees the names of the namespaces around its own.
+	Nested bool
 }
 
-func (v *View) locateNamespace(f *file, imported facts.Import) values {
-	if f.family == php && strings.HasSuffix(imported.Module, ".php") {
-		return v.locateIncluded(f, imported)
-	}
-	found := moduleValue(module{family: f.family})
+// Locate follows a dotted name from the outermost namespace.
+func (Namespaces) Locate(r Resolver, _ *File, imported facts.Import) Values {
+	found := r.Module(Module{})
 	for name := range strings.SplitSeq(imported.Module, ".") {
 		if name != "" {
-			found = found.each(func(m value) values { return v.member(m, name) })
+			found = r.Member(found, name)
 		}
 	}
-	if !found.known() && f.family == php && f.Package != "" && !strings.HasPrefix(imported.Module, f.Package) {
-		imported.Module = f.Package + "." + imported.Module
-		return v.locateNamespace(f, imported)
-	}
-	return found.or(foreignValue)
+	return found.Or(Foreign)
 }
 
-func (v *View) exportOfNamespace(m module, name string) values {
-	if m.path != "" {
-		return distinct(v.topLevel(v.files[m.path], name))
+// Export finds a top-level definition of the namespace's files, or a namespace within it.
+func (Namespaces) Export(r Resolver, m Module, name string) Values {
+	if m.Path != "" {
+		return Distinct(r.TopLevel(r.File(m.Path), name))
 	}
-	found := filter(v.defs[name], func(n Node) bool {
-		return n.file.family == m.family && n.file.Package == m.name && isTopLevel(n)
-	})
+	found := r.Defs(name, func(n Node) bool { return n.file.Package == m.Name && n.IsTopLevel() })
 	if len(found) > 0 {
-		return distinct(found)
+		return Distinct(found)
 	}
-	if m.name != "" {
-		name = m.name + "." + name
+	if m.Name != "" {
+		name = m.Name + "." + name
 	}
-	if v.isNamespace(m.family, name) {
-		return moduleValue(module{family: m.family, name: name})
+	if r.isNamespace(name) {
+		return r.Module(Module{Name: name})
 	}
-	return foreignValue
+	return Foreign
 }
 
-func (v *View) isNamespace(in *family, name string) bool {
-	if v.namespaces == nil {
-		v.namespaces = map[namespaceKey]bool{}
-		for _, f := range v.files {
-			for at := f.Package; at != ""; at = outerNamespace(at) {
-				v.namespaces[namespaceKey{f.family, at}] = true
-			}
-		}
-	}
-	return v.namespaces[namespaceKey{in, name}]
-}
-
-func outerNamespace(name string) string { return name[:max(strings.LastIndexByte(name, '.'), 0)] }
-
-func (v *View) freeInNamespace(f *file, name string) values {
+// Free looks in f's own namespace, in those that it imports whole, and in the outermost one.
+func (n Namespaces) Free(r Resolver, f *File, name string) Values {
 	for at := f.Package; at != ""; at = outerNamespace(at) {
-		found := v.export(module{family: f.family, name: at}, name)
-		if found.has(definition) || found.known() && f.family == dotnet {
+		found := r.Export(Module{Name: at}, name)
+		if found.has(definition) || found.Known() && n.Nested {
 			return found
 		}
-		if f.family != dotnet {
+		if !n.Nested {
 			break
 		}
 	}
-	if found := v.fromWildcards(f, name); found != nil {
+	if found := r.FromWildcards(f, name); found != nil {
 		return found
 	}
-	found := v.export(module{family: f.family}, name)
-	if !found.known() && f.family == dotnet {
-		// A global using, or a second namespace in some file, may bring it in.
-		return distinct(filter(v.defs[name], func(n Node) bool { return n.file.family == dotnet && isTopLevel(n) })).guess()
-	}
-	return found
+	return r.Export(Module{}, name)
 }
+
+// Users adds, where the changed names are not known, the files of the same namespace and those that import from it.
+func (n Namespaces) Users(r Resolver, step Step) Users {
+	users := n.Default.Users(r, step)
+	if !step.NamesUnknown() || step.File.Package == "" {
+		return users
+	}
+	for _, other := range r.Under(".") {
+		if n.sees(r, other, step.File.Package) {
+			users.Possible = append(users.Possible, other)
+		}
+	}
+	return users
+}
+
+// sees reports whether f may have used a name that the namespace no longer has.
+func (n Namespaces) sees(r Resolver, f *File, namespace string) bool {
+	if f.Package == namespace || n.Nested && strings.HasPrefix(f.Package, namespace+".") {
+		return true
+	}
+	for _, imported := range f.Imports {
+		if imported.Module == namespace && (imported.Name == facts.Wildcard || !r.v.imported(f, imported).Known()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r Resolver) isNamespace(name string) bool {
+	type namespaces struct{}
+	return Remember(r, namespaces{}, func() map[string]bool {
+		all := map[string]bool{}
+		for _, f := range r.Under(".") {
+			for at := f.Package; at != ""; at = outerNamespace(at) {
+				all[at] = true
+			}
+		}
+		return all
+	})[name]
+}
+
+func outerNamespace(name string) string { return name[:max(strings.LastIndexByte(name, '.'), 0)] }

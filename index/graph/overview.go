@@ -51,29 +51,29 @@ const (
 // Overview describes the source files under a folder, "." for all.
 func (v *View) Overview(under string) Overview {
 	o := Overview{Languages: map[string]int{}}
-	var sources []*file
+	var sources []*File
 	for _, f := range v.sortedFiles() {
-		if !within(f.path, under) {
+		if !Within(f.Path, under) {
 			continue
 		}
-		if f.family != manifest {
+		if !f.IsManifest {
 			o.Languages[f.Language]++
 			sources = append(sources, f)
 		}
-		if !f.forTests && !strings.Contains(f.path, "testdata/") {
+		if !f.ForTests && !strings.Contains(f.Path, "testdata/") {
 			o.Entries, o.Routes = append(o.Entries, v.entriesOf(f)...), append(o.Routes, v.routesOf(f)...)
 		}
 	}
 	listed := groupFolders(sources)
-	packageOf := func(f *file) string {
-		for folder := range upward(f.folder) {
+	packageOf := func(f *File) string {
+		for folder := range Upward(f.Folder) {
 			if listed[folder] {
 				return folder
 			}
 		}
-		return f.folder
+		return f.Folder
 	}
-	members := map[string][]*file{}
+	members := map[string][]*File{}
 	for _, f := range sources {
 		members[packageOf(f)] = append(members[packageOf(f)], f)
 	}
@@ -84,15 +84,15 @@ func (v *View) Overview(under string) Overview {
 }
 
 // groupFolders picks the folders to list by splitting the largest until there are enough.
-func groupFolders(files []*file) map[string]bool {
+func groupFolders(files []*File) map[string]bool {
 	size, code, own, children := map[string]int{}, map[string]int{}, map[string]int{}, map[string][]string{}
 	for _, f := range files {
-		own[f.folder]++
-		for folder := range upward(f.folder) {
+		own[f.Folder]++
+		for folder := range Upward(f.Folder) {
 			if size[folder] == 0 && folder != "." {
 				children[path.Dir(folder)] = append(children[path.Dir(folder)], folder)
 			}
-			if size[folder]++; !f.forTests {
+			if size[folder]++; !f.ForTests {
 				code[folder]++
 			}
 		}
@@ -113,24 +113,24 @@ func groupFolders(files []*file) map[string]bool {
 	return listed
 }
 
-func (v *View) describe(folder string, files []*file, packageOf func(*file) string) Package {
+func (v *View) describe(folder string, files []*File, packageOf func(*File) string) Package {
 	p := Package{Folder: folder, Files: len(files)}
 	imports, fame := map[string]int{}, map[Node]int{}
 	for _, f := range files {
-		if f.forTests {
+		if f.ForTests {
 			p.Tests++
 			continue
 		}
 		last := ""
 		for _, needed := range v.needs(f) {
-			if needed.folder != last {
-				last = needed.folder
+			if needed.Folder != last {
+				last = needed.Folder
 				imports[packageOf(needed)]++
 			}
 		}
 		for _, id := range f.childrenOf(facts.TopLevel) {
 			n := Node{f, id}
-			if d := n.Def(); isTopLevel(n) && (d.Kind.IsType() || d.Kind == facts.Function) && !strings.HasPrefix(d.Name, "_") && len(v.mentions[d.Name]) > 1 {
+			if d := n.Def(); n.IsTopLevel() && (d.Kind.IsType() || d.Kind == facts.Function) && !strings.HasPrefix(d.Name, "_") && len(v.mentions[d.Name]) > 1 {
 				// A name that many define, or a short one, is mentioned for other reasons.
 				fame[n] = len(v.mentions[d.Name]) * min(len(d.Name), 8) / len(v.defs[d.Name]) / map[bool]int{true: 1, false: 2}[d.Kind.IsType()]
 			}
@@ -149,40 +149,21 @@ func (v *View) describe(folder string, files []*file, packageOf func(*file) stri
 	return p
 }
 
-func (v *View) entriesOf(f *file) (entries []Entry) {
-	for _, s := range f.Settings {
-		switch {
-		case s.Key == facts.Command && f.family == manifest:
-			entries = append(entries, Entry{f.path, 0, "command " + s.Name + " = " + s.Value})
-		case s.Key == facts.Command:
-			return []Entry{{f.path, 0, "runs as a script"}}
-		}
+func (v *View) entriesOf(f *File) (entries []Entry) {
+	if f.HasHint(facts.Entry) {
+		return []Entry{{f.Path, 0, "runs as a script"}}
 	}
-	if f.Language == "package.json" {
-		if main := v.inPackage(f, "."); main != "" {
-			entries = append(entries, Entry{main, 0, "package " + f.setting(facts.PackageName)})
-		}
-	}
-	if path.Base(f.path) == "__main__.py" {
-		return []Entry{{f.path, 0, "runs as a module"}}
-	}
-	for _, name := range []string{"main", "Main"} {
-		for _, n := range v.defsIn(f, name) {
-			if n.kind().IsCallable() && f.family != python && f.family != ecmascript && (name == "Main") == (f.family == dotnet) {
-				entries = append(entries, Entry{f.path, n.Def().NameLine, n.NamePath()})
-			}
-		}
-	}
-	return entries
+	return f.family.rules.Entries(v.resolver(f), f)
 }
 
-func (v *View) routesOf(f *file) (routes []Route) {
+func (v *View) routesOf(f *File) (routes []Route) {
 	for _, declared := range f.Routes {
-		route, handler := Route{Route: declared, File: f.path}, declared.Handler
-		// View.as_view() and wrap(handler) are known by what is called.
+		route, handler := Route{Route: declared, File: f.Path}, declared.Handler
+		// A handler that a call makes is known by what is called, or by the class that makes it.
 		if x := f.Exprs[handler]; x.Op == facts.Result {
-			if handler = x.X; f.Exprs[handler].Op == facts.Member && f.Names[f.Exprs[handler].N] == "as_view" {
-				handler = f.Exprs[handler].X
+			handler = x.X
+			if callee := f.Exprs[handler]; callee.Op == facts.Member && f.Names[callee.N] == f.family.HandlerFactory {
+				handler = callee.X
 			}
 		}
 		if found := v.meaning(f, handler); len(found) > 0 && found[0].shape == definition && !found[0].guessed {

@@ -29,7 +29,7 @@ func (v *View) findCallees(n Node) (edges []Edge) {
 	for _, constructor := range v.Constructors(n) {
 		edges = append(edges, declared(n, constructor, Calls, true))
 	}
-	if n.kind().IsCallable() || n.kind().IsValue() {
+	if n.Kind().IsCallable() || n.Kind().IsValue() {
 		for _, id := range n.file.childrenOf(n.id) {
 			for _, e := range v.Callees(Node{n.file, id}) {
 				e.From = n
@@ -37,7 +37,7 @@ func (v *View) findCallees(n Node) (edges []Edge) {
 			}
 		}
 	}
-	return strongest(filter(edges, func(e Edge) bool { return e.To != n && (e.To.Parent() != n || !n.kind().IsCallable()) }))
+	return strongest(Filter(edges, func(e Edge) bool { return e.To != n && (e.To.Parent() != n || !n.Kind().IsCallable()) }))
 }
 
 // Paths finds the shortest call path from each of the nodes to each other one
@@ -94,7 +94,7 @@ func (v *View) Approach(n Node) (path []Edge) {
 		}
 		if level = next; len(next) > 0 {
 			// Of the callers equally far off, one beside n is least likely an example.
-			furthest = next[max(0, slices.IndexFunc(next, func(m Node) bool { return m.file.folder == n.file.folder }))]
+			furthest = next[max(0, slices.IndexFunc(next, func(m Node) bool { return m.file.Folder == n.file.Folder }))]
 		}
 	}
 	for at := furthest; at != n; at = towards[at].To {

@@ -14,6 +14,8 @@ import (
 	"codeintel/internal/facts"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
+	"codeintel/lang"
+	_ "codeintel/lang/all"
 )
 
 var (
@@ -90,7 +92,9 @@ func (p *project) readWith(t fataler, g *graph.Graph, use func(*graph.View)) {
 	}
 }
 
-func (p *project) read(t fataler, use func(*graph.View)) { p.readWith(t, graph.New(), use) }
+func (p *project) read(t fataler, use func(*graph.View)) {
+	p.readWith(t, graph.New(lang.GraphFamily), use)
+}
 
 func nodesOf(v *graph.View, path string) (nodes []graph.Node) {
 	for id := facts.TopLevel; ; id++ {

@@ -3,63 +3,71 @@ package graph
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"codeintel/internal/facts"
 )
 
-var testFileName = regexp.MustCompile(`^test_|^tests?\.py$|[._-](test|spec|tests|unittest)\.\w+$|Tests?\.\w+$|IT\.java$`)
+var (
+	testFileName = regexp.MustCompile(`^test_|[._-](test|spec|tests|unittest)\.\w+$|Tests?\.\w+$`)
+	testFolders  = WordSet("test tests __tests__ spec Tests")
+)
 
-var testFolders = wordSet("test tests __tests__ spec Tests")
-
-// holdsTests reports whether a runner would collect tests from the file.
-func holdsTests(file string) bool {
+// HoldsTests goes by the names that most runners look for.
+func (Default) HoldsTests(file string) bool {
 	return testFileName.MatchString(path.Base(file)) || strings.Contains("/"+file, "/__tests__/")
 }
 
-// isTestFile reports whether a file holds tests or is there to serve them.
-func isTestFile(file string) bool {
-	if strings.HasSuffix(file, ".go") {
-		return strings.HasSuffix(file, "_test.go")
-	}
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if testFolders[folder] {
-			return true
-		}
-	}
-	return holdsTests(file) || path.Base(file) == "conftest.py"
+// IsTestFile adds all that lies in a folder of tests.
+func (d Default) IsTestFile(file string) bool {
+	return inFolderNamed(file, testFolders) || d.HoldsTests(file)
 }
 
-var goTestName = regexp.MustCompile(`^(Test|Fuzz|Example)($|[^a-z])`)
+// IsTest takes the functions whose names start with "test".
+func (Default) IsTest(n Node) bool {
+	return strings.HasPrefix(n.Def().Name, "test") && n.file.holdsTests() && !n.Parent().Is(facts.Local)
+}
+
+func (f *File) holdsTests() bool { return f.family.rules.HoldsTests(f.Path) }
 
 // InTestFile reports whether n's file holds tests or is there to serve them.
-func (n Node) InTestFile() bool { return n.file.forTests }
+func (n Node) InTestFile() bool { return n.file.ForTests }
 
 // IsTest reports whether n is a test, or a group of them, that a runner can select.
 func (n Node) IsTest() bool {
-	d := n.Def()
-	switch {
-	case d.Kind == facts.Test || n.is(facts.Tested):
+	if n.Kind() == facts.Test || n.Is(facts.Tested) {
 		return true
-	case !d.Kind.IsCallable() || n.is(facts.Local) || !n.file.forTests:
-		return false
-	case n.file.family == golang:
-		return d.Owner == "" && d.Name != "TestMain" && goTestName.MatchString(d.Name)
 	}
-	return n.file.family != ecmascript && strings.HasPrefix(d.Name, "test") && holdsTests(n.Path()) && !n.Parent().is(facts.Local)
+	return n.Kind().IsCallable() && !n.Is(facts.Local) && n.file.ForTests && n.file.family.rules.IsTest(n)
 }
 
-func (v *View) hasTests(f *file) bool {
+// Tests lists the file's tests.
+func (f *File) Tests() (tests []Node) {
+	for i := range f.Defs {
+		if n := (Node{f, facts.DefID(i)}); n.IsTest() {
+			tests = append(tests, n)
+		}
+	}
+	return tests
+}
+
+func (f *File) hasTests() bool {
 	for i := range f.Defs {
 		if (Node{f, facts.DefID(i)}).IsTest() {
 			return true
 		}
 	}
-	return f.family != golang && f.family != python && holdsTests(f.path)
+	return !f.family.AllTestsNamed && f.holdsTests()
 }
 
-// isHook reports whether a runner calls a function of this name around the tests.
-func isHook(name string) bool {
-	name = strings.TrimPrefix(strings.ToLower(name), "async")
-	return strings.HasPrefix(name, "setup") || strings.HasPrefix(name, "teardown") || strings.HasPrefix(name, "before") || name == "pytestmark"
+// isHook reports whether a runner calls or reads n around the tests of its file.
+func isHook(n Node) bool {
+	name := strings.TrimPrefix(strings.ToLower(n.Def().Name), "async")
+	for _, prefix := range []string{"setup", "teardown", "before"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return n.Is(facts.Automatic) || slices.Contains(n.file.family.TestHooks, n.Def().Name)
 }

@@ -45,7 +45,7 @@ func (v *View) usesOf(name string) *usesOfName {
 }
 
 // spells reports whether the last name in an expression may be name.
-func (f *file) spells(id facts.ExprID, name string) bool {
+func (f *File) spells(id facts.ExprID, name string) bool {
 	const mostAlternatives = 100
 	pending := append(make([]facts.ExprID, 0, 8), id)
 	for i := 0; i < len(pending) && i < mostAlternatives; i++ {
@@ -56,7 +56,7 @@ func (f *file) spells(id facts.ExprID, name string) bool {
 		case facts.Defined:
 			last = f.Defs[x.N].Name
 		case facts.Imported:
-			if last = f.Imports[x.N].Name; name == wholeModule && (last == "" || last == "default") {
+			if last = f.Imports[x.N].Name; name == facts.WholeModule && (last == "" || last == "default") {
 				return true
 			}
 		case facts.Super:
@@ -76,11 +76,11 @@ func (f *file) spells(id facts.ExprID, name string) bool {
 // namesOf lists n's name and those under which it is exported or imported anew.
 func (v *View) namesOf(n Node) []string {
 	names := []string{n.Def().Name}
-	if kind := n.kind(); (kind == facts.Method || kind == facts.Field) && !n.Parent().IsFile() && n.file.family != ecmascript {
+	if kind := n.Kind(); (kind == facts.Method || kind == facts.Field) && !n.Parent().IsFile() && !n.file.family.ModuleValues {
 		return names
 	}
-	add := func(name string, meaning func() values) {
-		if name != "" && !slices.Contains(names, name) && slices.ContainsFunc(meaning(), func(x value) bool { return x.node == n }) {
+	add := func(name string, meaning func() Values) {
+		if name != "" && !slices.Contains(names, name) && slices.ContainsFunc(meaning(), func(x Value) bool { return x.node == n }) {
 			names = append(names, name)
 		}
 	}
@@ -88,12 +88,12 @@ func (v *View) namesOf(n Node) []string {
 		for _, f := range v.mentions[names[i]] {
 			for _, e := range f.Exports {
 				if e.Name != names[i] && f.spells(e.Value, names[i]) {
-					add(e.Name, func() values { return v.callTargets(v.meaning(f, e.Value), facts.Ref{}).with(v.meaning(f, e.Value)) })
+					add(e.Name, func() Values { return v.callTargets(v.meaning(f, e.Value), facts.Ref{}).With(v.meaning(f, e.Value)) })
 				}
 			}
 			for _, imported := range f.Imports {
-				if imported.Name == names[i] && f.family != ecmascript {
-					add(imported.Alias, func() values { return v.imported(f, imported) })
+				if imported.Name == names[i] && !f.family.ModuleValues {
+					add(imported.Alias, func() Values { return v.imported(f, imported) })
 				}
 			}
 		}

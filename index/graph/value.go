@@ -2,8 +2,8 @@ package graph
 
 import "slices"
 
-// A value is one thing that an expression may mean.
-type value struct {
+// A Value is one thing that an expression may mean.
+type Value struct {
 	shape shape
 	// guessed marks a value that scopes and types do not prove.
 	guessed bool
@@ -11,10 +11,11 @@ type value struct {
 	node Node
 	// receiver is the type through which a member was reached.
 	receiver Node
-	module   module
+	// Module is set if the value is one.
+	Module Module
 	// inner is a collection's element, a function's result or a tuple's first
 	// item, and rest the remainder of that tuple.
-	inner, rest *values
+	inner, rest *Values
 }
 
 type shape uint8
@@ -32,37 +33,40 @@ const (
 	function
 )
 
-// A module is a file, a folder that is a package, or a named namespace.
-type module struct {
-	family *family
-	// path is a file's path; the folder and name identify the other kinds.
-	path, folder, name string
+// A Module is a file, a folder that is a package, or a named namespace.
+type Module struct {
+	// Path is a file's; Folder and Name identify the other kinds.
+	Path, Folder, Name string
+	family             *family
 }
 
-// values are the alternatives for an expression. They are never changed.
-type values []value
+// Values are the alternatives for an expression. They are never changed.
+type Values []Value
 
 // maxValues bounds the alternatives that are followed.
 const maxValues = 12
 
 var (
-	unknownValue = values{{shape: unknown}}
-	foreignValue = values{{shape: foreign}}
-	opaqueValue  = values{{shape: opaque}}
+	// Unknown may be anything, and members of the project stand in for its own as guesses.
+	Unknown = Values{{shape: unknown}}
+	// Foreign is a library's or the language's.
+	Foreign = Values{{shape: foreign}}
+	// Opaque came out of a library or a file that the graph lacks, and may be anything.
+	Opaque = Values{{shape: opaque}}
 )
 
-func definitions(nodes []Node) (result values) {
+// Definitions has one value for each of the nodes.
+func Definitions(nodes []Node) (result Values) {
 	for _, n := range nodes {
-		result = append(result, value{shape: definition, node: n})
+		result = append(result, Value{shape: definition, node: n})
 	}
 	return result
 }
 
-func moduleValue(m module) values { return values{{shape: namespace, module: m}} }
+func holding(s shape, inner Values) Values { return Values{{shape: s, inner: &inner}} }
 
-func holding(s shape, inner values) values { return values{{shape: s, inner: &inner}} }
-
-func (vs values) guess() values {
+// Guess marks every alternative as not proven.
+func (vs Values) Guess() Values {
 	result := slices.Clone(vs)
 	for i := range result {
 		result[i].guessed = true
@@ -70,8 +74,8 @@ func (vs values) guess() values {
 	return result
 }
 
-// with returns vs and those of more that it lacks.
-func (vs values) with(more values) values {
+// With returns vs and those of more that it lacks.
+func (vs Values) With(more Values) Values {
 	if len(vs) == 0 {
 		return more
 	}
@@ -83,35 +87,35 @@ func (vs values) with(more values) values {
 		}
 	}
 	if len(result) > maxValues {
-		return result[:maxValues].guess()
+		return result[:maxValues].Guess()
 	}
 	return result
 }
 
-// each joins what step makes of every alternative. What comes of a guess is one.
-func (vs values) each(step func(value) values) (result values) {
+// Each joins what step makes of every alternative. What comes of a guess is one.
+func (vs Values) Each(step func(Value) Values) (result Values) {
 	for _, v := range vs {
 		if next := step(v); v.guessed {
-			result = result.with(next.guess())
+			result = result.With(next.Guess())
 		} else {
-			result = result.with(next)
+			result = result.With(next)
 		}
 	}
 	return result
 }
 
-func (vs values) has(s shape) bool {
-	return slices.ContainsFunc(vs, func(v value) bool { return v.shape == s })
+func (vs Values) has(s shape) bool {
+	return slices.ContainsFunc(vs, func(v Value) bool { return v.shape == s })
 }
 
-// known reports whether any alternative is something of the project's.
-func (vs values) known() bool {
-	return slices.ContainsFunc(vs, func(v value) bool { return v.shape > opaque })
+// Known reports whether any alternative is something of the project's.
+func (vs Values) Known() bool {
+	return slices.ContainsFunc(vs, func(v Value) bool { return v.shape > opaque })
 }
 
 // prefer keeps the alternatives that pass the test, if there are any.
-func (vs values) prefer(test func(value) bool) values {
-	var kept values
+func (vs Values) prefer(test func(Value) bool) Values {
+	var kept Values
 	for _, v := range vs {
 		if test(v) {
 			kept = append(kept, v)
@@ -123,7 +127,8 @@ func (vs values) prefer(test func(value) bool) values {
 	return kept
 }
 
-func (vs values) or(otherwise values) values {
+// Or returns otherwise if vs is empty.
+func (vs Values) Or(otherwise Values) Values {
 	if len(vs) == 0 {
 		return otherwise
 	}

@@ -114,7 +114,8 @@ func (c *codec) file(f *File) {
 	var previous Ref
 	list(c, &f.Refs, func(r *Ref) {
 		use := uint32(r.Args)<<2 | uint32(r.Kind)
-		if number(c, &use, 0); c.index == nil {
+		number(c, &use, 0)
+		if c.index == nil {
 			r.Kind, r.Args = RefKind(use&3), uint8(use>>2)
 		}
 		number(c, &r.From, previous.From)
@@ -129,11 +130,11 @@ func (c *codec) file(f *File) {
 		number(c, &r.Handler, 0)
 		number(c, &r.Line, 0)
 	})
-	list(c, &f.Settings, func(s *Setting) {
-		c.text(&s.Key)
-		c.text(&s.Name)
-		c.text(&s.Value)
+	list(c, &f.Hints, func(h *Hint) {
+		number(c, &h.Kind, 0)
+		c.text(&h.Text)
 	})
+	c.text(&f.Text)
 }
 
 func (c *codec) next() uint64 {

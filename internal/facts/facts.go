@@ -3,11 +3,14 @@
 // be stored under the content's digest. A File never changes once it is made.
 package facts
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // Version changes whenever the same bytes would give other facts, or the
 // encoding changes. Stored facts of another version must be made again.
-const Version = 1
+const Version = 2
 
 // File is the facts of one source file or manifest.
 type File struct {
@@ -24,8 +27,9 @@ type File struct {
 	Exprs  []Expr
 	Refs   []Ref
 	Routes []Route
-	// Settings is what a manifest such as go.mod says. Source files have none.
-	Settings []Setting
+	Hints  []Hint
+	// Text is the whole of a manifest such as go.mod, for its language to read. Source files have none.
+	Text string
 	// Surface is a hash of everything that other files can depend on.
 	Surface uint64
 	// Broken marks a file with syntax errors, whose facts may be incomplete.
@@ -159,9 +163,12 @@ type Import struct {
 // Wildcard is the Name of an import or export of everything.
 const Wildcard = "*"
 
+// WholeModule is the Name of an export that takes the place of its module.
+const WholeModule = "="
+
 // Export offers a value under a name, other than by marking its definition.
-// Name is Wildcard when all the members of Value are offered, and "=" when
-// Value is the module itself.
+// Name is Wildcard when all the members of Value are offered, and WholeModule
+// when Value is the module itself.
 type Export struct {
 	Name  string
 	Value ExprID
@@ -174,19 +181,48 @@ type Route struct {
 	Line         uint32
 }
 
-// Setting is one fact from a manifest.
-type Setting struct{ Key, Name, Value string }
+// Hint is something that a file says of its place in the project, and that binds no name.
+type Hint struct {
+	Kind HintKind
+	Text string
+}
 
-// The keys of settings.
+// HintKind says what a hint's text is.
+type HintKind uint8
+
+// The kinds of hint.
 const (
-	PackageName = "package" // Value names the module, package or crate
-	Subpath     = "subpath" // the package offers the file Value as Name
-	Command     = "command" // the program Name starts at Value
-	Extends     = "extends" // Value is a parent configuration
-	Runner      = "runner"  // Value is the command that runs test files
-	BaseURL     = "base"    // bare imports start from the folder Value
-	PathAlias   = "alias"   // imports that match Name mean Value
+	// Entry marks a file that runs as a program. It has no text.
+	Entry HintKind = iota
+	// MayImport is a module or a path that the file names other than in an import.
+	MayImport
+	// Augments is another module, to which the file adds declarations.
+	Augments
+	// Global marks a file that declares something for files which do not import it. It has no text.
+	Global
+	// Offers is a name that other files can use without naming the definition around it.
+	Offers
+	// Private marks a file whose top level is its own, though it exports nothing. It has no text.
+	Private
 )
+
+// HintNames spells the kinds of hint, in their order.
+var HintNames = [...]string{"entry", "import", "augments", "global", "offers", "private"}
+
+// Hinted lists the texts of the file's hints of one kind.
+func (f *File) Hinted(kind HintKind) (texts []string) {
+	for _, hint := range f.Hints {
+		if hint.Kind == kind {
+			texts = append(texts, hint.Text)
+		}
+	}
+	return texts
+}
+
+// HasHint reports whether the file has a hint of this kind.
+func (f *File) HasHint(kind HintKind) bool {
+	return slices.ContainsFunc(f.Hints, func(hint Hint) bool { return hint.Kind == kind })
+}
 
 // SameSurface reports that an edit which turned before into after cannot change
 // what a type checker finds in any other file. When in doubt it reports false:

@@ -54,21 +54,26 @@ func (e *extractor) performAll(table ruleTable, n nodeID) {
 }
 
 func (e *extractor) perform(r *rule, n nodeID, c captures) {
-	subject, from := c[subjectSlot], e.notes[n].from
 	switch r.verb {
 	case "mark":
-		e.notes[subject].marks |= 1 << slices.Index(markNames, r.variant)
+		e.notes[c[subjectSlot]].marks |= 1 << slices.Index(markNames, r.variant)
 	case "bind":
 		e.bind(r.variant, n, c)
 	case "import":
 		e.declareImport(r.variant, n, c)
 	case "export":
 		e.declareExport(r.variant, n, c)
+	case "hint":
+		e.declareHint(facts.HintKind(slices.Index(facts.HintNames[:], r.variant)), c[subjectSlot])
+	case "declare":
+		e.declareDetail(r.variant, n, c)
 	}
-	if r.verb != "declare" {
-		return
-	}
-	switch r.variant {
+}
+
+// declareDetail records something about a definition or the file, such as a base or a package.
+func (e *extractor) declareDetail(variant string, n nodeID, c captures) {
+	subject, from := c[subjectSlot], e.notes[n].from
+	switch variant {
 	case "base":
 		if from != facts.TopLevel && !e.file.Defs[from].Kind.IsCallable() && !e.file.Defs[from].Kind.IsValue() {
 			e.declareBase(from, subject)
@@ -109,8 +114,6 @@ func (e *extractor) perform(r *rule, n nodeID, c captures) {
 		if from != facts.TopLevel && e.file.Defs[from].Kind.IsValue() && e.marked(n, markOpen) {
 			e.deferred = append(e.deferred, func() { e.file.Defs[from].Bases = slices.Insert(e.file.Defs[from].Bases, 0, e.value(subject)) })
 		}
-	case "entry":
-		e.file.Settings = append(e.file.Settings[:0], facts.Setting{Key: facts.Command})
 	}
 }
 

@@ -65,6 +65,7 @@ type extractor struct {
 	exprs   map[facts.Expr]facts.ExprID
 	imports map[facts.Import]int32
 	refs    map[refKey]bool
+	hints   map[facts.Hint]bool
 }
 
 // extract must run in a worker only: it calls the native parser.
@@ -79,20 +80,17 @@ func extract(r request, content []byte) *facts.File {
 		parsed, mended = l.grammar.parse(blankGroups(l.unparsable, source)), true
 	}
 	e := &extractor{
-		tree: parsed, language: l,
-		file:     &facts.File{Language: r.Language, Exprs: []facts.Expr{{}}},
-		bindings: make(map[scopedName]*binding, len(source)/128), names: make(map[string]int32, len(source)/256),
-		exprs:   make(map[facts.Expr]facts.ExprID, len(source)/64),
-		imports: map[facts.Import]int32{}, refs: make(map[refKey]bool, len(source)/64),
-	}
-	e.notes = make([]note, len(e.nodes))
-	for at := 0; at >= 0; {
-		e.lineStarts = append(e.lineStarts, uint32(at))
-		if next := strings.IndexByte(source[at:], '\n'); next >= 0 {
-			at += next + 1
-		} else {
-			at = -1
-		}
+		tree:       parsed,
+		language:   l,
+		file:       &facts.File{Language: r.Language, Exprs: []facts.Expr{{}}},
+		notes:      make([]note, len(parsed.nodes)),
+		lineStarts: lineStarts(source),
+		bindings:   make(map[scopedName]*binding, len(source)/128),
+		names:      make(map[string]int32, len(source)/256),
+		exprs:      make(map[facts.Expr]facts.ExprID, len(source)/64),
+		imports:    map[facts.Import]int32{},
+		refs:       make(map[refKey]bool, len(source)/64),
+		hints:      map[facts.Hint]bool{},
 	}
 	e.declare()
 	e.typeDefinitions()
@@ -107,6 +105,18 @@ func extract(r request, content []byte) *facts.File {
 		e.file.Surface = e.surface()
 	}
 	return e.file
+}
+
+func lineStarts(source string) []uint32 {
+	starts := []uint32{0}
+	for at := 0; ; {
+		next := strings.IndexByte(source[at:], '\n')
+		if next < 0 {
+			return starts
+		}
+		at += next + 1
+		starts = append(starts, uint32(at))
+	}
 }
 
 // blankGroups puts spaces in place of what the expression's groups match.
@@ -188,7 +198,8 @@ func (e *extractor) compact() {
 	binary := func(x facts.Expr) bool { return x.Op == facts.Either || x.Op == facts.Tuple }
 	for i := len(f.Exprs) - 1; i > 0; i-- {
 		if x := f.Exprs[i]; moved[i] != 0 {
-			if moved[x.X] = 1; binary(x) {
+			moved[x.X] = 1
+			if binary(x) {
 				moved[x.N] = 1
 			}
 		}
@@ -199,7 +210,8 @@ func (e *extractor) compact() {
 		if moved[i] == 0 {
 			continue
 		}
-		if x.X = moved[x.X]; binary(x) {
+		x.X = moved[x.X]
+		if binary(x) {
 			x.N = int32(moved[x.N])
 		}
 		moved[i], kept = facts.ExprID(len(kept)), append(kept, x)

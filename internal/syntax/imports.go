@@ -18,16 +18,17 @@ var separators = strings.NewReplacer("::", ".", `\`, ".", " ", "", "\n", "", "\r
 // dotted spells a qualified name with dots, whatever its language uses.
 func dotted(path string) string { return strings.Trim(separators.Replace(path), ".") }
 
-// packageNoise is what a Go import path has around the name of its package.
-var packageNoise = regexp.MustCompile(`[/.]v\d+$|[-.]go$`)
-
 func (e *extractor) declareImport(variant string, n nodeID, c captures) {
 	if e.marked(c[subjectSlot], markBinder) {
 		return
 	}
 	e.notes[c[subjectSlot]].marks |= markBinder
-	imported := facts.Import{Line: e.line(e.nodes[c[subjectSlot]].start), Local: e.scopes[e.notes[n].scope].kind != fileScope}
-	for s, field := range map[slot]*string{moduleSlot: &imported.Module, nameSlot: &imported.Name, aliasSlot: &imported.Alias} {
+	imported := facts.Import{
+		Line:  e.line(e.nodes[c[subjectSlot]].start),
+		Local: e.scopes[e.notes[n].scope].kind != fileScope,
+	}
+	fields := map[slot]*string{moduleSlot: &imported.Module, nameSlot: &imported.Name, aliasSlot: &imported.Alias}
+	for s, field := range fields {
 		if c[s] != 0 {
 			*field = e.literal(c[s])
 			e.notes[c[s]].marks |= markIgnored
@@ -51,7 +52,10 @@ func (e *extractor) declareImport(variant string, n nodeID, c captures) {
 		imported.Module, _, _ = strings.Cut(imported.Module, ".")
 		bound = imported.Module
 	case "last":
-		bound = packageNoise.ReplaceAllString(imported.Module, "")
+		bound = imported.Module
+		if e.importNoise != nil {
+			bound = e.importNoise.ReplaceAllString(bound, "")
+		}
 		bound = bound[strings.LastIndexAny(bound, "/-")+1:]
 	case "path":
 		path := strings.TrimSuffix(imported.Module, ".self")
@@ -96,8 +100,10 @@ func (e *extractor) addImport(imported facts.Import) facts.ExprID {
 	return e.expr(facts.Imported, 0, index)
 }
 
+var exportNames = map[string]string{"default": "default", "module": facts.WholeModule, "all": facts.Wildcard}
+
 func (e *extractor) declareExport(variant string, n nodeID, c captures) {
-	export := facts.Export{Name: map[string]string{"default": "default", "module": "=", "all": facts.Wildcard}[variant]}
+	export := facts.Export{Name: exportNames[variant]}
 	for _, s := range []slot{nameSlot, aliasSlot} {
 		if c[s] != 0 {
 			export.Name = e.literal(c[s])
@@ -122,11 +128,37 @@ func (e *extractor) declareExport(variant string, n nodeID, c captures) {
 	}
 	e.deferred = append(e.deferred, func() {
 		value := c[valueSlot]
-		if from := e.notes[value].from; from != facts.TopLevel && (e.defs[from].node == value || e.defs[from].node == n || e.defs[from].function == value) {
+		from := e.notes[value].from
+		isDefinition := from != facts.TopLevel &&
+			(e.defs[from].node == value || e.defs[from].node == n || e.defs[from].function == value)
+		if isDefinition {
 			export.Value = e.expr(facts.Defined, 0, int32(from))
 		} else {
 			export.Value = e.value(value)
 		}
 		e.file.Exports = append(e.file.Exports, export)
 	})
+}
+
+var quoted = regexp.MustCompile(`"[^"\s]+"|'[^'\s]+'`)
+
+// declareHint records the text of n. Of a comment it records each word in quotes.
+func (e *extractor) declareHint(kind facts.HintKind, n nodeID) {
+	texts := []string{e.literal(n)}
+	switch {
+	case kind == facts.Entry || kind == facts.Global || kind == facts.Private:
+		texts = []string{""}
+	case e.nodes[n].extra:
+		texts = quoted.FindAllString(e.text(n), -1)
+		for i, text := range texts {
+			texts[i] = text[1 : len(text)-1]
+		}
+	}
+	for _, text := range texts {
+		hint := facts.Hint{Kind: kind, Text: text}
+		if !e.hints[hint] {
+			e.hints[hint] = true
+			e.file.Hints = append(e.file.Hints, hint)
+		}
+	}
 }

@@ -10,7 +10,8 @@ import (
 	"codeintel/internal/facts"
 )
 
-// variants lists what may follow each verb of a query. README.md explains them.
+// variants lists what may follow each verb of a query.
+// README.md explains them.
 var variants = map[string]string{
 	"def":     strings.Join(facts.KindNames[:], " "),
 	"scope":   "block function",
@@ -18,20 +19,28 @@ var variants = map[string]string{
 	"bind":    "value element parameter alias field self class generic injected",
 	"import":  "name default all head last path prefix",
 	"export":  "name default module all from",
-	"declare": "base params return package route entry key call decorator spread",
-	"expr":    "name member call new same instance element collection tuple either returning self super builtin nothing unknown import path",
-	"type":    "same collection tuple either returning value self builtin nothing unknown quoted",
-	"target":  "name same opaque parts member element",
+	"declare": "base params return package route key call decorator spread",
+	"hint":    strings.Join(facts.HintNames[:], " "),
+	"expr": "name member call new same instance element collection tuple either returning self super builtin " +
+		"nothing unknown import path",
+	"type":   "same collection tuple either returning value self builtin nothing unknown quoted",
+	"target": "name same opaque parts member element",
 }
 
 // A language is a grammar with its compiled rules and options.
 type language struct {
-	grammar                                                   grammar
-	markers, openers, statements, expressions, types, targets ruleTable
-	builtins                                                  map[string]bool
+	grammar                      grammar
+	markers, openers, statements ruleTable
+	expressions, types, targets  ruleTable
+	builtins                     map[string]bool
 	// unparsable finds newer syntax that the grammar lacks. In a file that does
 	// not parse, its groups are blanked for a second try.
 	unparsable *regexp.Regexp
+	// importNoise finds what an import's path has around the name that it binds.
+	importNoise *regexp.Regexp
+	// directives are signs that a comment speaks to a compiler or a type checker. In a file that holds one of
+	// codeInComments, every comment does.
+	directives, codeInComments []string
 	// classScope is how a class body's names are seen: "lexical" from the body
 	// itself, "implicit" from its methods as well, and otherwise not at all.
 	classScope string
@@ -72,16 +81,42 @@ func loadLanguage(name string, queries []string) (*language, error) {
 		}
 		table.add(r, r.pattern)
 	}
-	for _, builtin := range options["builtins"] {
-		l.builtins[builtin] = true
-	}
-	l.classScope = strings.Join(options["class-scope"], "")
-	l.hoists, l.rebinds, l.mixins = options["hoists"] != nil, options["rebinds"] != nil, options["mixins"] != nil
-	if newer := options["unparsable"]; newer != nil {
-		if l.unparsable, err = regexp.Compile(strings.Join(newer, "|")); err != nil {
-			return nil, err
-		}
+	if err := l.setOptions(options); err != nil {
+		return nil, fmt.Errorf("%s queries: %w", name, err)
 	}
 	loaded[name] = l
 	return l, nil
+}
+
+func (l *language) setOptions(options map[string][]string) (err error) {
+	for key, values := range options {
+		switch key {
+		case "builtins":
+			for _, builtin := range values {
+				l.builtins[builtin] = true
+			}
+		case "class-scope":
+			l.classScope = strings.Join(values, "")
+		case "hoists":
+			l.hoists = true
+		case "rebinds":
+			l.rebinds = true
+		case "mixins":
+			l.mixins = true
+		case "directives":
+			l.directives = values
+		case "code-in-comments":
+			l.codeInComments = values
+		case "unparsable":
+			l.unparsable, err = regexp.Compile(strings.Join(values, "|"))
+		case "import-noise":
+			l.importNoise, err = regexp.Compile(strings.Join(values, "|"))
+		default:
+			err = fmt.Errorf("unknown option %s", key)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -67,7 +68,7 @@ func (p *Pool) Parse(ctx context.Context, path string, content []byte) (*facts.F
 		return nil, model.Problemf(model.TooLarge, "%s is over %d bytes, so it is not parsed", path, text.MaxFileBytes)
 	}
 	if grammar.IsManifest() {
-		return manifestFacts(grammar.Name, manifests[grammar.Name], content), nil
+		return &facts.File{Language: grammar.Name, Text: strings.TrimPrefix(string(content), text.BOM)}, nil
 	}
 	r, code := requestFor(grammar, content)
 	reply, err := p.ask(ctx, path, r, code)

@@ -92,10 +92,7 @@ func TestRefusalsAndManifestsNeedNoWorker(t *testing.T) {
 	if _, err := p.Parse(t.Context(), "a.py", make([]byte, text.MaxFileBytes+1)); !model.Is(err, model.TooLarge) {
 		t.Errorf("too large: %v", err)
 	}
-	if f, err := p.Parse(t.Context(), "x/go.mod", []byte(text.BOM+"module a/b\r\n")); err != nil || f.Settings[0].Value != "a/b" {
+	if f, err := p.Parse(t.Context(), "x/go.mod", []byte(text.BOM+"module a/b\r\n")); err != nil || f.Text != "module a/b\r\n" {
 		t.Errorf("go.mod: %+v, %v", f, err)
-	}
-	if f, err := p.Parse(t.Context(), "package.json", []byte("{")); err != nil || !f.Broken {
-		t.Errorf("a broken manifest: %+v, %v", f, err)
 	}
 }

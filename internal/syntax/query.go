@@ -81,7 +81,8 @@ func parseQueries(g grammar, source string) (rules []*rule, options map[string][
 			continue
 		}
 		p.rule = &rule{}
-		if p.rule.pattern = p.pattern(); p.rule.verb == "" {
+		p.rule.pattern = p.pattern()
+		if p.rule.verb == "" {
 			p.fail("a pattern has no action")
 		}
 		rules = append(rules, p.rule)
@@ -99,11 +100,12 @@ func tokenize(source string) (tokens []string) {
 		case ';':
 			_, source, _ = strings.Cut(source, "\n")
 			continue
-		case '"':
-			length = strings.IndexByte(source[1:], '"') + 2
+		case '"', '`':
+			length = strings.IndexByte(source[1:], source[0]) + 2
 		case '(', ')', '[', ']', '?':
 		default:
-			if length = strings.IndexAny(source, " \r\n\t()[]"); length < 0 {
+			length = strings.IndexAny(source, " \r\n\t()[]")
+			if length < 0 {
 				length = len(source)
 			}
 		}
@@ -147,7 +149,10 @@ func (p *queryParser) accept(tokens ...string) bool {
 func (p *queryParser) arguments() []string {
 	values := []string{}
 	for token := p.next(); token != ")"; token = p.next() {
-		values = append(values, strings.Trim(token, `"`))
+		if len(token) > 1 && (token[0] == '"' || token[0] == '`') {
+			token = token[1 : len(token)-1]
+		}
+		values = append(values, token)
 	}
 	return values
 }
@@ -224,6 +229,8 @@ func (p *queryParser) predicate() {
 	switch {
 	case index <= 0 || len(values) == 0:
 		p.fail("#%s needs a capture and a value", name)
+	case name == "contains?":
+		test = func(s string) bool { return containsAny(s, values) }
 	case name == "match?":
 		expression, err := regexp.Compile(values[0])
 		if err != nil {

@@ -3,11 +3,9 @@ package syntax
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 	"strings"
 )
-
-// directives are signs that a comment speaks to a compiler or a type checker.
-var directives = []string{"@", "type:", "pyright:", "mypy:", "go:", "+build", "<reference", "<amd", "#include", "#cgo", "//export", "coding"}
 
 // surface hashes the tree without its sealed bodies and plain comments.
 func (e *extractor) surface() uint64 {
@@ -18,12 +16,12 @@ func (e *extractor) surface() uint64 {
 			}
 		}
 	}
-	commentsCount := strings.Contains(e.source, `import "C"`)
+	commentsCount := containsAny(e.source, e.codeInComments)
 	data := make([]byte, 0, len(e.source))
 	open := []nodeID{0}
 	for n := nodeID(1); int(n) < len(e.nodes); n++ {
 		it := &e.nodes[n]
-		if it.extra && !commentsCount && !isDirective(e.text(n)) {
+		if it.extra && !commentsCount && !e.isDirective(e.text(n)) {
 			n = it.next - 1
 			continue
 		}
@@ -60,11 +58,11 @@ func (e *extractor) appendOwnText(data []byte, n nodeID) []byte {
 	return data
 }
 
-func isDirective(comment string) bool {
-	for _, sign := range directives {
-		if strings.Contains(comment, sign) {
-			return true
-		}
-	}
-	return false
+// isDirective reports whether a comment may speak to a compiler. One with an annotation may, in any language.
+func (e *extractor) isDirective(comment string) bool {
+	return strings.Contains(comment, "@") || containsAny(comment, e.directives)
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -2,9 +2,9 @@ name: c
 title: C
 extensions: {.c: c, .h: c}
 grammars:
-  - {name: c, extensions: [.c], queries: [c/c.scm]}
+  - {name: c, family: cpp, extensions: [.c], queries: [c/c.scm]}
   # A header may be C++, whose grammar reads C's declarations too.
-  - {name: cpp, extensions: [.h], queries: [cpp/cpp.scm, c/c.scm]}
+  - {name: cpp, family: cpp, extensions: [.h], queries: [cpp/cpp.scm, c/c.scm]}
 root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
 imports: [cpp]
 reads_data: {suffixes: [.inc, .def]}

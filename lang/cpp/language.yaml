@@ -2,7 +2,7 @@ name: cpp
 title: C++
 extensions: {.cc: cpp, .cpp: cpp, .cxx: cpp, .hh: cpp, .hpp: cpp, .hxx: cpp}
 grammars:
-  - {name: cpp, family: c, queries: [cpp/cpp.scm, c/c.scm]}
+  - {name: cpp, queries: [cpp/cpp.scm, c/c.scm]}
 root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
 imports: [c]
 reads_data: {suffixes: [.inc, .def, .inl, .ipp, .tpp, .tcc]}

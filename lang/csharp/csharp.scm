@@ -61,3 +61,7 @@
   arguments: (argument_list . (argument (string_literal) @path) (argument (_) @declare.route) .) (#match? @name "^Map(Get|Post|Put|Patch|Delete)$"))
 
 (method_declaration body: (_) @mark.sealed)
+
+; What other files use without naming this one's types
+(using_directive "global") @hint.global
+(method_declaration name: (_) @hint.offers parameters: (parameter_list . (parameter) @_a) (#match? @_a "(^|[\s\]])this\s"))

@@ -1,3 +1,6 @@
+(#set! directives "go:" "+build" "//export")
+(#set! code-in-comments `"C"`)
+(#set! import-noise "[/.]v\d+$" "[-.]go$")
 (#set! builtins string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64 byte rune bool error len cap panic append make new any)
 
 ; Definitions and scopes

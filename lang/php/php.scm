@@ -53,3 +53,7 @@
 
 (scoped_call_expression scope: (_) @_a name: (_) @name arguments: (arguments . (argument (string (string_content) @path)) (argument (_) @declare.route) .)
   (#eq? @_a "Route"))
+
+; A required path that is put together, as in __DIR__ . '/a.php'
+(binary_expression right: [(string (string_content) @_a @hint.import) (encapsed_string (string_content) @_a @hint.import)]
+  (#match? @_a "\.php$"))

@@ -1,3 +1,4 @@
+(#set! directives "type:" "pyright:" "mypy:" "ty:" "coding")
 (#set! class-scope lexical)
 (#set! hoists)
 (#set! rebinds)
@@ -18,7 +19,7 @@
 (block) @mark.branch
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @declare.base))
 (return_statement (_) @declare.return)
-(if_statement condition: (comparison_operator . (identifier) @_a (#eq? @_a "__name__"))) @declare.entry
+(if_statement condition: (comparison_operator . (identifier) @_a (#eq? @_a "__name__"))) @hint.entry
 
 ; Parameters
 (parameters . (identifier) @name (#eq? @name "self")) @bind.self
@@ -118,3 +119,7 @@
 [(assignment left: [(attribute) (pattern_list (attribute)) (tuple_pattern (attribute))]) (augmented_assignment left: (attribute))
  (for_statement left: (attribute)) (as_pattern_target (attribute)) (yield) (global_statement)] @mark.leak
 (function_definition body: (block [(pass_statement) (raise_statement) (expression_statement [(ellipsis) (string)])] @mark.leak .))
+
+; Modules that are loaded by name
+(call function: [(identifier) @_a (attribute attribute: (_) @_a)] arguments: (argument_list . (string (string_content) @hint.import))
+  (#any-of? @_a "import_module" "__import__" "importorskip"))

@@ -1,3 +1,4 @@
+(#set! directives "coding" "typed:")
 (#set! class-scope implicit)
 (#set! mixins)
 (#set! rebinds)

@@ -73,3 +73,7 @@
    (#any-of? @name "get" "post" "put" "patch" "delete"))]
 (call_expression function: (field_expression field: (_) @_a)
   arguments: (arguments . (string_literal) @path (call_expression function: (identifier) @name arguments: (arguments (_) @declare.route))) (#eq? @_a "route"))
+
+; Files that are named by their path
+(attribute (identifier) @_a value: (string_literal) @hint.import (#eq? @_a "path"))
+(macro_invocation macro: (identifier) @_a (token_tree (string_literal) @hint.import) (#match? @_a "^include"))

@@ -1,5 +1,6 @@
 ; What JavaScript and TypeScript share. Their own files come first.
 (#set! hoists)
+(#set! directives "<reference" "<amd")
 (#set! builtins console JSON Math Object Array String Number Boolean Symbol Date RegExp Error undefined)
 
 ; Definitions and scopes
@@ -90,3 +91,13 @@
 (call_expression function: (member_expression property: (_) @name)
   arguments: (arguments . (string (string_fragment) @path) [(identifier) (member_expression) (arrow_function) (function_expression) (call_expression)] @declare.route .)
   (#any-of? @name "get" "post" "put" "patch" "delete" "all") (#match? @path "^/"))
+
+; Files that are named outside an import: in a directive, in JSDoc, or to a function that may load them
+(comment (#contains? @_a "<reference" "@import" "import(")) @_a @hint.import
+(arguments . [(string) (template_string)] @_a @hint.import (#match? @_a "^.\.\.?/"))
+(call_expression function: [(import) @_a (member_expression) @_a] arguments: (arguments . [(string) (template_string)] @hint.import)
+  (#any-of? @_a "import" "require.resolve" "jest.mock" "jest.requireActual" "vi.mock" "vi.importActual"))
+; "import {} from" binds no name, yet needs its module, and "export {}" makes a file a module.
+[(import_statement (import_clause (named_imports) @_a) source: (_) @hint.import)
+ (export_statement (export_clause) @_a source: (_) @hint.import (#match? @_a "^.\s*.$"))]
+(export_statement (export_clause) @_a (#match? @_a "^.\s*.$")) @hint.private

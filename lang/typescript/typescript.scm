@@ -69,3 +69,9 @@
 ; A body is private once the return type is written.
 [(function_declaration return_type: (_) body: (_) @mark.sealed) (method_definition return_type: (_) body: (_) @mark.sealed)
  (arrow_function return_type: (_) body: (_) @mark.sealed) (function_expression return_type: (_) body: (_) @mark.sealed)]
+
+; Declarations for files that do not import this one
+(ambient_declaration "global" (statement_block) @mark.open)
+[(ambient_declaration "global") (export_statement "as" "namespace")] @hint.global
+(export_statement "as" "namespace" (identifier) @hint.offers)
+(module name: (string) @hint.augments)
