@@ -16,6 +16,7 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/testbed"
+	"codeintel/lang"
 	"codeintel/lsp"
 	"codeintel/toolchain"
 )
@@ -62,7 +63,7 @@ func newConformance(t *testing.T, fixture string) *conformance {
 	}
 	c.prepare(archive)
 	if tools := strings.Fields(c.header["install"]); len(tools) > 0 {
-		testbed.Must(t, c.project.Host.Tools.InstallLanguages(t.Context(), tools, "", "/nowhere", func(toolchain.Progress) {}))
+		testbed.Must(t, lang.Install(t.Context(), c.project.Host.Tools, tools, "", "/nowhere", func(toolchain.Progress) {}))
 	}
 	c.agent = c.open()
 	return c

@@ -42,7 +42,7 @@ func link(t *testing.T, p *testbed.Project, name, target string) {
 	testbed.Must(t, os.Symlink(p.Path(target), p.Path(name)))
 }
 
-// Field fault 8. Through dist, a rename changes one file and the consumer shows no error.
+// Through dist, a rename changes one file and the consumer shows no error.
 func TestWorkspacePackagesResolveToTheirSource(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ name, version, modules string }{
@@ -151,7 +151,7 @@ func TestNameTakenFromADynamicImportIsFound(t *testing.T) {
 	})
 }
 
-// Field fault 28: a package install.
+// A package install shows in the very next answer.
 func TestMissingPackagesAreSaidOnceUntilInstalled(t *testing.T) {
 	inEach(t, []language{tsserver, tsgo}, func(t *testing.T, w world) {
 		w.Write("package.json", strings.Replace(w.Read("package.json"), "{", `{"dependencies": {"pad": "1"}, `, 1))
@@ -170,7 +170,7 @@ func TestMissingPackagesAreSaidOnceUntilInstalled(t *testing.T) {
 	})
 }
 
-// Field fault 25. TypeScript 7 rejects settings that 5.9 takes, so the project's version decides.
+// TypeScript 7 rejects settings that 5.9 takes, so the project's version decides.
 func TestCompilerIsChosenUpwardFromTheFile(t *testing.T) {
 	t.Parallel()
 	const loose = "export function same(x) { return x; }\n"
@@ -198,7 +198,7 @@ func TestCompilerIsChosenUpwardFromTheFile(t *testing.T) {
 	}
 }
 
-// Field fault 27.
+// Nothing that the project supplies is run: no compiler and no plugin.
 func TestReadingAProjectRunsNoneOfItsCode(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, monorepo+"-- tool.py --\nimport planted\n-- pyproject.toml --\n")

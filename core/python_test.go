@@ -34,7 +34,7 @@ func planted(t *testing.T, archive string) *testbed.Project {
 	return p
 }
 
-// Field faults 24 and 27: the dependency exists only in an environment that is not
+// The dependency exists only in an environment that is not
 // activated, and nothing of that environment is run.
 func TestPythonEnvironmentIsReadAndNotRun(t *testing.T) {
 	p := planted(t, venvAt(".venv")+`-- pyproject.toml --
@@ -76,7 +76,7 @@ later.price.upper()
 		t.Fatal("something of the project ran")
 	}
 
-	// Field fault 28: an install shows in the very next answer.
+	// An install shows in the very next answer.
 	p.Write(".venv"+sitePackages+"later.py", "price = 1\n")
 	p.Write(".venv"+sitePackages+"later-1.dist-info/RECORD", "")
 	agent.WantErrors("app.py", 3, 4)

@@ -7,6 +7,7 @@ import (
 	"codeintel/core"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/lang"
 	"codeintel/toolchain"
 )
 
@@ -74,7 +75,7 @@ func (s *Server) install(x *exchange) error {
 			return s.Host.Tools.Install(ctx, toolchain.Defaults(), progress)
 		}
 		// No project is named, so the state folder stands in as the place to take no program from.
-		return s.Host.Tools.InstallLanguages(ctx, request.Languages, "", root.Root(s.Host.Dirs.Home), progress)
+		return lang.Install(ctx, s.Host.Tools, request.Languages, "", root.Root(s.Host.Dirs.Home), progress)
 	})
 }
 

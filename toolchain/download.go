@@ -30,7 +30,9 @@ func (s *Store) clientsIn(dir string) clients {
 }
 
 // withClients runs one tool's download in dir, under the store's deadline.
-func (s *Store) withClients(ctx context.Context, pin catalog.Pin, dir string, report *reporter, fetch func(context.Context, clients) error) error {
+func (s *Store) withClients(
+	ctx context.Context, pin catalog.Pin, dir string, report *reporter, fetch func(context.Context, clients) error,
+) error {
 	limited, cancel := context.WithTimeout(ctx, s.deadline)
 	defer cancel()
 	c := s.clientsIn(dir)
@@ -42,7 +44,8 @@ func (s *Store) withClients(ctx context.Context, pin catalog.Pin, dir string, re
 	return err
 }
 
-const networkAdvice = "check the network and your client's mirror and proxy settings, or set CODEINTEL_ARCHIVES to a folder of the archives"
+const networkAdvice = "check the network and your client's mirror and proxy settings, " +
+	"or set CODEINTEL_ARCHIVES to a folder of the archives"
 
 // findNPM may add to PATH, since npm is a script that needs a Node there, and usually lies beside it.
 func (c *clients) findNPM(ctx context.Context) (string, error) {
@@ -53,7 +56,8 @@ func (c *clients) findNPM(ctx context.Context) (string, error) {
 	npm, found := c.find("npm")
 	if !found {
 		return "", model.Problemf(model.RuntimeMissing,
-			"npm is not on PATH (%s); install Node 20 or later with npm, or set CODEINTEL_ARCHIVES to a folder of the archives", searched)
+			"npm is not on PATH (%s); install Node 20 or later with npm, or set CODEINTEL_ARCHIVES to a folder of the archives",
+			searched)
 	}
 	return npm, nil
 }
@@ -68,7 +72,10 @@ func (c clients) fetchTarballs(ctx context.Context, packages []catalog.Package) 
 	if err := os.WriteFile(filepath.Join(c.dir, "package.json"), []byte("{}"), 0o600); err != nil {
 		return err
 	}
-	argv := []string{npm, "pack", "--ignore-scripts", "--loglevel=error", "--no-update-notifier", "--no-dry-run", "--pack-destination=" + c.dir}
+	argv := []string{
+		npm, "pack", "--ignore-scripts", "--loglevel=error", "--no-update-notifier", "--no-dry-run",
+		"--pack-destination=" + c.dir,
+	}
 	for _, pkg := range packages {
 		if spec := pkg.Name + "@" + pkg.Version; !slices.Contains(argv, spec) {
 			argv = append(argv, spec)
@@ -85,17 +92,20 @@ func (c clients) find(name string) (string, bool) {
 
 func (c clients) run(ctx context.Context, argv ...string) ([]byte, error) {
 	output, err := proc.Output(ctx, proc.Spec{Argv: argv, Dir: c.dir, Env: c.env}, maxClientOutput)
-	if exit := (*proc.ExitError)(nil); errors.As(err, &exit) {
-		return nil, model.Problemf(DownloadFailed, "%s failed (%s); %s", filepath.Base(argv[0]), gist(exit.Stderr), networkAdvice)
+	var exit *proc.ExitError
+	if errors.As(err, &exit) {
+		return nil, model.Problemf(DownloadFailed, "%s failed (%s); %s",
+			filepath.Base(argv[0]), Gist(exit.Stderr), networkAdvice)
 	}
 	return output, err
 }
 
-// gist is the first lines of a program's complaint, on one line.
-func gist(stderr string) string {
+// Gist is the first lines of a program's complaint, on one line.
+func Gist(stderr string) string {
 	var lines []string
 	for line := range strings.Lines(stderr) {
-		if line = strings.TrimSpace(strings.TrimPrefix(line, "npm error")); line != "" && len(lines) < 4 {
+		line = strings.TrimSpace(strings.TrimPrefix(line, "npm error"))
+		if line != "" && len(lines) < 4 {
 			lines = append(lines, line)
 		}
 	}

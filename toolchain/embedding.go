@@ -56,7 +56,8 @@ var knownEmbeddings = []string{
 func EmbeddingName(spelling string) (string, error) {
 	lower := strings.ToLower(spelling)
 	for _, known := range knownEmbeddings {
-		if short := strings.ToLower(filepath.Base(known)); lower == strings.ToLower(known) || lower == short || lower == "local/"+short {
+		short := strings.ToLower(filepath.Base(known))
+		if lower == strings.ToLower(known) || lower == short || lower == "local/"+short {
 			return known, nil
 		}
 	}
@@ -70,13 +71,15 @@ func EmbeddingName(spelling string) (string, error) {
 		return spelling, nil
 	}
 	return "", model.Problemf(model.Unsupported,
-		"embedding %q is not supported; name a model2vec model as owner/name (such as %s), the full path of its folder, or none",
+		"embedding %q is not supported; name a model2vec model as owner/name (such as %s), "+
+			"the full path of its folder, or none",
 		spelling, DefaultEmbedding)
 }
 
 // EmbeddingDir is where a named model's files are, if they are there.
 func (s *Store) EmbeddingDir(name string) (dir string, present bool) {
-	if dir = name; !filepath.IsAbs(name) {
+	dir = name
+	if !filepath.IsAbs(name) {
 		dir = filepath.Join(s.dirs.Tools, "models", strings.ReplaceAll(name, "/", "--")+"@"+embeddingRevision(name))
 	}
 	return dir, exists(filepath.Join(dir, "model.safetensors"))
@@ -106,10 +109,12 @@ func (s *Store) InstallEmbedding(ctx context.Context, name string, progress func
 	case filepath.IsAbs(name):
 		return model.Problemf(model.NotFound, "%s holds no model.safetensors; name the folder of a model2vec model", name)
 	case s.offline:
-		return model.Problemf(model.ToolMissing, "%s is not downloaded, and CODEINTEL_OFFLINE forbids that; unset it, or name a folder", name)
+		return model.Problemf(model.ToolMissing,
+			"%s is not downloaded, and CODEINTEL_OFFLINE forbids that; unset it, or name a folder", name)
 	}
 	if err := errors.Join(os.MkdirAll(s.dirs.Home, 0o700), os.MkdirAll(filepath.Dir(dir), 0o755)); err != nil {
-		return model.Problemf(model.InvalidConfig, "the tools folder cannot be written (%v); set CODEINTEL_TOOLS to a writable one", err)
+		return model.Problemf(model.InvalidConfig,
+			"the tools folder cannot be written (%v); set CODEINTEL_TOOLS to a writable one", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.deadline)
 	defer cancel()
@@ -142,10 +147,12 @@ func (s *Store) fetchEmbedding(ctx context.Context, name, dir string) error {
 	for _, file := range embeddingPins[name].files() {
 		sum, err := fetchFile(ctx, base+file[0], filepath.Join(staging, file[0]))
 		if err != nil {
-			return model.Problemf(DownloadFailed, "%s of %s cannot be downloaded (%v); check the network and HF_ENDPOINT, or name a folder", file[0], name, err)
+			return model.Problemf(DownloadFailed,
+				"%s of %s cannot be downloaded (%v); check the network and HF_ENDPOINT, or name a folder", file[0], name, err)
 		}
 		if file[1] != "" && sum != file[1] {
-			return model.Problemf(ChecksumMismatch, "%s of %s has SHA-256 %s, not the pinned %s; check your mirror or proxy", file[0], name, sum, file[1])
+			return model.Problemf(ChecksumMismatch,
+				"%s of %s has SHA-256 %s, not the pinned %s; check your mirror or proxy", file[0], name, sum, file[1])
 		}
 	}
 	_ = os.RemoveAll(dir)

@@ -26,7 +26,7 @@ func TestEmbeddingSpellings(t *testing.T) {
 	}
 }
 
-// Field fault 31: an error page, a cut-off or wrong file, and offline use.
+// An error page, a cut-off or wrong file, and offline use each leave no model behind.
 func TestEmbeddingAppearsOnlyWholeAndVerified(t *testing.T) {
 	var requests atomic.Int32
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

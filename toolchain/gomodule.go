@@ -15,7 +15,8 @@ import (
 // buildModule compiles a pinned Go command as binary. The pin covers the module's
 // go.sum, and building inside the module holds every dependency to that.
 func (c clients) buildModule(ctx context.Context, pkg catalog.Package, binary string, offline bool) error {
-	found, err := FindProgram(ctx, catalog.Program{Name: "go", Install: "install Go, which builds this tool"}, root.Root(c.dir), c.env)
+	program := catalog.Program{Name: "go", Install: "install Go, which builds this tool"}
+	found, err := FindProgram(ctx, program, root.Root(c.dir), c.env)
 	if err != nil {
 		return err
 	}
@@ -32,17 +33,20 @@ func (c clients) buildModule(ctx context.Context, pkg catalog.Package, binary st
 	_ = json.Unmarshal(output, &module)
 	switch {
 	case err != nil && offline:
-		return model.Problemf(model.ToolMissing, "it is not in Go's module cache and CODEINTEL_OFFLINE forbids a download; unset that")
+		return model.Problemf(model.ToolMissing,
+			"it is not in Go's module cache and CODEINTEL_OFFLINE forbids a download; unset that")
 	case err != nil:
 		if module.Error == "" {
 			module.Error = err.Error()
 		}
-		return model.Problemf(DownloadFailed, "go failed (%s); check the network and GOPROXY", gist(module.Error))
+		return model.Problemf(DownloadFailed, "go failed (%s); check the network and GOPROXY", Gist(module.Error))
 	case module.Sum != pkg.Checksum:
 		return model.Problemf(ChecksumMismatch,
-			"the module does not match its pin (%s, but found %s), so nothing was changed; check GOPROXY", pkg.Checksum, module.Sum)
+			"the module does not match its pin (%s, but found %s), so nothing was changed; check GOPROXY",
+			pkg.Checksum, module.Sum)
 	}
-	if _, err := c.run(ctx, goCommand, "build", "-C", module.Dir, "-buildvcs=false", "-o", binary, "./"+filepath.Clean(pkg.From)); err != nil {
+	command := "./" + filepath.Clean(pkg.From)
+	if _, err := c.run(ctx, goCommand, "build", "-C", module.Dir, "-buildvcs=false", "-o", binary, command); err != nil {
 		return fmt.Errorf("building it: %w", err)
 	}
 	return nil

@@ -8,16 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/sync/errgroup"
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/safe"
 )
 
 const (
@@ -85,7 +84,8 @@ func (s *Store) locked(ctx context.Context, report *reporter, work func() error)
 		}
 	}
 	lock := flock.New(filepath.Join(s.dirs.Tools, ".lock"))
-	held, err := false, os.MkdirAll(s.dirs.Tools, 0o755)
+	held := false
+	err := os.MkdirAll(s.dirs.Tools, 0o755)
 	if err == nil {
 		held, err = lock.TryLock()
 	}
@@ -110,10 +110,9 @@ func (s *Store) locked(ctx context.Context, report *reporter, work func() error)
 
 func (s *Store) installAll(ctx context.Context, pins []catalog.Pin, beforeReplace func(), report *reporter) error {
 	failures := make([]error, len(pins))
-	var group errgroup.Group
-	group.SetLimit(parallelInstalls)
+	tasks, _ := safe.NewTasks(ctx, parallelInstalls)
 	for i, pin := range pins {
-		group.Go(func() error {
+		tasks.Go(func() error {
 			if err := s.installOne(ctx, pin, beforeReplace, report); err != nil {
 				failures[i] = fmt.Errorf("%s %s: %w", pin.Name, pin.Version, err)
 				report.say(pin, Failed, "")
@@ -123,7 +122,8 @@ func (s *Store) installAll(ctx context.Context, pins []catalog.Pin, beforeReplac
 			return nil
 		})
 	}
-	_ = group.Wait()
+	panicked := tasks.Wait()
+	failures = append(failures, panicked)
 	if err := ctx.Err(); err != nil && errors.Join(failures...) != nil {
 		return err
 	}
@@ -175,19 +175,21 @@ func (s *Store) assemble(ctx context.Context, pin catalog.Pin, tree string, repo
 	var wantedNames []string
 	for _, pkg := range packages {
 		if name := archiveName(pin.Registry, pkg); !s.hasArchive(name) {
-			wanted, wantedNames = append(wanted, pkg), append(wantedNames, name)
+			wanted = append(wanted, pkg)
+			wantedNames = append(wantedNames, name)
 		}
 	}
 	if len(wanted) > 0 && s.offline {
 		return forbiddenDownload(wantedNames)
 	}
 	if len(wanted) > 0 {
-		if err := s.withClients(ctx, pin, scratch, report, func(ctx context.Context, c clients) error {
+		err := s.withClients(ctx, pin, scratch, report, func(ctx context.Context, c clients) error {
 			if pin.Registry == catalog.PyPI {
 				return c.fetchWheels(ctx, wanted)
 			}
 			return c.fetchTarballs(ctx, wanted)
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -206,7 +208,8 @@ func (s *Store) assemble(ctx context.Context, pin catalog.Pin, tree string, repo
 
 func forbiddenDownload(archives []string) error {
 	return model.Problemf(model.ToolMissing,
-		"it is not installed and CODEINTEL_OFFLINE forbids a download; unset that, or put %s in the folder that CODEINTEL_ARCHIVES names",
+		"it is not installed and CODEINTEL_OFFLINE forbids a download; "+
+			"unset that, or put %s in the folder that CODEINTEL_ARCHIVES names",
 		summarize(archives))
 }
 
@@ -215,10 +218,4 @@ func (s *Store) hasArchive(name string) bool {
 }
 
 // summarize lists the first few items and counts the rest.
-func summarize(items []string) string {
-	const shown = 3
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-}
+func summarize(items []string) string { return model.Some(items, 3) }

@@ -41,7 +41,7 @@ func wantContent(t *testing.T, s *Store, file, want string) {
 	}
 }
 
-// Field fault 31: the user's mirror settings count, and installed tools need no network.
+// The user's mirror settings count, and installed tools need no network.
 func TestInstallThroughTheUsersClientsThenWithoutNetwork(t *testing.T) {
 	need(t, "npm")
 	need(t, "pip3")
@@ -67,7 +67,7 @@ func TestInstallThroughTheUsersClientsThenWithoutNetwork(t *testing.T) {
 	}
 }
 
-// Field fault 31: the user's proxy carries each download.
+// The user's proxy carries each download.
 func TestDownloadsGoThroughTheProxy(t *testing.T) {
 	need(t, "npm")
 	need(t, "pip3")
@@ -86,7 +86,7 @@ func TestDownloadsGoThroughTheProxy(t *testing.T) {
 	}
 }
 
-// Field fault 31: an error page, a cut-off or altered download, or a refusal.
+// An error page, a cut-off or altered download, and a refusal each fail the install.
 func TestFailedDownloadKeepsTheOldTool(t *testing.T) {
 	need(t, "npm")
 	for name, fault := range map[string]struct {
@@ -125,7 +125,7 @@ func TestFailedDownloadKeepsTheOldTool(t *testing.T) {
 	}
 }
 
-// Field fault 31: a stalled download ends, and so does its client.
+// A stalled download ends, and so does its client.
 func TestStalledDownloadEnds(t *testing.T) {
 	need(t, "npm")
 	r := newRegistry(t)
@@ -144,7 +144,7 @@ func TestStalledDownloadEnds(t *testing.T) {
 	wantProblem(t, s.Install(t.Context(), []string{"demo"}, nil), model.Timeout, "did not end within 200ms", "proxy")
 }
 
-// Field fault 31: two hosts install at once.
+// Two hosts install at once.
 func TestSecondInstallWaitsAndDownloadsNothing(t *testing.T) {
 	need(t, "npm")
 	r := newRegistry(t)

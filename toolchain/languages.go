@@ -24,9 +24,14 @@ type LanguageStatus struct {
 
 // Survey looks at what a language needs. It downloads nothing and starts no server.
 // configuredNode is config `node`.
-func (s *Store) Survey(ctx context.Context, language catalog.Language, configuredNode string, r root.Root) LanguageStatus {
-	status := LanguageStatus{Name: language.Name, Title: language.Title, Tested: slices.ContainsFunc(language.Servers, catalog.Server.Tested)}
-	status.Missing = pinNames(s.pins, func(pin catalog.Pin) bool { return slices.Contains(pin.Languages, language.Name) && !s.installed(pin) })
+func (s *Store) Survey(
+	ctx context.Context, language catalog.Language, configuredNode string, r root.Root,
+) LanguageStatus {
+	status := LanguageStatus{Name: language.Name, Title: language.Title}
+	status.Tested = slices.ContainsFunc(language.Servers, catalog.Server.Tested)
+	status.Missing = pinNames(s.pins, func(pin catalog.Pin) bool {
+		return slices.Contains(pin.Languages, language.Name) && !s.installed(pin)
+	})
 	if err := s.lacking(ctx, language, configuredNode, r); err != nil {
 		status.Reason = err.Error()
 	}
@@ -37,7 +42,9 @@ func (s *Store) Survey(ctx context.Context, language catalog.Language, configure
 // InstallLanguages installs the pinned tools of languages, or tools by their own
 // names. It succeeds only if each language is then ready, and else says how to get
 // what cannot be downloaded.
-func (s *Store) InstallLanguages(ctx context.Context, names []string, configuredNode string, r root.Root, progress func(Progress)) error {
+func (s *Store) InstallLanguages(
+	ctx context.Context, names []string, configuredNode string, r root.Root, progress func(Progress),
+) error {
 	tools, err := ForLanguages(names...)
 	if err != nil {
 		return err
@@ -48,11 +55,7 @@ func (s *Store) InstallLanguages(ctx context.Context, names []string, configured
 	var problems []error
 	for _, name := range names {
 		if language, known := catalog.Named(name); known {
-			err := s.lacking(ctx, language, configuredNode, r)
-			if err == nil && language.Environment == "rust" {
-				err = s.FetchRustCrates(ctx, r)
-			}
-			if err != nil {
+			if err := s.lacking(ctx, language, configuredNode, r); err != nil {
 				problems = append(problems, fmt.Errorf("%s is not ready: %w", language.Title, err))
 			}
 		}
@@ -78,10 +81,6 @@ func (s *Store) lacking(ctx context.Context, language catalog.Language, configur
 			_, err := FindProgram(ctx, program, r, s.env)
 			problems = append(problems, err)
 		}
-	}
-	if language.Environment == "rust" && errors.Join(problems...) == nil {
-		_, err := FindRust(ctx, r, s.env)
-		problems = append(problems, err)
 	}
 	return errors.Join(problems...)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/stamp"
 )
 
 const (
@@ -74,7 +74,8 @@ func FindNode(ctx context.Context, configured string, r root.Root, env root.Env)
 		tried = []string{"there is none on PATH (" + env.Get("PATH") + ") or in the usual install folders"}
 	}
 	return Runtime{}, model.Problemf(model.RuntimeMissing,
-		"Node %d or later is needed, but %s; install it, or set config `node` to its full path", minNodeMajor, strings.Join(tried, ", and "))
+		"Node %d or later is needed, but %s; install it, or set config `node` to its full path",
+		minNodeMajor, strings.Join(tried, ", and "))
 }
 
 func nodeCandidates(configured string, env root.Env) []Runtime {
@@ -92,7 +93,8 @@ func nodeCandidates(configured string, env root.Env) []Runtime {
 		}
 	}
 	for _, dir := range expandFolders(usualNodeFolders, env) {
-		candidates = append(candidates, Runtime{Path: filepath.Join(dir, name), Why: "none usable on PATH; found in a usual install folder"})
+		const why = "none usable on PATH; found in a usual install folder"
+		candidates = append(candidates, Runtime{Path: filepath.Join(dir, name), Why: why})
 	}
 	return candidates
 }
@@ -115,9 +117,8 @@ func expandFolders(patterns []string, env root.Env) []string {
 }
 
 type programID struct {
-	path     string
-	size     int64
-	modified time.Time
+	path  string
+	stamp stamp.Stamp
 }
 
 var provenNodes sync.Map // programID to Runtime
@@ -125,15 +126,11 @@ var provenNodes sync.Map // programID to Runtime
 // probeNode asks for the real binary, since a version manager's shim would
 // otherwise let each project's folder pick another.
 func probeNode(ctx context.Context, path string, env root.Env) (Runtime, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Runtime{}, err
-	}
-	id := programID{path, info.Size(), info.ModTime()}
+	id := programID{path, stamp.Of(path)}
 	if known, found := provenNodes.Load(id); found && root.Executable(known.(Runtime).Path) {
 		return known.(Runtime), nil
 	}
-	output, err := ask(ctx, env, path, "-p", `process.versions.node + " " + process.execPath`)
+	output, err := Ask(ctx, env, path, "-p", `process.versions.node + " " + process.execPath`)
 	if err != nil {
 		return Runtime{}, err
 	}

@@ -22,7 +22,7 @@ func tempRoot(t *testing.T) root.Root {
 	return r
 }
 
-// Field fault 32: the first Node on PATH is too old, broken, or the project's own.
+// The first Node on PATH is too old, broken, or the project's own.
 func TestFindNodePassesOverUnfitOnes(t *testing.T) {
 	r, old, broken, good := tempRoot(t), t.TempDir(), t.TempDir(), t.TempDir()
 	planted := fakeNode(t, r.String()+"/bin", "22.0.0")
@@ -50,7 +50,7 @@ func TestFindNodePassesOverUnfitOnes(t *testing.T) {
 	}
 }
 
-// Field fault 32: PATH is minimal, as under a service manager.
+// PATH is minimal, as under a service manager.
 func TestFindNodeWithAMinimalPath(t *testing.T) {
 	home := t.TempDir()
 	fakeNode(t, home+"/.nvm/versions/node/v22.1.0/bin", "22.1.0")

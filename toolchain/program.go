@@ -3,7 +3,6 @@ package toolchain
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,13 +13,16 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
+	"codeintel/internal/stamp"
 )
 
 // Where installers put programs without always putting them on PATH.
 var usualFolders = []string{
-	"~/.cargo/bin", "~/go/bin", "~/.local/bin", "~/.dotnet/tools", "~/.ghcup/bin", "/usr/local/go/bin", "/usr/lib/go-*/bin", "~/sdk/go*/bin",
+	"~/.cargo/bin", "~/go/bin", "~/.local/bin", "~/.dotnet/tools", "~/.ghcup/bin",
+	"/usr/local/go/bin", "/usr/lib/go-*/bin", "~/sdk/go*/bin",
 	"/opt/homebrew/bin", "/opt/homebrew/opt/llvm/bin", "/usr/local/opt/llvm/bin", "/usr/local/bin", "/usr/bin",
-	"/usr/lib/jvm/*/bin", "~/.sdkman/candidates/java/*/bin", "/opt/homebrew/opt/openjdk*/bin", "/Library/Java/JavaVirtualMachines/*/Contents/Home/bin",
+	"/usr/lib/jvm/*/bin", "~/.sdkman/candidates/java/*/bin", "/opt/homebrew/opt/openjdk*/bin",
+	"/Library/Java/JavaVirtualMachines/*/Contents/Home/bin",
 }
 
 // Candidates lists the files that may be a program, best first. None is inside the root.
@@ -41,8 +43,10 @@ func Candidates(program catalog.Program, r root.Root, env root.Env) []string {
 			if !root.Executable(path) {
 				continue
 			}
-			if target, err := filepath.EvalSymlinks(path); err == nil && !r.Contains(target) && !r.Contains(path) && !slices.Contains(targets, target) {
-				paths, targets = append(paths, path), append(targets, target)
+			target, err := filepath.EvalSymlinks(path)
+			if err == nil && !r.Contains(target) && !r.Contains(path) && !slices.Contains(targets, target) {
+				paths = append(paths, path)
+				targets = append(targets, target)
 			}
 		}
 	}
@@ -59,7 +63,7 @@ func FindProgram(ctx context.Context, program catalog.Program, r root.Root, env 
 		case ctx.Err() != nil:
 			return Runtime{}, ctx.Err()
 		case err != nil:
-			tried = append(tried, fmt.Sprintf("%s does not run (%s)", path, gist(err.Error())))
+			tried = append(tried, fmt.Sprintf("%s does not run (%s)", path, Gist(err.Error())))
 		case major(version) < program.MinMajor:
 			tried = append(tried, path+" is version "+version)
 		default:
@@ -81,15 +85,14 @@ var (
 )
 
 func probeProgram(ctx context.Context, path string, probe []string, env root.Env) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil || probe == nil {
-		return "", err
+	if probe == nil {
+		return "", nil
 	}
-	id := programID{path, info.Size(), info.ModTime()}
+	id := programID{path, stamp.Of(path)}
 	if version, found := provenPrograms.Load(id); found {
 		return version.(string), nil
 	}
-	output, err := ask(ctx, env, append([]string{path}, probe...)...)
+	output, err := Ask(ctx, env, append([]string{path}, probe...)...)
 	if err != nil {
 		return "", err
 	}
@@ -98,11 +101,12 @@ func probeProgram(ctx context.Context, path string, probe []string, env root.Env
 	return version, nil
 }
 
-// ask runs a program of the user's away from any project, whose files could
+// Ask runs a program of the user's away from any project, whose files could
 // otherwise tell a version manager to pick, or fetch, another one.
-func ask(ctx context.Context, env root.Env, argv ...string) (string, error) {
+func Ask(ctx context.Context, env root.Env, argv ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeDeadline)
 	defer cancel()
-	output, err := proc.Output(ctx, proc.Spec{Argv: argv, Dir: "/", Env: env.With("RUSTUP_AUTO_INSTALL", "0")}, 64<<10)
+	spec := proc.Spec{Argv: argv, Dir: "/", Env: env.With("RUSTUP_AUTO_INSTALL", "0")}
+	output, err := proc.Output(ctx, spec, 64<<10)
 	return strings.TrimSpace(string(output)), err
 }

@@ -9,7 +9,7 @@ import (
 	"codeintel/internal/state"
 )
 
-// Field fault 32: a stub for a missing component, and a version that is too old.
+// A stub for a missing component, and a version that is too old, are passed over.
 func TestFindProgramProvesEachCandidate(t *testing.T) {
 	r, stub, bin := tempRoot(t), t.TempDir(), t.TempDir()
 	writeFile(t, r.String()+"/demod", "#!/bin/sh\necho 99.0\n", 0o755)

@@ -53,6 +53,12 @@ func New(dirs state.Dirs, env root.Env) *Store {
 // Location is the folder that holds the tools.
 func (s *Store) Location() string { return s.dirs.Tools }
 
+// Env is the environment in which the store runs the user's programs.
+func (s *Store) Env() root.Env { return s.env }
+
+// Offline reports whether the user forbids downloads.
+func (s *Store) Offline() bool { return s.offline }
+
 // Dir is the folder of an installed tool: the top of its package.
 func (s *Store) Dir(name string) (string, error) {
 	pin, err := s.pin(name)
@@ -96,7 +102,8 @@ func (s *Store) Status() []ToolStatus {
 			status.Path = s.folder(pin)
 		}
 		for _, pkg := range packages {
-			if name := archiveName(pin.Registry, pkg); pin.Registry != catalog.Go && !slices.Contains(status.Archives, name) {
+			name := archiveName(pin.Registry, pkg)
+			if pin.Registry != catalog.Go && !slices.Contains(status.Archives, name) {
 				status.Archives = append(status.Archives, name)
 			}
 		}

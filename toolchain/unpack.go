@@ -40,7 +40,10 @@ func unpack(ctx context.Context, archive string, pkg catalog.Package, dir string
 	defer func() { _ = os.RemoveAll(plain) }()
 	link := filepath.Join(plain, "archive")
 	target, err := filepath.Abs(archive)
-	if err = errors.Join(err, os.Symlink(target, link)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := os.Symlink(target, link); err != nil {
 		return err
 	}
 	format, extracted := "zip", dir
@@ -50,17 +53,20 @@ func unpack(ctx context.Context, archive string, pkg catalog.Package, dir string
 	if format == "tgz" || pkg.From != "" {
 		extracted += ".unpacked"
 	}
-	source := url.URL{Scheme: "file", Path: link, RawQuery: url.Values{"archive": {format}, "checksum": {pkg.Checksum}}.Encode()}
+	options := url.Values{"archive": {format}, "checksum": {pkg.Checksum}}
+	source := url.URL{Scheme: "file", Path: link, RawQuery: options.Encode()}
 	client := getter.Client{
 		Getters:       []getter.Getter{new(getter.FileGetter)},
 		Decompressors: getter.LimitedDecompressors(maxArchiveFiles, maxArchiveBytes),
 	}
-	_, err = client.Get(ctx, &getter.Request{Src: source.String(), Dst: extracted, GetMode: getter.ModeDir, Copy: true, Umask: 0o022})
+	request := getter.Request{Src: source.String(), Dst: extracted, GetMode: getter.ModeDir, Copy: true, Umask: 0o022}
+	_, err = client.Get(ctx, &request)
 	var mismatch *getter.ChecksumError
 	switch {
 	case errors.As(err, &mismatch):
 		return model.Problemf(ChecksumMismatch,
-			"%s does not match its pin (%s, but found %x), so nothing was changed; replace that file, or check your mirror and proxy",
+			"%s does not match its pin (%s, but found %x), so nothing was changed; "+
+				"replace that file, or check your mirror and proxy",
 			filepath.Base(archive), pkg.Checksum, mismatch.Actual)
 	case err != nil:
 		return model.Problemf(DownloadFailed, "%s cannot be unpacked (%v); check the free disk space and try again",
@@ -80,7 +86,8 @@ func liftTopFolder(extracted, dir string) error {
 		return err
 	}
 	if len(entries) != 1 {
-		return model.Problemf(model.Internal, "the tarball has %d top folders, not one; report this faulty pin", len(entries))
+		return model.Problemf(model.Internal,
+			"the tarball has %d top folders, not one; report this faulty pin", len(entries))
 	}
 	top := filepath.Join(extracted, entries[0].Name())
 	return errors.Join(os.Chmod(top, 0o755), os.Rename(top, dir), os.Remove(extracted))

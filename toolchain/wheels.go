@@ -30,10 +30,11 @@ func (c clients) fetchWheels(ctx context.Context, packages []catalog.Package) er
 	for _, pkg := range packages {
 		// The tags select the pinned file, whatever Python runs pip. A wheel runs no script.
 		tag, _, _ := strings.Cut(pkg.Wheel[strings.LastIndex(pkg.Wheel, "-")+1:], ".")
-		if _, err := c.run(ctx, slices.Concat(pip, []string{
+		argv := slices.Concat(pip, []string{
 			"download", "--quiet", "--no-input", "--disable-pip-version-check", "--no-deps", "--only-binary=:all:",
 			"--platform=" + tag, "--python-version=3.13", "--dest=" + c.dir, pkg.Name + "==" + pkg.Version,
-		})...); err != nil {
+		})
+		if _, err := c.run(ctx, argv...); err != nil {
 			return err
 		}
 	}
@@ -42,7 +43,8 @@ func (c clients) fetchWheels(ctx context.Context, packages []catalog.Package) er
 
 func (c clients) noWheelClient() error {
 	return model.Problemf(model.RuntimeMissing,
-		"neither pip nor uv runs from PATH (%s); install one, or set CODEINTEL_ARCHIVES to a folder of the archives", c.env.Get("PATH"))
+		"neither pip nor uv runs from PATH (%s); install one, or set CODEINTEL_ARCHIVES to a folder of the archives",
+		c.env.Get("PATH"))
 }
 
 func (c clients) findPip(ctx context.Context) ([]string, bool) {
@@ -95,16 +97,19 @@ func (c clients) fetchWheelsWithUV(ctx context.Context, uv string, packages []ca
 			return model.Problemf(DownloadFailed, "uv names no address for %s; install pip, or %s", name, networkAdvice)
 		}
 		if err := getFile(ctx, addresses[name], filepath.Join(c.dir, name)); err != nil {
-			return model.Problemf(DownloadFailed, "%s could not be fetched from %s (%v); %s", name, addresses[name].Host, err, networkAdvice)
+			return model.Problemf(DownloadFailed, "%s could not be fetched from %s (%v); %s",
+				name, addresses[name].Host, err, networkAdvice)
 		}
 	}
 	return nil
 }
 
 func getFile(ctx context.Context, address *url.URL, path string) error {
-	client := getter.Client{Decompressors: map[string]getter.Decompressor{}, Getters: []getter.Getter{&getter.HttpGetter{
-		Netrc: true, XTerraformGetDisabled: true, DoNotCheckHeadFirst: true, MaxBytes: maxArchiveBytes, Client: http.DefaultClient,
-	}}}
+	overHTTP := &getter.HttpGetter{
+		Netrc: true, XTerraformGetDisabled: true, DoNotCheckHeadFirst: true, MaxBytes: maxArchiveBytes,
+		Client: http.DefaultClient,
+	}
+	client := getter.Client{Decompressors: map[string]getter.Decompressor{}, Getters: []getter.Getter{overHTTP}}
 	_, err := client.Get(ctx, &getter.Request{Src: address.String(), Dst: path, GetMode: getter.ModeFile})
 	return err
 }

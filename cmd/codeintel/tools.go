@@ -15,6 +15,7 @@ import (
 	"codeintel/internal/catalog"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
+	"codeintel/lang"
 	"codeintel/toolchain"
 )
 
@@ -95,9 +96,10 @@ func reportProgress(p toolchain.Progress) { warn("%s", p) }
 
 func (t tools) install(ctx context.Context, names []string) error {
 	if len(names) > 0 {
-		return t.InstallLanguages(ctx, names, t.config.Node, t.root, reportProgress)
+		return lang.Install(ctx, t.Store, names, t.config.Node, t.root, reportProgress)
 	}
-	if err := t.InstallLanguages(ctx, []string{"python", "typescript"}, t.config.Node, t.root, reportProgress); err != nil {
+	defaults := []string{"python", "typescript"}
+	if err := lang.Install(ctx, t.Store, defaults, t.config.Node, t.root, reportProgress); err != nil {
 		return err
 	}
 	t.addEmbedding(ctx)

@@ -7,6 +7,7 @@ import (
 
 	"codeintel/core/access"
 	"codeintel/internal/catalog"
+	"codeintel/lang"
 	"codeintel/toolchain"
 )
 
@@ -38,7 +39,8 @@ func (c *Context) Languages(ctx context.Context) ([]Language, error) {
 	found := []Language{}
 	for _, language := range catalog.Languages() {
 		if count := files[language.Name]; count > 0 {
-			found = append(found, Language{c.Host.Tools.Survey(ctx, language, c.Config().Node, c.Root), count})
+			status := lang.Survey(ctx, c.Host.Tools, language, c.Config().Node, c.Root)
+			found = append(found, Language{status, count})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Language) int { return cmp.Compare(b.Files, a.Files) })

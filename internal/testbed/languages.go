@@ -9,6 +9,7 @@ import (
 	"codeintel/core/access"
 	"codeintel/internal/catalog"
 	"codeintel/internal/root"
+	"codeintel/lang"
 )
 
 // Plant is Lay with $PROJECT standing for the project's folder, and scripts made executable.
@@ -29,7 +30,7 @@ func (p *Project) Need(name string) {
 	if !known {
 		p.T.Fatalf("no language %q", name)
 	}
-	reason := p.Host.Tools.Survey(p.T.Context(), language, "", root.Root(p.Dir)).Reason
+	reason := lang.Survey(p.T.Context(), p.Host.Tools, language, "", root.Root(p.Dir)).Reason
 	switch {
 	case reason == "":
 	case os.Getenv("CI") == "":

@@ -4,40 +4,37 @@ import (
 	"cmp"
 	"context"
 	"go/build"
-	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"codeintel/internal/model"
-	"codeintel/internal/text"
+	"codeintel/internal/root"
 	"codeintel/lang"
 )
 
-var buildTags = regexp.MustCompile(`-tags=(\S+)`)
+var (
+	buildTags     = regexp.MustCompile(`-tags=(\S+)`)
+	skippedFolder = regexp.MustCompile(`/(testdata|vendor|[_.][^/]*)/`)
+)
 
-// Environment knows which files one build leaves out: gopls searches a single one.
+// Environment knows which files one build leaves out, since gopls searches a single one,
+// and says once that modules are not downloaded.
 func (Language) Environment(_ context.Context, p lang.Project) (*lang.Environment, error) {
-	dir := p.Dir
-	platform, env := build.Default, p.Env
-	platform.GOOS, platform.GOARCH = cmp.Or(env.Get("GOOS"), platform.GOOS), cmp.Or(env.Get("GOARCH"), platform.GOARCH)
-	platform.CgoEnabled = env.Get("CGO_ENABLED") != "0"
-	if tags := buildTags.FindStringSubmatch(env.Get("GOFLAGS")); tags != nil {
-		platform.BuildTags = strings.Split(tags[1], ",")
-	}
-	modules := cmp.Or(env.Get("GOMODCACHE"), filepath.Join(cmp.Or(env.Get("GOPATH"), filepath.Join(env.Get("HOME"), "go")), "pkg", "mod"))
-	absent := absentModules(dir, modules)
+	platform, awaited := buildContext(p.Env), readModules(p.Dir, p.Env)
 	return &lang.Environment{
-		ID: dir + "\x00" + env.Get("GOFLAGS") + platform.GOOS + platform.GOARCH, Watch: slices.Sorted(maps.Values(absent)),
+		ID:    p.Dir + "\x00" + p.Env.Get("GOFLAGS") + platform.GOOS + platform.GOARCH,
+		Watch: awaited.folders(),
 		Review: func(found lang.Findings) lang.Review {
-			kept, notes := foldAbsent(found.Diagnostics, absent)
-			return lang.Review{Kept: kept, Notes: notes}
+			review := lang.Review{Kept: slices.DeleteFunc(slices.Clone(found.Diagnostics), awaited.explains)}
+			if len(review.Kept) < len(found.Diagnostics) {
+				review.Notes = []string{"required modules are not downloaded, so their use is not checked; run `go mod download`"}
+			}
+			return review
 		},
-		OnlyWhenNamed: func(path string) string { return skippedByGo(dir, path) },
+		OnlyWhenNamed: func(path string) string { return skippedByGo(p.Dir, path) },
 		Unsearched: func(path string) string {
-			if reason := skippedByGo(dir, path); reason != "" {
+			if reason := skippedByGo(p.Dir, path); reason != "" {
 				return reason
 			}
 			if built, err := platform.MatchFile(filepath.Split(path)); err != nil || built {
@@ -48,50 +45,20 @@ func (Language) Environment(_ context.Context, p lang.Project) (*lang.Environmen
 	}, nil
 }
 
-var skippedFolder = regexp.MustCompile(`/(testdata|vendor|[_.][^/]*)/`)
+func buildContext(env root.Env) build.Context {
+	platform := build.Default
+	platform.GOOS = cmp.Or(env.Get("GOOS"), platform.GOOS)
+	platform.GOARCH = cmp.Or(env.Get("GOARCH"), platform.GOARCH)
+	platform.CgoEnabled = env.Get("CGO_ENABLED") != "0"
+	if tags := buildTags.FindStringSubmatch(env.Get("GOFLAGS")); tags != nil {
+		platform.BuildTags = strings.Split(tags[1], ",")
+	}
+	return platform
+}
 
 func skippedByGo(dir, path string) string {
 	if folder := skippedFolder.FindStringSubmatch(strings.TrimPrefix(path, dir)); folder != nil {
 		return "the go command skips the folder " + folder[1]
 	}
 	return ""
-}
-
-var (
-	requirement = regexp.MustCompile(`(?m)^\s*(?:require\s+)?(\S+\.\S+) (v\S+)`)
-	capital     = regexp.MustCompile(`[A-Z]`)
-)
-
-// absentModules maps each required module that is not downloaded to where it would
-// be, since `go mod download` changes no file of the project.
-func absentModules(dir, cache string) map[string]string {
-	content, _ := text.ReadBytes(filepath.Join(dir, "go.mod"), text.MaxFileBytes)
-	absent := map[string]string{}
-	for _, module := range requirement.FindAllStringSubmatch(string(content), -1) {
-		path := filepath.Join(cache, capital.ReplaceAllStringFunc(module[1]+"@"+module[2], func(c string) string { return "!" + strings.ToLower(c) }))
-		if _, err := os.Stat(path); err != nil && !strings.Contains(string(content), module[1]+" =>") {
-			absent[module[1]] = path
-		}
-	}
-	if _, err := os.Stat(filepath.Join(dir, "vendor", "modules.txt")); err == nil {
-		clear(absent)
-	}
-	return absent
-}
-
-// foldAbsent says once that modules are missing. gopls words a mistyped import alike.
-func foldAbsent(found []model.Diagnostic, absent map[string]string) ([]model.Diagnostic, []string) {
-	kept := slices.DeleteFunc(slices.Clone(found), func(d model.Diagnostic) bool {
-		imported, failed := strings.CutPrefix(d.Message, "could not import ")
-		for imported, _, _ = strings.Cut(imported, " "); failed && imported != "." && imported != "/"; imported = filepath.Dir(imported) {
-			if absent[imported] != "" {
-				return true
-			}
-		}
-		return false
-	})
-	if len(kept) == len(found) {
-		return kept, nil
-	}
-	return kept, []string{"required modules are not downloaded, so their use is not checked; run `go mod download`"}
 }

@@ -34,14 +34,22 @@ func (Language) Interpreter(ctx context.Context, p lang.Project) (string, error)
 
 func detect(ctx context.Context, p lang.Project) (*pyenv.Environment, error) {
 	return pyenv.Detect(ctx, pyenv.Request{
-		Root: p.View.Root, Dir: p.Dir, Env: p.Env,
+		Root: p.View.Root, Dir: p.Dir, Env: p.Env, Parsers: p.Parsers,
 		Python: p.Runtimes["python"], Fallback: p.Runtimes["python_fallback"],
+		Files:       func() []string { return sourcesOf(p) },
 		DjangoStubs: func() (string, error) { return p.Tool(ctx, djangoStubs) },
 	})
 }
 
-// Environment gives the checker a stand-in for the interpreter, so that
-// nothing of the project's environment is ever run.
+// sourcesOf lists the project's Python files as of the last Sync. Those that git
+// ignores are among them, since the program imports them all the same.
+func sourcesOf(p lang.Project) []string {
+	view := p.View.Project.View() // the environment outlives the call whose view it was given
+	checkout := view.Root.Checkout(p.Dir)
+	return view.Present(p.Dir, func(path string) bool { return p.Entry.ID(path) != "" && view.Checkout(path) == checkout })
+}
+
+// Environment tells the checker of the project's Python, and runs nothing of that.
 func (Language) Environment(ctx context.Context, p lang.Project) (*lang.Environment, error) {
 	if p.Server.Quirks.PythonSettings == "none" {
 		return &lang.Environment{}, nil
@@ -50,37 +58,41 @@ func (Language) Environment(ctx context.Context, p lang.Project) (*lang.Environm
 	if err != nil {
 		return nil, err
 	}
-	standIn, err := python.StandIn(p.Dirs)
-	if err != nil {
-		return nil, err
-	}
 	why := python.Why
 	if python.Interpreter != "" {
 		why = strings.TrimSpace("Python "+python.Version) + " at " + p.View.Root.Rel(python.Interpreter) + ": " + why
 	}
-	env := &lang.Environment{
-		ID: python.Interpreter, Why: append([]string{why}, python.Notes...),
-		ImportRoots: python.Sources,
-		Stale:       python.Stale, Stamp: python.Identity(), Watch: []string{standIn},
-		// As extra paths the project's own sources count as local code, which a rename may change.
-		Settings: map[string]any{"python": map[string]any{"pythonPath": standIn, "analysis": map[string]any{"extraPaths": python.Sources}}},
-	}
-	switch p.Server.Quirks.PythonSettings {
-	case "ty":
-		env.Settings = map[string]any{"ty": map[string]any{"configuration": map[string]any{"environment": python.ForTy()}}}
-		env.Review = func(found lang.Findings) lang.Review {
-			kept, notes := python.ReviewImports(pyenv.File{Path: found.Path, Text: found.Text}, found.Diagnostics)
-			return lang.Review{Kept: kept, Notes: notes}
-		}
-	default:
-		env.NeverChecked, env.OnlyWhenNamed = python.Unchecked, python.Unsearched
-		env.Review = func(found lang.Findings) lang.Review {
-			kept, notes := python.Review(pyenv.File{Path: found.Path, Text: found.Text, Tried: found.Overlay}, found.Diagnostics)
-			return lang.Review{Kept: kept, Notes: notes}
-		}
-	}
+	env := &lang.Environment{ID: python.Interpreter, Why: append([]string{why}, python.Notes...), Stale: python.Stale}
 	if python.LacksDjangoStubs() {
 		env.Watch = append(env.Watch, filepath.Clean(p.Tools.Location()))
 	}
-	return env, nil
+	if p.Server.Quirks.PythonSettings == "ty" {
+		return env, configureTy(ctx, p, python.Ty(), env)
+	}
+	return env, configurePyright(p, python, env)
+}
+
+// configurePyright gives Pyright, which runs its interpreter, a stand-in for it.
+func configurePyright(p lang.Project, python *pyenv.Environment, env *lang.Environment) error {
+	standIn, err := python.StandIn(p.Dirs)
+	if err != nil {
+		return err
+	}
+	env.Watch = append(env.Watch, standIn)
+	env.Settings = map[string]any{"python": map[string]any{
+		"pythonPath": standIn,
+		// As extra paths the project's own sources count as local code, which a rename may change.
+		"analysis": map[string]any{"extraPaths": python.Sources},
+	}}
+	env.Stamp, env.ImportRoots = python.Identity(), python.ImportRoots()
+	env.NeverChecked, env.OnlyWhenNamed = python.Unchecked, python.Unsearched
+	env.Review = func(found lang.Findings) lang.Review {
+		kept, notes := python.Review(fileOf(found), found.Diagnostics)
+		return lang.Review{Kept: kept, Notes: notes, ChecksOff: python.ChecksOff(fileOf(found))}
+	}
+	return nil
+}
+
+func fileOf(found lang.Findings) pyenv.File {
+	return pyenv.File{Path: found.Path, Text: found.Text, Tried: found.Overlay}
 }

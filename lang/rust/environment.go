@@ -13,37 +13,38 @@ import (
 	"codeintel/toolchain"
 )
 
-const withoutCompiler = "only rust-analyzer's own checks ran, which miss borrow errors, some unknown names and all that macros generate; "
+const withoutCompiler = "only rust-analyzer's own checks ran, " +
+	"which miss borrow errors, some unknown names and all that macros generate; "
 
 // Environment keeps build scripts, procedural macros and the project's choice
 // of toolchain out until the project is trusted. Then the compiler checks too.
 func (Language) Environment(ctx context.Context, p lang.Project) (*lang.Environment, error) {
-	dir := p.Dir
 	if p.Server.Needs == nil { // the user's own command
 		return &lang.Environment{}, nil
 	}
-	rust, err := toolchain.FindRust(ctx, p.View.Root, p.Env)
+	rust, err := findInstallation(ctx, p.View.Root, p.Env)
 	if err != nil {
 		return nil, err
 	}
-	trusted := p.Trusted
 	options := map[string]any{
-		"cargo":        map[string]any{"buildScripts": map[string]any{"enable": trusted}, "sysrootSrc": rust.Library},
-		"procMacro":    map[string]any{"enable": trusted},
+		"cargo":        map[string]any{"buildScripts": map[string]any{"enable": p.Trusted}, "sysrootSrc": rust.library},
+		"procMacro":    map[string]any{"enable": p.Trusted},
 		"cachePriming": map[string]any{"enable": false},
 		"checkOnSave":  false,
 		"diagnostics":  map[string]any{"disabled": []string{"unresolved-proc-macro", "proc-macro-disabled"}},
 	}
-	env := &lang.Environment{ID: dir, Initialization: options, Settings: map[string]any{"rust-analyzer": options}}
-	if !trusted {
+	env := &lang.Environment{ID: p.Dir, Initialization: options, Settings: map[string]any{"rust-analyzer": options}}
+	if !p.Trusted {
 		if p.MayInstall {
-			// If this fails the server says so, and each answer names the gap.
-			_ = toolchain.New(p.Dirs, p.View.Root.SafeEnv(p.Env)).FetchRustCrates(ctx, p.View.Root)
+			rust.fetchCratesOnce(ctx, p.Tools.Offline())
 		}
-		env.Why = []string{"toolchain " + rust.Sysroot + ": the user's default; build scripts and procedural macros wait for trust"}
-		env.Env = []string{"RUSTUP_TOOLCHAIN=" + rust.Sysroot}
+		env.Why = []string{
+			"toolchain " + rust.sysroot + ": the user's default; build scripts and procedural macros wait for trust",
+		}
+		env.Env = []string{"RUSTUP_TOOLCHAIN=" + rust.sysroot}
 		env.Review = func(found lang.Findings) lang.Review {
-			return lang.Review{Kept: found.Diagnostics, Notes: []string{withoutCompiler + "`codeintel trust` adds `cargo check`"}}
+			const note = withoutCompiler + "`codeintel trust` adds `cargo check`"
+			return lang.Review{Kept: found.Diagnostics, Notes: []string{note}}
 		}
 		return env, nil
 	}
@@ -55,9 +56,12 @@ func (Language) Environment(ctx context.Context, p lang.Project) (*lang.Environm
 	if err != nil {
 		return nil, err
 	}
-	env.Why = []string{"the project is trusted, so its toolchain, build scripts and macros run, and `cargo check` confirms each verdict"}
+	env.Why = []string{
+		"the project is trusted, so its toolchain, build scripts and macros run, and `cargo check` confirms each verdict",
+	}
 	check := &cargoCheck{project: p.View.Project, request: cargo.Request{
-		Cargo: program.Path, Dir: dir, Env: p.View.Root.SafeEnv(p.Env).With("CARGO_TARGET_DIR", filepath.Join(cache, "target")),
+		Cargo: program.Path, Dir: p.Dir,
+		Env: p.View.Root.SafeEnv(p.Env).With("CARGO_TARGET_DIR", filepath.Join(cache, "target")),
 	}}
 	env.Confirm = check.confirm
 	return env, nil

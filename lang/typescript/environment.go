@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"codeintel/internal/model"
+	"codeintel/internal/root"
 	"codeintel/lang"
 	"codeintel/lang/typescript/nodeenv"
 )
@@ -20,8 +21,7 @@ func (Language) Major(name, path, checkout string) (major int, known bool) {
 // Environment notices installs, says once what is not installed, and has the
 // checkout's own packages resolve to their source.
 func (Language) Environment(_ context.Context, p lang.Project) (*lang.Environment, error) {
-	dir := p.Dir
-	checkout := p.View.Root.Checkout(dir)
+	checkout := p.View.Root.Checkout(p.Dir)
 	var dirs []string
 	for _, manifest := range p.View.Manifests(p.Entry, checkout) {
 		if filepath.Base(manifest) == "package.json" && p.View.Root.Checkout(manifest) == checkout {
@@ -31,32 +31,42 @@ func (Language) Environment(_ context.Context, p lang.Project) (*lang.Environmen
 	env := &lang.Environment{
 		Watch:       nodeenv.InstallMarks(checkout, dirs),
 		HasSettings: func(path string) bool { return nodeenv.ConfigOf(path, checkout) != "" },
-		Review: func(found lang.Findings) lang.Review {
-			kept, unread := nodeenv.FoldComponents(found.Path, checkout, found.Diagnostics)
-			kept, notes := nodeenv.FoldMissing(found.Path, checkout, kept)
-			notes = append(notes, unread...)
-			if nodeenv.SyntaxOnly(found.Path, found.Text.String(), checkout) {
-				notes = append(notes, "JavaScript is checked for syntax only; `// @ts-check` or checkJs adds types")
-			}
-			return lang.Review{Kept: kept, Notes: notes}
-		},
+		Review:      func(found lang.Findings) lang.Review { return review(p.View.Root, checkout, found) },
 	}
 	if when := p.Server.When; when.Package != "" {
-		env.Why = append(env.Why, fmt.Sprintf("%s: the project depends on %s %d or later", p.Server.Title, when.Package, when.MinMajor))
+		env.Why = append(env.Why,
+			fmt.Sprintf("%s: the project depends on %s %d or later", p.Server.Title, when.Package, when.MinMajor))
 	}
 	packages := nodeenv.Packages(dirs, func(path string) bool { return p.View.Ignored(path, false) })
 	if len(packages) == 0 {
 		return env, nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(packages)) {
-		if p := packages[name]; p.Lost {
-			env.SearchGaps = append(env.SearchGaps, model.Gap{Kind: model.GapPackage, Reason: "the source behind an entry of package " + name +
-				" was not found, so uses through that entry may be missing; add a \"source\" condition to its exports"})
-			env.Watch = append(env.Watch, filepath.Join(p.Dir, "src", "index.ts"), filepath.Join(p.Dir, "src", "index.tsx"))
+		if !packages[name].Lost {
+			continue
 		}
+		env.SearchGaps = append(env.SearchGaps, model.Gap{
+			Kind: model.GapPackage,
+			Reason: "the source behind an entry of package " + name + " was not found, so uses through that entry " +
+				`may be missing; add a "source" condition to its exports`,
+		})
+		index := filepath.Join(packages[name].Dir, "src", "index")
+		env.Watch = append(env.Watch, index+".ts", index+".tsx")
 	}
-	env.Why = append(env.Why, fmt.Sprintf("%d packages of the checkout resolve to their source, built or not", len(packages)))
+	env.Why = append(env.Why,
+		fmt.Sprintf("%d packages of the checkout resolve to their source, built or not", len(packages)))
 	return env, redirectPackages(p, env, packages)
+}
+
+func review(r root.Root, checkout string, found lang.Findings) lang.Review {
+	kept, unread := nodeenv.FoldComponents(found.Path, checkout, found.Diagnostics)
+	kept, notes := nodeenv.FoldMissing(found.Path, checkout, kept)
+	notes = append(notes, unread...)
+	checks := nodeenv.ChecksOf(r, found.Path, found.Text.String(), checkout)
+	if checks.SyntaxOnly {
+		notes = append(notes, "JavaScript is checked for syntax only; `// @ts-check` or checkJs adds types")
+	}
+	return lang.Review{Kept: kept, Notes: notes, ChecksOff: checks.Off}
 }
 
 func redirectPackages(p lang.Project, env *lang.Environment, packages map[string]*nodeenv.Package) error {

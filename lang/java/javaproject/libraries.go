@@ -58,9 +58,10 @@ type resolver struct {
 
 // FindLibraries reads the project's pom.xml and Gradle files as text.
 func FindLibraries(manifests []string, env root.Env) Libraries {
+	gradleHome := cmp.Or(env.Get("GRADLE_USER_HOME"), filepath.Join(env.Get("HOME"), ".gradle"))
 	r := resolver{
 		maven:  filepath.Join(env.Get("HOME"), ".m2", "repository"),
-		gradle: filepath.Join(cmp.Or(env.Get("GRADLE_USER_HOME"), filepath.Join(env.Get("HOME"), ".gradle")), "caches", "modules-2", "files-2.1"),
+		gradle: filepath.Join(gradleHome, "caches", "modules-2", "files-2.1"),
 		own:    map[string]pom{},
 	}
 	var modules []pom
@@ -68,7 +69,8 @@ func FindLibraries(manifests []string, env root.Env) Libraries {
 	for _, path := range manifests {
 		if filepath.Base(path) == "pom.xml" {
 			module := readPOM(path)
-			r.own[module.name()], modules = module, append(modules, module)
+			r.own[module.name()] = module
+			modules = append(modules, module)
 		} else {
 			queue = append(queue, gradleDependencies(path)...)
 		}
@@ -88,7 +90,8 @@ func FindLibraries(manifests []string, env root.Env) Libraries {
 		if jar != "" {
 			found.Jars = append(found.Jars, jar)
 		} else if description == "" && i < direct {
-			found.Missing, found.Awaited = append(found.Missing, wanted.name()), append(found.Awaited, r.folders(wanted)...)
+			found.Missing = append(found.Missing, wanted.name())
+			found.Awaited = append(found.Awaited, r.folders(wanted)...)
 		}
 		queue = append(queue, slices.DeleteFunc(r.dependenciesOf(readPOM(description)), func(d dependency) bool {
 			return d.Optional || d.Scope == "test" || d.Scope == "provided"
@@ -101,9 +104,11 @@ func readPOM(path string) pom {
 	var parsed pom
 	content, _ := text.ReadBytes(path, text.MaxFileBytes)
 	decoder := xml.NewDecoder(strings.NewReader(string(content)))
-	decoder.Strict, decoder.CharsetReader = false, func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
+	decoder.Strict = false
+	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
 	_ = decoder.Decode(&parsed) // what was read before a fault still counts
-	parsed.Group, parsed.Version = cmp.Or(parsed.Group, parsed.Parent.Group), cmp.Or(parsed.Version, parsed.Parent.Version)
+	parsed.Group = cmp.Or(parsed.Group, parsed.Parent.Group)
+	parsed.Version = cmp.Or(parsed.Version, parsed.Parent.Version)
 	return parsed
 }
 
@@ -114,7 +119,8 @@ func (r resolver) dependenciesOf(module pom) []dependency {
 	values := map[string]string{"${project.version}": module.Version, "${project.groupId}": module.Group}
 	var all, managed []dependency
 	for depth := 0; module.Artifact != "" && depth < 10; depth++ {
-		all, managed = append(all, module.Dependencies...), append(managed, module.Managed...)
+		all = append(all, module.Dependencies...)
+		managed = append(managed, module.Managed...)
 		for _, p := range module.Properties.All {
 			key := "${" + p.XMLName.Local + "}"
 			values[key] = cmp.Or(values[key], strings.TrimSpace(p.Value))
@@ -155,7 +161,10 @@ func (r resolver) folders(d dependency) []string {
 	if !plainName.MatchString(d.Group) || !plainName.MatchString(d.Artifact) {
 		return nil
 	}
-	return []string{filepath.Join(r.maven, strings.ReplaceAll(d.Group, ".", "/"), d.Artifact), filepath.Join(r.gradle, d.Group, d.Artifact)}
+	return []string{
+		filepath.Join(r.maven, strings.ReplaceAll(d.Group, ".", "/"), d.Artifact),
+		filepath.Join(r.gradle, d.Group, d.Artifact),
+	}
 }
 
 // file finds a downloaded jar or pom, or returns "".

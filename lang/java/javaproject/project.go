@@ -36,7 +36,8 @@ func SourceRoots(files []string) []string {
 		read[dir] = true
 		content, _ := text.ReadBytes(path, text.MaxFileBytes)
 		top := dir
-		if name := packageLine.FindSubmatch(comment.ReplaceAll(bytes.TrimPrefix(content, []byte(text.BOM)), nil)); name != nil {
+		code := comment.ReplaceAll(bytes.TrimPrefix(content, []byte(text.BOM)), nil)
+		if name := packageLine.FindSubmatch(code); name != nil {
 			top = strings.TrimSuffix(dir, "/"+strings.ReplaceAll(string(name[1]), ".", "/"))
 			if top == dir { // in the wrong folder, which the server will say if another file shows the root
 				continue
@@ -59,8 +60,10 @@ func Write(dir string, roots, jars []string) error {
 				excluded = append(excluded, other[len(top)+1:]+"/")
 			}
 		}
-		fmt.Fprintf(&links, "<link><name>source%d</name><type>2</type><location>%s</location></link>\n", i, escape(top))
-		fmt.Fprintf(&entries, "<classpathentry kind=\"src\" path=\"source%d\" excluding=\"%s\"/>\n", i, escape(strings.Join(excluded, "|")))
+		fmt.Fprintf(&links, "<link><name>source%d</name><type>2</type><location>%s</location></link>\n",
+			i, escape(top))
+		fmt.Fprintf(&entries, "<classpathentry kind=\"src\" path=\"source%d\" excluding=\"%s\"/>\n",
+			i, escape(strings.Join(excluded, "|")))
 	}
 	for _, jar := range jars {
 		fmt.Fprintf(&entries, "<classpathentry kind=\"lib\" path=\"%s\"/>\n", escape(jar))
@@ -68,14 +71,25 @@ func Write(dir string, roots, jars []string) error {
 	if err := os.MkdirAll(filepath.Join(dir, ".settings"), 0o700); err != nil {
 		return err
 	}
+	preferences := filepath.Join(dir, ".settings", "org.eclipse.core.resources.prefs")
 	return errors.Join(
-		writeIfNew(filepath.Join(dir, ".project"), xml.Header+"<projectDescription><name>project</name>\n"+
-			"<natures><nature>org.eclipse.jdt.core.javanature</nature></natures>\n<linkedResources>\n"+links.String()+"</linkedResources></projectDescription>\n"),
-		writeIfNew(filepath.Join(dir, ".classpath"), xml.Header+"<classpath>\n"+entries.String()+
-			"<classpathentry kind=\"con\" path=\"org.eclipse.jdt.launching.JRE_CONTAINER\"/>\n<classpathentry kind=\"output\" path=\"bin\"/>\n</classpath>\n"),
-		writeIfNew(filepath.Join(dir, ".settings", "org.eclipse.core.resources.prefs"), "eclipse.preferences.version=1\nencoding/<project>=UTF-8\n"),
+		writeIfNew(filepath.Join(dir, ".project"), fmt.Sprintf(projectFile, links.String())),
+		writeIfNew(filepath.Join(dir, ".classpath"), fmt.Sprintf(classpathFile, entries.String())),
+		writeIfNew(preferences, "eclipse.preferences.version=1\nencoding/<project>=UTF-8\n"),
 	)
 }
+
+const projectFile = xml.Header + `<projectDescription><name>project</name>
+<natures><nature>org.eclipse.jdt.core.javanature</nature></natures>
+<linkedResources>
+%s</linkedResources></projectDescription>
+`
+
+const classpathFile = xml.Header + `<classpath>
+%s<classpathentry kind="con" path="org.eclipse.jdt.launching.JRE_CONTAINER"/>
+<classpathentry kind="output" path="bin"/>
+</classpath>
+`
 
 // writeIfNew leaves an existing file alone: a running server may have rewritten it.
 func writeIfNew(path, content string) error {

@@ -18,14 +18,18 @@ func (e *Environment) choose(ctx context.Context) error {
 	if request.Python != "" {
 		if err := e.useProgram(ctx, request.Python, "config `python` names it"); err != nil {
 			return model.Problemf(model.RuntimeMissing,
-				"config `python` names %q, but %v; correct it, or remove it to have the environment detected", request.Python, err)
+				"config `python` names %q, but %v; correct it, or remove it to have the environment detected",
+				request.Python, err)
 		}
 		if venv := e.settings.venv(); isEnvironment(e.seen, venv) && venv != e.python.prefix {
 			e.note("Pyright takes packages from %s, which the project's settings name", e.show(venv))
 		}
 		return nil
 	}
-	if e.usePrefix(e.settings.venv(), "the project's Pyright settings name it") || e.useProjectEnvironment() || e.useActivated() {
+	if e.usePrefix(e.settings.venv(), "the project's Pyright settings name it") {
+		return nil
+	}
+	if e.useProjectEnvironment() || e.useActivated() {
 		return nil
 	}
 	if request.Fallback != "" {
@@ -60,10 +64,11 @@ func (e *Environment) usePrefix(prefix, why string) bool {
 func (e *Environment) useProgram(ctx context.Context, name, why string) error {
 	r, path := e.request.Root, resolve(e.request.Root.String(), name)
 	if !strings.Contains(name, "/") {
-		var found bool
-		if path, found = r.LookPath(name, e.request.Env); !found {
+		onPath, found := r.LookPath(name, e.request.Env)
+		if !found {
 			return errors.New("it is not on PATH outside the project")
 		}
+		path = onPath
 	}
 	if !e.seen.exists(path) || !root.Executable(path) {
 		return errors.New("no such program exists")
@@ -134,12 +139,12 @@ var usualEnvironmentNames = []string{".venv", "venv", "env", ".env", ".conda", "
 
 // environmentIn finds an environment kept in dir: by a usual name, else by any.
 func environmentIn(seen *observer, dir string) string {
-	is := func(name string) bool { return isEnvironment(seen, filepath.Join(dir, name)) }
+	holdsOne := func(name string) bool { return isEnvironment(seen, filepath.Join(dir, name)) }
 	names := usualEnvironmentNames
-	i := slices.IndexFunc(names, is)
+	i := slices.IndexFunc(names, holdsOne)
 	if i < 0 {
 		names = seen.list(dir, "*/")
-		i = slices.IndexFunc(names, is)
+		i = slices.IndexFunc(names, holdsOne)
 	}
 	if i < 0 {
 		return ""
@@ -155,5 +160,6 @@ func isEnvironment(seen *observer, prefix string) bool {
 	if seen.exists(filepath.Join(prefix, "pyvenv.cfg")) {
 		return true
 	}
-	return seen.exists(filepath.Join(prefix, "bin", "python")) && len(seen.glob(prefix, "lib/python[23].*/site-packages")) > 0
+	return seen.exists(filepath.Join(prefix, "bin", "python")) &&
+		len(seen.glob(prefix, "lib/python[23].*/site-packages")) > 0
 }

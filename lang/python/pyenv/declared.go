@@ -6,11 +6,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"codeintel/internal/syntax"
 )
 
 // declaredCache holds each folder's declared dependencies. They are read only
 // when an import fails, and again when a manifest changes.
 type declaredCache struct {
+	sources *sourceCache
+
 	mu    sync.Mutex // guards byDir
 	byDir map[string]declaredNames
 }
@@ -21,6 +25,10 @@ type declaredNames struct {
 	direct, locked []string
 }
 
+func newDeclaredCache(sources *sourceCache) *declaredCache {
+	return &declaredCache{sources: sources, byDir: map[string]declaredNames{}}
+}
+
 // in lists the distributions that the manifests in dirs name, and those together
 // with the ones in lock files.
 func (c *declaredCache) in(dirs []string) (direct, all []string) {
@@ -29,58 +37,102 @@ func (c *declaredCache) in(dirs []string) (direct, all []string) {
 	for _, dir := range dirs {
 		known, found := c.byDir[dir]
 		if !found || known.seen.changed() {
-			known.seen = new(observer)
-			known.direct, known.locked = readDeclared(known.seen, dir), readLocked(known.seen, dir)
-			if c.byDir == nil {
-				c.byDir = map[string]declaredNames{}
-			}
+			seen := new(observer)
+			known = declaredNames{seen, readDeclared(seen, c.sources, dir), readLocked(seen, dir)}
 			c.byDir[dir] = known
 		}
-		direct, all = append(direct, known.direct...), slices.Concat(all, known.direct, known.locked)
+		direct = append(direct, known.direct...)
+		all = slices.Concat(all, known.direct, known.locked)
 	}
 	return sortedSet(direct), sortedSet(all)
 }
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-var (
-	requirementName  = regexp.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*($|[\[<>=!~;@(#\\]|\s\d)`)
-	requirementEntry = regexp.MustCompile(`.+(?:\n[ \t]+.*)*`)
-	eggName          = regexp.MustCompile(`#egg=([\w.-]+)`)
-	includedFile     = regexp.MustCompile(`^\s*(?:-r|--requirement)[\s=]*(\S+)`)
-	// A package of a lock file, unless its source is a folder of the project.
-	lockedPackage = regexp.MustCompile(`\[\[packages?\]\]\nname = "([^"]+)"\n(?:version = .*\n)?(source = \{ (?:editable|virtual|directory))?`)
-	setupLists    = regexp.MustCompile(`(?s)(?:install_requires|tests_require)\s*=\s*\[(.*?)\]\s*[,)\n]|extras_require\s*=\s*\{(.*?)\}`)
-	setupSections = regexp.MustCompile(`(?m)^install_requires\s*=(.*(?:\n[ \t]+.*)*)|^\[options\.extras_require\]((?:\n[^\[].*)*)`)
-	quoted        = regexp.MustCompile(pythonString + `(\s*:)?`)
-)
-
-func readDeclared(seen *observer, dir string) []string {
-	read := func(name string) string { return seen.read(filepath.Join(dir, name)) }
+func readDeclared(seen *observer, sources *sourceCache, dir string) []string {
 	manifest := readPyproject(seen, dir)
-	lines := slices.Concat(manifest.at("project", "dependencies").texts(), manifest.at("tool", "uv", "dev-dependencies").texts())
-	for _, group := range slices.Concat(
-		manifest.at("project", "optional-dependencies").items(), manifest.at("dependency-groups").items(),
-		manifest.at("tool", "pdm", "dev-dependencies").items(),
-	) {
-		lines = append(lines, group.texts()...)
-	}
 	pipfile := readTOML(seen, filepath.Join(dir, "Pipfile"))
-	for _, table := range append(poetryTables(manifest), pipfile.at("packages"), pipfile.at("dev-packages")) {
+	names := requiredBy(slices.Concat(
+		pyprojectRequirements(manifest),
+		pipfile.at("packages").keys(),
+		pipfile.at("dev-packages").keys(),
+		condaRequirements(readCondaFile(seen, dir)),
+		setupScriptRequirements(sources.script(seen, filepath.Join(dir, "setup.py"), setupKeywords...)),
+		setupConfigRequirements(seen.read(filepath.Join(dir, "setup.cfg"))),
+	))
+	for _, file := range requirementFiles(seen, dir) {
+		names = append(names, file.direct...)
+	}
+	own := normalize(manifest.at("project", "name").text())
+	return slices.DeleteFunc(names, func(name string) bool { return name == own })
+}
+
+func pyprojectRequirements(manifest value) []string {
+	lists := slices.Concat(
+		[]value{manifest.at("project", "dependencies"), manifest.at("tool", "uv", "dev-dependencies")},
+		manifest.at("project", "optional-dependencies").items(),
+		manifest.at("dependency-groups").items(),
+		manifest.at("tool", "pdm", "dev-dependencies").items(),
+	)
+	var lines []string
+	for _, list := range lists {
+		lines = append(lines, list.texts()...)
+	}
+	for _, table := range poetryTables(manifest) {
 		lines = append(lines, table.keys()...)
 	}
-	for _, dependency := range readCondaFile(seen, dir).at("dependencies").items() {
-		spec := dependency.text()
-		lines = append(append(lines, spec[strings.LastIndex(spec, ":")+1:]), dependency.at("pip").texts()...)
+	return lines
+}
+
+func condaRequirements(file value) []string {
+	var lines []string
+	for _, dependency := range file.at("dependencies").items() {
+		spec := dependency.text() // channel::name=version
+		lines = append(lines, spec[strings.LastIndex(spec, ":")+1:])
+		lines = append(lines, dependency.at("pip").texts()...)
 	}
-	for _, list := range setupLists.FindAllStringSubmatch(read("setup.py"), -1) {
-		for _, item := range quoted.FindAllStringSubmatch(list[1]+list[2], -1) {
-			if item[3] == "" { // not the key of an extra
-				lines = append(lines, item[1]+item[2])
+	return lines
+}
+
+var setupKeywords = []string{"install_requires", "tests_require", "extras_require"}
+
+// setupScriptRequirements reads the lists that setup.py writes out, in place or in a variable.
+func setupScriptRequirements(script *syntax.Node) []string {
+	var lines []string
+	for _, name := range setupKeywords {
+		for _, given := range givenValues(script, name) {
+			if given.Is("identifier") {
+				given = assigned(script, given.Text())
 			}
+			lines = append(lines, listedStrings(given)...)
 		}
 	}
-	for _, section := range setupSections.FindAllStringSubmatch(read("setup.cfg"), -1) {
+	return lines
+}
+
+// listedStrings are those in a display of lists and dicts, but for keys and for what calls are given.
+func listedStrings(node *syntax.Node) []string {
+	switch {
+	case node.Is("pair"):
+		return listedStrings(node.Child("value"))
+	case node.Is("string", "concatenated_string"):
+		return []string{literal(node)}
+	case !node.Is("list", "tuple", "dictionary", "binary_operator", "parenthesized_expression"):
+		return nil
+	}
+	var found []string
+	for _, item := range operands(node) {
+		found = append(found, listedStrings(item)...)
+	}
+	return found
+}
+
+var setupSections = regexp.MustCompile(
+	`(?m)^install_requires\s*=(.*(?:\n[ \t]+.*)*)|^\[options\.extras_require\]((?:\n[^\[].*)*)`)
+
+func setupConfigRequirements(content string) []string {
+	var lines []string
+	for _, section := range setupSections.FindAllStringSubmatch(content, -1) {
 		lines = append(lines, strings.Split(section[1], "\n")...)
 		for line := range strings.Lines(section[2]) {
 			if line[0] != ' ' && line[0] != '\t' { // "extra = first"
@@ -89,37 +141,20 @@ func readDeclared(seen *observer, dir string) []string {
 			lines = append(lines, line)
 		}
 	}
-	names := requiredBy(lines)
-	for _, file := range requirementFiles(seen, dir) {
-		names = append(names, file.direct...)
-	}
-	own := normalize(manifest.at("project", "name").text())
-	return slices.DeleteFunc(names, func(name string) bool { return name == own })
-}
-
-// requiredBy lists the distributions that lines of requirements name.
-func requiredBy(lines []string) []string {
-	var names []string
-	for _, line := range lines {
-		match := eggName.FindStringSubmatch(line)
-		if match == nil {
-			match = requirementName.FindStringSubmatch(line)
-		}
-		if match != nil && match[1] != "python" {
-			names = append(names, normalize(match[1]))
-		}
-	}
-	return names
+	return lines
 }
 
 // readLocked lists what lock files add: the dependencies of dependencies.
 func readLocked(seen *observer, dir string) []string {
+	var packages []value
+	for _, name := range []string{"uv.lock", "poetry.lock", "pdm.lock", "pylock.toml"} {
+		lock := readTOML(seen, filepath.Join(dir, name))
+		packages = slices.Concat(packages, lock.at("package").items(), lock.at("packages").items())
+	}
 	var names []string
-	for _, lock := range []string{"uv.lock", "poetry.lock", "pdm.lock", "pylock.toml"} {
-		for _, locked := range lockedPackage.FindAllStringSubmatch(seen.read(filepath.Join(dir, lock)), -1) {
-			if locked[2] == "" {
-				names = append(names, normalize(locked[1]))
-			}
+	for _, locked := range packages {
+		if name := locked.at("name").text(); name != "" && !isLocalPackage(locked) {
+			names = append(names, normalize(name))
 		}
 	}
 	for _, file := range requirementFiles(seen, dir) {
@@ -128,40 +163,9 @@ func readLocked(seen *observer, dir string) []string {
 	return names
 }
 
-type requirementFile struct {
-	path        string
-	direct, all []string
-}
-
-// requirementFiles reads the requirements files of a folder and those they include.
-func requirementFiles(seen *observer, dir string) []requirementFile {
-	var files []string
-	var read []requirementFile
-	for _, place := range [][2]string{{"", "*requirements*.txt"}, {"", "*requirements*.in"}, {"requirements", "*.txt"}, {"requirements", "*.in"}} {
-		for _, name := range seen.list(filepath.Join(dir, place[0]), place[1]) {
-			files = append(files, filepath.Join(dir, place[0], name))
-		}
-	}
-	for i := 0; i < min(len(files), 100); i++ {
-		// `pip freeze > file` in PowerShell writes UTF-16.
-		content := strings.NewReplacer("\xff\xfe", "", "\x00", "").Replace(seen.read(files[i]))
-		for line := range strings.Lines(content) {
-			if included := includedFile.FindStringSubmatch(line); included != nil {
-				files = distinct(append(files, resolve(filepath.Dir(files[i]), included[1])))
-			}
-		}
-		read = append(read, requirementFile{files[i], directRequirements(content), requiredBy(strings.Split(content, "\n"))})
-	}
-	return read
-}
-
-// directRequirements leaves out what a compiled file has only "via" other packages.
-func directRequirements(content string) []string {
-	var names []string
-	for _, entry := range requirementEntry.FindAllString(content, -1) {
-		if _, via, compiled := strings.Cut(entry, "# via"); !compiled || strings.Contains(via, "-r ") {
-			names = append(names, requiredBy(strings.Split(entry, "\n"))...)
-		}
-	}
-	return names
+// isLocalPackage reports whether a lock file takes a package from a folder. Each tool says so in its own way.
+func isLocalPackage(locked value) bool {
+	source := locked.at("source")
+	marks := []value{source.at("editable"), source.at("virtual"), source.at("directory"), locked.at("directory")}
+	return source.at("type").text() == "directory" || slices.ContainsFunc(marks, func(v value) bool { return !v.absent() })
 }

@@ -5,16 +5,16 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
-	"time"
+	"sync/atomic"
 
-	"codeintel/internal/text"
+	"codeintel/internal/root"
 )
 
 // djangoProject tells the attributes that Django makes at run time (id, order_id,
 // item_set) from mistyped ones. Stubs alone cannot: they do not know the models.
 type djangoProject struct {
 	dir       string
+	files     func() []string
 	libraries []string // folders whose packages may hold models
 	roots     []string // where imports are looked for
 	noStubs   error
@@ -22,100 +22,67 @@ type djangoProject struct {
 	// nobody has chosen how strict the checker is to be.
 	unconfigured bool
 
-	mu       sync.Mutex                 // guards all below
-	files    map[string]scannedFile     // the project's, and the models of libraries
-	index    *modelIndex                // of files; nil until a finding needs it
-	followed map[string]scannedFile     // the modules that imports have led to
-	tried    map[*text.Text]djangoFacts // of the latest trial
-}
-
-type scannedFile struct {
-	djangoFacts
-	info fs.FileInfo // nil if it was too new to stand for the content
+	// listed are the files that may hold models, as they were when last listed.
+	listed atomic.Pointer[[]*source]
 }
 
 // addDjango lends the pinned stubs to a project that has Django and none of its own.
 func (e *Environment) addDjango() {
-	has := func(dirs []string, name string) bool {
-		return slices.ContainsFunc(dirs, func(dir string) bool { return e.seen.exists(filepath.Join(dir, name)) })
-	}
-	own := append([]string{e.request.Dir}, e.Sources...)
-	if has(own, "django/__init__.py") { // Django's own source
+	in := func(roots ...string) resolver { return resolver{roots: roots, exists: e.seen.exists} }
+	if in(e.ownRoots()...).has("django") { // Django's own source
 		return
 	}
-	if !has(e.imports, "django/__init__.py") && !e.declaresDjango() {
+	if !in(e.imports...).has("django") && !e.declaresDjango() {
 		return
 	}
-	e.django = &djangoProject{dir: e.request.Dir, libraries: e.python.sites, roots: append([]string{e.request.Dir}, e.imports...), followed: map[string]scannedFile{}}
-	if stubs := []string{e.settings.stubPath}; has(append(own, e.imports...), "django-stubs") || has(stubs, "django") || has(stubs, "django-stubs") {
+	django := &djangoProject{dir: e.request.Dir, files: e.request.Files, libraries: e.python.sites, roots: e.allRoots()}
+	e.django = django
+	if in(django.roots...).hasStubPackage("django") || e.seen.exists(filepath.Join(e.settings.stubPath, "django")) {
 		e.note("Django: the project's own stubs are used")
 		return
 	}
-	e.django.unconfigured = e.settings.file == ""
+	django.unconfigured = e.settings.file == ""
 	if e.request.DjangoStubs == nil {
 		return
 	}
 	stubs, err := e.request.DjangoStubs()
-	if e.django.noStubs = err; err == nil {
-		e.imports, e.django.roots = append(e.imports, stubs), append(e.django.roots, stubs)
-		e.django.libraries = append(slices.Clone(e.python.sites), stubs)
-		e.note("Django: the pinned django-stubs are used, since the project has none")
+	if err != nil {
+		django.noStubs = err
+		return
 	}
+	e.imports = append(e.imports, stubs)
+	django.roots = append(django.roots, stubs)
+	django.libraries = append(slices.Clone(e.python.sites), stubs)
+	e.note("Django: the pinned django-stubs are used, since the project has none")
 }
 
 // LacksDjangoStubs reports whether the pinned stubs were wanted but not to be had.
 func (e *Environment) LacksDjangoStubs() bool { return e.django != nil && e.django.noStubs != nil }
 
 func (e *Environment) declaresDjango() bool {
-	dir := e.request.Dir
-	return slices.Contains(readDeclared(e.seen, dir), "django") ||
-		slices.ContainsFunc(requirementFiles(e.seen, dir), func(file requirementFile) bool { return slices.Contains(file.all, "django") })
+	names := readDeclared(e.seen, e.sources, e.request.Dir)
+	for _, file := range requirementFiles(e.seen, e.request.Dir) {
+		names = append(names, file.all...)
+	}
+	return slices.Contains(names, "django")
 }
 
-func (d *djangoProject) factsChanged() bool {
-	for path, file := range d.files {
-		if file.empty() {
-			continue
-		}
-		if info, err := os.Stat(path); err != nil || !sameStamp(info, file.info) {
-			return true
+// list reads the files that are new or changed. It parses none.
+func (d *djangoProject) list(cache *sourceCache) {
+	paths := slices.DeleteFunc(slices.Clone(d.files()), func(path string) bool { return !d.mayHoldModels(path) })
+	var listed []*source
+	for _, path := range append(paths, d.libraryModels()...) {
+		if file := cache.onDisk(path); file != nil {
+			listed = append(listed, file)
 		}
 	}
-	return false
+	d.listed.Store(&listed)
 }
 
-// scan reads the files that are new or changed, and builds the index again.
-func (d *djangoProject) scan() {
-	files := map[string]scannedFile{}
-	visit := func(path string) {
-		if file, found := d.files[path].refreshed(path); found {
-			files[path] = file
-		}
-	}
-	walkSources(d.dir, func(path string) {
-		if !isMigration(path) {
-			visit(path)
-		}
-	})
-	for _, path := range d.libraryModels() {
-		visit(path)
-	}
-	d.files, d.index = files, newModelIndex(files)
-}
-
-func isMigration(path string) bool { return filepath.Base(filepath.Dir(path)) == "migrations" }
-
-// refreshed is the file as the disk has it now.
-func (f scannedFile) refreshed(path string) (now scannedFile, found bool) {
-	info, err := os.Stat(path)
-	if err != nil || sameStamp(info, f.info) {
-		return f, err == nil
-	}
-	now.djangoFacts = scanDjango(path, readText(path))
-	if time.Since(info.ModTime()).Abs() > clockTick {
-		now.info = info
-	}
-	return now, true
+func (d *djangoProject) mayHoldModels(path string) bool {
+	extension := filepath.Ext(path)
+	isMigration := filepath.Base(filepath.Dir(path)) == "migrations"
+	return (extension == ".py" || extension == ".pyi") && !isMigration && root.Under(d.dir, path)
 }
 
 // libraryModels finds the model files of Django's own apps and of installed ones.

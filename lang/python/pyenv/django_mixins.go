@@ -1,14 +1,11 @@
 package pyenv
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/model"
 )
-
-var ownReceiver = regexp.MustCompile(`(?:^|[^\w.])(self|cls|super\([^()]*\))\s*\.\s*$`)
 
 // ownAccess is an unknown attribute of self, cls or super().
 type ownAccess struct {
@@ -17,38 +14,18 @@ type ownAccess struct {
 	inherited bool // through super(), so the class's own members do not count
 }
 
-func (r *djangoReview) ownAccessAt(d model.Diagnostic, at place) (access ownAccess, found bool) {
+func (r *djangoReview) ownAccessAt(d model.Diagnostic) (access ownAccess, found bool) {
 	unknown := unknownAttribute.FindStringSubmatch(d.Message)
 	if unknown == nil {
 		return access, false
 	}
-	receiver := ownReceiver.FindStringSubmatch(at.before)
-	name, _ := at.class()
-	facts, _ := r.read(r.Path)
-	if receiver == nil || facts.class(name) == nil {
+	receiver := r.receiver(d)
+	inherited := receiver.Child("function").Text() == "super"
+	if !inherited && receiver.Text() != "self" && receiver.Text() != "cls" {
 		return access, false
 	}
-	return ownAccess{facts.class(name), unknown[1], strings.HasPrefix(receiver[1], "super")}, true
-}
-
-// omittedByStubs covers the names that the installed Django has and its stubs leave out.
-func omittedByStubs(r *djangoReview, d model.Diagnostic, at place) ruling {
-	if symbol := unknownSymbol.FindStringSubmatch(d.Message); symbol != nil {
-		module := r.importedFrom(d)
-		if !strings.HasPrefix(module, "django.") {
-			return ruling{}
-		}
-		_, facts, _ := r.sources().module(r.Path, module)
-		return ruling{right: facts.binds(symbol[1])}
-	}
-	access, found := r.ownAccessAt(d, at)
-	if !found {
-		return ruling{}
-	}
-	classes, _ := r.sources().lineage(access.class)
-	return ruling{right: slices.ContainsFunc(classes[1:], func(base *pythonClass) bool {
-		return strings.Contains(base.path, "-packages/django/") && access.metBy(base)
-	})}
+	class := r.module(r.Path).class(receiver.Within("class_definition").Child("name").Text())
+	return ownAccess{class, unknown[1], inherited}, class != nil
 }
 
 func (a ownAccess) metBy(class *pythonClass) bool {
@@ -58,20 +35,42 @@ func (a ownAccess) metBy(class *pythonClass) bool {
 	return class.has(a.attribute)
 }
 
-// suppliedByHost covers a mixin or an abstract model that uses what the classes built
-// on it have. A name that none of them has stays an error.
-func suppliedByHost(r *djangoReview, d model.Diagnostic, at place) ruling {
-	access, found := r.ownAccessAt(d, at)
-	if !found || !access.class.abstract && !strings.Contains(access.class.name, "Mixin") {
+// omittedByStubs covers the names that the installed Django has and its stubs leave out.
+func omittedByStubs(r *djangoReview, d model.Diagnostic) ruling {
+	if symbol := unknownSymbol.FindStringSubmatch(d.Message); symbol != nil {
+		module := r.importedFrom(d)
+		if !strings.HasPrefix(module, "django.") {
+			return ruling{}
+		}
+		path := r.inSources().resolver.find(r.Path, module)
+		return ruling{right: r.module(path).binds(symbol[1])}
+	}
+	access, found := r.ownAccessAt(d)
+	if !found {
 		return ruling{}
 	}
+	classes, _ := r.inSources().lineage(access.class)
+	return ruling{right: slices.ContainsFunc(classes[1:], func(base *pythonClass) bool {
+		return strings.Contains(base.path, "-packages/django/") && access.metBy(base)
+	})}
+}
+
+// suppliedByHost covers a mixin or an abstract model that uses what the classes built
+// on it have. A name that none of them has stays an error.
+func suppliedByHost(r *djangoReview, d model.Diagnostic) ruling {
+	access, found := r.ownAccessAt(d)
+	if !found || !access.class.isMixin() {
+		return ruling{}
+	}
+	mixin := access.class.name
 	hosts := r.hostsOf(access.class)
 	if len(hosts) == 0 {
-		return ruling{doubt: "no class of the project is built on " + access.class.name + ", and one may supply it"}
+		return ruling{unknowable: "no class of the project is built on " + mixin + ", and one may supply it"}
 	}
 	var lacking, unread []string
 	for _, host := range hosts {
-		switch supplied, whole := r.supplies(host, access); {
+		supplied, whole := r.supplies(host, access)
+		switch {
 		case supplied:
 		case whole:
 			lacking = append(lacking, host.name)
@@ -83,24 +82,26 @@ func suppliedByHost(r *djangoReview, d model.Diagnostic, at place) ruling {
 	case len(lacking) == len(hosts):
 		return ruling{}
 	case len(lacking) > 0:
-		return ruling{doubt: "other classes built on " + access.class.name + " may supply it, but " + slices.Min(lacking) + " does not"}
+		others := "other classes built on " + mixin + " may supply it"
+		return ruling{unknowable: others + ", but " + slices.Min(lacking) + " does not"}
 	case len(unread) > 0:
-		return ruling{doubt: "a base of " + slices.Min(unread) + " that could not be read may supply it"}
+		return ruling{unknowable: "a base of " + slices.Min(unread) + " that could not be read may supply it"}
 	}
 	return ruling{right: true}
 }
 
+func (c *pythonClass) isMixin() bool { return c.abstract || strings.Contains(c.name, "Mixin") }
+
 // hostsOf lists the classes built on a mixin that are no mixins themselves.
 func (r *djangoReview) hostsOf(mixin *pythonClass) []*pythonClass {
 	var hosts []*pythonClass
-	for name, namesakes := range r.models().classes {
-		if names, _ := r.models().lineage(name); !slices.Contains(names, mixin.name) || strings.Contains(name, "Mixin") {
+	for _, class := range r.allModels().descendants(mixin.name) {
+		if class.isMixin() {
 			continue
 		}
-		for _, class := range namesakes {
-			if classes, _ := r.sources().lineage(class); !class.abstract && slices.ContainsFunc(classes[1:], mixin.same) {
-				hosts = append(hosts, class)
-			}
+		classes, _ := r.inSources().lineage(class)
+		if slices.ContainsFunc(classes[1:], mixin.same) {
+			hosts = append(hosts, class)
 		}
 	}
 	return hosts
@@ -108,7 +109,7 @@ func (r *djangoReview) hostsOf(mixin *pythonClass) []*pythonClass {
 
 // supplies reports whether a host has an attribute, and whether all its bases could be read.
 func (r *djangoReview) supplies(host *pythonClass, access ownAccess) (supplied, whole bool) {
-	for _, finder := range []classFinder{r.stubs(), r.sources()} {
+	for _, finder := range []classFinder{r.inStubs(), r.inSources()} {
 		classes, read := finder.lineage(host)
 		if access.inherited { // super() looks only beyond the mixin
 			classes = classes[slices.IndexFunc(classes, access.class.same)+1:]

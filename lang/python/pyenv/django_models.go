@@ -6,50 +6,6 @@ import (
 	"strings"
 )
 
-// modelIndex joins the facts of all files. Classes are known by bare name, as
-// they are in Pyright's messages, so namesakes pool their attributes.
-type modelIndex struct {
-	classes     map[string][]*pythonClass
-	annotations map[string]bool
-	onRequest   map[string]bool
-	userModel   string
-}
-
-func newModelIndex(files map[string]scannedFile) *modelIndex {
-	index := &modelIndex{classes: map[string][]*pythonClass{}, annotations: map[string]bool{}, onRequest: map[string]bool{}}
-	for _, file := range files {
-		for _, class := range file.classes {
-			index.classes[class.name] = append(index.classes[class.name], class)
-		}
-		for _, name := range file.annotations {
-			index.annotations[name] = true
-		}
-		for _, name := range file.onRequest {
-			index.onRequest[name] = true
-		}
-		index.userModel = max(index.userModel, file.userModel)
-	}
-	index.userModel = cmp.Or(index.userModel, "User")
-	return index
-}
-
-// lineage is the names of a class and of all its bases, and those that were scanned.
-func (m *modelIndex) lineage(name string) (names []string, classes []*pythonClass) {
-	names = []string{name}
-	for i := 0; i < len(names); i++ {
-		for _, class := range m.classes[names[i]] {
-			classes = append(classes, class)
-			names = distinct(append(names, class.bases...))
-		}
-	}
-	return names, classes
-}
-
-func (m *modelIndex) declares(name, attribute string) bool {
-	_, classes := m.lineage(name)
-	return slices.ContainsFunc(classes, func(class *pythonClass) bool { return slices.Contains(class.members, attribute) })
-}
-
 // What the stubs call request.user and get_user_model(), not knowing the project's model.
 var userTypes = []string{"_User", "_AnyUser", "AbstractBaseUser", "AnonymousUser"}
 
@@ -58,62 +14,68 @@ func (m *modelIndex) has(printed, attribute string) bool {
 	printed = strings.TrimPrefix(printed, "type[")
 	name, parameters, _ := strings.Cut(strings.TrimRight(printed, "*]"), "[")
 	names, _ := m.lineage(name)
+	isA := func(suffix string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, suffix) })
+	}
 	switch {
 	case slices.Contains(userTypes, name):
-		return m.declares(m.userModel, attribute) || m.generates(m.userModel, attribute)
+		return m.declares(m.userModel(), attribute) || m.generates(m.userModel(), attribute)
 	case name == "WithAnnotations":
 		model, _, _ := strings.Cut(parameters, ",")
-		return m.annotations[attribute] || m.generates(model, attribute)
-	case slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, "Manager") }):
+		return m.annotates(attribute) || m.generates(model, attribute)
+	case isA("Manager"):
 		return m.copiedFromQuerySet(parameters, attribute)
-	case slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, "Request") }):
-		return m.onRequest[attribute] || m.generates(name, attribute)
+	case isA("Request"):
+		return m.setsOnRequest(attribute) || m.generates(name, attribute)
 	}
 	return m.generates(name, attribute)
+}
+
+func (m *modelIndex) declares(name, attribute string) bool {
+	_, classes := m.lineage(name)
+	return anyDeclares(classes, attribute)
+}
+
+func anyDeclares(classes []*pythonClass, attribute string) bool {
+	return slices.ContainsFunc(classes, func(class *pythonClass) bool { return slices.Contains(class.members, attribute) })
 }
 
 // copiedFromQuerySet covers as_manager() and from_queryset(). The manager's type
 // names its query set at times; else any of the project's may be the one.
 func (m *modelIndex) copiedFromQuerySet(parameters, attribute string) bool {
-	isQuerySet := func(name string) bool {
-		names, _ := m.lineage(name)
-		return name != "QuerySet" && slices.Contains(names, "QuerySet")
-	}
-	if _, named, found := strings.Cut(parameters, ", "); found && isQuerySet(named) {
+	querySets := m.descendants("QuerySet")
+	_, named, _ := strings.Cut(parameters, ", ")
+	if slices.ContainsFunc(querySets, func(class *pythonClass) bool { return class.name == named }) {
 		return m.declares(named, attribute)
 	}
-	for name, classes := range m.classes {
-		if slices.ContainsFunc(classes, func(class *pythonClass) bool { return slices.Contains(class.members, attribute) }) && isQuerySet(name) {
-			return true
-		}
-	}
-	return false
+	return anyDeclares(querySets, attribute)
 }
 
 // generates reports whether a model gets an attribute that its source does not show.
+// What the model itself explains comes first, since that takes the fewest files.
 func (m *modelIndex) generates(name, attribute string) bool {
 	names, classes := m.lineage(name)
-	if m.relatesTo(names, attribute) {
-		return true
-	}
 	var fields []modelField
 	for _, class := range classes {
 		fields = append(fields, class.fields...)
 	}
 	if !slices.Contains(names, "Model") && !slices.ContainsFunc(fields, modelField.isRelation) {
-		return false
+		return m.relatesTo(names, attribute)
 	}
 	if attribute == "id" {
-		return !slices.ContainsFunc(fields, func(field modelField) bool { return field.primary }) || len(m.classes[name]) > 1
+		hasOtherKey := slices.ContainsFunc(fields, func(field modelField) bool { return field.primary })
+		return !hasOtherKey || len(m.named(name)) > 1
 	}
 	parent, isLink := strings.CutSuffix(strings.TrimSuffix(attribute, "_id"), "_ptr")
-	return m.annotations[attribute] ||
-		isLink && slices.ContainsFunc(names[1:], func(base string) bool { return strings.ToLower(base) == parent }) ||
-		slices.ContainsFunc(fields, func(field modelField) bool { return field.adds(attribute) })
+	if isLink && slices.ContainsFunc(names[1:], func(base string) bool { return strings.ToLower(base) == parent }) {
+		return true
+	}
+	return slices.ContainsFunc(fields, func(field modelField) bool { return field.adds(attribute) }) ||
+		m.relatesTo(names, attribute) || m.annotates(attribute)
 }
 
 func (f modelField) isRelation() bool {
-	return strings.HasSuffix(f.kind, "ForeignKey") || strings.Contains(f.kind, "OneToOne") || strings.Contains(f.kind, "ManyToMany")
+	return strings.HasSuffix(f.kind, "ForeignKey") || containsAny(f.kind, "OneToOne", "ManyToMany")
 }
 
 // adds reports whether a field gives its own model an attribute.
@@ -132,35 +94,37 @@ func (f modelField) adds(attribute string) bool {
 // relatesTo reports whether attribute leads back from one of the targets to a
 // model that refers to it or extends its table.
 func (m *modelIndex) relatesTo(targets []string, attribute string) bool {
-	if slices.Contains(targets, m.userModel) {
-		targets = append(slices.Clone(targets), userModelSetting, "User", "UserModel") // the usual names for get_user_model()
+	if slices.ContainsFunc(targets, func(target string) bool { return m.isExtendedAs(target, attribute) }) {
+		return true
 	}
-	for name, namesakes := range m.classes {
-		for _, model := range namesakes {
-			if model.abstract {
-				continue
+	if slices.Contains(targets, m.userModel()) {
+		// These are the usual names for get_user_model().
+		targets = append(slices.Clone(targets), userModelSetting, "User", "UserModel")
+	}
+	for _, model := range m.withRelations() {
+		if model.abstract {
+			continue
+		}
+		for _, field := range m.relations(model) {
+			if field.target == "self" {
+				field.target = model.name
 			}
-			if strings.ToLower(name) == attribute && m.extendsTable(model, targets) {
+			if slices.Contains(targets, field.target) && model.accessor(field) == attribute {
 				return true
-			}
-			for _, field := range m.relations(model) {
-				if field.target == "self" {
-					field.target = name
-				}
-				if slices.Contains(targets, field.target) && model.accessor(field) == attribute {
-					return true
-				}
 			}
 		}
 	}
 	return false
 }
 
-func (m *modelIndex) extendsTable(model *pythonClass, targets []string) bool {
-	return slices.ContainsFunc(model.bases, func(base string) bool {
-		return slices.Contains(targets, base) && slices.ContainsFunc(m.classes[base], func(class *pythonClass) bool {
-			return !class.abstract && len(class.fields) > 0
-		})
+// isExtendedAs reports whether attribute leads from a model with a table to a model that extends it.
+func (m *modelIndex) isExtendedAs(name, attribute string) bool {
+	hasTable := func(class *pythonClass) bool { return !class.abstract && len(class.fields) > 0 }
+	if !slices.ContainsFunc(m.named(name), hasTable) {
+		return false
+	}
+	return slices.ContainsFunc(m.subclasses(name), func(child *pythonClass) bool {
+		return !child.abstract && strings.ToLower(child.name) == attribute
 	})
 }
 
@@ -176,7 +140,7 @@ func (m *modelIndex) relations(model *pythonClass) []modelField {
 			}
 		}
 		for _, base := range classes[i].bases {
-			for _, class := range m.classes[base] {
+			for _, class := range m.named(base) {
 				if class.abstract && !slices.Contains(classes, class) {
 					classes = append(classes, class)
 				}
@@ -191,9 +155,29 @@ func (c *pythonClass) accessor(field modelField) string {
 	lower := strings.ToLower(c.name)
 	switch {
 	case field.relatedName != "":
-		return strings.NewReplacer("%(class)s", lower, "%(model_name)s", lower, "%(app_label)s", c.app).Replace(field.relatedName)
+		placeholders := strings.NewReplacer("%(class)s", lower, "%(model_name)s", lower, "%(app_label)s", appLabel(c.path))
+		return placeholders.Replace(field.relatedName)
 	case strings.Contains(field.kind, "OneToOne"):
 		return lower
 	}
 	return lower + "_set"
+}
+
+// field describes the fields of this name in one class, or with no owner in any model.
+func (m *modelIndex) field(owner, name string) (nullable, reassigned bool) {
+	var classes []*pythonClass
+	if owner == "" {
+		classes = m.withField(name)
+	} else {
+		_, classes = m.lineage(owner)
+	}
+	for _, class := range classes {
+		for _, field := range class.fields {
+			if field.name == name {
+				nullable = nullable || field.nullable
+				reassigned = reassigned || slices.Contains(class.assigned, name)
+			}
+		}
+	}
+	return nullable, reassigned
 }

@@ -1,24 +1,21 @@
 package pyenv
 
 import (
-	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/model"
-	"codeintel/internal/root"
-	"codeintel/internal/text"
 )
 
 // ruling is what a rule makes of an error. The zero ruling leaves it as it is.
 type ruling struct {
-	right bool   // the code is certainly right
-	doubt string // why the checker cannot know
+	right      bool   // the code is certainly right
+	unknowable string // why the checker cannot know
 }
 
-type rule func(r *djangoReview, d model.Diagnostic, at place) ruling
+// A rule looks at a finding's message first, so that nothing is parsed for one that it does not cover.
+type rule func(r *djangoReview, d model.Diagnostic) ruling
 
 var (
 	// modelRules hold for every Django project.
@@ -30,148 +27,128 @@ var (
 	}
 )
 
-// djangoReview is the review of one file's findings. The project's lock is held throughout.
+// djangoReview is the review of one file's findings.
 type djangoReview struct {
-	*djangoProject
-	outline
-	modules      map[string]*djangoFacts // read so far; nil for one that is absent
-	current      *modelIndex
-	asked, fresh bool // a rule has asked for the models; the project has been walked
+	*snapshot
+	project *djangoProject
+	index   *modelIndex // nil until a rule asks for it
+	asked   bool        // a rule has asked for the models about this finding
+	fresh   bool        // the files have been listed in this review
 }
 
-func (d *djangoProject) review(file File, found []model.Diagnostic, notes []string) ([]model.Diagnostic, []string) {
-	if len(found) == 0 {
-		return found, notes
-	}
-	if d.noStubs != nil {
-		notes = append(notes, "correct Django code may show errors, since "+d.noStubs.Error())
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	r := &djangoReview{djangoProject: d, outline: outline{File: file}, modules: map[string]*djangoFacts{}}
+func (d *djangoProject) review(file *snapshot, found []model.Diagnostic) []model.Diagnostic {
+	r := &djangoReview{snapshot: file, project: d}
 	kept := found[:0]
 	for _, diagnostic := range found {
+		r.asked = false
 		verdict := r.judge(diagnostic)
-		// Known files are enough to confirm an explanation; only a missing one calls for a walk.
+		// Known files are enough to confirm an explanation; only a missing one calls for a new list.
 		if verdict == (ruling{}) && r.asked && !r.fresh {
-			r.walk()
+			r.relist()
 			verdict = r.judge(diagnostic)
 		}
 		switch {
 		case verdict.right:
-		case verdict.doubt != "":
-			kept = append(kept, lowered(diagnostic, verdict.doubt))
+		case verdict.unknowable != "":
+			kept = append(kept, lowered(diagnostic, verdict.unknowable))
 		default:
 			kept = append(kept, diagnostic)
 		}
 	}
-	return kept, notes
+	return kept
 }
 
 func (r *djangoReview) judge(d model.Diagnostic) ruling {
-	rules, at := modelRules, place{}
-	if r.asked = false; r.unconfigured && d.Severity == model.Error {
-		rules, at = slices.Concat(modelRules, lenientRules), r.placeOf(d)
+	rules := modelRules
+	if r.project.unconfigured && d.Severity == model.Error {
+		rules = slices.Concat(modelRules, lenientRules)
 	}
 	for _, rule := range rules {
-		if verdict := rule(r, d, at); verdict != (ruling{}) {
+		if verdict := rule(r, d); verdict != (ruling{}) {
 			return verdict
 		}
 	}
 	return ruling{}
 }
 
-func (r *djangoReview) walk() {
-	r.scan()
-	r.current, r.fresh = nil, true
+func (r *djangoReview) relist() {
+	r.project.list(r.cache)
+	r.index, r.fresh = nil, true
 }
 
 // models is the index of the project as the checker saw it.
 func (r *djangoReview) models() *modelIndex {
-	if r.asked = true; r.current != nil {
-		return r.current
+	r.asked = true
+	if r.project.listed.Load() == nil {
+		r.relist()
 	}
-	if !r.fresh && (r.index == nil || r.factsChanged()) {
-		r.walk()
+	if r.index == nil {
+		r.index = r.project.index(r.snapshot)
 	}
-	if r.current = r.index; len(r.Tried) == 0 {
-		return r.current
-	}
-	files, tried := maps.Clone(r.files), map[*text.Text]djangoFacts{}
-	for path, content := range r.Tried {
-		delete(files, path)
-		if content == nil || !root.Under(r.dir, path) || isMigration(path) || !strings.HasPrefix(filepath.Ext(path), ".py") {
-			continue
-		}
-		facts, known := r.tried[content]
-		if !known {
-			facts = scanDjango(path, content.String())
-		}
-		files[path], tried[content] = scannedFile{djangoFacts: facts}, facts
-	}
-	r.current, r.tried = newModelIndex(files), tried
-	return r.current
+	return r.index
 }
 
-// read is a module as the checker saw it.
-func (r *djangoReview) read(path string) (djangoFacts, bool) {
-	facts, known := r.modules[path]
-	if !known {
-		content, tried := r.Tried[path]
-		if path == r.Path {
-			content, tried = r.Text, true
-		}
-		if content != nil {
-			facts = new(scanDjango(path, content.String()))
-		} else if file, found := r.followed[path].refreshed(path); found && !tried {
-			r.followed[path], facts = file, &file.djangoFacts
-		}
-		r.modules[path] = facts
+// allModels is for a conclusion from what the project lacks, which an old list cannot bear.
+func (r *djangoReview) allModels() *modelIndex {
+	if !r.fresh {
+		r.relist()
 	}
-	if facts == nil {
-		return djangoFacts{}, false
-	}
-	return *facts, true
+	return r.models()
 }
 
-func (r *djangoReview) sources() classFinder { return classFinder{roots: r.roots, read: r.read} }
-func (r *djangoReview) stubs() classFinder {
-	return classFinder{roots: r.roots, read: r.read, stubs: true}
+// inSources finds classes as Python would.
+func (r *djangoReview) inSources() classFinder {
+	return classFinder{resolver{roots: r.project.roots, exists: r.exists}, r.module}
+}
+
+// inStubs finds classes as the checker would.
+func (r *djangoReview) inStubs() classFinder {
+	return classFinder{resolver{roots: r.project.roots, exists: r.exists, stubs: true}, r.module}
 }
 
 var (
-	unknownAttribute = regexp.MustCompile(`^Cannot (?:access|assign to) attribute "(\w+)" for class "([^"]+)"\s*[\s\x{a0}]*Attribute "\w+" is unknown`)
-	userMismatch     = regexp.MustCompile(`^(?:Argument of type|Type) "([^"]+)" (?:cannot be assigned to parameter "\w+" of|is not assignable to (?:declared|return)) type "([^"]+)"`)
-	replacement      = regexp.MustCompile(`^"(Meta|Media|objects)" overrides symbol of same name|^Type ".*" is not assignable to declared type "cached_property\[`)
+	unknownAttribute = regexp.MustCompile(`^Cannot (?:access|assign to) attribute "(\w+)" for class "([^"]+)"` +
+		`\s*[\s\x{a0}]*Attribute "\w+" is unknown`)
+	userMismatch = regexp.MustCompile(`^(?:Argument of type|Type) "([^"]+)" ` +
+		`(?:cannot be assigned to parameter "\w+" of|is not assignable to (?:declared|return)) type "([^"]+)"`)
+	replacement = regexp.MustCompile(`^"(Meta|Media|objects)" overrides symbol of same name` +
+		`|^Type ".*" is not assignable to declared type "cached_property\[`)
 )
 
 // Models, forms and admin classes replace these of their bases; that is how Django is used.
-func replacedByDesign(_ *djangoReview, d model.Diagnostic, _ place) ruling {
+func replacedByDesign(_ *djangoReview, d model.Diagnostic) ruling {
 	return ruling{right: replacement.MatchString(d.Message)}
 }
 
 // madeByDjango covers the attributes that the models explain, and request.user as the user model.
-func madeByDjango(r *djangoReview, d model.Diagnostic, _ place) ruling {
+func madeByDjango(r *djangoReview, d model.Diagnostic) ruling {
 	if match := unknownAttribute.FindStringSubmatch(d.Message); match != nil {
 		return ruling{right: r.models().has(match[2], match[1])}
 	}
 	match := userMismatch.FindStringSubmatch(d.Message)
-	if match == nil || slices.ContainsFunc(union(match[1]), func(part string) bool { return !slices.Contains(userTypes, part) }) {
+	isOther := func(part string) bool { return !slices.Contains(userTypes, part) }
+	if match == nil || slices.ContainsFunc(union(match[1]), isOther) {
 		return ruling{}
 	}
-	accepted, _ := r.models().lineage(r.models().userModel)
+	accepted, _ := r.models().lineage(r.models().userModel())
 	return ruling{right: slices.ContainsFunc(union(match[2]), func(part string) bool {
 		return part == "_User" || slices.Contains(accepted, part)
 	})}
 }
 
-// union splits a printed type into its alternatives.
+// union splits a type, as Pyright prints it in a message, into its alternatives.
 func union(printed string) []string {
 	var parts []string
 	start, depth := 0, 0
 	for i := range len(printed) {
-		if depth += bracket(printed[i]); depth == 0 && i >= start && strings.HasPrefix(printed[i:], " | ") {
-			parts, start = append(parts, printed[start:i]), i+len(" | ")
+		switch {
+		case strings.IndexByte("([{", printed[i]) >= 0:
+			depth++
+		case strings.IndexByte(")]}", printed[i]) >= 0:
+			depth--
+		case depth == 0 && i >= start && strings.HasPrefix(printed[i:], " | "):
+			parts = append(parts, printed[start:i])
+			start = i + len(" | ")
 		}
 	}
 	return append(parts, printed[start:])

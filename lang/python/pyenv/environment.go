@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"codeintel/internal/root"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 
@@ -24,6 +25,10 @@ type Request struct {
 	Python, Fallback string
 	// Env is the caller's whole environment, an activated one included.
 	Env root.Env
+	// Files lists the project's Python files as they are now.
+	Files func() []string
+	// Parsers are used only where a finding or a build script calls for it.
+	Parsers *syntax.Pool
 	// DjangoStubs returns the folder of the pinned stubs. It is called only for a
 	// project that needs them, and may be nil.
 	DjangoStubs func() (string, error)
@@ -45,27 +50,32 @@ type Environment struct {
 	seen     *observer
 	python   installation
 	imports  []string // sys.path, as the checker should see it
+	linked   []string // the folders of editable installs
 	renamed  map[string]string
 	packages packageSet
 	settings settings
-	declared declaredCache
+	rejected []string // what Pyright does not take of the settings
+	sources  *sourceCache
+	declared *declaredCache
 	django   *djangoProject // nil without Django
 }
 
 // Detect reads the project's environment. It fails only when config `python`
 // names nothing usable; a project with no Python at all gets an empty one.
 func Detect(ctx context.Context, request Request) (*Environment, error) {
-	e := &Environment{request: request, seen: new(observer)}
+	e := &Environment{request: request, seen: new(observer), sources: newSourceCache(request.Parsers)}
+	e.declared = newDeclaredCache(e.sources)
 	e.settings = readSettings(e.seen, request.Dir)
 	if err := e.choose(ctx); err != nil {
 		return nil, err
 	}
 	e.Interpreter, e.Version = e.python.interpreter, e.python.version
+	e.rejected = e.rejectedSettings()
 	e.packages = readPackages(e.seen, e.python.sites)
 
-	linked := readEditables(e.seen, e.python.sites)
-	e.renamed = linked.renamed
-	e.Sources = sourceFolders(e.seen, request.Dir)
+	linked := readEditables(e.seen, e.sources, e.python.sites)
+	e.linked, e.renamed = linked.folders, linked.renamed
+	e.Sources = sourceFolders(e.seen, e.sources, request.Dir)
 	for _, dir := range linked.folders {
 		if request.Root.Owns(dir) && !root.Under(e.python.prefix, dir) {
 			e.Sources = append(e.Sources, dir)
@@ -85,8 +95,27 @@ func (e *Environment) Stale() bool { return e.seen.changed() }
 // Identity differs between two readings when a running checker would have to
 // start again: another interpreter, other packages, paths or settings.
 func (e *Environment) Identity() string {
-	return text.Digest(fmt.Append(nil, e.python, e.imports, e.renamed, e.packages.listing, e.settings.contents))
+	return digestOf(e.python, e.imports, e.renamed, e.packages.listing, e.settings.layers, e.ImportRoots())
 }
+
+func digestOf(parts ...any) string { return text.Digest(fmt.Appendln(nil, parts...)) }
+
+// ImportRoots are the folders from which Pyright resolves some file's absolute imports,
+// but for those of the standard library and of installed packages.
+func (e *Environment) ImportRoots() []string {
+	return distinct(slices.Concat(e.ownRoots(), e.settings.importRoots(), e.linkedRoots()))
+}
+
+// ownRoots hold the project's own code.
+func (e *Environment) ownRoots() []string { return append([]string{e.request.Dir}, e.Sources...) }
+
+// linkedRoots are those that any checker is given as part of sys.path.
+func (e *Environment) linkedRoots() []string {
+	return slices.Concat(e.Sources, e.pythonPath(), e.linked)
+}
+
+// allRoots adds the standard library and the installed packages to ImportRoots.
+func (e *Environment) allRoots() []string { return distinct(append(e.ImportRoots(), e.imports...)) }
 
 // pythonPath is the caller's PYTHONPATH, which the program would get too.
 func (e *Environment) pythonPath() []string {
@@ -104,10 +133,12 @@ func (e *Environment) note(format string, args ...any) {
 func (e *Environment) show(path string) string { return e.request.Root.Rel(path) }
 
 // distinct drops repeats and keeps the order.
-func distinct(items []string) []string {
-	var kept []string
+func distinct[T comparable](items []T) []T {
+	var kept []T
+	seen := map[T]bool{}
 	for _, item := range items {
-		if !slices.Contains(kept, item) {
+		if !seen[item] {
+			seen[item] = true
 			kept = append(kept, item)
 		}
 	}

@@ -3,6 +3,7 @@ package pyenv
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,8 +16,30 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
+	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
+
+var parsers = syntax.NewPool(1)
+
+func TestMain(m *testing.M) {
+	code := m.Run()
+	parsers.Close()
+	os.Exit(code)
+}
+
+// filesUnder lists a folder as the project's view would.
+func filesUnder(dir string) func() []string {
+	return func() (files []string) {
+		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && !strings.Contains(path, "/site-packages/") {
+				files = append(files, path)
+			}
+			return err
+		})
+		return files
+	}
+}
 
 // world is a home folder with the root at p/. In fixtures, $HOME stands for it.
 type world struct {
@@ -62,7 +85,7 @@ func (w world) request(dir string, variables ...string) Request {
 	for _, variable := range variables {
 		env = append(env, strings.ReplaceAll(variable, "$HOME", w.home))
 	}
-	return Request{Root: root.Root(w.path("p")), Dir: w.path(dir), Env: env}
+	return Request{Root: root.Root(w.path("p")), Dir: w.path(dir), Env: env, Files: filesUnder(w.path(dir)), Parsers: parsers}
 }
 
 func (w world) detect(request Request) *Environment {
@@ -84,7 +107,7 @@ func (w world) want(got any, parts ...string) {
 	}
 }
 
-// Field fault 24: the interpreter is chosen per project, and status says why.
+// The interpreter is chosen per project, and status says why.
 func TestChoice(t *testing.T) {
 	for name, c := range map[string]struct {
 		files, dir, python, fallback string
@@ -199,7 +222,7 @@ F.map_module('hatched', "$HOME/y/hatched/__init__.py")
 	}
 }
 
-// Field fault 28: an install, a new environment or new settings show at once.
+// An install, a new environment or new settings show at once.
 func TestStale(t *testing.T) {
 	w := newWorld(t, "-- p/pyproject.toml --\n-- p/a.py --\n")
 	const site = "p/odd/lib/python3.12/site-packages"
@@ -271,14 +294,13 @@ include = ["src", "tests/typed*"]
 		"tests/test_a.py":  {"", "`include`"},
 		"src/.hidden/a.py": {"", "always skips"},
 	} {
-		w.write("-- p/" + path + " --\n")
-		for i, got := range []string{e.Unchecked(w.path("p/" + path)), e.UnsearchedFiles()[w.path("p/"+path)]} {
+		for i, got := range []string{e.Unchecked(w.path("p/" + path)), e.Unsearched(w.path("p/" + path))} {
 			if (got == "") != (want[i] == "") || !strings.Contains(got, want[i]) {
 				t.Errorf("%s: got %q, want %q", path, got, want[i])
 			}
 		}
 	}
 	w.write("-- p/pyrightconfig.json --\n{broken\n")
-	_, notes := w.detect(w.request("p")).Review(File{Path: w.path("p/src/a.py"), Text: text.New("")}, nil)
-	w.want(notes, "pyrightconfig.json", "cannot be parsed")
+	reasons := w.detect(w.request("p")).ChecksOff(File{Path: w.path("p/src/a.py"), Text: text.New("")})
+	w.want(reasons, "pyrightconfig.json", "cannot be parsed")
 }

@@ -31,7 +31,7 @@ func FuzzPythonManifests(f *testing.F) {
 		defer func() { _ = os.Remove(path) }()
 		declared := func(content string) []string {
 			_ = os.WriteFile(path, []byte(content), 0o600)
-			direct, all := new(declaredCache).in([]string{dir})
+			direct, all := newDeclaredCache(newSourceCache(parsers)).in([]string{dir})
 			return append(direct, all...)
 		}
 		plain, windows := declared(content), declared(text.BOM+strings.ReplaceAll(content, "\n", "\r\n"))
@@ -41,34 +41,13 @@ func FuzzPythonManifests(f *testing.F) {
 	})
 }
 
-// A line that is only a comment or blank changes no statement after it, and none is empty.
-func FuzzPythonStatements(f *testing.F) {
-	f.Add("class A(models.Model):\n\tb = models.ForeignKey('B', # (\n\t\trelated_name=\"c,#\")\n\td = '''\n''' \\\n + e\n")
-	f.Fuzz(func(t *testing.T, source string) {
-		read := func(source string) (all []string) {
-			for s := range statements(source) {
-				indent, statement := s.indent, s.code
-				if statement == "" || slices.Contains(arguments(statement), "") {
-					t.Fatalf("%q has an empty part", statement)
-				}
-				all = append(all, strings.Repeat(" ", indent)+statement)
-			}
-			return all
-		}
-		if plain, headed := read(source), read("# it's (\n\n"+source); !slices.Equal(plain, headed) {
-			t.Fatalf("got %q, and after a comment %q", plain, headed)
-		}
-		scanDjango("/app/models.py", source)
-	})
-}
-
 // Wherever a finding lies in whatever text, the review ends, and keeps one that no rule knows.
 func FuzzDjangoReview(f *testing.F) {
 	f.Add("from .app import *\nimport a.b as c\nclass AMixin(B):\n  def f(self):\n    self.x\nclass B(AMixin, c.D[E]): ...", uint(76))
 	f.Add("try:\n  from django.a import (b,\n c)\nexcept ImportError: pass\nx = a.AField(# (\n'(', y=1)", uint(84))
 	dir := f.TempDir()
 	_ = os.WriteFile(filepath.Join(dir, "requirements.txt"), []byte("django\nx"), 0o600)
-	e, err := Detect(f.Context(), Request{Root: root.Root(dir), Dir: dir})
+	e, err := Detect(f.Context(), Request{Root: root.Root(dir), Dir: dir, Files: filesUnder(dir), Parsers: parsers})
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -110,7 +110,8 @@ func probeSystem(ctx context.Context, path string, env root.Env) (installation, 
 	}
 	python := installation{cmp.Or(answer.Interpreter, path), answer.Version, answer.Prefix, answer.Stdlib, answer.Sites}
 	// A shim may lead into a virtual environment, which -S hides.
-	if prefix := filepath.Dir(filepath.Dir(python.interpreter)); readText(filepath.Join(prefix, "pyvenv.cfg")) != "" {
+	prefix := filepath.Dir(filepath.Dir(python.interpreter))
+	if present(filepath.Join(prefix, "pyvenv.cfg")) {
 		python = readPrefix(new(observer), prefix, env)
 	}
 	probed.Store(key, python)

@@ -48,7 +48,8 @@ func poetryEnvironments(seen *observer, dir string, env root.Env) []string {
 	if manifest.at("tool", "poetry").absent() && !seen.exists(filepath.Join(dir, "poetry.lock")) {
 		return nil
 	}
-	name := hashedName(normalize(cmp.Or(manifest.at("project", "name").text(), manifest.at("tool", "poetry", "name").text(), "non-package-mode")), dir)
+	project := cmp.Or(manifest.at("project", "name").text(), manifest.at("tool", "poetry", "name").text())
+	name := hashedName(normalize(cmp.Or(project, "non-package-mode")), dir)
 	var found []string
 	for _, store := range poetryStores(seen, dir, env) {
 		if active := readTOML(seen, filepath.Join(store, "envs.toml")).at(name, "minor").text(); active != "" {
@@ -66,9 +67,10 @@ func poetryStores(seen *observer, dir string, env root.Env) []string {
 		filepath.Join(cmp.Or(env.Get("XDG_CACHE_HOME"), home+"/.cache"), "pypoetry"), home + "/Library/Caches/pypoetry",
 	}
 	stores := []string{env.Get("POETRY_VIRTUALENVS_PATH")}
+	configs := cmp.Or(env.Get("XDG_CONFIG_HOME"), home+"/.config")
 	for _, file := range []string{
 		filepath.Join(dir, "poetry.toml"),
-		cmp.Or(env.Get("POETRY_CONFIG_DIR"), cmp.Or(env.Get("XDG_CONFIG_HOME"), home+"/.config")+"/pypoetry") + "/config.toml",
+		cmp.Or(env.Get("POETRY_CONFIG_DIR"), configs+"/pypoetry") + "/config.toml",
 		home + "/Library/Application Support/pypoetry/config.toml",
 	} {
 		config := readTOML(seen, file)
@@ -94,7 +96,8 @@ func pipenvEnvironments(seen *observer, dir string, env root.Env) []string {
 
 func readCondaFile(seen *observer, dir string) value {
 	var parsed any
-	content := cmp.Or(seen.read(filepath.Join(dir, "environment.yml")), seen.read(filepath.Join(dir, "environment.yaml")))
+	stem := filepath.Join(dir, "environment")
+	content := cmp.Or(seen.read(stem+".yml"), seen.read(stem+".yaml"))
 	_ = yaml.Unmarshal([]byte(content), &parsed)
 	return value{parsed}
 }
@@ -127,7 +130,8 @@ func pyenvEnvironments(seen *observer, dir string, env root.Env) []string {
 	if name == "" || name[0] == '.' || strings.Contains(name, "/") || env.Get("VIRTUAL_ENV") != "" {
 		return nil
 	}
-	return absoluteOnly([]string{filepath.Join(cmp.Or(env.Get("PYENV_ROOT"), "~/.pyenv"), "versions", name)}, env.Get("HOME"))
+	prefix := filepath.Join(cmp.Or(env.Get("PYENV_ROOT"), "~/.pyenv"), "versions", name)
+	return absoluteOnly([]string{prefix}, env.Get("HOME"))
 }
 
 // absoluteOnly expands ~ and drops whatever is still relative.

@@ -1,20 +1,20 @@
 package pyenv
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
+	"codeintel/internal/root"
+	"codeintel/internal/stamp"
 	"codeintel/internal/text"
 )
 
 const (
 	maxManifestBytes = 16 << 20
-	// A file written twice within its clock's tick keeps one time stamp.
-	clockTick = 2 * time.Second
+	// maxGlobFolders bounds what ** stands for, since each folder then costs every answer a stat.
+	maxGlobFolders = 2000
 )
 
 // observer does this package's reading and remembers what it saw, so that
@@ -29,15 +29,15 @@ type factKey struct{ path, question string }
 type fact struct {
 	ask     func() string
 	answer  string
-	info    fs.FileInfo // nil if the path was absent
-	settled bool        // info is old enough to stand for the answer
+	stamp   stamp.Stamp
+	settled bool // the stamp is old enough to stand for the answer
 }
 
 func (f *fact) refresh(path string) {
-	f.info, _ = os.Stat(path)
-	f.settled = f.info == nil || time.Since(f.info.ModTime()).Abs() > clockTick
+	f.stamp = stamp.Of(path)
+	f.settled = f.stamp.Settled()
 	f.answer = ""
-	if f.info != nil {
+	if f.stamp != (stamp.Stamp{}) {
 		f.answer = f.ask()
 	}
 }
@@ -61,11 +61,12 @@ func (o *observer) changed() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for key, known := range o.facts {
-		if info, _ := os.Stat(key.path); known.settled && sameStamp(info, known.info) {
+		if known.settled && stamp.Of(key.path) == known.stamp {
 			continue
 		}
 		now := *known
-		if now.refresh(key.path); now.answer != known.answer {
+		now.refresh(key.path)
+		if now.answer != known.answer {
 			return true
 		}
 		*known = now
@@ -73,25 +74,23 @@ func (o *observer) changed() bool {
 	return false
 }
 
-func sameStamp(a, b fs.FileInfo) bool {
-	if a == nil || b == nil {
-		return a == nil && b == nil
-	}
-	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
-}
-
 func (o *observer) exists(path string) bool {
 	return o.observe(path, "exists", func() string { return "yes" }) != ""
 }
 
-// read returns a file's text with plain line ends, or "" if it cannot be read.
-func (o *observer) read(path string) string {
-	return o.observe(path, "text", func() string { return readText(path) })
+// readRaw returns a file's bytes, or "" if it cannot be read.
+func (o *observer) readRaw(path string) string {
+	return o.observe(path, "bytes", func() string { return readRaw(path) })
 }
 
-func readText(path string) string {
+// read is readRaw without a byte order mark, and with plain line ends.
+func (o *observer) read(path string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(o.readRaw(path), text.BOM), "\r\n", "\n")
+}
+
+func readRaw(path string) string {
 	content, _ := text.ReadBytes(path, maxManifestBytes)
-	return strings.ReplaceAll(strings.TrimPrefix(string(content), text.BOM), "\r\n", "\n")
+	return string(content)
 }
 
 // list returns the sorted names in a folder that match a shell pattern. A pattern
@@ -118,17 +117,32 @@ func (o *observer) glob(dir, pattern string) []string {
 	for part := range strings.SplitSeq(filepath.Clean(pattern), "/") {
 		var next []string
 		for _, parent := range found {
-			if !strings.ContainsAny(part, "*?[") {
-				if path := filepath.Join(parent, part); o.exists(path) {
-					next = append(next, path)
-				}
-				continue
-			}
-			for _, name := range o.list(parent, part+"/") {
-				next = append(next, filepath.Join(parent, name))
-			}
+			next = append(next, o.match(parent, part)...)
 		}
 		found = next
+	}
+	return found
+}
+
+// match finds the folders that one part of a pattern leads to from dir.
+func (o *observer) match(dir, part string) []string {
+	var found []string
+	switch {
+	case part == "**":
+		found = []string{dir}
+		for i := 0; i < len(found) && len(found) < maxGlobFolders; i++ {
+			for _, name := range o.list(found[i], "[^.]*/") {
+				if !root.IsReserved(name) {
+					found = append(found, filepath.Join(found[i], name))
+				}
+			}
+		}
+	case strings.ContainsAny(part, "*?["):
+		for _, name := range o.list(dir, part+"/") {
+			found = append(found, filepath.Join(dir, name))
+		}
+	case o.exists(filepath.Join(dir, part)):
+		found = []string{filepath.Join(dir, part)}
 	}
 	return found
 }

@@ -21,23 +21,29 @@ type File struct {
 // what Django adds at run time. Where it cannot be known whether the code is right,
 // an error becomes a warning that says why. The notes say what the verdict lacks.
 func (e *Environment) Review(file File, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
-	kept, notes = e.ReviewImports(file, found)
+	snapshot := e.snapshot(file)
+	kept, notes = e.reviewImports(snapshot, found)
 	// Pyright's own command sees an editable sibling as a library and holds it to this rule; we show it as source.
 	if len(e.Sources) > 0 {
 		kept = slices.DeleteFunc(kept, func(d model.Diagnostic) bool {
 			return d.Message == `Unnecessary "# pyright: ignore" rule: "reportPrivateImportUsage"`
 		})
 	}
-	if e.django != nil {
-		kept, notes = e.django.review(file, kept, notes)
+	if e.django != nil && len(kept) > 0 {
+		kept = e.django.review(snapshot, kept)
+		if e.django.noStubs != nil {
+			notes = append(notes, "correct Django code may show errors, since "+e.django.noStubs.Error())
+		}
 	}
-	if e.settings.fault != "" {
-		notes = append(notes, e.show(e.settings.fault)+" is missing or cannot be parsed, so Pyright ignores its settings; correct it")
-	}
-	if e.settings.mode == "off" {
-		notes = append(notes, e.show(e.settings.file)+" sets typeCheckingMode to off, so types were not checked")
+	if snapshot.failure != nil && len(kept) > 0 {
+		notes = append(notes, "correct code may show errors, since "+snapshot.failure.Error())
 	}
 	return kept, notes
+}
+
+// Review is the part of Environment.Review that holds for ty's findings too.
+func (t *Ty) Review(file File, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
+	return t.environment.reviewImports(t.environment.snapshot(file), found)
 }
 
 // lowered makes a warning of an error. The reason goes on the first line, which is

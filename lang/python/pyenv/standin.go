@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"codeintel/internal/state"
-	"codeintel/internal/text"
 )
 
 // Pyright runs its interpreter twice, for the version and for the import paths.
@@ -27,24 +25,15 @@ esac
 // StandIn writes the program that a checker is given in place of the interpreter,
 // and returns its path. Equal environments share one.
 func (e *Environment) StandIn(dirs state.Dirs) (string, error) {
-	id := text.Digest(fmt.Append(nil, e.Version, e.python.prefix, e.imports, e.renamed))[:16]
-	dir, err := dirs.Sub("python", id)
+	dir, err := dirs.Sub("python", digestOf(e.Version, e.python.prefix, e.imports, e.renamed)[:16])
 	if err != nil {
 		return "", err
 	}
 	paths := append([]string{}, e.imports...)
 	if len(e.renamed) > 0 {
-		links, err := dirs.Sub("python", id, "renamed")
-		if err != nil {
+		links := filepath.Join(dir, "renamed")
+		if err := linkModules(links, e.renamed); err != nil {
 			return "", err
-		}
-		for module, target := range e.renamed {
-			if filepath.Ext(target) == ".py" {
-				module += ".py"
-			}
-			if err := os.Symlink(target, filepath.Join(links, module)); err != nil && !errors.Is(err, os.ErrExist) {
-				return "", err
-			}
 		}
 		paths = append(paths, links)
 	}
@@ -52,31 +41,43 @@ func (e *Environment) StandIn(dirs state.Dirs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	version := "null" // Pyright then assumes the latest that it knows
-	if e.Version != "" {
-		version = "[" + strings.Join(slices.Concat(strings.Split(e.Version, "."), []string{"0"})[:3], ",") + `,"final",0]`
-	}
-	path, script := filepath.Join(dir, "python"), fmt.Sprintf(standInScript, shellQuote(version), shellQuote(string(search)))
-	if readText(path) != script {
-		// Made runnable under another name, so that no checker meets it half ready.
-		draft := fmt.Sprintf("%s.%d.%p", path, os.Getpid(), &script)
-		if err := errors.Join(state.WriteFile(draft, []byte(script)), os.Chmod(draft, 0o700), os.Rename(draft, path)); err != nil {
-			return "", err
-		}
-	}
-	return path, nil
+	path := filepath.Join(dir, "python")
+	return path, writeProgram(path, fmt.Sprintf(standInScript, shellQuote(e.versionInfo()), shellQuote(string(search))))
 }
 
-// ForTy is the environment in the terms of ty, which reads a prefix without running it.
-func (e *Environment) ForTy() map[string]any {
-	paths := slices.DeleteFunc(slices.Clone(e.imports), func(dir string) bool {
-		return slices.Contains(e.python.stdlib, dir) || slices.Contains(e.python.sites, dir) || !present(dir)
-	})
-	settings := map[string]any{"extra-paths": append([]string{}, paths...)}
-	if e.python.prefix != "" {
-		settings["python"] = e.python.prefix
+// versionInfo is sys.version_info as JSON.
+func (e *Environment) versionInfo() string {
+	if e.Version == "" {
+		return "null" // Pyright then assumes the latest that it knows
 	}
-	return settings
+	numbers := append(strings.Split(e.Version, "."), "0")[:3]
+	return "[" + strings.Join(numbers, ",") + `,"final",0]`
+}
+
+// linkModules makes a folder from which each module can be imported by its own name.
+func linkModules(dir string, targets map[string]string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	for module, target := range targets {
+		if filepath.Ext(target) == ".py" {
+			module += ".py"
+		}
+		err := os.Symlink(target, filepath.Join(dir, module))
+		if err != nil && !errors.Is(err, os.ErrExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeProgram makes a script runnable under another name first, so that no checker meets it half ready.
+func writeProgram(path, script string) error {
+	if readRaw(path) == script {
+		return nil
+	}
+	draft := fmt.Sprintf("%s.%d.%p", path, os.Getpid(), &script)
+	return errors.Join(state.WriteFile(draft, []byte(script)), os.Chmod(draft, 0o700), os.Rename(draft, path))
 }
 
 func shellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

@@ -28,8 +28,7 @@ func (v value) absent() bool { return v.raw == nil }
 
 func (v value) at(keys ...string) value {
 	for _, key := range keys {
-		table, _ := v.raw.(map[string]any)
-		v = value{table[key]}
+		v = value{v.table()[key]}
 	}
 	return v
 }
@@ -39,10 +38,12 @@ func (v value) text() string {
 	return s
 }
 
-func (v value) keys() []string {
+func (v value) table() map[string]any {
 	table, _ := v.raw.(map[string]any)
-	return slices.Sorted(maps.Keys(table))
+	return table
 }
+
+func (v value) keys() []string { return slices.Sorted(maps.Keys(v.table())) }
 
 // items are a list's elements or a table's values.
 func (v value) items() []value {
@@ -66,4 +67,14 @@ func (v value) texts() []string {
 		}
 	}
 	return texts
+}
+
+func is[T any](v value) bool {
+	_, fits := v.raw.(T)
+	return fits
+}
+
+// all reports whether each item passes a test.
+func (v value) all(fits func(value) bool) bool {
+	return !slices.ContainsFunc(v.items(), func(item value) bool { return !fits(item) })
 }

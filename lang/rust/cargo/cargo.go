@@ -68,7 +68,10 @@ type event struct {
 func Check(ctx context.Context, request Request) (*Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	argv := []string{request.Cargo, "check", "--workspace", "--all-targets", "--keep-going", "--locked", "--quiet", "--message-format=json"}
+	argv := []string{
+		request.Cargo, "check", "--workspace", "--all-targets", "--keep-going", "--locked", "--quiet",
+		"--message-format=json",
+	}
 	output, err := proc.Output(ctx, proc.Spec{Argv: argv, Dir: request.Dir, Env: request.Env}, maxOutput)
 	exit := new(proc.ExitError)
 	if err != nil && !errors.As(err, &exit) {
@@ -105,7 +108,8 @@ func (r *Result) add(dir string, e event) {
 	for filepath.IsAbs(found.File) && found.Expansion != nil && found.Expansion.Span != nil {
 		found.span = *found.Expansion.Span
 	}
-	if found.Expansion = nil; severity == model.Error && r.FirstError == "" {
+	found.Expansion = nil // so that repeats compare equal
+	if severity == model.Error && r.FirstError == "" {
 		r.FirstError = fmt.Sprintf("%s:%d: %s", found.File, found.Line, e.Message.Message)
 	}
 	path := found.File
@@ -113,7 +117,8 @@ func (r *Result) add(dir string, e event) {
 		path = filepath.Join(dir, path)
 	}
 	// A file is compiled once for each target that has it.
-	if path, err := root.Canonical(path); err == nil && !slices.Contains(r.byFile[path], found) {
+	path, err := root.Canonical(path)
+	if err == nil && !slices.Contains(r.byFile[path], found) {
 		r.byFile[path] = append(r.byFile[path], found)
 	}
 }

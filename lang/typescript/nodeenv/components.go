@@ -9,7 +9,8 @@ import (
 	"codeintel/internal/model"
 )
 
-var absentComponent = regexp.MustCompile(`^Cannot find module (?:or type declarations for side-effect import of )?'([^']*\.(?:vue|svelte|astro))'`)
+var absentComponent = regexp.MustCompile(
+	`^Cannot find module (?:or type declarations for side-effect import of )?'([^']*\.(?:vue|svelte|astro))'`)
 
 // FoldComponents replaces the errors for imports of components with one note, since only
 // a framework's own checker reads those. The import of one that is not there stays an error.

@@ -14,22 +14,29 @@ import (
 
 var (
 	// The module or the typings that an error of TypeScript's asks for.
-	absentModule  = regexp.MustCompile(`^(?:Cannot find module|Could not find a declaration file for module|This JSX tag requires the module path|Cannot find module or type declarations for side-effect import of) '([^'.][^']*)'`)
+	absentModule = regexp.MustCompile(`^(?:Cannot find module|Could not find a declaration file for module` +
+		`|This JSX tag requires the module path|Cannot find module or type declarations for side-effect import of)` +
+		` '([^'.][^']*)'`)
 	absentTypings = regexp.MustCompile(`--save-dev (@types/[\w.-]+)`)
-	nodeModule    = regexp.MustCompile(`^(node:.*|assert|buffer|child_process|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util|vm|worker_threads|zlib)$`)
+	nodeModule    = regexp.MustCompile(`^(node:.*|assert|buffer|child_process|crypto|dns|events|fs|http2?|https|module` +
+		`|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util|vm|worker_threads|zlib)$`)
 	// Names and modules that only some package's global declarations provide.
-	ambient = regexp.MustCompile(`Do you need to install type definitions|on type 'ImportMeta'|(?:module|import of) '(?:\w+:[^']*|[^']*\.(?:s?css|svg|png|jpg|vue))'`)
+	ambient = regexp.MustCompile(`Do you need to install type definitions|on type 'ImportMeta'` +
+		`|(?:module|import of) '(?:\w+:[^']*|[^']*\.(?:s?css|svg|png|jpg|vue))'`)
 	// The errors that an import without types brings about further on.
 	knockOnCodes = []string{"7006", "7017", "7026", "7031", "7053", "7019", "18046", "2578", "4127"}
-	knockOnTypes = regexp.MustCompile(`^(?:Property '[^']+' does not exist on type|Type|Argument of type) '(?:\{\}|unknown|\w+<unknown(?:, unknown)*>)'|in the base class 'any'`)
+	knockOnTypes = regexp.MustCompile(`^(?:Property '[^']+' does not exist on type|Type|Argument of type) ` +
+		`'(?:\{\}|unknown|\w+<unknown(?:, unknown)*>)'|in the base class 'any'`)
 	// What @types/node declares where the settings leave out the DOM's library.
-	nodeGlobal = regexp.MustCompile(`^Cannot find name(?:space)? '(?:NodeJS|console|global|process|Buffer\w*|__dirname|__filename|` +
-		`(?:set|clear)(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone|performance|crypto|atob|btoa|` +
-		`fetch|Request(?:Init)?|Response(?:Init)?|Headers|FormData|Blob|File|URL|URLSearchParams|Abort(?:Signal|Controller)|` +
-		`Event(?:Target)?|Text(?:En|De)coder|(?:Readable|Writable|Transform)Stream|WebSocket|DOMException|(?:Async)?Disposable(?:Stack)?)'` +
+	nodeGlobal = regexp.MustCompile(`^Cannot find name(?:space)? '(?:NodeJS|console|global|process|Buffer\w*` +
+		`|__dirname|__filename|(?:set|clear)(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone|performance` +
+		`|crypto|atob|btoa|fetch|Request(?:Init)?|Response(?:Init)?|Headers|FormData|Blob|File|URL|URLSearchParams` +
+		`|Abort(?:Signal|Controller)|Event(?:Target)?|Text(?:En|De)coder|(?:Readable|Writable|Transform)Stream` +
+		`|WebSocket|DOMException|(?:Async)?Disposable(?:Stack)?)'` +
 		`|^Property '(?:asyncD|d)ispose' does not exist on type 'SymbolConstructor'`)
 	// Errors that another value of a compiler option would not give.
-	dependsOnOptions = regexp.MustCompile(`Do you need to change your target library|when the '--\w+' (?:option|flag)|using the '--?\w+' flag|only available when targeting`)
+	dependsOnOptions = regexp.MustCompile(`Do you need to change your target library|when the '--\w+' (?:option|flag)` +
+		`|using the '--?\w+' flag|only available when targeting`)
 )
 
 // FoldMissing replaces the errors that come of declared packages not being installed
@@ -37,17 +44,7 @@ var (
 func FoldMissing(path, checkout string, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
 	var missing []string
 	for _, d := range found {
-		name := missingPackage(d.Message, filepath.Dir(path), checkout)
-		if name == "" && ambient.MatchString(d.Message) {
-			name = anyMissing(filepath.Dir(path), checkout)
-		}
-		if name == "" && nodeGlobal.MatchString(d.Message) {
-			name = firstMissing([]string{"@types/node"}, filepath.Dir(path), checkout)
-		}
-		if name == "" && dependsOnOptions.MatchString(d.Message) {
-			name = firstMissing(readSettings(ConfigOf(path, checkout), 0).bases, filepath.Dir(path), checkout)
-		}
-		if name != "" {
+		if name := blamedPackage(d.Message, path, checkout); name != "" {
 			missing = append(missing, name)
 		} else {
 			kept = append(kept, d)
@@ -74,7 +71,7 @@ func notInstalled(dir, checkout string) string {
 	const named = 5
 	m := readManifest(dir)
 	var names []string
-	for _, declared := range []map[string]string{m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies} {
+	for _, declared := range m.declared() {
 		for name := range declared {
 			if !installed(name, dir) && !slices.Contains(names, name) {
 				names = append(names, name)
@@ -82,23 +79,37 @@ func notInstalled(dir, checkout string) string {
 		}
 	}
 	// The checkout's own packages are rarely what is lacking: they resolve to their source.
-	if foreign := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+	foreign := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		version, _ := m.wanted(name)
 		return strings.HasPrefix(version, "workspace:")
-	}); len(foreign) > 0 {
+	})
+	if len(foreign) > 0 {
 		names = foreign
 	}
 	slices.Sort(names)
-	list := strings.Join(names[:min(len(names), named)], ", ")
-	if len(names) > named {
-		list += fmt.Sprintf(" and %d more", len(names)-named)
-	}
 	manifest, _ := filepath.Rel(checkout, filepath.Join(dir, "package.json"))
-	return "dependencies of " + manifest + " are not installed (" + list + "), so code that uses them is not type-checked; install them"
+	return fmt.Sprintf("dependencies of %s are not installed (%s), so code that uses them is not type-checked; install them",
+		manifest, model.Some(names, named))
 }
 
-// missingPackage is the declared package whose absence explains a message, or "".
-func missingPackage(message, dir, checkout string) string {
+// blamedPackage is the declared package whose absence explains a message, or "".
+func blamedPackage(message, path, checkout string) string {
+	dir := filepath.Dir(path)
+	name := firstMissing(packagesNamed(message), dir, checkout)
+	if name == "" && ambient.MatchString(message) {
+		name = anyMissing(dir, checkout)
+	}
+	if name == "" && nodeGlobal.MatchString(message) {
+		name = firstMissing([]string{"@types/node"}, dir, checkout)
+	}
+	if name == "" && dependsOnOptions.MatchString(message) {
+		name = firstMissing(settingsFor(path, checkout).packages, dir, checkout)
+	}
+	return name
+}
+
+// packagesNamed are those that could supply the module or typings that a message asks for.
+func packagesNamed(message string) []string {
 	var suspects []string
 	if match := absentTypings.FindStringSubmatch(message); match != nil {
 		suspects = append(suspects, match[1])
@@ -110,7 +121,7 @@ func missingPackage(message, dir, checkout string) string {
 		}
 		suspects = append(suspects, name, "@types/"+strings.ReplaceAll(strings.TrimPrefix(name, "@"), "/", "__"))
 	}
-	return firstMissing(suspects, dir, checkout)
+	return suspects
 }
 
 // firstMissing is the first of these packages that is declared and not installed, or "".

@@ -4,9 +4,11 @@ package nodeenv
 
 import (
 	"encoding/json"
+	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +22,7 @@ import (
 type manifest struct {
 	Name, Version                string
 	Source, Types, Typings, Main string
+	TSConfig                     string
 	Exports                      any
 	Dependencies                 map[string]string
 	DevDependencies              map[string]string
@@ -33,7 +36,8 @@ func readJSON(path string, into any) bool {
 	if err != nil {
 		return false
 	}
-	standard, err := hujson.Standardize([]byte(content.For(text.Dialect{})))
+	// A last comment needs its line end.
+	standard, err := hujson.Standardize([]byte(content.For(text.Dialect{}) + "\n"))
 	_ = json.Unmarshal(standard, into)
 	return err == nil
 }
@@ -43,9 +47,14 @@ func readManifest(dir string) (m manifest) {
 	return m
 }
 
+// declared are the tables of dependencies; an earlier one wins.
+func (m manifest) declared() []map[string]string {
+	return []map[string]string{m.DevDependencies, m.Dependencies, m.PeerDependencies, m.OptionalDependencies}
+}
+
 // wanted is the version range at which a package is declared, or "".
 func (m manifest) wanted(name string) (string, bool) {
-	for _, declared := range []map[string]string{m.DevDependencies, m.Dependencies, m.PeerDependencies, m.OptionalDependencies} {
+	for _, declared := range m.declared() {
 		if version, found := declared[name]; found {
 			return version, true
 		}
@@ -54,9 +63,12 @@ func (m manifest) wanted(name string) (string, bool) {
 }
 
 // upward yields dir and each folder above it, as far as top.
-func upward(dir, top string) func(yield func(string) bool) {
+func upward(dir, top string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for ; root.Under(top, dir) && yield(dir) && dir != "/"; dir = filepath.Dir(dir) {
+		for above := dir; root.Under(top, above); above = filepath.Dir(above) {
+			if !yield(above) || above == "/" {
+				return
+			}
 		}
 	}
 }
@@ -77,6 +89,9 @@ func Major(name, path, checkout string) (major int, known bool) {
 	return 0, false
 }
 
+// installRecords are what npm, pnpm and Yarn write into node_modules at each install.
+var installRecords = []string{".package-lock.json", ".modules.yaml", ".yarn-integrity"}
+
 // InstallMarks lists the paths whose metadata changes when packages are installed
 // for any of the package folders, or above the checkout.
 func InstallMarks(checkout string, packages []string) []string {
@@ -90,7 +105,7 @@ func InstallMarks(checkout string, packages []string) []string {
 		entries, _ := os.ReadDir(modules)
 		for _, entry := range entries {
 			name := entry.Name()
-			if strings.HasPrefix(name, "@") || name == ".package-lock.json" || name == ".modules.yaml" || name == ".yarn-integrity" {
+			if strings.HasPrefix(name, "@") || slices.Contains(installRecords, name) {
 				marks = append(marks, filepath.Join(modules, name))
 			}
 		}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/root"
 )
 
 // Package is one of a checkout's own packages that another depends on.
@@ -27,7 +29,9 @@ type Package struct {
 var (
 	sourceExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
 	moduleSuffix     = regexp.MustCompile(`(\.d)?\.[mc]?[jt]sx?$`)
-	buildFolders     = []string{"dist", "build", "out", "lib", "es", "esm", "cjs", "types", "typings"}
+	// outputFolders always hold what is built; the other buildFolders may be written by hand.
+	outputFolders = []string{"dist", "build", "out"}
+	buildFolders  = slices.Concat(outputFolders, []string{"lib", "es", "esm", "cjs", "types", "typings"})
 )
 
 // Packages finds, by name, the source behind the entries of the packages in dirs.
@@ -48,7 +52,7 @@ func Packages(dirs []string, ignored func(path string) bool) map[string]*Package
 		if m.Name == "" || len(dirs) == 1 || packages[m.Name] != nil && len(packages[m.Name].Dir) <= len(dir) {
 			continue
 		}
-		layout := readSettings(filepath.Join(dir, "tsconfig.json"), 0)
+		layout := readSettings(filepath.Join(dir, "tsconfig.json"))
 		for subpath, targets := range m.entries() {
 			p.addEntry(subpath, targets, layout, ignored)
 		}
@@ -104,15 +108,16 @@ func (p *Package) addEntry(subpath string, targets []string, layout settings, ig
 	}
 	first := filepath.Join(p.Dir, targets[0])
 	top, _, _ := strings.Cut(first[min(len(p.Dir)+1, len(first)):], "/")
-	handWritten := isFile(first) && !ignored(first) && !slices.Contains(buildFolders[:3], top) &&
-		(layout.OutDir == "" || !strings.HasPrefix(first, layout.OutDir+"/"))
-	if handWritten {
+	output := layout.folder("outDir")
+	built := slices.Contains(outputFolders, top) || output != "" && root.Under(output, first)
+	if !built && isFile(first) && !ignored(first) {
 		p.Entries[subpath] = first
 		return
 	}
 	for _, stem := range p.stems(subpath, targets, layout) {
 		if source := findSource(stem, ignored); source != "" {
-			p.Entries[subpath], p.Built = source, p.Built || source != moduleSuffix.ReplaceAllString(first, "")
+			p.Entries[subpath] = source
+			p.Built = p.Built || source != moduleSuffix.ReplaceAllString(first, "")
 			return
 		}
 	}
@@ -122,11 +127,13 @@ func (p *Package) addEntry(subpath string, targets []string, layout settings, ig
 // stems lists where an entry's source may be, without extension, likeliest first.
 func (p *Package) stems(subpath string, targets []string, layout settings) (stems []string) {
 	for _, target := range targets {
-		if suffix := moduleSuffix.FindString(target); strings.Contains(suffix, "ts") && !strings.HasPrefix(suffix, ".d.") {
+		suffix := moduleSuffix.FindString(target)
+		if strings.Contains(suffix, "ts") && !strings.HasPrefix(suffix, ".d.") {
 			stems = append(stems, filepath.Join(p.Dir, strings.TrimSuffix(target, suffix)))
 		}
 	}
-	sources := []string{cmp.Or(layout.RootDir, filepath.Join(p.Dir, "src")), filepath.Join(p.Dir, "src"), filepath.Join(p.Dir, "source"), p.Dir}
+	src := filepath.Join(p.Dir, "src")
+	sources := []string{cmp.Or(layout.folder("rootDir"), src), src, filepath.Join(p.Dir, "source"), p.Dir}
 	under := func(rest string) {
 		for _, dir := range sources {
 			stems = append(stems, filepath.Join(dir, rest))
@@ -134,7 +141,7 @@ func (p *Package) stems(subpath string, targets []string, layout settings) (stem
 	}
 	for _, target := range targets {
 		built := moduleSuffix.ReplaceAllString(filepath.Join(p.Dir, target), "")
-		for _, output := range []string{layout.DeclarationDir, layout.OutDir} {
+		for _, output := range []string{layout.folder("declarationDir"), layout.folder("outDir")} {
 			if rest, inside := strings.CutPrefix(built, output+"/"); inside && output != "" {
 				under(rest)
 			}

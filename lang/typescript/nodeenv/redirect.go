@@ -47,18 +47,23 @@ func Manifests(packages map[string]*Package) map[string]string {
 		if !p.Built || !readJSON(path, &fields) {
 			continue
 		}
-		exports, hadExports := fields["exports"].(map[string]any)
+		exports, _ := fields["exports"].(map[string]any)
 		if _, hasSubpaths := exports["."]; !hasSubpaths {
 			exports = map[string]any{}
 		}
 		for subpath, source := range p.Entries {
-			if source = "." + strings.TrimPrefix(source, p.Dir); strings.Contains(source, "*") {
+			source = "." + strings.TrimPrefix(source, p.Dir)
+			if strings.Contains(source, "*") {
 				exports[subpath] = []string{source + ".ts", source + ".tsx", source + "/index.ts"}
-			} else if exports[subpath] = source; subpath == "." {
+				continue
+			}
+			exports[subpath] = source
+			if subpath == "." {
 				fields["types"] = source
 			}
 		}
-		if delete(fields, "typings"); hadExports || fields["exports"] != nil {
+		delete(fields, "typings")
+		if fields["exports"] != nil {
 			fields["exports"] = exports
 		}
 		encoded, _ := json.Marshal(fields) // it came from JSON

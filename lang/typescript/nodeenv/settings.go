@@ -1,71 +1,154 @@
 package nodeenv
 
 import (
-	"cmp"
+	"maps"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"codeintel/internal/root"
 )
 
-// extendsLimit ends a chain of settings that extend each other in a circle.
-const extendsLimit = 10
-
-// settings is what we read of a tsconfig.json. Its folders are absolute.
+// settings are a tsconfig.json laid over those that it extends. Its paths are absolute.
 type settings struct {
-	CheckJS                         *bool
-	OutDir, DeclarationDir, RootDir string
-	bases                           []string // the packages whose settings these extend
+	options map[string]option
+	// lists holds files, include and exclude, where they are set.
+	lists      map[string][]string
+	references []string
+	packages   []string // those whose settings these extend
+	absent     []string // the bases that are not there, as they are written
+	unparsed   []string // the files that are there and cannot be read
 }
 
-func readSettings(path string, depth int) settings {
+type option struct {
+	value any
+	file  string // where it is set
+}
+
+func (s settings) enabled(name string) bool { return s.options[name].value == true }
+
+// folder is an option that names one, or "".
+func (s settings) folder(name string) string {
+	written, _ := s.options[name].value.(string)
+	if written == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(s.options[name].file), written)
+}
+
+// readSettings gives empty settings for a file that is absent.
+func readSettings(path string) settings {
+	s := settings{options: map[string]option{}, lists: map[string][]string{}}
+	if filepath.Base(path) == "jsconfig.json" {
+		s.options["skipLibCheck"] = option{true, path}
+	}
+	if isFile(path) {
+		s.merge([]string{path})
+	}
+	return s
+}
+
+// merge applies the last file of a chain of `extends`, after its own bases.
+func (s *settings) merge(chain []string) {
+	const maxChain = 10
+	path := chain[len(chain)-1]
+	dir := filepath.Dir(path)
 	var file struct {
-		Extends         any
-		CompilerOptions settings
+		Extends                 any
+		CompilerOptions         map[string]any
+		Files, Include, Exclude []string
+		References              []struct{ Path string }
 	}
-	if depth > extendsLimit || !readJSON(path, &file) {
-		return settings{}
+	if !readJSON(path, &file) {
+		s.unparsed = append(s.unparsed, path)
+		return
 	}
-	own, dir := file.CompilerOptions, filepath.Dir(path)
-	for _, folder := range []*string{&own.OutDir, &own.DeclarationDir, &own.RootDir} {
-		if *folder != "" {
-			*folder = filepath.Join(dir, *folder)
+	for _, name := range stringsOf(file.Extends) {
+		isPackage := !strings.HasPrefix(name, ".") && !filepath.IsAbs(name)
+		if isPackage {
+			s.packages = append(s.packages, packageOf(name))
+		}
+		switch base := findBase(dir, name, isPackage); {
+		case base == "" && (!isPackage || !installed(packageOf(name), dir)):
+			s.absent = append(s.absent, name)
+		case base != "" && !slices.Contains(chain, base) && len(chain) < maxChain:
+			s.merge(append(chain, base))
 		}
 	}
-	bases, isList := file.Extends.([]any)
-	if !isList {
-		bases = []any{file.Extends}
+	for name, value := range file.CompilerOptions {
+		s.options[name] = option{value, path}
 	}
-	for i := len(bases) - 1; i >= 0; i-- {
-		if name, isName := bases[i].(string); isName {
-			base := readSettings(findBase(dir, name), depth+1)
-			own = settings{
-				cmp.Or(own.CheckJS, base.CheckJS), cmp.Or(own.OutDir, base.OutDir),
-				cmp.Or(own.DeclarationDir, base.DeclarationDir), cmp.Or(own.RootDir, base.RootDir), append(own.bases, base.bases...),
-			}
-			if !strings.HasPrefix(name, ".") {
-				own.bases = append(own.bases, packageOf(name))
-			}
+	for key, entries := range map[string][]string{"files": file.Files, "include": file.Include, "exclude": file.Exclude} {
+		for i, entry := range entries {
+			entries[i] = resolve(dir, strings.Replace(entry, "${configDir}", filepath.Dir(chain[0]), 1))
+		}
+		if entries != nil {
+			s.lists[key] = entries
 		}
 	}
-	return own
+	s.references = nil // they are not inherited
+	for _, reference := range file.References {
+		target := resolve(dir, reference.Path)
+		if filepath.Ext(target) != ".json" {
+			target = filepath.Join(target, "tsconfig.json")
+		}
+		s.references = append(s.references, target)
+	}
 }
 
-func findBase(dir, name string) string {
-	path := filepath.Join(dir, name)
-	if !strings.HasPrefix(name, ".") {
+// stringsOf reads a setting that is a string or a list of them.
+func stringsOf(setting any) []string {
+	items, isList := setting.([]any)
+	if !isList {
+		items = []any{setting}
+	}
+	var found []string
+	for _, item := range items {
+		if name, isString := item.(string); isString {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// findBase is the file that an entry of `extends` names, or "".
+func findBase(dir, name string, isPackage bool) string {
+	candidates := []string{resolve(dir, name), resolve(dir, name) + ".json"}
+	if isPackage {
+		candidates = nil
 		for above := range upward(dir, "/") {
-			if path = filepath.Join(above, "node_modules", name); exists(path) || exists(path+".json") {
-				break
-			}
+			candidates = append(candidates, packageSettings(filepath.Join(above, "node_modules"), name)...)
 		}
 	}
-	for _, candidate := range []string{path + ".json", filepath.Join(path, "tsconfig.json")} {
-		if exists(candidate) {
-			return candidate
+	if i := slices.IndexFunc(candidates, isFile); i >= 0 {
+		return candidates[i]
+	}
+	return ""
+}
+
+// packageSettings lists the files of one node_modules that a name may stand for, likeliest first.
+func packageSettings(modules, name string) []string {
+	dir, subpath := filepath.Join(modules, packageOf(name)), "."+strings.TrimPrefix(name, packageOf(name))
+	m := readManifest(dir)
+	exported := m.Exports
+	if table, isTable := exported.(map[string]any); isTable {
+		exported = table[subpath]
+	}
+	targets := stringsOf(exported)
+	if conditions, isTable := exported.(map[string]any); isTable {
+		targets = stringsOf(slices.Collect(maps.Values(conditions)))
+	}
+	if subpath == "." && m.TSConfig != "" {
+		targets = append(targets, m.TSConfig)
+	}
+	var files []string
+	for _, target := range append(targets, subpath, subpath+".json", subpath+"/tsconfig.json") {
+		if filepath.Ext(target) == ".json" {
+			files = append(files, filepath.Join(dir, target))
 		}
 	}
-	return path
+	return files
 }
 
 // ConfigOf is the nearest tsconfig.json or jsconfig.json above a file, or "".
@@ -80,11 +163,55 @@ func ConfigOf(path, checkout string) string {
 	return filepath.Join(dir, "jsconfig.json")
 }
 
-// SyntaxOnly reports whether a file is JavaScript whose types TypeScript does not check.
-func SyntaxOnly(path, content, checkout string) bool {
-	if !strings.Contains(filepath.Ext(path), "js") || strings.Contains(content, "@ts-check") {
-		return false
+// settingsFor are those that a file is checked with. Like the server, it looks among the projects
+// that the nearest settings refer to, and then further up. A file that none lists may still be
+// imported by one that the nearest do.
+func settingsFor(path, checkout string) settings {
+	nearest, visited := ConfigOf(path, checkout), map[string]bool{}
+	for config := nearest; config != ""; {
+		if s, found := owner(config, path, visited); found {
+			return s
+		}
+		dir := filepath.Dir(config)
+		if dir == checkout || dir == "/" {
+			break
+		}
+		config = ConfigOf(dir, checkout)
 	}
-	checks := readSettings(ConfigOf(path, checkout), 0).CheckJS
-	return checks == nil || !*checks
+	return readSettings(nearest)
+}
+
+func owner(config, path string, visited map[string]bool) (s settings, found bool) {
+	if visited[config] || !isFile(config) {
+		return s, false
+	}
+	visited[config] = true
+	s = readSettings(config)
+	for _, reference := range s.references {
+		if referred, found := owner(reference, path, visited); found {
+			return referred, true
+		}
+	}
+	files, include := s.lists["files"], s.lists["include"]
+	if files == nil && include == nil {
+		include = []string{filepath.Dir(config)}
+	}
+	return s, slices.Contains(files, path) || matches(include, path) && !matches(s.lists["exclude"], path)
+}
+
+var wildcards = strings.NewReplacer(`/\*\*`, `(/[^/]+)*`, `\*`, `[^/]*`, `\?`, `[^/]`)
+
+// matches reports whether one of some patterns names a file or a folder above it.
+func matches(patterns []string, path string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := regexp.MatchString("^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"($|/)", path)
+		return matched
+	})
+}
+
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
 }

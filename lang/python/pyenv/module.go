@@ -1,0 +1,121 @@
+package pyenv
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"codeintel/internal/syntax"
+)
+
+// module is what is kept of a file's syntax tree. It never changes.
+type module struct {
+	imported map[string]string // the dotted name behind each bound one; a relative one keeps its dots
+	starred  []string          // the modules of `import *`, each with a dot at its end
+	defined  []string
+	classes  []*pythonClass
+	// directives are what follows "# pyright:" in comments, but for those that ignore one line.
+	directives []string
+	djangoUses
+}
+
+type pythonClass struct {
+	name, path string
+	// bases are bare names; written has them as the source does, such as models.Model.
+	bases, written []string
+	// members are in the class's body; assigned are set on self or cls by its methods.
+	members, assigned []string
+	hasInit           bool
+	untypedOptions    []string // the parameters of __init__ that have a default and no annotation
+	djangoModel
+}
+
+// readModule takes a nil tree for an empty one. Its strings share the memory of the file's text.
+func readModule(path string, tree *syntax.Node) *module {
+	m := &module{imported: map[string]string{}, defined: boundNames(tree), djangoUses: readDjangoUses(tree)}
+	for _, node := range tree.Find("class_definition", "import_statement", "import_from_statement") {
+		switch {
+		case node.Within("class_definition") != nil:
+		case node.Is("class_definition"):
+			m.classes = append(m.classes, readClass(path, node))
+		default:
+			m.addImport(node)
+		}
+	}
+	for _, comment := range tree.Find("comment") {
+		directive, found := strings.CutPrefix(strings.TrimSpace(strings.TrimPrefix(comment.Text(), "#")), "pyright:")
+		if found && !strings.HasPrefix(strings.TrimSpace(directive), "ignore") {
+			m.directives = append(m.directives, directive)
+		}
+	}
+	return m
+}
+
+func (m *module) addImport(statement *syntax.Node) {
+	prefix := statement.Child("module_name").Text()
+	if prefix != "" && !strings.HasSuffix(prefix, ".") {
+		prefix += "."
+	}
+	for _, item := range statement.All() {
+		switch {
+		case item.Is("wildcard_import"):
+			m.starred = append(m.starred, prefix)
+		case item.Is("aliased_import"):
+			m.imported[item.Child("alias").Text()] = prefix + item.Child("name").Text()
+		case item.Field == "name":
+			top, _, _ := strings.Cut(item.Text(), ".")
+			m.imported[top] = prefix + top
+		}
+	}
+}
+
+func readClass(path string, definition *syntax.Node) *pythonClass {
+	body := definition.Child("body")
+	class := &pythonClass{
+		name:        definition.Child("name").Text(),
+		path:        path,
+		members:     boundNames(body),
+		assigned:    attributesSet(body, "self", "cls"),
+		djangoModel: readDjangoModel(body),
+	}
+	for _, base := range operands(definition.Child("superclasses")) {
+		if !base.Is("keyword_argument") { // metaclass=…
+			class.bases = append(class.bases, modelName(base))
+			class.written = append(class.written, unsubscripted(base).Text())
+		}
+	}
+	for _, method := range definitions(body, "function_definition") {
+		if method.Child("name").Text() != "__init__" {
+			continue
+		}
+		class.hasInit = true
+		for _, parameter := range method.Child("parameters").All("default_parameter") {
+			class.untypedOptions = append(class.untypedOptions, parameter.Child("name").Text())
+		}
+	}
+	return class
+}
+
+// class is the module's first class of a name, or nil.
+func (m *module) class(name string) *pythonClass {
+	for _, class := range m.classes {
+		if class.name == name {
+			return class
+		}
+	}
+	return nil
+}
+
+func (m *module) binds(name string) bool {
+	return m.imported[name] != "" || slices.Contains(m.defined, name) || m.class(name) != nil
+}
+
+func (m *module) importedNames() []string { return slices.Sorted(maps.Values(m.imported)) }
+
+func (c *pythonClass) has(attribute string) bool {
+	return slices.Contains(c.members, attribute) || slices.Contains(c.assigned, attribute)
+}
+
+func (c *pythonClass) same(other *pythonClass) bool {
+	return c.path == other.path && c.name == other.name
+}
