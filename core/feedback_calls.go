@@ -69,8 +69,11 @@ func BeginTurn(ctx context.Context, c *session.Context) Reply {
 	})
 }
 
+// feedbackCall is the work of one of the routes above.
+type feedbackCall func(context.Context, *session.Workspace) (feedback.Feedback, error)
+
 // automatic runs a call that the agent did not ask for, unless the config switches those off.
-func automatic(ctx context.Context, c *session.Context, work func(context.Context, *session.Workspace) (feedback.Feedback, error)) Reply {
+func automatic(ctx context.Context, c *session.Context, work feedbackCall) Reply {
 	return Run(ctx, c, access.Semantic, func(ctx context.Context) (Result, error) {
 		if !c.Config().AutomaticDiagnostics {
 			return feedback.Off(), nil
@@ -83,11 +86,11 @@ func automatic(ctx context.Context, c *session.Context, work func(context.Contex
 	})
 }
 
-func trackerOf(w *session.Workspace) *feedback.Tracker {
-	return feedback.For(w.Context, feedback.Dependants)
-}
+func trackerOf(w *session.Workspace) *feedback.Tracker { return feedback.For(w.Context) }
 
-func collect(ctx context.Context, w *session.Workspace, waitMS int, request feedback.Request) (feedback.Feedback, error) {
+func collect(
+	ctx context.Context, w *session.Workspace, waitMS int, request feedback.Request,
+) (feedback.Feedback, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(waitMS)*time.Millisecond)
 	defer cancel()
 	return trackerOf(w).Collect(ctx, w, request)
@@ -112,7 +115,8 @@ func checkFile(ctx context.Context, w *session.Workspace, path string) servers.C
 	tracker, following := trackerOf(w), make(chan error, 1)
 	safe.Go(func() { following <- safe.Do(func() error { return tracker.Follow(w) }) })
 	checked := navigate.CheckFile(ctx, w, path)
-	if <-following == nil {
+	err := <-following
+	if err == nil {
 		tracker.Observe(w, checked)
 	}
 	return checked

@@ -8,14 +8,8 @@ import (
 	"codeintel/core/servers"
 	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/lsp"
 )
-
-// turn is the agent's work since it was last given a task.
-type turn struct {
-	generation int             // rises with each batch of edits
-	resumedAt  int             // the generation for which the agent was last sent back
-	told       map[string]bool // the causes that it has heard of, with examples
-}
 
 // Request is one call for feedback. It waits until its context ends.
 type Request struct {
@@ -27,46 +21,85 @@ type Request struct {
 	Limit int
 }
 
+// Follow starts following the project, so that later edits have an earlier text.
+func (t *Tracker) Follow(w *session.Workspace) error {
+	if t.Following() {
+		return nil
+	}
+	return t.withHistory(func(h *history) error { return t.follow(h, w, nil) })
+}
+
+func (t *Tracker) follow(h *history, w *session.Workspace, saved []string) error {
+	if t.Following() {
+		return nil
+	}
+	start, err := h.start(t.life, w, saved)
+	if err != nil {
+		return err
+	}
+	t.advance(start, noticed{})
+	return nil
+}
+
+// notice takes in every change since the last look, and starts the checks. Saved are the
+// files that the caller says it wrote. If inherited, it made none of the others.
+func (t *Tracker) notice(w *session.Workspace, saved []string, inherited bool) error {
+	return t.withHistory(func(h *history) error {
+		if err := t.follow(h, w, saved); err != nil {
+			return err
+		}
+		l := &look{Workspace: w, history: h, tracker: t, saved: saved, inherited: inherited}
+		to, err := l.take(t.life, t.position())
+		if err != nil {
+			return err
+		}
+		t.advance(to, l.found)
+		return nil
+	})
+}
+
+// BeginTurn marks the start of a turn. What changed before it is not the agent's to fix.
+func (t *Tracker) BeginTurn(w *session.Workspace) error {
+	ledgerOf(w).enter(t)
+	err := t.notice(w, nil, true)
+	t.send(turnBegan{})
+	return err
+}
+
 // Note takes in a save and starts its checks, but delivers nothing.
 func (t *Tracker) Note(w *session.Workspace, names []string) error {
-	ledgerOf(w).setActive(t, true)
-	var paths, refusals, skipped []string
-	roleOf := w.Servers.Roles()
+	ledgerOf(w).enter(t)
+	var saved []string
+	var refused model.Gaps
 	for _, name := range names {
-		switch path, err := w.Root.Resolve(name); {
-		case err != nil:
-			refusals = append(refusals, "not checked: "+err.Error())
-		case roleOf(path) == servers.Read:
-			paths = append(paths, path)
-		default:
-			skipped = append(skipped, w.Root.Rel(path))
+		path, err := w.Root.Resolve(name)
+		if err != nil {
+			refused.Add(model.Gap{Kind: model.GapRefused, Reason: "not checked: " + err.Error()})
+			continue
 		}
+		saved = append(saved, path)
 	}
-	t.mu.Lock()
-	for _, reason := range refusals {
-		t.outbox.gap(model.Gap{Kind: model.GapRefused, Reason: reason})
+	if len(refused) > 0 {
+		t.send(declined{refused})
 	}
-	t.outbox.skipped = append(t.outbox.skipped, skipped[:min(len(skipped), listLimit-len(t.outbox.skipped))]...)
-	t.mu.Unlock()
-	return t.notice(w, paths, false)
+	return t.notice(w, saved, false)
 }
 
 // Collect returns what has not been delivered yet, once the checks are done or ctx ends.
 func (t *Tracker) Collect(ctx context.Context, w *session.Workspace, request Request) (Feedback, error) {
-	unfollowed := !t.Following()
+	if request.Completing && !t.Following() {
+		const reason = `this turn's edits were not followed; ask for diagnostics with since "HEAD"`
+		t.send(declined{model.Gaps{{Kind: model.GapUnfollowed, Reason: reason}}})
+	}
 	if err := t.Note(w, request.Saved); err != nil {
 		return Feedback{}, err
 	}
 	if request.Completing {
-		t.mu.Lock()
-		if t.retryLocked(); unfollowed {
-			t.outbox.gap(model.Gap{Kind: model.GapUnfollowed, Reason: `this turn's edits were not followed; ask for diagnostics with since "HEAD"`})
-		}
-		t.mu.Unlock()
+		t.send(completionAsked{})
 	}
 	// The last look comes after the wait, so that nothing is told of a text that is gone.
-	for waiting := true; waiting; {
-		waiting = t.wait(ctx)
+	for goesOn := true; goesOn; {
+		goesOn = t.wait(ctx)
 		if err := t.notice(w, nil, false); err != nil {
 			return Feedback{}, err
 		}
@@ -74,90 +107,56 @@ func (t *Tracker) Collect(ctx context.Context, w *session.Workspace, request Req
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return Feedback{}, ctx.Err() // the caller has gone; the next one gets it all
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	feedback := t.deliverLocked(request)
+	shared := ledgerOf(w)
+	feedback := t.deliver(request, shared.seenBy(t))
 	if request.Completing && !feedback.Resume {
-		t.ledger.setActive(t, false)
-		t.endTurnLocked()
+		shared.leave(t)
 	}
 	return feedback, nil
 }
 
-// wait returns when the checks are done or ctx ends, or with true if they are paused.
-func (t *Tracker) wait(ctx context.Context) (paused bool) {
-	for ctx.Err() == nil && t.life.Err() == nil {
-		t.mu.Lock()
-		idle, paused, news := t.idleLocked(), t.paused, t.news
-		t.mu.Unlock()
-		if idle || paused {
-			return !idle
-		}
-		select {
-		case <-news:
-		case <-ctx.Done():
-		}
+// Observe keeps a verdict that the agent asked for, which spares the next edit a look at the past.
+func (t *Tracker) Observe(w *session.Workspace, checked servers.Checked) {
+	if checked.Status != model.Current {
+		return
 	}
-	return false
+	// If this fails, the next edit gets its baseline from a server.
+	_ = t.withHistory(func(h *history) error {
+		if !t.position().hasMoved(t.life, w) && h.confirm(checked.Path, checked.Text) {
+			t.send(observed{checked})
+		}
+		return nil
+	})
 }
 
-// BeginTurn marks the start of a turn. What changed before it is not the agent's to fix.
-func (t *Tracker) BeginTurn(w *session.Workspace) error {
-	ledgerOf(w).setActive(t, true)
-	err := t.notice(w, nil, true)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.endTurnLocked()
-	return err
-}
-
-func (t *Tracker) endTurnLocked() {
-	t.turn.told = nil
-	clear(t.failed)
-	t.announceLocked()
-	for _, known := range t.records {
-		for i, f := range known.findings {
-			if !f.untold {
-				known.findings[i].cause = nil
+// Touch prepares for an edit of files that the agent has looked at. Where a file's server
+// sleeps, it checks the file in the background: that wakes the server, loads what the file
+// imports, and gives the edit its earlier findings. It tells nothing, since the edit's own
+// check reports whatever is wrong.
+func (t *Tracker) Touch(w *session.Workspace, names []string) error {
+	// Not in the background, where the next edit could be taken for the earlier text.
+	if err := t.Follow(w); err != nil {
+		return err
+	}
+	t.spawn(func() {
+		roleOf := w.Servers.Roles()
+		for _, name := range names {
+			path, err := w.Root.Resolve(name)
+			if err == nil && roleOf(path) == servers.Read {
+				t.wake(w, path)
 			}
 		}
-	}
+	})
+	return nil
 }
 
-func (t *Tracker) pendingLocked() []string {
-	var edited, others []string
-	for path, work := range t.tasks {
-		if work.edited {
-			edited = append(edited, t.workspace.Root.Rel(path))
-		} else {
-			others = append(others, t.workspace.Root.Rel(path))
-		}
+func (t *Tracker) wake(w *session.Workspace, path string) {
+	seq, err := w.View.Sync(t.life, path)
+	if err != nil {
+		return
 	}
-	slices.Sort(edited)
-	slices.Sort(others)
-	return append(edited, others...)
-}
-
-// gatherLocked returns the findings to tell, and whether one of them should send the agent back.
-func (t *Tracker) gatherLocked(completing bool) (found []finding, blocking bool) {
-	for path, known := range t.records {
-		// While a plan is awaited, any file may be about to be checked again.
-		justChecked := t.outbox.files[path] != nil && !t.outbox.files[path].overtaken
-		if t.tasks[path] != nil || known.unconfirmed || t.planning > 0 && !justChecked {
-			continue
-		}
-		for i := range known.findings {
-			f := &known.findings[i]
-			isError := f.Severity == model.Error
-			if f.cause == nil || !f.untold && (!completing || !isError) {
-				continue
-			}
-			author := f.cause.authorFor(t, t.ledger)
-			if f.untold = false; author != others {
-				found, blocking = append(found, *f), blocking || isError && author == self && !f.doubtful
-			}
-		}
+	routes, _ := w.Servers.Routes(t.life, path)
+	if slices.ContainsFunc(routes, func(r *servers.Route) bool { return r.Status().State == lsp.Asleep }) {
+		t.Observe(w, w.Servers.CheckAt(t.life, seq, path, servers.Background))
 	}
-	slices.SortFunc(found, func(a, b finding) int { return a.CompareUrgency(b.Diagnostic) })
-	return found, blocking
 }

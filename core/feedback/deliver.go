@@ -6,82 +6,32 @@ import (
 	"maps"
 	"slices"
 
-	"codeintel/core/analysis"
 	"codeintel/core/servers"
 	"codeintel/internal/model"
-	"codeintel/internal/text"
 )
 
-// What one delivery lists at most, unless the request says otherwise.
-const listLimit, reportLimit, reportFindings, noteLimit, examples = 100, 20, 20, 10, 3
-
-// Feedback is what edits have caused. Its paths are root-relative.
-type Feedback struct {
-	// Status is the weakest of the verdicts on the files known to be affected.
-	Status model.Status `json:"status"`
-	Reason string       `json:"reason,omitempty"`
-	model.Conclusion
-	// Introduced lists the new findings, worst first; Errors and Warnings count those left out too.
-	Introduced []model.Diagnostic `json:"introduced"`
-	Errors     int                `json:"errors"`
-	Warnings   int                `json:"warnings"`
-	Omitted    int                `json:"omitted,omitempty"`
-	// Causes groups the new findings that lie outside the edited files.
-	Causes []Cause `json:"causes,omitempty"`
-	// Resolved counts the errors that are gone, where the earlier ones were known.
-	Resolved     int      `json:"resolved"`
-	Checked      []string `json:"checked"`
-	CheckedCount int      `json:"checked_count"`
-	Deleted      []string `json:"deleted,omitempty"`
-	// Skipped are saved paths that no server handles.
-	Skipped      []string `json:"skipped,omitempty"`
-	Pending      []string `json:"pending"`
-	PendingCount int      `json:"pending_count"`
-	// Reports are the verdicts on the edited files, and on any other that got no current one.
-	Reports []model.Report `json:"reports"`
-	Notes   []string       `json:"notes,omitempty" cut:"500"`
-	// Resume: the agent should go on and fix these errors.
-	Resume bool `json:"resume"`
-
-	completing bool
-	direct     map[int]bool // the indexes of Introduced that lie in edited files
-}
-
-// Cause is a set of findings that one change brought about.
-type Cause struct {
-	// Name is the declaration that changed, if it shows in the findings.
-	Name  string `json:"name,omitempty" cut:"200"`
-	Code  string `json:"code,omitempty"`
-	Count int    `json:"count"`
-	Files int    `json:"files"`
-	// Examples is empty if the cause was told of earlier in the turn.
-	Examples []model.Diagnostic `json:"examples"`
+// verdict is one that waits to be delivered.
+type verdict struct {
+	servers.Checked
+	edited bool
+	// overtaken: the agent has edited since, so it stands only if that edit does not reach the file.
+	overtaken bool
 }
 
 // outbox is what has happened since the last delivery.
 type outbox struct {
-	files    map[string]*task
-	deleted  []string
-	skipped  []string
-	resolved int
-	notes    []string
-	gaps     model.Gaps
+	verdicts                map[string]*verdict
+	deleted, skipped, notes []string
+	resolved                int
+	// gaps are told until the work is done, so that its last delivery does not pass for complete.
+	gaps model.Gaps
+	// declined are told once.
+	declined model.Gaps
 }
 
-func (o *outbox) checked(work *task) {
-	if o.files == nil {
-		o.files = map[string]*task{}
-	}
-	if earlier := o.files[work.path]; earlier != nil && earlier.edited {
-		work.edited = true
-	}
-	o.files[work.path] = work
-}
+func newOutbox() outbox { return outbox{verdicts: map[string]*verdict{}} }
 
-func (o *outbox) removed(path string) {
-	delete(o.files, path)
-	o.deleted = append(o.deleted, path)
-}
+func (o *outbox) skip(files []string) { o.skipped = first(append(o.skipped, files...), listLimit) }
 
 func (o *outbox) note(notes ...string) {
 	for _, note := range notes {
@@ -94,141 +44,148 @@ func (o *outbox) note(notes ...string) {
 	}
 }
 
-func (o *outbox) gap(gap model.Gap) { o.gaps.Add(gap) }
-
-// None is the feedback when there is nothing to tell.
-func None() Feedback {
-	return Feedback{Status: model.Current, Conclusion: model.Conclusion{Gaps: model.Gaps{}}, Introduced: []model.Diagnostic{}, Checked: []string{}, Pending: []string{}, Reports: []model.Report{}}
+// turn is the agent's work since it was last given a task.
+type turn struct {
+	// mayResume: the agent has edited since it was last sent back.
+	mayResume bool
+	// toldCauses are those that it has heard of, with examples.
+	toldCauses map[string]bool
+	// What was not checked, which completion says again.
+	gaps      model.Gaps
+	checksOff map[string][]string // the reasons, by path
 }
 
-// Off is the feedback when automatic diagnostics are switched off. Its text is empty.
-func Off() Feedback {
-	f := None()
-	f.Status, f.Reason = model.Unavailable, "config automatic_diagnostics is false; ask for diagnostics"
-	return f
+func newTurn() turn { return turn{toldCauses: map[string]bool{}, checksOff: map[string][]string{}} }
+
+func (m *machine) addGaps(gaps model.Gaps) {
+	m.outbox.gaps.Add(gaps...)
+	m.turn.gaps.Add(gaps...)
 }
 
-// Failed is the feedback when nothing could be checked.
-func Failed(err error) Feedback {
-	f := None()
-	f.Status, f.Gaps = model.Unavailable, model.Gaps{{Kind: model.GapUnchecked, Reason: "nothing was checked: " + model.AsProblem(err).Reason}}
-	return f
-}
-
-func (t *Tracker) deliverLocked(request Request) Feedback {
-	limit := cmp.Or(request.Limit, listLimit)
-	f := None()
-	found, blocking := t.gatherLocked(request.Completing)
-	f.list(t, found, limit, request.Completing)
-	if f.completing = request.Completing; f.completing && blocking && t.turn.resumedAt != t.turn.generation {
-		f.Resume, t.turn.resumedAt = true, t.turn.generation
-	}
-
-	box := t.outbox
-	t.outbox = outbox{}
-	works := slices.SortedFunc(maps.Values(box.files), func(a, b *task) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.path, b.path)) })
-	for _, work := range works {
-		if t.tasks[work.path] != nil || t.planning > 0 && work.overtaken {
-			t.outbox.checked(work) // until it is replaced, or known to stand
-		} else {
-			f.addVerdict(work, &box, limit)
-		}
-	}
-	for _, path := range box.deleted[:min(len(box.deleted), limit)] {
-		f.Deleted = append(f.Deleted, t.workspace.Root.Rel(path))
-	}
-	f.Resolved, f.Skipped, f.Notes, f.Gaps = box.resolved, box.skipped, box.notes, box.gaps
-
-	pending := t.pendingLocked()
-	f.PendingCount, f.Pending = len(pending), append(f.Pending, pending[:min(len(pending), limit)]...)
-	if t.planning > 0 {
-		f.Gaps = append(f.Gaps, model.Gap{Kind: model.GapDependants, Reason: "the files that depend on the edit are still being found"})
-	}
-	if !t.idleLocked() {
-		f.Status = model.Weakest(f.Status, model.Pending)
-	}
-	if len(t.failed) > 0 && t.idleLocked() || slices.ContainsFunc(f.Gaps, func(g model.Gap) bool { return g.Kind == model.GapRefused || g.Kind == model.GapUnfollowed }) {
-		f.Status = model.Unavailable
-	}
-	f.Conclusion = model.Conclude(f.Status, f.Gaps)
-	for _, work := range t.tasks {
-		if work.edited && work.after.Errors > 0 && len(f.Notes) < noteLimit {
-			f.Notes = append(f.Notes, fmt.Sprintf("%s has errors (%d); which of them are new is still being worked out", work.after.File, work.after.Errors))
-		}
-	}
-	return f
-}
-
-func (f *Feedback) addVerdict(work *task, box *outbox, limit int) {
-	report := work.after.Report
-	switch {
-	case report.Status == model.Current:
-		if f.CheckedCount++; len(f.Checked) < limit {
-			f.Checked = append(f.Checked, report.File)
-		}
-	case !work.edited && (report.Code == servers.NotChecked || report.Code == model.NotFound):
-		return
-	default:
-		f.Status = model.Weakest(f.Status, report.Status)
-	}
-	if !work.edited && report.Status == model.Current {
-		return
-	}
-	if len(f.Reports) >= reportLimit {
-		if report.Status != model.Current {
-			box.gap(model.Gap{Kind: model.GapUnchecked, Reason: "more files have no verdict: " + report.Reason})
-		}
-		return
-	}
-	report.Omitted = max(len(report.Diagnostics)-reportFindings, 0)
-	report.Diagnostics, report.Old = report.Diagnostics[:len(report.Diagnostics)-report.Omitted], report.Old[:min(len(report.Old), reportFindings)]
-	f.Reports = append(f.Reports, report)
-}
-
-// list fills in the findings, and groups by cause those outside the edited files.
-func (f *Feedback) list(t *Tracker, found []finding, limit int, completing bool) {
-	f.direct = map[int]bool{}
-	causes, files := map[string]*Cause{}, map[[2]string]bool{}
-	var order []string
-	var all []model.Diagnostic
-	for i, one := range found {
-		all = append(all, one.Diagnostic)
-		if slices.ContainsFunc(one.cause.edits, func(e Edit) bool { return e.Path == one.Path }) {
-			f.direct[i] = true
-			continue
-		}
-		name := one.changedName()
-		key := one.Code + "\x00" + cmp.Or(name, analysis.Wording(one.Message))
-		if causes[key] == nil {
-			causes[key], order = &Cause{Name: name, Code: one.Code, Examples: []model.Diagnostic{}}, append(order, key)
-		}
-		cause := causes[key]
-		if cause.Count++; !files[[2]string{key, one.Path}] {
-			files[[2]string{key, one.Path}] = true
-			cause.Files++
-		}
-		if len(cause.Examples) < examples && (completing || !t.turn.told[key]) {
-			cause.Examples = append(cause.Examples, one.Diagnostic)
-		}
-	}
-	if t.turn.told == nil {
-		t.turn.told = map[string]bool{}
-	}
-	for _, key := range order[:min(len(order), reportLimit)] {
-		f.Causes, t.turn.told[key] = append(f.Causes, *causes[key]), true
-	}
-	f.Errors, f.Warnings = model.Count(all)
-	f.Introduced, f.Omitted = append(f.Introduced, all[:min(len(all), limit)]...), max(len(all)-limit, 0)
-}
-
-// changedName is the changed declaration that a finding's line or message names, or "".
-func (f finding) changedName() string {
-	for _, where := range []string{f.Text, f.Message} {
-		for _, name := range f.cause.names {
-			if text.IndexWord(where, name) >= 0 {
-				return name
+func (m *machine) endTurn() {
+	mayResume := m.turn.mayResume // for findings that are still untold
+	m.turn = newTurn()
+	m.turn.mayResume = mayResume
+	clear(m.failed)
+	m.dropBaselineIfDone()
+	for _, known := range m.records {
+		for i, f := range known.list {
+			if !f.untold {
+				known.list[i].cause = nil
 			}
 		}
 	}
-	return ""
+}
+
+// deliver tells all that is known and has not been told. It starts no job.
+// A completion that does not send the agent back ends the turn.
+func (m *machine) deliver(request Request, claims claims) Feedback {
+	d := newDraft(request.Limit)
+	d.completing = request.Completing
+	found, blocking := m.takeFindings(request.Completing, claims)
+	d.addFindings(found, m.turn.toldCauses)
+	m.emptyOutbox(d)
+	m.addUnfinished(d)
+	switch {
+	case !request.Completing:
+	case blocking && m.turn.mayResume:
+		d.Resume, m.turn.mayResume = true, false
+	default:
+		m.endTurn()
+	}
+	return d.conclude()
+}
+
+// isHeld reports whether what is known of a file may be about to change.
+// While dependants are being found, that is so for any file not checked since the last edit.
+func (m *machine) isHeld(path string) bool {
+	v := m.outbox.verdicts[path]
+	justChecked := v != nil && !v.overtaken
+	return m.tasks[path] != nil || m.searching() && !justChecked
+}
+
+// takeFindings returns the findings to tell, and whether one of them should send the agent back.
+func (m *machine) takeFindings(completing bool, claims claims) (found []finding, blocking bool) {
+	authors := map[*batch]author{}
+	for path, known := range m.records {
+		if known.unconfirmed || m.isHeld(path) {
+			continue
+		}
+		for i, f := range known.list {
+			isError := f.Severity == model.Error
+			isDue := f.untold || completing && isError
+			if f.cause == nil || !isDue {
+				continue
+			}
+			known.list[i].untold = false
+			if _, asked := authors[f.cause]; !asked {
+				authors[f.cause] = f.cause.author(claims)
+			}
+			if authors[f.cause] != others {
+				found = append(found, f)
+			}
+			if isError && authors[f.cause] == self && !f.maybeOld {
+				blocking = true
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b finding) int { return a.CompareUrgency(b.Diagnostic) })
+	return found, blocking
+}
+
+func (m *machine) emptyOutbox(d *draft) {
+	box, kept := m.outbox, newOutbox()
+	d.Resolved, d.Skipped, d.Notes = box.resolved, box.skipped, box.notes
+	d.gaps.Add(box.gaps...)
+	verdicts := slices.SortedFunc(maps.Values(box.verdicts), func(a, b *verdict) int {
+		return cmp.Or(editedFirst(a.edited, b.edited), cmp.Compare(a.Path, b.Path))
+	})
+	for _, v := range verdicts {
+		if m.isHeld(v.Path) {
+			kept.verdicts[v.Path] = v
+		} else {
+			d.addVerdict(v.Checked, v.edited)
+		}
+	}
+	for _, path := range box.deleted {
+		d.addDeleted(m.root.Rel(path))
+	}
+	if m.state() != resting {
+		kept.gaps = d.allGaps()
+	}
+	m.outbox = kept
+
+	if len(box.declined) > 0 {
+		d.weaken(model.Unavailable, box.declined...)
+	}
+	if d.completing {
+		d.gaps.Add(m.turn.gaps...)
+		for path, reasons := range m.turn.checksOff {
+			d.addChecksOff(m.root.Rel(path), reasons)
+		}
+	}
+}
+
+// addUnfinished accounts for the work that is under way or has failed.
+func (m *machine) addUnfinished(d *draft) {
+	for _, t := range m.tasksWhere(func(*task) bool { return true }) {
+		d.addPending(m.root.Rel(t.path))
+		if t.edited && t.later.Errors > 0 && len(d.Notes) < noteLimit {
+			const note = "%s has errors (%d); which of them are new is still being worked out"
+			d.Notes = append(d.Notes, fmt.Sprintf(note, t.later.File, t.later.Errors))
+		}
+	}
+	if m.searching() {
+		const reason = "the files that depend on the edit are still being found"
+		d.weaken(model.Pending, model.Gap{Kind: model.GapDependants, Reason: reason})
+	}
+	if len(m.failed) > 0 && m.state() == resting {
+		var files []string
+		for _, path := range slices.Sorted(maps.Keys(m.failed)) {
+			files = append(files, m.root.Rel(path))
+		}
+		// Not a gap, which would be told after every command for as long as a server is down.
+		d.Reason = model.Some(files, namedFiles) + ": still no verdict; the next edit tries again"
+		d.weaken(model.Unavailable)
+	}
 }

@@ -1,12 +1,10 @@
 package feedback
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"codeintel/core/analysis"
-	"codeintel/core/servers"
 	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/vcs"
@@ -23,49 +21,47 @@ func Since(ctx context.Context, w *session.Workspace, scope, revision string, li
 	if err != nil {
 		return Feedback{}, err
 	}
+	start := position{w, seq}
 	found, err := w.Analysis.ChangesSince(ctx, baseline, scope, w.Analysis.Matters())
 	if err != nil {
 		return Feedback{}, err
 	}
-	changes := analysis.Changes(found.Items)
-	reach := w.Analysis.Dependants(ctx, changes)
-	edited := w.Analysis.Edited(changes)
-	comparison := analysis.Comparison{Changes: changes, Applied: true}
-	difference := w.Analysis.Introduced(ctx, comparison, slices.Concat(edited.Items, reach.Items))
+	edits, unknown := newBatch(w, found.Items)
+	reach := w.Analysis.Dependants(ctx, edits.changes)
+	edits.names = reach.Names
+	comparison := analysis.Comparison{Changes: edits.changes, Applied: true}
+	difference := w.Analysis.Introduced(ctx, comparison, slices.Concat(edits.written, reach.Items))
 
-	f, box, limit := None(), outbox{}, cmp.Or(limit, listLimit)
-	cause := &batch{edits: changes, names: reach.Names}
-	var findings []finding
-	for _, d := range difference.Items {
-		findings = append(findings, finding{Diagnostic: d, cause: cause})
+	d := newDraft(limit)
+	d.gaps.Add(slices.Concat(found.Gaps, unknown, reach.Gaps, difference.Gaps)...)
+	d.addDifference(difference, edits)
+	for _, path := range edits.deleted {
+		d.addDeleted(w.Root.Rel(path))
 	}
-	f.list(&Tracker{}, findings, limit, false)
-	for i, verdict := range difference.Verdicts {
-		if verdict.Status != model.Pending {
-			f.addVerdict(&task{after: verdict, edited: i < len(edited.Items)}, &box, limit)
-			continue
-		}
-		f.Status = model.Weakest(f.Status, model.Pending)
-		f.PendingCount++
-		if len(f.Pending) < limit {
-			f.Pending = append(f.Pending, verdict.File)
-		}
+	if start.isOvertaken(w.Life()) {
+		const reason = "source files changed during the check; ask again"
+		d.weaken(model.Outdated, model.Gap{Kind: model.GapChanged, Reason: reason})
 	}
-	roleOf := w.Servers.Roles()
-	for _, change := range changes {
-		if change.After == nil && roleOf(change.Path) == servers.Read && len(f.Deleted) < limit {
-			f.Deleted = append(f.Deleted, w.Root.Rel(change.Path))
-		}
-	}
-	gaps := box.gaps
-	gaps.Add(slices.Concat(found.Gaps, edited.Gaps, reach.Gaps, difference.Gaps)...)
-	if _, err := w.View.Sync(w.Life()); err != nil || w.Servers.SourcesChanged(seq) {
-		f.Status = model.Weakest(f.Status, model.Outdated)
-		gaps.Add(model.Gap{Kind: model.GapChanged, Reason: "source files changed during the check; ask again"})
-	}
-	f.Resolved, f.Conclusion = difference.Resolved, model.Conclude(f.Status, gaps)
+	f := d.conclude()
 	if f.Complete && len(difference.Verdicts)+len(f.Deleted) == 0 {
 		f.Notes = append(f.Notes, "no source file differs from "+revision)
 	}
 	return f, nil
+}
+
+// addDifference takes the verdicts on the written files first, and then those on their dependants.
+func (d *draft) addDifference(difference analysis.Difference, edits *batch) {
+	var findings []finding
+	for _, introduced := range difference.Items {
+		findings = append(findings, finding{Diagnostic: introduced, cause: edits})
+	}
+	d.addFindings(findings, map[string]bool{})
+	for i, checked := range difference.Verdicts {
+		if checked.Status == model.Pending {
+			d.addPending(checked.File)
+		} else {
+			d.addVerdict(checked, i < len(edits.written))
+		}
+	}
+	d.Resolved = difference.Resolved
 }

@@ -3,6 +3,7 @@ package feedback
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"codeintel/core/present"
@@ -19,25 +20,30 @@ const (
 // Text is one line for a clean save, and empty if there is nothing to tell.
 func (f Feedback) Text() string {
 	var lines present.Lines
-	if headline := f.headline(); headline != "" {
+	headline := f.headline()
+	if headline != "" {
 		lines.Add("%s", headline)
 	}
-	f.addFindings(&lines)
+	f.writeFindings(&lines)
 	f.AddCaveats(&lines)
+	if headline != "" && f.Reason != "" {
+		lines.Add("incomplete: %s", f.Reason)
+	}
 	return lines.String()
 }
 
 // AddCaveats says what was not checked, or not in full, each reason once.
 func (f Feedback) AddCaveats(lines *present.Lines) {
-	reasons := map[string]bool{}
+	said := map[string]bool{}
 	for _, report := range f.Reports {
-		if report.Status != model.Current && !reasons[report.Reason] {
-			reasons[report.Reason] = true
+		if report.Status != model.Current && !said[report.Reason] {
+			said[report.Reason] = true
 			lines.Add("%s", present.Verdict(report))
 		}
 		for _, note := range report.Notes {
-			if !reasons[note] {
-				reasons[note] = true
+			isGap := slices.ContainsFunc(f.Gaps, func(gap model.Gap) bool { return strings.HasSuffix(gap.Reason, note) })
+			if !said[note] && !isGap {
+				said[note] = true
 				lines.Add("note: %s", note)
 			}
 		}
@@ -50,15 +56,8 @@ func (f Feedback) AddCaveats(lines *present.Lines) {
 
 func (f Feedback) headline() string {
 	var parts []string
-	switch totals := present.Totals(f.Errors, f.Warnings); {
-	case f.Errors+f.Warnings > 0 && f.completing:
-		parts = append(parts, "left unfixed by this turn's edits: "+totals)
-	case len(f.Introduced) > 0:
-		parts = append(parts, "new: "+totals)
-	case f.CheckedCount > 0:
-		parts = append(parts, "no new errors in "+some(f.Checked, f.CheckedCount))
-	case len(f.Deleted) > 0 && f.Status == model.Current:
-		parts = append(parts, "no new errors from removing "+some(f.Deleted, len(f.Deleted)))
+	if outcome := f.outcome(); outcome != "" {
+		parts = append(parts, outcome)
 	}
 	if len(f.Introduced) > 0 && f.CheckedCount > 0 {
 		parts = append(parts, present.Count(f.CheckedCount, "file")+" checked")
@@ -67,7 +66,8 @@ func (f Feedback) headline() string {
 		parts = append(parts, present.Count(f.Resolved, "error")+" fixed")
 	}
 	if len(f.Reports) > 0 && f.Reports[0].Errors > 0 && len(f.Introduced) == 0 {
-		parts = append(parts, fmt.Sprintf("%s still has %s", present.Name(f.Reports[0].File), present.Count(f.Reports[0].Errors, "error")))
+		report := f.Reports[0]
+		parts = append(parts, present.Name(report.File)+" still has "+present.Count(report.Errors, "error"))
 	}
 	if f.PendingCount > 0 {
 		parts = append(parts, "pending: "+some(f.Pending, f.PendingCount))
@@ -75,10 +75,31 @@ func (f Feedback) headline() string {
 	return strings.Join(parts, "; ")
 }
 
+// outcome opens the text. Good news that is not the whole truth says so at once.
+func (f Feedback) outcome() string {
+	var good string
+	switch {
+	case f.Errors+f.Warnings > 0 && f.completing:
+		return "left unfixed by this turn's edits: " + present.Totals(f.Errors, f.Warnings)
+	case len(f.Introduced) > 0:
+		return "new: " + present.Totals(f.Errors, f.Warnings)
+	case f.CheckedCount > 0:
+		good = "no new errors in " + some(f.Checked, f.CheckedCount)
+	case len(f.Deleted) > 0 && f.Status == model.Current:
+		good = "no new errors from removing " + some(f.Deleted, len(f.Deleted))
+	default:
+		return ""
+	}
+	if !f.Complete {
+		return good + ", but not all was checked"
+	}
+	return good
+}
+
 // some names the first few of total files.
 func some(paths []string, total int) string {
 	var names []string
-	for _, path := range paths[:min(len(paths), namedFiles)] {
+	for _, path := range first(paths, namedFiles) {
 		names = append(names, present.Name(path))
 	}
 	if total > len(names) {
@@ -87,7 +108,7 @@ func some(paths []string, total int) string {
 	return strings.Join(names, ", ")
 }
 
-func (f Feedback) addFindings(lines *present.Lines) {
+func (f Feedback) writeFindings(lines *present.Lines) {
 	untold, room := len(f.Introduced)+f.Omitted, textLimit
 	add := func(indent string, d model.Diagnostic) {
 		d.Message = present.Cut(d.Message, messageLimit)

@@ -1,182 +1,150 @@
-// Package feedback tells an agent what its edits broke, in any file. A finding is
-// called new only after comparing with the same file before the edit, and is told
-// only while it is about the project as it is now.
 package feedback
 
 import (
 	"context"
 	"sync"
 
-	"codeintel/core/analysis"
-	"codeintel/core/servers"
 	"codeintel/core/session"
-	"codeintel/internal/model"
-	"codeintel/internal/text"
-	"codeintel/internal/watch"
+	"codeintel/internal/safe"
 )
 
-// Edit is one file's change.
-type Edit = analysis.Change
-
-// Planner finds the reach of edits.
-type Planner func(context.Context, *session.Workspace, []Edit) analysis.Reach
-
-// record is what is known of one file's findings.
-type record struct {
-	text     *text.Text
-	findings []finding
-	// basis is the stamp of the servers that found them, or "" once the project has
-	// changed in some way that was not followed.
-	basis string
-	// unconfirmed: a later check failed, so the findings may be out of date.
-	unconfirmed bool
-	// unknown: the earlier findings could not be had.
-	unknown bool
-}
-
-type finding struct {
-	model.Diagnostic
-	cause  *batch // nil for one that was there before, or is from an earlier turn
-	untold bool
-	// doubtful: it may be old, since the earlier findings could not be had.
-	doubtful bool
-}
-
-// task is a file that awaits its verdict.
-type task struct {
-	path   string
-	cause  *batch // nil if it is only looked at for fixes
-	edited bool
-	after  servers.Checked // once checked, while it waits for its earlier findings
-	// overtaken: the agent has edited since this verdict, which stands only if that edit does not reach the file.
-	overtaken bool
-}
-
-// Tracker follows the edits for one context. Its goroutines (one for each plan and
-// edited file, one for the dependants, one for earlier findings) end with Close.
+// Tracker follows the edits for one context, by driving a machine. Its goroutines end with Close:
+// one owns the history and takes looks in order, and one runs each job.
 type Tracker struct {
-	plan    Planner
 	life    context.Context
 	end     context.CancelFunc
-	workers sync.WaitGroup
+	workers safe.Group
+	looks   chan func(*history)
 
-	noticing sync.Mutex // held while changes are taken in; guards the next three
-	versions map[string]version
-	moves    moves
-	watcher  *watch.Watcher
-
-	mu        sync.Mutex // guards the rest
-	cursor    watch.Seq  // written under both locks
-	workspace *session.Workspace
-	ledger    *ledger
-	news      chan struct{} // closed and replaced on any progress
-	records   map[string]*record
-	// epoch holds each edited file as it was before the edits whose checks are unfinished.
-	epoch     map[string]Edit
-	tasks     map[string]*task
-	failed    map[string]*task // those that got no verdict; they are tried again
-	latest    *batch
-	queue     []*task // dependants, in order
-	comparing []*task // those that wait for their earlier findings
-	planning  int
-	draining  bool
-	recalling bool
-	// paused: the disk has moved on, and the work waits for a call to take that in.
-	paused bool
-	outbox outbox
-	turn   turn
+	mu      sync.Mutex // guards the rest; never held during I/O
+	machine *machine
+	at      position      // of the last look; zero until following starts
+	stopped chan struct{} // open while the machine is working, and else nil
 }
 
 // For returns a context's tracker.
-func For(c *session.Context, plan Planner) *Tracker {
+func For(c *session.Context) *Tracker {
 	life := c.Life()
-	return session.Get(&c.Feedback, func() *Tracker { return newTracker(life, plan) })
-}
-
-func newTracker(life context.Context, plan Planner) *Tracker {
-	t := &Tracker{
-		plan: plan, moves: moves{}, news: make(chan struct{}),
-		records: map[string]*record{}, epoch: map[string]Edit{}, tasks: map[string]*task{}, failed: map[string]*task{},
-	}
-	t.life, t.end = context.WithCancel(life)
-	return t
+	return session.Get(&c.Feedback, func() *Tracker {
+		t := &Tracker{looks: make(chan func(*history)), machine: newMachine(c.Root)}
+		t.life, t.end = context.WithCancel(life)
+		t.workers.Go(func() { t.keepHistory(newHistory(c.Root)) })
+		return t
+	})
 }
 
 // Close ends the checks.
 func (t *Tracker) Close() {
-	t.end()
+	t.mu.Lock()
+	t.end() // under the lock, so that no worker starts from here on
+	t.mu.Unlock()
 	t.workers.Wait()
+	if at := t.position(); at.Workspace != nil {
+		ledgerOf(at.Workspace).leave(t)
+	}
+}
+
+func (t *Tracker) keepHistory(h *history) {
+	for {
+		select {
+		case work := <-t.looks:
+			work(h)
+		case <-t.life.Done():
+			return
+		}
+	}
+}
+
+// withHistory runs work on the history's goroutine, and waits for it. It may run git.
+func (t *Tracker) withHistory(work func(*history) error) error {
+	done := make(chan error, 1)
+	guarded := func(h *history) { done <- safe.Do(func() error { return work(h) }) }
+	select {
+	case t.looks <- guarded:
+		return <-done
+	case <-t.life.Done():
+		return t.life.Err()
+	}
+}
+
+func (t *Tracker) position() position {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.ledger != nil {
-		t.ledger.setActive(t, false)
-	}
+	return t.at
 }
 
-func (t *Tracker) announceLocked() {
-	if t.idleLocked() && len(t.failed) == 0 {
-		clear(t.epoch)
-	}
-	close(t.news)
-	t.news = make(chan struct{})
-}
-
-func (t *Tracker) idleLocked() bool { return len(t.tasks) == 0 && t.planning == 0 }
-
-// Follow starts following the project, so that later edits have an earlier text.
-func (t *Tracker) Follow(w *session.Workspace) error {
-	t.noticing.Lock()
-	defer t.noticing.Unlock()
-	return t.follow(w, nil)
-}
-
-func (t *Tracker) follow(w *session.Workspace, edited []string) error {
-	shared := ledgerOf(w)
+// send gives the machine an event, and starts the jobs that it asks for.
+func (t *Tracker) send(e event) {
 	t.mu.Lock()
-	t.workspace, t.ledger = w, shared
-	t.mu.Unlock()
-	if t.versions != nil {
-		return nil
+	defer t.mu.Unlock()
+	t.sendLocked(e)
+}
+
+// advance is send for the result of a look. Jobs work from its position from now on.
+func (t *Tracker) advance(to position, found noticed) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.at = to
+	t.sendLocked(found)
+}
+
+func (t *Tracker) sendLocked(e event) {
+	at := t.at
+	for _, j := range t.machine.apply(e) {
+		t.spawnLocked(func() { perform(t.life, j, at, t.send) })
 	}
-	return t.snapshot(t.life, w, edited)
+	isWorking := t.machine.state() == working
+	switch {
+	case isWorking && t.stopped == nil:
+		t.stopped = make(chan struct{})
+	case !isWorking && t.stopped != nil:
+		close(t.stopped)
+		t.stopped = nil
+	}
+}
+
+func (t *Tracker) spawn(work func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.spawnLocked(work)
+}
+
+func (t *Tracker) spawnLocked(work func()) {
+	if t.life.Err() == nil {
+		t.workers.Go(work)
+	}
+}
+
+// wait returns when the machine stops working or ctx ends. It reports whether a look would let the work go on.
+func (t *Tracker) wait(ctx context.Context) (goesOn bool) {
+	for ctx.Err() == nil && t.life.Err() == nil {
+		t.mu.Lock()
+		now, stopped := t.machine.state(), t.stopped
+		t.mu.Unlock()
+		if now != working {
+			return now == paused
+		}
+		select {
+		case <-stopped:
+		case <-ctx.Done():
+		case <-t.life.Done():
+		}
+	}
+	return false
+}
+
+func (t *Tracker) deliver(request Request, claims claims) Feedback {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.machine.deliver(request, claims)
 }
 
 // Following reports whether Follow has run.
-func (t *Tracker) Following() bool {
-	t.noticing.Lock()
-	defer t.noticing.Unlock()
-	return t.versions != nil
-}
-
-// Observe keeps a verdict that the agent asked for, which spares the next edit a look at the past.
-func (t *Tracker) Observe(w *session.Workspace, checked servers.Checked) {
-	t.noticing.Lock()
-	defer t.noticing.Unlock()
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	known := t.records[checked.Path]
-	if checked.Status == model.Current && t.idleLocked() && len(t.failed) == 0 && t.watcher == w.View.Watcher && !w.Servers.SourcesChanged(t.cursor) &&
-		t.versions[checked.Path].holds(checked.Text) && (known == nil || known.basis != checked.Stamp) {
-		t.versions[checked.Path] = version{text: checked.Text}
-		t.settleLocked(&task{path: checked.Path, after: checked}, nil)
-	}
-}
+func (t *Tracker) Following() bool { return t.position().Workspace != nil }
 
 // Pending lists the files whose checks are unfinished.
 func (t *Tracker) Pending() []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.pendingLocked()
-}
-
-func digestOf(content *text.Text) string {
-	if content == nil {
-		return ""
-	}
-	return content.Digest()
-}
-
-// Dependants is the Planner that asks the shared analysis.
-func Dependants(ctx context.Context, w *session.Workspace, edits []Edit) analysis.Reach {
-	return w.Analysis.Dependants(ctx, edits)
+	return t.machine.pending()
 }
