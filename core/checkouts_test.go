@@ -12,7 +12,6 @@ import (
 	"codeintel/internal/watch"
 )
 
-// Field fault 26.
 func TestWorktreeInsideTheCheckoutNeverCrossesOver(t *testing.T) {
 	inEach(t, []language{python, tsserver}, func(t *testing.T, w world) {
 		w.Commit()
@@ -34,7 +33,7 @@ func TestWorktreeInsideTheCheckoutNeverCrossesOver(t *testing.T) {
 	})
 }
 
-// Field fault 26. From inside, Node would find the main checkout's links above.
+// From inside, Node would find the main checkout's links above.
 func TestWorktreeUsesItsOwnPackages(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, monorepo)
@@ -66,7 +65,6 @@ func TestClonesUnderARootThatAnOuterCheckoutIgnores(t *testing.T) {
 	testbed.WantText(t, agent.Inspect("diagnostics", object{"path": "."}).Text(), "2 errors in 5 files", "loose.py: 1 error", "second/main.py: 1 error")
 }
 
-// Field fault 8.
 func TestUseInASiblingPythonProjectIsFound(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- a/pyproject.toml --\n-- a/src/lib.py --\n"+python.library+"-- b/pyproject.toml --\n-- b/main.py --\n"+python.user("lib"))
@@ -82,7 +80,6 @@ func TestUnreadableFileThatMentionsTheNameIsAGap(t *testing.T) {
 	})
 }
 
-// Field fault 28.
 func TestBranchSwitchOf5000FilesIsOneBatchWithNoRestart(t *testing.T) {
 	inEach(t, []language{python, tsgo}, func(t *testing.T, w world) {
 		lay := func(value int) {
@@ -105,7 +102,6 @@ func TestBranchSwitchOf5000FilesIsOneBatchWithNoRestart(t *testing.T) {
 	})
 }
 
-// Field faults 29 and 30.
 func TestAnswersFollowTheDiskWithoutEvents(t *testing.T) {
 	t.Parallel()
 	for says, options := range map[string]watch.Options{

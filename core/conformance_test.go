@@ -178,7 +178,7 @@ func (c *conformance) broken(m testbed.Marker) (clean, planted string) {
 	return clean, strings.Join(lines, "\n")
 }
 
-// Field fault 1: the fixed error never shows again.
+// The fixed error never shows again.
 func (c *conformance) plant(m testbed.Marker) {
 	clean, planted := c.broken(m)
 	c.agent.WantErrors(m.Path)

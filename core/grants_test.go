@@ -78,7 +78,6 @@ func TestChangedProgramOrSettingVoidsTheGrant(t *testing.T) {
 	testbed.WantText(t, reviewOf(t, agent).Changed[0], "hints was added")
 }
 
-// Field fault 27.
 func TestProjectConfigCountsOnlyWhileTrusted(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- a.fake --\nBAD\n")

@@ -65,7 +65,7 @@ func askGraph(a *testbed.Agent, arguments testbed.Object, want ...string) string
 	return answer
 }
 
-// Field fault 41: guesses are labelled, "no callers" states its limits, and a
+// Guesses are labelled, "no callers" states its limits, and a
 // language server that is already running settles the guesses.
 func TestImpactLabelsGuessesUntilAServerSettlesThem(t *testing.T) {
 	a := testbed.NewProject(t, shopProject).Open(testbed.Object{"embedding": "none"})

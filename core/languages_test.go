@@ -54,7 +54,7 @@ import _ "rates.test/ratez"
 	}
 }
 
-// Field fault 28, for a server that keeps headers parsed and indexes only what it has opened.
+// Changes behind our back show, also in a server that keeps headers parsed and indexes only what it has opened.
 func TestCFollowsChangesToOtherFiles(t *testing.T) {
 	p := planted(t, `-- tax.h --
 int tax(int amount);
@@ -81,7 +81,7 @@ int b(void) { return tax(2); }
 	agent.WantReferences(tax, "a.c:2", "tax.h:1")
 }
 
-// Field fault 27: what can name a program waits for trust. Then the compiler checks too.
+// What can name a program waits for trust. Then the compiler checks too.
 func TestRustBuildWaitsForTrust(t *testing.T) {
 	p := planted(t, `-- Cargo.toml --
 [package]

@@ -16,7 +16,6 @@ const wordRange = `{"start":{"line":0,"character":4},"end":{"line":0,"character"
 
 var onWord = object{"path": "a.fake", "line": 1, "column": 5}
 
-// Field fault 10.
 func TestEveryLegalReplyFormIsRead(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil)
@@ -41,7 +40,6 @@ func TestEveryLegalReplyFormIsRead(t *testing.T) {
 	}
 }
 
-// Field fault 11.
 func TestRangeThatSplitsACharacterIsLeftOutAndSaid(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil)
@@ -52,7 +50,6 @@ func TestRangeThatSplitsACharacterIsLeftOutAndSaid(t *testing.T) {
 	}
 }
 
-// Field fault 7.
 func TestReferencesWaitForTheServerToLoad(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- a.fake --\nthe word\nreferences=[{\"uri\":\"$URI\",\"range\":"+wordRange+"}]\n")
@@ -71,7 +68,6 @@ func TestReferencesWaitForTheServerToLoad(t *testing.T) {
 	}
 }
 
-// Field fault 7.
 func TestLanguageWithNoServerIsUnsupported(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- notes.txt --\nword\n-- a.py --\nword = 1\n")
@@ -80,7 +76,6 @@ func TestLanguageWithNoServerIsUnsupported(t *testing.T) {
 	testbed.WantFailure(t, agent.Inspect("diagnostics", object{"path": "a.py"}), model.Unsupported, "switched off")
 }
 
-// Field fault 23.
 func TestCancelIsPassedOnAndOtherCallsProceed(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil)

@@ -26,7 +26,6 @@ func running(agent *testbed.Agent) (roots []string) {
 	return roots
 }
 
-// Field fault 20.
 func TestFirstRequestsShareOneStart(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil)
@@ -45,7 +44,6 @@ func TestFirstRequestsShareOneStart(t *testing.T) {
 	}
 }
 
-// Field fault 20.
 func TestLongestIdleServerGivesWay(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, object{"max_servers": 2})
@@ -60,7 +58,6 @@ func TestLongestIdleServerGivesWay(t *testing.T) {
 	s.agent.WantErrors("b/x.fake", 1)
 }
 
-// Field fault 20.
 func TestLongestIdleWorkspaceGivesWay(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, object{"max_workspaces": 1})
@@ -76,7 +73,6 @@ func TestLongestIdleWorkspaceGivesWay(t *testing.T) {
 	s.agent.WantErrors("a.fake", 1)
 }
 
-// Field fault 20.
 func TestOpenDocumentsAreCapped(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, object{"max_open_documents": 3})
@@ -88,7 +84,6 @@ func TestOpenDocumentsAreCapped(t *testing.T) {
 	testbed.Eventually(t, "the oldest are closed", func() bool { return s.server.Heard("textDocument/didClose") == 7 })
 }
 
-// Field fault 20.
 func TestServerNeverSleepsMidRequest(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Slow)

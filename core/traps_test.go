@@ -83,7 +83,7 @@ func inEach(t *testing.T, languages []language, test func(*testing.T, world)) {
 
 var area = object{"symbol": "area"}
 
-// Field faults 7 and 8. Asked too early, Pyright and tsserver give a few places and no error.
+// Asked too early, Pyright and tsserver give a few places and no error.
 func TestFirstReferencesAreComplete(t *testing.T) {
 	inEach(t, realServers, func(t *testing.T, w world) {
 		stems := []string{"main"}
@@ -102,7 +102,7 @@ func TestFirstReferencesAreComplete(t *testing.T) {
 	})
 }
 
-// Field fault 28. A pull on a file that is not open looks clean, and a change to one goes unseen.
+// A pull on a file that is not open looks clean, and a change to one goes unseen.
 func TestVeryNextVerdictReflectsTheDisk(t *testing.T) {
 	inEach(t, realServers, func(t *testing.T, w world) {
 		main, lib := w.file("main"), w.file("lib")
@@ -160,7 +160,6 @@ func TestSymbolSearchAsTheFirstCall(t *testing.T) {
 	})
 }
 
-// Field faults 11 and 12.
 func TestFilesAsPeopleSaveThemGiveTheSamePlaces(t *testing.T) {
 	inEach(t, realServers, func(t *testing.T, w world) {
 		comment := map[string]string{".py": "#", ".ts": "/*"}[w.extension] + " a\u2028b\u2029c\u0085d\fe */\n"
@@ -199,7 +198,6 @@ func TestFilesAsPeopleSaveThemGiveTheSamePlaces(t *testing.T) {
 	})
 }
 
-// Field fault 13.
 func TestLinksGiveOneIdentity(t *testing.T) {
 	inEach(t, realServers, func(t *testing.T, w world) {
 		w.Write(w.file("real/shape"), strings.ReplaceAll(w.library, "area", "girth"))
@@ -221,7 +219,6 @@ func TestLinksGiveOneIdentity(t *testing.T) {
 	})
 }
 
-// Field fault 9.
 func TestNamesResolveOrListTheirCandidates(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, `

@@ -23,7 +23,6 @@ func wantStatus(t *testing.T, agent *testbed.Agent, path string, status model.St
 	return report
 }
 
-// Field fault 1.
 func TestLatePushOfAFixedErrorNeverShows(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Push, fakeserver.Late)
@@ -36,7 +35,6 @@ func TestLatePushOfAFixedErrorNeverShows(t *testing.T) {
 	}
 }
 
-// Field fault 1.
 func TestFileFixedDuringItsCheckGetsTheNewVerdict(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Slow)
@@ -51,7 +49,6 @@ func TestFileFixedDuringItsCheckGetsTheNewVerdict(t *testing.T) {
 	}
 }
 
-// Field faults 2 and 22.
 func TestFailingServerIsNeverClean(t *testing.T) {
 	t.Parallel()
 	for habit, words := range map[string][]string{
@@ -68,7 +65,6 @@ func TestFailingServerIsNeverClean(t *testing.T) {
 	}
 }
 
-// Field fault 2.
 func TestMissingServerNamesItsCommand(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- a.fake --\n")
@@ -76,7 +72,6 @@ func TestMissingServerNamesItsCommand(t *testing.T) {
 	wantStatus(t, agent, "a.fake", model.Unavailable, "/no/such/server", "no such file")
 }
 
-// Field faults 2 and 23.
 func TestCrashKeepsOldFindingsAndRestartsWithBackoff(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil)
@@ -96,7 +91,6 @@ func TestCrashKeepsOldFindingsAndRestartsWithBackoff(t *testing.T) {
 	}
 }
 
-// Field fault 23.
 func TestHungServerIsEndedAndStartedAgain(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, object{"hang_seconds": 3})
@@ -106,7 +100,6 @@ func TestHungServerIsEndedAndStartedAgain(t *testing.T) {
 	testbed.Eventually(t, "the server is back", func() bool { return s.agent.Report("a.fake").Errors == 1 })
 }
 
-// Field fault 22.
 func TestServerThatStopsReadingIsEnded(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, object{"hang_seconds": 2}, fakeserver.Deaf)
@@ -114,7 +107,6 @@ func TestServerThatStopsReadingIsEnded(t *testing.T) {
 	wantStatus(t, s.agent, "a.fake", model.Unavailable, "starts it again")
 }
 
-// Field fault 22.
 func TestFloodsAndSplitCharactersAreTakenIn(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Noisy)
@@ -122,7 +114,6 @@ func TestFloodsAndSplitCharactersAreTakenIn(t *testing.T) {
 	testbed.WantText(t, s.agent.WantErrors("a.fake", 1).Diagnostics[0].Message, "é BAD")
 }
 
-// Field fault 21.
 func TestServerRequestsAreAnsweredDuringTheHandshake(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Asks)
@@ -131,7 +122,6 @@ func TestServerRequestsAreAnsweredDuringTheHandshake(t *testing.T) {
 	testbed.WantText(t, strings.Join(s.server.Log(), "\n"), "reply 1 [42,null]", `reply "text-id" null`, `"applied":false`, "reply 72")
 }
 
-// Field fault 5.
 func TestUnversionedPushFindsErrorsAndNeverConfirmsClean(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Push, fakeserver.Unversioned)
@@ -145,7 +135,6 @@ func TestUnversionedPushFindsErrorsAndNeverConfirmsClean(t *testing.T) {
 	}
 }
 
-// Field fault 5.
 func TestEarlyEmptyBatchProvesNothing(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Push, fakeserver.EmptyFirst)
@@ -157,7 +146,6 @@ func TestEarlyEmptyBatchProvesNothing(t *testing.T) {
 	wantStatus(t, s.agent, "a.fake", model.Unversioned)
 }
 
-// Field faults 2 and 5.
 func TestSilenceProvesNothing(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Push, fakeserver.MuteIfClean)
@@ -167,7 +155,6 @@ func TestSilenceProvesNothing(t *testing.T) {
 	wantStatus(t, s.agent, "a.fake", model.Pending, "proves nothing")
 }
 
-// Field fault 6.
 func TestSlowVerdictIsPendingAndCollectedLater(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Slow)
@@ -180,7 +167,6 @@ func TestSlowVerdictIsPendingAndCollectedLater(t *testing.T) {
 	}
 }
 
-// Field fault 10.
 func TestTwoServersAreMergedAndTheWeakerStatusWins(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- a.fake --\nBAD\nhover={\"contents\":\"from the checker\"}\n")
@@ -198,7 +184,6 @@ func TestTwoServersAreMergedAndTheWeakerStatusWins(t *testing.T) {
 	}
 }
 
-// Field faults 11 and 12.
 func TestPushReachesAnOddPathWithColumnsInUTF16(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Push, fakeserver.UTF8)
@@ -217,7 +202,6 @@ func TestStatusShowsAnOvertakenReportAsStale(t *testing.T) {
 	testbed.WantText(t, s.agent.Inspect("status", nil).Text(), "a.fake: stale")
 }
 
-// Field fault 23.
 func TestServerThatGoesSilentInMidWorkIsEnded(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, object{"hang_seconds": 2}, fakeserver.Push, fakeserver.MuteIfClean, fakeserver.Loading)

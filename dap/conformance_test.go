@@ -85,7 +85,7 @@ func TestConformance(t *testing.T) {
 	})
 }
 
-// Field faults 34, 35 and 36: lines that run at load are hit, what never ran is
+// Lines that run at load are hit, what never ran is
 // listed, and handles die with their stop.
 func (s subject) loop(t *testing.T) {
 	ctx := t.Context()
@@ -208,7 +208,7 @@ func (h *portHolder) wantGone() {
 	check(h.t, err)
 }
 
-// Field faults 36 and 37: an endless loop can be paused, once, and ending a running
+// An endless loop can be paused, once, and ending a running
 // program ends a child that has left its group and holds a port.
 func (s subject) pauseAndCleanUp(t *testing.T) {
 	p, spec := s.in(t, "spin")

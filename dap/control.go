@@ -8,6 +8,7 @@ import (
 	godap "github.com/google/go-dap"
 
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 )
 
 // stepPrecedence is how long other threads' stops wait for a step to finish, which
@@ -88,12 +89,12 @@ func (s *Session) threadAt(generation, threadID int) (*stop, thread, error) {
 // beginStep needs s.mu.
 func (s *Session) beginStep(step *stepping) {
 	s.stepping = step
-	time.AfterFunc(stepPrecedence, func() {
+	time.AfterFunc(stepPrecedence, safe.Func(func() {
 		s.update(func() {
 			step.overdue = true
 			s.promote()
 		})
-	})
+	}))
 }
 
 // Pause interrupts a running program. Thread 0 is the first of its newest process.

@@ -115,7 +115,7 @@ func fakeSpec(t *testing.T, script string) (*project, dap.Spec) {
 	}
 }
 
-// Field faults 33 and 34: both orders of launch work, a stop that overtakes a response
+// Both orders of launch work, a stop that overtakes a response
 // is kept, and later word on a breakpoint is followed.
 func TestEitherLaunchOrder(t *testing.T) {
 	for _, script := range []string{"answer-first", "answer-last"} {
@@ -136,7 +136,7 @@ func TestEitherLaunchOrder(t *testing.T) {
 	}
 }
 
-// Field fault 33: a failed launch gives the adapter's real reason.
+// A failed launch gives the adapter's real reason.
 func TestLaunchErrors(t *testing.T) {
 	for script, reason := range map[string]string{
 		"refuse":      "the build failed\nmain.c:3: missing semicolon",
@@ -153,7 +153,7 @@ func TestLaunchErrors(t *testing.T) {
 	}
 }
 
-// Field fault 36: a refused step leaves the stop as it was, and a dead adapter is a failure, not an exit.
+// A refused step leaves the stop as it was, and a dead adapter is a failure, not an exit.
 func TestRefusedStepAndDeadAdapter(t *testing.T) {
 	p, spec := fakeSpec(t, "answer-last")
 	r := p.launch(spec)
@@ -167,7 +167,7 @@ func TestRefusedStepAndDeadAdapter(t *testing.T) {
 	wantProblem(t, r.Pause(t.Context(), 0), dap.WrongState, "has ended")
 }
 
-// Field fault 38: a value that never comes, or is too large, costs the locals and not the session.
+// A value that never comes, or is too large, costs the locals and not the session.
 func TestBlockingAndHugeValues(t *testing.T) {
 	for script, note := range map[string]string{"block": "in time", "huge": "over the limit"} {
 		t.Run(script, func(t *testing.T) {

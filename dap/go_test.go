@@ -12,7 +12,7 @@ import (
 	"codeintel/dap"
 )
 
-// Field fault 34: the user's settings would trim the paths that breakpoints go by.
+// The user's settings would trim the paths that breakpoints go by.
 func TestGoTestStopsWhereATestFailed(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, `
@@ -42,7 +42,6 @@ func TestFails(t *testing.T) {
 	r.do(dap.Continue).wantExit(1).wantOutput("--- FAIL: TestFails")
 }
 
-// Field fault 33.
 func TestGoBuildErrorIsTheReason(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "-- go.mod --\nmodule broken\n-- main.go --\npackage main\nfunc main() { absent() }\n")
@@ -50,7 +49,7 @@ func TestGoBuildErrorIsTheReason(t *testing.T) {
 	wantProblem(t, err, dap.LaunchFailed, "undefined: absent")
 }
 
-// Field fault 37: the host is killed while the program runs and its child holds a port.
+// The host is killed while the program runs and its child holds a port.
 func TestKilledHostLeavesNothing(t *testing.T) {
 	for _, name := range []string{"python", "node-commonjs", "go"} {
 		t.Run(name, func(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"codeintel/dap/node"
@@ -21,6 +20,7 @@ import (
 	"codeintel/dap/wire"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
+	"codeintel/internal/safe"
 )
 
 const (
@@ -88,7 +88,7 @@ func (s *Session) launch(ctx context.Context) error {
 	if err != nil && !ranAlready {
 		return err
 	}
-	go p.watch()
+	safe.Go(p.watch)
 	return nil
 }
 
@@ -183,7 +183,7 @@ func (s *Session) launchArguments() (map[string]any, error) {
 func (s *Session) startAdapter(ctx context.Context) (io.ReadWriteCloser, error) {
 	if s.spec.Adapter.Quirks.Inspector {
 		ours, theirs := net.Pipe()
-		var serving sync.WaitGroup
+		var serving safe.Group
 		serving.Go(func() { node.Serve(theirs, s.scratch) })
 		s.release = serving.Wait
 		return ours, nil
@@ -203,7 +203,7 @@ func (s *Session) startAdapter(ctx context.Context) (io.ReadWriteCloser, error) 
 		return pipes{adapter}, nil
 	}
 	_ = adapter.Stdin.Close() // the program may inherit it, and must not wait for input
-	var copying sync.WaitGroup
+	var copying safe.Group
 	copying.Go(func() { _, _ = io.Copy(streamWriter{s, "adapter stdout"}, adapter.Stdout) })
 	s.release = func() {
 		select { // leave it time to go by itself, so that the last output is read

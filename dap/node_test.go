@@ -22,7 +22,7 @@ func eachNode(t *testing.T, archive string, test func(p *project, spec dap.Spec)
 	}
 }
 
-// Field fault 38: huge, cyclic and blocking values, and a program that prints without end.
+// Huge, cyclic and blocking values, and a program that prints without end.
 func TestNodeValues(t *testing.T) {
 	eachNode(t, `
 -- main.js --
@@ -156,7 +156,7 @@ it("assertion", async () => {
 	}
 }
 
-// Field faults 34 and 35: children, workers, links and lines with no code.
+// Children, workers, links and lines with no code.
 func TestNodeChildren(t *testing.T) {
 	eachNode(t, `
 -- real/child.js --
@@ -216,7 +216,7 @@ main();
 	})
 }
 
-// Field fault 36: a process that waits for events can be paused, and one that is killed says so.
+// A process that waits for events can be paused, and one that is killed says so.
 func TestNodeIdleAndKilled(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "-- main.js --\nsetTimeout(() => {}, 1e9); // @start\n")

@@ -32,7 +32,7 @@ func TestOutputNeverSplitsASecret(t *testing.T) {
 	})
 }
 
-// Field fault 38: endless output is bounded, marked as cut, and keeps its end.
+// Endless output is bounded, marked as cut, and keeps its end.
 func TestOutputKeepsItsEnd(t *testing.T) {
 	o := output{secrets: knownSecrets}
 	for range 40_000 {

@@ -18,6 +18,7 @@ import (
 
 	"codeintel/dap/wire"
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 )
 
 // peer is a connection to an adapter: the launched program's, or a child's.
@@ -87,12 +88,12 @@ func (p *peer) handshake(ctx context.Context, request string, arguments any) err
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	wait, launched := p.conn.Start(ctx, request, arguments), make(chan struct{})
-	go func() {
+	safe.Go(func() {
 		if err := wait(nil); err != nil {
 			abandon(err)
 		}
 		close(launched)
-	}()
+	})
 	select {
 	case <-p.initialized:
 		err = p.configure(ctx)
@@ -186,7 +187,7 @@ func (p *peer) sendFailureFunctions(ctx context.Context) (wait func()) {
 // handle runs on the connection's reader, so it sees events in order.
 func (p *peer) handle(message wire.Message) {
 	if message.Type == "request" {
-		go p.answer(message)
+		safe.Go(func() { p.answer(message) })
 		return
 	}
 	s := p.session
@@ -283,7 +284,7 @@ func (s *Session) attachChild(arguments json.RawMessage) error {
 		return fmt.Errorf("the adapter takes no second connection, so this child is not debugged: %w", err)
 	}
 	p := s.connect(stream, true)
-	go func() {
+	safe.Go(func() {
 		ctx, cancel := context.WithTimeout(s.ctx, launchTimeout)
 		defer cancel()
 		if err := p.handshake(ctx, child.Request, child.Configuration); err != nil {
@@ -291,6 +292,6 @@ func (s *Session) attachChild(arguments json.RawMessage) error {
 			return
 		}
 		p.watch()
-	}()
+	})
 	return nil
 }

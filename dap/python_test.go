@@ -8,7 +8,7 @@ import (
 	"codeintel/dap"
 )
 
-// Field fault 38: huge, cyclic and blocking values; and none of the program's code runs unasked.
+// Huge, cyclic and blocking values; and none of the program's code runs unasked.
 func TestPythonValues(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, `
@@ -123,7 +123,7 @@ class Users(TestCase):
         self.assertEqual(users.count(), wanted)  # @django
 `
 
-// Field fault 35: breakpoints are hit with coverage switched on. Only real failures stop.
+// Breakpoints are hit with coverage switched on. Only real failures stop.
 func TestPytestStopsWhereATestFailed(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, pythonTests)
@@ -157,7 +157,7 @@ func TestDjangoStopsWhereATestFailed(t *testing.T) {
 	r.do(dap.Continue).wantExit(1).wantOutput("FAILED (failures=1)")
 }
 
-// Field faults 34 and 35: a program reached through a link, and lines that run in children.
+// A program reached through a link, and lines that run in children.
 func TestPythonChildren(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, `
@@ -203,7 +203,7 @@ func TestProgramsThatCannotLoadEndWithTheReason(t *testing.T) {
 	}
 }
 
-// Field fault 37: a program's end is seen, and its tree ended, though a child still holds its output.
+// A program's end is seen, and its tree ended, though a child still holds its output.
 func TestExitWithAChildLeft(t *testing.T) {
 	for kind, program := range map[string]string{
 		"python": "import os, sys\nos.system(os.environ['HELPER'])\nsys.exit(4)  # @end",

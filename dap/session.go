@@ -13,6 +13,7 @@ import (
 	"codeintel/dap/wire"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
+	"codeintel/internal/safe"
 )
 
 const (
@@ -122,7 +123,7 @@ func (s *Session) end(final State, reason string) {
 				first = s.peers[0]
 			}
 		})
-		go s.tearDown(first, final, reason)
+		safe.Go(func() { s.tearDown(first, final, reason) })
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	godap "github.com/google/go-dap"
 
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 )
 
 // failure is the type of the exception that a call of a failure function stands for.
@@ -42,7 +43,7 @@ func (s *Session) stopped(p *peer, event godap.StoppedEventBody) {
 			s.queued = append(s.queued, st)
 		}
 	})
-	go s.examine(st)
+	safe.Go(func() { s.examine(st) })
 }
 
 // dropStops forgets the stops of threads that run again or are gone. It needs s.mu.

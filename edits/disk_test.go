@@ -68,7 +68,7 @@ func planOf(t *testing.T, r root.Root, names ...string) Plan {
 	return plan
 }
 
-// Field fault 14: all other bytes, the mode, the owner and every kind of link survive.
+// All other bytes, the mode, the owner and every kind of link survive.
 func TestWriteChangesOnlyTheEdit(t *testing.T) {
 	const mixed = text.BOM + "a\r\nold\nc\rd"
 	r := tempRoot(t, map[string]string{"run.py": mixed, "real/target.py": "old", "hard.py": "old"})
@@ -109,7 +109,7 @@ func TestWriteChangesOnlyTheEdit(t *testing.T) {
 	check("old")
 }
 
-// Field fault 16: same size and same time, or a link put in the file's place.
+// Same size and same time, or a link put in the file's place.
 func TestEditFromOldTextIsRefused(t *testing.T) {
 	for name, change := range map[string]func(r root.Root){
 		"same size and time": func(r root.Root) {
@@ -137,7 +137,7 @@ func TestEditFromOldTextIsRefused(t *testing.T) {
 	}
 }
 
-// Field faults 14 and 17: what cannot be done exactly refuses the whole draft.
+// What cannot be done exactly refuses the whole draft.
 func TestDraftRefusals(t *testing.T) {
 	r := tempRoot(t, map[string]string{"a.py": "old", "b.py": "old", "latin1.py": "old \xe9", "node_modules/x.js": "old"})
 	must(t, os.Symlink(in(tempRoot(t, map[string]string{"x.py": "old"}), "x.py"), in(r, "outside.py")))
@@ -210,7 +210,7 @@ func applyAndUndoForEver(r root.Root, home string) error {
 	return err
 }
 
-// Field fault 18: a real SIGKILL, at a random moment of a cycle of apply and undo.
+// A real SIGKILL, at a random moment of a cycle of apply and undo.
 func TestKillAtAnyMoment(t *testing.T) {
 	files := map[string]string{}
 	for _, name := range killedFiles {

@@ -139,7 +139,7 @@ var operations = []operation{
 	}},
 }
 
-// Field fault 18: a fault at each operation in turn, and what the caller is told is true.
+// A fault at each operation in turn, and what the caller is told is true.
 func TestEveryStepCanFail(t *testing.T) {
 	for _, op := range operations {
 		for _, f := range faults {
@@ -174,7 +174,7 @@ func TestEveryStepCanFail(t *testing.T) {
 	}
 }
 
-// Field fault 18: a kill at each operation, then a fault at each operation of the recovery.
+// A kill at each operation, then a fault at each operation of the recovery.
 func TestEveryStepOfRecoveryCanFail(t *testing.T) {
 	for _, op := range operations {
 		for _, f := range faults {
@@ -193,7 +193,7 @@ func TestEveryStepOfRecoveryCanFail(t *testing.T) {
 	}
 }
 
-// Field faults 16 and 18: another writer saves a file ahead of each operation in turn.
+// Another writer saves a file ahead of each operation in turn.
 // Only a save between our last read of a file and its replacement cannot be seen.
 func TestAnotherWritersSaveSurvives(t *testing.T) {
 	for _, name := range []string{"a.py", "fresh.py", "gone.py", "linked.py", "pkg/b.py"} {

@@ -16,7 +16,7 @@ func at(start, end model.Offset, newText string) model.TextEdit {
 	return model.TextEdit{Start: start, End: end, NewText: newText}
 }
 
-// Field faults 14 and 17.
+// Edits refer to the original text and keep their order in ties; overlaps refuse the lot.
 func TestList(t *testing.T) {
 	const refused = "refused"
 	for _, c := range []struct {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 )
 
 // Status is where a proposal stands.
@@ -72,11 +73,11 @@ func (s *Store[T]) Add(value T, release func()) Proposal[T] {
 		Proposal: Proposal[T]{ID: NewID(), Status: Proposed, Expires: time.Now().Add(s.lifetime), Value: value},
 		release:  sync.OnceFunc(release),
 	}
-	e.timer = time.AfterFunc(s.lifetime, func() {
+	e.timer = time.AfterFunc(s.lifetime, safe.Func(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.remove(e)
-	})
+	}))
 	s.entries = append(s.entries, e)
 	return e.Proposal
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 )
 
 // Address tells a client how to reach a sidecar. It is the line that one prints at its start.
@@ -63,7 +64,7 @@ func removeDeadSocket(path string) {
 func (s *Server) Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	safe.Go(func() { failed <- server.Serve(listener) })
 	var err error
 	select {
 	case err = <-failed:

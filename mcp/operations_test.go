@@ -55,7 +55,7 @@ func TestTheSDKClientDrivesEveryOperation(t *testing.T) {
 	c.refuses(object{"operation": "impact", "query": "x"}, "impact requires symbol")
 }
 
-// Field fault 7: a loose script's users in other files are not passed off as none.
+// A loose script's users in other files are not passed off as none.
 func TestReferencesWithoutAProjectFile(t *testing.T) {
 	t.Parallel()
 	c := newUser(t, "-- a.js --\nexport function greet() {}\n-- lib/b.js --\nimport { greet } from '../a.js'\ngreet()\n").connect()

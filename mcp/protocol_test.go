@@ -57,7 +57,7 @@ func callLine(id, arguments string) string {
 	return `{"jsonrpc":"2.0","id":` + id + `,"method":"tools/call","params":{"name":"code_intel","arguments":` + arguments + `}}`
 }
 
-// Field fault 43: the output holds protocol lines only, whatever comes in and whatever a child prints.
+// The output holds protocol lines only, whatever comes in and whatever a child prints.
 func TestTheOutputIsOnlyProtocol(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, shop)
@@ -85,7 +85,7 @@ func TestTheOutputIsOnlyProtocol(t *testing.T) {
 	}
 }
 
-// Field fault 43: the handshake does not wait for the index, and another process's build is reported.
+// The handshake does not wait for the index, and another process's build is reported.
 func TestAnotherProcessIsBuilding(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, shop)
@@ -109,7 +109,7 @@ func TestAutoIndexOffLeavesTheBuildToFirstUse(t *testing.T) {
 	c.ask(object{"query": "purchase", "freshness": "fast"}, "shop/store.py")
 }
 
-// Field faults 19 and 23: a stuck call blocks no other, ends when told to, and leaves no child.
+// A stuck call blocks no other, ends when told to, and leaves no child.
 func TestAStuckCallAndEachWayOfEnding(t *testing.T) {
 	t.Parallel()
 	for ending, status := range map[syscall.Signal]int{0: 0, syscall.SIGTERM: 0, syscall.SIGINT: 130, syscall.SIGKILL: -1} {

@@ -65,7 +65,7 @@ func TestADeletedRootFreesItsSlot(t *testing.T) {
 	c.ask(object{"query": "beta", "root": "two"}, "again.txt")
 }
 
-// Field fault 26: a worktree is a root of its own, wherever it lies.
+// A worktree is a root of its own, wherever it lies.
 func TestWorktreesOfAnAllowedRepositoryAreAllowed(t *testing.T) {
 	t.Parallel()
 	u, elsewhere := newUser(t, "-- web/a.txt --\nalpha\n"), testbed.Dir(t)

@@ -22,6 +22,7 @@ import (
 	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/safe"
 	"codeintel/internal/text"
 )
 
@@ -97,13 +98,13 @@ func Serve(ctx context.Context, options Options) error {
 		return err
 	}
 	s.started = sync.OnceFunc(func() { s.start(ctx) })
-	defer time.AfterFunc(bootDelay, s.started).Stop()
+	defer time.AfterFunc(bootDelay, safe.Func(s.started)).Stop()
 	s.log.Info("serving", "root", boot, "version", options.Version)
 
-	go func() { // it may stay blocked on the input, which only the process's end can stop
+	safe.Go(func() { // it may stay blocked on the input, which only the process's end can stop
 		defer cancel()
 		s.read(ctx, options.In)
-	}()
+	})
 	<-ctx.Done()
 	return nil
 }
@@ -170,7 +171,7 @@ func (s *server) handle(ctx context.Context, r request) {
 		s.reply(r.ID, fields{}, nil)
 	case r.Method == "tools/list":
 		s.reply(r.ID, fields{"tools": s.tools}, nil)
-		go s.started()
+		safe.Go(s.started)
 	case r.Method == "tools/call":
 		s.shaken()
 		s.spawn(ctx, r.ID, params.Name, params.Arguments)
@@ -190,7 +191,7 @@ func (s *server) spawn(ctx context.Context, id json.RawMessage, name string, arg
 	ctx, cancel := context.WithCancel(ctx)
 	s.calls[string(id)] = &cancel
 	s.running++
-	go func() { // closing the host waits for its call
+	safe.Go(func() { // closing the host waits for its call
 		defer cancel()
 		s.started()
 		result, err := s.call(ctx, name, arguments)
@@ -202,5 +203,5 @@ func (s *server) spawn(ctx context.Context, id json.RawMessage, name string, arg
 		if ctx.Err() == nil {
 			s.reply(id, result, err)
 		}
-	}()
+	})
 }

@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
+
+	"codeintel/internal/safe"
 )
 
 const (
@@ -25,7 +27,7 @@ func tendMemory(ctx context.Context) {
 		usual := debug.SetGCPercent(startPercent)
 		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 	}
-	go func() {
+	safe.Go(func() {
 		ticker := time.NewTicker(quietInterval)
 		defer ticker.Stop()
 		allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
@@ -44,5 +46,5 @@ func tendMemory(ctx context.Context) {
 			}
 			atLastTick = now
 		}
-	}()
+	})
 }

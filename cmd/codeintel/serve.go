@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"codeintel/internal/safe"
 	"codeintel/mcp"
 )
 
@@ -64,7 +65,7 @@ run the project's programs.`,
 
 func serve(ctx context.Context, options mcp.Options, interrupts chan os.Signal) (err error) {
 	ended := make(chan error, 1)
-	go func() { ended <- mcp.Serve(ctx, options) }()
+	safe.Go(func() { ended <- safe.Do(func() error { return mcp.Serve(ctx, options) }) })
 	select {
 	case err = <-ended:
 	case <-ctx.Done():

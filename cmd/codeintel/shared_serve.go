@@ -16,6 +16,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/httpapi"
+	"codeintel/internal/safe"
 	"codeintel/internal/state"
 	"codeintel/internal/text"
 )
@@ -105,12 +106,13 @@ func serveShared(ctx context.Context, server *httpapi.Server) error {
 	var calls, lastCall atomic.Int64
 	lastCall.Store(time.Now().UnixNano())
 	cardStands := func() bool { return state.Stamp(files.card()) == written }
-	go watchIdle(ctx, cardStands, server.Shutdown, func() time.Duration {
+	idleFor := func() time.Duration {
 		if calls.Load() > 0 {
 			return 0
 		}
 		return time.Since(time.Unix(0, lastCall.Load()))
-	})
+	}
+	safe.Go(func() { watchIdle(ctx, cardStands, server.Shutdown, idleFor) })
 	handler := server.Handler()
 	return server.Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		calls.Add(1)

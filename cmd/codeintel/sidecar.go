@@ -12,6 +12,7 @@ import (
 	"codeintel/core"
 	"codeintel/core/session"
 	"codeintel/httpapi"
+	"codeintel/internal/safe"
 )
 
 func init() { register(sidecarCommand) }
@@ -42,10 +43,10 @@ Every request needs the token; GET /v1/openapi.json describes the routes.`,
 				return err
 			}
 			if leaseStdin {
-				go func() {
+				safe.Go(func() {
 					_, _ = io.Copy(io.Discard, os.Stdin)
 					stop()
-				}()
+				})
 			}
 			announce(server, url)
 			return server.Serve(ctx, listener, server.Handler())

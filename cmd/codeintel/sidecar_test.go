@@ -51,7 +51,6 @@ func busySidecar(t *testing.T) (sidecar *exec.Cmd, lease io.Closer, tree []int) 
 	return sidecar, lease, tree
 }
 
-// Field fault 19.
 func TestNoProcessOutlivesTheSidecar(t *testing.T) {
 	for name, end := range map[string]func(pid int, lease io.Closer) error{
 		"SIGKILL to its group": func(pid int, _ io.Closer) error { return syscall.Kill(-pid, syscall.SIGKILL) },

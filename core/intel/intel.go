@@ -13,6 +13,7 @@ import (
 	"codeintel/core/session"
 	"codeintel/index"
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 )
 
 // Evidence is one backend's answer.
@@ -173,11 +174,15 @@ func (k *call) query(ctx context.Context, result *Result) {
 		return x.Ensure(ctx, k.Freshness, k.IndexTimeout)
 	})
 	answers := make([]answer, len(operations))
-	var asking sync.WaitGroup
+	var asking safe.Group
 	for i, operation := range operations {
 		asking.Go(func() {
 			start := time.Now()
-			evidence, err := k.ask(ctx, operation, snapshot)
+			var evidence Evidence
+			err := safe.Do(func() (err error) {
+				evidence, err = k.ask(ctx, operation, snapshot)
+				return err
+			})
 			answers[i] = answer{backendOf[operation], evidence, err, time.Since(start)}
 		})
 	}
@@ -200,11 +205,6 @@ func (k *call) query(ctx context.Context, result *Result) {
 }
 
 func (k *call) ask(ctx context.Context, operation string, snapshot func() (*index.Snapshot, error)) (evidence Evidence, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = model.Problemf(model.Internal, "%s failed: %v; please report this", operation, fault)
-		}
-	}()
 	v, a := &view{Workspace: k.w}, k.Args
 	if backendOf[operation] != serena {
 		if v.Snapshot, err = snapshot(); err != nil {

@@ -13,6 +13,7 @@ import (
 	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/safe"
 	"codeintel/internal/vcs/ignore"
 )
 
@@ -53,7 +54,7 @@ func (r *roots) Close() {
 }
 
 func (r *roots) release(slots []*slot) {
-	var closing sync.WaitGroup
+	var closing safe.Group
 	for _, s := range slots {
 		if _ = s.folder.Close(); s.context != r.owner {
 			closing.Go(s.context.Close)

@@ -16,6 +16,7 @@ import (
 
 	"codeintel/dap/wire"
 	"codeintel/internal/proc"
+	"codeintel/internal/safe"
 )
 
 // adapter serves one launch. Each request and each target has a goroutine, and ctx ends them.
@@ -48,7 +49,7 @@ func Serve(stream io.ReadWriteCloser, scratch string) {
 	}
 	a.conn.Serve(func(request wire.Message) {
 		if request.Type == "request" {
-			go a.answer(request)
+			safe.Go(func() { a.answer(request) })
 		}
 	})
 	<-a.conn.Done()

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"codeintel/internal/safe"
+
 	godap "github.com/google/go-dap"
 )
 
@@ -59,10 +61,10 @@ func (a *adapter) setBreakpoints(arguments godap.SetBreakpointsArguments) (any, 
 // that is stopped, reads no commands until it runs again.
 func (t *target) bindSoon() {
 	done := make(chan struct{})
-	go func() {
+	safe.Go(func() {
 		t.bind()
 		close(done)
-	}()
+	})
 	var patience <-chan time.Time
 	t.mu.Lock()
 	if t.stop == nil {

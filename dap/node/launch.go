@@ -16,6 +16,7 @@ import (
 
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
+	"codeintel/internal/safe"
 )
 
 //go:embed boot.cjs
@@ -72,8 +73,9 @@ func (a *adapter) launch(options launchOptions) (any, error) {
 	}
 	_ = a.program.Stdin.Close()
 	a.stdout = newDrain(a.program.Stdout, &relay{adapter: a, category: "stdout"})
-	go a.accept(announcements)
-	go a.supervise(a.program, announcements)
+	safe.Go(func() { a.accept(announcements) })
+	program := a.program
+	safe.Go(func() { a.supervise(program, announcements) })
 	a.conn.Emit("initialized", nil)
 	return nil, nil
 }
@@ -82,7 +84,7 @@ func (a *adapter) accept(announcements io.Reader) {
 	for lines := bufio.NewScanner(announcements); lines.Scan(); {
 		var process struct{ URL, Name string }
 		if json.Unmarshal(lines.Bytes(), &process) == nil {
-			go a.attach(process.URL, process.Name)
+			safe.Go(func() { a.attach(process.URL, process.Name) })
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	godap "github.com/google/go-dap"
 
+	"codeintel/internal/safe"
 	"codeintel/internal/text"
 )
 
@@ -165,7 +166,7 @@ func (a *adapter) pause(arguments godap.PauseArguments) (any, error) {
 		return nil, nil
 	}
 	t.wantsPause = true
-	go t.interrupt()
+	safe.Go(t.interrupt)
 	return nil, nil
 }
 

@@ -11,6 +11,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"codeintel/internal/safe"
+
 	"github.com/coder/websocket"
 	godap "github.com/google/go-dap"
 )
@@ -73,7 +75,7 @@ func (a *adapter) attach(address, name string) {
 	defer func() { _ = socket.CloseNow() }()
 	t := a.newTarget(a.ctx, name, false, func(message []byte) { _ = socket.Write(a.ctx, websocket.MessageText, message) })
 	defer t.cancel()
-	go t.serve()
+	safe.Go(t.serve)
 	for {
 		_, content, err := socket.Read(t.ctx)
 		if err != nil {
@@ -152,7 +154,8 @@ func (t *target) dispatch(content []byte) {
 		t.mu.Lock()
 		t.booted = true
 		t.mu.Unlock()
-		go t.paused(paramsOf[pausedEvent](event))
+		pause := paramsOf[pausedEvent](event)
+		safe.Go(func() { t.paused(pause) })
 	case "NodeRuntime.waitingForDisconnect":
 		t.cancel()
 	case "NodeWorker.attachedToWorker", "NodeWorker.receivedMessageFromWorker", "NodeWorker.detachedFromWorker":
@@ -182,7 +185,7 @@ func (t *target) workerEvent(event inspectorMessage) {
 		t.mu.Lock()
 		t.workers[params.SessionID] = worker
 		t.mu.Unlock()
-		go worker.serve()
+		safe.Go(worker.serve)
 	case worker == nil:
 	case event.Method == "NodeWorker.receivedMessageFromWorker":
 		worker.dispatch([]byte(params.Message))

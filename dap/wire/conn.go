@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	"codeintel/internal/safe"
+
 	godap "github.com/google/go-dap"
 )
 
@@ -64,8 +66,8 @@ func New(stream io.ReadWriteCloser) *Conn {
 
 // Serve passes each request and event to handle, in order. Handle must not block.
 func (c *Conn) Serve(handle func(Message)) {
-	go c.write()
-	go func() { c.fail(c.read(handle)) }()
+	safe.Go(c.write)
+	safe.Go(func() { c.fail(safe.Do(func() error { return c.read(handle) })) })
 }
 
 func (c *Conn) read(handle func(Message)) error {

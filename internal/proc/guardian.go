@@ -8,6 +8,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"codeintel/internal/safe"
 )
 
 const (
@@ -52,13 +54,13 @@ func guard() {
 	_ = reports.Encode(message{Pid: pid})
 
 	released := make(chan struct{})
-	go func() {
+	safe.Go(func() {
 		_, _ = io.Copy(io.Discard, lease)
 		close(released)
-	}()
+	})
 	var exit Exit
 	exited, childless := make(chan struct{}), make(chan struct{})
-	go reap(pid, &exit, exited, childless)
+	safe.Go(func() { reap(pid, &exit, exited, childless) })
 
 	tree := newTree(pid)
 	tree.follow(released, exited, signals)

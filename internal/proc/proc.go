@@ -16,6 +16,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"codeintel/internal/safe"
 )
 
 // Spec describes a child.
@@ -106,7 +108,7 @@ func Start(spec Spec) (*Process, error) {
 	}
 
 	p := &Process{Stdin: stdin, Stdout: stdout, Pid: started.Pid, lease: lease, done: make(chan struct{})}
-	go p.supervise(guardian, decoder, reports, stderr, spec.Stderr)
+	safe.Go(func() { p.supervise(guardian, decoder, reports, stderr, spec.Stderr) })
 	return p, nil
 }
 
@@ -116,7 +118,7 @@ func (p *Process) supervise(guardian *exec.Cmd, decoder *json.Decoder, reports, 
 	if copyTo != nil {
 		sink = io.MultiWriter(sink, copyTo)
 	}
-	var draining sync.WaitGroup
+	var draining safe.Group
 	draining.Go(func() { _, _ = io.Copy(sink, stderr) })
 
 	var ended message

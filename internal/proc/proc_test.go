@@ -34,7 +34,6 @@ func escapers(t *testing.T, then string) (*Process, []int) {
 	return p, []int{p.Pid, orphan}
 }
 
-// Field fault 19.
 func TestStopEndsTheWholeTree(t *testing.T) {
 	p, tree := escapers(t, "exec sleep 1000")
 	if group, _ := syscall.Getpgid(p.Pid); group != p.Pid || !Alive(tree[1]) {
@@ -45,7 +44,6 @@ func TestStopEndsTheWholeTree(t *testing.T) {
 	}
 }
 
-// Field fault 19.
 func TestChildThatExitsTakesItsTreeWithIt(t *testing.T) {
 	p, tree := escapers(t, "read line; echo why >&2; exit 7")
 	_ = p.Stdin.Close()

@@ -9,7 +9,6 @@ import (
 	"codeintel/internal/model"
 )
 
-// Field fault 11.
 func TestEachDialectCountsItsOwnWay(t *testing.T) {
 	content := New(BOM + "é🧾x\ra\u2028y\r\nz")
 	offsetOf := func(letter string) model.Offset { return model.Offset(strings.Index(content.String(), letter)) }
