@@ -32,7 +32,7 @@ var sarifLevels = map[model.Severity]string{
 func sarif(projectRoot string, found []model.Diagnostic, unchecked []string) map[string]any {
 	found, omitted := sarifSelection(found)
 	if omitted > 0 {
-		reason := fmt.Sprintf("the %d least urgent findings are left out, as GitHub takes at most %d; check fewer files",
+		reason := fmt.Sprintf("the %d least urgent findings are left out, as GitHub takes only %d; check fewer files",
 			omitted, sarifResultLimit)
 		unchecked = append(slices.Clip(unchecked), reason)
 	}

@@ -91,7 +91,8 @@ func TestSARIFPathsStartAtTheTopOfTheRepository(t *testing.T) {
 	} {
 		run := sarifRunOf(t, filepath.Join(top, test.root), sarifFinding(test.path, 1))
 		got := run.Results[0].Locations[0].PhysicalLocation.ArtifactLocation
-		if got.URI != test.uri || got.URIBaseID != test.base || run.OriginalURIBaseIDs["ROOT"].URI != root.ToURI(top+"/") {
+		base := run.OriginalURIBaseIDs["ROOT"].URI
+		if got.URI != test.uri || got.URIBaseID != test.base || base != root.ToURI(top+"/") {
 			t.Errorf("%s is at %+v of %v", test.path, got, run.OriginalURIBaseIDs)
 		}
 	}
@@ -120,7 +121,8 @@ func TestSARIFKeepsTheMostUrgentOfTooManyAndSaysSo(t *testing.T) {
 		found = append(found, warning)
 	}
 	run := sarifRunOf(t, t.TempDir(), append(found, sarifFinding("z.py", 1))...)
-	if len(run.Results) != sarifResultLimit || run.Results[0].Level != "error" || run.Invocations[0].ExecutionSuccessful {
+	successful := run.Invocations[0].ExecutionSuccessful
+	if len(run.Results) != sarifResultLimit || run.Results[0].Level != "error" || successful {
 		t.Fatalf("%d results, the first a %s; %+v", len(run.Results), run.Results[0].Level, run.Invocations)
 	}
 	testbed.WantText(t, run.Invocations[0].ToolExecutionNotifications[0].Message.Text, "left out")

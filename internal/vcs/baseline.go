@@ -109,7 +109,7 @@ func (b *Baseline) load(ctx context.Context, from *source) error {
 // fetch is the step that gets what a shallow or partial clone lacks of a commit.
 func (b *Baseline) fetch(from *source) string {
 	if from.repository == b.top {
-		return fmt.Sprintf("codeintel never fetches, so in a partial clone run `git diff --stat %.12s` first", from.commit)
+		return fmt.Sprintf("in a partial clone, run `git diff --stat %.12s` to fetch what is missing", from.commit)
 	}
 	return fmt.Sprintf("in the submodule, run `git fetch origin %s && git diff --stat FETCH_HEAD`", from.commit)
 }

@@ -14,8 +14,8 @@ import (
 )
 
 func everyKindOfChange(s *sandbox, setup string) {
-	s.sh(setup + `
-		for name in same edited staged gone back dir/inner unlisted hidden; do put $name.py $name; done
+	s.sh(setup)
+	s.sh(`for name in same edited staged gone back dir/inner unlisted hidden; do put $name.py $name; done
 		put .gitignore 'ignored*'; put ignored_kept.py 1; git add -f ignored_kept.py; commit first
 		put edited.py EDITED; put staged.py new; put back.py new; put added.py 1; git add staged.py back.py added.py
 		put back.py back; rm -r gone.py dir; put dir 'now a file'; git rm -q --cached unlisted.py
@@ -42,7 +42,7 @@ func TestChangesInEveryFormOfRepository(t *testing.T) {
 		"index v4":    "git init -q; git config feature.manyFiles true",
 		"separate":    "git init -q --separate-git-dir ~/elsewhere",
 		"worktree":    "git init -q ~/first; (cd ~/first; commit first; git worktree add -q ../work)",
-		"of a bare":   "git init -q ~/a; (cd ~/a; commit a); git clone -q --bare ~/a ~/b; git -C ~/b worktree add -q ~/work",
+		"of a bare":   "cd; git init -q a; (cd a; commit a); git clone -q --bare a; git -C a.git worktree add ~/work",
 		"below top":   "git init -q ~; put ../outside.py 1",
 	} {
 		t.Run(name, func(t *testing.T) { withGit(t, func(s *sandbox) { everyKindOfChange(s, setup) }) })

@@ -67,7 +67,8 @@ func TestASplitIndexIsReadAsGitReadsIt(t *testing.T) {
 			for _, entry := range index.Entries {
 				fmt.Fprintf(&got, "100644 %s 0\t%s\n", entry.ID, entry.Name)
 			}
-			if want := r.sh("ls .git/sharedindex.* > /dev/null; git ls-files --stage"); err != nil || got.String() != want {
+			want := r.sh("ls .git/sharedindex.* > /dev/null; git ls-files --stage")
+			if err != nil || got.String() != want {
 				t.Fatalf("version %s, round %d: %v, got\n%s\nwant\n%s", version, round, err, &got, want)
 			}
 		}
@@ -130,7 +131,8 @@ func TestSettingsAreFoundAsGitFindsThem(t *testing.T) {
 	r.env["GIT_CONFIG_SYSTEM"] = r.env["HOME"] + "/system"
 	r.env["XDG_CONFIG_HOME"] = r.env["HOME"] + "/xdg"
 	r.sh("git config extensions.worktreeConfig true")
-	for _, file := range []string{"~/system", "~/xdg/git/config", "~/.gitconfig", ".git/config", ".git/config.worktree"} {
+	files := []string{"~/system", "~/xdg/git/config", "~/.gitconfig", ".git/config", ".git/config.worktree"}
+	for _, file := range files {
 		r.sh("git config -f " + file + " core.excludesFile '/rules of " + file + "'")
 		agree(file)
 	}

@@ -12,7 +12,10 @@ import (
 	"codeintel/internal/root"
 )
 
-var oddNames = []string{"a/b/c", "a/b/a.py", "a/d", "a/1", "a.b", "a0b", "b", "d", "n", "z", "1", "-", "]", "[", "^", "!", `\`, "a ", " ", "é", "b\r", "A", "a]"}
+var oddNames = []string{
+	"a/b/c", "a/b/a.py", "a/d", "a/1", "a.b", "a0b", "b", "d", "n", "z", "1",
+	"-", "]", "[", "^", "!", `\`, "a ", " ", "é", "b\r", "A", "a]",
+}
 
 // ignoredByGit asks git check-ignore about files.
 func (r repository) ignoredByGit(files []string) []string {
@@ -22,7 +25,8 @@ func (r repository) ignoredByGit(files []string) []string {
 	if err != nil && command.ProcessState.ExitCode() != 1 { // 1 means none
 		r.t.Fatalf("git check-ignore: %v", err)
 	}
-	return strings.FieldsFunc(strings.ReplaceAll("\x00"+string(out), "\x00./", "\x00"), func(c rune) bool { return c == 0 })
+	names := strings.ReplaceAll("\x00"+string(out), "\x00./", "\x00")
+	return strings.FieldsFunc(names, func(c rune) bool { return c == 0 })
 }
 
 // Versions of git differ on whether the stars of a**/b span folders.
@@ -30,20 +34,23 @@ var starsAfterText = regexp.MustCompile(`[^/*\n]\*\*`)
 
 func FuzzIgnoreRules(f *testing.F) {
 	for _, rules := range []string{
-		`[\d]`, `[\n]`, `[z-a]`, `[z-ab]`, `/a[.-0]b`, `/a[!x]b`, `[]]`, `[!]]`, `[a-]`, `[--0]`, `[\]-^]`, `[[]`, `[[:alpha:]-z]`,
-		`[[:word:]]`, `[[:a]`, `[[:upper:][:digit:]]`, `[^[:alnum:]]`, `[\`, `\\ `, `a\  `, "b\r\r\n", "b\r", "b\x00c", `a\/d`, `**\/d`,
+		`[\d]`, `[\n]`, `[z-a]`, `[z-ab]`, `/a[.-0]b`, `/a[!x]b`, `[]]`, `[!]]`, `[a-]`, `[--0]`,
+		`[\]-^]`, `[[]`, `[[:alpha:]-z]`, `[[:word:]]`, `[[:a]`, `[[:upper:][:digit:]]`, `[^[:alnum:]]`,
+		`[\`, `\\ `, `a\  `, "b\r\r\n", "b\r", "b\x00c", `a\/d`, `**\/d`,
 		"a/**/", "a/**/**/c", "**/b/**", "***/d", "a//d", "*\n!*/\n!*.py", "??", "[é]?", "a/[/d]", "//", "!",
 	} {
 		f.Add(rules)
 	}
 	r := newRepository(f, oddNames...)
 	f.Fuzz(func(t *testing.T, rules string) {
-		if r.t = t; starsAfterText.MatchString(rules) {
+		r.t = t
+		if starsAfterText.MatchString(rules) {
 			return
 		}
 		r.write(".gitignore", rules)
 		matcher := New(root.Root(r.dir), r.env)
-		got := slices.DeleteFunc(slices.Clone(oddNames), func(name string) bool { return !matcher.Ignored(r.dir+"/"+name, false) })
+		kept := func(name string) bool { return !matcher.Ignored(r.dir+"/"+name, false) }
+		got := slices.DeleteFunc(slices.Clone(oddNames), kept)
 		if want := r.ignoredByGit(oddNames); !slices.Equal(got, want) {
 			t.Fatalf("%q ignores %q, and in git %q", rules, got, want)
 		}
@@ -53,7 +60,8 @@ func FuzzIgnoreRules(f *testing.F) {
 // Each folder has its own rules, so that one run of git judges them all.
 func TestRandomRulesAgreeWithGit(t *testing.T) {
 	r, random := newRepository(t, "top"), rand.New(rand.NewPCG(1, 1))
-	pieces := strings.Split(`a b d z 1 . / / * * ** **/ /** ? [ [ ] ] ! ^ - \ [:alpha:] [: :] [a-d] é`+" \n \r \n*\n!", " ")
+	const printable = `a b d z 1 . / / * * ** **/ /** ? [ [ ] ] ! ^ - \ [:alpha:] [: :] [a-d] é`
+	pieces := strings.Split(printable+" \n \r \n*\n!", " ")
 	pieces = append(pieces, " ")
 	rules := map[string]string{}
 	var files []string
@@ -85,10 +93,12 @@ func TestTheUsersExcludesAreFoundAsGitFindsThem(t *testing.T) {
 	r.write("../my #rules", "*.bak\n")
 	r.write("../mine", "*.bak\n")
 	for _, config := range []string{
-		"[core]\r\n\texcludesfile = ~/mine\r\n", "\xef\xbb\xbf[Core] ; mine\nexcludesFile=~/mine # why\n", "[core] excludesfile = ~/mine",
-		"[core]\nexcludesfile = \"~/my #rules\" ; why\n", "[core]\n# excludesfile = ~/mine\n", "[core \"x\"]\nexcludesfile = ~/mine\n",
+		"[core]\r\n\texcludesfile = ~/mine\r\n", "\xef\xbb\xbf[Core] ; mine\nexcludesFile=~/mine # why\n",
+		"[core] excludesfile = ~/mine", "[core]\nexcludesfile = \"~/my #rules\" ; why\n",
+		"[core]\n# excludesfile = ~/mine\n", "[core \"x\"]\nexcludesfile = ~/mine\n",
 	} {
-		if r.write("../.gitconfig", config); len(r.disagreements(files)) > 0 {
+		r.write("../.gitconfig", config)
+		if len(r.disagreements(files)) > 0 {
 			t.Errorf("with %q we differ from git", config)
 		}
 	}

@@ -31,7 +31,8 @@ func newRepository(t testing.TB, files ...string) repository {
 
 func (r repository) write(name, content string) {
 	path := filepath.Join(r.dir, name)
-	if _ = os.MkdirAll(filepath.Dir(path), 0o755); os.WriteFile(path, []byte(content), 0o644) != nil {
+	_ = os.MkdirAll(filepath.Dir(path), 0o755) // then the write fails
+	if os.WriteFile(path, []byte(content), 0o644) != nil {
 		r.t.Fatalf("cannot write %s", path)
 	}
 }
@@ -56,13 +57,19 @@ func (r repository) disagreements(files []string) []string {
 }
 
 func TestPatternsAgreeWithGit(t *testing.T) {
-	files := []string{"a.py", "b.log", "#x", "!y", "sp ", "é.py", "a/b/c.py", "a/b/a.py", "a/x.log", "b/a/d", "ab/1.txt", "a/[x]"}
+	files := []string{
+		"a.py", "b.log", "#x", "!y", "sp ", "é.py",
+		"a/b/c.py", "a/b/a.py", "a/x.log", "b/a/d", "ab/1.txt", "a/[x]",
+	}
 	r := newRepository(t, files...)
-	part := rapid.SampledFrom([]string{"a", "b", "*", "**", "*.py", "*.log", "?.py", "a*", "[ab]", "[!a]*", "[[:digit:]].txt",
-		`\#x`, `\!y`, `sp\ `, "é*", "c.py ", `\[x]`, "[a-c].py", "[", "d"})
+	part := rapid.SampledFrom([]string{
+		"a", "b", "*", "**", "*.py", "*.log", "?.py", "a*", "[ab]", "[!a]*", "[[:digit:]].txt",
+		`\#x`, `\!y`, `sp\ `, "é*", "c.py ", `\[x]`, "[a-c].py", "[", "d",
+	})
 	line := rapid.Custom(func(t *rapid.T) string {
 		return rapid.SampledFrom([]string{"", "", "!", "/", "!/", "#"}).Draw(t, "start") +
-			strings.Join(rapid.SliceOfN(part, 1, 3).Draw(t, "parts"), "/") + rapid.SampledFrom([]string{"\n", "\n", "/\n", "\r\n"}).Draw(t, "end")
+			strings.Join(rapid.SliceOfN(part, 1, 3).Draw(t, "parts"), "/") +
+			rapid.SampledFrom([]string{"\n", "\n", "/\n", "\r\n"}).Draw(t, "end")
 	})
 	for seed := range 150 {
 		rules := rapid.SliceOfN(rapid.SliceOfN(line, 0, 4), 3, 3).Example(seed)
