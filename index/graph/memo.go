@@ -23,6 +23,7 @@ type resolved struct {
 	overriding    map[Node][]Edge
 	callees       map[Node][]Edge // without verdicts
 	uses          map[string]*usesOfName
+	importers     map[*family]map[*File]*Users
 	included      map[*File]map[*File]bool
 
 	depth  int // of computations in progress

@@ -35,10 +35,9 @@ type Users struct{ Sure, Possible []*File }
 // A search walks the imports backwards from changed files.
 type search struct {
 	*View
-	names     []string
-	found     map[*File]*Dependant
-	importers map[*family]map[*File]*Users // built on need
-	seen      map[rememberedKey]bool
+	names []string
+	found map[*File]*Dependant
+	seen  map[rememberedKey]bool
 	// postponed holds the possible steps while sure ones remain, so that a file is reached surely if it can be.
 	postponed []arrival
 }
@@ -53,11 +52,10 @@ type arrival struct {
 
 func (v *View) reach(changed []*File, assets, names []string) map[*File]*Dependant {
 	s := &search{
-		View:      v,
-		names:     names,
-		found:     map[*File]*Dependant{},
-		importers: map[*family]map[*File]*Users{},
-		seen:      map[rememberedKey]bool{},
+		View:  v,
+		names: names,
+		found: map[*File]*Dependant{},
+		seen:  map[rememberedKey]bool{},
 	}
 	var start []arrival
 	for _, f := range changed {
@@ -138,14 +136,14 @@ func (s *search) usersOf(f *File, changed bool) Users {
 	return Users{slices.Concat(users.Sure, importers.Sure), slices.Concat(users.Possible, importers.Possible)}
 }
 
-func (s *search) importersOf(unit *File) Users {
-	if s.importers[unit.family] == nil {
-		s.importers[unit.family] = s.invertImports(s.resolver(unit).Under("."))
+func (v *View) importersOf(unit *File) Users {
+	if v.importers == nil {
+		v.importers = map[*family]map[*File]*Users{}
 	}
-	if users := s.importers[unit.family][unit]; users != nil {
-		return *users
+	if v.importers[unit.family] == nil {
+		v.importers[unit.family] = v.invertImports(v.resolver(unit).Under("."))
 	}
-	return Users{}
+	return *v.importers[unit.family][unit]
 }
 
 func (v *View) invertImports(files []*File) map[*File]*Users {

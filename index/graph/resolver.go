@@ -3,6 +3,7 @@ package graph
 import (
 	"path"
 	"slices"
+	"sort"
 
 	"codeintel/internal/facts"
 )
@@ -44,7 +45,14 @@ func (r Resolver) In(folder string) []*File { return Filter(r.v.folders[folder],
 
 // Under lists the source files in a folder and below it.
 func (r Resolver) Under(folder string) []*File {
-	return Filter(r.v.sortedFiles(), func(f *File) bool { return r.isSource(f) && Within(f.Path, folder) })
+	files := r.v.sortedFiles()
+	if folder != "." {
+		from := func(path string) int {
+			return sort.Search(len(files), func(i int) bool { return files[i].Path >= path })
+		}
+		files = files[from(folder+"/"):from(folder+"0")] // "0" follows "/"
+	}
+	return Filter(files, r.isSource)
 }
 
 // IsFolder reports whether the graph has a file, of any family, somewhere below a folder.

@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"regexp"
+	"cmp"
 	"strings"
 
 	"codeintel/internal/facts"
@@ -140,18 +140,16 @@ func (e *extractor) declareExport(variant string, n nodeID, c captures) {
 	})
 }
 
-var quoted = regexp.MustCompile(`"[^"\s]+"|'[^'\s]+'`)
-
-// declareHint records the text of n. Of a comment it records each word in quotes.
+// declareHint records the text of n. Of a comment it records what the groups of commentImports match.
 func (e *extractor) declareHint(kind facts.HintKind, n nodeID) {
 	texts := []string{e.literal(n)}
 	switch {
 	case kind == facts.Entry || kind == facts.Global || kind == facts.Private:
 		texts = []string{""}
-	case e.nodes[n].extra:
-		texts = quoted.FindAllString(e.text(n), -1)
-		for i, text := range texts {
-			texts[i] = text[1 : len(text)-1]
+	case e.nodes[n].extra && e.commentImports != nil:
+		texts = nil
+		for _, match := range e.commentImports.FindAllStringSubmatch(e.text(n), -1) {
+			texts = append(texts, cmp.Or(match[1:]...))
 		}
 	}
 	for _, text := range texts {

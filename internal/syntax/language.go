@@ -38,6 +38,8 @@ type language struct {
 	unparsable *regexp.Regexp
 	// importNoise finds what an import's path has around the name that it binds.
 	importNoise *regexp.Regexp
+	// commentImports finds, as its groups, the modules that a comment names.
+	commentImports *regexp.Regexp
 	// directives are signs that a comment speaks to a compiler or a type checker. In a file that holds one of
 	// codeInComments, every comment does.
 	directives, codeInComments []string
@@ -111,6 +113,8 @@ func (l *language) setOptions(options map[string][]string) (err error) {
 			l.unparsable, err = regexp.Compile(strings.Join(values, "|"))
 		case "import-noise":
 			l.importNoise, err = regexp.Compile(strings.Join(values, "|"))
+		case "comment-imports":
+			l.commentImports, err = regexp.Compile(strings.Join(values, "|"))
 		default:
 			err = fmt.Errorf("unknown option %s", key)
 		}

@@ -21,7 +21,7 @@ func (family) Users(r graph.Resolver, step graph.Step) graph.Users {
 
 // MayImport takes the files that f's imports name from any folder that may be on the search path, stubs included.
 func (family) MayImport(r graph.Resolver, f *graph.File) []string {
-	s := moduleSearch{importResolver: importResolver{r}, importer: f, editsPath: editsSearchPath(r, f)}
+	s := moduleSearch{importResolver: importResolver{r}, importer: f, editsPath: editsSearchPath(f)}
 	s.modules = s.moduleIndex()
 	for _, module := range f.Hinted(facts.MayImport) {
 		s.add(importedStem(f, module))
@@ -39,11 +39,20 @@ func (family) MayImport(r graph.Resolver, f *graph.File) []string {
 	return s.paths
 }
 
-func editsSearchPath(r graph.Resolver, f *graph.File) bool {
-	imports := func(module string) bool {
-		return slices.ContainsFunc(f.Imports, func(imported facts.Import) bool { return imported.Module == module })
+// editsSearchPath reports whether f touches sys.path, after which any folder may be on it.
+func editsSearchPath(f *graph.File) bool {
+	for _, imported := range f.Imports {
+		if imported.Module == "sys" && imported.Name == "path" || imported.Module == "site" {
+			return true
+		}
 	}
-	return imports("sys") && r.Mentions(f, "path") || imports("site")
+	return slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool {
+		if x.Op != facts.Member || f.Names[x.N] != "path" {
+			return false
+		}
+		owner := f.Exprs[x.X]
+		return owner.Op == facts.Imported && f.Imports[owner.N].Module == "sys"
+	})
 }
 
 // A moduleFile is a file, with its path as imports spell it.

@@ -5,7 +5,8 @@ import "codeintel/index/graph"
 // standardModules are the public names in sys.stdlib_module_names of Python 3.13. Only a folder that is known to be
 // on the search path can hide one.
 var standardModules = graph.WordSet(`
-	__future__ abc antigravity argparse array ast asyncio atexit base64 bdb binascii bisect builtins bz2 cProfile
+	__future__ __main__
+	abc antigravity argparse array ast asyncio atexit base64 bdb binascii bisect builtins bz2 cProfile
 	calendar cmath cmd code codecs codeop collections colorsys compileall concurrent configparser contextlib
 	contextvars copy copyreg csv ctypes curses dataclasses datetime dbm decimal difflib dis doctest email encodings
 	ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools gc genericpath

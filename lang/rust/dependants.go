@@ -19,6 +19,7 @@ func (family) MayImport(r graph.Resolver, f *graph.File) (paths []string) {
 // work without an import.
 func (p family) Users(r graph.Resolver, step graph.Step) graph.Users {
 	type everythingIn string
+	type modulesIn string
 	f, manifest := step.File, r.Nearest(step.File, "Cargo.toml")
 	folder, isLeaf := ".", false
 	if manifest != nil {
@@ -27,6 +28,9 @@ func (p family) Users(r graph.Resolver, step graph.Step) graph.Users {
 	if isLeaf && isCrateRoot(f) {
 		// Nothing depends on a test or an example but its own modules.
 		isModule := func(other *graph.File) bool { return !isCrateRoot(other) }
+		if !step.First(modulesIn(f.Folder)) {
+			return graph.Users{}
+		}
 		return graph.Users{Possible: graph.Filter(r.Under(f.Folder), isModule)}
 	}
 	if !step.First(everythingIn(folder)) {

@@ -93,6 +93,7 @@
   (#any-of? @name "get" "post" "put" "patch" "delete" "all") (#match? @path "^/"))
 
 ; Files that are named outside an import: in a directive, in JSDoc, or to a function that may load them
+(#set! comment-imports `(?:import\(\s*|@import[^'"]*|<reference\s+(?:path|types)\s*=\s*)['"]([^'"]+)`)
 (comment (#contains? @_a "<reference" "@import" "import(")) @_a @hint.import
 (arguments . [(string) (template_string)] @_a @hint.import (#match? @_a "^.\.\.?/"))
 (call_expression function: [(import) @_a (member_expression) @_a] arguments: (arguments . [(string) (template_string)] @hint.import)
