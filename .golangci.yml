@@ -52,11 +52,15 @@ linters:
           files: ["${config-path}/core/*/**", "!$test"]
           deny:
             - {pkg: codeintel/core$, desc: the registry joins the features}
-            - {pkg: codeintel/core/navigate, desc: the registry joins the features}
             - {pkg: codeintel/core/feedback, desc: the registry joins the features}
             - {pkg: codeintel/core/refactor$, desc: the registry joins the features}
             - {pkg: codeintel/core/debug, desc: the registry joins the features}
             - {pkg: codeintel/core/intel, desc: the registry joins the features}
+        navigation:
+          # code_intel is only a second surface, over the graph and over navigation.
+          files: ["${config-path}/core/*/**", "!${config-path}/core/intel/**", "!$test"]
+          deny:
+            - {pkg: codeintel/core/navigate, desc: the registry joins the features}
         no-language-in-core:
           files: ["${config-path}/core/**", "${config-path}/httpapi/**", "${config-path}/mcp/**", "!$test"]
           deny:

@@ -7,7 +7,6 @@ import (
 	"codeintel/core/access"
 	"codeintel/core/feedback"
 	"codeintel/core/navigate"
-	"codeintel/core/servers"
 	"codeintel/core/session"
 	"codeintel/core/symbols"
 	"codeintel/internal/model"
@@ -84,12 +83,10 @@ func diagnostics(ctx context.Context, w *session.Workspace, a InspectArguments) 
 	if a.Path == "" && a.Since == "" {
 		return nil, model.Problemf(model.InvalidArgument, `diagnostics needs path; name a file, or a folder such as "."`)
 	}
-	path, isFolder, err := w.Identify(a.Path)
+	path, isFolder, err := w.IdentifyOwn(a.Path)
 	switch {
 	case err != nil:
 		return nil, err
-	case !w.Root.Owns(path):
-		return nil, model.Problemf(servers.NotChecked, "not checked: %s is a dependency; name one of the project's own files", a.Path)
 	case a.Since != "":
 		return feedback.Since(ctx, w, path, a.Since, a.Limit)
 	case isFolder:

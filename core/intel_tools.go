@@ -16,7 +16,7 @@ func init() {
 		Name: IntelTool, Grant: access.Semantic, InputSchema: intel.Schema(), Description: intel.Description,
 		Summary: "Search the code by meaning, and trace call paths and the impact of a change.",
 	}, func(ctx context.Context, c *session.Context, a intel.Args) (Result, error) {
-		return intel.Run(ctx, c, a, askServers)
+		return intel.Run(ctx, c, a)
 	})
 	statusParts = append(statusParts, func(c *session.Context, _ *session.Workspace, s *Status) {
 		s.Index = intel.Describe(c.Life(), c)

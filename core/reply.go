@@ -72,15 +72,7 @@ func NewReply(c *session.Context, result Result, err error) Reply {
 	if err != nil {
 		result = FailureOf(err)
 	}
-	return Reply{Result: Scrub(c, result), root: c.Root, lspStyle: c.Config().ResultStyle == config.StyleLSP}
-}
-
-// Scrub makes any value safe to show to a context's caller.
-func Scrub[T any](c *session.Context, value T) T {
-	return present.Scrub(present.Scrubber{Mask: c.Secrets.Mask, Path: func(path string) string {
-		c.PointAt(path)
-		return c.Root.Rel(path)
-	}}, value)
+	return Reply{Result: session.Scrub(c, result), root: c.Root, lspStyle: c.Config().ResultStyle == config.StyleLSP}
 }
 
 // Failed reports whether the call failed.
@@ -138,7 +130,7 @@ func Encode(value any) json.RawMessage {
 	return present.HarmlessJSON(bytes.TrimSuffix(out.Bytes(), []byte("\n")))
 }
 
-// Bounded is Scrub for a value that belongs to no context.
+// Bounded is session.Scrub for a value that belongs to no context.
 func Bounded[T any](value T) T {
 	same := func(text string) string { return text }
 	return present.Scrub(present.Scrubber{Mask: same, Path: same}, value)

@@ -84,7 +84,7 @@ func review(x *exchange, c *session.Context) error {
 	if err != nil {
 		return err
 	}
-	reply := ContextReply{Review: core.Scrub(c, described)}
+	reply := ContextReply{Review: session.Scrub(c, described)}
 	if described.Grants[access.Semantic] {
 		reply.Workspace = core.Call(x.request.Context(), c, "code_inspect", nil).Result
 	}

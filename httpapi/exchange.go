@@ -135,7 +135,7 @@ func preferred(accept string) string {
 
 func (x *exchange) reply(value any) error {
 	if x.subject != nil {
-		value = core.Scrub(x.subject, value)
+		value = session.Scrub(x.subject, value)
 	}
 	write(x.writer, http.StatusOK, jsonType, core.Encode(value))
 	return nil

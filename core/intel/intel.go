@@ -25,10 +25,6 @@ type Evidence struct {
 	Notes []string
 }
 
-// Semantic asks the language servers. Args.Operation is symbol, references,
-// implementations or diagnostics.
-type Semantic func(ctx context.Context, w *session.Workspace, a Args) (Evidence, error)
-
 // Summary is the part of a result that MCP clients get as structured content.
 type Summary struct {
 	Root      string          `json:"root"`
@@ -76,11 +72,10 @@ func (r *Result) fail(err error) {
 // call is one call on one root.
 type call struct {
 	Args
-	w        *session.Workspace
-	roots    *roots
-	slot     *slot
-	semantic Semantic
-	hits     []Hit
+	w     *session.Workspace
+	roots *roots
+	slot  *slot
+	hits  []Hit
 }
 
 // view is what the graph's operations work on.
@@ -91,8 +86,8 @@ type view struct {
 
 // Run answers one call, for which c holds the semantic grant. An error means that
 // an argument was refused; a failing backend is part of the result.
-func Run(ctx context.Context, c *session.Context, a Args, semantic Semantic) (Result, error) {
-	k := &call{Args: a, roots: rootsOf(c), semantic: semantic}
+func Run(ctx context.Context, c *session.Context, a Args) (Result, error) {
+	k := &call{Args: a, roots: rootsOf(c)}
 	k.Timeout = cmp.Or(a.Timeout, k.roots.settings.QueryTimeout)
 	k.IndexTimeout = cmp.Or(a.IndexTimeout, k.roots.settings.IndexTimeout)
 	ctx, done, err := k.open(ctx)
@@ -238,11 +233,11 @@ func (k *call) askServers(ctx context.Context, a Args) (Evidence, error) {
 	}
 	defer release()
 	a.Symbol = cmp.Or(a.Symbol, a.Query)
-	evidence, err := k.semantic(ctx, k.w, a)
+	evidence, err := semanticEvidence(ctx, k.w, a)
 	if model.Is(err, model.ServerFailed) && ctx.Err() == nil {
 		k.roots.settings.Log.Warn("restarting the language servers", "root", k.w.Root, "error", err.Error())
 		k.w.Servers.Stop()
-		evidence, err = k.semantic(ctx, k.w, a)
+		evidence, err = semanticEvidence(ctx, k.w, a)
 	}
 	return evidence, err
 }

@@ -8,6 +8,7 @@ import (
 	"codeintel/core/analysis"
 	"codeintel/core/config"
 	"codeintel/core/servers"
+	"codeintel/internal/model"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -83,6 +84,15 @@ func (w *Workspace) Identify(name string) (path string, isFolder bool, err error
 		return "", false, text.OpenProblem(cmp.Or(name, path), err)
 	}
 	return path, isFolder, nil
+}
+
+// IdentifyOwn is Identify for a file or folder to check, which a dependency never is.
+func (w *Workspace) IdentifyOwn(name string) (path string, isFolder bool, err error) {
+	path, isFolder, err = w.Identify(name)
+	if err == nil && !w.Root.Owns(path) {
+		err = model.Problemf(servers.NotChecked, "not checked: %s is a dependency; name one of the project's own files", name)
+	}
+	return path, isFolder, err
 }
 
 // Scope is Identify, and moves the view to the present.

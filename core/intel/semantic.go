@@ -1,4 +1,4 @@
-package core
+package intel
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"codeintel/core/analysis"
-	"codeintel/core/intel"
 	"codeintel/core/navigate"
 	"codeintel/core/present"
 	"codeintel/core/servers"
@@ -22,8 +21,8 @@ import (
 // everything is a page that the budget of code_intel cuts, and nothing before it.
 var everything = navigate.Page{Limit: 100_000}
 
-// askServers answers the operations of code_intel that need a language server.
-func askServers(ctx context.Context, w *session.Workspace, a intel.Args) (intel.Evidence, error) {
+// semanticEvidence answers the operations of code_intel that need a language server.
+func semanticEvidence(ctx context.Context, w *session.Workspace, a Args) (Evidence, error) {
 	a.RelativePath = "./" + a.RelativePath
 	switch a.Operation {
 	case "diagnostics":
@@ -34,14 +33,14 @@ func askServers(ctx context.Context, w *session.Workspace, a intel.Args) (intel.
 	subject, err := symbols.Resolve(ctx, w, symbols.Target{Path: a.RelativePath, Symbol: a.Symbol})
 	if ambiguous := new(symbols.AmbiguousError); errors.As(err, &ambiguous) {
 		var candidates []string
-		for _, candidate := range Scrub(w.Context, ambiguous.Candidates) {
+		for _, candidate := range session.Scrub(w.Context, ambiguous.Candidates) {
 			candidates = append(candidates, present.Symbol(candidate))
 		}
 		err = model.Problemf(symbols.Ambiguous, "%q matches %d symbols; give the name path and file of one: %s",
 			a.Symbol, ambiguous.Total, strings.Join(candidates, "; "))
 	}
 	if err != nil {
-		return intel.Evidence{}, err
+		return Evidence{}, err
 	}
 	find := navigate.References
 	if a.Operation == "implementations" {
@@ -49,10 +48,10 @@ func askServers(ctx context.Context, w *session.Workspace, a intel.Args) (intel.
 	}
 	found, err := find(ctx, w, subject, everything)
 	if err != nil {
-		return intel.Evidence{}, err
+		return Evidence{}, err
 	}
-	found = Scrub(w.Context, found)
-	evidence := intel.Evidence{Notes: gapNotes(found.Gaps)}
+	found = session.Scrub(w.Context, found)
+	evidence := Evidence{Notes: gapNotes(found.Gaps)}
 	for _, place := range found.Items {
 		within := ""
 		if place.Within != "" {
@@ -65,47 +64,49 @@ func askServers(ctx context.Context, w *session.Workspace, a intel.Args) (intel.
 	return evidence, nil
 }
 
-func gapNotes(gaps model.Gaps) []string {
-	var notes []string
-	for _, gap := range gaps {
-		notes = append(notes, "incomplete: "+gap.Reason)
+func diagnosticEvidence(ctx context.Context, w *session.Workspace, name string) (Evidence, error) {
+	path, isFolder, err := w.IdentifyOwn(name)
+	if err != nil {
+		return Evidence{}, err
 	}
-	return notes
+	if !isFolder {
+		report := session.Scrub(w.Context, navigate.CheckFile(ctx, w, path).Report)
+		if report.Status != model.Current && report.Status != model.Unversioned {
+			return Evidence{}, model.Problemf(cmp.Or(report.Code, model.Stale), "%s", present.Verdict(report))
+		}
+		return Evidence{Lead: present.Verdict(report), Items: findingItems(report), Notes: report.Notes}, nil
+	}
+	folder, err := navigate.CheckFolder(ctx, w, path, everything)
+	if err != nil {
+		return Evidence{}, err
+	}
+	folder = session.Scrub(w.Context, folder)
+	if folder.Checked == 0 {
+		return Evidence{}, model.Problemf(servers.NotChecked, "%s", folder.Text())
+	}
+	notes := append(gapNotes(folder.Gaps), folder.Notes...)
+	return Evidence{Lead: folder.Summary(), Items: findingItems(folder.Reports...), Notes: notes}, nil
 }
 
-func diagnosticEvidence(ctx context.Context, w *session.Workspace, name string) (intel.Evidence, error) {
-	result, err := diagnostics(ctx, w, InspectArguments{Target: symbols.Target{Path: name}, Page: everything})
-	var evidence intel.Evidence
-	var reports []model.Report
-	switch result := Scrub(w.Context, result).(type) {
-	case navigate.FileReport:
-		if result.Status != model.Current && result.Status != model.Unversioned {
-			return evidence, model.Problemf(cmp.Or(result.Code, model.Stale), "%s", present.Verdict(result.Report))
-		}
-		evidence.Lead, evidence.Notes, reports = present.Verdict(result.Report), result.Notes, []model.Report{result.Report}
-	case navigate.FolderReport:
-		if result.Checked == 0 && err == nil {
-			return evidence, model.Problemf(servers.NotChecked, "%s", result.Text())
-		}
-		evidence.Lead, evidence.Notes, reports = result.Summary(), append(gapNotes(result.Gaps), result.Notes...), result.Reports
-	}
+func findingItems(reports ...model.Report) (items []string) {
 	for _, report := range reports {
 		for _, d := range report.Diagnostics {
-			evidence.Items = append(evidence.Items, fmt.Sprintf("%s:%d:%d %s", present.Name(report.File), d.Line, d.Column, present.Finding(d)))
+			place := fmt.Sprintf("%s:%d:%d", present.Name(report.File), d.Line, d.Column)
+			items = append(items, place+" "+present.Finding(d))
 		}
 	}
-	return evidence, err
+	return items
 }
 
-func symbolEvidence(ctx context.Context, w *session.Workspace, a intel.Args) (intel.Evidence, error) {
+func symbolEvidence(ctx context.Context, w *session.Workspace, a Args) (Evidence, error) {
 	found, gaps, err := matchSymbols(ctx, w, a)
 	if err != nil {
-		return intel.Evidence{}, err
+		return Evidence{}, err
 	}
 	// Tests and examples come last, since the limit may cut the list.
 	aside := func(s model.Symbol) int { return min(int(search.RoleOf(w.Root.Rel(s.Path))), 1) }
 	slices.SortStableFunc(found, func(a, b model.Symbol) int { return aside(a) - aside(b) })
-	evidence := intel.Evidence{Notes: gapNotes(gaps)}
+	evidence := Evidence{Notes: gapNotes(gaps)}
 	if len(found) == 0 {
 		evidence.Lead = fmt.Sprintf("No symbol %q is declared in the files that language servers read; try substringMatching, or operation search.", a.Symbol)
 	} else if len(found) > a.Limit {
@@ -114,12 +115,12 @@ func symbolEvidence(ctx context.Context, w *session.Workspace, a intel.Args) (in
 	for _, symbol := range found[:min(len(found), a.Limit)] {
 		outline, err := w.Analysis.OutlineOf(ctx, symbol.Path)
 		if err != nil {
-			return intel.Evidence{}, err
+			return Evidence{}, err
 		}
 		if whole, declared := outline.DeclaredAt(symbol.Start()); declared {
 			symbol = whole
 		}
-		symbol = Scrub(w.Context, symbol)
+		symbol = session.Scrub(w.Context, symbol)
 		var lines present.Lines
 		first, last := symbol.Extent.Start.Line, symbol.Extent.End.Line
 		lines.Add("%s:%d %s %s (lines %d-%d)", present.Name(symbol.Path), symbol.Line, symbol.Kind, present.Name(symbol.NamePath()), first, last)
@@ -146,7 +147,7 @@ func addMembers(lines *present.Lines, parent model.Symbol, depth int, indent str
 	}
 }
 
-func matchSymbols(ctx context.Context, w *session.Workspace, a intel.Args) ([]model.Symbol, model.Gaps, error) {
+func matchSymbols(ctx context.Context, w *session.Workspace, a Args) ([]model.Symbol, model.Gaps, error) {
 	scope, isFolder, err := w.Scope(ctx, a.RelativePath)
 	switch {
 	case err != nil:

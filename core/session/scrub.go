@@ -1,0 +1,12 @@
+package session
+
+import "codeintel/core/present"
+
+// Scrub makes any value safe to show to a context's caller: secrets are masked, long
+// strings cut, and the paths of locations made root-relative.
+func Scrub[T any](c *Context, value T) T {
+	return present.Scrub(present.Scrubber{Mask: c.Secrets.Mask, Path: func(path string) string {
+		c.PointAt(path)
+		return c.Root.Rel(path)
+	}}, value)
+}
