@@ -14,7 +14,7 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
-	"codeintel/internal/state"
+	"codeintel/internal/stamp"
 )
 
 var toolPlaceholder = regexp.MustCompile(`\{tool:([\w-]+)\}`)
@@ -94,7 +94,7 @@ func findProgram(ctx context.Context, adapter catalog.Adapter, r root.Root, env 
 var versions sync.Map
 
 func versionText(ctx context.Context, path string, env root.Env) ([]byte, error) {
-	key := path + state.Stamp(path)
+	key := path + stamp.OfAll(path)
 	if printed, known := versions.Load(key); known {
 		return printed.([]byte), nil
 	}

@@ -17,6 +17,7 @@ import (
 	"codeintel/core"
 	"codeintel/httpapi"
 	"codeintel/internal/safe"
+	"codeintel/internal/stamp"
 	"codeintel/internal/state"
 	"codeintel/internal/text"
 )
@@ -100,12 +101,12 @@ func serveShared(ctx context.Context, server *httpapi.Server) error {
 		return err
 	}
 	defer func() { _ = os.Remove(files.card()) }()
-	written := state.Stamp(files.card())
+	written := stamp.OfAll(files.card())
 	announce(server, url)
 
 	var calls, lastCall atomic.Int64
 	lastCall.Store(time.Now().UnixNano())
-	cardStands := func() bool { return state.Stamp(files.card()) == written }
+	cardStands := func() bool { return stamp.OfAll(files.card()) == written }
 	idleFor := func() time.Duration {
 		if calls.Load() > 0 {
 			return 0

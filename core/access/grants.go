@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"codeintel/internal/model"
+	"codeintel/internal/stamp"
 	"codeintel/internal/state"
 	"codeintel/internal/text"
 )
@@ -63,8 +64,8 @@ func OpenGrants(dirs state.Dirs) *Grants {
 }
 
 func (g *Grants) loadLocked() error {
-	stamp := state.Stamp(g.path)
-	if stamp == g.stamp {
+	now := stamp.OfAll(g.path)
+	if now == g.stamp {
 		return nil
 	}
 	file := grantFile{Version: GrantsFormat}
@@ -80,7 +81,7 @@ func (g *Grants) loadLocked() error {
 		return model.Problemf(model.InvalidConfig,
 			"%s cannot be used (%v); update codeintel, or remove the file and grant again", g.path, err)
 	}
-	g.stamp, g.loaded = stamp, file
+	g.stamp, g.loaded = now, file
 	return nil
 }
 
