@@ -2,9 +2,9 @@ package index
 
 import (
 	"context"
+	"path/filepath"
 
-	"codeintel/index/walk"
-	"codeintel/internal/watch"
+	"codeintel/internal/project"
 )
 
 // maxBacklog is where a list of changed paths gives way to a check of everything.
@@ -15,7 +15,7 @@ type backlog struct {
 	// generation is raised by each change that matters. Applied is its value
 	// at the start of the last good job, and 0 before the first.
 	generation, applied int64
-	seen                watch.Seq
+	seen                project.Seq
 	changed             map[string]bool
 	// everything asks for a check of the whole tree, and checking says that a job took that on.
 	everything, checking bool
@@ -49,20 +49,23 @@ func (x *Index) take() backlog {
 	return taken
 }
 
-// drain brings the backlog up to every change made before the call.
-func (x *Index) drain(ctx context.Context) error {
-	if _, err := x.options.Watcher.Sync(ctx); err != nil {
+// drain brings the backlog up to every change made before the call. With rescan,
+// the whole tree is compared with the disk, whatever the events say.
+func (x *Index) drain(ctx context.Context, rescan bool) (err error) {
+	if rescan {
+		err = x.options.Watcher.Rescan(ctx)
+	} else {
+		_, err = x.options.Watcher.Sync(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	x.collect()
-	if snapshot := x.Snapshot(); snapshot != nil {
-		for file, before := range snapshot.rules {
-			if now, _ := walk.StampOf(file); now != before {
-				x.mu.Lock()
-				x.everything = true
-				x.mu.Unlock()
-			}
-		}
+	rules := x.options.Rules()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.snapshot != nil && x.snapshot.selection.rules != rules {
+		x.everything = true
 	}
 	return nil
 }
@@ -71,17 +74,17 @@ func (x *Index) drain(ctx context.Context) error {
 func (x *Index) collect() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	changes, end, known := x.options.Watcher.Since(x.seen)
+	changes, end, known := x.options.Since(x.seen)
 	x.seen = end
 	if !known {
 		x.generation, x.everything = x.generation+1, true
 	}
 	for _, change := range changes {
-		path := x.options.Root.Rel(change.Path)
-		if !x.options.Root.Contains(change.Path) || walk.Noise(path) {
+		if !x.options.Root.Contains(change.Path) || isLeftover(filepath.Base(change.Path)) {
 			continue
 		}
-		if x.snapshot == nil || x.snapshot.tree.Matters(path) {
+		path := x.options.Root.Rel(change.Path)
+		if x.snapshot == nil || x.snapshot.selection.takes(path) {
 			x.generation++
 			x.add(path)
 		} else if len(x.changed) < maxBacklog/2 || len(x.turn) > 0 {
@@ -94,7 +97,7 @@ func (x *Index) collect() {
 // change that came meanwhile matters after all. The caller holds the lock.
 func (x *Index) reconsider() {
 	for path := range x.changed {
-		if x.generation == x.applied && x.snapshot.tree.Matters(path) {
+		if x.generation == x.applied && x.snapshot.selection.takes(path) {
 			x.generation++
 		}
 	}

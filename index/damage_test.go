@@ -40,7 +40,7 @@ func manyFiles() map[string]string {
 	return files
 }
 
-func (p *project) sql(statement string) *sql.DB {
+func (p *fixture) sql(statement string) *sql.DB {
 	db, err := sql.Open("sqlite", p.database())
 	p.must(err)
 	db.SetMaxOpenConns(1)
@@ -51,7 +51,7 @@ func (p *project) sql(statement string) *sql.DB {
 
 // Field fault 39: a host killed at any moment leaves a usable index and no lock.
 func TestAKilledBuilderLeavesAUsableIndex(t *testing.T) {
-	p := newProject(t, manyFiles())
+	p := newFixture(t, manyFiles())
 	for round := range 6 {
 		builder := exec.Command(os.Args[0])
 		builder.Env = append(os.Environ(), builderVariable+"="+p.dir)
@@ -78,23 +78,23 @@ func TestAKilledBuilderLeavesAUsableIndex(t *testing.T) {
 
 // Field fault 39: real damage is reported and rebuilt.
 func TestDamageIsReportedAndRebuilt(t *testing.T) {
-	rewrite := func(change func([]byte) []byte) func(*project) {
-		return func(p *project) {
+	rewrite := func(change func([]byte) []byte) func(*fixture) {
+		return func(p *fixture) {
 			content, err := os.ReadFile(p.database())
 			p.must(err)
 			p.must(os.WriteFile(p.database(), change(content), 0o600))
 		}
 	}
-	for name, damage := range map[string]func(*project){
+	for name, damage := range map[string]func(*fixture){
 		"truncated":      rewrite(func(b []byte) []byte { return b[:len(b)/2] }),
 		"not a database": rewrite(func(b []byte) []byte { return bytes.Repeat([]byte("junk"), 2000) }),
 		"a changed byte": rewrite(func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("needle.py"), []byte("noodle.py")) }),
-		"older version":  func(p *project) { p.must(p.sql("PRAGMA user_version = 7").Close()) },
-		"newer version":  func(p *project) { p.must(p.sql(fmt.Sprint("PRAGMA user_version = ", format+1)).Close()) },
-		"a lost table":   func(p *project) { p.must(p.sql("DROP TABLE blobs").Close()) },
+		"older version":  func(p *fixture) { p.must(p.sql("PRAGMA user_version = 7").Close()) },
+		"newer version":  func(p *fixture) { p.must(p.sql(fmt.Sprint("PRAGMA user_version = ", format+1)).Close()) },
+		"a lost table":   func(p *fixture) { p.must(p.sql("DROP TABLE blobs").Close()) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newProject(t, manyFiles())
+			p := newFixture(t, manyFiles())
 			x := p.open()
 			want := p.describe(p.ensure(x, Auto))
 			shut(x)
@@ -111,7 +111,7 @@ func TestDamageIsReportedAndRebuilt(t *testing.T) {
 }
 
 func TestStateDeletedUnderARunningHost(t *testing.T) {
-	p := newProject(t, map[string]string{"a.py": "def alpha(): pass\n"})
+	p := newFixture(t, map[string]string{"a.py": "def alpha(): pass\n"})
 	x := p.open()
 	p.ensure(x, Auto)
 	p.must(os.RemoveAll(p.home))
@@ -124,7 +124,7 @@ func TestStateDeletedUnderARunningHost(t *testing.T) {
 
 // Field fault 39: busy is not corrupt, and readers carry on.
 func TestABusyDatabaseIsLeftAlone(t *testing.T) {
-	p := newProject(t, map[string]string{"a.py": "def alpha(): pass\n"})
+	p := newFixture(t, map[string]string{"a.py": "def alpha(): pass\n"})
 	x := p.open()
 	p.ensure(x, Auto)
 	file, writer := p.database(), p.sql("BEGIN IMMEDIATE")
@@ -142,7 +142,7 @@ func TestABusyDatabaseIsLeftAlone(t *testing.T) {
 
 // Field faults 39 and 43: another process's build is reported, and holds up no reader.
 func TestAnotherProcessIsBuilding(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "alpha"})
+	p := newFixture(t, map[string]string{"a.txt": "alpha"})
 	x := p.open()
 	claim := func() func() {
 		p.must(os.MkdirAll(x.dir, 0o700))
@@ -170,7 +170,7 @@ func TestAnotherProcessIsBuilding(t *testing.T) {
 }
 
 func TestUnusedContentAndDeletedProjectsAreForgotten(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "one"})
+	p := newFixture(t, map[string]string{"a.txt": "one"})
 	x := p.open()
 	for _, content := range []string{"two", "three", "four"} {
 		p.ensure(x, Auto)
@@ -186,7 +186,7 @@ func TestUnusedContentAndDeletedProjectsAreForgotten(t *testing.T) {
 	}
 	shut(x)
 	p.must(os.RemoveAll(p.dir))
-	other := newProject(t, nil)
+	other := newFixture(t, nil)
 	other.home = p.home
 	other.ensure(other.open(), Auto)
 	other.database() // the only one

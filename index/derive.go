@@ -9,14 +9,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"codeintel/index/embed"
 	"codeintel/index/search"
 	"codeintel/index/store"
-	"codeintel/index/walk"
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
+	"codeintel/internal/stamp"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
@@ -55,7 +54,7 @@ func (d *deriver) all(ctx context.Context, entries []*entry) error {
 	if d.reuse && len(entries) > 1 { // a first build need not ask about each file
 		d.reuse, _ = d.store.Holds(ctx, wordsKind)
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := safe.NewTasks(ctx, -1)
 	var next atomic.Int64
 	// One more than the cores, since each spends half its time waiting for a parser.
 	for range min(runtime.GOMAXPROCS(0)+1, len(entries)) {
@@ -85,9 +84,9 @@ func (d *deriver) one(ctx context.Context, t *tools, e *entry) error {
 		}
 	}()
 	if !e.Stamp.Settled() {
-		e.Stamp = walk.Stamp{} // so that the next full check reads it again
+		e.Stamp = stamp.Stamp{} // so that the next full check reads it again
 	}
-	content, err := text.ReadBytes(filepath.Join(d.options.Root.String(), e.Path), walk.MaxBytes)
+	content, err := text.ReadBytes(filepath.Join(d.options.Root.String(), e.Path), maxFileBytes)
 	language := syntax.LanguageOf(e.Path)
 	switch {
 	case model.Is(err, model.NotFound):
@@ -95,9 +94,9 @@ func (d *deriver) one(ctx context.Context, t *tools, e *entry) error {
 	case model.Is(err, model.TooLarge):
 		e.Skip = "over 1 MiB"
 	case err != nil:
-		e.Skip, e.Stamp = walk.Unreadable, walk.Stamp{}
+		e.Skip, e.Stamp = unreadable, stamp.Stamp{}
 	default:
-		e.Skip = walk.SkipByContent(content, language != "")
+		e.Skip = skipByContent(content, language != "")
 	}
 	if e.Path == "" || e.Skip != "" {
 		return nil
@@ -112,7 +111,8 @@ func (d *deriver) one(ctx context.Context, t *tools, e *entry) error {
 	}
 	var vectors []byte
 	if t.encoder != nil && err == nil {
-		if vectors, err = d.stored(ctx, vectorsKind+d.model.ID, e.Key); vectors == nil && err == nil {
+		vectors, err = d.stored(ctx, vectorsKind+d.model.ID, e.Key)
+		if vectors == nil && err == nil {
 			vectors = search.Embed(t.encoder, content, document)
 			err = d.keep(store.Blob{Kind: vectorsKind + d.model.ID, Key: e.Key, Data: vectors})
 		}
@@ -129,7 +129,8 @@ func (d *deriver) words(ctx context.Context, t *tools, e *entry, content []byte)
 	var parsed *facts.File
 	if syntax.LanguageOf(e.Path) != "" {
 		var err error
-		switch parsed, err = d.options.Parsers.Parse(ctx, e.Path, content); {
+		parsed, err = d.options.Parsers.Parse(ctx, e.Path, content)
+		switch {
 		case unparsable(err):
 			// A failure is not remembered under the content's key, which others trust.
 			e.Skip, e.Key = "searched by lines, and not in the graph: "+err.Error(), store.Key(e.Digest[:])
@@ -165,7 +166,8 @@ func (d *deriver) keep(blob store.Blob) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.blobs = append(d.blobs, blob)
-	if d.pending += len(blob.Data); d.pending < flushBytes {
+	d.pending += len(blob.Data)
+	if d.pending < flushBytes {
 		return nil
 	}
 	d.pending = 0

@@ -17,7 +17,7 @@ func TestAnySeriesOfChangesEqualsAFreshBuild(t *testing.T) {
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 40))
-			p := newProject(t, map[string]string{"a/one.py": "def one(): pass\n"})
+			p := newFixture(t, map[string]string{"a/one.py": "def one(): pass\n"})
 			if seed%2 == 0 {
 				p.git("init", "-q")
 			}
@@ -66,9 +66,9 @@ func indexed(description string) string {
 }
 
 // mutate makes one change, or tries to: a path of the wrong kind may be in its way.
-func (p *project) mutate(random *rand.Rand, inGit bool) string {
+func (p *fixture) mutate(random *rand.Rand, inGit bool) string {
 	pick := func(all ...string) string { return all[random.IntN(len(all))] }
-	folder := func() string { return pick("a", "a/b", "a.b", "c", "c/build", "two.py") }
+	folder := func() string { return pick("a", "a/b", "a.b", "c", "c/build", "two.py", "a/.tox") }
 	file := func() string {
 		return filepath.Join(pick(".", folder(), folder()), pick("one.py", "two.py", "x.ts", "m.go", "n.txt", "é #.py"))
 	}
@@ -84,7 +84,7 @@ func (p *project) mutate(random *rand.Rand, inGit bool) string {
 	source := func() string {
 		return fmt.Sprintf("# note %d\ndef helper%d():\n    call%d()\n", random.IntN(3), random.IntN(3), random.IntN(3))
 	}
-	switch name := file(); random.IntN(13) {
+	switch name := file(); random.IntN(15) {
 	case 0:
 		name = pick(name, folder(), ".gitignore", folder()+"/pyvenv.cfg")
 		_ = os.RemoveAll(p.path(name))
@@ -106,6 +106,9 @@ func (p *project) mutate(random *rand.Rand, inGit bool) string {
 		_ = os.Remove(p.path(name))
 		_ = os.Symlink("one.py", p.path(name))
 		return "link " + name
+	case 9:
+		manifest := pick(".", folder()) + "/tsconfig.json"
+		return put(manifest, pick("{}", `{"compilerOptions": {"outDir": "`+pick("build", "a/b", "b")+`"}}`))
 	case 8:
 		if inGit {
 			p.git("add", "-A", pick("-f", "-v"))
@@ -118,7 +121,7 @@ func (p *project) mutate(random *rand.Rand, inGit bool) string {
 }
 
 func TestOnlyChangedContentIsParsedAgain(t *testing.T) {
-	p := newProject(t, map[string]string{"a.py": "def alpha(): pass\n", "b.py": "def beta(): pass\n"})
+	p := newFixture(t, map[string]string{"a.py": "def alpha(): pass\n", "b.py": "def beta(): pass\n"})
 	p.git("init", "-q", "-b", "main")
 	p.git("add", "-A")
 	p.git("commit", "-qm", "first")
@@ -139,22 +142,22 @@ func TestOnlyChangedContentIsParsedAgain(t *testing.T) {
 
 	// Field fault 26: a worktree inside the checkout shares the store, and no answers.
 	p.git("worktree", "add", "-q", "trees/second", "other")
-	second := &project{t: t, dir: p.path("trees/second"), home: p.home}
+	second := &fixture{t: t, dir: p.path("trees/second"), home: p.home}
 	second.expect(second.open(withoutParsers), Auto, "gamma alpha", "a.py")
 	p.expect(x, Auto, "gamma", "")
 }
 
 func TestFreshnessModes(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "first"})
+	p := newFixture(t, map[string]string{"in/a.txt": "first"})
 	x := p.open(watchedBy(watch.Options{DropEvents: true}))
-	p.expect(x, Fast, "first", "a.txt")
-	p.write("b.txt", "second")
+	p.expect(x, Fast, "first", "in/a.txt")
+	p.write("in/b.txt", "second")
 	p.expect(x, Auto, "second", "")
-	p.expect(x, Strict, "second", "b.txt")
+	p.expect(x, Strict, "second", "in/b.txt")
 
-	p.write("c.txt", "third")
+	p.write("in/c.txt", "third")
 	x.Audit()
 	eventually(t, "the audit finds the change", func() bool { return x.Status().Dirty })
 	p.expect(x, Fast, "third", "")
-	p.expect(x, Auto, "third", "c.txt")
+	p.expect(x, Auto, "third", "in/c.txt")
 }

@@ -15,8 +15,8 @@ var sampleFiles = map[string]string{
 
 // A sample of today's format that differs from a fresh build means that a Version was not raised.
 func TestStoredIndexOpensWholeOrIsRebuilt(t *testing.T) {
-	built := func(t *testing.T) (*project, string) {
-		p := newProject(t, sampleFiles)
+	built := func(t *testing.T) (*fixture, string) {
+		p := newFixture(t, sampleFiles)
 		x := p.open()
 		defer shut(x)
 		return p, p.describe(p.ensure(x, Auto))

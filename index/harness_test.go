@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"codeintel/index/walk"
+	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/internal/syntax"
 	"codeintel/internal/watch"
@@ -29,15 +29,15 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// project is a folder of files and a state folder.
-type project struct {
+// fixture is a folder of files and a state folder.
+type fixture struct {
 	t         *testing.T
 	dir, home string
 }
 
-func newProject(t *testing.T, files map[string]string) *project {
+func newFixture(t *testing.T, files map[string]string) *fixture {
 	base, _ := filepath.EvalSymlinks(t.TempDir())
-	p := &project{t: t, dir: base + "/project", home: base + "/state"}
+	p := &fixture{t: t, dir: base + "/project", home: base + "/state"}
 	p.must(os.Mkdir(p.dir, 0o755))
 	for name, content := range files {
 		p.write(name, content)
@@ -45,20 +45,21 @@ func newProject(t *testing.T, files map[string]string) *project {
 	return p
 }
 
-func (p *project) must(err error) {
-	if p.t.Helper(); err != nil {
+func (p *fixture) must(err error) {
+	p.t.Helper()
+	if err != nil {
 		p.t.Fatal(err)
 	}
 }
 
-func (p *project) path(name string) string { return filepath.Join(p.dir, name) }
+func (p *fixture) path(name string) string { return filepath.Join(p.dir, name) }
 
-func (p *project) write(name, content string) {
+func (p *fixture) write(name, content string) {
 	p.must(os.MkdirAll(filepath.Dir(p.path(name)), 0o755))
 	p.must(os.WriteFile(p.path(name), []byte(content), 0o644))
 }
 
-func (p *project) git(args ...string) {
+func (p *fixture) git(args ...string) {
 	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
 	command.Dir, command.Env = p.dir, []string{"GIT_CONFIG_NOSYSTEM=1", "PATH=" + os.Getenv("PATH")}
 	if out, err := command.CombinedOutput(); err != nil {
@@ -69,14 +70,14 @@ func (p *project) git(args ...string) {
 func optionsFor(dir, home string, watching watch.Options) Options {
 	watching.Scratch = filepath.Dir(home)
 	return Options{
-		Options: walk.Options{Root: root.Root(dir), Env: root.Env{"HOME=" + filepath.Dir(home)}}, Home: home,
-		Watcher: watch.New(root.Root(dir), watching), Parsers: parsers,
+		Project: project.Open(root.Root(dir), root.Env{"HOME=" + filepath.Dir(home)}, watching),
+		Home:    home, Parsers: parsers,
 		Policy: Policy{MaxStale: time.Hour, Timeout: patience, AutoRepair: true},
 	}
 }
 
 // open stands for the start of a host.
-func (p *project) open(adjust ...func(*Options)) *Index {
+func (p *fixture) open(adjust ...func(*Options)) *Index {
 	options := optionsFor(p.dir, p.home, watch.Options{})
 	for _, f := range adjust {
 		f(&options)
@@ -89,8 +90,8 @@ func (p *project) open(adjust ...func(*Options)) *Index {
 
 func watchedBy(watching watch.Options) func(*Options) {
 	return func(o *Options) {
-		o.Watcher.Close()
-		o.Watcher = optionsFor(o.Root.String(), o.Home, watching).Watcher
+		o.Close()
+		o.Project = optionsFor(o.Root.String(), o.Home, watching).Project
 	}
 }
 
@@ -102,17 +103,17 @@ func withoutParsers(o *Options) {
 
 func shut(x *Index) {
 	x.Close()
-	x.options.Watcher.Close()
+	x.options.Close()
 }
 
-func (p *project) ensure(x *Index, freshness Freshness) *Snapshot {
+func (p *fixture) ensure(x *Index, freshness Freshness) *Snapshot {
 	p.t.Helper()
 	snapshot, err := x.Ensure(context.Background(), freshness, patience)
 	p.must(err)
 	return snapshot
 }
 
-func (p *project) expect(x *Index, freshness Freshness, query, want string) {
+func (p *fixture) expect(x *Index, freshness Freshness, query, want string) {
 	p.t.Helper()
 	var paths []string
 	for _, hit := range p.ensure(x, freshness).Search(query, "", 10) {
@@ -123,7 +124,7 @@ func (p *project) expect(x *Index, freshness Freshness, query, want string) {
 	}
 }
 
-func (p *project) database() string {
+func (p *fixture) database() string {
 	files, _ := filepath.Glob(p.home + "/index/*/*.db")
 	if len(files) != 1 {
 		p.t.Fatalf("databases: %v", files)
@@ -132,14 +133,16 @@ func (p *project) database() string {
 }
 
 // describe spells out all that a snapshot holds.
-func (p *project) describe(s *Snapshot) string {
+func (p *fixture) describe(s *Snapshot) string {
 	var out strings.Builder
 	for _, e := range s.entries {
-		if fmt.Fprintf(&out, "%s %q %.4x", e.Path, e.Skip, e.Digest); e.searchable != nil {
+		fmt.Fprintf(&out, "%s %q %.4x", e.Path, e.Skip, e.Digest)
+		if e.searchable != nil {
 			fmt.Fprintf(&out, " %x %x", e.searchable.Document, e.searchable.Vectors)
 		}
 		parsed, err := s.Facts(context.Background(), []string{e.Path})
-		if p.must(err); parsed[0] != nil {
+		p.must(err)
+		if parsed[0] != nil {
 			fmt.Fprintf(&out, " %x", parsed[0].Encode())
 		}
 		out.WriteByte('\n')

@@ -5,29 +5,28 @@ package index
 
 import (
 	"context"
-	"errors"
 	"log/slog"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
 	"codeintel/index/embed"
 	"codeintel/index/store"
-	"codeintel/index/walk"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/root"
+	"codeintel/internal/safe"
 	"codeintel/internal/syntax"
-	"codeintel/internal/vcs/ignore"
-	"codeintel/internal/watch"
+	"codeintel/internal/vcs/gitdir"
 )
 
 // Options describe an index.
 type Options struct {
-	walk.Options
+	// Project says which files there are. The index only leaves out more.
+	*project.Project
+	// Exclude holds the user's own patterns, in the syntax of .gitignore.
+	Exclude []string
 	// Home is the state folder.
 	Home    string
-	Watcher *watch.Watcher
 	Parsers *syntax.Pool
 	// Embedding names the model for a new index.
 	Embedding string
@@ -54,7 +53,7 @@ type Index struct {
 	dir, origin string
 	closed      context.Context
 	cancel      context.CancelFunc
-	background  sync.WaitGroup
+	background  safe.Group
 
 	// turn is held for each job. Those waiting for it are served in order.
 	turn      chan struct{}
@@ -76,7 +75,7 @@ type Index struct {
 
 // New prepares an index. It reads nothing of the project, and builds on first need.
 func New(options Options) (*Index, error) {
-	if err := refuse(options.Root, options.Env); err != nil {
+	if err := refuse(options.Root, options.Env()); err != nil {
 		return nil, err
 	}
 	if options.Model == nil {
@@ -96,21 +95,23 @@ func New(options Options) (*Index, error) {
 }
 
 func refuse(r root.Root, env root.Env) error {
-	if home, err := root.Open(env.Get("HOME")); r == "/" || err == nil && r == home {
-		return model.Problemf(model.InvalidArgument, "%s is a home folder or the whole disk, which is never indexed; name a project's folder as the root", r)
+	home, _ := root.Open(env.Get("HOME")) // if there is none, no root is it
+	if r == "/" || r == home {
+		return model.Problemf(model.InvalidArgument,
+			"%s is a home folder or the whole disk, which is never indexed; name a project's folder as the root", r)
 	}
 	return nil
 }
 
 // originOf is what a root shares its database with: its repository, or only itself.
 func originOf(r root.Root) string {
-	if checkout := ignore.CheckoutAround(r.String()); checkout != nil {
+	if checkout := gitdir.Around(r.String()); checkout != nil {
 		return checkout.CommonDir
 	}
 	return r.String()
 }
 
-// Close aborts the job in hand and releases everything but the watcher and the parsers.
+// Close aborts the job in hand and releases everything but the project and the parsers.
 func (x *Index) Close() {
 	x.mu.Lock()
 	again := x.closed.Err() != nil
@@ -150,7 +151,7 @@ func (x *Index) Ensure(ctx context.Context, freshness Freshness, timeout time.Du
 		return snapshot, nil
 	}
 	if x.Snapshot() != nil && freshness == Auto {
-		if err := x.drain(ctx); err != nil {
+		if err := x.drain(ctx, false); err != nil {
 			return nil, err
 		}
 		if !x.behind() {
@@ -160,7 +161,7 @@ func (x *Index) Ensure(ctx context.Context, freshness Freshness, timeout time.Du
 	err := x.run(ctx, timeout, func() (job, bool) {
 		return job{everything: freshness == Strict}, freshness == Strict || x.behind()
 	})
-	if err = x.repairIfDue(ctx, timeout, err); err != nil {
+	if err := x.repairIfDue(ctx, timeout, err); err != nil {
 		return nil, err
 	}
 	return x.Snapshot(), nil
@@ -175,83 +176,4 @@ func (x *Index) Sync(ctx context.Context, timeout time.Duration) error {
 // Readers keep the old index until the new one is whole.
 func (x *Index) Rebuild(ctx context.Context, embedding string, timeout time.Duration) error {
 	return x.run(ctx, timeout, func() (job, bool) { return job{rebuild: true, embedding: embedding}, true })
-}
-
-// run waits for its turn, and then does the job that plan gives, if it is still wanted.
-func (x *Index) run(ctx context.Context, timeout time.Duration, plan func() (job, bool)) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(x.closed, cancel)()
-	select {
-	case x.turn <- struct{}{}:
-		defer func() { <-x.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	j, wanted := plan()
-	if !wanted {
-		return nil
-	}
-	limited, stop := context.WithTimeout(ctx, timeout)
-	defer stop()
-	var next *Snapshot
-	// The watcher comes first, so that nothing falls between it and the walk.
-	err := x.drain(limited)
-	taken := x.take()
-	if err == nil {
-		j.changed, j.everything = slices.Collect(maps.Keys(taken.changed)), j.everything || taken.everything
-		next, err = x.work(limited, j)
-	}
-	switch {
-	case err != nil && ctx.Err() != nil:
-		err = ctx.Err()
-	case err != nil && limited.Err() != nil:
-		err = model.Problemf(model.Timeout,
-			"indexing %s took over %v; ask again, which resumes it, or raise indexTimeoutMs", x.options.Root, timeout)
-	}
-	x.finish(taken, next, err, ctx.Err() != nil)
-	return err
-}
-
-func (x *Index) finish(taken backlog, next *Snapshot, err error, abandoned bool) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.checking = false
-	if err != nil {
-		x.restore(taken)
-		if !abandoned && !model.Is(err, Building) && !errors.Is(err, context.Canceled) {
-			x.fail(err)
-			x.options.Log.Warn("index job failed", "root", x.options.Root, "error", err.Error(), "failures", x.failures)
-		}
-		return
-	}
-	if previous := x.snapshot; previous != nil {
-		next.Revision = previous.Revision
-	}
-	if x.snapshot == nil || !slices.EqualFunc(x.snapshot.entries, next.entries, func(a, b *entry) bool {
-		return a == b || a.Path == b.Path && a.Key == b.Key
-	}) {
-		next.Revision++
-	}
-	x.snapshot, x.applied, x.lastSync, x.streak = next, taken.generation, time.Now(), streak{}
-	x.reconsider()
-}
-
-func (x *Index) markBuilding() (done func()) {
-	mark := func(building bool) {
-		x.mu.Lock()
-		defer x.mu.Unlock()
-		x.building = building
-	}
-	mark(true)
-	return func() { mark(false) }
-}
-
-// noteDamage reports a damaged database and discards it, so that the next job builds another.
-func (x *Index) noteDamage(damaged *store.Store, err error) {
-	x.options.Log.Warn("discarding the index", "root", x.options.Root, "error", err.Error())
-	damaged.Discard()
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.damage, x.everything = err.Error(), true
 }

@@ -13,18 +13,20 @@ import (
 
 	"codeintel/index/embed"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/internal/watch"
 )
 
 // Field fault 42: the wrong files are indexed.
 func TestSkipsAreListedWithReasons(t *testing.T) {
-	p := newProject(t, map[string]string{
+	p := newFixture(t, map[string]string{
 		".gitignore": "*.log\n", "a.log": "marker", "src/.gitignore": "gen/\n!kept.log\n", "src/gen/x.py": "marker",
 		"src/kept.log": "marker", "src/build/tracked.py": "marker = 1", "dist/x.js": "marker", "private/x.py": "marker",
 		"module/.gitignore": "own.py\n", "module/own.py": "marker", "module/b.log": "marker",
 		"bundle.js": strings.Repeat("marker();", 2000), "blob.py": "marker\x00", "big.py": strings.Repeat("marker\n", 200_000),
 		"latin.py": "marker = '\xe9'", "env/pyvenv.cfg": "", "env/x.py": "marker", ".env": "marker=1", "node_modules/x.js": "marker",
+		"package.json": "{}", "src/out/new.py": "marker = 1",
 	})
 	p.git("init", "-q")
 	p.git("init", "-q", "module")
@@ -35,11 +37,11 @@ func TestSkipsAreListedWithReasons(t *testing.T) {
 	for _, hit := range snapshot.Search("marker", "", 100) {
 		found[hit.Path] = true
 	}
-	if got := fmt.Sprint(found); got != "map[latin.py:true module/b.log:true src/build/tracked.py:true src/kept.log:true]" {
+	if got := fmt.Sprint(found); got != "map[latin.py:true module/b.log:true src/build/tracked.py:true src/kept.log:true src/out/new.py:true]" {
 		t.Errorf("indexed: %s", got)
 	}
 	want := "[{.env may hold secrets} {a.log ignored by git} {big.py over 1 MiB} {blob.py binary} {bundle.js minified or bundled} " +
-		"{dist named like build output, and git tracks nothing in it} {env an environment or a cache} {loop a symbolic link} " +
+		"{dist build output, going by package.json, and git tracks nothing in it} {env an environment or a cache} {loop a symbolic link} " +
 		"{module/own.py ignored by git} {pipe.py not a regular file} {private excluded by index_exclude} {src/gen ignored by git}]"
 	if got := fmt.Sprint(snapshot.Skips()); got != want {
 		t.Errorf("skips:\n%s\nwant\n%s", got, want)
@@ -48,16 +50,16 @@ func TestSkipsAreListedWithReasons(t *testing.T) {
 
 // Field fault 42: the home folder as root.
 func TestAHomeRootIsRefused(t *testing.T) {
-	p := newProject(t, nil)
-	var options Options
-	options.Root, options.Env = root.Root(p.dir), root.Env{"HOME=" + p.dir}
+	p := newFixture(t, nil)
+	options := Options{Project: project.Open(root.Root(p.dir), root.Env{"HOME=" + p.dir}, watch.Options{Scan: true})}
+	defer options.Close()
 	if _, err := New(options); !model.Is(err, model.InvalidArgument) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestOnlyRealChangesRaiseTheGeneration(t *testing.T) {
-	p := newProject(t, map[string]string{".gitignore": "*.log\n", "a.txt": "one"})
+	p := newFixture(t, map[string]string{".gitignore": "*.log\n", "a.txt": "one", "package.json": "{}"})
 	x := p.open()
 	if status, stored := x.Probe(t.Context()); status.Generation != 1 || status.Applied != 0 || stored.Present {
 		t.Fatalf("at first: %+v, %+v", status, stored)
@@ -86,7 +88,7 @@ func duringJobs(f func()) func(*Options) {
 }
 
 func TestAnEditDuringASyncLeavesItDirty(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "one"})
+	p := newFixture(t, map[string]string{"a.txt": "one"})
 	x := p.open(duringJobs(func() { p.write("a.txt", "two") }))
 	p.ensure(x, Auto)
 	if status, _ := x.Probe(t.Context()); status.Applied != 1 || !status.Dirty {
@@ -95,7 +97,7 @@ func TestAnEditDuringASyncLeavesItDirty(t *testing.T) {
 }
 
 func TestTheTickWorksOnlyWhenBehind(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "one"})
+	p := newFixture(t, map[string]string{"a.txt": "one"})
 	var jobs atomic.Int32
 	x := p.open(duringJobs(func() { jobs.Add(1) }), func(o *Options) { o.Tick, o.MaxStale = time.Millisecond, 0 })
 	if x.due() {
@@ -112,7 +114,7 @@ func TestTheTickWorksOnlyWhenBehind(t *testing.T) {
 }
 
 func TestWithoutEventsASyncFallsDue(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "one"})
+	p := newFixture(t, map[string]string{"a.txt": "one"})
 	x := p.open(watchedBy(watch.Options{Scan: true}))
 	p.ensure(x, Auto)
 	fresh := x.due()
@@ -131,7 +133,7 @@ func TestFailuresBackOffAndRepairOnce(t *testing.T) {
 		t.Errorf("backoff: %s", got)
 	}
 	for repair, want := range map[bool]string{true: "[1 3 4 5]", false: "[1 2 3 4]"} {
-		p := newProject(t, map[string]string{"a.txt": "one"})
+		p := newFixture(t, map[string]string{"a.txt": "one"})
 		p.must(os.WriteFile(p.home, nil, 0o600))
 		x := p.open(func(o *Options) { o.AutoRepair = repair })
 		var failures []int
@@ -152,7 +154,7 @@ func TestFailuresBackOffAndRepairOnce(t *testing.T) {
 }
 
 func TestACancelledBuildIsNoFailureAndNotReady(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "one"})
+	p := newFixture(t, map[string]string{"a.txt": "one"})
 	ctx, cancel := context.WithCancel(t.Context())
 	x := p.open(duringJobs(cancel))
 	_, err := x.Ensure(ctx, Auto, patience)
@@ -166,7 +168,7 @@ func TestACancelledBuildIsNoFailureAndNotReady(t *testing.T) {
 }
 
 func TestARebuildQueuedBehindASyncRuns(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "one"})
+	p := newFixture(t, map[string]string{"a.txt": "one"})
 	entered, proceed := make(chan bool, 2), make(chan bool)
 	x := p.open(duringJobs(func() { entered <- true; <-proceed }))
 	done := make(chan error, 2)
@@ -180,7 +182,7 @@ func TestARebuildQueuedBehindASyncRuns(t *testing.T) {
 }
 
 func TestOnlyARebuildWithAnEmbeddingChangesTheModel(t *testing.T) {
-	p := newProject(t, map[string]string{"a.txt": "one"})
+	p := newFixture(t, map[string]string{"a.txt": "one"})
 	preferring := func(name string) *Index { return p.open(func(o *Options) { o.Embedding = name }) }
 	p.ensure(preferring("first"), Auto)
 	x := preferring("second")

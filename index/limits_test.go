@@ -6,14 +6,13 @@ import (
 	"testing"
 
 	"codeintel/index/store"
-	"codeintel/index/walk"
 	"codeintel/internal/model"
 )
 
 func TestFilesAreIndexedUpToTheirLimit(t *testing.T) {
 	filled := func(size int) string { return strings.Repeat("# marker, and more text\n", size/24+1)[:size] }
-	p := newProject(t, map[string]string{
-		"at.py": filled(walk.MaxBytes), "past.py": filled(walk.MaxBytes + 1), "at.txt": filled(256 << 10), "past.txt": filled(256<<10 + 1),
+	p := newFixture(t, map[string]string{
+		"at.py": filled(maxFileBytes), "past.py": filled(maxFileBytes + 1), "at.txt": filled(256 << 10), "past.txt": filled(256<<10 + 1),
 	})
 	if got := fmt.Sprint(p.ensure(p.open(), Auto).Skips()); got != "[{past.py over 1 MiB} {past.txt not source code, and over 256 KiB}]" {
 		t.Errorf("skips: %s", got)
@@ -21,7 +20,9 @@ func TestFilesAreIndexedUpToTheirLimit(t *testing.T) {
 }
 
 func TestTooManyFilesAreRefused(t *testing.T) {
-	if err := new(Index).merge(t.Context(), job{}, nil, nil, nil, make([]walk.Entry, maxFiles+1), store.Change{}); !model.Is(err, model.TooLarge) {
+	found := listing{entries: make([]store.Entry, maxFiles+1)}
+	err := newFixture(t, nil).open().merge(t.Context(), job{}, nil, nil, found, store.Change{})
+	if !model.Is(err, model.TooLarge) {
 		t.Errorf("got %v", err)
 	}
 }

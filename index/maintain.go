@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"codeintel/index/walk"
 	"codeintel/internal/model"
+	"codeintel/internal/stamp"
 )
 
 // streak is a run of failed jobs. A success ends it.
@@ -75,7 +75,7 @@ func (x *Index) maintain() {
 			return
 		case <-ticker.C:
 			if x.due() {
-				x.unasked(func() (job, bool) { return job{everything: !x.watching()}, x.owed() })
+				x.unasked(func() (job, bool) { return job{everything: !x.watching()}, x.needsJob() })
 			}
 		}
 	}
@@ -84,11 +84,11 @@ func (x *Index) maintain() {
 // due reports whether the tick should start a job. It touches no file.
 func (x *Index) due() bool {
 	x.collect()
-	return len(x.turn) == 0 && x.owed()
+	return len(x.turn) == 0 && x.needsJob()
 }
 
-// owed reports whether the index is behind, stale or failing, and not backing off.
-func (x *Index) owed() bool {
+// needsJob reports whether the index is behind, stale or failing, and not backing off.
+func (x *Index) needsJob() bool {
 	behind, watching := x.behind(), x.watching()
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -103,7 +103,8 @@ func (x *Index) watching() bool { return x.options.Watcher.Status().Mode == "eve
 func (x *Index) Audit() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.audit.wanted = x.snapshot != nil; x.audit.wanted && !x.audit.running {
+	x.audit.wanted = x.snapshot != nil
+	if x.audit.wanted && !x.audit.running {
 		x.audit.running = true
 		x.spawn(x.auditWhileWanted)
 	}
@@ -130,23 +131,19 @@ func (x *Index) auditWhileWanted() {
 	}
 }
 
+// findMissed puts into the backlog what changed without an event.
 func (x *Index) findMissed() {
-	snapshot := x.Snapshot()
-	_, found, err := walk.All(x.closed, x.options.Options)
-	if err != nil {
+	if err := x.drain(x.closed, true); err != nil {
 		return // the next job meets the same fault, and reports it
 	}
+	// A file that was indexed just after a write has no stamp to go by.
+	snapshot := x.Snapshot()
 	var missed []string
-	present := make(map[string]bool, len(found))
-	for _, f := range found {
-		present[f.Path] = true
-		switch known := snapshot.find(f.Path); {
-		case known == nil && f.Skip == "", known != nil && !known.current(f) && !snapshot.holds(known, f):
-			missed = append(missed, f.Path)
-		}
-	}
 	for _, e := range snapshot.entries {
-		if e.searchable != nil && !present[e.Path] {
+		if e.searchable == nil || e.Stamp != (stamp.Stamp{}) {
+			continue
+		}
+		if _, current := snapshot.Read(e.Path); !current {
 			missed = append(missed, e.Path)
 		}
 	}
@@ -162,13 +159,4 @@ func (x *Index) findMissed() {
 			x.add(path)
 		}
 	}
-}
-
-// holds reports whether a file whose stamp proves nothing still has the indexed content.
-func (s *Snapshot) holds(known *entry, found walk.Entry) bool {
-	if known.searchable == nil {
-		return found.Skip != "" || known.Stamp == walk.Stamp{}
-	}
-	_, current := s.Read(known.Path)
-	return current && found.Skip == ""
 }

@@ -12,7 +12,6 @@ import (
 	"codeintel/index/embed"
 	"codeintel/index/search"
 	"codeintel/index/store"
-	"codeintel/index/walk"
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
@@ -31,13 +30,11 @@ type Snapshot struct {
 	// Revision differs between two snapshots of an Index if any content does.
 	Revision int64
 
-	index   *Index
-	store   *store.Store
-	tree    *walk.Tree // nil until the disk has been walked
-	entries []*entry   // sorted by path
-	model   *embed.Model
-	// rules holds the stamps of git's own files, as the walk found them.
-	rules map[string]walk.Stamp
+	index     *Index
+	store     *store.Store
+	selection *selection // nil in one that was only loaded from the store
+	entries   []*entry   // sorted by path
+	model     *embed.Model
 
 	searchable func() []*search.File
 	sources    func() map[string]string
@@ -66,10 +63,17 @@ func (s *Snapshot) seal() *Snapshot {
 }
 
 func (s *Snapshot) find(path string) *entry {
-	if at, found := slices.BinarySearchFunc(s.entries, path, func(e *entry, path string) int { return strings.Compare(e.Path, path) }); found {
+	if at, found := position(s.entries, path); found {
 		return s.entries[at]
 	}
 	return nil
+}
+
+// position is where a path is, or would be, among sorted entries.
+func position(entries []*entry, path string) (at int, found bool) {
+	return slices.BinarySearchFunc(entries, path, func(e *entry, path string) int {
+		return strings.Compare(e.Path, path)
+	})
 }
 
 // Search returns the chunks that best match a query, best first. If within is
@@ -78,7 +82,7 @@ func (s *Snapshot) Search(query, within string, limit int) []search.Hit {
 	files := s.searchable()
 	if within != "" && within != "." {
 		tops := map[string]bool{within: true}
-		files = slices.DeleteFunc(slices.Clone(files), func(f *search.File) bool { return !walk.Below(f.Path, tops) })
+		files = slices.DeleteFunc(slices.Clone(files), func(f *search.File) bool { return !below(f.Path, tops) })
 	}
 	return search.Search(files, s.model, query, limit)
 }
@@ -120,7 +124,7 @@ func (s *Snapshot) Read(path string) (content []byte, current bool) {
 	if resolved, err := filepath.EvalSymlinks(absolute); err != nil || resolved != absolute {
 		return nil, false // it has since become a link, which may lead anywhere
 	}
-	content, err := text.ReadBytes(absolute, walk.MaxBytes)
+	content, err := text.ReadBytes(absolute, maxFileBytes)
 	return content, err == nil && sha256.Sum256(content) == e.Digest
 }
 
@@ -129,7 +133,8 @@ func (s *Snapshot) Facts(ctx context.Context, paths []string) ([]*facts.File, er
 	wanted := make([]*entry, len(paths))
 	var keys []store.Key
 	for i, path := range paths {
-		if e := s.find(path); e != nil && e.searchable != nil && e.Skip == "" && syntax.LanguageOf(path) != "" {
+		e := s.find(path)
+		if e != nil && e.searchable != nil && e.Skip == "" && syntax.LanguageOf(path) != "" {
 			wanted[i], keys = e, append(keys, e.Key)
 		}
 	}
@@ -143,14 +148,16 @@ func (s *Snapshot) Facts(ctx context.Context, paths []string) ([]*facts.File, er
 		if e == nil {
 			continue
 		}
-		if all[i], err = facts.Decode(stored[e.Key]); err == nil {
+		all[i], err = facts.Decode(stored[e.Key])
+		if err == nil {
 			continue
 		}
 		content, current := s.Read(e.Path)
 		if !current {
 			return nil, model.Problemf(model.Stale, "%s changed after it was indexed; ask again", e.Path)
 		}
-		if all[i], err = s.index.options.Parsers.Parse(ctx, e.Path, content); err != nil && !unparsable(err) {
+		all[i], err = s.index.options.Parsers.Parse(ctx, e.Path, content)
+		if err != nil && !unparsable(err) {
 			return nil, err
 		}
 	}

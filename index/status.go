@@ -62,7 +62,7 @@ func (x *Index) Status() Status {
 
 // Probe is Status after a look for changes, together with the stored record.
 func (x *Index) Probe(ctx context.Context) (Status, Stored) {
-	err := x.drain(ctx)
+	err := x.drain(ctx, false)
 	stored := Inspect(ctx, x.options.Home, x.options.Root)
 	if err != nil {
 		stored.Problem = err.Error()

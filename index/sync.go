@@ -3,18 +3,14 @@ package index
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"codeintel/index/embed"
 	"codeintel/index/search"
 	"codeintel/index/store"
-	"codeintel/index/walk"
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
+	"codeintel/internal/stamp"
 )
 
 // Building is the code for an index that another process is building.
@@ -66,7 +62,8 @@ func (x *Index) attempt(ctx context.Context, j job) (*Snapshot, error) {
 			return nil, err
 		case claimed:
 			defer x.markBuilding()()
-			if record, err = x.begin(ctx, j); err != nil {
+			record, err = x.begin(ctx, j)
+			if err != nil {
 				return nil, err
 			}
 			change.Record, change.Replace = &store.Record{Ready: true, Embedding: record.Embedding}, true
@@ -95,7 +92,8 @@ func (x *Index) connect(ctx context.Context) (err error) {
 	if x.store != nil {
 		x.store.Close()
 	}
-	if x.store, err = store.Open(ctx, x.dir, format); err == nil {
+	x.store, err = store.Open(ctx, x.dir, format)
+	if err == nil {
 		store.Adopt(x.dir, x.origin)
 	}
 	return err
@@ -106,28 +104,26 @@ func (x *Index) connect(ctx context.Context) (err error) {
 func (x *Index) begin(ctx context.Context, j job) (store.Record, error) {
 	name := x.options.Root.String()
 	record, err := x.store.Record(ctx, name)
-	for _, embedding := range []string{j.embedding, record.Embedding, x.Status().Embedding, x.options.Embedding} {
-		if embedding != "" {
-			record.Embedding = embedding
-			break
-		}
-	}
+	record.Embedding = cmp.Or(j.embedding, record.Embedding, x.Status().Embedding, x.options.Embedding)
 	if err != nil || record.Ready {
 		return record, err
 	}
 	return record, x.write(ctx, store.Change{Root: name, Record: &record})
 }
 
-// update fills next from the previous snapshot, or from the store if there is none, and from the disk.
-func (x *Index) update(ctx context.Context, j job, previous, next *Snapshot, embedding string, change store.Change) error {
-	var found []walk.Entry
-	var tops map[string]bool
-	var both errgroup.Group
-	if previous == nil || previous.tree == nil || j.everything {
-		both.Go(func() (err error) {
-			tops = map[string]bool{".": true}
-			next.tree, found, err = walk.All(ctx, x.options.Options)
-			return err
+// update fills next from the previous snapshot, or from the store if there is none, and from the project.
+func (x *Index) update(
+	ctx context.Context, j job, previous, next *Snapshot, embedding string, change store.Change,
+) error {
+	next.selection = newSelection(x.options.Project, x.options.Exclude)
+	everything := j.everything || previous == nil ||
+		previous.selection == nil || previous.selection.rules != next.selection.rules
+	var found listing
+	var lister safe.Tasks
+	if everything { // while the model and the store are read
+		lister.Go(func() error {
+			found = next.selection.all()
+			return nil
 		})
 	}
 	next.model = x.options.Model(embedding)
@@ -136,114 +132,17 @@ func (x *Index) update(ctx context.Context, j job, previous, next *Snapshot, emb
 	if previous == nil || previous.model != next.model && !change.Replace {
 		known, err = x.load(ctx, next.model)
 	}
-	if err = cmp.Or(both.Wait(), err); err != nil {
+	if err := cmp.Or(lister.Wait(), err); err != nil {
 		return err
 	}
 	switch {
-	case next.tree != nil:
+	case everything:
 	case known != previous:
-		tops = map[string]bool{".": true}
-		next.tree, found, err = walk.All(ctx, x.options.Options)
+		found = next.selection.all()
 	default:
-		next.tree, tops, found, err = previous.tree.Some(ctx, j.changed)
+		found = next.selection.some(j.changed)
 	}
-	if err != nil {
-		return err
-	}
-	if next.rules = known.rules; next.tree != known.tree {
-		next.rules = stampsOf(next.tree.RuleFiles())
-		if !tops["."] {
-			maps.Copy(next.rules, known.rules)
-		}
-	}
-	return x.merge(ctx, j, known, next, tops, found, change)
-}
-
-func stampsOf(files []string) map[string]walk.Stamp {
-	stamps := map[string]walk.Stamp{}
-	for _, file := range files {
-		stamps[file], _ = walk.StampOf(file) // a missing file has the zero stamp
-	}
-	return stamps
-}
-
-// merge replaces what was known below tops by what was found there, and stores the difference.
-func (x *Index) merge(ctx context.Context, j job, known, next *Snapshot, tops map[string]bool, found []walk.Entry, change store.Change) error {
-	if len(found) > maxFiles {
-		return model.Problemf(model.TooLarge,
-			"%s has over %d files to index; use one project's folder as the root, or set index_exclude", x.options.Root, maxFiles)
-	}
-	reported := map[string]bool{}
-	for _, path := range j.changed {
-		reported[path] = true
-	}
-	fresh := make([]*entry, len(found))
-	var unread []*entry
-	for i, f := range found {
-		if old := known.find(f.Path); old != nil && !reported[f.Path] && old.current(f) {
-			fresh[i] = old
-		} else if fresh[i] = (&entry{File: store.File{Entry: f}}); f.Skip == "" {
-			unread = append(unread, fresh[i])
-		}
-	}
-	d := deriver{options: &x.options, store: x.store, model: next.model, reuse: !j.rebuild}
-	if err := d.all(ctx, unread); err != nil {
-		return err
-	}
-	fresh = slices.DeleteFunc(fresh, func(e *entry) bool { return e.Path == "" })
-	next.entries = splice(known.entries, tops, fresh)
-
-	for _, e := range fresh {
-		if old := known.find(e.Path); old == nil || old.File != e.File {
-			change.Files = append(change.Files, e.File)
-		}
-	}
-	if len(known.entries)+len(change.Files) > len(next.entries) {
-		for _, e := range known.entries {
-			if walk.Below(e.Path, tops) && next.find(e.Path) == nil {
-				change.Removed = append(change.Removed, e.Path)
-			}
-		}
-	}
-	change.Blobs = d.blobs
-	return x.commit(ctx, change)
-}
-
-// current reports whether a walk found the path as it was when the entry was made.
-func (e *entry) current(found walk.Entry) bool {
-	if found.Skip != "" {
-		return e.Entry == found
-	}
-	return e.Stamp == found.Stamp
-}
-
-// splice returns old without its entries below tops, and with fresh. All are sorted.
-func splice(old []*entry, tops map[string]bool, fresh []*entry) []*entry {
-	if tops["."] {
-		return fresh
-	}
-	at := func(path string) int {
-		i, _ := slices.BinarySearchFunc(old, path, func(e *entry, path string) int { return strings.Compare(e.Path, path) })
-		return i
-	}
-	dropped := make([]bool, len(old))
-	for top := range tops {
-		for _, span := range [][2]string{{top, top + "\x00"}, {top + "/", top + "0"}} { // '0' follows '/'
-			for i, end := at(span[0]), at(span[1]); i < end; i++ {
-				dropped[i] = true
-			}
-		}
-	}
-	merged := make([]*entry, 0, len(old)+len(fresh))
-	for i, e := range old {
-		for ; len(fresh) > 0 && fresh[0].Path < e.Path; fresh = fresh[1:] {
-			merged = append(merged, fresh[0])
-		}
-		if !dropped[i] {
-			merged = append(merged, e)
-		}
-	}
-	return append(merged, fresh...)
+	return x.merge(ctx, j, known, next, found, change)
 }
 
 func (x *Index) commit(ctx context.Context, change store.Change) error {
@@ -253,7 +152,8 @@ func (x *Index) commit(ctx context.Context, change store.Change) error {
 	if err := x.write(ctx, change); err != nil {
 		return err
 	}
-	if x.untrimmed += len(change.Files); !change.Replace && (x.untrimmed >= trimEvery || !x.trimmed) {
+	x.untrimmed += len(change.Files)
+	if !change.Replace && (x.untrimmed >= trimEvery || !x.trimmed) {
 		x.untrimmed, x.trimmed = 0, true
 		x.mu.Lock()
 		defer x.mu.Unlock()
@@ -291,7 +191,7 @@ func (x *Index) load(ctx context.Context, embedder *embed.Model) (*Snapshot, err
 		}
 	}
 	var documents, vectors map[store.Key][]byte
-	var both errgroup.Group
+	var both safe.Tasks
 	both.Go(func() (err error) {
 		documents, err = x.store.Blobs(ctx, wordsKind, keys...)
 		return err
@@ -315,7 +215,7 @@ func (x *Index) load(ctx context.Context, embedder *embed.Model) (*Snapshot, err
 		_, embedded := vectors[f.Key]
 		// A parser that failed gets another try at each start.
 		if f.Key != (store.Key{}) && (e.searchable == nil || embedder != nil && !embedded || f.Skip != "") {
-			e.Stamp = walk.Stamp{}
+			e.Stamp = stamp.Stamp{}
 		}
 		loaded.entries[i] = e
 	}

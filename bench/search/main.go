@@ -23,7 +23,7 @@ import (
 	"codeintel/index"
 	"codeintel/index/embed"
 	"codeintel/index/search"
-	"codeintel/index/walk"
+	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/internal/syntax"
 	"codeintel/internal/watch"
@@ -129,11 +129,11 @@ func build(dir string, model *embed.Model) (*index.Snapshot, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(home) }()
-	watcher, parsers := watch.New(top, watch.Options{Scan: true}), syntax.NewPool(0)
-	defer watcher.Close()
+	followed, parsers := project.Open(top, nil, watch.Options{Scan: true}), syntax.NewPool(0)
+	defer followed.Close()
 	defer parsers.Close()
 	x, err := index.New(index.Options{
-		Options: walk.Options{Root: top}, Home: home, Watcher: watcher, Parsers: parsers,
+		Project: followed, Home: home, Parsers: parsers,
 		Model: func(string) *embed.Model { return model },
 	})
 	if err != nil {

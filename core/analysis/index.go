@@ -7,7 +7,6 @@ import (
 	"codeintel/index"
 	"codeintel/index/embed"
 	"codeintel/index/graph"
-	"codeintel/index/walk"
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/safe"
@@ -63,11 +62,8 @@ func (a *Analyzer) openIndex() (opened *index.Index, err error) {
 	}
 	models.Preload(embedding)
 	opened, err = index.New(index.Options{
-		Options: walk.Options{
-			Root: a.Root, Env: machine.Env, Exclude: a.config.IndexExclude,
-			Private: []string{machine.Dirs.Home, machine.Dirs.Tools},
-		},
-		Home: machine.Dirs.Home, Watcher: a.View.Watcher, Parsers: a.Parsers, Embedding: embedding, Log: variables.Log,
+		Project: a.View.Project, Exclude: a.config.IndexExclude,
+		Home: machine.Dirs.Home, Parsers: a.Parsers, Embedding: embedding, Log: variables.Log,
 		Policy: index.Policy{
 			Tick: variables.Maintenance, MaxStale: variables.MaxStale,
 			Timeout: variables.IndexTimeout, AutoRepair: variables.AutoRepair,

@@ -8,7 +8,7 @@ import (
 	"hash/crc32"
 	"sync"
 
-	"codeintel/index/walk"
+	"codeintel/internal/stamp"
 )
 
 // Key names a content in a language.
@@ -30,9 +30,16 @@ type Record struct {
 	Embedding string
 }
 
+// Entry is a file, or a file or folder that is left out.
+type Entry struct {
+	Path  string // root-relative
+	Stamp stamp.Stamp
+	Skip  string // why it is left out, if it is
+}
+
 // File says that a path had a content while it had a stamp.
 type File struct {
-	walk.Entry
+	Entry
 	Digest [32]byte
 	Key    Key
 }
@@ -77,9 +84,9 @@ func (s *Store) Files(ctx context.Context, root string) ([]File, error) {
 			return err
 		}
 		number := func(i int) int64 { return int64(binary.LittleEndian.Uint64(row[8*i:])) }
-		stamp := walk.Stamp{Size: number(0), Modified: number(1), Changed: number(2), Inode: number(3)}
+		stamped := stamp.Stamp{Size: number(0), Modified: number(1), Changed: number(2), Inode: number(3)}
 		files = append(files, File{
-			Entry:  walk.Entry{Path: string(path), Stamp: stamp, Skip: string(row[fileRowBytes:])},
+			Entry:  Entry{Path: string(path), Stamp: stamped, Skip: string(row[fileRowBytes:])},
 			Digest: [32]byte(row[32:]), Key: Key(row[64:]),
 		})
 		return nil

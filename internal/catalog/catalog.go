@@ -37,6 +37,8 @@ type Language struct {
 	WorkspaceMarkers map[string]string `yaml:"workspace_markers"`
 	// ProjectFiles are other names that the servers read, as shell patterns.
 	ProjectFiles []string `yaml:"project_files"`
+	// BuildOutput is the evidence by which a folder is known to be written by the language's tools.
+	BuildOutput []BuildOutput `yaml:"build_output"`
 	// Imports names the other languages whose files this one's can use.
 	Imports []string `yaml:"imports"`
 	// FolderModules are the stems of the files that imports name by their folder; "*" is all.
@@ -59,6 +61,22 @@ type Language struct {
 	Environment string    `yaml:"environment"`
 	Servers     []Server  `yaml:"servers"`
 	Adapters    []Adapter `yaml:"adapters"`
+}
+
+// BuildOutput is one kind of evidence that a build writes to a folder. It applies only to
+// folders in which git tracks nothing.
+type BuildOutput struct {
+	// Files are shell patterns, each with a literal suffix, for a manifest or for a marker that a build leaves.
+	Files []string `yaml:"files"`
+	// Folders are shell patterns for the output, from the file's folder. "." is that folder itself.
+	Folders []string `yaml:"folders"`
+	// Settings are the dotted keys by which a JSON manifest names its output. With Folders too,
+	// only those of them count that a setting names, or names something in.
+	Settings []string `yaml:"settings"`
+	// Holds, if set, must match the manifest's text.
+	Holds Pattern `yaml:"holds"`
+	// Unless is a name that voids the evidence by lying beside the file.
+	Unless string `yaml:"unless"`
 }
 
 // DataFiles describes the data that source files can import or embed.

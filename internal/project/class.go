@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"codeintel/internal/catalog"
 )
@@ -24,16 +25,34 @@ var generatedSuffixes = []string{
 	".map", ".min.js", ".min.css", ".svg", ".po", ".pot",
 }
 
+// classByExtension answers for most files without a copy of their language's entry.
+var classByExtension = sync.OnceValue(func() map[string]Class {
+	classes := map[string]Class{}
+	for _, language := range catalog.Languages() {
+		for extension := range language.Extensions {
+			classes[extension] = classIn(language)
+		}
+	}
+	return classes
+})
+
 // ClassOf classifies a file, present or not.
 func ClassOf(path string) Class {
 	if slices.ContainsFunc(generatedSuffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) }) {
 		return Generated
 	}
+	if class, known := classByExtension()[filepath.Ext(path)]; known {
+		return class
+	}
 	language, known := catalog.ForFile(path)
-	switch {
-	case !known:
+	if !known {
 		return Other
-	case language.NamedOnly:
+	}
+	return classIn(language)
+}
+
+func classIn(language catalog.Language) Class {
+	if language.NamedOnly {
 		return Data
 	}
 	return Source

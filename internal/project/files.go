@@ -9,81 +9,86 @@ import (
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/watch"
 )
 
-// folder is what the view has found out about one folder.
-type folder struct {
-	checkout string
-	// dependencies: it is, or lies in, a tool's folder, an environment or a cache.
-	dependencies bool
-}
-
-func (v *View) folder(dir string) folder {
-	if dir == v.Root.String() || !v.Root.Contains(dir) {
-		return folder{checkout: v.Root.String()}
-	}
-	m := v.moment.Load()
-	m.mu.Lock()
-	known, found := m.folders[dir]
-	m.mu.Unlock()
-	if found {
-		return known
-	}
-	known = v.folder(filepath.Dir(dir))
-	known.dependencies = known.dependencies || root.HoldsDependencies(dir)
-	if root.IsCheckout(dir) {
-		known.checkout = v.Root.Checkout(dir)
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.folders[dir] = known
-	return known
-}
+func (v *View) folder(dir string) *folder { return v.moment.Load().rules().folder(dir) }
 
 // Owns reports whether a file is the project's own, and no dependency. It may be one that git ignores.
 func (v *View) Owns(path string) bool {
-	return v.Root.Contains(path) && !v.folder(filepath.Dir(path)).dependencies
+	return v.Root.Contains(path) && !v.folder(parentOf(path)).dependencies
 }
 
 // Checkout is the checkout or worktree that holds a file; else the root. A submodule is part of its parent.
-func (v *View) Checkout(path string) string { return v.folder(filepath.Dir(path)).checkout }
+func (v *View) Checkout(path string) string { return v.folder(parentOf(path)).checkout }
 
 // Ignored reports whether git ignores a file or folder.
 func (v *View) Ignored(path string, isFolder bool) bool {
-	return v.moment.Load().ignored.Ignored(path, isFolder)
+	return v.moment.Load().rules().ignores(path, isFolder)
 }
 
 // Counts reports whether a file, present or not, is one that work on the whole project takes in:
 // the project's own, and neither ignored by git nor the output of a build.
-func (v *View) Counts(path string) bool { return v.Owns(path) && !v.Ignored(path, false) }
+func (v *View) Counts(path string) bool {
+	return v.Root.Contains(path) && v.moment.Load().rules().LeftOut(path, false) == ""
+}
 
 // Files lists, sorted, the files under dir that count and that keep accepts. It stays within
-// dir's checkout, if there is one. Naming an ignored folder lists what is in it.
+// dir's checkout, if there is one. Naming an ignored folder, or a build's, lists what is in it.
+// A link to a source file stands for its target. If that is not the project's own, it is a gap.
 func (v *View) Files(dir string, keep func(path string) bool) model.Found[string] {
 	checkout := v.Root.Checkout(dir)
 	bounded := root.IsCheckout(checkout)
-	counts := v.Counts
-	if v.Ignored(dir, true) {
-		counts = v.Owns
+	inScope := func(holder string) bool { return !bounded || holder == checkout }
+	all, counts := v.listingFor(dir)
+
+	var found model.Found[string]
+	for _, file := range all.under(dir) {
+		if inScope(file.folder.checkout) && keep(file.path) && !v.isLaid(file.path) {
+			found.Items = append(found.Items, file.path)
+		}
 	}
-	inScope := func(path string) bool { return counts(path) && (!bounded || v.Checkout(path) == checkout) }
-	found := model.Found[string]{Items: v.Present(dir, func(path string) bool { return keep(path) && inScope(path) })}
-	for _, unlisted := range v.Watcher.Unreadable(dir) {
-		if inScope(unlisted) && !v.Ignored(unlisted, true) {
-			name := []string{v.Root.Rel(unlisted)}
-			found.Gaps.Add(model.GapAt(model.GapUnreadable, name, "this folder cannot be listed; check its permissions"))
+	wanted := func(path string) bool { return root.Under(dir, path) && inScope(v.Checkout(path)) }
+	var added []string
+	for path, content := range v.overlay {
+		if content != nil && wanted(path) && counts(path) && keep(path) {
+			added = append(added, path)
+		}
+	}
+	irregular := slices.DeleteFunc(slices.Clone(all.irregular), func(entry watch.Entry) bool {
+		return !wanted(entry.Path) || v.isLaid(entry.Path)
+	})
+	linked := v.accountFor(irregular, keep, func(target string) bool {
+		return v.Owns(target) && inScope(v.Checkout(target))
+	})
+	found.Gaps = linked.Gaps
+	for _, path := range append(added, linked.Items...) {
+		if at, listed := slices.BinarySearch(found.Items, path); !listed {
+			found.Items = slices.Insert(found.Items, at, path)
 		}
 	}
 	return found
 }
 
+// listingFor returns a listing that covers dir, and the test by which its files were chosen.
+func (v *View) listingFor(dir string) (*listing, func(path string) bool) {
+	rules := v.moment.Load().rules()
+	if rules.LeftOut(dir, true) == "" {
+		return v.listing.current(v.Project), v.Counts
+	}
+	owned := func(path string, _ bool) bool { return v.Owns(path) }
+	return list(v.Watcher, rules, dir, owned), v.Owns
+}
+
+func (v *View) isLaid(path string) bool {
+	_, laid := v.overlay[path]
+	return laid
+}
+
 // Present lists, sorted, every followed file under dir that keep accepts: also those that
 // git ignores, and those of other checkouts. It serves to find what servers read, not what to report on.
 func (v *View) Present(dir string, keep func(path string) bool) []string {
-	paths := v.Watcher.Files(dir, func(path string) bool {
-		_, laid := v.overlay[path]
-		return !laid && keep(path)
-	})
+	paths := v.Watcher.Files(dir, func(path string) bool { return !v.isLaid(path) && keep(path) })
 	if len(v.overlay) == 0 {
 		return paths
 	}
@@ -97,14 +102,15 @@ func (v *View) Present(dir string, keep func(path string) bool) []string {
 }
 
 // Manifests lists the files that configure a language in a checkout, or from above it.
-// It leaves out those in ignored folders, which builds write.
+// It leaves out those in the folders that git ignores or builds write.
 func (v *View) Manifests(language catalog.Language, checkout string) []string {
 	return v.Present(v.Root.String(), func(path string) bool {
 		if !language.Configures(path) {
 			return false
 		}
 		dir := filepath.Dir(path)
-		return root.Under(dir, checkout) || v.Checkout(path) == checkout && !v.Ignored(dir, true)
+		holder := v.folder(dir)
+		return root.Under(dir, checkout) || holder.checkout == checkout && !holder.ignored && holder.written == ""
 	})
 }
 

@@ -22,8 +22,10 @@ type Project struct {
 	Root    root.Root
 	Watcher *watch.Watcher
 
-	env   root.Env // decides the user's own ignore rules
-	words wordIndex
+	env     root.Env
+	rules   rulesCache
+	listing listingCache
+	words   wordIndex
 }
 
 // Open starts to follow a root. Its files are first listed by Sync.
@@ -32,7 +34,13 @@ func Open(r root.Root, env root.Env, options watch.Options) *Project {
 }
 
 // Close releases every watch.
-func (p *Project) Close() { p.Watcher.Close() }
+func (p *Project) Close() {
+	p.Watcher.Close()
+	p.listing.drop()
+}
+
+// Env is the environment that decides the user's own ignore rules.
+func (p *Project) Env() root.Env { return p.env }
 
 // Since lists each path that changed after seq, as of the last Sync, and gives the log's end.
 // If the log no longer reaches back that far, known is false: anything may have changed.

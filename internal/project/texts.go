@@ -11,7 +11,6 @@ import (
 
 	"codeintel/internal/model"
 	"codeintel/internal/text"
-	"codeintel/internal/vcs/ignore"
 )
 
 // MaxScanBytes is how large a file may be and still be looked through for a word.
@@ -30,11 +29,10 @@ func (v *View) With(overlay Overlay) *View {
 
 // moment is what a view has learnt since its last Sync.
 type moment struct {
-	ignored *ignore.Matcher
+	rules func() *Rules
 
-	mu      sync.Mutex // guards the rest
-	texts   map[string]firstRead
-	folders map[string]folder
+	mu    sync.Mutex // guards texts
+	texts map[string]firstRead
 }
 
 // firstRead lets a text go when nobody holds it, and still recognises it.
@@ -44,7 +42,7 @@ type firstRead struct {
 }
 
 func newMoment(p *Project) *moment {
-	return &moment{ignored: ignore.New(p.Root, p.env), texts: map[string]firstRead{}, folders: map[string]folder{}}
+	return &moment{rules: sync.OnceValue(p.Rules), texts: map[string]firstRead{}}
 }
 
 var hashSeed = maphash.MakeSeed()

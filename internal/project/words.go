@@ -28,17 +28,22 @@ func hashWord(word string) uint32 { return uint32(maphash.String(hashSeed, word)
 
 // Spelling narrows files to those that spell one of the names, now and then with one that does
 // not. A name such as "my-module" is taken word by word. A file that cannot be read as source,
-// and may spell one, is a gap; so are the gaps that came with the files.
+// and may spell one, is a gap; so are the gaps that came with the files, but for
+// links that spell none.
 func (v *View) Spelling(ctx context.Context, files model.Found[string], names ...string) (model.Found[string], error) {
-	found := model.Found[string]{Gaps: files.Gaps}
 	words, err := v.wordsOf(ctx, files.Items)
 	if err != nil {
-		return found, err
+		return model.Found[string]{Gaps: files.Gaps}, err
 	}
 	wanted := make([][]uint32, len(names))
 	for i, name := range names {
 		wanted[i] = hashesOf(name)
 	}
+	maySpell := func(path string) bool {
+		entry := v.readWords(path)
+		return entry.hashes == nil || slices.ContainsFunc(wanted, entry.holds)
+	}
+	found := model.Found[string]{Gaps: v.narrowLinks(files.Gaps, maySpell)}
 	for i, path := range files.Items {
 		entry := words[i]
 		spells := slices.ContainsFunc(wanted, entry.holds)

@@ -6,24 +6,56 @@ import (
 	"slices"
 )
 
-// reservedNames are taken by a tool for its own folder, so that no project keeps source under one.
-var reservedNames = []string{
-	".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__", ".venv", ".runtime", ".tox", ".mypy_cache",
-}
+var (
+	// neverSource are folders whose content is no source even if it has been committed.
+	neverSource = []string{".git", ".hg", ".svn", "__pycache__"}
+	// installNames are what tools call the folders that they install into.
+	installNames = []string{"node_modules", "site-packages", ".venv", ".runtime", ".tox", ".mypy_cache"}
+	// markerNames are the entries by which an environment or a cache shows itself, whatever it is called.
+	markerNames = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+)
 
-// markerNames are the entries by which an environment or a cache shows itself, whatever it is called.
-var markerNames = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+// PackageManifest is the file that makes the node_modules beside it an installation, committed or not.
+const PackageManifest = "package.json"
 
-// IsReserved reports whether a folder of this name belongs to a tool.
-func IsReserved(name string) bool { return slices.Contains(reservedNames, name) }
+// IsNeverSource reports whether a folder of this name belongs to a tool, whatever git tracks in it.
+func IsNeverSource(name string) bool { return slices.Contains(neverSource, name) }
 
-// IsMarker reports whether an entry of this name makes its folder an environment or a cache.
+// IsReserved reports whether tools give this name to folders of their own.
+func IsReserved(name string) bool { return IsNeverSource(name) || slices.Contains(installNames, name) }
+
+// IsMarker reports whether an entry of this name shows its folder to be an environment or a cache.
 func IsMarker(name string) bool { return slices.Contains(markerNames, name) }
 
-// HoldsDependencies reports whether a folder is a tool's, an environment or a cache.
+// HoldsDependencies reports whether a folder is a tool's, an environment or a cache. What git
+// tracks is source despite its name or a marker, unless it is an installation that was committed.
 func HoldsDependencies(dir string) bool {
-	return IsReserved(filepath.Base(dir)) || slices.ContainsFunc(markerNames, func(marker string) bool {
-		_, err := os.Lstat(filepath.Join(dir, marker))
+	name := filepath.Base(dir)
+	switch {
+	case IsNeverSource(name), isInstallation(dir):
+		return true
+	case IsReserved(name), holdsAny(dir, markerNames...):
+		return !Tracked(dir)
+	}
+	return false
+}
+
+// isInstallation reports whether a folder lies just where a package manager installs.
+func isInstallation(dir string) bool {
+	switch filepath.Base(dir) {
+	case "node_modules":
+		return holdsAny(filepath.Dir(dir), PackageManifest)
+	case "site-packages":
+		// It is lib/python3.N/site-packages, or Lib/site-packages if it was made on Windows.
+		return holdsAny(filepath.Join(dir, "../../.."), markerNames...) ||
+			holdsAny(filepath.Join(dir, "../.."), markerNames...)
+	}
+	return false
+}
+
+func holdsAny(dir string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
 		return err == nil
 	})
 }

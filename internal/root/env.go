@@ -51,8 +51,8 @@ var codeLoadingVariables = []string{
 func (r Root) SafeEnv(env Env) Env {
 	var kept []string
 	for _, dir := range filepath.SplitList(env.Get("PATH")) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil && filepath.IsAbs(dir) &&
-			!r.Contains(resolved) && !r.Contains(filepath.Clean(dir)) {
+		resolved, err := filepath.EvalSymlinks(dir)
+		if err == nil && filepath.IsAbs(dir) && !r.Contains(resolved) && !r.Contains(filepath.Clean(dir)) {
 			kept = append(kept, dir)
 		}
 	}
@@ -66,7 +66,8 @@ func (r Root) SafeEnv(env Env) Env {
 func (r Root) LookPath(name string, env Env) (string, bool) {
 	for _, dir := range filepath.SplitList(r.SafeEnv(env).Get("PATH")) {
 		path := filepath.Join(dir, name)
-		if resolved, err := filepath.EvalSymlinks(path); err == nil && !r.Contains(resolved) && Executable(resolved) {
+		resolved, err := filepath.EvalSymlinks(path)
+		if err == nil && !r.Contains(resolved) && Executable(resolved) {
 			return path, true
 		}
 	}

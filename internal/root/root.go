@@ -63,7 +63,8 @@ func (r Root) Identify(name string) (string, error) {
 	path := name
 	if strings.HasPrefix(name, "file:/") {
 		var local bool
-		if path, local = FromURI(name); !local {
+		path, local = FromURI(name)
+		if !local {
 			return "", model.Problemf(model.InvalidArgument, "%s is not a local file URI; give a path", name)
 		}
 	}
@@ -98,10 +99,8 @@ func (r Root) Resolve(name string) (string, error) {
 // Nearest finds the closest folder from path up to top that holds one of names.
 func Nearest(path, top string, names ...string) (string, bool) {
 	for dir := path; Under(top, dir); dir = filepath.Dir(dir) {
-		for _, name := range names {
-			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-				return dir, true
-			}
+		if holdsAny(dir, names...) {
+			return dir, true
 		}
 		if dir == top {
 			break
@@ -120,7 +119,8 @@ func Canonical(path string) (string, error) {
 	if name == ".." {
 		return "", err
 	}
-	if parent, err = Canonical(parent); err != nil {
+	parent, err = Canonical(parent)
+	if err != nil {
 		return "", err
 	}
 	path = filepath.Join(parent, name)

@@ -17,6 +17,11 @@ func Of(path string) Stamp {
 	if err := unix.Stat(path, &info); err != nil {
 		return Stamp{}
 	}
+	return From(&info)
+}
+
+// From is the stamp of metadata that has been read already.
+func From(info *unix.Stat_t) Stamp {
 	return Stamp{Size: info.Size, Modified: info.Mtim.Nano(), Changed: info.Ctim.Nano(), Inode: int64(info.Ino)}
 }
 

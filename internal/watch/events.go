@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"codeintel/internal/safe"
 )
 
 const (
@@ -48,26 +50,27 @@ func newEvents(options Options, hint func()) (*events, error) {
 		return nil, err
 	}
 	watcher, err := fsnotify.NewWatcher()
-	if err == nil {
-		if err = watcher.Add(markers); err != nil {
-			_ = watcher.Close()
-		}
-	}
 	if err != nil {
 		_ = os.Remove(markers)
 		return nil, err
 	}
+	if err := watcher.Add(markers); err != nil {
+		_ = watcher.Close()
+		_ = os.Remove(markers)
+		return nil, err
+	}
 	e := &events{
-		watcher: watcher, markers: markers, maxWatches: options.MaxWatches, drop: options.DropEvents, hint: hint,
+		watcher: watcher, watch: watcher.Add, markers: markers,
+		maxWatches: options.MaxWatches, drop: options.DropEvents, hint: hint,
 		done: make(chan struct{}), paths: map[string]bool{}, waiting: map[string]chan struct{}{},
 	}
-	if e.watch = watcher.Add; options.AddWatch != nil {
+	if options.AddWatch != nil {
 		e.watch = func(dir string) error { return options.AddWatch(dir, watcher.Add) }
 	}
 	if e.maxWatches == 0 {
 		e.maxWatches = watchAllowance() / 2
 	}
-	go e.read()
+	safe.Go(e.read)
 	return e, nil
 }
 
@@ -127,7 +130,8 @@ func (e *events) note(path string) {
 	}
 	e.release(path)
 	if !isMarker {
-		if e.overflow = e.overflow || len(e.paths) >= hintLimit; !e.overflow {
+		e.overflow = e.overflow || len(e.paths) >= hintLimit
+		if !e.overflow {
 			e.paths[path] = true
 		}
 		e.hint()

@@ -8,6 +8,7 @@ import (
 
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/stamp"
 )
 
 // followLinks reports links that came, went or were pointed elsewhere, and
@@ -34,7 +35,9 @@ func (t *tree) followLink(link string, rescan bool, scanned map[string]bool) {
 	if isLink {
 		target, _ = filepath.EvalSymlinks(link) // a dangling link has none
 	}
-	if t.links[link] = target; !isLink {
+	if isLink {
+		t.links[link] = target
+	} else {
 		delete(t.links, link)
 	}
 	if target != "" && !t.root.Contains(target) && t.root.Contains(link) && !scanned[target] {
@@ -42,13 +45,14 @@ func (t *tree) followLink(link string, rescan bool, scanned map[string]bool) {
 		t.followOutside(target, rescan)
 	}
 	if target != before {
+		t.layout.Entries++
 		t.recordThrough(link, before, model.Deleted)
 		t.recordThrough(link, target, model.Created)
 	}
 }
 
 func (t *tree) followOutside(target string, rescan bool) {
-	if now := stampAt(target); now != (stamp{}) {
+	if now := fileStamp(target); now != (stamp.Stamp{}) {
 		if before, known := t.outside[target]; known && before != now {
 			t.record(target, model.Changed)
 		}
@@ -57,7 +61,8 @@ func (t *tree) followOutside(target string, rescan bool) {
 	}
 	// A link to a folder above the root would bring in the whole machine.
 	if !root.Under(target, t.root.String()) && (rescan || t.folders[target] == nil) {
-		t.scan(target, 0)
+		t.tops[target] = true
+		t.scan(target, 0, deep)
 	}
 }
 

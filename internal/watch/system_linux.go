@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,8 +13,9 @@ import (
 // The file systems on which every write passes through this kernel. On any other
 // (9p, FUSE, NFS, a virtual machine's shared folder), files change with no event.
 var localFileSystems = []int64{
-	unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.F2FS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC,
-	unix.TMPFS_MAGIC, unix.RAMFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, unix.ECRYPTFS_SUPER_MAGIC, zfsMagic,
+	unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.F2FS_SUPER_MAGIC,
+	unix.BCACHEFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.RAMFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC,
+	unix.ECRYPTFS_SUPER_MAGIC, zfsMagic,
 }
 
 const zfsMagic = 0x2fc12fc1
@@ -40,5 +40,3 @@ func watchAllowance() int {
 	}
 	return kernelMinimum
 }
-
-func changeTime(info *syscall.Stat_t) int64 { return info.Ctim.Nano() }

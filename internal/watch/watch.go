@@ -12,6 +12,7 @@ import (
 
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/safe"
 )
 
 const (
@@ -53,7 +54,7 @@ type Watcher struct {
 	options Options
 	stop    chan struct{}
 	hinted  chan struct{}
-	running sync.WaitGroup
+	running safe.Group
 	closing sync.Once
 
 	mu          sync.Mutex // guards the rest; held during disk scans, never while draining
@@ -72,16 +73,24 @@ func New(r root.Root, options Options) *Watcher {
 		stop: make(chan struct{}), hinted: make(chan struct{}, 1),
 	}
 	w.tree = newTree(r, options.Skip, w.watchFolder)
-	if options.Scan {
-		w.scanReason = "events are switched off"
-	} else if w.scanReason = lossyFileSystem(r.String(), options.FileSystem); w.scanReason == "" {
-		var err error
-		if w.events, err = newEvents(options, w.hint); err != nil {
-			w.scanReason = "the system refused a watcher: " + err.Error()
-		}
-	}
+	w.events, w.scanReason = w.startEvents()
 	w.running.Go(w.batch)
 	return w
+}
+
+// startEvents returns a source of events, or else why the tree must be scanned.
+func (w *Watcher) startEvents() (*events, string) {
+	if w.options.Scan {
+		return nil, "events are switched off"
+	}
+	if reason := lossyFileSystem(w.root.String(), w.options.FileSystem); reason != "" {
+		return nil, reason
+	}
+	source, err := newEvents(w.options, w.hint)
+	if err != nil {
+		return nil, "the system refused a watcher: " + err.Error()
+	}
+	return source, ""
 }
 
 // Close releases every watch.
@@ -93,116 +102,6 @@ func (w *Watcher) Close() {
 		defer w.mu.Unlock()
 		w.fallBack("the watcher is closed")
 	})
-}
-
-// Sync brings the log up to the disk and returns its end. Whatever the events
-// say, the files named now or lately are compared with the disk, and so is all of a small tree.
-func (w *Watcher) Sync(ctx context.Context, named ...string) (Seq, error) {
-	if err := w.absorb(ctx); err != nil {
-		return 0, err
-	}
-	w.mu.Lock()
-	for _, path := range named {
-		w.track(path)
-	}
-	var doubted []string
-	if w.events != nil {
-		doubted = slices.Concat(named, w.tracked)
-		if w.tree.fileCount <= trackedLimit {
-			doubted = append(w.tree.paths("/"), named...)
-		}
-	}
-	w.mu.Unlock()
-	if err := w.verify(ctx, doubted); err != nil {
-		return 0, err
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.tree.log.end(), nil
-}
-
-// absorb looks wherever events point or, without them, everywhere.
-func (w *Watcher) absorb(ctx context.Context) error {
-	w.mu.Lock()
-	source, loaded := w.events, w.loaded
-	w.mu.Unlock()
-	var lost error
-	if source != nil && loaded {
-		lost = source.drain(ctx)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if lost != nil {
-		w.fallBack(lost.Error())
-	}
-	before := w.tree.log.end()
-	var paths []string
-	everywhere := w.events == nil || w.tree.folders[w.root.String()] == nil // not read yet, or removed
-	if !everywhere {
-		paths, everywhere = w.events.take()
-	}
-	if w.events != nil {
-		// A moved folder's watches would go on reporting its old path.
-		w.events.remove(w.tree.displaced(paths, everywhere))
-	}
-	if everywhere {
-		w.tree.scanAll(!w.loaded, w.events == nil)
-	} else {
-		w.tree.examine(paths)
-	}
-	w.loaded = true
-	if w.tree.log.end() != before {
-		w.hint()
-	}
-	return w.tree.problem()
-}
-
-// verify falls back to scanning if a file changed and no event said so.
-func (w *Watcher) verify(ctx context.Context, paths []string) error {
-	w.mu.Lock()
-	suspects := map[string]stamp{}
-	for _, path := range paths {
-		if now, differs := w.tree.differs(path); differs {
-			suspects[path] = now
-		}
-	}
-	w.mu.Unlock()
-	if len(suspects) == 0 {
-		return nil
-	}
-	// The change may be newer than the last drain, so its event gets a chance.
-	if err := w.absorb(ctx); err != nil {
-		return err
-	}
-	w.mu.Lock()
-	lost := false
-	for path, then := range suspects {
-		if now, differs := w.tree.differs(path); differs && now == then {
-			lost = true
-			w.tree.examine([]string{path})
-			w.hint()
-		}
-	}
-	source := w.events
-	w.mu.Unlock()
-	if lost && source != nil && !source.reportsSoon(ctx, slices.Collect(maps.Keys(suspects))) {
-		w.mu.Lock()
-		w.fallBack("a file changed and no event came")
-		w.mu.Unlock()
-		return w.absorb(ctx)
-	}
-	return nil
-}
-
-func (w *Watcher) track(path string) {
-	w.tracked = append(slices.DeleteFunc(w.tracked, func(other string) bool { return other == path }), path)
-	if len(w.tracked) > trackedLimit {
-		w.tracked = slices.Delete(w.tracked, 0, 1)
-	}
 }
 
 // watchFolder is called by the tree, with the lock held, before it lists a folder.
@@ -237,6 +136,7 @@ func (w *Watcher) hint() {
 }
 
 // batch turns bursts of hints into one call of each subscriber, and polls the tracked files.
+// A panic ends that round alone.
 func (w *Watcher) batch() {
 	poll := time.NewTicker(pollInterval)
 	defer poll.Stop()
@@ -246,19 +146,23 @@ func (w *Watcher) batch() {
 		case <-w.stop:
 			return
 		case <-poll.C:
-			w.mu.Lock()
-			tracked := slices.Clone(w.tracked)
-			w.mu.Unlock()
-			_ = w.verify(context.Background(), tracked) // the next Sync reports any problem
+			safe.Func(w.poll)()
 		case <-w.hinted:
 			select {
 			case <-w.stop:
 				return
 			case <-time.After(batchDelay):
 			}
-			told = w.publish(told)
+			safe.Func(func() { told = w.publish(told) })()
 		}
 	}
+}
+
+func (w *Watcher) poll() {
+	w.mu.Lock()
+	tracked := slices.Clone(w.tracked)
+	w.mu.Unlock()
+	_ = w.verify(context.Background(), tracked) // the next Sync reports any problem
 }
 
 func (w *Watcher) publish(told Seq) Seq {
@@ -298,50 +202,6 @@ func (w *Watcher) Since(seq Seq) (changes []model.Change, end Seq, known bool) {
 	defer w.mu.Unlock()
 	changes, known = w.tree.log.since(seq)
 	return changes, w.tree.log.end(), known
-}
-
-// Files lists, sorted, the regular files under dir that keep accepts, as of the last Sync.
-func (w *Watcher) Files(dir string, keep func(path string) bool) []string {
-	w.mu.Lock()
-	paths := w.tree.paths(dir)
-	w.mu.Unlock()
-	paths = slices.DeleteFunc(paths, func(path string) bool { return !keep(path) })
-	slices.Sort(paths)
-	return paths
-}
-
-// Covers reports whether changes to a file would be seen.
-func (w *Watcher) Covers(path string) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.tree.covers(path)
-}
-
-// Unreadable lists the folders under dir that could not be listed.
-func (w *Watcher) Unreadable(dir string) []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var paths []string
-	for path, folder := range w.tree.folders {
-		if folder.unreadable && root.Under(dir, path) {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return paths
-}
-
-// Aliases lists the other paths, through links in the project, of a file.
-func (w *Watcher) Aliases(path string) []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var aliases []string
-	for link, target := range w.tree.links {
-		if target != "" && root.Under(target, path) && !root.Under(target, link) { // not a loop
-			aliases = append(aliases, link+path[len(target):])
-		}
-	}
-	return aliases
 }
 
 // Status says how changes are being found.

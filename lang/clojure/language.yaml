@@ -2,6 +2,8 @@ name: clojure
 title: Clojure
 extensions: {.clj: clojure, .cljs: clojure, .cljc: clojure}
 root_markers: [deps.edn, project.clj]
+build_output:
+  - {files: [deps.edn, project.clj], folders: [target, .cpcache]}
 servers:
   - name: clojure
     title: clojure-lsp

@@ -4,6 +4,8 @@ extensions: {.cc: cpp, .cpp: cpp, .cxx: cpp, .hh: cpp, .hpp: cpp, .hxx: cpp}
 grammars:
   - {name: cpp, queries: [cpp/cpp.scm, c/c.scm]}
 root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
+build_output:
+  - {files: [CMakeCache.txt], folders: ["."], unless: CMakeLists.txt} # else it was built among its sources
 imports: [c]
 reads_data: {suffixes: [.inc, .def, .inl, .ipp, .tpp, .tcc]}
 project_files: [.clangd]

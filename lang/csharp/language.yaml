@@ -1,6 +1,8 @@
 name: csharp
 title: C#
 extensions: {.cs: csharp}
+build_output:
+  - {files: ["*.csproj"], folders: [obj, bin/Debug, bin/Release]}
 grammars:
   - {name: csharp, queries: [csharp/csharp.scm]}
 servers:

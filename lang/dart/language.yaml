@@ -2,6 +2,8 @@ name: dart
 title: Dart
 extensions: {.dart: dart}
 root_markers: [pubspec.yaml]
+build_output:
+  - {files: [pubspec.yaml], folders: [build, .dart_tool]}
 servers:
   - name: dart
     title: Dart analysis server

@@ -2,6 +2,8 @@ name: erlang
 title: Erlang
 extensions: {.erl: erlang, .hrl: erlang}
 root_markers: [rebar.config]
+build_output:
+  - {files: [rebar.config], folders: [_build]}
 servers:
   - name: erlang
     title: ELP

@@ -2,6 +2,8 @@ name: fortran
 title: Fortran
 extensions: {.f90: fortran, .f95: fortran, .f03: fortran}
 root_markers: [fpm.toml]
+build_output:
+  - {files: [fpm.toml], folders: [build]}
 servers:
   - name: fortran
     title: fortls

@@ -2,6 +2,8 @@ name: gleam
 title: Gleam
 extensions: {.gleam: gleam}
 root_markers: [gleam.toml]
+build_output:
+  - {files: [gleam.toml], folders: [build]}
 servers:
   - name: gleam
     title: Gleam

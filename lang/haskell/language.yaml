@@ -2,6 +2,8 @@ name: haskell
 title: Haskell
 extensions: {.hs: haskell}
 root_markers: [hie.yaml, cabal.project, stack.yaml]
+build_output:
+  - {files: ["*.cabal", cabal.project, stack.yaml], folders: [dist-newstyle, .stack-work]}
 servers:
   - name: haskell
     title: Haskell Language Server

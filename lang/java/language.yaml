@@ -4,6 +4,10 @@ extensions: {.java: java}
 grammars:
   - {name: java, queries: [java/java.scm]}
 root_markers: [pom.xml, build.gradle, build.gradle.kts]
+build_output:
+  - {files: [pom.xml], folders: [target]}
+  - {files: [build.gradle, build.gradle.kts, settings.gradle, settings.gradle.kts], folders: [build, .gradle]}
+  - {files: ["*.iml"], folders: [out/production, out/test]}
 imports: [kotlin]
 server_variables: [JAVA_HOME]
 project_files: [settings.gradle, settings.gradle.kts]

@@ -2,6 +2,8 @@ name: ocaml
 title: OCaml
 extensions: {.ml: ocaml, .mli: ocaml.interface}
 root_markers: [dune-project]
+build_output:
+  - {files: [dune-project], folders: [_build]}
 servers:
   - name: ocaml
     title: OCaml-LSP

@@ -2,6 +2,8 @@ name: perl
 title: Perl
 extensions: {.pl: perl, .pm: perl}
 root_markers: [cpanfile, Makefile.PL]
+build_output:
+  - {files: [Makefile.PL, Build.PL], folders: [blib]}
 servers:
   - name: perl
     title: Perl Navigator

@@ -4,6 +4,8 @@ extensions: {.php: php}
 grammars:
   - {name: php, queries: [php/php.scm]}
 root_markers: [composer.json]
+build_output:
+  - {files: [composer.json], folders: [vendor]}
 servers:
   - name: php
     title: Intelephense

@@ -5,6 +5,8 @@ grammars:
   - {name: python, extensions: [.py, .pyi, .pyw], queries: [python/python.scm]}
   - {name: pyproject.toml, manifests: [pyproject.toml]}
 root_markers: [pyrightconfig.json, pyproject.toml, setup.py, setup.cfg]
+build_output:
+  - {files: [pyproject.toml, setup.py, setup.cfg], folders: [build/lib, "build/lib.*", "build/bdist.*", "build/temp.*", "build/scripts-*", dist, .eggs]}
 folder_modules: [__init__]
 import_roots: true
 variables: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH, UV_PROJECT_ENVIRONMENT]

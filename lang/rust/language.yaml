@@ -5,6 +5,8 @@ grammars:
   - {name: rust, queries: [rust/rust.scm]}
   - {name: Cargo.toml, manifests: [Cargo.toml]}
 root_markers: [Cargo.toml]
+build_output:
+  - {files: [Cargo.toml], folders: [target]}
 folder_modules: [mod]
 server_variables: [RUSTFLAGS]
 workspace_markers: {Cargo.toml: "[workspace"}

@@ -2,6 +2,9 @@ name: scala
 title: Scala
 extensions: {.scala: scala}
 root_markers: [build.sbt, build.mill]
+build_output:
+  - {files: [build.sbt], folders: [target, project/target, .bloop, .metals]}
+  - {files: [build.mill, build.sc], folders: [out]}
 imports: [java]
 servers:
   - name: scala

@@ -4,6 +4,8 @@ extensions: {.swift: swift}
 grammars:
   - {name: swift, queries: [swift/swift.scm]}
 root_markers: [Package.swift]
+build_output:
+  - {files: [Package.swift], folders: [.build, .swiftpm]}
 servers:
   - name: swift
     title: SourceKit-LSP

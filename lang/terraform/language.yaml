@@ -2,6 +2,8 @@ name: terraform
 title: Terraform
 extensions: {.tf: terraform}
 root_markers: [.terraform.lock.hcl]
+build_output:
+  - {files: [.terraform.lock.hcl], folders: [.terraform]}
 servers:
   - name: terraform
     title: terraform-ls

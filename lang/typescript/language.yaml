@@ -16,6 +16,15 @@ grammars:
   - {name: package.json, manifests: [package.json]}
   - {name: tsconfig.json, manifests: ["*tsconfig*.json", "jsconfig*.json"]}
 root_markers: [tsconfig.json, jsconfig.json, package.json]
+build_output:
+  - {files: ["tsconfig*.json", "jsconfig*.json"], settings: [compilerOptions.outDir, compilerOptions.declarationDir]}
+  - {files: [package.json], folders: [dist, .next, .nuxt, .output, .svelte-kit, .astro, .angular, .parcel-cache]}
+  # A hand-written lib/ is an entry point too, so only these names count.
+  - {files: [package.json], folders: [build, out], settings: [main, module, types, typings, browser, bin, exports]}
+  - {files: [package.json], folders: [build], holds: '"(react-scripts|@sveltejs/kit|@docusaurus/core|@remix-run/dev|@react-router/dev)"|--out-?[dD]ir[ =](\./)?build\b'}
+  - {files: [package.json], folders: [out], holds: '"next"\s*:|--out-?[dD]ir[ =](\./)?out\b'}
+  - {files: [package.json], folders: [lib], holds: '--out-?[dD]ir[ =](\./)?lib\b'}
+  - {files: [lcov.info, coverage-final.json], folders: [lcov-report]}
 folder_modules: [index]
 reads_data: {suffixes: [.json]}
 project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]

@@ -2,6 +2,8 @@ name: zig
 title: Zig
 extensions: {.zig: zig}
 root_markers: [build.zig]
+build_output:
+  - {files: [build.zig], folders: [zig-out, zig-cache, .zig-cache]}
 servers:
   - name: zig
     title: ZLS

@@ -1,0 +1,61 @@
+package index
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+)
+
+// maxFileBytes is the largest file that is indexed.
+const maxFileBytes = 1 << 20
+
+const (
+	unreadable = "cannot be read"
+	minified   = "minified or bundled"
+)
+
+var (
+	lockFiles   = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum"}
+	secretFiles = []string{".env", ".netrc", ".npmrc", "id_rsa", "id_ed25519", "secrets.env"}
+)
+
+// isLeftover reports whether a file of this name is a tool's scratch, which is not even listed as skipped.
+func isLeftover(name string) bool {
+	return name == ".git" || name == ".DS_Store" ||
+		strings.HasSuffix(name, ".swp") || strings.HasSuffix(name, ".tmp") || strings.HasSuffix(name, "~")
+}
+
+// skipByName says why a file of this name is left out, or returns "".
+func skipByName(name string) string {
+	switch extension := path.Ext(name); {
+	case extension == ".lock" || slices.Contains(lockFiles, name):
+		return "a lock file"
+	case extension == ".map" || strings.HasSuffix(name, ".min.js") || strings.HasSuffix(name, ".min.css"):
+		return minified
+	case extension == ".svg":
+		return "an image"
+	case extension == ".pem" || extension == ".key" || slices.Contains(secretFiles, name),
+		strings.HasPrefix(name, ".env.") && extension != ".example" && extension != ".sample":
+		return "may hold secrets"
+	}
+	return ""
+}
+
+// skipByContent says why a file with these bytes is left out, or returns "".
+// Files without a parser are held to a lower size, since large ones are data.
+func skipByContent(content []byte, parsed bool) string {
+	const maxDataBytes, maxMeanLine = 256 << 10, 400
+	lines := 1 + max(bytes.Count(content, []byte("\n")), bytes.Count(content, []byte("\r")))
+	switch {
+	case bytes.HasPrefix(content, []byte{0xff, 0xfe}), bytes.HasPrefix(content, []byte{0xfe, 0xff}):
+		return "saved as UTF-16"
+	case bytes.IndexByte(content, 0) >= 0:
+		return "binary"
+	case len(content) > 8<<10 && len(content)/lines > maxMeanLine:
+		return minified
+	case !parsed && len(content) > maxDataBytes:
+		return "not source code, and over 256 KiB"
+	}
+	return ""
+}

@@ -1,0 +1,141 @@
+package watch
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"codeintel/internal/root"
+	"codeintel/internal/stamp"
+)
+
+// Kind is what an entry of a folder is.
+type Kind uint8
+
+// The kinds. Only a File's changes are logged, and only a Folder is entered.
+const (
+	Absent Kind = iota
+	File
+	Folder
+	Link
+	Special     // a pipe, a socket or a device
+	Unlisted    // a folder that cannot be listed
+	Environment // a folder that shows itself to be an environment or a cache
+	Reserved    // named as a tool names its own, such as .git or node_modules
+	Private     // one of Options.Skip
+)
+
+// Entry is one thing in a folder, as of the last Sync.
+type Entry struct {
+	Path string
+	Kind Kind
+	// Stamp is a File's, and Target is where a Link leads, if anywhere.
+	Stamp  stamp.Stamp
+	Target string
+}
+
+// Layout counts the changes that the log does not hold, since they concern no regular file.
+type Layout struct {
+	// Rules is raised when a checkout or an environment comes or goes.
+	Rules int64
+	// Entries is raised when a Link, Special, Unlisted or Private entry does.
+	Entries int64
+}
+
+// Layout returns the counts as of the last Sync.
+func (w *Watcher) Layout() Layout {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.tree.layout
+}
+
+// List returns the entries of a folder, in no order.
+func (w *Watcher) List(dir string) []Entry {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	known := w.tree.folders[dir]
+	if known == nil {
+		return nil
+	}
+	names := known.names()
+	entries := make([]Entry, len(names))
+	for i, name := range names {
+		entries[i] = w.tree.entry(known, join(dir, name), name)
+	}
+	return entries
+}
+
+// Names returns the names in a folder, in no order. One that is not followed is read from the disk.
+func (w *Watcher) Names(dir string) []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if known := w.tree.folders[dir]; known != nil && !known.pruned {
+		return known.names()
+	}
+	names, _ := listNames(dir) // one that is absent has none
+	return names
+}
+
+// Lookup returns the entry at a path.
+func (w *Watcher) Lookup(path string) Entry {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	parent := w.tree.folders[filepath.Dir(path)]
+	switch {
+	case parent != nil:
+		return w.tree.entry(parent, path, filepath.Base(path))
+	case w.tree.folders[path] != nil:
+		return Entry{Path: path, Kind: w.tree.folders[path].kind()}
+	}
+	return Entry{Path: path}
+}
+
+func (t *tree) entry(parent *folder, path, name string) Entry {
+	if known, isFile := parent.files[name]; isFile {
+		return Entry{Path: path, Kind: File, Stamp: known.stamp}
+	}
+	if inner := t.folders[path]; inner != nil {
+		return Entry{Path: path, Kind: inner.kind()}
+	}
+	return Entry{Path: path, Kind: parent.others[name], Target: t.links[path]}
+}
+
+func (f *folder) kind() Kind {
+	switch {
+	case f.unreadable:
+		return Unlisted
+	case f.pruned:
+		return Environment
+	}
+	return Folder
+}
+
+func (f *folder) names() []string {
+	names := make([]string, 0, len(f.files)+len(f.folders)+len(f.others))
+	names = slices.AppendSeq(names, maps.Keys(f.files))
+	names = slices.AppendSeq(names, maps.Keys(f.folders))
+	return slices.AppendSeq(names, maps.Keys(f.others))
+}
+
+// Files lists, sorted, the regular files under dir that keep accepts, as of the last Sync.
+func (w *Watcher) Files(dir string, keep func(path string) bool) []string {
+	w.mu.Lock()
+	paths := w.tree.paths(dir)
+	w.mu.Unlock()
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !keep(path) })
+	slices.Sort(paths)
+	return paths
+}
+
+// Aliases lists the other paths, through links in the project, of a file.
+func (w *Watcher) Aliases(path string) []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var aliases []string
+	for link, target := range w.tree.links {
+		if target != "" && root.Under(target, path) && !root.Under(target, link) { // not a loop
+			aliases = append(aliases, link+path[len(target):])
+		}
+	}
+	return aliases
+}
