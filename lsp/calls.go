@@ -36,7 +36,8 @@ func (s *Session) Calls(ctx context.Context, direction Direction, doc Document, 
 		return nil, err
 	}
 	if len(items) == 0 {
-		return nil, model.Problemf(model.NotFound, "server %s sees no function there; name one, or ask for references", s.launch.Name)
+		return nil, model.Problemf(model.NotFound,
+			"server %s sees no function there; name one, or ask for references", s.launch.Name)
 	}
 	var calls []Call
 	for _, item := range items {

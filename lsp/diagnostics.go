@@ -20,11 +20,18 @@ type Verdict struct {
 	Diagnostics []model.Diagnostic
 	// Stray: the file belongs to no configured project, so default settings applied.
 	Stray bool
-	// Trouble is what the server says it could not load.
+	// Trouble is what the server says it could not load, or what it may have read in an older state.
 	Trouble string
 	// Tried holds the texts that stood in for the disk's, by path; nil is a file that
 	// was gone. Whoever laid them over the project fills it in.
 	Tried map[string]*text.Text
+}
+
+func (v *Verdict) addTrouble(trouble string) {
+	if v.Trouble != "" && trouble != "" {
+		v.Trouble += "; "
+	}
+	v.Trouble += trouble
 }
 
 type wireDiagnostic struct {
@@ -46,15 +53,17 @@ func (s *Session) Diagnose(ctx context.Context, doc Document) (Verdict, error) {
 			return Verdict{}, err
 		}
 		if verdict != nil {
+			verdict.addTrouble(s.unfollowed)
 			return *verdict, nil
 		}
 	}
 }
 
-// beginDiagnosis asks a server that can be asked. For one that pushes, it returns
-// a wait that does not need the session.
-func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, func(context.Context) (*Verdict, error), error) {
-	switch method := s.launch.Quirks.Verdict; {
+// beginDiagnosis asks a server that can be asked. For one that pushes or is
+// loading, it returns a wait that does not need the session.
+func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, verdictWait, error) {
+	method := s.launch.Quirks.Verdict
+	switch {
 	case method == verdictTSServer:
 		verdict, err := s.askTSServer(ctx, doc)
 		return verdict, nil, err
@@ -62,6 +71,9 @@ func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, f
 		verdict, err := s.askTSGo(ctx, doc)
 		return verdict, nil, err
 	case method == verdictPull, method != verdictPush && s.supports(pullDiagnostics):
+		if !s.holdsPulls() {
+			return s.pullWhenIdle(ctx, doc)
+		}
 		verdict, err := s.vet(s.pull(ctx, doc))
 		return verdict, nil, err
 	case provoked[method] != nil:
@@ -78,25 +90,6 @@ func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, f
 	return nil, func(ctx context.Context) (*Verdict, error) { return in.awaitPush(ctx, sent) }, nil
 }
 
-func (s *Session) pull(ctx context.Context, doc Document) (*Verdict, error) {
-	var report struct {
-		Kind  string            `json:"kind"`
-		Items *[]wireDiagnostic `json:"items"`
-	}
-	if err := s.call(ctx, pullDiagnostics.method, object{"textDocument": documentID(doc.Path)}, &report); err != nil {
-		return nil, err
-	}
-	if report.Items == nil && report.Kind != "full" {
-		return nil, model.Problemf(model.ServerFailed,
-			"server %s answered without a list of diagnostics, so the file is not checked; ask again", s.launch.Name)
-	}
-	var items []wireDiagnostic
-	if report.Items != nil {
-		items = *report.Items
-	}
-	return &Verdict{Status: model.Current, Diagnostics: s.diagnostics(doc, items)}, nil
-}
-
 // diagnostics keeps even a finding whose range is odd: to drop it could pass for clean.
 func (in *instance) diagnostics(doc Document, items []wireDiagnostic) []model.Diagnostic {
 	found := make([]model.Diagnostic, len(items))
@@ -108,7 +101,8 @@ func (in *instance) diagnostics(doc Document, items []wireDiagnostic) []model.Di
 		}
 		found[i] = model.Diagnostic{
 			Location: doc.Text.Location(doc.Path, start, end), Severity: severity, Code: string(item.Code),
-			Message: strings.ReplaceAll(string(item.Message), "\u00a0", " "), Source: cmp.Or(item.Source, in.launch.Name),
+			Message: strings.ReplaceAll(string(item.Message), "\u00a0", " "),
+			Source:  cmp.Or(item.Source, in.launch.Name),
 		}
 	}
 	return found
@@ -116,19 +110,25 @@ func (in *instance) diagnostics(doc Document, items []wireDiagnostic) []model.Di
 
 // Check returns the server's word on a file as it is on disk, with the document
 // and the generation that it is about. The server is free for other work while
-// a push is awaited.
-func (s *Server) Check(ctx context.Context, launch *Launch, class Class, path string) (Verdict, Document, int, error) {
+// a push, or the end of its loading, is awaited.
+func (s *Server) Check(
+	ctx context.Context, launch *Launch, class Class, path string,
+) (Verdict, Document, int, error) {
 	defer s.use()()
 	for {
 		var verdict *Verdict
-		var wait func(context.Context) (*Verdict, error)
+		var wait verdictWait
 		var doc Document
 		var generation int
+		var unfollowed string
 		err := s.Do(ctx, launch, class, func(session *Session) (err error) {
-			if doc, err = session.Open(path); err == nil {
-				verdict, wait, err = session.beginDiagnosis(ctx, doc)
-				doc, generation = session.docs.open[path].Document, session.generation
+			doc, err = session.Open(path)
+			if err != nil {
+				return err
 			}
+			verdict, wait, err = session.beginDiagnosis(ctx, doc)
+			doc = session.docs.open[path].Document
+			generation, unfollowed = session.generation, session.unfollowed
 			return err
 		})
 		if err == nil && wait != nil {
@@ -138,6 +138,7 @@ func (s *Server) Check(ctx context.Context, launch *Launch, class Class, path st
 			return Verdict{}, doc, generation, err
 		}
 		if verdict != nil {
+			verdict.addTrouble(unfollowed)
 			return *verdict, doc, generation, nil
 		}
 	}

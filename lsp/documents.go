@@ -35,14 +35,21 @@ type documents struct {
 	version int   // one counter for all, so that no reopened file repeats a number
 	clock   int64
 	epoch   int64 // rises whenever anything that the server sees changes
-	// scanned is the count of ready messages to outwait before a search; stirred
+	// scanned is the count of ready messages to outwait before a search; needsScan
 	// means that files have come or gone since.
-	scanned int
-	stirred bool
+	scanned   int
+	needsScan bool
+	provoked  int // pulls in a row that set off work in an idle server
+
+	goInputs map[string]goInputs // by Go file
+	includes includes
 }
 
 func newDocuments(cursor int64) documents {
-	return documents{open: map[string]*openDocument{}, cursor: cursor}
+	return documents{
+		open: map[string]*openDocument{}, cursor: cursor,
+		goInputs: map[string]goInputs{}, includes: includes{searched: map[string]bool{}},
+	}
 }
 
 // show makes content the server's text of path. unseen says that the server may
@@ -53,6 +60,9 @@ func (in *instance) show(path string, content *text.Text, overlay, unseen bool) 
 		// Layers of one server can disagree on odd line endings, and then garble any change.
 		in.closeDocument(path)
 		doc, unseen = nil, true
+	}
+	if in.launch.Quirks.AlsoReads == readsIncludes && (doc == nil || !doc.Text.Equal(content)) {
+		in.watchIncludes(path, content)
 	}
 	switch {
 	case doc == nil:
@@ -99,7 +109,10 @@ func (in *instance) change(doc *openDocument, content *text.Text) {
 	}
 	doc.Text = content
 	in.nextVersion(doc, false)
-	params := object{"textDocument": object{"uri": root.ToURI(doc.Path), "version": doc.Version}, "contentChanges": []object{change}}
+	params := object{
+		"textDocument":   object{"uri": root.ToURI(doc.Path), "version": doc.Version},
+		"contentChanges": []object{change},
+	}
 	if in.launch.Quirks.CachesIncludes {
 		params["wantDiagnostics"] = true // else it may skip this version, and then a return to the last text too
 	}
@@ -150,7 +163,9 @@ func (in *instance) trim() {
 	if extra <= 0 {
 		return
 	}
-	byAge := slices.SortedFunc(maps.Values(in.docs.open), func(a, b *openDocument) int { return cmp.Compare(a.used, b.used) })
+	byAge := slices.SortedFunc(maps.Values(in.docs.open), func(a, b *openDocument) int {
+		return cmp.Compare(a.used, b.used)
+	})
 	for _, doc := range byAge[:extra] {
 		in.closeDocument(doc.Path)
 	}

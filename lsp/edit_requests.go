@@ -19,7 +19,8 @@ func (s *Session) Rename(ctx context.Context, doc Document, position model.Offse
 	}
 	params := s.at(doc, position)
 	nothing := model.Problemf(model.NotFound,
-		"server %s cannot rename what is there: it may be a keyword, a module or a library's name; point at one of the project's own names", s.launch.Name)
+		"server %s cannot rename what is there: it may be a keyword, a module or a library's name; "+
+			"point at one of the project's own names", s.launch.Name)
 	if s.option(Rename.provider, "prepareProvider") {
 		var prepared any
 		if err := s.call(ctx, protocol.MethodTextDocumentPrepareRename, params, &prepared); err != nil {
@@ -67,7 +68,8 @@ func (s *Session) WillMove(ctx context.Context, from, to string) ([]Step, error)
 // Format asks for the edit that formats a document.
 func (s *Session) Format(ctx context.Context, doc Document, tabs bool, width int) ([]Step, error) {
 	if !s.supports(Formatting) {
-		return nil, model.Problemf(model.Unsupported, "server %s does not format; run the project's own formatter", s.launch.Name)
+		return nil, model.Problemf(model.Unsupported,
+			"server %s does not format; run the project's own formatter", s.launch.Name)
 	}
 	var edits []wireTextEdit
 	params := object{"textDocument": documentID(doc.Path), "options": object{"tabSize": width, "insertSpaces": !tabs}}
@@ -102,7 +104,8 @@ func (s *Session) decodeAction(raw json.RawMessage, resolvable bool) (Action, er
 	}
 	if err := json.Unmarshal(raw, &wire); err != nil {
 		return Action{}, model.Problemf(model.ServerFailed,
-			"server %s sent a code action in a form that LSP does not allow (%v); report it to its makers", s.launch.Name, err)
+			"server %s sent a code action in a form that LSP does not allow (%v); report it to its makers",
+			s.launch.Name, err)
 	}
 	needsCommand := offers{"": wire.Command}.has("") && !isEmptyFollowUp(wire.Command)
 	return Action{
@@ -125,9 +128,12 @@ func isEmptyFollowUp(raw json.RawMessage) bool {
 }
 
 // Actions lists the code actions for a range: all, or only those of one kind.
-func (s *Session) Actions(ctx context.Context, doc Document, start, end model.Offset, about []model.Diagnostic, only string) ([]Action, error) {
+func (s *Session) Actions(
+	ctx context.Context, doc Document, start, end model.Offset, about []model.Diagnostic, only string,
+) ([]Action, error) {
 	if !s.supports(CodeActions) {
-		return nil, model.Problemf(model.Unsupported, "server %s offers no code actions; make this change by hand", s.launch.Name)
+		return nil, model.Problemf(model.Unsupported,
+			"server %s offers no code actions; make this change by hand", s.launch.Name)
 	}
 	within := func(start, end model.Offset) wireRange {
 		return wireRange{toWire(doc.Text, start, s.dialect), toWire(doc.Text, end, s.dialect)}
@@ -141,7 +147,8 @@ func (s *Session) Actions(ctx context.Context, doc Document, start, end model.Of
 			code = number
 		}
 		diagnostics = append(diagnostics, object{
-			"range": within(from, to), "severity": d.Severity.Rank() + 1, "code": code, "source": d.Source, "message": d.Message,
+			"range": within(from, to), "severity": d.Severity.Rank() + 1, "code": code,
+			"source": d.Source, "message": d.Message,
 		})
 	}
 	filter := object{"diagnostics": diagnostics, "triggerKind": 1}
@@ -156,7 +163,8 @@ func (s *Session) Actions(ctx context.Context, doc Document, start, end model.Of
 	actions := make([]Action, len(reply))
 	for i, raw := range reply {
 		var err error
-		if actions[i], err = s.decodeAction(raw, s.option(CodeActions.provider, "resolveProvider")); err != nil {
+		actions[i], err = s.decodeAction(raw, s.option(CodeActions.provider, "resolveProvider"))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +173,8 @@ func (s *Session) Actions(ctx context.Context, doc Document, start, end model.Of
 
 // Resolve returns an action's edit. The caller must know that nothing has changed since it was listed.
 func (s *Session) Resolve(ctx context.Context, action Action) ([]Step, error) {
-	if action.edit == nil && !action.CommandOnly && action.Disabled == "" && s.option(CodeActions.provider, "resolveProvider") {
+	unresolved := action.edit == nil && !action.CommandOnly && action.Disabled == ""
+	if unresolved && s.option(CodeActions.provider, "resolveProvider") {
 		var raw json.RawMessage
 		err := s.call(ctx, protocol.MethodCodeActionResolve, action.raw, &raw)
 		if err == nil {
@@ -177,10 +186,12 @@ func (s *Session) Resolve(ctx context.Context, action Action) ([]Step, error) {
 	}
 	switch {
 	case action.Disabled != "":
-		return nil, model.Problemf(model.Unsupported, "%q is disabled here (%s); choose another action", action.Title, action.Disabled)
+		return nil, model.Problemf(model.Unsupported,
+			"%q is disabled here (%s); choose another action", action.Title, action.Disabled)
 	case action.CommandOnly:
 		return nil, model.Problemf(model.Unsupported,
-			"%q needs a server command, which is never run because it cannot be previewed; make this change by hand", action.Title)
+			"%q needs a server command, which is never run because it cannot be previewed; make this change by hand",
+			action.Title)
 	case action.edit == nil:
 		return nil, nil
 	}

@@ -5,15 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"sync"
 	"time"
 
 	"go.lsp.dev/protocol"
 
 	"codeintel/internal/catalog"
-	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/signal"
 )
 
 // trackLimit bounds the registrations and progress tokens kept for a flooding server.
@@ -21,38 +20,35 @@ const trackLimit = 1024
 
 // heard is what a server has told us unasked. The read loop writes it.
 type heard struct {
-	readyLog *regexp.Regexp
 	patterns quirkPatterns
 
 	mu            sync.Mutex
-	news          chan struct{} // closed and replaced on every change
+	news          signal.Signal // of every change
 	registrations map[string]string
 	working       map[string]bool // progress tokens between begin and end
+	begun         int             // pieces of work reported so far
 	scans         int             // ready messages so far
 	pushes        map[string]*push
 	settings      map[string]string // the first error in each project's settings file, or ""
 	habits        pushHabits
-	standing      standing
+	state         loadState
 	overheard     overheard
 }
 
 func (h *heard) init(quirks catalog.Quirks) (err error) {
-	h.news, h.settings = make(chan struct{}), map[string]string{}
-	h.registrations, h.working, h.pushes = map[string]string{}, map[string]bool{}, map[string]*push{}
-	if quirks.ReadyLog != "" {
-		if h.readyLog, err = regexp.Compile(quirks.ReadyLog); err != nil {
-			return model.Problemf(model.InvalidConfig, "quirk ready_log is not a regular expression (%v); correct it", err)
-		}
-	}
-	return h.patterns.compile(quirks)
+	h.registrations = map[string]string{}
+	h.working = map[string]bool{}
+	h.pushes = map[string]*push{}
+	h.settings = map[string]string{}
+	h.patterns, err = compileQuirks(quirks)
+	return err
 }
 
 func (h *heard) update(change func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	change()
-	close(h.news)
-	h.news = make(chan struct{})
+	h.news.Broadcast()
 }
 
 // await returns once done, which runs under the lock, says so. While it does not,
@@ -61,7 +57,7 @@ func (in *instance) await(ctx context.Context, done func() (finished bool, again
 	for {
 		in.heard.mu.Lock()
 		finished, again := done()
-		news := in.heard.news
+		news := in.heard.news.Next()
 		in.heard.mu.Unlock()
 		if finished {
 			return nil
@@ -70,7 +66,8 @@ func (in *instance) await(ctx context.Context, done func() (finished bool, again
 		case <-news:
 		case <-time.After(cmp.Or(again, in.launch.Limits.Hang)):
 			if again == 0 {
-				in.fail(fmt.Errorf("went silent for %s in the middle of its work and was ended (see hang_seconds)", in.launch.Limits.Hang))
+				in.fail(fmt.Errorf("went silent for %s in the middle of its work and was ended (see hang_seconds)",
+					in.launch.Limits.Hang))
 			}
 		case <-in.failed:
 			return in.ended()
@@ -81,11 +78,12 @@ func (in *instance) await(ctx context.Context, done func() (finished bool, again
 }
 
 func (h *heard) notification(method string, params json.RawMessage) {
-	h.noteStanding(method, params)
+	h.noteLoadState(method, params)
 	switch method {
 	case protocol.MethodWindowLogMessage:
 		var logged struct{ Message string }
-		if h.readyLog != nil && json.Unmarshal(params, &logged) == nil && h.readyLog.MatchString(logged.Message) {
+		readyLog := h.patterns.readyLog
+		if readyLog != nil && json.Unmarshal(params, &logged) == nil && readyLog.MatchString(logged.Message) {
 			h.update(func() { h.scans++ })
 		}
 	case protocol.MethodProgress:
@@ -109,9 +107,11 @@ func (h *heard) progress(params json.RawMessage) {
 	if json.Unmarshal(params, &progress) != nil {
 		return
 	}
-	switch token := string(progress.Token); progress.Value.Kind {
+	token := string(progress.Token)
+	switch progress.Value.Kind {
 	case "begin":
 		h.update(func() {
+			h.begun++
 			if len(h.working) < trackLimit {
 				h.working[token] = true
 			}
@@ -123,24 +123,22 @@ func (h *heard) progress(params json.RawMessage) {
 	}
 }
 
-func (h *heard) register(params json.RawMessage) {
-	type registration struct{ ID, Method string }
-	var request struct {
-		Added   []registration `json:"registrations"`
-		Removed []registration `json:"unregisterations"` //nolint:misspell // so spelt in LSP
-	}
-	_ = json.Unmarshal(params, &request) // a malformed request registers nothing
+// work says whether the server reports work now, and how often it has begun any.
+func (h *heard) work() (busy bool, begun int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.working) > 0, h.begun
+}
+
+func (h *heard) register(id, method string) {
 	h.update(func() {
-		for _, added := range request.Added {
-			if len(h.registrations) < trackLimit {
-				h.registrations[added.ID] = added.Method
-			}
-		}
-		for _, removed := range request.Removed {
-			delete(h.registrations, removed.ID)
+		if len(h.registrations) < trackLimit {
+			h.registrations[id] = method
 		}
 	})
 }
+
+func (h *heard) unregister(id string) { h.update(func() { delete(h.registrations, id) }) }
 
 func (h *heard) registered(method string) bool {
 	h.mu.Lock()

@@ -3,7 +3,10 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
+
+	"codeintel/internal/safe"
 
 	"github.com/sourcegraph/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -11,6 +14,16 @@ import (
 
 // Handle answers the server on the connection's read loop, so nothing here waits.
 func (in *instance) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	err := safe.Do(func() error {
+		in.handle(ctx, conn, request)
+		return nil
+	})
+	if err != nil {
+		in.fail(fmt.Errorf("sent %s, which could not be handled (%w)", request.Method, err))
+	}
+}
+
+func (in *instance) handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
 	var params json.RawMessage
 	if request.Params != nil {
 		params = *request.Params
@@ -23,7 +36,8 @@ func (in *instance) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *js
 		_ = conn.Reply(ctx, request.ID, result)
 		return
 	}
-	_ = conn.ReplyWithError(ctx, request.ID, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "not implemented"})
+	refusal := &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "not implemented"}
+	_ = conn.ReplyWithError(ctx, request.ID, refusal)
 }
 
 func (in *instance) answer(method string, params json.RawMessage) (result any, known bool) {
@@ -33,7 +47,12 @@ func (in *instance) answer(method string, params json.RawMessage) (result any, k
 	case protocol.MethodWorkspaceWorkspaceFolders:
 		return in.folders(), true
 	case protocol.MethodClientRegisterCapability, protocol.MethodClientUnregisterCapability:
-		in.heard.register(params)
+		in.register(params)
+		return nil, true
+	case protocol.MethodWorkspaceDiagnosticRefresh:
+		if !in.holdsPulls() {
+			in.refreshes.Add(1)
+		}
 		return nil, true
 	case protocol.MethodWindowWorkDoneProgressCreate:
 		return nil, true
@@ -45,6 +64,29 @@ func (in *instance) answer(method string, params json.RawMessage) (result any, k
 		return object{"applied": false, "failureReason": "edits are applied only from a previewed proposal"}, true
 	}
 	return nil, strings.HasSuffix(method, "/refresh")
+}
+
+// register takes a request to register or to unregister.
+func (in *instance) register(params json.RawMessage) {
+	type registration struct {
+		ID, Method      string
+		RegisterOptions json.RawMessage
+	}
+	var request struct {
+		Added   []registration `json:"registrations"`
+		Removed []registration `json:"unregisterations"` //nolint:misspell // so spelt in LSP
+	}
+	_ = json.Unmarshal(params, &request) // a malformed request registers nothing
+	for _, added := range request.Added {
+		in.heard.register(added.ID, added.Method)
+		if added.Method == protocol.MethodWorkspaceDidChangeWatchedFiles {
+			in.watchers.register(added.ID, added.RegisterOptions)
+		}
+	}
+	for _, removed := range request.Removed {
+		in.heard.unregister(removed.ID)
+		in.watchers.unregister(removed.ID)
+	}
 }
 
 func settingsFor(settings object, params json.RawMessage) []any {

@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 
 	"go.lsp.dev/protocol"
@@ -61,7 +60,7 @@ func (in *instance) folders() []object {
 	return []object{{"uri": root.ToURI(in.launch.Dir), "name": filepath.Base(in.launch.Dir)}}
 }
 
-func (in *instance) initialize() {
+func (in *instance) initialize() error {
 	var reply struct {
 		Capabilities offers `json:"capabilities"`
 	}
@@ -76,13 +75,13 @@ func (in *instance) initialize() {
 		"capabilities":          in.clientCapabilities(),
 	}, &reply)
 	if err != nil {
-		in.fail(fmt.Errorf("failed its handshake (%w)", err))
-		return
+		return err
 	}
 	quirks := in.launch.Quirks
 	in.offered = reply.Capabilities
 	in.dialect = text.Dialect{
-		Encoding: text.UTF16, UnicodeBreaks: quirks.UnicodeLineBreaks, OnlyLF: quirks.OnlyLF, CountsBOM: quirks.CountsBOM,
+		Encoding: text.UTF16, UnicodeBreaks: quirks.UnicodeLineBreaks,
+		OnlyLF: quirks.OnlyLF, CountsBOM: quirks.CountsBOM,
 	}
 	_ = json.Unmarshal(in.offered["positionEncoding"], &in.dialect.Encoding) // absent means UTF-16
 	in.notify(protocol.MethodInitialized, object{})
@@ -98,6 +97,7 @@ func (in *instance) initialize() {
 		}})
 	}
 	close(in.initialized)
+	return nil
 }
 
 func orEmpty(settings object) object {
@@ -109,7 +109,8 @@ func orEmpty(settings object) object {
 
 // clientCapabilities lists only what this package implements.
 func (in *instance) clientCapabilities() object {
-	registers, links := object{"dynamicRegistration": true}, object{"dynamicRegistration": true, "linkSupport": true}
+	registers := object{"dynamicRegistration": true}
+	links := object{"dynamicRegistration": true, "linkSupport": true}
 	kinds := object{"valueSet": symbolKindNumbers()}
 	documents := object{
 		"synchronization": object{"didSave": true},
@@ -120,9 +121,11 @@ func (in *instance) clientCapabilities() object {
 		"references":      registers,
 		"callHierarchy":   registers,
 		"hover":           object{"dynamicRegistration": true, "contentFormat": []string{"markdown", "plaintext"}},
-		"documentSymbol":  object{"dynamicRegistration": true, "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
-		"formatting":      object{}, // or Ruff would offer it only some time after its start
-		"rename":          object{"dynamicRegistration": true, "prepareSupport": true},
+		"documentSymbol": object{
+			"dynamicRegistration": true, "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds,
+		},
+		"formatting": object{}, // or Ruff would offer it only some time after its start
+		"rename":     object{"dynamicRegistration": true, "prepareSupport": true},
 		"codeAction": object{
 			"dynamicRegistration": true, "disabledSupport": true, "dataSupport": true,
 			"resolveSupport": object{"properties": []string{"edit"}},
@@ -145,6 +148,7 @@ func (in *instance) clientCapabilities() object {
 			"workspaceFolders":      true,
 			"didChangeWatchedFiles": object{"dynamicRegistration": true, "relativePatternSupport": true},
 			"workspaceEdit":         in.editCapabilities(),
+			"diagnostics":           object{"refreshSupport": !in.holdsPulls()},
 			"fileOperations":        object{"willRename": true},
 		},
 	}

@@ -2,21 +2,21 @@ package lsp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"log"
+	"math"
 	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
-	"go.lsp.dev/protocol"
 
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
+	"codeintel/internal/safe"
 	"codeintel/internal/text"
 )
 
@@ -32,6 +32,8 @@ var (
 // writer, initialize, and reap) all end when it fails or is stopped.
 type instance struct {
 	launch     *Launch
+	disk       Disk
+	started    time.Time
 	generation int
 	process    *proc.Process
 	conn       *jsonrpc2.Conn
@@ -49,20 +51,26 @@ type instance struct {
 
 	heard heard     // what the server has told us unasked
 	docs  documents // owned by whoever holds the server's queue
+
+	watchers  *watchList
+	refreshes atomic.Int64 // how often a server that may answer too early has asked for new pulls
 }
 
-func spawn(launch *Launch, cursor int64) (*instance, error) {
+func spawn(launch *Launch, disk Disk) (*instance, error) {
+	_, cursor, _ := disk.Since(math.MaxInt64)
 	in := &instance{
-		launch: launch, generation: int(generations.Add(1)),
+		launch: launch, disk: disk, started: time.Now(), generation: int(generations.Add(1)),
 		initialized: make(chan struct{}), failed: make(chan struct{}), gone: make(chan struct{}),
-		docs: newDocuments(cursor),
+		docs: newDocuments(cursor), watchers: newWatchList(launch.Dir),
 	}
 	if err := in.heard.init(launch.Quirks); err != nil {
 		return nil, err
 	}
+	in.watchers.add(unregisteredWatchers(launch)...)
 	temp, err := os.MkdirTemp(launch.Scratch, "server-")
 	if err == nil {
-		in.process, err = proc.Start(proc.Spec{Argv: withTemp(launch.Argv, temp), Dir: launch.Dir, Env: launch.Env.With("TMPDIR", temp)})
+		spec := proc.Spec{Argv: withTemp(launch.Argv, temp), Dir: launch.Dir, Env: launch.Env.With("TMPDIR", temp)}
+		in.process, err = proc.Start(spec)
 	}
 	if err != nil {
 		_ = os.RemoveAll(temp)
@@ -71,8 +79,12 @@ func spawn(launch *Launch, cursor int64) (*instance, error) {
 	}
 	wire := newStream(in.process.Stdout, in.process.Stdin, launch.Limits.Hang, in.fail)
 	in.conn = jsonrpc2.NewConn(context.Background(), wire, in, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
-	go in.reap(temp)
-	go in.initialize()
+	safe.Go(func() { in.reap(temp) })
+	safe.Go(func() {
+		if err := safe.Do(in.initialize); err != nil {
+			in.fail(fmt.Errorf("failed its handshake (%w)", err))
+		}
+	})
 	return in, nil
 }
 
@@ -99,7 +111,9 @@ func (in *instance) hasFailed() bool {
 }
 
 func (in *instance) reap(temp string) {
+	defer close(in.gone)
 	<-in.failed
+	in.problem = model.Problemf(model.ServerFailed, "server %s ended; ask again", in.launch.Name)
 	what := in.cause.Error()
 	if errors.Is(in.cause, io.EOF) {
 		select {
@@ -117,95 +131,10 @@ func (in *instance) reap(temp string) {
 		reason += ". Its last words: " + lastWords(tail)
 	}
 	in.problem = &model.Problem{Code: model.ServerFailed, Reason: reason}
-	close(in.gone)
 }
 
 // ended is the error of every call on a failed instance.
 func (in *instance) ended() error {
 	<-in.gone
 	return in.problem
-}
-
-// replyError is a server's own refusal of one request.
-type replyError struct {
-	problem error
-	code    int64
-}
-
-func (e *replyError) Error() string { return e.problem.Error() }
-func (e *replyError) Unwrap() error { return e.problem }
-
-// The error codes with which a server asks for the request again.
-const contentModified, serverCancelled = -32801, -32802
-
-// call sends a request and decodes its reply into result, which may be nil.
-func (in *instance) call(ctx context.Context, method string, params, result any) error {
-	for delay := 10 * time.Millisecond; ; delay *= 2 {
-		raw, err := in.exchange(ctx, method, params)
-		var refusal *replyError
-		if errors.As(err, &refusal) && (refusal.code == contentModified || refusal.code == serverCancelled) && delay < 3*time.Second {
-			select {
-			case <-time.After(delay):
-				continue
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}
-		if err != nil || result == nil {
-			return err
-		}
-		if err := json.Unmarshal(raw, result); err != nil {
-			return model.Problemf(model.ServerFailed,
-				"server %s answered %s in a form that LSP does not allow (%v); report it to its makers", in.launch.Name, method, err)
-		}
-		return nil
-	}
-}
-
-// exchange returns when the caller gives up, but the reply is still awaited: a
-// server that owes one for too long is ended as hung.
-func (in *instance) exchange(ctx context.Context, method string, params any) (json.RawMessage, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	id := jsonrpc2.ID{Num: in.nextID.Add(1)}
-	waiter, err := in.conn.DispatchCall(ctx, method, params, jsonrpc2.PickID(id))
-	if err != nil {
-		in.fail(io.EOF)
-		return nil, in.ended()
-	}
-	var raw json.RawMessage
-	answered := make(chan error, 1)
-	go func() {
-		hang := time.AfterFunc(in.launch.Limits.Hang, func() {
-			in.fail(fmt.Errorf("did not answer %s within %s and was ended (see hang_seconds)", method, in.launch.Limits.Hang))
-		})
-		defer hang.Stop()
-		answered <- waiter.Wait(context.Background(), &raw)
-	}()
-	select {
-	case <-ctx.Done():
-		in.notify(protocol.MethodCancelRequest, object{"id": id.Num})
-		return nil, ctx.Err()
-	case err = <-answered:
-	}
-	var refusal *jsonrpc2.Error
-	switch {
-	case err == nil:
-		return raw, nil
-	case errors.As(err, &refusal):
-		code := model.ServerFailed
-		if refusal.Code == jsonrpc2.CodeMethodNotFound {
-			code = model.Unsupported
-		}
-		return nil, &replyError{code: refusal.Code, problem: model.Problemf(code,
-			"server %s refused %s: %s", in.launch.Name, method, firstLines(refusal.Message))}
-	}
-	in.fail(io.EOF)
-	return nil, in.ended()
-}
-
-// notify cannot fail by itself: on a dead connection the next call reports why.
-func (in *instance) notify(method string, params any) {
-	_ = in.conn.Notify(context.Background(), method, params)
 }

@@ -24,7 +24,8 @@ func TestAFullQueueRefusesItsOwnClassOnly(t *testing.T) {
 }
 
 func TestAFrameJustPastTheLimitIsRefusedUnread(t *testing.T) {
-	if _, err := reading(fmt.Sprintf("Content-Length: %d\r\n\r\n", MaxFrameBytes+1)).readFrame(); err == nil || !strings.Contains(err.Error(), "message length") {
+	_, err := reading(fmt.Sprintf("Content-Length: %d\r\n\r\n", MaxFrameBytes+1)).readFrame()
+	if err == nil || !strings.Contains(err.Error(), "message length") {
 		t.Errorf("got %v", err)
 	}
 }

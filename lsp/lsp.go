@@ -1,10 +1,11 @@
 // Package lsp talks to language servers and keeps them alive and in step with the
-// disk. A server does one piece of work at a time, and hears of every logged
-// change before that work begins. Wire types stay here: callers see only
+// disk. A server does one piece of work at a time. Before that work begins it hears
+// of every logged change, and of those to what it reads elsewhere. Wire types stay here: callers see only
 // internal/model, with absolute paths and our own positions.
 package lsp
 
 import (
+	"slices"
 	"time"
 
 	"codeintel/internal/catalog"
@@ -17,6 +18,7 @@ type Launch struct {
 	Name           string // the key under config "servers"
 	Argv           []string
 	Dir            string // the project's root
+	Root           string // the top of the tree that the disk's log covers
 	Env            root.Env
 	Settings       map[string]any
 	Initialization map[string]any
@@ -26,6 +28,8 @@ type Launch struct {
 	Stamp string
 	// LanguageID is a file's LSP language id, or "" if it is not this server's.
 	LanguageID func(path string) string
+	// Configures, if set, reports whether a file is one that the server reads only at its start.
+	Configures func(path string) bool
 	// Anchor returns a file that the server certainly tracks, or "". The quirk
 	// ignores_untracked_events needs it.
 	Anchor func() string
@@ -33,7 +37,17 @@ type Launch struct {
 	Shown map[string]string
 	// Scratch holds the server's temporary folder.
 	Scratch string
-	Limits  Limits
+	// Private lists our own folders, which are not followed although the server reads there.
+	Private []string
+	// Scan: what the server reads beyond the disk's log is followed without events.
+	Scan   bool
+	Limits Limits
+}
+
+func (l *Launch) configuredBy(path string) bool { return l.Configures != nil && l.Configures(path) }
+
+func (l *Launch) isPrivate(path string) bool {
+	return slices.ContainsFunc(l.Private, func(dir string) bool { return root.Under(dir, path) })
 }
 
 // Limits bound one server.
@@ -48,6 +62,8 @@ type Limits struct {
 type Disk interface {
 	Since(seq int64) (changes []model.Change, end int64, known bool)
 	Aliases(path string) []string
+	// Covers reports whether a change to a file would be logged.
+	Covers(path string) bool
 }
 
 // Class orders waiting work: a lower class goes first.

@@ -12,7 +12,9 @@ import (
 // Locations answers Definition, TypeDefinition, Implementation or References for
 // a position, sorted and each place once. References include the declaration.
 // Before a search of the whole project, call AwaitProject.
-func (s *Session) Locations(ctx context.Context, f Feature, doc Document, position model.Offset) ([]model.Location, error) {
+func (s *Session) Locations(
+	ctx context.Context, f Feature, doc Document, position model.Offset,
+) ([]model.Location, error) {
 	if err := s.require(f); err != nil {
 		return nil, err
 	}

@@ -5,23 +5,19 @@ import (
 	"sync"
 
 	"codeintel/internal/model"
+	"codeintel/internal/signal"
 )
 
 // Pool caps the servers that run at once. Its lock also guards each Server's state.
 type Pool struct {
 	mu      sync.Mutex
 	running map[*Server]bool
-	freed   chan struct{} // closed and replaced when a place may have come free
+	freed   signal.Signal // a place may have come free
 }
 
 // NewPool returns an empty pool.
 func NewPool() *Pool {
-	return &Pool{running: map[*Server]bool{}, freed: make(chan struct{})}
-}
-
-func (p *Pool) signalLocked() {
-	close(p.freed)
-	p.freed = make(chan struct{})
+	return &Pool{running: map[*Server]bool{}}
 }
 
 // admit finds s a place: a free one, else that of the longest idle server, else it waits.
@@ -40,12 +36,13 @@ func (p *Pool) admit(ctx context.Context, s *Server, limit int) error {
 			evicted.stop()
 			return nil
 		}
-		freed := p.freed
+		freed := p.freed.Next()
 		p.mu.Unlock()
 		select {
 		case <-freed:
 		case <-ctx.Done():
-			return model.Problemf(model.Busy, "all %d language servers are busy; ask again, or raise max_servers", limit)
+			return model.Problemf(model.Busy,
+				"all %d language servers are busy; ask again, or raise max_servers", limit)
 		}
 	}
 }

@@ -52,7 +52,8 @@ func (h *heard) published(path string, batch publishedBatch) {
 	h.overhear(batch)
 	p := h.pushes[path]
 	if p == nil && strings.HasSuffix(path, ".json") && len(h.settings) < trackLimit {
-		if h.settings[path] = ""; len(batch.Diagnostics) > 0 {
+		h.settings[path] = ""
+		if len(batch.Diagnostics) > 0 {
 			h.settings[path] = string(batch.Diagnostics[0].Message)
 		}
 	}
@@ -60,7 +61,8 @@ func (h *heard) published(path string, batch publishedBatch) {
 	if p == nil || tied && *batch.Version != p.version || p.tied && !tied {
 		return
 	}
-	switch findings := len(batch.Diagnostics) > 0; {
+	findings := len(batch.Diagnostics) > 0
+	switch {
 	case findings && p.batches == 0:
 		h.habits.finalOnChange = true
 		h.habits.finalOnOpen = h.habits.finalOnOpen || p.opened
@@ -97,12 +99,13 @@ func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, erro
 			verdict = &Verdict{Status: model.Outdated, Reason: "the server moved on to a newer text; ask again"}
 			return true, 0
 		case silent && len(h.working) == 0 && time.Since(asked) >= patience:
-			verdict = &Verdict{Status: model.Pending, Reason: "the server has said nothing about this file, which proves nothing; ask again"}
+			reason := "the server has said nothing about this file, which proves nothing; ask again"
+			verdict = &Verdict{Status: model.Pending, Reason: reason}
 			return true, 0
 		case silent:
 			return false, max(patience-time.Since(asked), 0)
 		}
-		conclusive := len(p.items) > 0 || measured || h.habits.trustsEmpty(p)
+		conclusive := len(p.items) > 0 || measured || h.habits.trustsEmpty(p) && len(h.working) == 0
 		settle := shortSettle
 		if !conclusive || !p.tied && (p.overdue || len(p.items) == 0) {
 			settle = longSettle
@@ -113,7 +116,8 @@ func (in *instance) awaitPush(ctx context.Context, doc Document) (*Verdict, erro
 		items, verdict = p.items, &Verdict{Status: model.Unversioned}
 		switch {
 		case !p.tied:
-			verdict.Reason = "the server does not say which text its findings are about, so it cannot confirm a clean file"
+			verdict.Reason = "the server does not say which text its findings are about, " +
+				"so it cannot confirm a clean file"
 		case !conclusive:
 			verdict.Reason = "the server sent an empty list, but has not shown that its first list is its last word"
 		default:

@@ -14,7 +14,8 @@ func aboutName(content *text.Text, edit model.TextEdit, name string) []model.Tex
 		return narrowed(content, edit, name)
 	}
 	// A shorthand is spelt out by an insertion beside the name: {a} becomes {b: a}.
-	if start, end := content.WordAt(edit.Start); content.Slice(start, end) == name && (edit.Start == start || edit.Start == end) {
+	start, end := content.WordAt(edit.Start)
+	if content.Slice(start, end) == name && (edit.Start == start || edit.Start == end) {
 		return []model.TextEdit{edit}
 	}
 	return nil
@@ -33,7 +34,9 @@ func narrowed(content *text.Text, edit model.TextEdit, name string) []model.Text
 			return nil
 		}
 		if word != name {
-			edits = append(edits, model.TextEdit{Start: edit.Start + offset(at), End: edit.Start + offset(done), NewText: word})
+			edits = append(edits, model.TextEdit{
+				Start: edit.Start + offset(at), End: edit.Start + offset(done), NewText: word,
+			})
 		}
 	}
 	if after != before[done:] {

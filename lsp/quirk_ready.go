@@ -4,53 +4,36 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"codeintel/internal/catalog"
-	"codeintel/internal/model"
 )
 
 const readyAfterPushes = "pushes"
 
-func (p *quirkPatterns) compile(quirks catalog.Quirks) (err error) {
-	for compiled, source := range map[**regexp.Regexp]string{
-		&p.ready: quirks.ReadyWhen, &p.busy: quirks.BusyWhen, &p.trouble: quirks.TroubleWhen, &p.unchecked: quirks.UncheckedWhen,
-	} {
-		if source == "" {
-			continue
-		}
-		if *compiled, err = regexp.Compile(source); err != nil {
-			return model.Problemf(model.InvalidConfig, "quirk %q is not a regular expression (%v); correct it", source, err)
-		}
-	}
-	return nil
-}
-
-// standing is what a server that reports its own state has last said.
-type standing struct {
+// loadState is what a server that reports its own state has last said.
+type loadState struct {
 	loaded  bool
 	trouble string
 }
 
-func (h *heard) noteStanding(method string, params json.RawMessage) {
+func (h *heard) noteLoadState(method string, params json.RawMessage) {
 	p := h.patterns
 	if p.ready == nil {
 		return
 	}
 	line := method + " " + string(params)
-	now := standing{loaded: p.ready.MatchString(line)}
-	if !now.loaded && (p.busy == nil || !p.busy.MatchString(line)) {
+	now := loadState{loaded: p.ready.MatchString(line)}
+	if !now.loaded && !matches(p.busy, line) {
 		return
 	}
 	if p.trouble != nil {
-		if match := p.trouble.FindStringSubmatch(line); len(match) > 1 && json.Unmarshal([]byte(match[1]), &now.trouble) != nil {
+		if match := p.trouble.FindStringSubmatch(line); len(match) > 1 {
 			now.trouble = match[1]
+			_ = json.Unmarshal([]byte(match[1]), &now.trouble) // it stays as it is unless it is a JSON string
 		}
 	}
-	h.update(func() { h.standing = now })
+	h.update(func() { h.state = now })
 }
 
 // awaitLoaded holds back all work from a server that answers before it has read
@@ -59,14 +42,14 @@ func (in *instance) awaitLoaded(ctx context.Context) error {
 	if in.heard.patterns.ready == nil {
 		return nil
 	}
-	return in.await(ctx, func() (bool, time.Duration) { return in.heard.standing.loaded, 0 })
+	return in.await(ctx, func() (bool, time.Duration) { return in.heard.state.loaded, 0 })
 }
 
 // trouble says what the server could not load, or "".
 func (in *instance) trouble() string {
 	in.heard.mu.Lock()
 	defer in.heard.mu.Unlock()
-	trouble := strings.Join(strings.Fields(in.heard.standing.trouble), " ")
+	trouble := strings.Join(strings.Fields(in.heard.state.trouble), " ")
 	if trouble == "" {
 		return ""
 	}

@@ -20,7 +20,9 @@ const lateLimit = 48
 // showChanged opens the changed files, so that no answer can come from an older
 // text. It reports false if only a fresh instance can be trusted.
 func (in *instance) showChanged(changes []model.Change) bool {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c model.Change) bool { return in.launch.LanguageID(c.Path) == "" })
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c model.Change) bool {
+		return in.launch.LanguageID(c.Path) == ""
+	})
 	if len(changes) > lateLimit {
 		return false
 	}
@@ -61,25 +63,29 @@ func (in *instance) changeByReopening(doc *openDocument, content *text.Text) boo
 		return false
 	}
 	if doc.Text.Equal(content) {
-		if doc.epoch = in.docs.epoch; doc.staleIncludes {
+		doc.epoch = in.docs.epoch
+		if doc.staleIncludes {
 			in.reopen(doc, content)
 		}
 		return true
 	}
 	in.suspectIncluders(doc.Path)
-	if !doc.staleIncludes && slices.Equal(directive.FindAllString(doc.Text.String(), -1), directive.FindAllString(content.String(), -1)) {
+	if !doc.staleIncludes && slices.Equal(directives(doc.Text), directives(content)) {
 		return false
 	}
 	in.reopen(doc, content)
 	return true
 }
 
+func directives(content *text.Text) []string { return directive.FindAllString(content.String(), -1) }
+
 func (in *instance) reopen(doc *openDocument, content *text.Text) {
 	in.notify(protocol.MethodTextDocumentDidClose, object{"textDocument": documentID(doc.Path)})
 	doc.Text, doc.staleIncludes = content, false
 	in.nextVersion(doc, true)
 	in.notify(protocol.MethodTextDocumentDidOpen, object{"textDocument": object{
-		"uri": root.ToURI(doc.Path), "languageId": in.launch.LanguageID(doc.Path), "version": doc.Version, "text": content.For(in.dialect),
+		"uri": root.ToURI(doc.Path), "languageId": in.launch.LanguageID(doc.Path),
+		"version": doc.Version, "text": content.For(in.dialect),
 	}})
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -46,10 +45,11 @@ func (s *Session) provoke(ctx context.Context, doc Document, path string, action
 	ctx, cancel := context.WithTimeout(ctx, s.launch.Limits.Hang)
 	defer cancel()
 	var batch *publishedBatch
-	if err := s.await(ctx, func() (bool, time.Duration) {
+	err := s.await(ctx, func() (bool, time.Duration) {
 		batch = s.heard.overheard.batch
 		return batch != nil, 0
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	return &Verdict{Status: model.Current, Diagnostics: s.diagnostics(doc, batch.Diagnostics)}, nil
@@ -64,7 +64,8 @@ func (s *Session) diagnoseCopy(ctx context.Context, doc Document) (*Verdict, err
 	defer s.notify(protocol.MethodTextDocumentDidClose, object{"textDocument": object{"uri": uri}})
 	return s.provoke(ctx, doc, path, func() error {
 		s.notify(protocol.MethodTextDocumentDidOpen, object{"textDocument": object{
-			"uri": uri, "languageId": s.launch.LanguageID(doc.Path), "version": s.docs.version, "text": doc.Text.For(s.dialect),
+			"uri": uri, "languageId": s.launch.LanguageID(doc.Path),
+			"version": s.docs.version, "text": doc.Text.For(s.dialect),
 		}})
 		return nil
 	})
@@ -74,7 +75,8 @@ func (s *Session) diagnoseCopy(ctx context.Context, doc Document) (*Verdict, err
 func (s *Session) askJDTLS(ctx context.Context, doc Document) (*Verdict, error) {
 	return s.provoke(ctx, doc, doc.Path, func() error {
 		return s.call(ctx, protocol.MethodWorkspaceExecuteCommand, object{
-			"command": "java.project.refreshDiagnostics", "arguments": []any{root.ToURI(doc.Path), "thisFile", false, true},
+			"command":   "java.project.refreshDiagnostics",
+			"arguments": []any{root.ToURI(doc.Path), "thisFile", false, true},
 		}, nil)
 	})
 }
@@ -82,42 +84,33 @@ func (s *Session) askJDTLS(ctx context.Context, doc Document) (*Verdict, error) 
 // vet turns a server's admission that it left a file out into a refusal, and adds
 // what it has said about its own troubles.
 func (in *instance) vet(verdict *Verdict, err error) (*Verdict, error) {
-	if unchecked := in.heard.patterns.unchecked; unchecked != nil {
-		var said []string
-		if err != nil {
-			said = append(said, err.Error())
-		} else if verdict != nil {
-			for _, diagnostic := range verdict.Diagnostics {
-				said = append(said, diagnostic.Message)
-			}
-		}
-		for _, message := range said {
-			if unchecked.MatchString(message) {
-				first, _, _ := strings.Cut(message, "\n")
-				code := NotChecked
-				if in.trouble() != "" { // it may be no choice of the project's
-					code = model.ServerFailed
-				}
-				return nil, model.Problemf(code, "not checked: the file is in no build that server %s could load (%s); "+
-					"check the project's manifest and the file's build conditions%s", in.launch.Name, first, prefixed(". ", in.trouble()))
-			}
+	var said []string
+	if err != nil {
+		said = append(said, err.Error())
+	} else if verdict != nil {
+		verdict.Trouble = in.trouble()
+		for _, diagnostic := range verdict.Diagnostics {
+			said = append(said, diagnostic.Message)
 		}
 	}
-	if verdict != nil {
-		verdict.Trouble = in.trouble()
+	for _, message := range said {
+		if matches(in.heard.patterns.unchecked, message) {
+			return nil, in.leftOut(message)
+		}
 	}
 	return verdict, err
 }
 
-func prefixed(prefix, s string) string {
-	if s == "" {
-		return ""
+// leftOut is the refusal for a file that the server says is in no build.
+func (in *instance) leftOut(message string) error {
+	first, _, _ := strings.Cut(message, "\n")
+	code, trouble := NotChecked, in.trouble()
+	if trouble != "" { // it may be no choice of the project's
+		code, trouble = model.ServerFailed, ". "+trouble
 	}
-	return prefix + s
+	return model.Problemf(code, "not checked: the file is in no build that server %s could load (%s); "+
+		"check the project's manifest and the file's build conditions%s", in.launch.Name, first, trouble)
 }
-
-// quirkPatterns are the quirks that are regular expressions; nil where unset.
-type quirkPatterns struct{ ready, busy, trouble, unchecked *regexp.Regexp }
 
 // mayHaveSkipped reports whether a server that is known to push has yet to speak of
 // a document. While starting, it may check only the last one that it was given.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"codeintel/internal/model"
+	"codeintel/internal/safe"
 	"codeintel/internal/text"
 )
 
@@ -19,6 +20,8 @@ type Server struct {
 	disk  Disk
 	trial bool
 	queue queue
+
+	outside outside
 
 	// Guarded by the pool's lock.
 	current  *instance
@@ -34,7 +37,7 @@ type Server struct {
 
 // NewServer starts nothing. A trial server accepts overlays.
 func (p *Pool) NewServer(disk Disk, trial bool) *Server {
-	return &Server{pool: p, disk: disk, trial: trial}
+	return &Server{pool: p, disk: disk, trial: trial, outside: outside{disk: disk}}
 }
 
 // Do runs work with the sole use of the server, once that has heard of every
@@ -49,7 +52,16 @@ func (s *Server) Do(ctx context.Context, launch *Launch, class Class, work func(
 	if err != nil {
 		return err
 	}
-	err = work(&Session{instance: in, trial: s.trial, began: in.docs.clock, read: map[string]*text.Text{}})
+	session := &Session{instance: in, trial: s.trial, began: in.docs.clock, read: map[string]*text.Text{}}
+	session.unfollowed = s.outside.shortfall()
+	if session.unfollowed != "" {
+		session.AddGap(model.GapLimit, session.unfollowed)
+	}
+	err = work(session)
+	in.watchDownloads()
+	if s.outside.isBehind() {
+		safe.Go(s.outside.followWatchers) // so that no caller waits for it; Close does
+	}
 	if in.hasFailed() {
 		s.retire(in)
 		return err
@@ -69,6 +81,7 @@ func (s *Server) Do(ctx context.Context, launch *Launch, class Class, work func(
 
 // ready returns an instance that is initialized and in step with the disk.
 func (s *Server) ready(ctx context.Context, launch *Launch) (*instance, error) {
+	started := false
 	for {
 		s.pool.mu.Lock()
 		in := s.current
@@ -76,9 +89,11 @@ func (s *Server) ready(ctx context.Context, launch *Launch) (*instance, error) {
 		switch {
 		case in == nil:
 			var err error
-			if in, err = s.start(ctx, launch); err != nil {
+			in, err = s.start(ctx, launch)
+			if err != nil {
 				return nil, err
 			}
+			started = true
 		case in.hasFailed():
 			s.retire(in)
 			continue
@@ -97,7 +112,14 @@ func (s *Server) ready(ctx context.Context, launch *Launch) (*instance, error) {
 		if err := in.awaitLoaded(ctx); err != nil {
 			return nil, err
 		}
-		if in.catchUp(s.disk) {
+		// An instance that started after this call began has missed nothing. Were it
+		// asked, a running install could have it replaced without end.
+		var elsewhere []model.Change
+		known := true
+		if !started {
+			elsewhere, known = s.outside.take()
+		}
+		if known && in.catchUp(elsewhere) {
 			return in, nil
 		}
 		s.Stop()
@@ -119,8 +141,11 @@ func (s *Server) start(ctx context.Context, launch *Launch) (*instance, error) {
 	if err := s.pool.admit(ctx, s, launch.Limits.Servers); err != nil {
 		return nil, err
 	}
-	_, cursor, _ := s.disk.Since(math.MaxInt64)
-	in, err := spawn(launch, cursor)
+	s.outside.forgetPending(launch)
+	in, err := spawn(launch, s.disk)
+	if err == nil {
+		s.outside.attach(in)
+	}
 
 	s.pool.mu.Lock()
 	s.current, closed = in, s.closed
@@ -150,7 +175,8 @@ func (s *Server) retire(in *instance) {
 // backOffLocked lets the first failure be retried at once, then waits 1, 2, 4… seconds.
 func (s *Server) backOffLocked(failure error) {
 	s.failure, s.retryAt = failure, time.Now()
-	if s.failures++; s.failures > 1 {
+	s.failures++
+	if s.failures > 1 {
 		s.retryAt = s.retryAt.Add(min(time.Second<<min(s.failures-2, 5), maxBackoff))
 	}
 }
@@ -163,7 +189,7 @@ func (s *Server) detachLocked() *instance {
 		s.sleep.Stop()
 	}
 	delete(s.pool.running, s)
-	s.pool.signalLocked()
+	s.pool.freed.Broadcast()
 	return in
 }
 
@@ -186,9 +212,9 @@ func (s *Server) count(counter *int) func() {
 			s.sleep.Stop()
 		}
 		if s.current != nil && s.current.launch.Limits.Idle > 0 {
-			s.sleep = time.AfterFunc(s.current.launch.Limits.Idle, s.sleepIfIdle)
+			s.sleep = time.AfterFunc(s.current.launch.Limits.Idle, safe.Func(s.sleepIfIdle))
 		}
-		s.pool.signalLocked()
+		s.pool.freed.Broadcast()
 	}
 }
 
@@ -225,4 +251,5 @@ func (s *Server) Close() {
 	s.closed = true
 	s.pool.mu.Unlock()
 	s.Stop()
+	s.outside.close()
 }

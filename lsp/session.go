@@ -15,6 +15,8 @@ type Session struct {
 	began int64                 // the documents' clock at the start
 	read  map[string]*text.Text // unopened files, as first read in this session
 	gaps  model.Gaps
+	// unfollowed names what the server may have read in an older state, or is "".
+	unfollowed string
 }
 
 // Generation identifies this run of the server.

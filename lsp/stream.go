@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"codeintel/internal/frame"
+	"codeintel/internal/safe"
 )
 
 const (
@@ -41,7 +42,7 @@ func newStream(in io.Reader, out *os.File, timeout time.Duration, fail func(erro
 		in: bufio.NewReaderSize(in, 64<<10), out: out, timeout: timeout, fail: fail,
 		wake: make(chan struct{}, 1), closed: make(chan struct{}),
 	}
-	go s.send() // ends with Close
+	safe.Go(s.send) // ends with Close
 	return s
 }
 
@@ -79,10 +80,12 @@ func (s *stream) send() {
 		s.unsent = nil
 		s.mu.Unlock()
 		_ = s.out.SetWriteDeadline(time.Now().Add(s.timeout))
-		if _, err := s.out.Write(batch); errors.Is(err, os.ErrDeadlineExceeded) {
+		_, err := s.out.Write(batch)
+		switch {
+		case errors.Is(err, os.ErrDeadlineExceeded):
 			s.fail(errJammed)
 			return
-		} else if err != nil {
+		case err != nil:
 			s.fail(io.EOF)
 			return
 		}
@@ -92,7 +95,8 @@ func (s *stream) send() {
 func (s *stream) ReadObject(message any) error {
 	body, err := s.readFrame()
 	if err == nil {
-		if err = json.Unmarshal(body, message); err != nil {
+		err = json.Unmarshal(body, message)
+		if err != nil {
 			err = fmt.Errorf("broke the protocol with a message that is not JSON-RPC (%w)", err)
 		}
 	}
@@ -104,7 +108,8 @@ func (s *stream) ReadObject(message any) error {
 
 func (s *stream) readFrame() ([]byte, error) {
 	length, err := frame.ReadLength(s.in, func(name string) bool { return strings.EqualFold(name, "Content-Type") })
-	switch stray := new(frame.StrayError); {
+	stray := new(frame.StrayError)
+	switch {
 	case errors.As(err, &stray):
 		return nil, fmt.Errorf("broke the protocol by printing text in place of a header: %w", stray)
 	case errors.Is(err, frame.ErrLength) || length > MaxFrameBytes:

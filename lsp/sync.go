@@ -1,9 +1,9 @@
 package lsp
 
 import (
-	"context"
+	"maps"
 	"path/filepath"
-	"time"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -16,32 +16,66 @@ import (
 // ignore their events. For more, it is cheaper to have it forget everything.
 const showLimit = 16
 
-// catchUp tells the instance what has changed on disk. It reports false if only a
-// fresh instance can be trusted.
-func (in *instance) catchUp(disk Disk) bool {
-	changes, end, known := disk.Since(in.docs.cursor)
-	if !known {
+// catchUp tells the instance what has changed: in the disk's log, and elsewhere. It
+// reports false if only a fresh instance can be trusted.
+func (in *instance) catchUp(elsewhere []model.Change) bool {
+	logged, end, known := in.disk.Since(in.docs.cursor)
+	if !known || slices.ContainsFunc(elsewhere, in.needsRestart) {
 		return false
 	}
 	in.docs.cursor = end
+	changes := slices.Concat(logged, elsewhere)
 	if len(changes) == 0 {
 		return true
 	}
+	if in.launch.Quirks.AlsoReads == readsGo && in.outdatesGoPackages(changes) {
+		return false
+	}
 	in.docs.epoch++
-
 	for _, change := range changes {
 		in.suspectIncluders(change.Path)
 	}
+	unopened, structural := in.deliver(changes)
+	if len(elsewhere) > 0 {
+		in.reloadUncovered()
+		structural = true // to open a library's file would make it part of the project
+	}
+	in.docs.needsScan = in.docs.needsScan || structural
 
+	switch {
+	case in.launch.Quirks.ReadsLate:
+		return in.showChanged(changes)
+	case !in.launch.Quirks.IgnoresUntrackedEvents:
+		return true
+	case structural || len(unopened) > showLimit:
+		return in.invalidate()
+	}
+	for _, path := range unopened {
+		content, err := text.Read(path)
+		if err != nil {
+			return in.invalidate()
+		}
+		in.show(path, content, false, true)
+	}
+	return true
+}
+
+// needsRestart reports whether an event would not do for a change beyond the disk's log.
+func (in *instance) needsRestart(change model.Change) bool {
+	return in.launch.configuredBy(change.Path) || matches(in.heard.patterns.restartsFor, change.Path)
+}
+
+// deliver sends the new text of open documents, and events for the other changes.
+// It returns the server's own files that were edited and are not open, and whether
+// any came or went.
+func (in *instance) deliver(changes []model.Change) (unopened []string, structural bool) {
 	var events []model.Change
-	var unopened []string
-	structural := false
 	for _, change := range changes {
 		_, isOpen := in.docs.open[change.Path]
 		if isOpen {
 			in.reload(change.Path)
 		}
-		aliases := disk.Aliases(change.Path)
+		aliases := in.disk.Aliases(change.Path)
 		for _, alias := range aliases {
 			events = append(events, model.Change{Path: alias, Kind: change.Kind})
 		}
@@ -58,25 +92,17 @@ func (in *instance) catchUp(disk Disk) bool {
 		}
 	}
 	in.announce(events)
-	in.docs.stirred = in.docs.stirred || structural
+	return unopened, structural
+}
 
-	if in.launch.Quirks.ReadsLate {
-		return in.showChanged(changes)
-	}
-	if !in.launch.Quirks.IgnoresUntrackedEvents {
-		return true
-	}
-	if structural || len(unopened) > showLimit {
-		return in.invalidate()
-	}
-	for _, path := range unopened {
-		content, err := text.Read(path)
-		if err != nil {
-			return in.invalidate()
+// reloadUncovered reloads the open documents beyond the disk's log, whose changes
+// may have been found under the name of a link.
+func (in *instance) reloadUncovered() {
+	for _, path := range slices.Collect(maps.Keys(in.docs.open)) {
+		if !in.disk.Covers(path) {
+			in.reload(path)
 		}
-		in.show(path, content, false, true)
 	}
-	return true
 }
 
 // reload gives an open document the disk's text, or closes it if there is none.
@@ -109,7 +135,7 @@ func (in *instance) announce(changes []model.Change) {
 	folders := map[string]bool{}
 	for _, change := range changes {
 		if in.launch.Quirks.NeedsFolderEvents && change.Kind != model.Changed {
-			for dir := filepath.Dir(change.Path); dir != in.launch.Dir && root.Under(in.launch.Dir, dir) && !folders[dir]; dir = filepath.Dir(dir) {
+			for dir := filepath.Dir(change.Path); !folders[dir] && in.hearsOfFolder(dir); dir = filepath.Dir(dir) {
 				folders[dir] = true
 				events = append(events, object{"uri": root.ToURI(dir), "type": folderEvent(dir)})
 			}
@@ -119,6 +145,18 @@ func (in *instance) announce(changes []model.Change) {
 	if len(events) > 0 {
 		in.notify(protocol.MethodWorkspaceDidChangeWatchedFiles, object{"changes": events})
 	}
+}
+
+// hearsOfFolder reports whether a folder is below the project's, or one that a watcher waits for.
+func (in *instance) hearsOfFolder(dir string) bool {
+	if root.Under(dir, in.launch.Dir) {
+		return false
+	}
+	if root.Under(in.launch.Dir, dir) {
+		return true
+	}
+	watchers, _ := in.watchers.all()
+	return wanted(watchers, model.Change{Path: dir, Kind: model.Created})
 }
 
 func folderEvent(dir string) model.ChangeKind {
@@ -139,57 +177,4 @@ func (in *instance) invalidate() bool {
 		in.announce([]model.Change{{Path: anchor, Kind: model.Created}})
 	}
 	return anchor != ""
-}
-
-// AwaitProject returns once the server has read the whole project, so that a
-// search will not be partial. If that cannot be known, the session gets a gap.
-func (s *Session) AwaitProject(ctx context.Context) error {
-	quirks := s.launch.Quirks
-	if trouble := s.trouble(); trouble != "" {
-		s.AddGap(model.GapProject, trouble)
-	}
-	switch {
-	case quirks.Ready == readyAfterPushes:
-		return s.awaitParsed(ctx)
-	case quirks.ReadyLog != "":
-		return s.awaitScan(ctx)
-	case quirks.Ready == readyAtOnce:
-		return nil
-	}
-	if quirks.Ready != readyAfterProgress {
-		s.AddGap(model.GapReadiness, "server "+s.launch.Name+" has no known way to show that it has read the whole project")
-	}
-	if err := s.barrier(ctx); err != nil {
-		return err
-	}
-	return s.await(ctx, func() (bool, time.Duration) { return len(s.heard.working) == 0, 0 })
-}
-
-// The values of the quirk "ready".
-const readyAtOnce, readyAfterProgress = "at_once", "progress"
-
-// awaitScan waits for a ready message that no earlier scan can have sent: once the
-// server has handled our events, a scan is provoked and its message awaited.
-func (s *Session) awaitScan(ctx context.Context) error {
-	if s.docs.stirred {
-		if err := s.barrier(ctx); err != nil {
-			return err
-		}
-		s.heard.mu.Lock()
-		scans := s.heard.scans
-		s.heard.mu.Unlock()
-		if s.docs.stirred = false; s.invalidate() {
-			s.docs.scanned = scans
-		}
-	}
-	return s.await(ctx, func() (bool, time.Duration) { return s.heard.scans > s.docs.scanned, 0 })
-}
-
-// barrier returns once the server has handled all that was sent before. LSP has
-// servers refuse unknown "$/" requests, and the refusal is answer enough.
-func (in *instance) barrier(ctx context.Context) error {
-	if err := in.call(ctx, "$/codeintel/barrier", object{}, nil); ctx.Err() != nil || in.hasFailed() {
-		return err
-	}
-	return nil
 }

@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"go.lsp.dev/protocol"
-	"golang.org/x/sync/errgroup"
 
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/safe"
 )
 
 type tsPosition struct{ Line, Offset int } // both from 1
@@ -35,7 +36,7 @@ func (s *Session) askTSServer(ctx context.Context, doc Document) (*Verdict, erro
 		LanguageServiceDisabled bool
 	}
 	file := object{"file": root.ToURI(doc.Path)}
-	var asking errgroup.Group
+	var asking safe.Tasks
 	asking.Go(func() error { return s.tsRequest(ctx, "syntacticDiagnosticsSync", file, &syntax) })
 	asking.Go(func() error { return s.tsRequest(ctx, "semanticDiagnosticsSync", file, &semantics) })
 	asking.Go(func() error { return s.tsRequest(ctx, "projectInfo", file, &project) })
@@ -44,7 +45,8 @@ func (s *Session) askTSServer(ctx context.Context, doc Document) (*Verdict, erro
 	}
 	if project.LanguageServiceDisabled {
 		return nil, model.Problemf(model.TooLarge,
-			"TypeScript checks nothing in %s, which has over 20 MB of JavaScript; exclude build output there", project.ConfigFileName)
+			"TypeScript checks nothing in %s, which has over 20 MB of JavaScript; exclude build output there",
+			project.ConfigFileName)
 	}
 	var items []wireDiagnostic
 	for _, found := range append(syntax, semantics...) {
@@ -55,14 +57,16 @@ func (s *Session) askTSServer(ctx context.Context, doc Document) (*Verdict, erro
 	}
 	verdict := &Verdict{Status: model.Current, Method: "typescript-sync", Diagnostics: s.diagnostics(doc, items)}
 	config := project.ConfigFileName
-	if verdict.Stray = !strings.HasSuffix(config, ".json"); verdict.Stray {
+	verdict.Stray = !strings.HasSuffix(config, ".json")
+	if verdict.Stray {
 		return verdict, nil
 	}
 	// A change to the settings brings a new instance, so they are asked about once.
 	trouble, asked := s.heard.settingsTrouble(config)
 	if !asked {
 		var problems []tsDiagnostic
-		if err := s.tsRequest(ctx, "semanticDiagnosticsSync", object{"file": config, "projectFileName": config}, &problems); err != nil {
+		settings := object{"file": config, "projectFileName": config}
+		if err := s.tsRequest(ctx, "semanticDiagnosticsSync", settings, &problems); err != nil {
 			return nil, err
 		}
 		if len(problems) > 0 {
@@ -84,9 +88,29 @@ func (s *Session) askTSGo(ctx context.Context, doc Document) (*Verdict, error) {
 	if err := s.call(ctx, "custom/projectInfo", object{"textDocument": documentID(doc.Path)}, &project); err != nil {
 		return nil, err
 	}
+	if err := s.awaitSettings(ctx, project.ConfigFilePath); err != nil {
+		return nil, err
+	}
 	trouble, _ := s.heard.settingsTrouble(project.ConfigFilePath)
-	verdict.Stray, verdict.Trouble = project.ConfigFilePath == "", s.describeTrouble(project.ConfigFilePath, trouble)
+	verdict.Stray = project.ConfigFilePath == ""
+	verdict.Trouble = s.describeTrouble(project.ConfigFilePath, trouble)
 	return verdict, nil
+}
+
+// awaitSettings waits for the native server's first word on a project's settings. It
+// may follow the first verdict, and comes after the project's watchers are registered.
+func (s *Session) awaitSettings(ctx context.Context, config string) error {
+	deadline := time.Now().Add(longSettle)
+	return s.await(ctx, func() (bool, time.Duration) {
+		if _, heard := s.heard.settings[config]; heard || config == "" {
+			return true, 0
+		}
+		left := time.Until(deadline)
+		if left <= 0 {
+			s.heard.settings[config] = "" // so as to wait only once
+		}
+		return left <= 0, left
+	})
 }
 
 func (h *heard) settingsTrouble(config string) (trouble string, known bool) {
@@ -100,7 +124,8 @@ func (s *Session) describeTrouble(config, trouble string) string {
 	if trouble == "" {
 		return ""
 	}
-	return root.Root(s.launch.Dir).Rel(config) + " has an error, so this verdict may be wrong: " + firstLines(trouble)
+	name := root.Root(s.launch.Dir).Rel(config)
+	return name + " has an error, so this verdict may be wrong: " + firstLines(trouble)
 }
 
 func (s *Session) tsRequest(ctx context.Context, command string, arguments object, body any) error {

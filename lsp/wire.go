@@ -37,7 +37,8 @@ type wireLocation struct {
 type oneOrMany[T any] []T
 
 func (m *oneOrMany[T]) UnmarshalJSON(data []byte) error {
-	switch data = bytes.TrimSpace(data); data[0] {
+	data = bytes.TrimSpace(data)
+	switch data[0] {
 	case 'n':
 		return nil
 	case '[':
@@ -79,7 +80,8 @@ func lastWords(stderr string) string {
 	const wanted = 4
 	var lines []string
 	for line := range strings.Lines(stderr) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "at ") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "at ") {
 			lines = append(lines, line)
 		}
 	}

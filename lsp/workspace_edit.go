@@ -65,7 +65,8 @@ type wireWorkspaceEdit struct {
 }
 
 func (s *Session) refuseEdit(format string, args ...any) error {
-	return model.Problemf(model.Unsupported, "the edit of server %s is refused as a whole, since "+format+"; make this change by hand",
+	return model.Problemf(model.Unsupported,
+		"the edit of server %s is refused as a whole, since "+format+"; make this change by hand",
 		append([]any{s.launch.Name}, args...)...)
 }
 
@@ -113,14 +114,17 @@ func (s *Session) step(change wireDocumentChange) (step Step, err error) {
 	if !slices.Contains([]StepKind{EditText, CreateFile, RenameFile, DeleteFile}, step.Kind) {
 		return step, s.refuseEdit("it has a step of the unknown kind %q", step.Kind)
 	}
-	if step.Path, err = s.identify(step.URI); err == nil && step.Kind == RenameFile {
+	step.Path, err = s.identify(step.URI)
+	if err == nil && step.Kind == RenameFile {
 		step.NewPath, err = s.identify(change.NewURI)
 	}
 	if err != nil {
 		return step, s.refuseEdit("%v", err)
 	}
-	if doc, version := s.docs.open[step.Path], change.TextDocument.Version; doc != nil && version != nil && *version != doc.Version {
-		return step, model.Problemf(model.Stale, "server %s computed its edit from version %d of %s, which is now at %d; ask again",
+	doc, version := s.docs.open[step.Path], change.TextDocument.Version
+	if doc != nil && version != nil && *version != doc.Version {
+		return step, model.Problemf(model.Stale,
+			"server %s computed its edit from version %d of %s, which is now at %d; ask again",
 			s.launch.Name, *version, step.Path, doc.Version)
 	}
 	return step, nil

@@ -41,6 +41,7 @@ type Checked struct {
 	ChecksOff []string
 
 	untested bool
+	bases    []basis
 }
 
 // check is one server's work on one state of the project. It outlives the caller
@@ -50,6 +51,7 @@ type check struct {
 	stamp  string
 	digest string
 	lane   Lane
+	basis  basis
 	done   chan struct{}
 	result Checked // set before done closes
 }
@@ -89,12 +91,19 @@ func (rt *Router) CheckAt(ctx context.Context, seq project.Seq, path string, lan
 			parts[i].fail(err)
 			continue
 		}
-		job := rt.begin(route, seq, path, content, lane)
-		waiting.Go(func() { parts[i] = job.wait(ctx, c.name) })
+		seen := outsides{}
+		job := rt.begin(route, seq, path, content, lane, seen)
+		waiting.Go(func() {
+			parts[i] = job.wait(ctx, c.name)
+			if lane == Urgent { // the others check many files, one right after another
+				parts[i].Notes = slices.Concat(parts[i].Notes, rt.deferredNotes(seen.of(route.slot.main)))
+			}
+		})
 	}
 	waiting.Wait()
 
-	if content, err = rt.View.Latest(path); err != nil {
+	content, err = rt.View.Latest(path)
+	if err != nil {
 		return rt.unavailable(path, err)
 	}
 	return rt.combine(path, content, parts)
@@ -107,28 +116,32 @@ func (r *Route) refuses(path string) error {
 	return r.env.CannotCheck
 }
 
-// begin joins the check of this very state of the project, or starts it.
-func (rt *Router) begin(route *Route, seq project.Seq, path string, content *text.Text, lane Lane) *check {
+// begin joins the check of this very state of the project, and of all else that the
+// server reads, or starts it.
+func (rt *Router) begin(
+	route *Route, seq project.Seq, path string, content *text.Text, lane Lane, seen outsides,
+) *check {
 	sl := route.slot
+	// Before the lock, since this may read the disk. An earlier check can be of either lane.
+	seen.of(sl.main)
+	seen.of(sl.trial)
 	sl.mu.Lock()
 	defer sl.mu.Unlock()
-	if job := sl.checks[path]; job != nil && job.seq >= seq && job.stamp == route.launch.Stamp && job.digest == content.Digest() {
-		select {
-		case <-job.done:
-			if job.result.Status == model.Current && job.result.Digest == job.digest {
-				return job
-			}
-		default:
-			if job.lane <= lane {
-				return job
-			}
+	if job := sl.checks[path]; job != nil {
+		sameState := job.seq >= seq && job.stamp == route.launch.Stamp && job.digest == content.Digest()
+		if sameState && seen.hold(job.basis) && job.serves(lane) {
+			return job
 		}
 	}
 	if seq > sl.checkedAt {
 		sl.checkedAt = seq
 		maps.DeleteFunc(sl.checks, func(_ string, job *check) bool { return job.seq < seq })
 	}
-	job := &check{seq: seq, stamp: route.launch.Stamp, digest: content.Digest(), lane: lane, done: make(chan struct{})}
+	server := sl.server(lane)
+	job := &check{
+		seq: seq, stamp: route.launch.Stamp, digest: content.Digest(), lane: lane,
+		basis: basis{server, seen.of(server).Revision}, done: make(chan struct{}),
+	}
 	sl.checks[path] = job
 	started := rt.set.spawn(func() {
 		defer close(job.done)
@@ -139,6 +152,7 @@ func (rt *Router) begin(route *Route, seq project.Seq, path string, content *tex
 		if bug != nil {
 			job.result.fail(bug)
 		}
+		job.result.bases = []basis{job.basis}
 	})
 	if !started {
 		job.result.fail(errClosed)
@@ -147,19 +161,35 @@ func (rt *Router) begin(route *Route, seq project.Seq, path string, content *tex
 	return job
 }
 
-func (r *Route) check(ctx context.Context, path string, lane Lane) Checked {
-	server, class := r.slot.main, lsp.ClassBackground
-	switch lane {
-	case Urgent:
-		class = lsp.ClassVerdict
-	case Bulk:
-		server = r.slot.trial
+// serves reports whether a check has a verdict, or will have one soon enough for a lane.
+func (job *check) serves(lane Lane) bool {
+	select {
+	case <-job.done:
+		return job.result.Status == model.Current && job.result.Digest == job.digest
+	default:
+		return job.lane <= lane
 	}
-	verdict, doc, generation, err := server.Check(ctx, r.launch, class, path)
+}
+
+func (sl *slot) server(lane Lane) *lsp.Server {
+	if lane == Bulk {
+		return sl.trial
+	}
+	return sl.main
+}
+
+func (r *Route) check(ctx context.Context, path string, lane Lane) Checked {
+	class := lsp.ClassBackground
+	if lane == Urgent {
+		class = lsp.ClassVerdict
+	}
+	verdict, doc, generation, err := r.slot.server(lane).Check(ctx, r.launch, class, path)
 	checked := r.interpret(doc, verdict, err)
-	checked.Generation, checked.Stamp = generation, r.launch.Argv[0]+r.launch.Stamp
+	checked.Generation = generation
+	checked.Stamp = r.launch.Argv[0] + r.launch.Stamp
 	if r.env.Confirm != nil && checked.Status == model.Current {
-		checked.take(r.env.Confirm(ctx, lang.Findings{Path: path, Text: checked.Text, Diagnostics: checked.Diagnostics}))
+		found := lang.Findings{Path: path, Text: checked.Text, Diagnostics: checked.Diagnostics}
+		checked.take(r.env.Confirm(ctx, found))
 	}
 	return checked
 }
@@ -203,9 +233,14 @@ func (rt *Router) combine(path string, content *text.Text, parts []Checked) Chec
 			part.Status, part.Diagnostics = model.Outdated, nil
 			part.Reason = "the file changed while it was being checked; ask again"
 		}
-		whole.Status, whole.Code = model.Weakest(whole.Status, part.Status), cmp.Or(whole.Code, part.Code)
-		whole.Sources = append(whole.Sources, model.Source{Server: part.Server, Status: part.Status, Version: part.Version, Untested: part.untested})
-		whole.Notes, whole.Stray = append(whole.Notes, part.Notes...), whole.Stray || part.Stray
+		whole.Status = model.Weakest(whole.Status, part.Status)
+		whole.Code = cmp.Or(whole.Code, part.Code)
+		whole.Sources = append(whole.Sources, model.Source{
+			Server: part.Server, Status: part.Status, Version: part.Version, Untested: part.untested,
+		})
+		whole.Notes = append(whole.Notes, part.Notes...)
+		whole.Stray = whole.Stray || part.Stray
+		whole.bases = append(whole.bases, part.bases...)
 		whole.Stamp += part.Stamp
 		whole.ChecksOff = append(whole.ChecksOff, part.ChecksOff...)
 		if part.Reason != "" {
@@ -227,7 +262,9 @@ func (rt *Router) combine(path string, content *text.Text, parts []Checked) Chec
 
 // tidy drops hints unless the config asks for them, and sorts the rest worst first.
 func (rt *Router) tidy(found []model.Diagnostic) []model.Diagnostic {
-	found = slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity == model.Hint && !rt.client.Config.Hints })
+	if !rt.client.Config.Hints {
+		found = slices.DeleteFunc(found, func(d model.Diagnostic) bool { return d.Severity == model.Hint })
+	}
 	slices.SortStableFunc(found, model.Diagnostic.CompareUrgency)
 	return found
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"codeintel/core/config"
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/stamp"
@@ -17,13 +18,17 @@ import (
 	"codeintel/toolchain"
 )
 
-func (rt *Router) newRoute(ctx context.Context, c choice, server catalog.Server, dir, manifests string) (*Route, error) {
+func (rt *Router) newRoute(
+	ctx context.Context, c choice, server catalog.Server, dir, manifests string,
+) (*Route, error) {
 	described := rt.describe(c.language, server, dir)
 	if err := rt.admit(server, dir); err != nil {
 		return nil, err
 	}
 	fill := &placeholders{ctx: ctx, router: rt, project: described}
-	argv, settings, initialization := server.Command, fill.object(server.Settings), fill.object(server.Initialization)
+	argv := server.Command
+	settings := fill.object(server.Settings)
+	initialization := fill.object(server.Initialization)
 	if c.override.Command == nil {
 		argv = fill.command(server.Command)
 	}
@@ -39,13 +44,20 @@ func (rt *Router) newRoute(ctx context.Context, c choice, server catalog.Server,
 	}
 	env.Why = append(env.Why, fill.why...)
 	env.Watch = append(env.Watch, fill.used...)
-	route := &Route{Name: c.name, Title: server.Title, Dir: dir, Untested: !server.Tested() && c.override.Command == nil,
-		root: rt.Root, language: c.language, env: env, manifests: manifests, stamp: stamp.OfAll(env.Watch...)}
+	route := &Route{
+		Name: c.name, Title: server.Title, Dir: dir, Untested: !server.Tested() && c.override.Command == nil,
+		root: rt.Root, language: c.language, env: env, manifests: manifests, stamp: stamp.OfAll(env.Watch...),
+	}
 	route.launch = &lsp.Launch{
-		Name: c.name, Argv: argv, Dir: cmp.Or(env.Dir, dir), Env: append(rt.Root.SafeEnv(rt.client.Env), env.Env...),
+		Name: c.name, Argv: argv, Dir: cmp.Or(env.Dir, dir), Root: rt.Root.String(),
+		Env:      append(rt.Root.SafeEnv(rt.client.Env), env.Env...),
 		Settings: merged(settings, env.Settings), Initialization: merged(initialization, env.Initialization),
-		Quirks: server.Quirks, Stamp: manifests + route.stamp + env.Stamp, LanguageID: c.languageID, Scratch: described.Scratch, Shown: env.Shown,
-		Anchor: func() string { return rt.anchor(route) },
+		Quirks: server.Quirks, Stamp: manifests + route.stamp + env.Stamp, Shown: env.Shown,
+		LanguageID: c.languageID, Configures: c.language.Configures,
+		Scratch: described.Scratch,
+		Private: []string{described.Scratch, rt.set.machine.Dirs.Home, rt.set.machine.Dirs.Tools},
+		Scan:    rt.client.Config.Watch == config.WatchScan,
+		Anchor:  func() string { return rt.anchor(route) },
 		Limits: lsp.Limits{
 			Idle:    cmp.Or(rt.set.machine.Idle, time.Duration(rt.client.Config.IdleSeconds)*time.Second),
 			Hang:    time.Duration(rt.client.Config.HangSeconds) * time.Second,
@@ -59,7 +71,8 @@ func (rt *Router) newRoute(ctx context.Context, c choice, server catalog.Server,
 func (rt *Router) anchor(r *Route) string {
 	files := rt.View.Present(r.Dir, r.Handles)
 	i := slices.IndexFunc(files, func(path string) bool {
-		return !strings.Contains(path[len(r.Dir):], "/.") && rt.View.Owns(path) && reasonOf(r.env.NeverChecked, path) == ""
+		hidden := strings.Contains(path[len(r.Dir):], "/.")
+		return !hidden && rt.View.Owns(path) && reasonOf(r.env.NeverChecked, path) == ""
 	})
 	if i < 0 {
 		return ""

@@ -37,9 +37,10 @@ func (m *monitor) record(rt *Router, seq project.Seq, checked *Checked) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	entry := &monitored{}
-	if i := slices.IndexFunc(m.files, func(e *monitored) bool {
+	i := slices.IndexFunc(m.files, func(e *monitored) bool {
 		return e.latest.Path == checked.Path && e.router.settings == rt.settings
-	}); i >= 0 {
+	})
+	if i >= 0 {
 		*entry = *m.files[i]
 		m.files = slices.Delete(m.files, i, i+1)
 	}
@@ -59,7 +60,8 @@ func (m *monitor) record(rt *Router, seq project.Seq, checked *Checked) {
 	if seq >= entry.seq {
 		entry.router, entry.seq, entry.latest = rt, seq, *checked
 	}
-	if m.files = append(m.files, entry); len(m.files) > monitoredLimit {
+	m.files = append(m.files, entry)
+	if len(m.files) > monitoredLimit {
 		m.files = slices.Delete(m.files, 0, 1)
 	}
 }
@@ -83,7 +85,9 @@ func (s *Set) recheckChanged() {
 	}
 	started := 0
 	for _, entry := range slices.Backward(m.files) {
-		if rt, path := entry.router, entry.latest.Path; changed[path] && rt.client.Config.AutomaticDiagnostics && started < recheckLimit && s.savedAfter(entry) {
+		rt, path := entry.router, entry.latest.Path
+		due := changed[path] && rt.client.Config.AutomaticDiagnostics
+		if due && started < recheckLimit && s.savedAfter(entry) {
 			started++
 			s.spawn(func() { rt.Check(rt.client.Life(), path, Background) })
 		}
@@ -104,6 +108,7 @@ func (rt *Router) Reports(ctx context.Context) []Checked {
 	entries := slices.Clone(m.files)
 	m.mu.Unlock()
 	var reports []Checked
+	seen := outsides{}
 	for _, entry := range slices.Backward(entries) {
 		if !entry.router.agrees(rt) {
 			continue
@@ -112,7 +117,7 @@ func (rt *Router) Reports(ctx context.Context) []Checked {
 		if report.Status == model.Pending {
 			report = entry.router.collect(entry)
 		}
-		if report.Diagnostics != nil && (err != nil || rt.overtaken(entry)) {
+		if report.Diagnostics != nil && (err != nil || rt.overtaken(entry) || !seen.hold(report.bases...)) {
 			report.Status, report.Reason = model.Outdated, "the project has changed since; check the file again"
 			report.Old, report.Diagnostics, report.Errors, report.Warnings = report.Diagnostics, nil, 0, 0
 		}
@@ -154,9 +159,12 @@ func (rt *Router) overtaken(entry *monitored) bool {
 	path := entry.latest.Path
 	language, _ := catalog.ForFile(path)
 	changes, _, known := rt.View.Since(entry.seq)
-	return !known || slices.ContainsFunc(changes, func(c model.Change) bool {
-		return c.Path == path || language.ID(c.Path) != "" || language.Configures(c.Path)
-	}) || slices.ContainsFunc(entry.router.knownRoutes(), func(r *Route) bool { return r.Handles(path) && r.outdated() })
+	matters := func(c model.Change) bool {
+		return c.Path == path || language.ID(c.Path) != "" || language.Configures(c.Path) ||
+			language.ReadsData.Match(c.Path) && (language.ReadsData.Directive == "" || c.Kind != model.Changed)
+	}
+	outdated := func(r *Route) bool { return r.Handles(path) && r.outdated() }
+	return !known || slices.ContainsFunc(changes, matters) || slices.ContainsFunc(entry.router.knownRoutes(), outdated)
 }
 
 // ServerStatus describes one lane of one server.
@@ -184,7 +192,8 @@ func (rt *Router) Status() []ServerStatus {
 		for _, lane := range []*lsp.Server{route.slot.main, route.slot.trial} {
 			now := lane.Status()
 			status := ServerStatus{
-				Name: route.Name, Title: route.Title, Untested: route.Untested, Root: rt.Root.Rel(route.Dir), Trial: lane == route.slot.trial,
+				Name: route.Name, Title: route.Title, Untested: route.Untested,
+				Root: rt.Root.Rel(route.Dir), Trial: lane == route.slot.trial,
 				State: now.State, Encoding: now.Encoding, Failed: now.State == lsp.Failed,
 				Pid: now.Pid, Generation: now.Generation, Command: route.launch.Argv, Chosen: route.env.Why,
 			}

@@ -34,6 +34,7 @@ type Route struct {
 	slot      *slot
 	manifests string
 	stamp     string // of env.Watch
+	outside   int64  // the slot's outside revision when the environment was worked out
 }
 
 type routeKey struct{ settings, name, title, dir string }
@@ -94,9 +95,11 @@ func (rt *Router) Routes(ctx context.Context, path string) ([]*Route, error) {
 
 func (rt *Router) noServer(path string) error {
 	if language, known := catalog.ForFile(path); known && len(language.Servers) > 0 {
-		return model.Problemf(model.Unsupported, "the server for %s is switched off in config `servers`; switch it on", rt.Root.Rel(path))
+		return model.Problemf(model.Unsupported,
+			"the server for %s is switched off in config `servers`; switch it on", rt.Root.Rel(path))
 	}
-	return model.Problemf(model.Unsupported, "no language server handles %s; add one under config `servers`, or use a text search", rt.Root.Rel(path))
+	return model.Problemf(model.Unsupported,
+		"no language server handles %s; add one under config `servers`, or use a text search", rt.Root.Rel(path))
 }
 
 func (rt *Router) route(ctx context.Context, c choice, path string) (*Route, error) {
@@ -120,11 +123,18 @@ func (rt *Router) route(ctx context.Context, c choice, path string) (*Route, err
 	s.mu.Lock()
 	route := s.routes[key]
 	s.mu.Unlock()
-	if route == nil || route.manifests != manifests || route.outdated() {
+	// An environment keeps its second opinion for as long as the watched tree is unchanged.
+	var outside int64
+	if route != nil && route.env.Confirm != nil {
+		outside = route.slot.outsideRevision()
+	}
+	if route == nil || route.manifests != manifests || route.outside != outside || route.outdated() {
 		var err error
-		if route, err = rt.newRoute(ctx, c, server, dir, manifests); err != nil {
+		route, err = rt.newRoute(ctx, c, server, dir, manifests)
+		if err != nil {
 			return nil, err
 		}
+		route.outside = outside
 	}
 	return route, s.adopt(rt, key, route)
 }
@@ -151,7 +161,8 @@ func (s *Set) adopt(rt *Router, key routeKey, route *Route) error {
 		}
 		s.routes[key] = route
 	}
-	route.slot.route, route.slot.clients[rt.client.ID] = route, true
+	route.slot.route = route
+	route.slot.clients[rt.client.ID] = true
 	return nil
 }
 
@@ -161,7 +172,9 @@ func (r *Route) identity() string {
 	for _, name := range r.language.ServerVariables {
 		variables = append(variables, l.Env.Get(name))
 	}
-	identity, _ := json.Marshal([]any{variables, r.env.Env, l.Name, l.Argv, l.Dir, l.Settings, l.Initialization, l.Quirks, l.Limits, r.env.ID})
+	identity, _ := json.Marshal([]any{
+		variables, r.env.Env, l.Name, l.Argv, l.Dir, l.Settings, l.Initialization, l.Quirks, l.Limits, r.env.ID,
+	})
 	return string(identity)
 }
 
@@ -222,12 +235,15 @@ func (r *Route) SharesEnvironment(other *Route) bool {
 }
 
 // Ask runs work on the first of a file's servers that offers a feature, with the file open.
-func (rt *Router) Ask(ctx context.Context, path string, feature lsp.Feature, work func(*lsp.Session, lsp.Document) error) (*Route, error) {
+func (rt *Router) Ask(
+	ctx context.Context, path string, feature lsp.Feature, work func(*lsp.Session, lsp.Document) error,
+) (*Route, error) {
 	routes, failure := rt.Routes(ctx, path)
 	for _, route := range routes {
 		offered := false
 		err := route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
-			if offered = session.Supports(feature); !offered {
+			offered = session.Supports(feature)
+			if !offered {
 				return nil
 			}
 			doc, err := session.Open(path)
@@ -244,13 +260,15 @@ func (rt *Router) Ask(ctx context.Context, path string, feature lsp.Feature, wor
 	if failure != nil {
 		return nil, failure
 	}
-	return nil, model.Problemf(model.Unsupported, "no server of %s offers %s; use a text search", rt.Root.Rel(path), feature)
+	return nil, model.Problemf(model.Unsupported,
+		"no server of %s offers %s; use a text search", rt.Root.Rel(path), feature)
 }
 
 // Explain says which server a deadline ran out on.
 func (r *Route) Explain(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return model.Problemf(model.Timeout, "server %s is still loading or busy, so there is no answer yet; ask again", r.Name)
+		return model.Problemf(model.Timeout,
+			"server %s is still loading or busy, so there is no answer yet; ask again", r.Name)
 	}
 	return err
 }

@@ -108,6 +108,16 @@ type Quirks struct {
 	ReadsLate bool `yaml:"reads_late" json:"reads_late,omitempty"`
 	// CachesIncludes: it may judge a file against included files as they once were, until it is opened again.
 	CachesIncludes bool `yaml:"caches_includes" json:"caches_includes,omitempty"`
+	// Reads and Skips narrow its watchers beyond the project's watched tree: Reads matches
+	// the paths of the files that it reads, and Skips those of folders that it never enters.
+	Reads string `yaml:"reads" json:"reads,omitempty"`
+	Skips string `yaml:"skips" json:"skips,omitempty"`
+	// RestartsFor matches the files beyond that tree whose events it ignores.
+	RestartsFor string `yaml:"restarts_for" json:"restarts_for,omitempty"`
+	// AlsoReads is what it reads without registering a watcher: "go" (local modules, embedded
+	// files and cgo's), "includes" (headers), "classpath" (the libraries in .classpath) or
+	// "crates" (Cargo's downloads, while it reports trouble).
+	AlsoReads string `yaml:"also_reads" json:"also_reads,omitempty"`
 	// PythonSettings is how it learns a Python environment: "" as Pyright does, "ty", or "none".
 	PythonSettings string `yaml:"python_settings" json:"python_settings,omitempty"`
 	// RenamesFiles: to rename a class or a module it must move a file.

@@ -41,6 +41,10 @@ servers:
       caches_includes: true
       only_lf: true
       counts_bom: true
+      also_reads: includes
+      # Headers without a suffix are those like <vector> and <Eigen/Core>.
+      reads: '(\.(h|hh|hpp|hxx|cuh|inc|def|inl|ipp|tcc|tpp)|/include/(.*/)?\w+|/[A-Z]\w+)$'
+      restarts_for: .
 adapters:
   - type: cpp
     title: gdb

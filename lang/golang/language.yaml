@@ -28,6 +28,8 @@ servers:
       unchecked_when: 'no package metadata for file'
       only_lf: true
       counts_bom: true
+      also_reads: go
+      skips: '/(node_modules|site-packages)$'
 adapters:
   - &delve
     type: go

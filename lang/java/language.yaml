@@ -37,3 +37,7 @@ servers:
       reads_late: true
       renames_files: true
       needs_folder_events: true
+      also_reads: classpath
+      reads: '\.(java|jar)$'
+      skips: '/(node_modules|site-packages)$'
+      restarts_for: '\.jar$'

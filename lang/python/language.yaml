@@ -41,19 +41,34 @@ servers:
       ignores_untracked_events: true
       change_after_open: true
       counts_bom: true
+      reads: &python-reads '(\.pyi?|\.pth|\.so|/py\.typed|/ty\.toml)$'
+      skips: &python-skips '/node_modules$|/lib/python3[^/]*/(test|idlelib)$'
   - name: ty
     title: ty
     proven: [diagnostics, references, hover, symbols, rename]
     optional: true
     replaces: python
     command: ["{tool:ty}/ty", server]
-    quirks: {verdict: pull, ready: at_once, searches_open_files: true, asks_for_settings: true, python_settings: ty}
+    quirks:
+      verdict: pull
+      ready: at_once
+      searches_open_files: true
+      asks_for_settings: true
+      python_settings: ty
+      needs_folder_events: true
+      reads: *python-reads
+      skips: *python-skips
   - name: ruff
     title: Ruff
     proven: [diagnostics, format, organize_imports]
     optional: true
     command: ["{tool:ruff}/ruff", server]
-    quirks: {verdict: pull, ready: at_once, asks_for_settings: true, python_settings: none}
+    quirks:
+      verdict: pull
+      ready: at_once
+      asks_for_settings: true
+      python_settings: none
+      skips: '/(node_modules|site-packages)$'
 adapters:
   - type: python
     title: debugpy

@@ -40,13 +40,16 @@ servers:
       trouble_means:
         with dependencies for sysroot: >-
           the standard library's types are unknown, since the crates that it needs are not downloaded;
-          run `codeintel tools install rust`, then `codeintel stop`
+          run `codeintel tools install rust`
       unchecked_when: 'file is not included'
       asks_for_settings: true
       reads_late: true
       renames_files: true
       only_lf: true
       counts_bom: true
+      also_reads: crates
+      restarts_for: '\.crate$'
+      skips: '/(node_modules|site-packages)$'
 adapters:
   - type: rust
     like: cpp

@@ -48,6 +48,8 @@ servers:
       ready: at_once
       searches_open_files: true
       many_projects: true
+      reads: &script-reads '\.([cm]?[jt]s|[jt]sx|json)$'
+      skips: &script-skips '/site-packages$|/node_modules/\.(bin|cache|tmp|vite[^/]*)$'
   - &tsserver
     name: typescript
     title: TypeScript 6
@@ -64,6 +66,9 @@ servers:
       many_projects: true
       needs_folder_events: true
       unicode_line_breaks: true
+      reads: *script-reads
+      skips: *script-skips
+      restarts_for: /node_modules/
   - <<: *tsserver
     title: typescript-language-server
     when: {}

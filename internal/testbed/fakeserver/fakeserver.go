@@ -39,8 +39,10 @@ func (s *Server) Config() map[string]any {
 		s.t.Fatal(err)
 	}
 	return map[string]any{
-		"extensions": []string{".fake"}, "language_id": "fake", "command": append([]string{self, flag, s.dir}, s.habits...),
-		"settings": map[string]any{"fake": map[string]any{"answer": 42}}, "quirks": map[string]any{"ready": "at_once"},
+		"extensions": []string{".fake"}, "language_id": "fake",
+		"command":  append([]string{self, flag, s.dir}, s.habits...),
+		"settings": map[string]any{"fake": map[string]any{"answer": 42}},
+		"quirks":   map[string]any{"ready": "at_once"},
 	}
 }
 

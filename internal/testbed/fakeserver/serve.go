@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"codeintel/internal/root"
+	"codeintel/internal/safe"
 )
 
 // The habits. Without any, the server answers pulls at once.
@@ -33,8 +33,10 @@ const (
 	Deaf        = "deaf"        // stops reading after the handshake
 	Asks        = "asks"        // blocks on requests of its own during the handshake
 	Stubborn    = "stubborn"    // ignores SIGTERM and a closed input, and has a child in another session
-	Loading     = "loading"     // reports progress until gate "go", and has no references before
+	Loading     = "loading"     // reports progress until gate "go", and has no references or findings before
 	UTF8        = "utf-8"       // counts columns in bytes
+	Refreshes   = "refreshes"   // has no findings until gate "go", and then asks for new pulls
+	Chatty      = "chatty"      // reports progress around each pull, and ends it only after the reply
 	Linter      = "linter"      // offers only diagnostics, as warnings
 )
 
@@ -70,10 +72,12 @@ func (s *server) waitAt(gate string) {
 }
 
 func serve(dir string, habits []string) {
-	s := &server{dir: dir, habits: habits, in: bufio.NewReader(os.Stdin), out: make(chan []byte), texts: map[string]string{}}
+	s := &server{
+		dir: dir, habits: habits, in: bufio.NewReader(os.Stdin), out: make(chan []byte), texts: map[string]string{},
+	}
 	s.record("start", fmt.Sprint(os.Getpid()))
 	s.misbehaveAtStart()
-	go s.write()
+	safe.Go(s.write)
 	for {
 		request, err := s.read()
 		if err != nil {
@@ -112,11 +116,12 @@ func (s *server) record(method, detail string) {
 
 func (s *server) read() (m message, err error) {
 	var length int
-	if _, err = fmt.Fscanf(s.in, "Content-Length: %d\r\n\r\n", &length); err != nil {
+	if _, err := fmt.Fscanf(s.in, "Content-Length: %d\r\n\r\n", &length); err != nil {
 		return m, err
 	}
 	body := make([]byte, length)
-	if _, err = io.ReadFull(s.in, body); err == nil {
+	_, err = io.ReadFull(s.in, body)
+	if err == nil {
 		err = json.Unmarshal(body, &m)
 	}
 	if m.Method == "" {
@@ -130,7 +135,12 @@ func (s *server) read() (m message, err error) {
 func (s *server) send(m object) {
 	m["jsonrpc"] = "2.0"
 	body, _ := json.Marshal(m)
-	s.out <- fmt.Appendf(nil, "content-length: %d\r\nContent-Type: application/vscode-jsonrpc; charset=utf-8\r\n\r\n%s", len(body), body)
+	const header = "content-length: %d\r\nContent-Type: application/vscode-jsonrpc; charset=utf-8\r\n\r\n"
+	s.out <- append(fmt.Appendf(nil, header, len(body)), body...)
+}
+
+func (s *server) progress(token, kind string) {
+	s.send(object{"method": "$/progress", "params": object{"token": token, "value": object{"kind": kind}}})
 }
 
 func (s *server) write() {
@@ -160,7 +170,8 @@ func (s *server) handle(request message) {
 	case "initialize":
 		s.initialize(request.ID, reply)
 	case "textDocument/didOpen", "textDocument/didChange":
-		if s.texts[doc.URI] = doc.Text; len(params.ContentChanges) > 0 {
+		s.texts[doc.URI] = doc.Text
+		if len(params.ContentChanges) > 0 {
 			s.texts[doc.URI] = params.ContentChanges[0].Text
 		}
 		s.publish(doc.URI, doc.Version)
@@ -179,9 +190,13 @@ func (s *server) initialize(id json.RawMessage, reply func(any)) {
 	if s.has(Asks) {
 		// The first reuses the id of the request that we have yet to answer.
 		for _, request := range []object{
-			{"id": id, "method": "workspace/configuration", "params": object{"items": []object{{"section": "fake.answer"}, {"section": "none"}}}},
+			{"id": id, "method": "workspace/configuration", "params": object{
+				"items": []object{{"section": "fake.answer"}, {"section": "none"}},
+			}},
 			{"id": "text-id", "method": "window/workDoneProgress/create", "params": object{"token": 1}},
-			{"id": 70, "method": "client/registerCapability", "params": object{"registrations": []object{{"id": "r", "method": "textDocument/diagnostic"}}}},
+			{"id": 70, "method": "client/registerCapability", "params": object{
+				"registrations": []object{{"id": "r", "method": "textDocument/diagnostic"}},
+			}},
 			{"id": 71, "method": "workspace/applyEdit", "params": object{"edit": object{}}},
 			{"id": 72, "method": "never/heardOf"},
 		} {
@@ -190,16 +205,23 @@ func (s *server) initialize(id json.RawMessage, reply func(any)) {
 		}
 	}
 	if s.has(Loading) {
-		s.send(object{"method": "$/progress", "params": object{"token": "load", "value": object{"kind": "begin"}}})
-		go func() {
+		s.progress("load", "begin")
+		safe.Go(func() {
 			s.waitAt("go")
-			s.send(object{"method": "$/progress", "params": object{"token": "load", "value": object{"kind": "end"}}})
-		}()
+			s.progress("load", "end")
+		})
+	}
+	if s.has(Refreshes) {
+		safe.Go(func() {
+			s.waitAt("go")
+			s.send(object{"id": "refresh", "method": "workspace/diagnostic/refresh"})
+		})
 	}
 	navigates := !s.has(Linter)
 	offers := object{
 		"textDocumentSync": 1, "diagnosticProvider": !s.has(Push) && !s.has(Asks),
-		"definitionProvider": navigates, "referencesProvider": navigates, "hoverProvider": navigates, "documentSymbolProvider": navigates,
+		"definitionProvider": navigates, "referencesProvider": navigates,
+		"hoverProvider": navigates, "documentSymbolProvider": navigates,
 	}
 	if s.has(UTF8) {
 		offers["positionEncoding"] = "utf-8"
@@ -208,97 +230,4 @@ func (s *server) initialize(id json.RawMessage, reply func(any)) {
 	if s.has(Deaf) {
 		s.waitAt("never")
 	}
-}
-
-func (s *server) findings(uri string) []object {
-	items := []object{}
-	for n, line := range strings.Split(s.texts[uri], "\n") {
-		for word, severity := range map[string]int{"BAD": 1, "HINT": 4} {
-			at := strings.Index(line, word)
-			if s.has(Linter) {
-				severity = 2
-			}
-			if at >= 0 {
-				within := object{"start": object{"line": n, "character": at}, "end": object{"line": n, "character": at + len(word)}}
-				items = append(items, object{"range": within, "severity": severity, "code": 7, "message": "é " + strings.TrimSpace(line[at:])})
-			}
-		}
-	}
-	return items
-}
-
-func (s *server) publish(uri string, version int) {
-	if !s.has(Push) {
-		return
-	}
-	// Escaped otherwise than the client would.
-	path, _ := root.FromURI(uri)
-	escaped := "file://"
-	for _, b := range []byte(path) {
-		escaped += strings.Replace(fmt.Sprintf("%%%02x", b), "%2f", "/", 1)
-	}
-	batch := func(items []object) object {
-		params := object{"uri": escaped, "diagnostics": items, "version": version}
-		if s.has(Unversioned) {
-			delete(params, "version")
-		}
-		return object{"method": "textDocument/publishDiagnostics", "params": params}
-	}
-	items := s.findings(uri)
-	switch {
-	case s.has(MuteIfClean) && len(items) == 0:
-	case s.has(EmptyFirst):
-		s.send(batch([]object{}))
-		go func() {
-			s.waitAt("real")
-			s.send(batch(items))
-		}()
-	case s.has(Late):
-		for _, older := range slices.Concat(s.older, []object{batch(items)}, s.older) {
-			s.send(older)
-		}
-		s.older = append(s.older, batch(items))
-	default:
-		s.send(batch(items))
-	}
-}
-
-func (s *server) pull(id json.RawMessage, uri string, reply func(any)) {
-	if s.has(Noisy) {
-		_, _ = os.Stderr.WriteString(strings.Repeat("noise\n", 200_000))
-		for range 5000 {
-			s.send(object{"method": "window/logMessage", "params": object{"type": 4, "message": "noise"}})
-		}
-	}
-	if s.has(Slow) {
-		s.waitAt("go")
-	}
-	switch content := s.texts[uri]; {
-	case strings.Contains(content, "CRASH"):
-		fmt.Fprintln(os.Stderr, "stack overflow")
-		os.Exit(9)
-	case strings.Contains(content, "HANG"):
-	case s.has(Refuse):
-		s.send(object{"id": id, "error": object{"code": -32603, "message": "the checker broke"}})
-	case s.has(Null):
-		reply(nil)
-	default:
-		reply(object{"kind": "full", "items": s.findings(uri)})
-	}
-}
-
-// answerFromFile replies with the line of the document that starts with the method's
-// last word and "=", with $URI filled in. "never" gets no reply.
-func (s *server) answerFromFile(method, uri string, reply func(any)) {
-	for line := range strings.Lines(s.texts[uri]) {
-		answer, found := strings.CutPrefix(strings.TrimSpace(line), strings.TrimPrefix(method, "textDocument/")+"=")
-		switch {
-		case found && answer == "never":
-			return
-		case found && (!s.has(Loading) || s.passes("go")):
-			reply(json.RawMessage(strings.ReplaceAll(answer, "$URI", uri)))
-			return
-		}
-	}
-	reply(nil)
 }

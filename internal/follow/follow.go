@@ -1,0 +1,161 @@
+// Package follow finds changes to files that a program reads beyond the project's
+// watched tree: dependency folders, sibling checkouts, include paths. It is told of
+// a place only after the program may have read it, so on its first look it reports
+// whatever was written since the program started. It starts no goroutine: the
+// system queues events until they are asked for. It knows no language.
+package follow
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"codeintel/internal/model"
+)
+
+const (
+	// MaxFolders is how many folders one set follows. Trees that do not fit are reported.
+	MaxFolders = 40_000
+	// smallTree is the most entries without events that a tree may have and still be
+	// compared with the disk on every Sync.
+	smallTree = 1000
+	// restFactor is how many times as long as its comparison took a larger tree is then left alone.
+	restFactor = 10
+)
+
+// Options say which files of its places a set follows.
+type Options struct {
+	// Keep reports whether a file matters.
+	Keep func(path string) bool
+	// Skip reports whether a folder below the top of a tree is left out.
+	Skip func(dir string) bool
+	// Covered reports whether somebody else already follows a file.
+	Covered func(path string) bool
+	// Scan turns events off.
+	Scan bool
+}
+
+// Place is a file or folder to follow. It need not exist yet.
+type Place struct {
+	Path  string
+	Reach Reach
+	// Skip, if set, leaves out more folders than the options do.
+	Skip func(dir string) bool
+}
+
+// Reach is how much of a place is followed.
+type Reach int
+
+// The reaches.
+const (
+	File   Reach = iota // one file
+	Folder              // the files of one folder
+	Tree                // a folder and all below it
+)
+
+// Report is what one Sync found.
+type Report struct {
+	Changes []model.Change
+	// Reshaped lists folders in which entries came or went before they were first seen.
+	Reshaped []string
+	// Unfollowed lists the trees that are followed only in part, for their size.
+	Unfollowed []string
+	// Deferred lists the large trees without events that were not compared this time.
+	Deferred []string
+}
+
+// Set follows some places. It is not safe for concurrent use.
+type Set struct {
+	options Options
+	added   map[placeKey]bool
+	files   map[string]file
+	trees   []*tree
+	folders int // in all trees, those that are covered not counted
+	found   Report
+}
+
+type placeKey struct {
+	path  string
+	reach Reach
+}
+
+// New returns an empty set.
+func New(options Options) *Set {
+	return &Set{options: options, added: map[placeKey]bool{}, files: map[string]file{}}
+}
+
+// Add follows a place, unless that is done already. What was written there after
+// since is part of the next report.
+func (s *Set) Add(place Place, since time.Time) {
+	key := placeKey{place.Path, place.Reach}
+	if s.added[key] {
+		return
+	}
+	s.added[key] = true
+	switch {
+	case place.Reach == File:
+		s.addFile(place.Path, since)
+	case place.Reach == Folder && s.covers(place.Path):
+	case slices.ContainsFunc(s.trees, func(t *tree) bool { return t.includes(place.Path) }):
+	default:
+		s.trees = append(s.trees, newTree(s, place, since))
+	}
+}
+
+func (s *Set) addFile(path string, since time.Time) {
+	if s.options.Covered(path) {
+		return
+	}
+	now := look(path)
+	s.files[path] = now
+	switch {
+	case now.exists() && writtenAfter(now.stamp, since):
+		s.record(path, model.Changed)
+	case !now.exists() && writtenAfter(look(filepath.Dir(path)).stamp, since):
+		s.record(path, model.Deleted) // it may have been there
+	}
+}
+
+// covers reports whether somebody else follows the files of a folder.
+func (s *Set) covers(dir string) bool { return s.options.Covered(filepath.Join(dir, "file")) }
+
+func (s *Set) record(path string, kind model.ChangeKind) {
+	s.found.Changes = append(s.found.Changes, model.Change{Path: path, Kind: kind})
+}
+
+// compare records how a file differs from what was known of it, and returns it as it is now.
+func (s *Set) compare(path string, before file) file {
+	now := look(path)
+	switch {
+	case !before.exists() && !now.exists():
+	case !before.exists():
+		s.record(path, model.Created)
+	case !now.exists():
+		s.record(path, model.Deleted)
+	case before.differs(path, now):
+		s.record(path, model.Changed)
+	}
+	return now
+}
+
+// Sync reports what has changed since the last call.
+func (s *Set) Sync() Report {
+	for path, before := range s.files {
+		s.files[path] = s.compare(path, before)
+	}
+	system.drain()
+	for _, t := range s.trees {
+		t.sync()
+	}
+	report := s.found
+	s.found = Report{}
+	return report
+}
+
+// Close gives back every watch.
+func (s *Set) Close() {
+	for _, t := range s.trees {
+		t.forget(t.Path)
+	}
+	s.trees = nil
+}

@@ -1,0 +1,93 @@
+package lsp
+
+import (
+	"context"
+	"time"
+
+	"codeintel/internal/model"
+)
+
+// provokedRounds is how many pulls in a row must set off work in an idle server,
+// before that work is taken for the pull's own and not for loading.
+const provokedRounds = 3
+
+// verdictWait waits for a verdict without the session. With neither a verdict nor
+// an error, the server is to be asked again.
+type verdictWait func(context.Context) (*Verdict, error)
+
+func (s *Session) pull(ctx context.Context, doc Document) (*Verdict, error) {
+	var report struct {
+		Kind  string            `json:"kind"`
+		Items *[]wireDiagnostic `json:"items"`
+	}
+	if err := s.call(ctx, pullDiagnostics.method, object{"textDocument": documentID(doc.Path)}, &report); err != nil {
+		return nil, err
+	}
+	if report.Items == nil && report.Kind != "full" {
+		return nil, model.Problemf(model.ServerFailed,
+			"server %s answered without a list of diagnostics, so the file is not checked; ask again", s.launch.Name)
+	}
+	var items []wireDiagnostic
+	if report.Items != nil {
+		items = *report.Items
+	}
+	return &Verdict{Status: model.Current, Diagnostics: s.diagnostics(doc, items)}, nil
+}
+
+// holdsPulls reports whether the server is known to answer a pull only once it can.
+func (in *instance) holdsPulls() bool {
+	quirks := in.launch.Quirks
+	measured := quirks.Ready == readyAtOnce || quirks.ReadyLog != "" || quirks.ReadyWhen != ""
+	return quirks.Verdict != "" && measured
+}
+
+// pullWhenIdle pulls from a server that may answer while it loads. Such an answer
+// counts only if the server reported no work and asked for no new pull meanwhile.
+func (s *Session) pullWhenIdle(ctx context.Context, doc Document) (*Verdict, verdictWait, error) {
+	busyBefore, begunBefore := s.heard.work()
+	refreshes := s.refreshes.Load()
+	verdict, err := s.vet(s.pull(ctx, doc))
+	if err != nil {
+		return nil, nil, err
+	}
+	_, begun := s.heard.work()
+	disturbed := begun != begunBefore || s.refreshes.Load() != refreshes
+	switch {
+	case busyBefore:
+	case !disturbed:
+		s.docs.provoked = 0
+		return verdict, nil, nil
+	case s.docs.provoked+1 >= provokedRounds:
+		return verdict, nil, nil
+	default:
+		s.docs.provoked++
+	}
+	in := s.instance
+	return nil, func(ctx context.Context) (*Verdict, error) { return in.awaitIdle(ctx, verdict) }, nil
+}
+
+// awaitIdle waits until the server reports no work. If that takes too long, it
+// returns the early answer for what it is worth.
+func (in *instance) awaitIdle(ctx context.Context, early *Verdict) (*Verdict, error) {
+	patience := in.launch.Limits.Hang
+	if len(early.Diagnostics) > 0 {
+		patience = min(patience, silenceLimit)
+	}
+	deadline := time.Now().Add(patience)
+	idle := false
+	err := in.await(ctx, func() (bool, time.Duration) {
+		idle = len(in.heard.working) == 0
+		left := time.Until(deadline)
+		return idle || left <= 0, left
+	})
+	switch {
+	case idle || err != nil:
+		return nil, err
+	case len(early.Diagnostics) == 0:
+		reason := "the server is still loading, so its empty list proves nothing; ask again"
+		return &Verdict{Status: model.Pending, Reason: reason}, nil
+	}
+	early.Status = model.Unversioned
+	early.Reason = "the server is still loading, so its findings may be wrong or too few; ask again"
+	return early, nil
+}
