@@ -190,6 +190,10 @@ export declare const a: Missing;
 ERROR
 -- mistyped/tsconfig.json --
 {"compilerOptions": {"strict": false, "noUnusedLocal": true}}
+-- inherited/tsconfig.json --
+{"extends": "../mistyped/tsconfig.json"}
+-- inherited/a.ts --
+const unused = 1; export {};
 -- mistyped/a.ts --
 const unused = 1; export {};
 `, "export const a = missing();")
@@ -202,6 +206,7 @@ const unused = 1; export {};
 				"plain/top.ts": "@ts-nocheck", "plain/block.ts": "", "plain/late.ts": "", "plain/asked.js": "",
 				"plain/quoted.js": "syntax only", "plain/types.d.ts": "skipLibCheck",
 				"lost/a.js": "@acme/gone, which is not there", "mistyped/a.ts": "noUnusedLocal",
+				"inherited/a.ts": "noUnusedLocal",
 			})
 		})
 	}

@@ -42,7 +42,8 @@ func link(t *testing.T, p *testbed.Project, name, target string) {
 	testbed.Must(t, os.Symlink(p.Path(target), p.Path(name)))
 }
 
-// Through dist, a rename changes one file and the consumer shows no error.
+// A package resolves to its source. Through dist, a rename changes one file
+// and the consumer shows no error.
 func TestWorkspacePackagesResolveToTheirSource(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ name, version, modules string }{

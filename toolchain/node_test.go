@@ -22,7 +22,7 @@ func tempRoot(t *testing.T) root.Root {
 	return r
 }
 
-// The first Node on PATH is too old, broken, or the project's own.
+// A Node that is too old, broken or the project's own is passed over.
 func TestFindNodePassesOverUnfitOnes(t *testing.T) {
 	r, old, broken, good := tempRoot(t), t.TempDir(), t.TempDir(), t.TempDir()
 	planted := fakeNode(t, r.String()+"/bin", "22.0.0")
@@ -50,7 +50,7 @@ func TestFindNodePassesOverUnfitOnes(t *testing.T) {
 	}
 }
 
-// PATH is minimal, as under a service manager.
+// Node is found when PATH is minimal, as under a service manager.
 func TestFindNodeWithAMinimalPath(t *testing.T) {
 	home := t.TempDir()
 	fakeNode(t, home+"/.nvm/versions/node/v22.1.0/bin", "22.1.0")

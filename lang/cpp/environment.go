@@ -15,8 +15,8 @@ const (
 	maxIncludeFolders = 64
 	database          = "compile_commands.json"
 
-	guessedFlags = "compiler flags are guessed, so missing headers and macros may be no fault of the code; have the build " +
-		"write compile_commands.json (`cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, or `bear -- make`)"
+	guessedFlags = "compiler flags are guessed, so missing headers and macros may be no fault of the code; " +
+		"have the build write compile_commands.json (`cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, or `bear -- make`)"
 )
 
 // Environment finds the build's record of compiler flags, or guesses the flags.
@@ -90,5 +90,7 @@ func guessFlags(p lang.Project, env *lang.Environment) {
 		})
 	}
 	env.Initialization["fallbackFlags"] = flags
-	env.Why = []string{"there is no compile_commands.json at the top, so compiler flags are guessed where a folder has none"}
+	env.Why = []string{
+		"there is no compile_commands.json at the top, so compiler flags are guessed where a folder has none",
+	}
 }

@@ -46,7 +46,9 @@ func detect(ctx context.Context, p lang.Project) (*pyenv.Environment, error) {
 func sourcesOf(p lang.Project) []string {
 	view := p.View.Project.View() // the environment outlives the call whose view it was given
 	checkout := view.Root.Checkout(p.Dir)
-	return view.Present(p.Dir, func(path string) bool { return p.Entry.ID(path) != "" && view.Checkout(path) == checkout })
+	return view.Present(p.Dir, func(path string) bool {
+		return p.Entry.ID(path) != "" && view.Owns(path) && view.Checkout(path) == checkout
+	})
 }
 
 // Environment tells the checker of the project's Python, and runs nothing of that.

@@ -114,7 +114,8 @@ type fetch struct {
 // and each answer names the gap.
 func (i installation) fetchCratesOnce(ctx context.Context, offline bool) {
 	lock := stamp.Of(filepath.Join(i.library, "Cargo.lock"))
-	known, _ := fetches.LoadOrStore(fetchKey{i.library, i.env.Get("HOME"), i.env.Get("CARGO_HOME"), lock, offline}, &fetch{})
+	key := fetchKey{i.library, i.env.Get("HOME"), i.env.Get("CARGO_HOME"), lock, offline}
+	known, _ := fetches.LoadOrStore(key, &fetch{})
 	state := known.(*fetch)
 	state.mu.Lock()
 	defer state.mu.Unlock()

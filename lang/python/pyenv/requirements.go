@@ -9,6 +9,8 @@ import (
 const maxRequirementFiles = 100
 
 var (
+	requirementPatterns = []string{"*requirements*.txt", "*requirements*.in", "requirements/*.txt", "requirements/*.in"}
+
 	requirementName  = regexp.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*($|[\[<>=!~;@(#\\]|\s\d)`)
 	requirementEntry = regexp.MustCompile(`.+(?:\n[ \t]+.*)*`)
 	eggName          = regexp.MustCompile(`#egg=([\w.-]+)`)
@@ -25,7 +27,7 @@ type requirementFile struct {
 // requirementFiles reads the requirements files of a folder and those they include.
 func requirementFiles(seen *observer, dir string) []requirementFile {
 	var paths []string
-	for _, pattern := range []string{"*requirements*.txt", "*requirements*.in", "requirements/*.txt", "requirements/*.in"} {
+	for _, pattern := range requirementPatterns {
 		folder := filepath.Join(dir, filepath.Dir(pattern))
 		for _, name := range seen.list(folder, filepath.Base(pattern)) {
 			paths = append(paths, filepath.Join(folder, name))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
@@ -49,6 +50,10 @@ func ChecksOf(r root.Root, path, content, checkout string) Checks {
 	}
 	for _, file := range s.unparsed {
 		checks.Off = append(checks.Off, r.Rel(file)+" cannot be parsed, so some of its options may not apply; correct it")
+	}
+	for _, rejected := range s.rejected {
+		options := model.Some(rejected.options, 3)
+		checks.Off = append(checks.Off, "TypeScript ignores part of "+r.Rel(rejected.file)+" ("+options+"); correct it")
 	}
 	return checks
 }

@@ -20,7 +20,9 @@ func FoldComponents(path, checkout string, found []model.Diagnostic) (kept []mod
 		return match != nil && componentExists(match[1], filepath.Dir(path), checkout)
 	})
 	if len(kept) < len(found) {
-		notes = []string{"TypeScript cannot read Vue, Svelte and Astro components, so the use of imported ones is not checked"}
+		notes = []string{
+			"TypeScript cannot read Vue, Svelte and Astro components, so the use of imported ones is not checked",
+		}
 	}
 	return kept, notes
 }

@@ -88,7 +88,8 @@ func notInstalled(dir, checkout string) string {
 	}
 	slices.Sort(names)
 	manifest, _ := filepath.Rel(checkout, filepath.Join(dir, "package.json"))
-	return fmt.Sprintf("dependencies of %s are not installed (%s), so code that uses them is not type-checked; install them",
+	return fmt.Sprintf(
+		"dependencies of %s are not installed (%s), so code that uses them is not type-checked; install them",
 		manifest, model.Some(names, named))
 }
 

@@ -3,12 +3,12 @@ package nodeenv
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-
-	"codeintel/internal/root"
 )
+
+// extendsLimit bounds a chain of settings that extend each other.
+const extendsLimit = 10
 
 // settings are a tsconfig.json laid over those that it extends. Its paths are absolute.
 type settings struct {
@@ -19,6 +19,13 @@ type settings struct {
 	packages   []string // those whose settings these extend
 	absent     []string // the bases that are not there, as they are written
 	unparsed   []string // the files that are there and cannot be read
+	rejected   []rejection
+}
+
+// rejection is what the compiler does not take of a file that others extend.
+type rejection struct {
+	file    string
+	options []string
 }
 
 type option struct {
@@ -51,7 +58,6 @@ func readSettings(path string) settings {
 
 // merge applies the last file of a chain of `extends`, after its own bases.
 func (s *settings) merge(chain []string) {
-	const maxChain = 10
 	path := chain[len(chain)-1]
 	dir := filepath.Dir(path)
 	var file struct {
@@ -72,9 +78,12 @@ func (s *settings) merge(chain []string) {
 		switch base := findBase(dir, name, isPackage); {
 		case base == "" && (!isPackage || !installed(packageOf(name), dir)):
 			s.absent = append(s.absent, name)
-		case base != "" && !slices.Contains(chain, base) && len(chain) < maxChain:
+		case base != "" && !slices.Contains(chain, base) && len(chain) < extendsLimit:
 			s.merge(append(chain, base))
 		}
+	}
+	if rejected := rejectedOptions(file.CompilerOptions); len(chain) > 1 && len(rejected) > 0 {
+		s.rejected = append(s.rejected, rejection{path, rejected})
 	}
 	for name, value := range file.CompilerOptions {
 		s.options[name] = option{value, path}
@@ -149,64 +158,6 @@ func packageSettings(modules, name string) []string {
 		}
 	}
 	return files
-}
-
-// ConfigOf is the nearest tsconfig.json or jsconfig.json above a file, or "".
-func ConfigOf(path, checkout string) string {
-	dir, found := root.Nearest(filepath.Dir(path), checkout, "tsconfig.json", "jsconfig.json")
-	switch {
-	case !found:
-		return ""
-	case exists(filepath.Join(dir, "tsconfig.json")):
-		return filepath.Join(dir, "tsconfig.json")
-	}
-	return filepath.Join(dir, "jsconfig.json")
-}
-
-// settingsFor are those that a file is checked with. Like the server, it looks among the projects
-// that the nearest settings refer to, and then further up. A file that none lists may still be
-// imported by one that the nearest do.
-func settingsFor(path, checkout string) settings {
-	nearest, visited := ConfigOf(path, checkout), map[string]bool{}
-	for config := nearest; config != ""; {
-		if s, found := owner(config, path, visited); found {
-			return s
-		}
-		dir := filepath.Dir(config)
-		if dir == checkout || dir == "/" {
-			break
-		}
-		config = ConfigOf(dir, checkout)
-	}
-	return readSettings(nearest)
-}
-
-func owner(config, path string, visited map[string]bool) (s settings, found bool) {
-	if visited[config] || !isFile(config) {
-		return s, false
-	}
-	visited[config] = true
-	s = readSettings(config)
-	for _, reference := range s.references {
-		if referred, found := owner(reference, path, visited); found {
-			return referred, true
-		}
-	}
-	files, include := s.lists["files"], s.lists["include"]
-	if files == nil && include == nil {
-		include = []string{filepath.Dir(config)}
-	}
-	return s, slices.Contains(files, path) || matches(include, path) && !matches(s.lists["exclude"], path)
-}
-
-var wildcards = strings.NewReplacer(`/\*\*`, `(/[^/]+)*`, `\*`, `[^/]*`, `\?`, `[^/]`)
-
-// matches reports whether one of some patterns names a file or a folder above it.
-func matches(patterns []string, path string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := regexp.MatchString("^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"($|/)", path)
-		return matched
-	})
 }
 
 func resolve(dir, path string) string {
