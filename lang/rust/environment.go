@@ -36,7 +36,8 @@ func (Language) Environment(ctx context.Context, p lang.Project) (*lang.Environm
 	env := &lang.Environment{ID: p.Dir, Initialization: options, Settings: map[string]any{"rust-analyzer": options}}
 	if !p.Trusted {
 		if p.MayInstall {
-			rust.fetchCratesOnce(ctx, p.Tools.Offline())
+			offline := toolchain.New(p.Dirs, p.Env).Offline() // as the caller has it
+			rust.fetchCratesOnce(ctx, offline)
 		}
 		env.Why = []string{
 			"toolchain " + rust.sysroot + ": the user's default; build scripts and procedural macros wait for trust",
