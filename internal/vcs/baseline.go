@@ -152,7 +152,7 @@ func (b *Baseline) Has(path string) bool { return b.entries[path].kind == gitdir
 
 // Holds reports whether the baseline has exactly this content, line endings aside. It starts no process.
 func (b *Baseline) Holds(path string, content *text.Text) bool {
-	return content != nil && b.Has(path) && Matches([]byte(content.String()), b.entries[path].id)
+	return content != nil && b.Has(path) && matches([]byte(content.String()), b.entries[path].id)
 }
 
 // Text is a file's earlier text, or nil if the baseline has no such file.

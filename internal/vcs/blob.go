@@ -65,8 +65,8 @@ func isBlob(content []byte, id string) bool { return objectID("blob", content, l
 
 var lf, crlf = []byte("\n"), []byte("\r\n")
 
-// Matches reports whether content is a blob's, line endings aside.
-func Matches(content []byte, id string) bool {
+// matches reports whether content is a blob's, line endings aside.
+func matches(content []byte, id string) bool {
 	if isBlob(content, id) {
 		return true
 	}

@@ -26,10 +26,10 @@ var expandedIdent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // checksOutAs reports whether git may write a blob as this content: with other line
 // endings, with $Id$ expanded, or from large file storage.
 func checksOutAs(id string, content []byte) bool {
-	if Matches(content, id) {
+	if matches(content, id) {
 		return true
 	}
-	if expandedIdent().Match(content) && Matches(expandedIdent().ReplaceAllLiteral(content, []byte("$Id$")), id) {
+	if expandedIdent().Match(content) && matches(expandedIdent().ReplaceAllLiteral(content, []byte("$Id$")), id) {
 		return true
 	}
 	pointer := fmt.Appendf(nil, "%soid sha256:%x\nsize %d\n", lfsHeader, sha256.Sum256(content), len(content))
