@@ -13,11 +13,12 @@ import (
 	"strings"
 	"time"
 
-	"codeintel/core/refactor/names"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
 	"codeintel/internal/vcs/ignore"
+	"codeintel/lang"
 )
 
 const testLimit = 10 * time.Minute
@@ -42,7 +43,9 @@ func (b *bench) prepare(ctx context.Context, random *rand.Rand) (wide, narrow []
 	if err != nil {
 		return nil, nil, err
 	}
-	all := slices.DeleteFunc(w.Servers.Sources(w.Root.String()).Items, func(path string) bool { return names.LanguageOf(path) == names.Other })
+	all := slices.DeleteFunc(w.Servers.Sources(w.Root.String()).Items, func(path string) bool {
+		return lang.NamingOf(path) == nil
+	})
 	if *resave {
 		if err := saveAsOtherEditors(all); err != nil {
 			return nil, nil, err
@@ -104,7 +107,7 @@ func saveAsOtherEditors(paths []string) error {
 			return err
 		}
 		content, comment := string(original), "/* é 😀 \u2028 \u0085 */\n"
-		if names.LanguageOf(path) == names.Python {
+		if project.LanguageOf(path).Name == "python" {
 			comment = "# é 😀 \u2028 \u0085 \f\n"
 		}
 		windows := strings.ReplaceAll(content, "\n", "\r\n")

@@ -106,9 +106,9 @@ func (c *call) listActions(ctx context.Context) (Reply, error) {
 			})
 		}
 		reply.Omitted = len(found) - len(reply.Actions)
-		c.desk.mu.Lock()
-		defer c.desk.mu.Unlock()
-		c.desk.offered = listed
+		c.store.mu.Lock()
+		defer c.store.mu.Unlock()
+		c.store.offered = listed
 		return nil
 	})
 	return reply, err
@@ -158,9 +158,9 @@ func actionsAt(ctx context.Context, session *lsp.Session, doc lsp.Document, posi
 }
 
 func (c *call) resolveAction(ctx context.Context) (edit, error) {
-	c.desk.mu.Lock()
-	listed := c.desk.offered
-	c.desk.mu.Unlock()
+	c.store.mu.Lock()
+	listed := c.store.offered
+	c.store.mu.Unlock()
 	if err := c.require("action_id", c.ActionID); err != nil {
 		return edit{}, err
 	}

@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"codeintel/core/present"
-	"codeintel/core/refactor/names"
 	"codeintel/core/refactor/verify"
 	"codeintel/core/session"
 	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/names"
+	"codeintel/internal/project"
 	"codeintel/lsp"
 )
 
@@ -64,8 +65,9 @@ func Apply(ctx context.Context, c *session.Context, args ApplyArgs) (Applied, er
 	var changes []model.Change
 	if args.Undo {
 		result.Status = edits.Undone
-		if changes, err = JournalOf(c.Host).Undo(ctx, label); err == nil {
-			deskOf(c).proposals.Settle(label.ID, edits.Undone)
+		changes, err = JournalOf(c.Host).Undo(ctx, label)
+		if err == nil {
+			storeOf(c).proposals.Settle(label.ID, edits.Undone)
 		}
 	} else {
 		changes, err = apply(ctx, w, label, args.AcceptRisks)
@@ -80,13 +82,15 @@ func Apply(ctx context.Context, c *session.Context, args ApplyArgs) (Applied, er
 	return result, nil
 }
 
-func apply(ctx context.Context, w *session.Workspace, label edits.Label, acceptRisks bool) (changes []model.Change, err error) {
-	store := deskOf(w.Context).proposals
-	stored, err := store.Claim(label.ID)
+func apply(
+	ctx context.Context, w *session.Workspace, label edits.Label, acceptRisks bool,
+) (changes []model.Change, err error) {
+	proposals := storeOf(w.Context).proposals
+	stored, err := proposals.Claim(label.ID)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { store.Settle(label.ID, statusAfter(err)) }()
+	defer func() { proposals.Settle(label.ID, statusAfter(err)) }()
 	p := stored.Value
 	if err := p.checkFiles(w); err != nil {
 		return nil, err
@@ -95,7 +99,8 @@ func apply(ctx context.Context, w *session.Workspace, label edits.Label, acceptR
 		return nil, err
 	}
 	if !acceptRisks && p.needsAcceptance() {
-		return nil, model.Problemf(RisksNotAccepted, "%s, so nothing was written; change the edit, or pass accept_risks: true", p.objection())
+		return nil, model.Problemf(RisksNotAccepted,
+			"%s, so nothing was written; change the edit, or pass accept_risks: true", p.objection())
 	}
 	label.Title = p.title
 	return JournalOf(w.Context.Host).Apply(ctx, label, p.Plan)
@@ -160,10 +165,7 @@ func (p *proposal) checkOrigin(ctx context.Context, w *session.Workspace) error 
 		if p.versions[change.Path] != 0 {
 			saved = append(saved, change.Path)
 		}
-		if p.Occurrences == nil || names.LanguageOf(change.Path) != names.LanguageOf(p.Subject.Path) {
-			continue
-		}
-		if now, err := w.View.Text(change.Path); err == nil && len(names.Words(now.String(), p.Subject.Old)) > p.Occurrences[change.Path] {
+		if p.gainedUse(w.View, change.Path) {
 			return voided("%s has gained a use of %s since the preview", w.Root.Rel(change.Path), p.Subject.Old)
 		}
 	}
@@ -171,10 +173,22 @@ func (p *proposal) checkOrigin(ctx context.Context, w *session.Workspace) error 
 		return nil
 	}
 	return p.route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
-		other := func(path string) bool { return session.Version(path) != 0 && session.Version(path) != p.versions[path] }
+		other := func(path string) bool {
+			version := session.Version(path)
+			return version != 0 && version != p.versions[path]
+		}
 		if i := slices.IndexFunc(saved, other); i >= 0 {
 			return voided("%s has had other text since the preview", w.Root.Rel(saved[i]))
 		}
 		return nil
 	})
+}
+
+// gainedUse reports whether a file of the subject's language spells the old name more often than at the preview.
+func (p *proposal) gainedUse(view *project.View, path string) bool {
+	if p.Occurrences == nil || project.LanguageOf(path).Name != project.LanguageOf(p.Subject.Path).Name {
+		return false
+	}
+	now, err := view.Text(path)
+	return err == nil && names.Count(now.String(), p.Subject.Old) > p.Occurrences[path]
 }

@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"codeintel/core/present"
-	"codeintel/core/refactor/names"
 	"codeintel/core/refactor/rewrite"
 	"codeintel/core/refactor/verify"
 	"codeintel/internal/model"
-	"codeintel/lsp"
+	"codeintel/internal/names"
+	"codeintel/internal/project"
+	"codeintel/internal/syntax"
+	"codeintel/lang"
 )
 
 // StillUsed is the code for a symbol that safe_delete leaves in place.
@@ -40,33 +42,38 @@ type target struct {
 	file   *names.File
 }
 
-func (c *call) declaration(ctx context.Context) (t target, err error) {
+func (c *call) declaration(ctx context.Context) (target, error) {
 	subject, err := c.subject(ctx)
 	if err != nil {
-		return t, err
+		return target{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
 	symbol, outline, err := c.w.Analysis.Declaration(ctx, subject)
 	if err != nil {
-		return t, err
+		return target{}, err
 	}
-	if c.Path, err = c.w.Root.Resolve(symbol.Path); err != nil {
-		return t, err
+	c.Path, err = c.w.Root.Resolve(symbol.Path)
+	if err != nil {
+		return target{}, err
 	}
-	if t.file, err = c.parse(ctx, c.Path); err != nil {
-		return t, err
+	file, err := c.parse(ctx, c.Path)
+	if err != nil {
+		return target{}, err
 	}
-	if !t.file.Text.Equal(outline.Text) {
-		return t, model.Problemf(model.Stale, "%s changed during the call; ask again", c.w.Root.Rel(c.Path))
+	if !file.Text.Equal(outline.Text) {
+		return target{}, project.Changed(c.w.Root.Rel(c.Path))
 	}
-	t.symbol = symbol
-	t.Declaration, err = rewrite.Find(t.file, symbol)
-	return t, err
+	if file.Tree == nil {
+		file.Tree, _ = c.parser(ctx)(file.Text.String()) // any grammar tells comments apart; there may be none
+	}
+	declaration, err := rewrite.Find(file, lang.DeclarationLayoutOf(c.Path), symbol)
+	return target{declaration, symbol, file}, err
 }
 
-func (c *call) change(t target, change model.TextEdit) error {
-	return c.draft.Edit(model.FileEdit{Path: c.Path, Digest: t.file.Text.Digest(), Edits: []model.TextEdit{change}})
+// parser parses code in the language of the call's file.
+func (c *call) parser(ctx context.Context) names.Parser {
+	return func(code string) (*syntax.Node, error) { return c.w.Analysis.Parsers.Tree(ctx, c.Path, code) }
 }
 
 // editDeclaration serves replace_body, insert_before and insert_after.
@@ -78,11 +85,9 @@ func (c *call) editDeclaration(ctx context.Context) (edit, error) {
 	if err != nil {
 		return edit{}, err
 	}
-	snippet := rewrite.NewSnippet(c.Text)
-	if t.file.Tree != nil {
-		if snippet.Tree, err = c.w.Analysis.Parsers.Tree(ctx, c.Path, snippet.Text); err != nil {
-			return edit{}, err
-		}
+	snippet, err := t.Snippet(c.Text, c.parser(ctx))
+	if err != nil {
+		return edit{}, err
 	}
 	verb, change := "Replace", t.Replace
 	switch c.Action {
@@ -91,7 +96,7 @@ func (c *call) editDeclaration(ctx context.Context) (edit, error) {
 	case "insert_after":
 		verb, change = "Insert after", t.InsertAfter
 	}
-	return edit{title: verb + " " + t.symbol.NamePath()}, c.change(t, change(snippet))
+	return edit{title: verb + " " + t.symbol.NamePath()}, c.change(t.file, change(snippet))
 }
 
 func (c *call) safeDelete(ctx context.Context) (edit, error) {
@@ -105,10 +110,11 @@ func (c *call) safeDelete(ctx context.Context) (edit, error) {
 	}
 	searching, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
-	found, err := c.w.Analysis.Find(searching, subject, lsp.References)
+	found, err := c.w.Analysis.Uses(searching, subject)
 	if err != nil {
 		return edit{}, err
 	}
+	c.gaps.Add(found.Gaps...)
 	uses := slices.DeleteFunc(found.Items, func(use model.Location) bool {
 		at, _ := t.file.Text.Offset(use.Start())
 		return use.Path == c.Path && t.Holds(at)
@@ -120,11 +126,8 @@ func (c *call) safeDelete(ctx context.Context) (edit, error) {
 		}
 		return edit{}, refusal
 	}
+	name, _ := t.file.NameAt(subject.Offset)
 	worked := edit{title: "Delete " + t.symbol.NamePath()}
-	for _, gap := range found.Gaps {
-		worked.notes = append(worked.notes, gap.Reason)
-	}
-	start, _ := t.file.Text.WordAt(subject.Offset)
-	worked.Subject = &verify.Subject{Site: verify.Site{Path: c.Path, At: start}, Old: subject.Name}
-	return worked, c.change(t, t.Delete())
+	worked.Subject = &verify.Subject{Place: verify.Place{Path: c.Path, At: name.Start}, Old: name.Text()}
+	return worked, c.change(t.file, t.Delete())
 }

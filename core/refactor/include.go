@@ -15,7 +15,7 @@ func (c *call) include(ctx context.Context) (edit, error) {
 	if err := c.require("proposal_id", c.ProposalID); err != nil {
 		return edit{}, err
 	}
-	stored, err := c.desk.proposals.Get(c.ProposalID)
+	stored, err := c.store.proposals.Get(c.ProposalID)
 	if err != nil {
 		return edit{}, err
 	}

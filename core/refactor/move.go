@@ -4,22 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"codeintel/core/refactor/names"
-	"codeintel/core/refactor/rewrite"
 	"codeintel/core/servers"
-	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/names"
 	"codeintel/internal/project"
-	"codeintel/internal/root"
+	"codeintel/lang"
 	"codeintel/lsp"
 )
-
-const packageMarker = "__init__.py"
 
 func (c *call) moveFile(ctx context.Context) (worked edit, err error) {
 	if err := cmp.Or(c.require("path", c.Path), c.require("new_path", c.NewPath)); err != nil {
@@ -29,141 +22,104 @@ func (c *call) moveFile(ctx context.Context) (worked edit, err error) {
 		return worked, err
 	}
 	to, _ := c.w.Root.Resolve(c.NewPath) // the draft has accepted it
-	notUpdated := ""
+	moves, rewritesImports := lang.ModuleMovesOf(c.Path)
 	switch {
 	case !c.w.Servers.Serves(c.Path):
-		notUpdated = "no language server handles this kind of file"
-	case names.LanguageOf(c.Path) == names.Python:
-		notUpdated, err = c.followPythonMove(ctx, to)
+		c.leaveImports("no language server handles this kind of file")
+	case rewritesImports:
+		err = c.rewriteImports(ctx, moves, to)
 	default:
-		worked, err = c.askServer(ctx, lsp.Definition, "", "", func(ctx context.Context, session *lsp.Session, _ lsp.Document) ([]lsp.Step, error) {
-			if !session.FollowsMoves() {
-				notUpdated = "server " + session.Name() + " cannot update them"
-				return nil, nil
-			}
-			if err := c.cover(ctx, session, project.ModuleName(c.Path)); err != nil {
-				return nil, err
-			}
-			steps, err := session.WillMove(ctx, c.Path, to)
-			for i := range steps {
-				if steps[i].Path == to { // some servers name the moved file by where it will be
-					steps[i].Path = c.Path
-				}
-			}
-			return steps, err
-		})
+		worked, err = c.askServer(ctx, lsp.Definition, "", "", c.willMove(to))
 	}
 	worked.title = fmt.Sprintf("Move %s to %s", c.w.Root.Rel(c.Path), c.w.Root.Rel(to))
-	if notUpdated != "" {
-		worked.Unfinished = "imports are NOT updated: " + notUpdated
-	}
 	return worked, err
 }
 
-// followPythonMove rewrites the imports of a module, which Pyright does not offer to do.
-// The server still says which names mean that module.
-func (c *call) followPythonMove(ctx context.Context, to string) (notUpdated string, err error) {
-	word := rewrite.ModuleName(c.Path)
-	switch {
-	case word == "__init__" || rewrite.ModuleName(to) == "__init__":
-		return "that would change what a whole package is", nil
-	case names.LanguageOf(to) != names.Python || names.Validate(names.Python, rewrite.ModuleName(to), false) != nil:
-		return "Python cannot import a file of the new name", nil
-	}
-	created, err := c.createPackages(to)
-	if err != nil {
-		return "", err
-	}
-	move := rewrite.Move{From: c.Path, To: to, PackageRoot: func(path string) string {
-		dir := filepath.Dir(path)
-		for dir != c.w.Root.String() && (slices.Contains(created, dir) || isPackage(dir)) {
-			dir = filepath.Dir(dir)
+func (c *call) leaveImports(why string) {
+	c.gaps.Add(model.Gap{Kind: model.GapEdit, Reason: "imports are NOT updated: " + why})
+}
+
+// willMove asks a server for the edits that go with the move of the call's file.
+func (c *call) willMove(to string) request {
+	ask := func(ctx context.Context, session *lsp.Session, _ lsp.Document) ([]lsp.Step, error) {
+		steps, err := session.WillMove(ctx, c.Path, to)
+		for i := range steps {
+			if steps[i].Path == to { // some servers name the moved file by where it will be
+				steps[i].Path = c.Path
+			}
 		}
-		return dir
-	}}
-	spelling, err := c.spelling(ctx, word)
-	if err != nil {
-		return "", err
+		return steps, err
 	}
-	paths := slices.DeleteFunc(spelling.Items, func(path string) bool { return path == c.Path || names.LanguageOf(path) != names.Python })
+	return func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
+		if !session.FollowsMoves() {
+			c.leaveImports("server " + session.Name() + " cannot update them")
+			return nil, nil
+		}
+		return c.searching(project.ModuleName(c.Path), ask)(ctx, session, doc)
+	}
+}
+
+// rewriteImports has the language write the edits. The server still says which names mean the module.
+func (c *call) rewriteImports(ctx context.Context, moves lang.ModuleMoves, to string) error {
+	move, refusal := moves.MoveModule(c.w.View, c.Path, to)
+	if refusal != "" {
+		c.leaveImports(refusal)
+		return nil
+	}
+	for _, path := range move.NewFiles() {
+		if err := c.draft.Create(path, ""); err != nil {
+			return err
+		}
+	}
+	importers, err := c.candidates(ctx, project.ModuleName(c.Path))
+	if err != nil {
+		return err
+	}
+	importers = slices.DeleteFunc(importers, func(path string) bool { return path == c.Path })
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
-	err = c.w.Servers.Try(ctx, nil, paths, func(server servers.Trial) error {
-		path := server.Path
-		file, err := c.parse(ctx, path)
-		if err != nil {
-			return err
-		}
-		uses, err := usesOfModule(ctx, server, file, c.Path)
-		if err != nil || len(uses) == 0 {
-			return err
-		}
-		return c.draft.Edit(model.FileEdit{Path: path, Digest: file.Text.Digest(), Edits: move.Importer(file, uses)})
+	err = c.w.Servers.Try(ctx, nil, importers, func(server servers.Trial) error {
+		return c.rewriteImporter(ctx, server, move)
 	})
 	if err != nil {
-		return "", err
+		return err
 	}
 	own, err := c.parse(ctx, c.Path)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return "", c.draft.Edit(model.FileEdit{Path: c.Path, Digest: own.Text.Digest(), Edits: move.Own(own)})
+	return c.change(own, move.Own(own)...)
 }
 
-func usesOfModule(ctx context.Context, server servers.Trial, file *names.File, module string) ([]names.Use, error) {
+func (c *call) rewriteImporter(ctx context.Context, server servers.Trial, move names.Move) error {
+	file, err := c.parse(ctx, server.Path)
+	if err != nil {
+		return err
+	}
 	var uses []names.Use
-	for _, use := range file.Uses(rewrite.ModuleName(module)) {
+	for _, use := range file.Uses(project.ModuleName(c.Path)) {
 		if !use.Role.IsCode() {
 			continue
 		}
-		sites, err := server.Definitions(ctx, use.Start)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Contains(sites, servers.Place{Path: module}) {
+		meaning, err := server.Definitions(ctx, use.Start)
+		switch {
+		case err != nil:
+			return err
+		case slices.Contains(meaning, servers.Place{Path: c.Path}):
 			uses = append(uses, use)
+		case len(meaning) == 0 && move.MayImport(use):
+			why := fmt.Sprintf("the import on line %d is NOT updated, since the server cannot resolve it; "+
+				"if it means this file, change it by hand", use.Location().Line)
+			c.gaps.Add(model.GapAt(model.GapUnresolved, []string{c.w.Root.Rel(file.Path)}, why))
 		}
 	}
-	return uses, nil
+	if len(uses) == 0 {
+		return nil
+	}
+	return c.change(file, move.Importer(file, uses)...)
 }
 
-func isPackage(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, packageMarker))
-	return err == nil
-}
-
-// createPackages makes each new folder a package, if it lies within one or the module leaves one.
-func (c *call) createPackages(to string) (created []string, err error) {
-	dir := filepath.Dir(to)
-	for ; root.Under(c.w.Root.String(), dir); dir = filepath.Dir(dir) {
-		if exists, _ := (edits.Disk{}).Exists(dir); exists {
-			break
-		}
-		created = append(created, dir)
-	}
-	if !isPackage(dir) && !isPackage(filepath.Dir(c.Path)) {
-		return nil, nil
-	}
-	for _, dir := range created {
-		if strings.ContainsAny(filepath.Base(dir), "-. ") {
-			continue
-		}
-		if err := c.draft.Create(filepath.Join(dir, packageMarker), ""); err != nil {
-			return nil, err
-		}
-	}
-	return created, nil
-}
-
-// parse reads a file, with its tree if its language has one.
-func (c *call) parse(ctx context.Context, path string) (*names.File, error) {
-	content, err := c.w.View.Text(path)
-	if err != nil {
-		return nil, err
-	}
-	file := &names.File{Path: path, Text: content}
-	if names.LanguageOf(path) != names.Other {
-		file.Tree, err = c.w.Analysis.Parsers.Tree(ctx, path, content.String())
-	}
-	return file, err
+// change adds edits of a file to the draft.
+func (c *call) change(file *names.File, changes ...model.TextEdit) error {
+	return c.draft.Edit(model.FileEdit{Path: file.Path, Digest: file.Text.Digest(), Edits: changes})
 }

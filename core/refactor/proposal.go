@@ -135,7 +135,7 @@ func recall(c *session.Context, args ProposeArgs) (Reply, error) {
 	if args.ProposalID == "" || args.Start < 0 {
 		return nil, model.Problemf(model.InvalidArgument, "%s needs a proposal_id, and a start of 0 or more; give them", args.Action)
 	}
-	stored, err := deskOf(c).proposals.Get(args.ProposalID)
+	stored, err := storeOf(c).proposals.Get(args.ProposalID)
 	if err != nil {
 		return nil, err
 	}

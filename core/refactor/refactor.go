@@ -5,7 +5,6 @@ package refactor
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
 
@@ -53,29 +52,32 @@ type origin struct {
 	versions   map[string]int // of the edited documents that it had open
 }
 
-// desk is one context's proposals and latest code actions.
-type desk struct {
+// store holds one context's proposals and latest code actions.
+type store struct {
 	proposals *edits.Store[*proposal]
 
 	mu      sync.Mutex // guards offered
 	offered *offer
 }
 
-func deskOf(c *session.Context) *desk {
+func storeOf(c *session.Context) *store {
 	config := c.Config()
-	return session.Get(&c.Proposals, func() *desk {
-		return &desk{proposals: edits.NewStore[*proposal](time.Duration(config.ProposalSeconds)*time.Second, config.MaxProposals)}
+	return session.Get(&c.Proposals, func() *store {
+		lifetime := time.Duration(config.ProposalSeconds) * time.Second
+		return &store{proposals: edits.NewStore[*proposal](lifetime, config.MaxProposals)}
 	})
 }
 
-func (d *desk) Close() { d.proposals.Close() }
+func (s *store) Close() { s.proposals.Close() }
 
 // call is one use of code_propose.
 type call struct {
 	ProposeArgs
 	w     *session.Workspace
-	desk  *desk
+	store *store
 	draft *edits.Draft
+	// gaps are those of the searches behind the draft, and what it leaves undone.
+	gaps model.Gaps
 }
 
 var actions = map[string]func(*call, context.Context) (edit, error){
@@ -105,7 +107,8 @@ func Propose(ctx context.Context, c *session.Context, args ProposeArgs) (Reply, 
 	}
 	var named []string
 	if args.Path != "" {
-		if args.Path, err = c.Root.Resolve(args.Path); err != nil {
+		args.Path, err = c.Root.Resolve(args.Path)
+		if err != nil {
 			return nil, err
 		}
 		if isFolder, _ := w.View.IsFolder(args.Path); !isFolder {
@@ -116,13 +119,14 @@ func Propose(ctx context.Context, c *session.Context, args ProposeArgs) (Reply, 
 	if err != nil {
 		return nil, err
 	}
-	this := &call{ProposeArgs: args, w: w, desk: deskOf(c), draft: edits.NewDraft(c.Root, w.Config.MaxEditFiles)}
+	this := &call{ProposeArgs: args, w: w, store: storeOf(c), draft: edits.NewDraft(c.Root, w.Config.MaxEditFiles)}
 	if args.Action == "actions" {
 		return this.listActions(ctx)
 	}
 	act := actions[args.Action]
 	if act == nil {
-		return nil, model.Problemf(model.InvalidArgument, "%q is not an action of code_propose; see its schema", args.Action)
+		return nil, model.Problemf(model.InvalidArgument,
+			"%q is not an action of code_propose; see its schema", args.Action)
 	}
 	worked, err := act(this, ctx)
 	if err != nil {
@@ -137,24 +141,27 @@ func (c *call) keep(ctx context.Context, p *proposal) (Reply, error) {
 	if p.route != nil {
 		release = p.route.Hold()
 	}
-	p.Draft = c.draft
-	var err error
-	if p.Outcome, err = c.verify(ctx, p.Request); err != nil {
+	p.EditGaps.Add(c.gaps...)
+	request := p.Request
+	request.Draft = c.draft
+	outcome, err := c.verify(ctx, request)
+	if err != nil {
 		release()
 		return nil, err
 	}
-	p.Draft = nil
+	p.Outcome = outcome
 	if p.route != nil && p.route.Status().Generation != p.generation {
 		p.origin = origin{} // at the cap on servers it gave way to the trial lane, which must not void every proposal
 	}
-	return describe(c.w.Root, c.desk.proposals.Add(p, release), 0, briefly), nil
+	return describe(c.w.Root, c.store.proposals.Add(p, release), 0, briefly), nil
 }
 
 func (c *call) verify(ctx context.Context, request verify.Request) (verify.Outcome, error) {
 	if c.w.Config.VerifyWaitMS == 0 {
 		plan, err := request.Draft.Plan()
-		gap := model.Gap{Kind: model.GapAll, Reason: strings.TrimSpace("verify_wait_ms is 0, which switches the checks off. " + request.Unfinished)}
-		return verify.Outcome{Plan: plan, Verdict: verify.Unchecked, Gaps: model.Gaps{gap}}, err
+		gaps := model.Gaps{{Kind: model.GapAll, Reason: "verify_wait_ms is 0, which switches the checks off"}}
+		gaps.Add(request.EditGaps...)
+		return verify.Outcome{Plan: plan, Verdict: verify.Unchecked, Gaps: gaps}, err
 	}
 	checking, cancel := context.WithTimeout(ctx, time.Duration(c.w.Config.VerifyWaitMS)*time.Millisecond)
 	defer cancel()

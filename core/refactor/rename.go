@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"codeintel/core/analysis"
-	"codeintel/core/refactor/names"
 	"codeintel/core/refactor/verify"
 	"codeintel/core/symbols"
 	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/names"
+	"codeintel/internal/project"
 	"codeintel/lsp"
 )
 
@@ -34,119 +34,104 @@ func (c *call) rename(ctx context.Context) (edit, error) {
 	if err != nil {
 		return edit{}, err
 	}
+	use, err := c.nameAt(ctx, subject)
+	if err != nil {
+		return edit{}, err
+	}
+	use, err = c.beyondImport(ctx, subject, use)
+	if err != nil {
+		return edit{}, err
+	}
+	traits := use.File.Traits()
+	if traits.HasSigil(use.Text()) && !traits.HasSigil(c.NewName) {
+		c.NewName = traits.Sigil + c.NewName
+	}
+	isMember := use.Role != names.Variable && use.Role != names.Imported && !use.Shorthand
+	if err := use.File.Validate(c.NewName, isMember); err != nil {
+		return edit{}, err
+	}
+	if use.Text() == c.NewName {
+		return edit{}, model.Problemf(edits.NoEdits, "it is called %s already; give another new_name", c.NewName)
+	}
+	return c.renameAt(ctx, use)
+}
+
+// nameAt finds the name at a subject in the call's file.
+func (c *call) nameAt(ctx context.Context, subject analysis.Subject) (names.Use, error) {
 	file, err := c.parse(ctx, c.Path)
 	if err != nil {
-		return edit{}, err
+		return names.Use{}, err
 	}
-	use, err := nameAt(file, subject)
-	if err != nil {
-		return edit{}, err
-	}
-	// Asked at a name that an import brought in, TypeScript only gives the import an alias.
-	if names.LanguageOf(c.Path) == names.Script && isImported(use) {
-		if use, err = c.declarationOf(ctx, subject, use); err != nil {
-			return edit{}, err
-		}
-	}
-	old := use.File.Text.Slice(use.Start, use.End)
-	if strings.HasPrefix(old, "#") && !strings.HasPrefix(c.NewName, "#") {
-		c.NewName = "#" + c.NewName
-	}
-	isMember := use.Role != names.Variable && use.Role != names.Imported && !use.IsShorthand()
-	if err := names.Validate(names.LanguageOf(c.Path), c.NewName, isMember); err != nil {
-		return edit{}, err
-	}
-	if old == c.NewName {
-		return edit{}, model.Problemf(edits.NoEdits, "it is called %s already; give another new_name", old)
-	}
-	return c.renameAt(ctx, use, old)
-}
-
-func nameAt(file *names.File, subject analysis.Subject) (names.Use, error) {
 	if !file.Text.Equal(subject.Source) {
-		return names.Use{}, model.Problemf(model.Stale, "%s changed during the call; ask again", file.Path)
+		return names.Use{}, project.Changed(c.w.Root.Rel(c.Path))
 	}
-	content, at := file.Text.String(), subject.Offset
-	private := names.LanguageOf(file.Path) == names.Script
-	if private && strings.HasPrefix(content[at:], "#") {
-		at++
+	use, found := file.NameAt(subject.Offset)
+	if !found {
+		return use, model.Problemf(model.NotFound,
+			"there is no name at line %d, column %d; point at one, or give symbol", subject.Line, subject.Column)
 	}
-	start, end := file.Text.WordAt(at)
-	if start == end {
-		return names.Use{}, model.Problemf(model.NotFound, "there is no name at line %d, column %d; point at one, or give symbol", subject.Line, subject.Column)
-	}
-	if private && strings.HasSuffix(content[:start], "#") {
-		start--
-	}
-	return file.UseAt(start, end), nil
+	return use, nil
 }
 
-// isImported reports whether a file imports the use's name as it is.
-func isImported(use names.Use) bool {
-	return slices.ContainsFunc(use.File.Uses(use.Node.Text()), func(other names.Use) bool {
-		return other.Role == names.Imported && other.Node.Field == "name" || other.IsShorthand() && other.Role == names.Access
-	})
-}
-
-// declarationOf follows a use to the project's own declaration of that same name, if there is one.
-func (c *call) declarationOf(ctx context.Context, subject analysis.Subject, use names.Use) (names.Use, error) {
-	places, _, err := c.w.Analysis.Locate(ctx, subject, lsp.Definition)
+// beyondImport follows an imported name to the project's own declaration of it, where
+// the server would otherwise only give the import an alias.
+func (c *call) beyondImport(ctx context.Context, subject analysis.Subject, use names.Use) (names.Use, error) {
+	aliases, hasAliases := use.File.Rules.(names.Aliases)
+	if !hasAliases || !aliases.IsImported(use) {
+		return use, nil
+	}
+	places, _, err := c.w.Analysis.Locate(ctx, subject, lsp.Definition) // the rename's own search reports gaps
+	if err != nil {
+		return use, err
+	}
 	for _, place := range places {
-		declared, err := c.w.Analysis.SubjectOf(place)
-		if err != nil || declared.Name != subject.Name || declared.Path == c.Path || !c.w.Root.Owns(declared.Path) || strings.HasSuffix(declared.Path, ".d.ts") {
+		if place.Path == c.Path || !c.w.View.Owns(place.Path) || aliases.OnlyDescribes(place.Path) {
 			continue
 		}
-		file, err := c.parse(ctx, declared.Path)
-		if err != nil {
-			return use, err
+		declared, err := c.w.Analysis.SubjectOf(place)
+		if err == nil && declared.Name == subject.Name {
+			c.Path = declared.Path
+			return c.nameAt(ctx, declared)
 		}
-		c.Path = declared.Path
-		return nameAt(file, declared)
 	}
-	return use, err
+	return use, nil
 }
 
-func (c *call) renameAt(ctx context.Context, use names.Use, old string) (edit, error) {
+func (c *call) renameAt(ctx context.Context, use names.Use) (edit, error) {
+	const shownNotes = 5
 	var notes []string
-	inCheckout := func(path string) bool { return c.w.View.Checkout(path) == c.w.View.Checkout(c.Path) }
-	title := fmt.Sprintf("Rename %s to %s", old, c.NewName)
-	worked, err := c.askServer(ctx, lsp.Rename, title, old, func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
+	ask := func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
 		if !doc.Text.Equal(use.File.Text) {
-			return nil, model.Problemf(model.Stale, "%s changed during the call; ask again", c.w.Root.Rel(c.Path))
-		}
-		if err := c.cover(ctx, session, old); err != nil {
-			return nil, err
+			return nil, project.Changed(c.w.Root.Rel(c.Path))
 		}
 		steps, err := session.Rename(ctx, doc, use.Start, c.NewName)
-		for _, gap := range session.Gaps() {
-			notes = append(notes, gap.Reason)
+		if err != nil {
+			return nil, err
 		}
-		if i := slices.IndexFunc(steps, func(step lsp.Step) bool { return !c.w.Root.Owns(step.Path) }); i >= 0 {
-			_, refusal := c.w.Root.Resolve(steps[i].Path)
-			return nil, model.Problemf(model.AsProblem(refusal).Code,
-				"the rename is refused as a whole, since it would change %s, which is not one of the project's own files; keep this name", steps[i].Path)
-		}
-		return slices.DeleteFunc(steps, func(step lsp.Step) bool {
-			if !inCheckout(step.Path) {
-				notes = append(notes, c.w.Root.Rel(step.Path)+" uses the name too, but lies in another checkout and is left alone")
-			}
-			return !inCheckout(step.Path)
-		}), err
-	})
-	worked.notes = page(notes, 0, 5)
-	worked.Subject = &verify.Subject{Site: verify.Site{Path: c.Path, At: use.Start}, Old: old, New: c.NewName}
+		steps, notes, err = c.withinCheckout(steps)
+		return steps, err
+	}
+	old := use.Text()
+	title := fmt.Sprintf("Rename %s to %s", old, c.NewName)
+	worked, err := c.askServer(ctx, lsp.Rename, title, old, c.searching(old, ask))
+	worked.notes = page(notes, 0, shownNotes)
+	worked.Subject = &verify.Subject{Place: verify.Place{Path: c.Path, At: use.Start}, Old: old, New: c.NewName}
 	return worked, err
 }
 
-// cover readies a session for a search that must reach each file with a word in it.
-func (c *call) cover(ctx context.Context, session *lsp.Session, word string) error {
-	routes, err := c.w.Servers.Routes(ctx, c.Path)
-	if len(routes) == 0 {
-		return err
+// withinCheckout leaves out a rename's steps in other checkouts, and refuses one that would change a dependency.
+func (c *call) withinCheckout(steps []lsp.Step) (kept []lsp.Step, notes []string, err error) {
+	if i := slices.IndexFunc(steps, func(step lsp.Step) bool { return !c.w.Root.Owns(step.Path) }); i >= 0 {
+		_, refusal := c.w.Root.Resolve(steps[i].Path)
+		return nil, nil, model.Problemf(model.AsProblem(refusal).Code, "the rename is refused as a whole, "+
+			"since it would change %s, which is not one of the project's own files; keep this name", steps[i].Path)
 	}
-	files, err := c.spelling(ctx, word)
-	if err != nil {
-		return err
+	for _, step := range steps {
+		if c.w.View.Checkout(step.Path) == c.w.View.Checkout(c.Path) {
+			kept = append(kept, step)
+			continue
+		}
+		notes = append(notes, c.w.Root.Rel(step.Path)+" uses the name too, but lies in another checkout and is left alone")
 	}
-	return analysis.Cover(ctx, routes[0], session, files.Items)
+	return kept, notes, nil
 }

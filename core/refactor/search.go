@@ -3,14 +3,54 @@ package refactor
 import (
 	"context"
 
-	"codeintel/internal/model"
+	"codeintel/core/analysis"
+	"codeintel/internal/names"
+	"codeintel/lang"
+	"codeintel/lsp"
 )
 
-// spelling lists the files of the call's checkout that its file's server handles and that spell a name.
-func (c *call) spelling(ctx context.Context, name string) (model.Found[string], error) {
+// candidates lists the files of the call's checkout that its file's server handles and that spell
+// a word. What that search cannot account for joins the call's gaps.
+func (c *call) candidates(ctx context.Context, word string) ([]string, error) {
 	routes, err := c.w.Servers.Routes(ctx, c.Path)
 	if len(routes) == 0 {
-		return model.Found[string]{}, err
+		return nil, err
 	}
-	return c.w.Analysis.Candidates(ctx, routes[0], c.Path, name)
+	found, err := c.w.Analysis.Candidates(ctx, routes[0], c.Path, word)
+	c.gaps.Add(found.Gaps...)
+	return found.Items, err
+}
+
+// searching makes a request reach each file with a word in it. What the server
+// is known to have missed joins the call's gaps.
+func (c *call) searching(word string, ask request) request {
+	return func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
+		routes, err := c.w.Servers.Routes(ctx, c.Path)
+		if len(routes) == 0 {
+			return nil, err
+		}
+		files, err := c.candidates(ctx, word)
+		if err != nil {
+			return nil, err
+		}
+		if err := analysis.Cover(ctx, routes[0], session, files); err != nil {
+			return nil, err
+		}
+		steps, err := ask(ctx, session, doc)
+		c.gaps.Add(session.Gaps()...)
+		return steps, err
+	}
+}
+
+// parse reads a file, with its tree if its language has rules to read one by.
+func (c *call) parse(ctx context.Context, path string) (*names.File, error) {
+	content, err := c.w.View.Text(path)
+	if err != nil {
+		return nil, err
+	}
+	file := lang.NewFile(path, content)
+	if file.Rules != nil {
+		file.Tree, err = c.w.Analysis.Parsers.Tree(ctx, path, content.String())
+	}
+	return file, err
 }

@@ -21,11 +21,13 @@ func (l Listed) Text() string {
 
 // Proposals lists a context's proposals, newest first, settled ones included.
 func Proposals(c *session.Context) []Listed {
+	held, exists := session.Peek[*store](&c.Proposals)
+	if !exists {
+		return nil
+	}
 	var listed []Listed
-	if d, attached := session.Peek[*desk](&c.Proposals); attached {
-		for _, stored := range d.proposals.All() {
-			listed = append(listed, Listed{describe(c.Root, stored, 0, inPassing)})
-		}
+	for _, stored := range held.proposals.All() {
+		listed = append(listed, Listed{describe(c.Root, stored, 0, inPassing)})
 	}
 	return listed
 }
@@ -35,7 +37,8 @@ type Journal struct{ edits.Finding }
 
 // Text says what to do about the journal.
 func (j Journal) Text() string {
-	return fmt.Sprintf("UNRESOLVED edit %s (%s) of %s: run `codeintel recover`", j.ID, j.State, strings.Join(page(j.Paths, 0, 5), ", "))
+	paths := strings.Join(page(j.Paths, 0, 5), ", ")
+	return fmt.Sprintf("UNRESOLVED edit %s (%s) of %s: run `codeintel recover`", j.ID, j.State, paths)
 }
 
 // Unresolved lists the journals of a context's root that no living process is working on.

@@ -27,6 +27,22 @@ func IndexWord(content, word string) int {
 
 // Occurrences yields each place where IndexWord would find word.
 func Occurrences(content, word string) iter.Seq[int] {
+	return findWord(content, word, func(before, after string) bool {
+		return !IsWordRune(lastRune(before)) && !IsWordRune(firstRune(after))
+	})
+}
+
+// Mentions is Occurrences for text that need not be code. There a word also stands
+// next to a dollar sign, as in a template, and after an escape such as \n.
+func Mentions(content, word string) iter.Seq[int] {
+	continues := func(r rune) bool { return r != '$' && IsWordRune(r) }
+	return findWord(content, word, func(before, after string) bool {
+		escaped := strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, `\r`) || strings.HasSuffix(before, `\t`)
+		return (escaped || !continues(lastRune(before))) && !continues(firstRune(after))
+	})
+}
+
+func findWord(content, word string, standsAlone func(before, after string) bool) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for from := 0; word != ""; {
 			found := strings.Index(content[from:], word)
@@ -35,13 +51,21 @@ func Occurrences(content, word string) iter.Seq[int] {
 			}
 			at := from + found
 			from = at + len(word)
-			before, _ := utf8.DecodeLastRuneInString(content[:at])
-			after, _ := utf8.DecodeRuneInString(content[from:])
-			if !IsWordRune(before) && !IsWordRune(after) && !yield(at) {
+			if standsAlone(content[:at], content[from:]) && !yield(at) {
 				return
 			}
 		}
 	}
+}
+
+func firstRune(s string) rune {
+	r, _ := utf8.DecodeRuneInString(s)
+	return r
+}
+
+func lastRune(s string) rune {
+	r, _ := utf8.DecodeLastRuneInString(s)
+	return r
 }
 
 // Words yields the identifiers of content.

@@ -5,37 +5,35 @@ import (
 	"strings"
 
 	"codeintel/internal/model"
+	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 
-// Snippet is code from a caller, at whatever indentation the caller gave it.
-type Snippet struct {
-	// Text has "\n" between its lines, and no blank line at either end.
-	Text string
-	// Tree is that of Text, or nil.
-	Tree *syntax.Node
-}
-
-// NewSnippet tidies a caller's text.
-func NewSnippet(code string) Snippet {
+// Snippet reads a caller's code, which is to replace the declaration or to stand beside it.
+func (d Declaration) Snippet(code string, parse names.Parser) (names.Snippet, error) {
 	code = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(code, text.BOM))
 	code = strings.TrimRight(code, " \t\n")
 	blank := code[:len(code)-len(strings.TrimLeft(code, " \t\n"))]
-	return Snippet{Text: code[strings.LastIndexByte(blank, '\n')+1:]}
+	code = code[strings.LastIndexByte(blank, '\n')+1:]
+	if d.layout != nil {
+		return d.layout.Snippet(code, d.declared, parse)
+	}
+	tree, _ := parse(code) // without a grammar it is only lines
+	return names.PlainSnippet(code, tree), nil
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
-// indented moves the snippet to an indentation, which its first line is taken to have
-// already. Lines within a string stay as they are, unless it is a docstring.
-func (s Snippet) indented(indent string) string {
-	lines := strings.Split(s.Text, "\n")
+// indented moves a snippet to an indentation, which its first line is taken to have already.
+func indented(snippet names.Snippet, indent string) string {
+	lines := strings.Split(snippet.Text, "\n")
 	var movable []int
-	at := model.Offset(len(lines[0]) + 1)
-	for i, line := range lines[1:] {
-		if line != "" && !s.inString(at) {
-			movable = append(movable, i+1)
+	at := model.Offset(0)
+	for i, line := range lines {
+		holdsLine := func(literal *syntax.Node) bool { return literal.Start < at && at < literal.End }
+		if i > 0 && line != "" && !slices.ContainsFunc(snippet.Literals, holdsLine) {
+			movable = append(movable, i)
 		}
 		at += model.Offset(len(line) + 1)
 	}
@@ -44,7 +42,7 @@ func (s Snippet) indented(indent string) string {
 	// Text copied from the middle of a line lacks the indentation of its first line alone.
 	reaches := !slices.ContainsFunc(movable, func(i int) bool { return !strings.HasPrefix(lines[i], indent) })
 	level := slices.ContainsFunc(movable, func(i int) bool { return indentOf(lines[i]) == indent })
-	if opensBlock := strings.HasSuffix(lines[0], ":"); own == "" && reaches && level != opensBlock {
+	if own == "" && reaches && level != snippet.OpensBlock {
 		own = indent
 	}
 	for _, i := range movable {
@@ -53,12 +51,12 @@ func (s Snippet) indented(indent string) string {
 	return strings.Join(lines, "\n")
 }
 
-func (s Snippet) inString(at model.Offset) bool {
-	n := s.Tree.At(at)
-	if !n.Is("string", "template_string") {
-		n = n.Within("string", "template_string")
-	}
-	return n != nil && n.Start < at && (n.Is("template_string") || !n.Up().Is("expression_statement"))
+// codeStartIn finds a snippet's CodeStart once it is indented, which changes only how lines begin.
+func codeStartIn(indented string, snippet names.Snippet) int {
+	line := strings.Count(snippet.Text[:snippet.CodeStart], "\n")
+	restOfLine, _, _ := strings.Cut(snippet.Text[snippet.CodeStart:], "\n")
+	lineEnd := len(strings.Join(strings.Split(indented, "\n")[:line+1], "\n"))
+	return lineEnd - len(restOfLine)
 }
 
 // Indentation tells how a file is indented: by tabs, or by how many spaces.
@@ -67,13 +65,16 @@ func Indentation(content *text.Text) (tabs bool, width int) {
 	tabbed, spaced, previous := 0, 0, 0
 	for n := 1; n <= content.LineCount(); n++ {
 		line := content.Line(n)
-		switch indent := indentOf(line); {
-		case indent == line, strings.HasPrefix(line[len(indent):], "*"):
+		indent := indentOf(line)
+		switch {
+		case indent == line:
+		case line[len(indent)] == '*': // the margin of a block comment is one space off
 		case strings.HasPrefix(indent, "\t"):
 			tabbed++
 		default:
 			steps[len(indent)-previous]++
-			previous, spaced = len(indent), spaced+min(len(indent), 1)
+			previous = len(indent)
+			spaced += min(len(indent), 1)
 		}
 	}
 	width = 4

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"codeintel/core/analysis"
-	"codeintel/core/refactor/names"
 	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
+	"codeintel/lang"
 )
 
 // changesOf is a plan as the analysis takes it, in which a move is a file that goes and one that comes.
@@ -28,36 +29,27 @@ func changesOf(plan edits.Plan) analysis.Changes {
 
 // checkDiagnostics reports what the plan introduces in its own files and the related ones,
 // and then in the dependants of the exposed changes.
-func (r *run) checkDiagnostics(ctx context.Context, related []string, exposed edits.Plan) error {
+func (r *run) checkDiagnostics(ctx context.Context, affected reach) error {
 	check := &diagnosticsCheck{run: r, seen: map[string]bool{}}
 	check.comparison = analysis.Comparison{Changes: changesOf(r.Plan), Renamed: r.Subject != nil || r.movesFiles()}
 	var own []string
 	for _, file := range r.Plan {
 		check.seen[file.Path], check.seen[file.NewPath] = true, true
 		// A name that the caller chose to rename in settings or prose is not for this language's server to judge.
-		foreign := r.Subject != nil && names.LanguageOf(file.Path) != names.LanguageOf(r.Subject.Path)
+		foreign := r.Subject != nil && lang.NamingOf(r.Subject.Path) != nil &&
+			project.LanguageOf(file.Path).Name != project.LanguageOf(r.Subject.Path).Name
 		if file.After != nil && !foreign {
 			own = append(own, file.NewPath)
 		}
 	}
 	// Most breakage shows early, and a module can have very many dependants.
-	if err := check.compare(ctx, slices.Concat(own, check.unseen(related))); err != nil || len(exposed) == 0 {
-		return check.conclude(err)
-	}
-	reach := r.analyzer.Dependants(ctx, changesOf(exposed))
-	r.Gaps.Add(reach.Gaps...)
-	if err := check.compare(ctx, check.unseen(reach.Items[:reach.Likely])); err != nil {
+	if err := check.compare(ctx, slices.Concat(own, check.unseen(affected.related))); err != nil {
 		return err
 	}
-	rest := check.unseen(reach.Items[reach.Likely:])
-	if len(rest) > 0 && slices.ContainsFunc(r.Risks, func(risk Risk) bool { return risk.Kind.Breaks() }) {
-		for i, path := range rest {
-			rest[i] = r.root.Rel(path)
-		}
-		r.Gaps.Add(model.GapAt(model.GapDependants, rest, "left out, since it breaks already and these spell no changed name"))
-		return check.conclude(nil)
+	if err := check.compareDependants(ctx, affected.exposed); err != nil {
+		return err
 	}
-	return check.conclude(check.compare(ctx, rest))
+	return check.unchecked
 }
 
 type diagnosticsCheck struct {
@@ -68,11 +60,25 @@ type diagnosticsCheck struct {
 	unchecked error
 }
 
-func (c *diagnosticsCheck) conclude(err error) error {
-	if err != nil {
+func (c *diagnosticsCheck) compareDependants(ctx context.Context, exposed edits.Plan) error {
+	if len(exposed) == 0 {
+		return nil
+	}
+	dependants := c.analyzer.Dependants(ctx, changesOf(exposed))
+	c.Gaps.Add(dependants.Gaps...)
+	if err := c.compare(ctx, c.unseen(dependants.Items[:dependants.Likely])); err != nil {
 		return err
 	}
-	return c.unchecked
+	rest := c.unseen(dependants.Items[dependants.Likely:])
+	if len(rest) == 0 || !c.breaks() {
+		return c.compare(ctx, rest)
+	}
+	for i, path := range rest {
+		rest[i] = c.root.Rel(path)
+	}
+	const why = "left out, since it breaks already and these spell no changed name"
+	c.Gaps.Add(model.GapAt(model.GapDependants, rest, why))
+	return nil
 }
 
 // unseen picks the files that have not been checked yet, and counts them as checked.

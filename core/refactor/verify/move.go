@@ -7,73 +7,59 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/core/refactor/names"
 	"codeintel/edits"
+	"codeintel/internal/model"
+	"codeintel/internal/names"
 	"codeintel/internal/project"
+	"codeintel/lang"
 )
 
-// checkMove looks for text that still names a moved file, by path or as a module. It
+// checkMoves looks for text that still names a moved file, by path or as a module. It
 // returns the source files that hold its name at all.
-func (r *run) checkMove(ctx context.Context) (related []string, err error) {
+func (r *run) checkMoves(ctx context.Context) (related []string, err error) {
 	for _, moved := range r.Plan {
 		if moved.Path == moved.NewPath {
 			continue
 		}
-		stem := project.ModuleName(moved.Path)
-		files, err := r.scan(ctx, func(path, content string) bool { return path == moved.Path || strings.Contains(content, stem) })
+		word := project.ModuleName(moved.Path)
+		files, err := r.scan(ctx, moved.Path, func(file *names.File) bool {
+			return file.Path == moved.Path || strings.Contains(file.Text.String(), word)
+		})
 		if err != nil {
 			return nil, err
 		}
 		for _, file := range files {
-			if file.Tree != nil && names.LanguageOf(file.Path) == names.LanguageOf(moved.Path) {
+			if file.IsParsed() && file.Language == project.LanguageOf(moved.Path).Name {
 				related = append(related, file.Path)
 			}
-			for _, use := range file.Uses(stem) {
+			for _, use := range file.Uses(word) {
 				r.judgeModuleName(moved, use)
 			}
-			if file.Path == moved.Path && filepath.Dir(moved.Path) != filepath.Dir(moved.NewPath) {
-				r.flagMatch(file, file.Tree, ownLocation, "this depends on where the file lies")
-			}
 		}
+		r.checkOwnLocation(moved)
 	}
 	return related, nil
 }
 
-var (
-	ownLocation = regexp.MustCompile(`\b(__file__|__package__|__dirname|__filename|import\.meta\.(url|dirname))\b`)
-	pathBefore  = regexp.MustCompile(`[\w@~./-]*$`)
-	extension   = regexp.MustCompile(`^\.(pyi?|[cm]?[jt]sx?)\b`)
-	runsModule  = regexp.MustCompile(`-m\s+$|["'=]\s*$`)
-	importers   = []string{"import_module", "__import__", "run_module", "importorskip", "patch"}
-)
-
-func (r *run) judgeModuleName(moved edits.File, use names.Use) {
-	if r.touched(siteOf(use)) || use.Role.IsCode() && use.Role != names.Imported || r.withinEditedString(use) {
+func (r *run) checkOwnLocation(moved edits.File) {
+	file := r.files[moved.Path]
+	if file == nil || !file.IsParsed() || filepath.Dir(moved.Path) == filepath.Dir(moved.NewPath) {
 		return
 	}
-	before, after := use.Around()
-	lead, stem := pathBefore.FindString(before), project.ModuleName(moved.Path)
-	old := strings.TrimSuffix(strings.TrimSuffix(moved.Path, filepath.Ext(moved.Path)), "/index")
-	var matches bool
-	switch {
-	case use.Role == names.Imported:
-		return // diagnostics show an import that no longer resolves
-	case strings.HasPrefix(lead, ".") && strings.Contains(lead, "/"):
-		matches = filepath.Join(filepath.Dir(use.File.Path), lead, stem) == old ||
-			extension.MatchString(after) && filepath.Join(r.root.String(), lead, stem) == old
-	case strings.Contains(lead, "/") || lead == "" && extension.MatchString(after):
-		matches = strings.HasSuffix(old, "/"+strings.TrimLeft(lead, "@~/")+stem) && (stem != project.ModuleName(moved.NewPath) || lead != "")
-	case names.LanguageOf(moved.Path) != names.Python:
-	case lead != "":
-		matches = strings.HasSuffix(old, "/"+strings.ReplaceAll(strings.TrimLeft(lead, "."), ".", "/")+stem)
-	case use.Node != nil:
-		matches = slices.Contains(importers, names.LastName(use.Call()).Text()) || use.Role == names.Example
-	default:
-		matches = holdsCode(use.File, names.Python) || runsModule.MatchString(before) && (strings.HasPrefix(after, ":") || strings.Contains(before, "-m"))
+	if code := file.Rules.OwnLocation(file); code != nil {
+		r.flag(Reflection, file.UseOf(code), "this depends on where the file lies")
 	}
+}
+
+// judgeModuleName leaves code to the diagnostics, which show an import that no longer resolves.
+func (r *run) judgeModuleName(moved edits.File, use names.Use) {
+	if use.Role.IsCode() || r.editsUse(use) || r.withinEditedString(use) || !r.namesFile(moved, use) {
+		return
+	}
+	rules := lang.NamingOf(moved.Path)
+	isExample := rules != nil && rules.IsExample(use)
 	switch {
-	case !matches:
-	case use.Role == names.Prose && use.Node.Within("import_statement", "export_statement").Child("source") == nil:
+	case use.Role == names.Prose && !use.ImportPath && !isExample:
 		r.offer(Mention, use, "", "text that names the old path")
 	case use.Role == names.PlainText:
 		r.offer(InSettings, use, "", "this may name the file by its old path")
@@ -82,14 +68,45 @@ func (r *run) judgeModuleName(moved edits.File, use names.Use) {
 	}
 }
 
+var (
+	pathBefore     = regexp.MustCompile(`[\w@~./-]*$`)
+	extensionAfter = regexp.MustCompile(`^\.\w+`)
+)
+
+// namesFile reports whether the text around a use can be the old path or name of a moved file.
+func (r *run) namesFile(moved edits.File, use names.Use) bool {
+	before, after := use.Around()
+	folders, word, module := pathBefore.FindString(before), use.Text(), modulePath(moved.Path)
+	// An import may give a file another extension of its language.
+	extension := extensionAfter.FindString(after)
+	_, ofLanguage := project.LanguageOf(moved.Path).Extensions[extension]
+	hasExtension := extension != "" && (ofLanguage || extension == filepath.Ext(moved.Path))
+	switch {
+	case strings.HasPrefix(folders, ".") && strings.Contains(folders, "/"):
+		fromRoot := hasExtension && filepath.Join(r.root.String(), folders, word) == module
+		return fromRoot || filepath.Join(filepath.Dir(use.File.Path), folders, word) == module
+	case strings.Contains(folders, "/"):
+		return strings.HasSuffix(module, "/"+strings.TrimLeft(folders, "@~/")+word)
+	case folders == "" && hasExtension:
+		return filepath.Base(module) == word && word != project.ModuleName(moved.NewPath)
+	}
+	rules := lang.NamingOf(moved.Path)
+	return rules != nil && rules.NamesModule(module, use)
+}
+
+// modulePath is a file's path as imports give it: without its extension, or that of the folder which it stands for.
+func modulePath(path string) string {
+	module := strings.TrimSuffix(path, filepath.Ext(path))
+	if slices.Contains(project.LanguageOf(path).FolderModules, filepath.Base(module)) {
+		return filepath.Dir(module)
+	}
+	return module
+}
+
 // withinEditedString allows for a server that changes only part of an import's path.
 func (r *run) withinEditedString(use names.Use) bool {
-	literal := use.Node.Within("string")
 	planned, _ := r.Plan.Find(use.File.Path)
-	for _, edit := range planned.Edits {
-		if literal != nil && literal.Start <= edit.Start && edit.End <= literal.End {
-			return true
-		}
-	}
-	return false
+	return use.Literal != nil && slices.ContainsFunc(planned.Edits, func(edit model.TextEdit) bool {
+		return use.Literal.Start <= edit.Start && edit.End <= use.Literal.End
+	})
 }

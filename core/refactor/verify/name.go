@@ -4,269 +4,171 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
-	"codeintel/core/refactor/names"
 	"codeintel/core/servers"
 	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/names"
 	"codeintel/internal/project"
+	"codeintel/lang"
 )
 
-// naming is the state of the checks on one renamed or deleted name.
-type naming struct {
+// nameCheck is the state of the checks on one renamed or deleted name.
+type nameCheck struct {
 	*run
-	Subject
-	language names.Language
-	kind     names.Kind
-	// declarations are where the subject is declared; there is at least one.
-	declarations []names.Declaration
-	// searched are the files that hold either name, or a part that could make up the old one.
-	searched []*names.File
-	// old and taken are the uses of the old and of the new name within the subject's reach.
-	old, taken []names.Use
+	*names.Survey
+	rules  names.Rules
+	traits names.Traits
 	// meanings are what each use in code means now.
-	meanings map[Site][]Site
-	// foreignBase is a base of a declaring class that is not the project's own, or "".
-	foreignBase string
+	meanings map[Place][]Place
 }
 
-func siteOf(use names.Use) Site { return Site{Path: use.File.Path, At: use.Start} }
-
-// checkName runs the checks of meaning and of unseen uses. It returns the files whose
-// diagnostics may change, and the changes that may affect their dependants' as well.
-func (r *run) checkName(ctx context.Context) (related []string, exposed edits.Plan) {
-	n := &naming{run: r, Subject: *r.Subject, language: names.LanguageOf(r.Subject.Path), meanings: map[Site][]Site{}}
-	if n.language == names.Other {
+// checkName runs the checks of meaning and of unseen uses.
+func (r *run) checkName(ctx context.Context) reach {
+	rules := lang.NamingOf(r.Subject.Path)
+	if rules == nil {
 		r.record(checkMeaning, model.Problemf(model.Unsupported,
-			"meaning and unseen uses are checked only in Python, TypeScript and JavaScript; search the project for %q", n.Old))
-		return nil, r.Plan
+			"meaning and unseen uses are not checked in this language; search the project for %q", r.Subject.Old))
+		return reach{exposed: r.Plan}
 	}
-	err := n.survey(ctx)
-	if err == nil {
-		err = n.checkRelations(ctx)
+	n := &nameCheck{run: r, rules: rules, traits: rules.Traits(), meanings: map[Place][]Place{}}
+	n.Survey = &names.Survey{
+		View: r.analyzer.View, Old: r.Subject.Old, New: r.Subject.New, Edits: r.editsUse, EditsFile: r.editsFile,
 	}
-	if err == nil {
-		err = n.checkMeaning(ctx)
+	for _, step := range []func(context.Context) error{n.identify, n.findUses, n.checkRelations, n.checkMeaning} {
+		if err := step(ctx); err != nil {
+			r.record(checkMeaning, err)
+			return reach{}
+		}
 	}
-	if r.record(checkMeaning, err); err != nil {
-		return nil, nil
-	}
-	n.checkRemainingUses()
-	n.checkConventions()
+	r.record(checkMeaning, nil)
+	dismissed := n.checkRemainingUses()
+	n.checkHazards()
 	r.record(checkUnseen, nil)
-	for _, use := range slices.Concat(n.old, n.taken) {
-		if n.inCode(use) && n.mayConcern(use) {
+	n.settleSearchGaps(dismissed)
+	return reach{related: n.relatedFiles(), exposed: n.exposedChanges()}
+}
+
+// settleSearchGaps drops the gaps of a server's search that these checks have made good, since they
+// start from every spelling of the name. Dismissed: some use was left alone only on the server's word.
+func (n *nameCheck) settleSearchGaps(dismissed bool) {
+	if n.losesNamelessImports() {
+		return
+	}
+	n.EditGaps = slices.DeleteFunc(slices.Clone(n.EditGaps), func(gap model.Gap) bool {
+		switch gap.Kind {
+		case model.GapUnread, model.GapUnreadable, model.GapUntyped, model.GapBlindSpot, model.GapLimit:
+			return true // the server did not look there; the scan did, or has a gap of its own
+		case model.GapProject, model.GapPackage, model.GapExcluded:
+			return !dismissed || n.Kind == names.Local // the server may take a use for something else
+		}
+		return false
+	})
+}
+
+// losesNamelessImports reports whether the edit deletes what files can use without spelling its name.
+func (n *nameCheck) losesNamelessImports() bool { return n.New == "" && n.First().AnyName }
+
+// relatedFiles are those in which the edit can change what the server finds at a use.
+func (n *nameCheck) relatedFiles() []string {
+	var related []string
+	for _, use := range slices.Concat(n.OldUses, n.NewUses) {
+		meaning := n.meanings[placeOf(use)]
+		mayMatch := n.traits.Structural && n.Kind == names.Member &&
+			(use.Role == names.Declared || use.Role == names.Key)
+		mayImport := n.Kind == names.Global && use.Role == names.Imported && len(meaning) == 0
+		if n.InCode(use) && (mayMatch || mayImport || slices.ContainsFunc(meaning, n.touched)) {
 			related = append(related, use.File.Path)
 		}
 	}
-	// Only a member can matter to a file that spells neither name, since types match by their
-	// members. In Python that takes a protocol.
-	for _, file := range r.Plan {
-		declares := slices.ContainsFunc(n.declarations, func(d names.Declaration) bool { return d.Kind == names.Member && d.File.Path == file.Path })
-		if declares && (n.language != names.Python || n.meetsProtocol()) {
-			exposed = append(exposed, file)
-		}
-	}
-	return related, exposed
+	return related
 }
 
-// meetsProtocol reports whether a Python member may be what some protocol asks for: the
-// project has one with that member, or leaves it to other code to use the member.
-func (n *naming) meetsProtocol() bool {
-	return !n.isAccessed() || slices.ContainsFunc(n.old, func(use names.Use) bool {
-		return use.Role == names.Declared && names.IsProtocol(use.Declaration().Owner)
-	})
-}
-
-func (n *naming) isAccessed() bool {
-	return slices.ContainsFunc(n.old, func(use names.Use) bool { return use.Role == names.Access && n.touched(siteOf(use)) })
-}
-
-// survey finds what the subject is, where both names occur, and what they mean there.
-func (n *naming) survey(ctx context.Context) error {
-	for _, planned := range n.Plan {
-		if _, err := n.file(ctx, planned.Path); err != nil {
-			return err
-		}
+// exposedChanges can matter to a file that spells neither name, as where types match by their members.
+func (n *nameCheck) exposedChanges() edits.Plan {
+	if n.losesNamelessImports() {
+		return n.Plan
 	}
-	origin, err := n.file(ctx, n.Path)
-	if err != nil {
-		return err
+	if !n.traits.Structural && !n.meetsProtocol() {
+		return nil
 	}
-	if origin.Tree == nil {
-		return model.Problemf(model.TooLarge, "%s cannot be parsed; search the project for %q", n.root.Rel(n.Path), n.Old)
-	}
-	start := origin.UseAt(n.At, n.At+model.Offset(len(n.Old)))
-	if err := n.resolve(ctx, []names.Use{start}); err != nil {
-		return err
-	}
-	n.identify(start)
-	n.searched = []*names.File{n.declarations[0].File}
-	if n.kind != names.Local {
-		fragments := n.fragments()
-		n.searched, err = n.scan(ctx, func(path, content string) bool {
-			return len(names.Words(content, n.Old)) > 0 || len(names.Words(content, n.New)) > 0 ||
-				n.kind == names.Parameter && len(names.Words(content, n.calledAs())) > 0 || fragments.occurIn(content) ||
-				n.kind == names.Member && names.LanguageOf(path) == names.Python && severalBases.MatchString(content) ||
-				n.kind == names.Member && n.language == names.Script && strings.Contains(content, "new Proxy")
+	return slices.DeleteFunc(slices.Clone(n.Plan), func(file edits.File) bool {
+		return !slices.ContainsFunc(n.Declarations, func(d names.Declaration) bool {
+			return d.Kind == names.Member && d.File.Path == file.Path
 		})
-		if err != nil {
-			return err
-		}
-		n.Occurrences = map[string]int{}
-		for _, file := range n.searched {
-			n.Occurrences[file.Path] = len(names.Words(file.Text.String(), n.Old))
-		}
-	}
-	for _, file := range n.searched {
-		n.old = append(n.old, n.withinReach(file.Uses(n.Old))...)
-		n.taken = append(n.taken, n.withinReach(file.Uses(n.New))...)
-	}
-	return n.resolve(ctx, slices.Concat(n.old, n.taken))
-}
-
-// identify finds the subject's declarations among the edited places.
-func (n *naming) identify(start names.Use) {
-	var declaring []names.Use
-	for _, site := range n.meanings[siteOf(start)] {
-		if edit, found := n.editAt(site); found && n.files[site.Path].Tree != nil && !n.keepsOldName(edit) {
-			declaring = append(declaring, n.files[site.Path].UseAt(site.At, site.At+model.Offset(len(n.Old))))
-		}
-	}
-	declaring = slices.DeleteFunc(declaring, func(use names.Use) bool { return !use.Role.IsCode() && len(declaring) > 1 })
-	if len(declaring) == 0 { // an alias or a shorthand, whose definition lies beyond it
-		declaring = append(declaring, start)
-		uses := start.File.Uses(n.Old)
-		if i := slices.IndexFunc(uses, func(use names.Use) bool { return n.touched(siteOf(use)) }); i >= 0 {
-			declaring[0] = uses[i]
-		}
-	}
-	for _, use := range declaring {
-		n.declare(use)
-	}
-	for _, planned := range n.Plan {
-		if n.kind == names.Local && planned.Path != n.declarations[0].File.Path {
-			n.kind = names.Global
-		}
-	}
-}
-
-func (n *naming) declare(use names.Use) {
-	d := use.Declaration()
-	if d.IsClass() {
-		d.Kind = max(d.Kind, names.Global) // its instances carry its name to any file
-	}
-	if !slices.ContainsFunc(n.declarations, func(other names.Declaration) bool { return siteOf(other.Use) == siteOf(use) }) {
-		n.declarations, n.kind = append(n.declarations, d), max(n.kind, d.Kind)
-	}
-	if d.Kind == names.Parameter { // ahead of later assignments to it
-		slices.SortStableFunc(n.declarations, func(a, b names.Declaration) int { return int(b.Kind - a.Kind) })
-	}
-}
-
-// keepsOldName reports whether an edit is like { old } to { old: new }.
-func (n *naming) keepsOldName(edit model.TextEdit) bool {
-	return edit.NewText != n.New && len(names.Words(edit.NewText, n.Old)) > 0
-}
-
-// withinReach drops the uses that, by their place or role, can neither mean the subject nor be captured by it.
-func (n *naming) withinReach(uses []names.Use) []names.Use {
-	return slices.DeleteFunc(uses, func(use names.Use) bool {
-		bare := use.Role == names.Variable || use.Role == names.Imported || use.IsShorthand()
-		switch {
-		case n.touched(siteOf(use)):
-			return false
-		case !n.inCode(use):
-			return n.kind == names.Local && !n.inScope(use)
-		case n.kind == names.Member:
-			_, planned := n.Plan.Find(use.File.Path)
-			return bare && !use.IsShorthand() && !planned
-		case n.kind == names.Global:
-			return !bare && use.Role != names.Access && use.Role != names.Declared
-		case n.kind == names.Parameter && use.Role == names.Keyword:
-			return false
-		case n.kind == names.Parameter && bare:
-			return !n.inScope(use) && !n.inNamesake(use)
-		}
-		return !bare || !n.inScope(use)
 	})
 }
 
-func (n *naming) inScope(use names.Use) bool {
-	return slices.ContainsFunc(n.declarations, func(d names.Declaration) bool {
-		return d.Scope != nil && d.File == use.File && d.Scope.Start <= use.Start && use.Start < d.Scope.End
+// meetsProtocol reports whether a member may be what some protocol asks for: the
+// project has one with that member, or leaves it to other code to use the member.
+func (n *nameCheck) meetsProtocol() bool {
+	return !n.IsAccessed() || slices.ContainsFunc(n.OldUses, func(use names.Use) bool {
+		return use.Role == names.Declared && use.Declaration().InProtocol
 	})
-}
-
-// inNamesake reports whether a use lies in a function named like the one whose parameter is the subject.
-func (n *naming) inNamesake(use names.Use) bool {
-	name := n.declarations[0].Owner.Child("name").Text()
-	for function := use.Node.Within("function_definition"); function != nil; function = function.Within("function_definition") {
-		if function.Child("name").Text() == name {
-			return true
-		}
-	}
-	return false
-}
-
-// inCode reports whether the subject's server can be asked about a use.
-func (n *naming) inCode(use names.Use) bool {
-	return use.Role.IsCode() && names.LanguageOf(use.File.Path) == n.language
-}
-
-// mayConcern reports whether the edit can change what the server finds at a use.
-func (n *naming) mayConcern(use names.Use) bool {
-	meaning := n.meanings[siteOf(use)]
-	if n.language == names.Script && n.kind == names.Member && (use.Role == names.Declared || use.Role == names.Key) {
-		return true // a type that matches the subject's by its members
-	}
-	return slices.ContainsFunc(meaning, n.touched) || n.kind == names.Global && use.Role == names.Imported && len(meaning) == 0
 }
 
 // resolve asks what each use in code means now.
-func (n *naming) resolve(ctx context.Context, uses []names.Use) error {
-	var sites []Site
+func (n *nameCheck) resolve(ctx context.Context, uses []names.Use) error {
+	var places []Place
 	for _, use := range uses {
-		if _, known := n.meanings[siteOf(use)]; !known && n.inCode(use) {
-			sites = append(sites, siteOf(use))
+		if _, known := n.meanings[placeOf(use)]; !known && n.InCode(use) {
+			places = append(places, placeOf(use))
 		}
 	}
-	found, err := n.definitions(ctx, nil, sites)
+	found, err := n.definitions(ctx, nil, places)
 	maps.Copy(n.meanings, found)
 	return err
 }
 
-// definitions asks about sites of the overlaid texts.
-func (r *run) definitions(ctx context.Context, overlay project.Overlay, sites []Site) (map[Site][]Site, error) {
-	byPath := map[string][]Site{}
-	for _, site := range sites {
-		byPath[site.Path] = append(byPath[site.Path], site)
+// definitions asks about places of the overlaid texts.
+func (r *run) definitions(ctx context.Context, overlay project.Overlay, places []Place) (map[Place][]Place, error) {
+	byPath := map[string][]Place{}
+	for _, place := range places {
+		byPath[place.Path] = append(byPath[place.Path], place)
 	}
-	found := map[Site][]Site{}
-	return found, r.analyzer.Servers.Try(ctx, overlay, slices.Sorted(maps.Keys(byPath)), func(server servers.Trial) (err error) {
-		for _, site := range byPath[server.Path] {
-			if found[site], err = server.Definitions(ctx, site.At); err != nil {
+	found := map[Place][]Place{}
+	err := r.analyzer.Servers.Try(ctx, overlay, slices.Sorted(maps.Keys(byPath)), func(server servers.Trial) error {
+		for _, place := range byPath[server.Path] {
+			meaning, err := server.Definitions(ctx, place.At)
+			if err != nil {
 				return err
 			}
+			found[place] = meaning
 		}
 		return nil
 	})
+	return found, err
+}
+
+// useAt finds the name at a place of a file that has been parsed.
+func (n *nameCheck) useAt(place Place) (names.Use, bool) {
+	file := n.files[place.Path]
+	if file == nil || !file.IsParsed() {
+		return names.Use{}, false
+	}
+	use, _ := file.NameAt(place.At)
+	return use, true
 }
 
 // replacement is the text that renames a use, or "" if the subject is being deleted.
-func (n *naming) replacement(use names.Use) string {
-	switch {
-	case n.New == "" || !use.IsShorthand():
+func (n *nameCheck) replacement(use names.Use) string {
+	if n.New == "" || !use.Shorthand {
 		return n.New
-	case n.kind == names.Member || use.Role == names.Access:
-		return n.New + ": " + n.Old
 	}
-	return n.Old + ": " + n.New
+	separator := use.File.Traits().KeySeparator
+	if n.Kind == names.Member || use.Role == names.Access {
+		return n.New + separator + n.Old
+	}
+	return n.Old + separator + n.New
+}
+
+// keepsOldName reports whether an edit writes out a shorthand, or adds an alias.
+func (n *nameCheck) keepsOldName(edit model.TextEdit) bool {
+	return edit.NewText != n.New && names.Spells(edit.NewText, n.Old)
 }
 
 // add puts edits that are certainly missing into the plan.
-func (n *naming) add(uses ...names.Use) (err error) {
+func (n *nameCheck) add(uses ...names.Use) error {
 	for _, use := range uses {
 		if err := n.Draft.Edit(editOf(use, n.replacement(use))); err != nil {
 			return err

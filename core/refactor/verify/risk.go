@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"codeintel/core/refactor/names"
 	"codeintel/internal/model"
+	"codeintel/internal/names"
 	"codeintel/internal/root"
 )
 
@@ -15,23 +15,24 @@ type Kind string
 
 // The kinds of risk, worst first. Those up to NewError are evidence of breakage.
 const (
-	Clash      Kind = "clash"      // the new name is taken, so some name changes its meaning
-	Lost       Kind = "lost"       // a name no longer means what it did
-	Override   Kind = "override"   // a member stops overriding another
-	NewError   Kind = "error"      // the server finds a new error
-	Unresolved Kind = "unresolved" // code that the server cannot resolve has the old name
-	Unscanned  Kind = "unscanned"  // source that the server does not read has it
-	Reflection Kind = "reflection" // something looks names up while the program runs
-	Convention Kind = "convention" // a framework or the runtime may rely on the spelling
-	Lookalike  Kind = "lookalike"  // another declaration has to match this one by name
-	InString   Kind = "string"
-	InSettings Kind = "config"
+	Clash      Kind = "clash"                // the new name is taken, so some name changes its meaning
+	Lost            = Kind(names.Lost)       // a name no longer means what it did
+	Override   Kind = "override"             // a member stops overriding another
+	NewError   Kind = "error"                // the server finds a new error
+	Unresolved Kind = "unresolved"           // code that the server cannot resolve has the old name
+	Unscanned       = Kind(names.Unscanned)  // source that the server does not read has it
+	Reflection      = Kind(names.Reflection) // something looks names up while the program runs
+	Convention      = Kind(names.Convention) // a framework or the runtime may rely on the spelling
+	Lookalike       = Kind(names.Lookalike)  // another declaration has to match this one by name
+	InString        = Kind(names.NamedInString)
+	InSettings      = Kind(names.NamedInSetting)
 	NewWarning Kind = "warning"
 	Mention    Kind = "mention"
 )
 
 var kindsByRank = []Kind{
-	Clash, Lost, Override, NewError, Unresolved, Unscanned, Reflection, Convention, Lookalike, InString, InSettings, NewWarning, Mention,
+	Clash, Lost, Override, NewError,
+	Unresolved, Unscanned, Reflection, Convention, Lookalike, InString, InSettings, NewWarning, Mention,
 }
 
 func (k Kind) rank() int { return slices.Index(kindsByRank, k) }

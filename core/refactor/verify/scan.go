@@ -2,17 +2,15 @@ package verify
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 	"sync/atomic"
 
-	"codeintel/core/refactor/names"
 	"codeintel/internal/model"
+	"codeintel/internal/names"
 	"codeintel/internal/project"
 	"codeintel/internal/safe"
-	"codeintel/internal/syntax"
+	"codeintel/internal/text"
+	"codeintel/lang"
 )
 
 const (
@@ -21,104 +19,108 @@ const (
 	scanners       = 4
 )
 
-// scan loads every file of the project that wanted accepts, and returns them by path.
-func (r *run) scan(ctx context.Context, wanted func(path, content string) bool) ([]*names.File, error) {
-	listed := r.analyzer.View.Files(r.checkout, func(path string) bool { return r.analyzer.View.Checkout(path) == r.checkout })
-	if len(listed.Gaps) > 0 {
-		return nil, model.Problemf(model.Unreadable, "%s", listed.Gaps[0].Reason)
+// scan loads every file of the checkout that wanted accepts, sorted by path. What it cannot
+// read becomes a gap. Home is the file that the search is about.
+func (r *run) scan(ctx context.Context, home string, wanted func(*names.File) bool) ([]*names.File, error) {
+	paths := r.listFiles()
+	found, unread := make([]*names.File, len(paths)), make([]error, len(paths))
+	var parsedBytes atomic.Int64
+	group, ctx := safe.NewTasks(ctx, scanners)
+	for i, path := range paths {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			var file *names.File
+			file, unread[i] = r.read(path)
+			if file == nil || !wanted(file) {
+				return nil
+			}
+			found[i] = file
+			if canParse(file) && parsedBytes.Add(int64(len(file.Text.String()))) > maxParsedBytes {
+				return model.Problemf(model.TooLarge,
+					"over %d MiB of source holds the name, which is too much to check; review the diff",
+					maxParsedBytes>>20)
+			}
+			return r.parse(ctx, file)
+		})
 	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	for i, path := range paths {
+		if found[i] != nil {
+			r.files[path] = found[i]
+		}
+		r.accountForUnread(home, path, unread[i])
+	}
+	return slices.DeleteFunc(found, func(file *names.File) bool { return file == nil }), nil
+}
+
+func (r *run) listFiles() []string {
+	view := r.analyzer.View
+	listed := view.Files(r.checkout, func(path string) bool {
+		return view.Checkout(path) == r.checkout && project.ClassOf(path) != project.Generated
+	})
+	r.Gaps.Add(listed.Gaps...)
 	paths := listed.Items
 	for _, file := range r.Plan { // the server may edit a file that git ignores
 		paths = append(paths, file.Path)
 	}
 	slices.Sort(paths)
-	var mu sync.Mutex // guards r.files and found
-	var found []*names.File
-	var parsed atomic.Int64
-	group, ctx := safe.NewTasks(ctx, scanners)
-	for _, path := range slices.Compact(paths) {
-		if project.ClassOf(path) == project.Generated {
-			continue
-		}
-		group.Go(func() error {
-			mu.Lock()
-			file := r.files[path]
-			mu.Unlock()
-			if file == nil {
-				var err error
-				if file, err = r.read(path); file == nil {
-					return err
-				}
-			}
-			if !wanted(path, file.Text.String()) {
-				return ctx.Err()
-			}
-			if syntax.HasTree(path) && !file.Lossy && parsed.Add(int64(len(file.Text.String()))) > maxParsedBytes {
-				return model.Problemf(model.TooLarge, "over %d MiB of source holds the name, which is too much to check; review the diff", maxParsedBytes>>20)
-			}
-			err := r.parse(ctx, file)
-			mu.Lock()
-			defer mu.Unlock()
-			r.files[path], found = file, append(found, file)
-			return err
-		})
-	}
-	err := group.Wait()
-	slices.SortFunc(found, func(a, b *names.File) int { return strings.Compare(a.Path, b.Path) })
-	return found, err
+	return slices.Compact(paths)
 }
 
-// read returns no file for one that is gone, binary, or data too large to search.
-func (r *run) read(path string) (*names.File, error) {
-	if planned, _ := r.Plan.Find(path); planned.Before != nil {
-		return &names.File{Path: path, Text: planned.Before}, nil
+// accountForUnread takes the reason, if there is one, why a file was not searched.
+func (r *run) accountForUnread(home, path string, reason error) {
+	if reason == nil || model.Is(reason, model.NotFound) || model.Is(reason, model.NotRegularFile) {
+		return
 	}
-	isSource := syntax.HasTree(path)
-	scanned, err := r.analyzer.View.Scan(path)
-	if err != nil {
-		if isSource && !model.Is(err, model.NotFound) && !model.Is(err, model.NotRegularFile) {
-			return nil, err
-		}
-		return nil, nil
+	name := r.root.Rel(path)
+	homeFile, file := lang.NewFile(home, nil), lang.NewFile(path, text.New(""))
+	mayHoldCode := homeFile.Language != "" && file.HoldsCode(homeFile.Language, homeFile.Traits())
+	if model.Is(reason, model.TooLarge) && project.ClassOf(path) == project.Other && !mayHoldCode {
+		r.Notes = append(r.Notes, name+" is too large to search, and is taken for data")
+		return
 	}
-	if !isSource && scanned.Binary {
-		return nil, nil
-	}
-	return &names.File{Path: path, Text: scanned.Text, Lossy: scanned.Lossy != nil}, nil
+	r.Gaps.Add(model.Gap{Kind: model.GapUnreadable, Reason: "not searched: " + reason.Error(), Files: []string{name}})
 }
+
+// read returns no file for a binary one in no known language. It only reads the run's state.
+func (r *run) read(path string) (*names.File, error) {
+	if known := r.files[path]; known != nil {
+		return known, nil
+	}
+	if planned, _ := r.Plan.Find(path); planned.Before != nil {
+		return lang.NewFile(path, planned.Before), nil
+	}
+	scanned, err := r.analyzer.View.Scan(path)
+	if err != nil || scanned.Binary && project.ClassOf(path) == project.Other {
+		return nil, err
+	}
+	file := lang.NewFile(path, scanned.Text)
+	file.Lossy = scanned.Lossy != nil
+	return file, nil
+}
+
+func canParse(file *names.File) bool { return file.Rules != nil && !file.Lossy }
 
 func (r *run) parse(ctx context.Context, file *names.File) (err error) {
-	if file.Tree == nil && !file.Lossy && syntax.HasTree(file.Path) {
+	if file.Tree == nil && canParse(file) {
 		file.Tree, err = r.analyzer.Parsers.Tree(ctx, file.Path, file.Text.String())
 	}
 	return err
 }
 
-// file loads and parses one source file.
-func (r *run) file(ctx context.Context, path string) (*names.File, error) {
-	if r.files[path] == nil {
-		file, err := r.read(path)
-		if err != nil {
-			return nil, err
-		}
-		if file == nil {
-			return nil, model.Problemf(model.Stale, "%s went away during the checks; ask again", r.root.Rel(path))
-		}
-		r.files[path] = file
+// load reads and parses one file, which is then among the run's files.
+func (r *run) load(ctx context.Context, path string) (*names.File, error) {
+	file, err := r.read(path)
+	if err != nil {
+		return nil, err
 	}
-	return r.files[path], r.parse(ctx, r.files[path])
-}
-
-// embedding lists the kinds of file that hold a language's code where its server does not look.
-var embedding = map[names.Language][]string{
-	names.Python: {".ipynb", ".pyx", ".pxd", ".pyw"},
-	names.Script: {".vue", ".svelte", ".astro"},
-}
-
-// holdsCode reports whether a file that no server reads has code of a language.
-func holdsCode(file *names.File, language names.Language) bool {
-	firstLine := file.Text.Line(1)
-	interpreter := map[names.Language]string{names.Python: "python", names.Script: "node"}[language]
-	return names.LanguageOf(file.Path) == language || slices.Contains(embedding[language], filepath.Ext(file.Path)) ||
-		strings.HasPrefix(firstLine, "#!") && strings.Contains(firstLine, interpreter)
+	if file == nil {
+		return nil, project.Changed(r.root.Rel(path))
+	}
+	r.files[path] = file
+	return file, r.parse(ctx, file)
 }

@@ -24,11 +24,12 @@ func (c *diagnosticsCheck) account(verdicts []servers.Checked) error {
 			}
 		case hasFailed(verdict):
 			return model.Problemf(verdict.Code, "%s", verdict.Reason)
-		case covered:
-		case planned:
+		case planned && !covered:
 			c.unchecked = model.Problemf(model.Unsupported,
 				"%s has no verdict that is tied to its text (%s: %s); check it after applying",
 				verdict.File, verdict.Status, verdict.Reason)
+		case verdict.Code == servers.NotChecked:
+			checksOff[verdict.Reason] = append(checksOff[verdict.Reason], verdict.File)
 		default:
 			missing = append(missing, verdict)
 		}
@@ -36,10 +37,11 @@ func (c *diagnosticsCheck) account(verdicts []servers.Checked) error {
 	_, gaps := analysis.Unchecked(missing)
 	c.Gaps.Add(gaps...)
 	for _, reason := range slices.Sorted(maps.Keys(checksOff)) {
+		gap := model.GapAt(model.GapChecksOff, checksOff[reason], reason)
 		if covered {
-			c.Notes = append(c.Notes, reason)
+			c.Notes = append(c.Notes, "only the meaning of names was checked in "+gap.Reason)
 		} else {
-			c.Gaps.Add(model.GapAt(model.GapChecksOff, checksOff[reason], reason))
+			c.Gaps.Add(gap)
 		}
 	}
 	return nil

@@ -1,31 +1,20 @@
 // Package verify tries an edit before anyone applies it. It writes nothing: servers
 // see the edit only as overlays in the trial lane. A verdict is clean only if every
-// check that the edit calls for ran to its end and found nothing.
+// check that the edit calls for ran to its end and found nothing, and no gap is left.
+// What is particular to a language comes from its names.Rules.
 package verify
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"codeintel/core/analysis"
-	"codeintel/core/refactor/names"
 	"codeintel/core/servers"
 	"codeintel/edits"
 	"codeintel/internal/model"
+	"codeintel/internal/names"
 	"codeintel/internal/root"
-)
-
-// Verdict sums up the checks of a proposal.
-type Verdict string
-
-// The verdicts.
-const (
-	Clean     Verdict = "clean"
-	Review    Verdict = "review"
-	Breaks    Verdict = "breaks"
-	Unchecked Verdict = "unchecked"
 )
 
 // The checks.
@@ -35,12 +24,14 @@ const (
 	checkUnseen      = "unseen_uses"
 )
 
-// Site is the start of a name in a file.
-type Site = servers.Place
+// Place is the start of a name in a file.
+type Place = servers.Place
+
+func placeOf(use names.Use) Place { return Place{Path: use.File.Path, At: use.Start} }
 
 // Subject is the name that a plan renames, or with no New name deletes.
 type Subject struct {
-	Site
+	Place
 	Old, New string
 }
 
@@ -51,8 +42,8 @@ type Request struct {
 	Subject *Subject
 	// Contained: the edit cannot affect any file but those that it touches.
 	Contained bool
-	// Unfinished says what the edit is known to leave undone, or is "".
-	Unfinished string
+	// EditGaps are what the edit leaves undone, and what the searches behind it could not account for.
+	EditGaps model.Gaps
 }
 
 // Outcome is what the checks found.
@@ -81,34 +72,41 @@ type run struct {
 	analyzer *analysis.Analyzer
 	checkout string
 	root     root.Root
-	files    map[string]*names.File // as they are now; nil for one that is not text
+	files    map[string]*names.File // as they are now
 }
 
 // Verify checks an edit. It fails only if the edit itself is not valid; a check that
 // fails or runs out of time becomes a gap.
 func Verify(ctx context.Context, analyzer *analysis.Analyzer, checkout string, request Request) (Outcome, error) {
-	r := &run{Request: request, analyzer: analyzer, checkout: checkout, root: analyzer.Root, files: map[string]*names.File{}}
-	var err error
-	if r.Plan, err = request.Draft.Plan(); err != nil {
+	plan, err := request.Draft.Plan()
+	if err != nil {
 		return Outcome{}, err
 	}
-	if r.Unfinished != "" {
-		r.Gaps = append(r.Gaps, model.Gap{Kind: model.GapEdit, Reason: r.Unfinished})
+	r := &run{
+		Request: request, Outcome: Outcome{Plan: plan},
+		analyzer: analyzer, checkout: checkout, root: analyzer.Root, files: map[string]*names.File{},
 	}
-	var related []string
-	exposed := r.Plan
-	if r.Contained {
-		exposed = nil
-	}
-	if r.Subject != nil {
-		related, exposed = r.checkName(ctx)
-	} else if r.movesFiles() {
-		related, err = r.checkMove(ctx)
+	affected := reach{exposed: plan}
+	switch {
+	case r.Subject != nil:
+		affected = r.checkName(ctx)
+	case r.movesFiles():
+		affected.related, err = r.checkMoves(ctx)
 		r.record(checkUnseen, err)
+	case r.Contained:
+		affected = reach{}
 	}
-	r.record(checkDiagnostics, r.checkDiagnostics(ctx, related, exposed))
+	r.record(checkDiagnostics, r.checkDiagnostics(ctx, affected))
 	r.conclude()
 	return r.Outcome, nil
+}
+
+// reach is where diagnostics may change, outside the plan's own files.
+type reach struct {
+	// related files spell what changes.
+	related []string
+	// exposed are the changes that may affect their dependants, whatever those spell.
+	exposed edits.Plan
 }
 
 // record notes how a check ended.
@@ -118,81 +116,49 @@ func (r *run) record(check string, err error) {
 		return
 	}
 	problem := model.AsProblem(err)
-	switch problem.Code {
-	case model.Unsupported:
-	case model.Timeout:
-		problem.Reason = "it ran out of time; ask again now that the server is warm, or raise verify_wait_ms"
-		fallthrough
-	default:
+	reason := problem.Reason
+	if problem.Code == model.Timeout {
+		reason = "it ran out of time; ask again now that the server is warm, or raise verify_wait_ms"
+	}
+	if problem.Code != model.Unsupported {
 		r.Interrupted = true
 	}
-	r.Gaps = append(r.Gaps, model.Gap{Kind: model.GapKind(check), Reason: problem.Reason})
-}
-
-func (r *run) conclude() {
-	slices.SortStableFunc(r.Risks, func(a, b Risk) int {
-		return cmp.Or(cmp.Compare(a.Kind.rank(), b.Kind.rank()), a.Compare(b.Location))
-	})
-	slices.SortFunc(r.Added, model.Location.Compare)
-	// One place is one risk, under its worst kind.
-	seen := map[string]bool{}
-	r.Risks = slices.DeleteFunc(r.Risks, func(risk Risk) bool {
-		key := risk.Place()
-		if risk.Kind == NewError {
-			key += risk.Why
-		}
-		repeated := seen[key]
-		seen[key], seen[risk.Place()] = true, true
-		return repeated
-	})
-	for _, list := range [][]Risk{r.Risks, r.Mentions} {
-		for i := range list {
-			list[i].Path = r.root.Rel(list[i].Path)
-		}
-	}
-	for i := range r.Risks {
-		r.Risks[i].ID = i + 1
-	}
-	for i := range r.Mentions {
-		r.Mentions[i].ID = len(r.Risks) + i + 1
-	}
-	switch {
-	case len(r.Risks) > 0 && r.Risks[0].Kind.Breaks():
-		r.Verdict = Breaks
-	case !model.Conclude(model.Current, r.Gaps).Complete:
-		r.Verdict = Unchecked
-	case len(r.Risks) > 0:
-		r.Verdict = Review
-	default:
-		r.Verdict = Clean
-	}
+	// Not Add: a full list must still say which check is missing.
+	r.Gaps = append(r.Gaps, model.Gap{Kind: model.GapKind(check), Reason: reason})
 }
 
 func (r *run) movesFiles() bool {
 	return slices.ContainsFunc(r.Plan, func(f edits.File) bool { return f.Path != f.NewPath })
 }
 
-// editAt is the planned edit that replaces the byte at a site.
-func (r *run) editAt(site Site) (model.TextEdit, bool) {
-	file, _ := r.Plan.Find(site.Path)
+// editAt is the planned edit that replaces the byte at a place.
+func (r *run) editAt(place Place) (model.TextEdit, bool) {
+	file, _ := r.Plan.Find(place.Path)
 	for _, edit := range file.Edits {
-		if edit.Start <= site.At && site.At < edit.End {
+		if edit.Start <= place.At && place.At < edit.End {
 			return edit, true
 		}
 	}
 	return model.TextEdit{}, false
 }
 
-func (r *run) touched(site Site) bool {
-	_, found := r.editAt(site)
+func (r *run) touched(place Place) bool {
+	_, found := r.editAt(place)
 	return found
 }
 
-// place names a site for a reader.
-func (r *run) place(site Site) string {
-	content, err := r.analyzer.View.Text(site.Path)
+func (r *run) editsUse(use names.Use) bool { return r.touched(placeOf(use)) }
+
+func (r *run) editsFile(path string) bool {
+	_, found := r.Plan.Find(path)
+	return found
+}
+
+// show names a place for a reader.
+func (r *run) show(place Place) string {
+	content, err := r.analyzer.View.Text(place.Path)
 	if err != nil {
-		return r.root.Rel(site.Path)
+		return r.root.Rel(place.Path)
 	}
-	return fmt.Sprintf("%s:%d", shorten(r.root, site.Path), content.Position(site.At).Line)
+	return fmt.Sprintf("%s:%d", shorten(r.root, place.Path), content.Position(place.At).Line)
 }

@@ -1,0 +1,159 @@
+package pynames
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/names"
+	"codeintel/internal/project"
+	"codeintel/internal/root"
+	"codeintel/internal/syntax"
+)
+
+const packageMarker = "__init__.py"
+
+// move is a module that changes its path.
+type move struct {
+	from, to string
+	// top is the project's root, and exists tells what is in it.
+	top    string
+	exists func(path string) bool
+	// newPackages are the folders that the move makes.
+	newPackages []string
+}
+
+// PlanMove plans the move of a module within top, or says why its imports cannot be updated.
+func PlanMove(top string, exists func(path string) bool, from, to string) (names.Move, string) {
+	if isPackageFile(from) || isPackageFile(to) {
+		return nil, "that would change what a whole package is"
+	}
+	name := filepath.Base(withoutExtension(to))
+	if project.LanguageOf(to).Name != "python" || !traits.IsIdentifier(name) || slices.Contains(reserved, name) {
+		return nil, "Python cannot import a file of the new name"
+	}
+	m := move{from: from, to: to, top: top, exists: exists}
+	var missing []string
+	dir := filepath.Dir(to)
+	for root.Under(top, dir) && !exists(dir) {
+		missing = append(missing, dir)
+		dir = filepath.Dir(dir)
+	}
+	// A new folder is a package if it lies within one, or the module leaves one.
+	if m.isPackage(dir) || m.isPackage(filepath.Dir(from)) {
+		m.newPackages = missing
+	}
+	return m, ""
+}
+
+// NewFiles implements names.Move.
+func (m move) NewFiles() []string {
+	var markers []string
+	for _, dir := range m.newPackages {
+		if !strings.ContainsAny(filepath.Base(dir), "-. ") {
+			markers = append(markers, filepath.Join(dir, packageMarker))
+		}
+	}
+	return markers
+}
+
+func withoutExtension(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
+
+func isPackageFile(path string) bool { return filepath.Base(withoutExtension(path)) == "__init__" }
+
+func (m move) isPackage(dir string) bool {
+	return slices.Contains(m.newPackages, dir) || m.exists(filepath.Join(dir, packageMarker))
+}
+
+// packageRoot is the folder that holds the top package of a file, present or planned.
+func (m move) packageRoot(path string) string {
+	dir := filepath.Dir(path)
+	for dir != m.top && m.isPackage(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// dotted names a path from a folder. The dots are what a relative import puts before that name.
+func dotted(base, path string) (dots, name string) {
+	rel, _ := filepath.Rel(base, path) // both are absolute
+	dots = "."
+	var parts []string
+	for part := range strings.SplitSeq(rel, "/") {
+		switch part {
+		case ".":
+		case "..":
+			dots += "."
+		default:
+			parts = append(parts, part)
+		}
+	}
+	return dots, strings.Join(parts, ".")
+}
+
+// spell names target, which is a module or its package, for a file that used a relative import.
+func (m move) spell(importer, target, module string) string {
+	base := m.packageRoot(module)
+	inOnePackage := base == m.packageRoot(importer) && filepath.Dir(importer) != base && filepath.Dir(module) != base
+	if inOnePackage {
+		dots, name := dotted(filepath.Dir(importer), target)
+		return dots + name
+	}
+	_, name := dotted(base, target)
+	return name
+}
+
+// respell names target (the new module or its package) for an importer that named the
+// old one, at oldTarget, as written.
+func (m move) respell(importer, written, oldTarget, target string) string {
+	if strings.HasPrefix(written, ".") {
+		return m.spell(importer, target, m.to)
+	}
+	base := oldTarget
+	for range strings.SplitSeq(written, ".") {
+		base = filepath.Dir(base)
+	}
+	newBase := m.packageRoot(m.to)
+	entersPackage := root.Under(base, newBase) && newBase != filepath.Dir(m.to) && base == m.packageRoot(m.from)
+	if entersPackage || !root.Under(base, m.to) {
+		base = newBase
+	}
+	_, name := dotted(base, target)
+	return name
+}
+
+// endsIn reports whether a dotted name can be that of a module, which is a path without its extension.
+func endsIn(module, name string) bool {
+	return strings.HasSuffix(module, "/"+strings.ReplaceAll(strings.TrimLeft(name, "."), ".", "/"))
+}
+
+// OwnLocation implements names.Rules.
+func (Rules) OwnLocation(file *names.File) *syntax.Node {
+	return names.First(file.Tree, func(n *syntax.Node) bool {
+		return n.Is("identifier") && names.Reads(n, "__file__", "__package__")
+	})
+}
+
+var (
+	packagesBefore = regexp.MustCompile(`[\w@~.-]*$`)
+	// A command such as python -m name, or an entry point such as "name:main".
+	runsModule = regexp.MustCompile(`-m\s+$|["'=]\s*$`)
+	importers  = []string{"import_module", "__import__", "run_module", "importorskip", "patch"}
+)
+
+// NamesModule implements names.Rules.
+func (Rules) NamesModule(module string, use names.Use) bool {
+	before, after := use.Around()
+	packages := packagesBefore.FindString(before)
+	switch {
+	case packages != "":
+		return endsIn(module, packages+use.Text())
+	case isDoctest(use):
+		return true
+	case use.Node != nil:
+		return slices.Contains(importers, use.Callee)
+	}
+	isRun := runsModule.MatchString(before) && (strings.HasPrefix(after, ":") || strings.Contains(before, "-m"))
+	return isRun || use.File.HoldsCode("python", traits)
+}

@@ -1,0 +1,89 @@
+package pynames
+
+import (
+	"regexp"
+	"strings"
+
+	"codeintel/internal/names"
+	"codeintel/internal/syntax"
+)
+
+var stringForms = names.Strings{
+	Opens:       regexp.MustCompile(`["']$`),
+	Closes:      regexp.MustCompile(`^["']`),
+	JoinsAfter:  regexp.MustCompile(`^(["']\s*\+|\$?\{|%s)`),
+	JoinsBefore: regexp.MustCompile(`(\+\s*["']|\}|%s)$`),
+	TestsPrefix: regexp.MustCompile(`startswith\(["']$`),
+}
+
+var (
+	mangledClass = regexp.MustCompile(`\b_\w+$`)
+	endsWord     = regexp.MustCompile(`^(\W|$)`)
+	// A field within a look-up such as owner__name__startswith.
+	startsLookup, continuesLookup = regexp.MustCompile(`\W$`), regexp.MustCompile(`^__[^\W_]`)
+	withinLookup, endsLookupPart  = regexp.MustCompile(`[^\W_]__$`), regexp.MustCompile(`^(\W|__[^\W_])`)
+)
+
+func fragments(s *names.Survey) names.Fragments {
+	list := stringForms.Fragments(s)
+	if s.Kind >= names.Global && isMangled(s.Old) {
+		const why = "this is the private name as Python mangles it"
+		list = append(list, names.Fragment{Text: s.Old, Before: mangledClass, After: endsWord, Why: why})
+	}
+	return list
+}
+
+// lookups are how a library such as Django names a field of a class that extends its own.
+func lookups(s *names.Survey) names.Fragments {
+	if s.Kind != names.Member || !s.First().IsField() || len(bases(s.First().Owner)) == 0 {
+		return nil
+	}
+	const why = "this may look the field up by its name"
+	return names.Fragments{
+		{Text: s.Old, Before: startsLookup, After: continuesLookup, Why: why},
+		{Text: s.Old, Before: withinLookup, After: endsLookupPart, Why: why},
+	}
+}
+
+// Clues implements names.Rules.
+func (Rules) Clues(s *names.Survey) func(content string) bool {
+	pieces, isMember := append(fragments(s), lookups(s)...), s.Kind == names.Member
+	return func(content string) bool { return pieces.OccurIn(content) || isMember && mayJoinClasses(content) }
+}
+
+// JudgeText implements names.Rules.
+func (Rules) JudgeText(s *names.Survey, use names.Use) (names.Hazard, bool) {
+	_, after := use.Around()
+	assigned := strings.IndexAny(strings.TrimSpace(after), ":=") == 0
+	switch {
+	case isDoctest(use) && (s.Kind != names.Parameter || assigned):
+		return names.Hazard{Kind: names.Unscanned, Use: use, Why: "a doctest, which the server does not read"}, true
+	case use.Role != names.Quoted || use.LookedUp:
+		return names.Hazard{}, false
+	case s.Kind == names.Parameter && mayBeKeyword(use):
+		return names.Hazard{Kind: names.NamedInString, Use: use, Why: "text that may become a keyword argument"}, true
+	}
+	// An ordinary dictionary holds data, so its keys do not name functions or classes.
+	return names.Hazard{}, !s.First().IsData() && isDictionaryKey(use) && !inNamespace(use.Literal)
+}
+
+// inNamespace reports whether a key belongs to the dictionary of a module, class or object.
+func inNamespace(key *syntax.Node) bool {
+	statement := key
+	for statement.Up() != nil && !statement.Up().Is("module", "block") {
+		statement = statement.Up()
+	}
+	return names.First(statement, func(n *syntax.Node) bool {
+		makesOne := n.Field == "function" && names.Reads(n, "globals", "vars", "locals", "type")
+		return n.Start < key.Start && (makesOne || n.Text() == "__dict__")
+	}) != nil
+}
+
+// IsExample implements names.Rules.
+func (Rules) IsExample(use names.Use) bool { return isDoctest(use) }
+
+// IsBuiltCopy implements names.Rules: the same module, installed in an environment.
+func (Rules) IsBuiltCopy(s *names.Survey, path string) bool {
+	_, installed, found := strings.Cut(path, "-packages/")
+	return found && strings.HasSuffix(s.First().File.Path, "/"+installed)
+}

@@ -1,0 +1,87 @@
+package tsnames
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/names"
+	"codeintel/internal/project"
+	"codeintel/internal/syntax"
+)
+
+var stringForms = names.Strings{
+	Opens:       regexp.MustCompile("[\"'`]$"),
+	Closes:      regexp.MustCompile("^[\"'`]"),
+	JoinsAfter:  regexp.MustCompile(`^(["']\s*\+|\$?\{|%s)`),
+	JoinsBefore: regexp.MustCompile(`(\+\s*["']|\}|%s)$`),
+	TestsPrefix: regexp.MustCompile(`startsWith\(["']$`),
+}
+
+// Clues implements names.Rules.
+func (Rules) Clues(s *names.Survey) func(content string) bool {
+	pieces, isMember := stringForms.Fragments(s), s.Kind == names.Member
+	return func(content string) bool {
+		return pieces.OccurIn(content) || isMember && names.Spells(content, "Proxy")
+	}
+}
+
+var testTitles = []string{"describe", "it", "test", "suite", "bench", "skip", "only", "todo"}
+
+// JudgeText implements names.Rules.
+func (Rules) JudgeText(s *names.Survey, use names.Use) (names.Hazard, bool) {
+	if filepath.Ext(use.File.Path) != ".snap" {
+		return names.Hazard{}, slices.Contains(testTitles, use.Callee)
+	}
+	// A test's recorded output names the class of each object, and each function.
+	before, after := use.Around()
+	switch {
+	case strings.HasPrefix(before, "exports["): // the test's title
+		return names.Hazard{}, true
+	case strings.HasPrefix(after, " {"), strings.HasSuffix(before, "["), strings.HasSuffix(before, "[Function "):
+		why := filepath.Base(use.File.Path) + " may refer to it by name"
+		return names.Hazard{Kind: names.NamedInSetting, Use: use, Why: why}, true
+	}
+	return names.Hazard{}, false
+}
+
+// IsExample implements names.Rules.
+func (Rules) IsExample(names.Use) bool { return false }
+
+var (
+	declarationFile = regexp.MustCompile(`\.d\.[cm]?ts$`)
+	builtFolder     = regexp.MustCompile(`(^|/)(dist|build|out)/`)
+)
+
+// IsBuiltCopy implements names.Rules: output of the subject's own package.
+func (Rules) IsBuiltCopy(s *names.Survey, path string) bool {
+	isBuilt := func(path string) bool {
+		return declarationFile.MatchString(path) || builtFolder.MatchString(s.View.Root.Rel(path))
+	}
+	source := s.First().File.Path
+	return isBuilt(path) && !isBuilt(source) && s.View.Owns(path) &&
+		packageOf(s.View, path) == packageOf(s.View, source)
+}
+
+// packageOf is the folder of the package that holds a file, or "".
+func packageOf(view *project.View, path string) string {
+	for path != view.Root.String() && view.Root.Contains(path) {
+		path = filepath.Dir(path)
+		if view.Exists(filepath.Join(path, "package.json")) {
+			return path
+		}
+	}
+	return ""
+}
+
+// OwnLocation implements names.Rules.
+func (Rules) OwnLocation(file *names.File) *syntax.Node {
+	return names.First(file.Tree, func(n *syntax.Node) bool {
+		return n.Is("identifier", "shorthand_property_identifier", "member_expression") && names.Reads(n,
+			"__dirname", "__filename", "import.meta.url", "import.meta.dirname", "import.meta.filename")
+	})
+}
+
+// NamesModule implements names.Rules. A module has no name but its path.
+func (Rules) NamesModule(string, names.Use) bool { return false }
