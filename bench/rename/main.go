@@ -24,6 +24,7 @@ import (
 	"codeintel/core/access"
 	"codeintel/core/refactor"
 	"codeintel/core/session"
+	_ "codeintel/lang/all" // the languages register themselves
 )
 
 var (
@@ -65,7 +66,8 @@ func run(ctx context.Context, dir string) error {
 		return err
 	}
 	defer host.Close()
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return err
 	}
 	open := func(waitMS int) (*session.Context, error) {
@@ -73,10 +75,12 @@ func run(ctx context.Context, dir string) error {
 			Config: map[string]any{"verify_wait_ms": waitMS, "request_seconds": 600, "hang_seconds": 600}})
 	}
 	b := &bench{results: map[string]bool{}}
-	if b.verified, err = open(600_000); err != nil {
+	b.verified, err = open(600_000)
+	if err != nil {
 		return err
 	}
-	if b.unverified, err = open(0); err != nil {
+	b.unverified, err = open(0)
+	if err != nil {
 		return err
 	}
 	random := rand.New(rand.NewPCG(*seed, 0))
@@ -115,7 +119,9 @@ type trial struct {
 }
 
 func (b *bench) try(ctx context.Context, t *trial) error {
-	arguments := core.Encode(map[string]any{"action": "rename", "path": t.Path, "line": t.Line, "column": t.Column, "new_name": t.newName})
+	arguments := core.Encode(map[string]any{
+		"action": "rename", "path": t.Path, "line": t.Line, "column": t.Column, "new_name": t.newName,
+	})
 	contexts := []*session.Context{b.unverified, b.verified}
 	if *alone {
 		contexts = contexts[:1]
@@ -128,10 +134,11 @@ func (b *bench) try(ctx context.Context, t *trial) error {
 			return nil
 		}
 		t.took, t.proposal = time.Since(started), reply.Result.(refactor.Proposal)
-		var err error
-		if t.passed, err = b.applyTestUndo(ctx, c, t.proposal.ID); err != nil {
+		passed, err := b.applyTestUndo(ctx, c, t.proposal.ID)
+		if err != nil {
 			return err
 		}
+		t.passed = passed
 		if c == b.unverified {
 			t.alonePassed = t.passed
 		}

@@ -51,7 +51,8 @@ func (b *bench) prepare(ctx context.Context, random *rand.Rand) (wide, narrow []
 			return nil, nil, err
 		}
 	}
-	if b.original = b.digest(); !b.test(ctx, b.original) {
+	b.original = b.digest()
+	if !b.test(ctx, b.original) {
 		return nil, nil, errors.New("the command fails before any rename")
 	}
 	for _, path := range all {
@@ -64,7 +65,8 @@ func (b *bench) prepare(ctx context.Context, random *rand.Rand) (wide, narrow []
 		}
 		var found []model.Symbol
 		for symbol := range outline.All() {
-			if identifier.MatchString(symbol.Name) && symbol.Name != "constructor" && symbol.EndColumn-symbol.Column == len(symbol.Name) {
+			speltThere := symbol.EndColumn-symbol.Column == len(symbol.Name)
+			if speltThere && identifier.MatchString(symbol.Name) && symbol.Name != "constructor" {
 				found = append(found, symbol)
 			}
 		}
@@ -111,10 +113,8 @@ func saveAsOtherEditors(paths []string) error {
 			comment = "# é 😀 \u2028 \u0085 \f\n"
 		}
 		windows := strings.ReplaceAll(content, "\n", "\r\n")
-		forms := []string{
-			windows, text.BOM + content, text.BOM + windows,
-			strings.TrimRight(strings.Replace(content, "\n", "\r\n", strings.Count(content, "\n")/2), "\n"), comment + content,
-		}
+		mixed := strings.TrimRight(strings.Replace(content, "\n", "\r\n", strings.Count(content, "\n")/2), "\n")
+		forms := []string{windows, text.BOM + content, text.BOM + windows, mixed, comment + content}
 		if err := os.WriteFile(path, []byte(forms[i%len(forms)]), 0o644); err != nil {
 			return err
 		}
@@ -154,8 +154,10 @@ func (b *bench) test(ctx context.Context, digest string) bool {
 	}
 	ctx, cancel := context.WithTimeout(ctx, testLimit)
 	defer cancel()
-	output, err := proc.Output(ctx, proc.Spec{Argv: []string{"/bin/sh", "-c", *command}, Dir: b.verified.Root.String(), Env: os.Environ()}, 64<<20)
-	if b.results[digest] = err == nil; *keep != "" {
+	spec := proc.Spec{Argv: []string{"/bin/sh", "-c", *command}, Dir: b.verified.Root.String(), Env: os.Environ()}
+	output, err := proc.Output(ctx, spec, 64<<20)
+	b.results[digest] = err == nil
+	if *keep != "" {
 		_ = os.WriteFile(kept, fmt.Appendf(nil, "%t\n%s", err == nil, output), 0o600) // only a saving of time
 	}
 	return err == nil

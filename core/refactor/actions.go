@@ -29,6 +29,14 @@ type offer struct {
 	byID       map[string]lsp.Action
 }
 
+// has reports whether an action is still on offer for a file, or with no path for any.
+func (o *offer) has(id, path string) bool {
+	if o == nil || time.Now().After(o.expires) {
+		return false
+	}
+	return o.byID[id].Title != "" && (path == "" || path == o.path)
+}
+
 // Action is one code action that resolve_action can preview.
 type Action struct {
 	ID    string `json:"action_id"`
@@ -63,7 +71,8 @@ func (a Actions) Text() string {
 		lines = append(lines, "preview one with action resolve_action and its action_id")
 	}
 	if unusable > 0 {
-		lines = append(lines, fmt.Sprintf("%d more are disabled or need a server command, which is never run", unusable))
+		lines = append(lines,
+			fmt.Sprintf("%d more are disabled or need a server command, which is never run", unusable))
 	}
 	if a.Omitted > 0 {
 		lines = append(lines, fmt.Sprintf("%d more are left out", a.Omitted))
@@ -122,7 +131,9 @@ func uselessness(a lsp.Action) int {
 }
 
 // actionsAt asks about a position and the findings there; or, with no finding there, about those of its line.
-func actionsAt(ctx context.Context, session *lsp.Session, doc lsp.Document, position model.Position, wholeLine bool) ([]lsp.Action, error) {
+func actionsAt(
+	ctx context.Context, session *lsp.Session, doc lsp.Document, position model.Position, wholeLine bool,
+) ([]lsp.Action, error) {
 	start, err := doc.Text.Offset(position)
 	if err != nil {
 		return nil, err
@@ -134,8 +145,11 @@ func actionsAt(ctx context.Context, session *lsp.Session, doc lsp.Document, posi
 	waiting, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	verdict, _ := session.Diagnose(waiting, doc)
-	about := slices.DeleteFunc(verdict.Diagnostics, func(d model.Diagnostic) bool { return position.Line < d.Line || d.EndLine < position.Line })
-	if here := slices.DeleteFunc(slices.Clone(about), func(d model.Diagnostic) bool { return !d.Contains(position) }); len(here) > 0 && !wholeLine {
+	about := slices.DeleteFunc(verdict.Diagnostics, func(d model.Diagnostic) bool {
+		return position.Line < d.Line || d.EndLine < position.Line
+	})
+	here := slices.DeleteFunc(slices.Clone(about), func(d model.Diagnostic) bool { return !d.Contains(position) })
+	if len(here) > 0 && !wholeLine {
 		about = here
 	}
 	if len(about) == 0 {
@@ -164,26 +178,30 @@ func (c *call) resolveAction(ctx context.Context) (edit, error) {
 	if err := c.require("action_id", c.ActionID); err != nil {
 		return edit{}, err
 	}
-	if listed == nil || time.Now().After(listed.expires) || listed.byID[c.ActionID].Title == "" || c.Path != "" && c.Path != listed.path {
-		return edit{}, model.Problemf(model.NotFound, "action %q is not in the latest list for that file, or has expired; ask for actions again", c.ActionID)
+	if !listed.has(c.ActionID, c.Path) {
+		return edit{}, model.Problemf(model.NotFound,
+			"action %q is not in the latest list for that file, or has expired; ask for actions again", c.ActionID)
 	}
 	c.Path = listed.path
 	action := listed.byID[c.ActionID]
-	return c.askServer(ctx, lsp.CodeActions, action.Title, "", func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
+	resolve := func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
 		changed := session.Generation() != listed.generation || doc.Text.Digest() != listed.digest
 		steps, err := session.Resolve(ctx, action)
 		reachesOthers := slices.ContainsFunc(steps, func(step lsp.Step) bool { return step.Path != doc.Path })
 		if changed || reachesOthers && session.Epoch() != listed.epoch {
-			return nil, model.Problemf(model.Stale, "the project or its server has changed since the actions were listed; ask for actions again")
+			return nil, model.Problemf(model.Stale,
+				"the project or its server has changed since the actions were listed; ask for actions again")
 		}
 		return steps, err
-	})
+	}
+	return c.askServer(ctx, lsp.CodeActions, action.Title, "", resolve)
 }
 
 func (c *call) organizeImports(ctx context.Context) (edit, error) {
 	return c.askServer(ctx, lsp.CodeActions, "Organize the imports of "+c.w.Root.Rel(c.Path), "",
 		func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
-			found, err := session.Actions(ctx, doc, 0, model.Offset(len(doc.Text.String())), nil, lsp.OrganizeImports)
+			end := model.Offset(len(doc.Text.String()))
+			found, err := session.Actions(ctx, doc, 0, end, nil, lsp.OrganizeImports)
 			if err != nil {
 				return nil, err
 			}
@@ -193,7 +211,8 @@ func (c *call) organizeImports(ctx context.Context) (edit, error) {
 				}
 			}
 			return nil, model.Problemf(edits.NoEdits,
-				"server %s offers no change to these imports: they are in order, or it cannot organize them", session.Name())
+				"server %s offers no change to these imports: they are in order, or it cannot organize them",
+				session.Name())
 		})
 }
 
@@ -204,7 +223,8 @@ func (c *call) format(ctx context.Context) (edit, error) {
 			return session.Format(ctx, doc, tabs, width)
 		})
 	if model.Is(err, model.Unsupported) {
-		err = model.Problemf(model.Unsupported, "no server formats %s; run the project's own formatter", c.w.Root.Rel(c.Path))
+		err = model.Problemf(model.Unsupported,
+			"no server formats %s; run the project's own formatter", c.w.Root.Rel(c.Path))
 	}
 	worked.Contained = true
 	return worked, err

@@ -35,7 +35,8 @@ func (c *call) askServer(ctx context.Context, feature lsp.Feature, title, name s
 		}
 		return err
 	})
-	if worked.route = route; err != nil || !aside {
+	worked.route = route
+	if err != nil || !aside {
 		return worked, err
 	}
 	return worked, route.Explain(route.Trial(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
@@ -54,7 +55,8 @@ func (c *call) askServer(ctx context.Context, feature lsp.Feature, title, name s
 // an index first is asked where it has one.
 func (c *call) searchesAside(ctx context.Context) bool {
 	routes, _ := c.w.Servers.Routes(ctx, c.Path) // Ask reports any problem
-	return c.w.Config.VerifyWaitMS > 0 && slices.ContainsFunc(routes, func(r *servers.Route) bool { return r.Quirks().SearchesOpenFiles })
+	searchesOpenFiles := func(r *servers.Route) bool { return r.Quirks().SearchesOpenFiles }
+	return c.w.Config.VerifyWaitMS > 0 && slices.ContainsFunc(routes, searchesOpenFiles)
 }
 
 // keepVersionsOf forgets the documents that an edit does not change.

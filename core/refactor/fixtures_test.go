@@ -16,7 +16,8 @@ import (
 	"codeintel/internal/testbed"
 )
 
-// Field fault 15: each folder of an archive is a small program and one edit of it, made
+// An edit that the server takes for fine can still break the program.
+// Each folder of an archive is a small program and one edit of it, made
 // with the real server. Its file "want" holds the arguments, and then what must come of
 // them: the verdict, whether the edited program still prints the same, and each risk.
 // So every hazard is shown to be real, and every clean verdict to be true. A file

@@ -21,10 +21,12 @@ func (c *call) include(ctx context.Context) (edit, error) {
 	}
 	earlier := stored.Value
 	if stored.Status != edits.Proposed {
-		return edit{}, model.Problemf(model.Stale, "proposal %s has status %s; ask for the edit again", stored.ID, stored.Status)
+		return edit{}, model.Problemf(model.Stale,
+			"proposal %s has status %s; ask for the edit again", stored.ID, stored.Status)
 	}
 	if len(c.Risks) == 0 {
-		return edit{}, model.Problemf(model.InvalidArgument, "include needs risks; give the ids of the places to rename as well")
+		return edit{}, model.Problemf(model.InvalidArgument,
+			"include needs risks; give the ids of the places to rename as well")
 	}
 	c.Path, c.draft = earlier.Plan[0].Path, earlier.Plan.Draft(c.w.Root, c.w.Config.MaxEditFiles)
 	if err := cmp.Or(earlier.checkFiles(c.w), earlier.checkOrigin(ctx, c.w)); err != nil {

@@ -80,7 +80,7 @@ func TestProposalIsOwnedAndAppliesOnce(t *testing.T) {
 	again.refused(model.NotFound, "code_apply", undoOf(p))
 }
 
-// Field fault 16.
+// An edit that was worked out from other text than the disk now holds is never written.
 func TestWhatVoidsAProposal(t *testing.T) {
 	s := renaming(t, arguments{})
 	check := func() { s.call("code_inspect", arguments{"action": "diagnostics", "path": "a.x"}) }
@@ -176,7 +176,7 @@ func (d dying) Rename(from, to string) error {
 	return d.Disk.Rename(from, to)
 }
 
-// Field fault 18.
+// An apply that was left half done is settled when the program next starts.
 func TestNextStartRecovers(t *testing.T) {
 	s := renaming(t, arguments{})
 	crash := func() {

@@ -78,10 +78,12 @@ func page[T any](all []T, start, size int) []T {
 func describe(r root.Root, stored edits.Proposal[*proposal], start int, d detail) Proposal {
 	p := stored.Value
 	shown := Proposal{
-		Verdict: p.Verdict, ID: stored.ID, Title: p.title, Status: stored.Status, NeedsAcceptance: p.needsAcceptance(),
+		Verdict: p.Verdict, ID: stored.ID, Title: p.title, Status: stored.Status,
+		NeedsAcceptance: p.needsAcceptance(), Full: d == inFull,
 		FileCount: len(p.Plan), RiskCount: len(p.Risks), MentionCount: len(p.Mentions), Files: []File{},
-		Risks: page(p.Risks, start, d.risks), Mentions: page(p.Mentions, start, d.risks), Added: page(p.Added, 0, d.risks),
-		Checked: append([]string{}, p.Checked...), Gaps: p.Gaps, Notes: slices.Concat(p.notes, slices.Compact(slices.Clone(p.Notes))), Full: d == inFull,
+		Risks: page(p.Risks, start, d.risks), Mentions: page(p.Mentions, start, d.risks),
+		Added: page(p.Added, 0, d.risks), Checked: append([]string{}, p.Checked...), Gaps: p.Gaps,
+		Notes: slices.Concat(p.notes, slices.Compact(slices.Clone(p.Notes))),
 	}
 	if stored.Status == edits.Proposed {
 		shown.ExpiresInSeconds = int(math.Ceil(time.Until(stored.Expires).Seconds()))
@@ -108,7 +110,8 @@ func describe(r root.Root, stored edits.Proposal[*proposal], start int, d detail
 		if allowance > 0 {
 			entry.Diff = file.Diff(r)
 			size := utf8.RuneCountInString(entry.Diff)
-			entry.Truncated, allowance = size > maxFileDiff, allowance-min(size, maxFileDiff)
+			entry.Truncated = size > maxFileDiff
+			allowance -= min(size, maxFileDiff)
 		}
 		shown.Files = append(shown.Files, entry)
 	}
@@ -133,7 +136,8 @@ func (d Diff) Text() string {
 // recall serves the actions "show" and "diff", which ask no server.
 func recall(c *session.Context, args ProposeArgs) (Reply, error) {
 	if args.ProposalID == "" || args.Start < 0 {
-		return nil, model.Problemf(model.InvalidArgument, "%s needs a proposal_id, and a start of 0 or more; give them", args.Action)
+		return nil, model.Problemf(model.InvalidArgument,
+			"%s needs a proposal_id, and a start of 0 or more; give them", args.Action)
 	}
 	stored, err := storeOf(c).proposals.Get(args.ProposalID)
 	if err != nil {
@@ -147,7 +151,8 @@ func recall(c *session.Context, args ProposeArgs) (Reply, error) {
 		path, _ := c.Root.Identify(args.Path)
 		file, found := plan.Find(path)
 		if !found {
-			return nil, model.Problemf(model.NotFound, "proposal %s does not change %s; leave path out for all of it", stored.ID, args.Path)
+			return nil, model.Problemf(model.NotFound,
+				"proposal %s does not change %s; leave path out for all of it", stored.ID, args.Path)
 		}
 		plan = edits.Plan{file}
 	}
@@ -158,7 +163,8 @@ func recall(c *session.Context, args ProposeArgs) (Reply, error) {
 			if diff.Len() > 0 && diff.Len()+len(line) > diffPageChars {
 				return Diff{ID: stored.ID, Diff: diff.String(), Next: number}, nil
 			}
-			if number++; number > args.Start {
+			number++
+			if number > args.Start {
 				diff.WriteString(line)
 			}
 		}

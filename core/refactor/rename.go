@@ -131,7 +131,8 @@ func (c *call) withinCheckout(steps []lsp.Step) (kept []lsp.Step, notes []string
 			kept = append(kept, step)
 			continue
 		}
-		notes = append(notes, c.w.Root.Rel(step.Path)+" uses the name too, but lies in another checkout and is left alone")
+		name := c.w.Root.Rel(step.Path)
+		notes = append(notes, name+" uses the name too, but lies in another checkout and is left alone")
 	}
 	return kept, notes, nil
 }

@@ -98,7 +98,7 @@ var (
 	firstToNew = span(0, 0, 3, `"newText": "new"`)
 )
 
-// Field faults 11 and 17: a bad part refuses the whole edit.
+// One bad part, such as a range that overlaps another or misses the text, refuses the whole edit.
 func TestServerEditsThatAreRefused(t *testing.T) {
 	s := newScripted(t, arguments{"max_edit_files": 2})
 	good := change("b.x", firstToNew)
@@ -133,7 +133,7 @@ func TestServerEditsThatAreRefused(t *testing.T) {
 	}
 }
 
-// Field faults 11, 13 and 17: every legal form gives the right bytes.
+// Every legal form of edit gives the right bytes, in any order and also through a link.
 func TestServerEditsThatAreFollowed(t *testing.T) {
 	s := newScripted(t, arguments{})
 	s.must(os.Symlink("b.x", s.path("link.x")))

@@ -16,7 +16,7 @@ import (
 	"codeintel/internal/text"
 )
 
-// Field faults 11, 14 and 18: each real server renames rightly in files as editors save
+// Each real server renames rightly in files as editors save
 // them, and after the apply its next answer and a rename back see the new text.
 func TestRenameInOddFiles(t *testing.T) {
 	const scriptUser = "import { greet } from './lib';\n/* %s */ greet();\n"

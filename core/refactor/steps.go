@@ -36,20 +36,25 @@ func (c *call) adopt(session *lsp.Session, steps []lsp.Step, name string) (origi
 			file = &staged{source: step.Path, base: content}
 			files[step.Path], from.versions[step.Path] = file, session.Version(step.Path)
 		}
-		switch creates := step.Kind == lsp.CreateFile; {
-		case creates != (file == nil) && step.Optional, step.Kind == lsp.RenameFile && step.NewPath == step.Path:
-		case creates != (file == nil) || step.Kind == lsp.RenameFile && files[step.NewPath] != nil:
+		creates := step.Kind == lsp.CreateFile
+		misfits := creates != (file == nil) // it makes a file that exists, or needs one that does not
+		switch {
+		case misfits && step.Optional, step.Kind == lsp.RenameFile && step.NewPath == step.Path:
+		case misfits || step.Kind == lsp.RenameFile && files[step.NewPath] != nil:
 			return from, model.Problemf(edits.InvalidEdit,
-				"the edit is refused as a whole: it would overwrite a file, or needs one that is missing, at %s; ask again", c.w.Root.Rel(step.Path))
+				"the edit is refused as a whole: it would overwrite a file, or needs one that is missing, at %s; ask again",
+				c.w.Root.Rel(step.Path))
 		case creates:
 			files[step.Path] = &staged{base: text.New("")}
 		case step.Kind == lsp.RenameFile:
 			files[step.Path], files[step.NewPath] = nil, file
 		case step.Kind == lsp.DeleteFile:
-			files[step.Path], deleted = nil, append(deleted, file.source)
+			files[step.Path] = nil
+			deleted = append(deleted, file.source)
 		default:
 			if err := file.edit(step, name); err != nil {
-				return from, fmt.Errorf("%s: %w, so the edit is refused as a whole; ask again, or make it by hand", c.w.Root.Rel(step.Path), err)
+				return from, fmt.Errorf("%s: %w, so the edit is refused as a whole; ask again, or make it by hand",
+					c.w.Root.Rel(step.Path), err)
 			}
 		}
 	}

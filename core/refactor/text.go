@@ -37,7 +37,8 @@ func isIncludable(risk verify.Risk) bool { return risk.Includable }
 
 // Headline is the verdict and the size of the edit.
 func (p Proposal) Headline() string {
-	return fmt.Sprintf("%s: %s; %s in %s", p.Verdict, present.Name(p.Title), present.Count(p.EditCount, "edit"), present.Count(p.FileCount, "file"))
+	return fmt.Sprintf("%s: %s; %s in %s",
+		p.Verdict, present.Name(p.Title), present.Count(p.EditCount, "edit"), present.Count(p.FileCount, "file"))
 }
 
 func (p Proposal) summary() string {
@@ -56,7 +57,11 @@ func (p Proposal) summary() string {
 	for _, left := range []struct {
 		n    int
 		noun string
-	}{{p.FileCount - len(files), "more file"}, {p.RiskCount - len(risks), "more risk"}, {p.MentionCount - len(mentions), "mention"}} {
+	}{
+		{p.FileCount - len(files), "more file"},
+		{p.RiskCount - len(risks), "more risk"},
+		{p.MentionCount - len(mentions), "mention"},
+	} {
 		if left.n > 0 {
 			more = append(more, present.Count(left.n, left.noun))
 		}
@@ -64,7 +69,8 @@ func (p Proposal) summary() string {
 	if p.Next > 0 {
 		fmt.Fprintf(&out, "more with start: %d\n", p.Next)
 	} else if len(more) > 0 && !p.Full {
-		fmt.Fprintf(&out, "not shown: %s%s (action show)\n", strings.Join(more, ", "), ifAny(p.MentionCount, " in comments, docs or other text"))
+		fmt.Fprintf(&out, "not shown: %s%s (action show)\n",
+			strings.Join(more, ", "), ifAny(p.MentionCount, " in comments, docs or other text"))
 	}
 	for _, remark := range p.Remarks() {
 		out.WriteString(remark + "\n")
@@ -78,8 +84,10 @@ func (p Proposal) Remarks() (lines []string) {
 	for _, location := range p.Added {
 		places = append(places, fmt.Sprintf("%s:%d", present.Name(location.Path), location.Line))
 	}
-	if places = slices.Compact(places); len(places) > 0 {
-		lines = append(lines, "added what the server missed: "+strings.Join(page(places, 0, 5), ", ")+ifAny(len(places)-5, " and more"))
+	places = slices.Compact(places)
+	if len(places) > 0 {
+		shown := strings.Join(page(places, 0, 5), ", ") + ifAny(len(places)-5, " and more")
+		lines = append(lines, "added what the server missed: "+shown)
 	}
 	for _, gap := range p.Gaps {
 		lines = append(lines, fmt.Sprintf("not checked (%s): %s", gap.Kind, present.OneLine(gap.Reason)))

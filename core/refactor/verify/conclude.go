@@ -47,7 +47,9 @@ func (r *run) breaks() bool {
 
 // listedAsRisks reports whether a gap only names unread files whose very lines are among the risks.
 func (r *run) listedAsRisks(gap model.Gap) bool {
-	if gap.Kind != model.GapUnread && gap.Kind != model.GapUnreadable || len(gap.Files) == 0 {
+	// Where a check did not finish, its gaps say why applying needs acceptance.
+	unread := gap.Kind == model.GapUnread || gap.Kind == model.GapUnreadable && !r.Interrupted
+	if !unread || len(gap.Files) == 0 {
 		return false
 	}
 	for _, name := range gap.Files {

@@ -85,8 +85,8 @@ func (n *nameCheck) riskInForeignFile(use names.Use) judgement {
 			continue
 		}
 		before, after := use.Around()
-		if regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(n.Old))).
-			MatchString(before + n.Old + after) {
+		line := regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(n.Old)))
+		if line.MatchString(before + n.Old + after) {
 			return judgement{Unscanned, "the server does not read " + kind.Title}
 		}
 	}

@@ -93,6 +93,8 @@ func Verify(ctx context.Context, analyzer *analysis.Analyzer, checkout string, r
 	case r.movesFiles():
 		affected.related, err = r.checkMoves(ctx)
 		r.record(checkUnseen, err)
+		// An importer that cannot be read keeps its old import, and no diagnostics will show that.
+		r.Interrupted = r.Interrupted || r.EditGaps.Has(model.GapUnreadable)
 	case r.Contained:
 		affected = reach{}
 	}
