@@ -34,9 +34,11 @@ func TestRolesOfNames(t *testing.T) {
 	}{
 		{"a.py", "from m import it\nit.it(it=1)", roles{names.Imported, names.Variable, names.Access, names.Keyword}},
 		{"a.py", "class A:\n it = 1\n def f(self): self.it = 2", roles{names.Declared, names.Declared}},
-		{"a.py", `x = b"it", "an it", f"{it}", "\nit"`, roles{names.Quoted, names.InString, names.Variable, names.InString}},
+		{"a.py", `x = b"it", "an it", f"{it}", "\nit"`,
+			roles{names.Quoted, names.InString, names.Variable, names.InString}},
 		{"a.py", "'''Of it.\n>>> it()\n'''\n# it", roles{names.Prose, names.Example, names.Prose}},
-		{"a.ts", "import { it } from './it';\nx = { it: y.it };", roles{names.Imported, names.Prose, names.Key, names.Access}},
+		{"a.ts", "import { it } from './it';\nx = { it: y.it };",
+			roles{names.Imported, names.Prose, names.Key, names.Access}},
 		{"a.ts", "class A { #it; $it; it$; it() {} }", roles{names.Declared}},
 		{"a.tsx", "<A it={`${it} it`}>it</A>", roles{names.Keyword, names.Variable, names.InString, names.Prose}},
 		{"a.js", "class A { f() { this.it = 1; } }", roles{names.Declared}},

@@ -42,7 +42,8 @@ func (a *tally) count(matches func(trial) bool) (n int) {
 }
 
 func (a *tally) print(project string) {
-	fmt.Printf("\n%d renames were applied and undone, and the tree was byte-identical each time; %d more were refused.\n",
+	fmt.Printf("\n%d renames were applied and undone, and the tree was byte-identical each time; "+
+		"%d more were refused.\n",
 		len(a.trials), a.refused)
 	if *command == "" || *alone {
 		return

@@ -119,7 +119,8 @@ func (f *fixture) run() {
 	}
 	included := ""
 	if strings.Contains(want, "included") {
-		included = "included, it is " + f.effect(f.propose(arguments{"action": "include", "proposal_id": p.ID, "risks": includable}))
+		included = "included, it is " +
+			f.effect(f.propose(arguments{"action": "include", "proposal_id": p.ID, "risks": includable}))
 		p = f.propose(args) // its files have been written since
 	}
 	if got := f.effect(p) + details + included; got != want {
@@ -134,7 +135,8 @@ func (f *fixture) effect(p refactor.Proposal) string {
 			effect = "runs as before"
 		}
 		for name, want := range f.wants {
-			if name, isText := strings.CutSuffix(name, ".after"); isText && strings.HasPrefix(name, f.name+"/") && f.read(name) != want {
+			name, isText := strings.CutSuffix(name, ".after")
+			if isText && strings.HasPrefix(name, f.name+"/") && f.read(name) != want {
 				f.Errorf("%s holds\n%s\nnot\n%s", name, f.read(name), want)
 			}
 		}

@@ -26,7 +26,8 @@ var widenArea = arguments{
 // wantRisk expects a verdict that rests on a risk in one file, which no gap names again.
 func wantRisk(t *testing.T, p refactor.Proposal, verdict verify.Verdict, kind verify.Kind, name string) {
 	t.Helper()
-	listed := slices.ContainsFunc(p.Risks, func(risk verify.Risk) bool { return risk.Kind == kind && risk.Path == name })
+	listed := slices.ContainsFunc(p.Risks,
+		func(risk verify.Risk) bool { return risk.Kind == kind && risk.Path == name })
 	repeated := slices.ContainsFunc(p.Gaps, func(gap model.Gap) bool { return slices.Contains(gap.Files, name) })
 	if p.Verdict != verdict || !listed || repeated {
 		t.Errorf("want %s with only a risk %s in %s, got\n%s", verdict, kind, name, p.Text())
@@ -121,7 +122,8 @@ func TestWhatCannotBeReadOrResolvedIsNamed(t *testing.T) {
 	moved = a.propose(arguments{"action": "move_file", "path": "far/plugin.py", "new_path": "far/addon.py"})
 	wantGap(t, moved, model.GapUnresolved, "run/start.py")
 
-	renamed := a.propose(arguments{"action": "rename", "path": "book/maths.py", "line": 1, "column": 11, "new_name": "by"})
+	renamed := a.propose(arguments{"action": "rename", "path": "book/maths.py", "line": 1, "column": 11,
+		"new_name": "by"})
 	wantRisk(t, renamed, verify.Review, verify.Unscanned, "book/a.ipynb")
 
 	unused := arguments{"action": "safe_delete", "path": "alone.py", "symbol": "unused"}

@@ -71,7 +71,8 @@ func (a agent) propose(args arguments) refactor.Proposal {
 
 func (a agent) apply(p refactor.Proposal) {
 	a.Helper()
-	testbed.Decode[refactor.Applied](a, a.call("code_apply", arguments{"proposal_id": p.ID, "accept_risks": p.NeedsAcceptance}))
+	testbed.Decode[refactor.Applied](a,
+		a.call("code_apply", arguments{"proposal_id": p.ID, "accept_risks": p.NeedsAcceptance}))
 }
 
 // tryOut applies a proposal, looks, undoes it, and makes sure that a folder is as it was.

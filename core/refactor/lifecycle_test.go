@@ -48,7 +48,8 @@ func TestProposalIsOwnedAndAppliesOnce(t *testing.T) {
 	s := renaming(t, arguments{})
 	stranger := s.as(s.project.Host, "someone else")
 	p := s.propose(renameOld)
-	if s.read("a.x") != "old old\n" || p.Files[0].Diff != "--- a/a.x\n+++ b/a.x\n@@ -1 +1 @@\n-old old\n+new old\n" || p.ExpiresInSeconds < 400 {
+	if s.read("a.x") != "old old\n" || p.Files[0].Diff != "--- a/a.x\n+++ b/a.x\n@@ -1 +1 @@\n-old old\n+new old\n" ||
+		p.ExpiresInSeconds < 400 {
 		t.Errorf("got %+v", p)
 	}
 	stranger.refused(model.NotFound, "code_apply", byID(p))
@@ -57,7 +58,8 @@ func TestProposalIsOwnedAndAppliesOnce(t *testing.T) {
 	s.apply(p)
 	s.refused(model.Stale, "code_apply", byID(p))
 	stranger.refused(model.NotFound, "code_apply", undoOf(p))
-	if listed := s.status().Proposals; len(listed) != 1 || listed[0].Status != edits.Applied || len(stranger.status().Proposals) > 0 {
+	listed := s.status().Proposals
+	if len(listed) != 1 || listed[0].Status != edits.Applied || len(stranger.status().Proposals) > 0 {
 		t.Errorf("status shows %+v", listed)
 	}
 	if shown := s.propose(arguments{"action": "show", "proposal_id": p.ID}); shown.Files[0].Diff != p.Files[0].Diff {
@@ -74,7 +76,8 @@ func TestProposalIsOwnedAndAppliesOnce(t *testing.T) {
 	again.write("b.x", "later\n")
 	again.refused(model.Stale, "code_apply", undoOf(p))
 	again.write("b.x", "new\n")
-	if undone := testbed.Decode[refactor.Applied](t, again.call("code_apply", undoOf(p))); undone.Status != edits.Undone || s.read("b.x") != "old\n" {
+	undone := testbed.Decode[refactor.Applied](t, again.call("code_apply", undoOf(p)))
+	if undone.Status != edits.Undone || s.read("b.x") != "old\n" {
 		t.Errorf("got %+v", undone)
 	}
 	again.refused(model.NotFound, "code_apply", undoOf(p))
@@ -148,12 +151,14 @@ func TestLargeEditIsPaged(t *testing.T) {
 	s.script("rename", documentChanges(changes...))
 	reply := s.call("code_propose", renameOld)
 	p := testbed.Decode[refactor.Proposal](t, reply)
-	if p.FileCount != 1000 || len(reply.JSON()) > core.MaxReplyCharacters || strings.Contains(string(reply.JSON()), "excerpt") || len(reply.Text()) > 1000 {
+	if p.FileCount != 1000 || len(reply.JSON()) > core.MaxReplyCharacters ||
+		strings.Contains(string(reply.JSON()), "excerpt") || len(reply.Text()) > 1000 {
 		t.Errorf("%d files in %d characters: %s", p.FileCount, len(reply.JSON()), reply.Text())
 	}
 	diff, files := "", 0
 	for page := (refactor.Diff{Next: -1}); page.Next != 0; diff += page.Diff {
-		page = testbed.Decode[refactor.Diff](t, s.call("code_propose", arguments{"action": "diff", "proposal_id": p.ID, "start": max(page.Next, 0)}))
+		page = testbed.Decode[refactor.Diff](t,
+			s.call("code_propose", arguments{"action": "diff", "proposal_id": p.ID, "start": max(page.Next, 0)}))
 	}
 	for page := (refactor.Proposal{Next: -1}); page.Next != 0; files += len(page.Files) {
 		page = s.propose(arguments{"action": "show", "proposal_id": p.ID, "start": max(page.Next, 0)})
@@ -184,11 +189,13 @@ func TestNextStartRecovers(t *testing.T) {
 		for _, name := range []string{"a.x", "b.x"} {
 			before, err := draft.Text(name)
 			s.must(err)
-			s.must(draft.Edit(model.FileEdit{Path: name, Digest: before.Digest(), Edits: []model.TextEdit{{NewText: "ours "}}}))
+			s.must(draft.Edit(model.FileEdit{Path: name, Digest: before.Digest(),
+				Edits: []model.TextEdit{{NewText: "ours "}}}))
 		}
 		plan, err := draft.Plan()
 		s.must(err)
-		_, err = edits.NewJournal(dying{dead: new(bool)}, s.c.Host.Dirs.Home).Apply(t.Context(), edits.Label{ID: "e1", Root: s.c.Root}, plan)
+		_, err = edits.NewJournal(dying{dead: new(bool)}, s.c.Host.Dirs.Home).Apply(t.Context(),
+			edits.Label{ID: "e1", Root: s.c.Root}, plan)
 		if !model.Is(err, edits.RecoveryRequired) || s.read("a.x") != "ours old old\n" {
 			t.Fatalf("the edit is not half done: %v", err)
 		}

@@ -13,7 +13,8 @@ import (
 func TestActionsPastTheLimitAreCounted(t *testing.T) {
 	s := newScripted(t, arguments{})
 	s.script("codeAction", "["+strings.Join(slices.Repeat([]string{`{"title": "lazy", "data": 1}`}, 31), ",")+"]")
-	if listed := testbed.Decode[refactor.Actions](t, s.call("code_propose", arguments{"action": "actions", "path": "a.x"})); len(listed.Actions) != 30 || listed.Omitted != 1 {
+	listed := testbed.Decode[refactor.Actions](t, s.call("code_propose", arguments{"action": "actions", "path": "a.x"}))
+	if len(listed.Actions) != 30 || listed.Omitted != 1 {
 		t.Errorf("got %s", listed.Text())
 	}
 }

@@ -24,8 +24,9 @@ func TestRenameInOddFiles(t *testing.T) {
 		extension, library, user string
 		others                   map[string]string
 	}{
-		"Pyright":                    {".py", "def greet(): pass\n", "from lib import greet\n'''%s'''; greet()\n", nil},
-		"typescript-language-server": {".ts", "export function greet() {}\n", scriptUser, map[string]string{"tsconfig.json": "{}"}},
+		"Pyright": {".py", "def greet(): pass\n", "from lib import greet\n'''%s'''; greet()\n", nil},
+		"typescript-language-server": {".ts", "export function greet() {}\n", scriptUser,
+			map[string]string{"tsconfig.json": "{}"}},
 		"TypeScript 7": {".ts", "export function greet() {}\n", scriptUser,
 			map[string]string{"tsconfig.json": "{}", "package.json": `{"devDependencies": {"typescript": "7"}}`}},
 	} {
@@ -55,7 +56,8 @@ func TestRenameInOddFiles(t *testing.T) {
 					}
 				}
 			}
-			a.tryOut(a.propose(arguments{"action": "insert_after", "symbol": "greet", "path": "lib" + c.extension, "text": "0"}), ".", func() {
+			a.tryOut(a.propose(arguments{"action": "insert_after", "symbol": "greet", "path": "lib" + c.extension,
+				"text": "0"}), ".", func() {
 				if !strings.HasPrefix(a.read("lib"+c.extension), text.BOM+c.library+"\n") {
 					t.Errorf("got %q", a.read("lib"+c.extension))
 				}
@@ -72,12 +74,15 @@ func refusesBadRequests(a agent, library string) {
 	rename := func(newName string) arguments {
 		return arguments{"action": "rename", "symbol": "greet", "path": library, "new_name": newName}
 	}
-	for _, name := range []string{"", "class", "1st", "two words", "a.b", "x;y", "line\nbreak", strings.Repeat("n", 201)} {
+	for _, name := range []string{"", "class", "1st", "two words", "a.b", "x;y", "line\nbreak",
+		strings.Repeat("n", 201)} {
 		a.refused(model.InvalidArgument, "code_propose", rename(name))
 	}
 	a.refused(edits.NoEdits, "code_propose", rename("greet"))
-	a.refused(model.InvalidArgument, "code_propose", arguments{"action": "move_file", "path": library, "new_path": library})
-	a.refused(model.OutsideRoot, "code_propose", arguments{"action": "move_file", "path": library, "new_path": "../" + library})
+	a.refused(model.InvalidArgument, "code_propose",
+		arguments{"action": "move_file", "path": library, "new_path": library})
+	a.refused(model.OutsideRoot, "code_propose",
+		arguments{"action": "move_file", "path": library, "new_path": "../" + library})
 	if strings.HasSuffix(library, ".py") {
 		a.refused(model.Unsupported, "code_propose", arguments{"action": "format", "path": library})
 	}
@@ -88,12 +93,16 @@ func refusesBadRequests(a agent, library string) {
 	a.refused(model.Stale, "code_apply", byID(p))
 	a.write("late_"+library, "")
 
-	clash := a.propose(arguments{"action": "replace_body", "symbol": "greet", "path": library, "text": "return missing"})
-	if failure := a.refused(refactor.RisksNotAccepted, "code_apply", byID(clash)); !strings.Contains(failure.Reason, "missing") {
+	clash := a.propose(arguments{"action": "replace_body", "symbol": "greet", "path": library,
+		"text": "return missing"})
+	failure := a.refused(refactor.RisksNotAccepted, "code_apply", byID(clash))
+	if !strings.Contains(failure.Reason, "missing") {
 		a.Errorf("the refusal gives no evidence: %s", failure.Reason)
 	}
-	told := testbed.Decode[core.Applied](a, a.call("code_apply", arguments{"proposal_id": clash.ID, "accept_risks": true})).Feedback
-	introduced := slices.ContainsFunc(told.Introduced, func(d model.Diagnostic) bool { return strings.Contains(d.Message, "missing") })
+	told := testbed.Decode[core.Applied](a,
+		a.call("code_apply", arguments{"proposal_id": clash.ID, "accept_risks": true})).Feedback
+	introduced := slices.ContainsFunc(told.Introduced,
+		func(d model.Diagnostic) bool { return strings.Contains(d.Message, "missing") })
 	if !introduced && told.PendingCount == 0 {
 		a.Errorf("the reply neither has the new error nor calls it pending: %+v", told)
 	}
@@ -102,11 +111,14 @@ func refusesBadRequests(a agent, library string) {
 
 func fixesAMissingImport(a agent) {
 	a.write("needy.ts", "export const x = 1;\r\ngreet();\r\n")
-	listed := testbed.Decode[refactor.Actions](a, a.call("code_propose", arguments{"action": "actions", "path": "needy.ts", "line": 2}))
+	listed := testbed.Decode[refactor.Actions](a,
+		a.call("code_propose", arguments{"action": "actions", "path": "needy.ts", "line": 2}))
 	for _, action := range listed.Actions {
 		if strings.Contains(action.Title, "./lib") {
 			a.apply(a.propose(arguments{"action": "resolve_action", "path": "needy.ts", "action_id": action.ID}))
-			if got := a.read("needy.ts"); !strings.HasPrefix(got, "import { greet } from") || strings.Count(got, "\n") != strings.Count(got, "\r\n") {
+			got := a.read("needy.ts")
+			if !strings.HasPrefix(got, "import { greet } from") ||
+				strings.Count(got, "\n") != strings.Count(got, "\r\n") {
 				a.Errorf("got %q", got)
 			}
 			return

@@ -42,7 +42,8 @@ func (c *call) adopt(session *lsp.Session, steps []lsp.Step, name string) (origi
 		case misfits && step.Optional, step.Kind == lsp.RenameFile && step.NewPath == step.Path:
 		case misfits || step.Kind == lsp.RenameFile && files[step.NewPath] != nil:
 			return from, model.Problemf(edits.InvalidEdit,
-				"the edit is refused as a whole: it would overwrite a file, or needs one that is missing, at %s; ask again",
+				"the edit is refused as a whole: it would overwrite a file, "+
+					"or needs one that is missing, at %s; ask again",
 				c.w.Root.Rel(step.Path))
 		case creates:
 			files[step.Path] = &staged{base: text.New("")}

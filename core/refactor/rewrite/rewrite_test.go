@@ -44,7 +44,8 @@ func TestEditsOfADeclaration(t *testing.T) {
 			"def it(:\n    pass\n"},
 		{"under a licence", "a.py", "delete", "# Copyright me\nit = 1\nb = 2\n", "", "# Copyright me\nb = 2\n"},
 		{"the only member", "a.py", "delete", pyMethod, "", "class A:\n    pass\n"},
-		{"with CRLF", "a.py", "delete", "a = 1\r\n\r\nit = 2  # x\r\n\r\n\r\nb = 3\r\n", "", "a = 1\r\n\r\n\r\nb = 3\r\n"},
+		{"with CRLF", "a.py", "delete", "a = 1\r\n\r\nit = 2  # x\r\n\r\n\r\nb = 3\r\n", "",
+			"a = 1\r\n\r\n\r\nb = 3\r\n"},
 		{"a constant", "a.py", "after", "it = 1  # One.\n", "b = 2", "it = 1  # One.\nb = 2\n"},
 		{"a function", "a.py", "before", "def it(): pass\n", "b = 2", "b = 2\n\n\ndef it(): pass\n"},
 
@@ -59,8 +60,10 @@ func TestEditsOfADeclaration(t *testing.T) {
 		{"a recursive call", "a.js", "replace", "function it() {}\n", "it(1);", "function it() {\n    it(1);\n}\n"},
 		{"a body with a helper", "a.ts", "replace", tsMethod, "function two() {}\nreturn two();",
 			"class A {\n  it() {\n    function two() {}\n    return two();\n  }\n}\n"},
-		{"a body with its braces", "a.ts", "replace", tsMethod, "{ return 2; }", "class A {\n  it() { return 2; }\n}\n"},
-		{"the members of a class", "a.ts", "replace", "class it {\n  a = 1;\n}\n", "b() {}", "class it {\n  b() {}\n}\n"},
+		{"a body with its braces", "a.ts", "replace", tsMethod, "{ return 2; }",
+			"class A {\n  it() { return 2; }\n}\n"},
+		{"the members of a class", "a.ts", "replace", "class it {\n  a = 1;\n}\n", "b() {}",
+			"class it {\n  b() {}\n}\n"},
 		{"a whole class", "a.ts", "replace", "export class it {}\n", "class it extends B {}",
 			"export class it extends B {}\n"},
 		{"an exported function", "a.ts", "replace", "export function it() {}\n", "/** Doc. */\nfunction it(n) {}",
@@ -73,7 +76,8 @@ func TestEditsOfADeclaration(t *testing.T) {
 
 		{"a grammar alone", "a.go", "after", "package a\n\n«func it() {}» // Old.\n", "func b() {}",
 			"package a\n\nfunc it() {} // Old.\n\nfunc b() {}\n"},
-		{"a string of several lines", "a.java", "replace", "class A {\n  «int it;»\n}\n", "String it = \"\"\"\nx\"\"\";",
+		{"a string of several lines", "a.java", "replace", "class A {\n  «int it;»\n}\n",
+			"String it = \"\"\"\nx\"\"\";",
 			"class A {\n  String it = \"\"\"\nx\"\"\";\n}\n"},
 		{"no grammar", "a.zig", "delete", "const a = 1;\n\n«const it = 2;»\n", "", "const a = 1;\n"},
 	} {
