@@ -118,7 +118,8 @@ func (v *View) touchedBy(a Alteration, add func(n Node, certain bool)) {
 					add(Node{user, ref.From}, false)
 				}
 			}
-			if slices.ContainsFunc(user.Imports, func(i facts.Import) bool { return i.Name == name && !v.imported(user, i).Known() }) && user != f {
+			isDangling := func(i facts.Import) bool { return i.Name == name && !v.imported(user, i).Known() }
+			if user != f && slices.ContainsFunc(user.Imports, isDangling) {
 				v.touchedBy(Alteration{Path: user.Path, Opaque: true}, add)
 			}
 		}

@@ -96,7 +96,12 @@ require (
 }
 
 func TestImportRootsConfirmCallsUntilTheyAreSetAgain(t *testing.T) {
-	p := projectOf("-- lib/shapes.py --\ndef area(): ...\n-- app/main.py --\nfrom shapes import area\ndef run(): area()\n")
+	p := projectOf(`-- lib/shapes.py --
+def area(): ...
+-- app/main.py --
+from shapes import area
+def run(): area()
+`)
 	g := graph.New(lang.GraphFamily)
 	p.readWith(t, g, func(v *graph.View) {
 		expect(t, "without roots", incoming(v, "area"))

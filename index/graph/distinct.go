@@ -47,7 +47,10 @@ func standsFor(other, n Node, earlier bool) bool {
 	case n.Kind().IsType() || n.Kind() == facts.Module:
 		reopened := other.file == n.file || family.Reopens == Anywhere || n.Kind() == facts.Module
 		return other.Kind() == n.Kind() && earlier && reopened
-	case n.Is(facts.Bodiless) && other.Kind().IsCallable() && (!family.Overloads || other.Def().Params == n.Def().Params):
+	case n.Is(facts.Bodiless) && other.Kind().IsCallable():
+		if family.Overloads && other.Def().Params != n.Def().Params {
+			return false
+		}
 		return !other.Is(facts.Bodiless) || earlier && (!family.Overloads || other.file != n.file)
 	}
 	return false

@@ -103,7 +103,7 @@ func (v *View) edgesOf(f *File, ref facts.Ref) (edges []Edge, open bool) {
 			e.Relation = Extends
 		case ref.Kind == facts.Call || t.node.Is(facts.Getter) || callable && f.family.BareCalls:
 			e.Relation = Calls
-		case callable && t.guessed && ref.Args == 0 && f.Exprs[ref.Expr].Op == facts.Member && !v.meaning(f, f.Exprs[ref.Expr].X).Known():
+		case callable && t.guessed && ref.Args == 0 && v.isMemberOfUnknown(f, ref.Expr):
 			continue // more likely some field of that name than the method
 		case callable && t.node.Kind() != facts.Macro:
 			e.Relation = Passes
@@ -113,6 +113,11 @@ func (v *View) edgesOf(f *File, ref facts.Ref) (edges []Edge, open bool) {
 		edges = append(edges, e)
 	}
 	return edges, len(targets) == 0 || targets.has(unknown) || targets.has(opaque)
+}
+
+func (v *View) isMemberOfUnknown(f *File, id facts.ExprID) bool {
+	x := f.Exprs[id]
+	return x.Op == facts.Member && !v.meaning(f, x.X).Known()
 }
 
 // callTargets narrows what a callee means to what the call runs.
@@ -157,7 +162,7 @@ func (v *View) Outgoing(n Node) []Edge {
 	}
 	edges = append(v.settled(edges), v.overrides(n)...)
 	for _, e := range v.overriders(n) {
-		edges = append(edges, Edge{From: n, To: e.From, Relation: Dispatches, Line: n.Def().NameLine, At: n.Def().NameAt})
+		edges = append(edges, declared(n, e.From, Dispatches, false))
 	}
 	return strongest(edges)
 }

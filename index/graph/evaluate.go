@@ -205,7 +205,9 @@ func (v *View) part(f *File, of Value, index int32) Values {
 func (v *View) defined(n Node) Values {
 	var same []Node
 	for _, other := range v.defsIn(n.file, n.Def().Name) {
-		if d := other.Def(); other == n || d.Parent == n.Def().Parent && d.Owner == "" && d.Kind != facts.Method && !other.Is(facts.Local) && !n.Is(facts.Local) {
+		d := other.Def()
+		isBeside := d.Parent == n.Def().Parent && d.Owner == "" && d.Kind != facts.Method
+		if other == n || isBeside && !other.Is(facts.Local) && !n.Is(facts.Local) {
 			same = append(same, other)
 		}
 	}

@@ -15,13 +15,15 @@ func TestAGrammarAndQueriesAloneGiveAGraph(t *testing.T) {
 	g := graph.New(func(string) graph.Family { return graph.Default{} })
 	fixture(t, "others").readWith(t, g, func(v *graph.View) {
 		expect(t, "through an include", incoming(v, "say"), "(top level) calls")
-		expect(t, "dependants", allDependants(v, "java/b/Pen.java", []string{"dip"}), "java/b/Square.java", "java/b/Use.kt")
+		got := allDependants(v, "java/b/Pen.java", []string{"dip"})
+		expect(t, "dependants", got, "java/b/Square.java", "java/b/Use.kt")
 	})
 }
 
 func TestEachRunnerGetsItsOwnSpellingOfATest(t *testing.T) {
 	for _, c := range []struct{ marker, path, source, want string }{
-		{"manage.py", "app/tests.py", "class ATest:\n def test_a(self): ...", "python manage.py test app.tests.ATest.test_a"},
+		{"manage.py", "a/tests.py", "class A:\n def test_a(self): ...", "python manage.py test a.tests"},
+		{"manage.py", "tests.py", "class ATest:\n def test_a(self): ...", "python manage.py test tests.ATest.test_a"},
 		{"pom.xml", "AIT.java", "class AIT { void test_a() {} }", "mvn test '-Dtest=AIT#test_a'"},
 		{"build.gradle", "A.kt", "class A {\n@Test fun test_a() {}\n}", "gradle test --tests '*A.test_a'"},
 		{"", "A.cs", "class A { [Fact] void test_a() {} }", "dotnet test --filter 'FullyQualifiedName~A.test_a'"},
@@ -38,7 +40,7 @@ func TestEachRunnerGetsItsOwnSpellingOfATest(t *testing.T) {
 }
 
 func TestIsTestFile(t *testing.T) {
-	tests := strings.Fields("a_test.go conftest.py app/tests.py tests/data.json a.spec.ts __tests__/a.js AIT.java a_test.lua")
+	tests := strings.Fields("a_test.go conftest.py a/tests.py tests/a.json a.spec.ts __tests__/a.js AIT.java a_test.r")
 	others := strings.Fields("tests/a.go test_a.go contest.py latest.ts a.lua")
 	expect(t, "test files", graph.Filter(append(others, tests...), lang.IsTestFile), tests...)
 }

@@ -28,7 +28,8 @@ func (v *View) Find(name, under string) []Node {
 		if len(found) == 0 && !absolute {
 			found = Filter(candidates, func(n Node) bool {
 				own, module := "/"+n.NamePath(), strings.TrimSuffix(n.Path(), path.Ext(n.Path()))
-				return strings.HasSuffix("/"+module+own, spelled) || strings.HasSuffix("/"+n.file.Folder+own, spelled) ||
+				return strings.HasSuffix("/"+module+own, spelled) ||
+					strings.HasSuffix("/"+n.file.Folder+own, spelled) ||
 					strings.HasSuffix("/"+pathSeparators.Replace(n.file.Package)+own, spelled)
 			})
 		}
@@ -59,7 +60,8 @@ func (n Node) InCopy() bool { return n.file.copied }
 
 // obscurity grows as a definition is less likely to be what a bare name means.
 func obscurity(n Node) (score int) {
-	for i, obscure := range []bool{n.Is(facts.Bodiless), n.Kind().IsValue(), n.Is(facts.Local), n.InTestFile(), n.file.copied} {
+	signs := []bool{n.Is(facts.Bodiless), n.Kind().IsValue(), n.Is(facts.Local), n.InTestFile(), n.file.copied}
+	for i, obscure := range signs {
 		if obscure {
 			score += 1 << i
 		}

@@ -6,16 +6,6 @@ import (
 	"codeintel/internal/facts"
 )
 
-// libraryNames are methods of standard types. A call of one on an unknown value
-// is more often the library's than the project's.
-var libraryNames = WordSet(`get set add append extend insert remove pop push shift clear copy update keys values items entries has delete
-	map filter reduce find some every sort reverse slice splice concat includes indexOf forEach join split replace strip trim
-	format encode decode lower upper startswith endswith match search test exec group read write close flush open seek send
-	toUpperCase toLowerCase startsWith endsWith normalize padStart substring toFixed lstrip rstrip splitlines setdefault
-	then catch finally call apply bind next toString valueOf length size name index count put contains equals hashCode isEmpty
-	len iter clone into unwrap to_string new each first last
-	String Error Close Read Write Len Lock Unlock Add Get Set Done Err Wait Reset`)
-
 type guessKey struct {
 	file        *File
 	name        string
@@ -32,7 +22,8 @@ func (v *View) guess(f *File, name string, fromLibrary bool) Values {
 		var byNearness [5][]Node
 		for _, n := range v.defs[name] {
 			d := n.Def()
-			if n.file.family == f.family && (d.Kind == facts.Method || d.Kind == facts.Field) && (n.file == f || reachable(f, n)) {
+			isMember := d.Kind == facts.Method || d.Kind == facts.Field
+			if isMember && n.file.family == f.family && (n.file == f || reachable(f, n)) {
 				nearness := v.nearness(f, n)
 				byNearness[nearness] = append(byNearness[nearness], n)
 			}
@@ -98,7 +89,8 @@ func (v *View) nearness(f *File, n Node) int {
 func oneEach(members []Node) (kept []Node) {
 	for len(members) > 0 && len(kept) <= maxGuesses {
 		first, end := members[0], 1
-		for end < len(members) && members[end].Parent() == first.Parent() && members[end].Def().Owner == first.Def().Owner {
+		sameOwner := func(n Node) bool { return n.Parent() == first.Parent() && n.Def().Owner == first.Def().Owner }
+		for end < len(members) && sameOwner(members[end]) {
 			end++
 		}
 		kept, members = append(kept, Distinct(members[:end])[0].node), members[end:]

@@ -7,7 +7,8 @@ import (
 )
 
 func declared(from, to Node, relation Relation, confirmed bool) Edge {
-	return Edge{From: from, To: to, Relation: relation, Confirmed: confirmed, Line: from.Def().NameLine, At: from.Def().NameAt}
+	d := from.Def()
+	return Edge{From: from, To: to, Relation: relation, Confirmed: confirmed, Line: d.NameLine, At: d.NameAt}
 }
 
 // overrides lists the methods that n overrides or implements.
@@ -28,7 +29,8 @@ func (v *View) overrides(n Node) []Edge {
 					same = Filter(same, func(x Value) bool { return x.node.Def().Params == n.Def().Params })
 				}
 				for _, m := range same {
-					edges = append(edges, declared(n, m.node, Overrides, len(same) == 1 && v.surelyExtends(owner, ancestor, nil)))
+					confirmed := len(same) == 1 && v.surelyExtends(owner, ancestor, nil)
+					edges = append(edges, declared(n, m.node, Overrides, confirmed))
 				}
 			}
 		}
@@ -38,8 +40,14 @@ func (v *View) overrides(n Node) []Edge {
 
 func (v *View) surelyExtends(t, ancestor Node, seen []Node) bool {
 	return !slices.Contains(seen, t) && slices.ContainsFunc(v.basesOf(t), func(base Value) bool {
-		return base.shape == instance && !base.guessed &&
-			(base.node == ancestor || slices.Contains(v.ancestorsOf(base.node), ancestor) && v.surelyExtends(base.node, ancestor, append(seen, t)))
+		switch {
+		case base.shape != instance || base.guessed:
+			return false
+		case base.node == ancestor:
+			return true
+		}
+		return slices.Contains(v.ancestorsOf(base.node), ancestor) &&
+			v.surelyExtends(base.node, ancestor, append(seen, t))
 	})
 }
 

@@ -41,7 +41,10 @@ func (v *View) Impact(ctx context.Context, roots []Node, depth int) ([]Reached, 
 	return v.followDependants(ctx, level, seen, depth, len(level)+maxFollowed, v.dependantsOf)
 }
 
-func (v *View) followDependants(ctx context.Context, level []Reached, seen map[Node]bool, depth, budget int, step func(Reached) []Edge) (all []Reached, err error) {
+// followDependants applies step to each level in turn, out to depth, and to at most budget nodes.
+func (v *View) followDependants(
+	ctx context.Context, level []Reached, seen map[Node]bool, depth, budget int, step func(Reached) []Edge,
+) (all []Reached, err error) {
 	for distance := 1; distance <= depth && len(level) > 0 && err == nil; distance++ {
 		var found []Reached
 		for _, r := range level {
@@ -51,7 +54,8 @@ func (v *View) followDependants(ctx context.Context, level []Reached, seen map[N
 			if r.From.IsTest() && r.Distance > 0 && r.From.Kind() != facts.Method {
 				continue
 			}
-			if budget--; budget < 0 {
+			budget--
+			if budget < 0 {
 				err = ErrTooMany
 				break
 			}

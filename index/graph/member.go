@@ -12,13 +12,6 @@ type typeTable struct {
 	parts   []Node // its declarations and extensions
 }
 
-// Methods of the languages' own lists and maps, by what they return.
-var (
-	givesElement    = WordSet("get pop popleft shift find findLast at first last next peek poll orElse orElseThrow unwrap expect setdefault First FirstOrDefault Single")
-	givesCollection = WordSet("values filter slice concat copy reverse sort toSorted iter iter_mut into_iter iterator stream Where ToList Values")
-	givesPairs      = WordSet("items entries")
-)
-
 // memberOrGuess looks name up in each of owners. Where an owner is not known or
 // lacks it, the project's members of that name stand in as guesses.
 func (v *View) memberOrGuess(f *File, owners Values, name string) Values {
@@ -99,9 +92,10 @@ func (v *View) inheritedMember(t Node, name string) (found Values) {
 		switch {
 		case !found.Known() && next.Known(), len(found) == 0:
 			found = next
-		case next.has(definition) && found.has(definition) && next[0].shape == definition && found[0].shape == definition:
+		case len(next) > 0 && next[0].shape == definition && found[0].shape == definition:
+			earlier := v.ownersOf(found[0].node)
 			for _, owner := range v.ownersOf(next[0].node) {
-				if earlier := v.ownersOf(found[0].node); len(earlier) > 0 && slices.Contains(v.ancestorsOf(owner), earlier[0]) {
+				if len(earlier) > 0 && slices.Contains(v.ancestorsOf(owner), earlier[0]) {
 					found = next
 				}
 			}

@@ -92,7 +92,8 @@ func groupFolders(files []*File) map[string]bool {
 			if size[folder] == 0 && folder != "." {
 				children[path.Dir(folder)] = append(children[path.Dir(folder)], folder)
 			}
-			if size[folder]++; !f.ForTests {
+			size[folder]++
+			if !f.ForTests {
 				code[folder]++
 			}
 		}
@@ -102,7 +103,8 @@ func groupFolders(files []*File) map[string]bool {
 		slices.SortFunc(open, func(a, b string) int { return cmp.Or(code[b]-code[a], strings.Compare(a, b)) })
 		folder := open[0]
 		grown := shown + len(children[folder]) - 1 + min(own[folder], 1)
-		if open = open[1:]; (grown > maxPackages || code[folder] == 0) && shown > 1 {
+		open = open[1:]
+		if (grown > maxPackages || code[folder] == 0) && shown > 1 {
 			continue
 		}
 		for _, child := range children[folder] {
@@ -130,15 +132,16 @@ func (v *View) describe(folder string, files []*File, packageOf func(*File) stri
 		}
 		for _, id := range f.childrenOf(facts.TopLevel) {
 			n := Node{f, id}
-			if d := n.Def(); n.IsTopLevel() && (d.Kind.IsType() || d.Kind == facts.Function) && !strings.HasPrefix(d.Name, "_") && len(v.mentions[d.Name]) > 1 {
-				// A name that many define, or a short one, is mentioned for other reasons.
-				fame[n] = len(v.mentions[d.Name]) * min(len(d.Name), 8) / len(v.defs[d.Name]) / map[bool]int{true: 1, false: 2}[d.Kind.IsType()]
+			if n.IsTopLevel() && v.isNotable(n.Def()) {
+				fame[n] = v.fameOf(n.Def())
 			}
 		}
 	}
 	delete(imports, folder)
-	p.Needs = slices.SortedFunc(maps.Keys(imports), func(a, b string) int { return cmp.Or(imports[b]-imports[a], strings.Compare(a, b)) })
-	for _, n := range slices.SortedFunc(maps.Keys(fame), func(a, b Node) int { return cmp.Or(fame[b]-fame[a], a.Compare(b)) }) {
+	mostImported := func(a, b string) int { return cmp.Or(imports[b]-imports[a], strings.Compare(a, b)) }
+	p.Needs = slices.SortedFunc(maps.Keys(imports), mostImported)
+	mostNamed := func(a, b Node) int { return cmp.Or(fame[b]-fame[a], a.Compare(b)) }
+	for _, n := range slices.SortedFunc(maps.Keys(fame), mostNamed) {
 		if len(p.Key) == maxKey {
 			break
 		}
@@ -147,6 +150,22 @@ func (v *View) describe(folder string, files []*File, packageOf func(*File) stri
 		}
 	}
 	return p
+}
+
+// isNotable reports whether a definition is a public type or function that another file names.
+func (v *View) isNotable(d *facts.Def) bool {
+	isPublic := !strings.HasPrefix(d.Name, "_")
+	return isPublic && (d.Kind.IsType() || d.Kind == facts.Function) && len(v.mentions[d.Name]) > 1
+}
+
+// fameOf weighs how widely a definition is named. A name that many define, or a short one, is mentioned for other
+// reasons, and a type says more of a package than a function does.
+func (v *View) fameOf(d *facts.Def) int {
+	fame := len(v.mentions[d.Name]) * min(len(d.Name), 8) / len(v.defs[d.Name])
+	if !d.Kind.IsType() {
+		fame /= 2
+	}
+	return fame
 }
 
 func (v *View) entriesOf(f *File) (entries []Entry) {

@@ -37,7 +37,8 @@ func (v *View) findCallees(n Node) (edges []Edge) {
 			}
 		}
 	}
-	return strongest(Filter(edges, func(e Edge) bool { return e.To != n && (e.To.Parent() != n || !n.Kind().IsCallable()) }))
+	isOutside := func(e Edge) bool { return e.To != n && (e.To.Parent() != n || !n.Kind().IsCallable()) }
+	return strongest(Filter(edges, isOutside))
 }
 
 // Paths finds the shortest call path from each of the nodes to each other one
@@ -56,10 +57,14 @@ func (v *View) Paths(nodes []Node) (paths [][]Edge) {
 				guess := !e.Confirmed && e.Relation != Dispatches
 				next := step{e, here.length + 1, here.guessed || guess}
 				old, seen := steps[e.To]
-				if guess && (here.guessed || e.Relation == Passes) || e.To.InTestFile() && !start.InTestFile() || seen && (!old.guessed || next.guessed) {
+				tooWeak := guess && (here.guessed || e.Relation == Passes)
+				entersTests := e.To.InTestFile() && !start.InTestFile()
+				noBetter := seen && (!old.guessed || next.guessed)
+				if tooWeak || entersTests || noBetter {
 					continue
 				}
-				if steps[e.To] = next; !slices.Contains(nodes, e.To) && next.length < maxPathLength {
+				steps[e.To] = next
+				if !slices.Contains(nodes, e.To) && next.length < maxPathLength {
 					queue = append(queue, e.To)
 				}
 			}
@@ -69,7 +74,8 @@ func (v *View) Paths(nodes []Node) (paths [][]Edge) {
 			for at := end; steps[at].length > 0 && len(path) <= 2*maxPathLength; at = steps[at].edge.From {
 				path = append(path, steps[at].edge)
 			}
-			if slices.Reverse(path); len(path) > 0 && path[0].From == start {
+			slices.Reverse(path)
+			if len(path) > 0 && path[0].From == start {
 				paths = append(paths, path)
 			}
 		}
@@ -92,7 +98,8 @@ func (v *View) Approach(n Node) (path []Edge) {
 				}
 			}
 		}
-		if level = next; len(next) > 0 {
+		level = next
+		if len(next) > 0 {
 			// Of the callers equally far off, one beside n is least likely an example.
 			furthest = next[max(0, slices.IndexFunc(next, func(m Node) bool { return m.file.Folder == n.file.Folder }))]
 		}

@@ -55,7 +55,8 @@ func fixture(t testing.TB, name string) *project {
 // with is the next state, in which a file has this content, or is gone if that is "".
 func (p *project) with(path, content string) *project {
 	next := &project{files: maps.Clone(p.files)}
-	if next.files[path] = content; content == "" {
+	next.files[path] = content
+	if content == "" {
 		delete(next.files, path)
 	}
 	return next

@@ -163,7 +163,8 @@ func (v *View) invertImports(files []*File) map[*File]*Users {
 }
 
 func (s *search) postpone(f *File, through string) {
-	s.postponed = append(s.postponed, arrival{f, Dependant{Path: f.Path, Distance: 1, Through: through, Possible: true}, 2})
+	reached := Dependant{Path: f.Path, Distance: 1, Through: through, Possible: true}
+	s.postponed = append(s.postponed, arrival{f, reached, 2})
 }
 
 // postponeUnparsed takes the files of which nothing is known, as they may import any of their family.

@@ -56,7 +56,8 @@ func (f *File) spells(id facts.ExprID, name string) bool {
 		case facts.Defined:
 			last = f.Defs[x.N].Name
 		case facts.Imported:
-			if last = f.Imports[x.N].Name; name == facts.WholeModule && (last == "" || last == "default") {
+			last = f.Imports[x.N].Name
+			if name == facts.WholeModule && (last == "" || last == "default") {
 				return true
 			}
 		case facts.Super:
@@ -76,11 +77,13 @@ func (f *File) spells(id facts.ExprID, name string) bool {
 // namesOf lists n's name and those under which it is exported or imported anew.
 func (v *View) namesOf(n Node) []string {
 	names := []string{n.Def().Name}
-	if kind := n.Kind(); (kind == facts.Method || kind == facts.Field) && !n.Parent().IsFile() && !n.file.family.ModuleValues {
+	isMember := n.Kind() == facts.Method || n.Kind() == facts.Field
+	if isMember && !n.Parent().IsFile() && !n.file.family.ModuleValues {
 		return names
 	}
 	add := func(name string, meaning func() Values) {
-		if name != "" && !slices.Contains(names, name) && slices.ContainsFunc(meaning(), func(x Value) bool { return x.node == n }) {
+		isNode := func(x Value) bool { return x.node == n }
+		if name != "" && !slices.Contains(names, name) && slices.ContainsFunc(meaning(), isNode) {
 			names = append(names, name)
 		}
 	}
@@ -88,7 +91,10 @@ func (v *View) namesOf(n Node) []string {
 		for _, f := range v.mentions[names[i]] {
 			for _, e := range f.Exports {
 				if e.Name != names[i] && f.spells(e.Value, names[i]) {
-					add(e.Name, func() Values { return v.callTargets(v.meaning(f, e.Value), facts.Ref{}).With(v.meaning(f, e.Value)) })
+					add(e.Name, func() Values {
+						exported := v.meaning(f, e.Value)
+						return v.callTargets(exported, facts.Ref{}).With(exported)
+					})
 				}
 			}
 			for _, imported := range f.Imports {

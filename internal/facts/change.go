@@ -105,7 +105,8 @@ func (r Revision) ownTexts() map[string]string {
 		text := []byte{'.'}
 		add := func(upTo int) {
 			for line := range bytes.Lines(r.Content[min(start, upTo, len(r.Content)):min(upTo, len(r.Content))]) {
-				if line = bytes.TrimRight(line, " \t\r\n"); len(line) > 0 {
+				line = bytes.TrimRight(line, " \t\r\n")
+				if len(line) > 0 {
 					text = append(append(text, line...), '\n')
 				}
 			}

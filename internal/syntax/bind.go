@@ -8,7 +8,13 @@ type thunk = func() facts.ExprID
 // code can reach them, and else as locals.
 func (e *extractor) bind(variant string, n nodeID, c captures) {
 	in := e.notes[n].scope
-	template := binding{def: facts.TopLevel, within: c[withinSlot], alias: variant == "alias", declared: c[typeSlot] != 0}
+	template := binding{
+		def:      facts.TopLevel,
+		within:   c[withinSlot],
+		block:    n,
+		alias:    variant == "alias",
+		declared: c[typeSlot] != 0,
+	}
 	if variant == "injected" && e.scopes[in].kind != functionScope {
 		template.within = n // the match starts at a decorator, before the function's scope opens
 	}
@@ -17,7 +23,7 @@ func (e *extractor) bind(variant string, n nodeID, c captures) {
 			template.from = max(template.from, e.nodes[c[s]].next)
 		}
 	}
-	for template.block = n; template.block != e.scopes[in].node && template.block > 0 && !e.marked(template.block, markBranch); {
+	for template.block != e.scopes[in].node && template.block > 0 && !e.marked(template.block, markBranch) {
 		template.block = e.nodes[template.block].parent
 	}
 	e.destructure(c[nameSlot], e.boundValue(variant, n, c), func(name nodeID, value thunk) {
@@ -48,7 +54,9 @@ func (e *extractor) bind(variant string, n nodeID, c captures) {
 func (e *extractor) boundValue(variant string, n nodeID, c captures) thunk {
 	name, declared, value := c[nameSlot], c[typeSlot], c[valueSlot]
 	if variant == "injected" {
-		e.deferred = append(e.deferred, func() { e.record(name, e.expr(facts.Injected, 0, e.nameID(e.text(name))), facts.Use, 0) })
+		e.deferred = append(e.deferred, func() {
+			e.record(name, e.expr(facts.Injected, 0, e.nameID(e.text(name))), facts.Use, 0)
+		})
 	}
 	return func() facts.ExprID {
 		switch {
@@ -170,7 +178,8 @@ func (e *extractor) declaredName(n nodeID) (name, owner nodeID) {
 		if r == nil || c[xSlot] == 0 {
 			break
 		}
-		if n = c[xSlot]; c[ownerSlot] != 0 {
+		n = c[xSlot]
+		if c[ownerSlot] != 0 {
 			owner = c[ownerSlot]
 		}
 	}

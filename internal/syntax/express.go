@@ -50,7 +50,8 @@ func (e *extractor) tuple(n nodeID, item func(nodeID) facts.ExprID) (result fact
 	const longest = 6
 	var items []facts.ExprID
 	for operand := range e.operands(n) {
-		if items = append(items, item(operand)); len(items) == longest {
+		items = append(items, item(operand))
+		if len(items) == longest {
 			break
 		}
 	}
@@ -93,9 +94,11 @@ func (e *extractor) express(variant string, n nodeID, c *captures) facts.ExprID 
 	case "path":
 		path := dotted(e.text(n))
 		dot := strings.LastIndexByte(path, '.')
-		return e.addImport(facts.Import{Module: path[:max(dot, 0)], Name: path[dot+1:], Line: e.line(e.nodes[n].start), Local: true})
+		line := e.line(e.nodes[n].start)
+		return e.addImport(facts.Import{Module: path[:max(dot, 0)], Name: path[dot+1:], Line: line, Local: true})
 	case "import":
-		return e.addImport(facts.Import{Module: e.literal(c[moduleSlot]), Line: e.line(e.nodes[n].start), Local: e.notes[n].scope != 0})
+		line := e.line(e.nodes[n].start)
+		return e.addImport(facts.Import{Module: e.literal(c[moduleSlot]), Line: line, Local: e.notes[n].scope != 0})
 	}
 	return e.compose(variant, n, c, e.value)
 }

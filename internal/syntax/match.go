@@ -56,7 +56,8 @@ func (m *matcher) node(p *pattern, n nodeID, rest *pending) (fits bool) {
 		fits = m.siblings(&pending{p.children, n, n + 1, rest})
 	}
 	for _, choice := range p.choices {
-		if fits = m.node(choice, n, rest); fits {
+		fits = m.node(choice, n, rest)
+		if fits {
 			break
 		}
 	}
@@ -78,7 +79,8 @@ func (m *matcher) siblings(list *pending) (fits bool) {
 	for child := list.from; child < m.nodes[list.parent].next; child = m.nodes[child].next {
 		rest.from = m.nodes[child].next
 		if m.node(p, child, &rest) {
-			if fits = true; !m.all {
+			fits = true
+			if !m.all {
 				return true
 			}
 		}

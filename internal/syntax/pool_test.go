@@ -37,7 +37,8 @@ func signal(t *testing.T, pid int, s syscall.Signal) {
 
 func TestACrashCostsOneFile(t *testing.T) {
 	p, _ := startedPool(t)
-	if _, err := p.ask(t.Context(), "a.crash", request{Parser: "one that the worker panics on"}, nil); !model.Is(err, ParserFailed) {
+	unknown := request{Parser: "one that the worker panics on"}
+	if _, err := p.ask(t.Context(), "a.crash", unknown, nil); !model.Is(err, ParserFailed) {
 		t.Errorf("got %v", err)
 	}
 	parseWell(t, p)

@@ -116,7 +116,8 @@ func tokenize(source string) (tokens []string) {
 
 func (p *queryParser) fail(format string, args ...any) {
 	if p.err == nil {
-		p.err = fmt.Errorf("%s, before %s", fmt.Sprintf(format, args...), strings.Join(p.tokens[:min(12, len(p.tokens))], " "))
+		next := strings.Join(p.tokens[:min(12, len(p.tokens))], " ")
+		p.err = fmt.Errorf("%s, before %s", fmt.Sprintf(format, args...), next)
 	}
 	p.tokens = nil
 }

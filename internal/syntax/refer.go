@@ -49,7 +49,8 @@ func (e *extractor) refer() {
 // asArgument is 1 if n is an argument of a call, perhaps behind a keyword, and else 0.
 func (e *extractor) asArgument(n nodeID) uint8 {
 	for range 2 {
-		if n = e.nodes[n].parent; n <= 0 {
+		n = e.nodes[n].parent
+		if n <= 0 {
 			break
 		}
 		if e.marked(n, markArguments) {
@@ -72,7 +73,8 @@ func (e *extractor) referCall(c *captures) {
 		case r.variant == "name":
 			var local bool
 			// What a local holds was used where it was assigned.
-			if callee, local = e.lookup(e.text(named), named, false); local {
+			callee, local = e.lookup(e.text(named), named, false)
+			if local {
 				callee = e.expr(facts.Guess, callee, 0)
 			}
 		case r.variant == "member" || r.variant == "super" || r.variant == "path":
@@ -145,7 +147,8 @@ func (e *extractor) record(name nodeID, id facts.ExprID, kind facts.RefKind, arg
 		x = e.file.Exprs[x.X]
 	}
 	switch x.Op {
-	case facts.Free, facts.Injected, facts.Defined, facts.Imported, facts.Super, facts.Member, facts.Scoped, facts.Either:
+	case facts.Free, facts.Injected, facts.Defined, facts.Imported,
+		facts.Super, facts.Member, facts.Scoped, facts.Either:
 	default:
 		return
 	}

@@ -112,13 +112,15 @@ func (e *extractor) lookup(name string, n nodeID, skipLocals bool) (result facts
 			b = e.bindings[scopedName{in, name}]
 		}
 		if b != nil && s.kind == classScope && b.def != facts.TopLevel && (e.classScope != "lexical" || nested) {
-			if b = nil; e.classScope == "implicit" {
+			b = nil
+			if e.classScope == "implicit" {
 				return e.expr(facts.Scoped, e.expr(facts.Self, 0, int32(s.def)), e.nameID(name)), false
 			}
 		}
 		if b != nil && (!skipLocals || b.def != facts.TopLevel || b.alias) {
 			if result, local, found := e.choose(b, n, nested, s.kind == fileScope); found {
-				if receiver != 0 && !local && b.def != facts.TopLevel && e.file.Defs[b.def].Kind.IsCallable() && s.kind == fileScope {
+				isFunction := !local && b.def != facts.TopLevel && e.file.Defs[b.def].Kind.IsCallable()
+				if isFunction && receiver != 0 && s.kind == fileScope {
 					break // an inherited method would hide this function
 				}
 				return result, local
@@ -166,7 +168,8 @@ func (e *extractor) choose(latest *binding, n nodeID, nested, global bool) (resu
 			}
 			continue
 		}
-		if weighed++; weighed > maxBindings {
+		weighed++
+		if weighed > maxBindings {
 			return 0, true, true
 		}
 		value := e.evaluate(b)
@@ -193,7 +196,8 @@ func (e *extractor) choose(latest *binding, n nodeID, nested, global bool) (resu
 // declaredType is the type that an earlier binding spells out, or else otherwise.
 func (e *extractor) declaredType(b *binding, otherwise facts.ExprID) facts.ExprID {
 	for range maxBindings {
-		if b = b.earlier; b == nil {
+		b = b.earlier
+		if b == nil {
 			break
 		}
 		if b.declared && b.within == 0 {

@@ -24,7 +24,8 @@ func (family) Locate(r graph.Resolver, f *graph.File, imported facts.Import) gra
 	return resolver.moduleAt(stem).Or(graph.Unknown)
 }
 
-// importedStem spells a module as a path without an extension: from the root if it is relative, else from a search path.
+// importedStem spells a module as a path without an extension: from the root if it is relative, and else from a
+// folder on the search path.
 func importedStem(f *graph.File, module string) (stem string, isRelative bool) {
 	name := strings.TrimLeft(module, ".")
 	stem = strings.ReplaceAll(name, ".", "/")

@@ -62,7 +62,8 @@ func (l licences) render() []byte {
 	var out bytes.Buffer
 	parts := slices.Sorted(maps.Keys(l))
 	fmt.Fprintf(&out, "The codeintel binary holds the software below, under the terms that follow.\n"+
-		"To link it with another C library, build it from its source with `make dist`.\n\n  %s\n", strings.Join(parts, "\n  "))
+		"To link it with another C library, build it from its source with `make dist`.\n\n  %s\n",
+		strings.Join(parts, "\n  "))
 	for _, part := range parts {
 		for _, file := range slices.Sorted(maps.Keys(l[part])) {
 			fmt.Fprintf(&out, "\n%s\n%s: %s\n\n%s\n", strings.Repeat("=", 78), part, file, l[part][file])

@@ -22,7 +22,8 @@ type goPackage struct {
 func linkedPackages(archs []string, tags string) ([]goPackage, error) {
 	var linked []goPackage
 	for _, arch := range archs {
-		list := exec.Command("go", "list", "-deps", "-tags="+tags, "-json=ImportPath,Dir,Root,Module", "codeintel/cmd/codeintel")
+		const fields = "-json=ImportPath,Dir,Root,Module"
+		list := exec.Command("go", "list", "-deps", "-tags="+tags, fields, "codeintel/cmd/codeintel")
 		list.Env = append(os.Environ(), "CGO_ENABLED=1", "GOOS=linux", "GOARCH="+arch)
 		output, err := run(list)
 		if err != nil {
@@ -39,7 +40,8 @@ func linkedPackages(archs []string, tags string) ([]goPackage, error) {
 	return linked, nil
 }
 
-// addModules reads each folder from a linked package's up to its module's, since code copied into a module keeps its own terms.
+// addModules reads each folder from a linked package's up to its module's, since code copied into a module keeps
+// its own terms.
 func (l licences) addModules(linked []goPackage) error {
 	for _, p := range linked {
 		part, top := "Go and its standard library", p.Root

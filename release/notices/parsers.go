@@ -55,7 +55,8 @@ func (l licences) addParsers(linked []goPackage) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	pack := exec.Command("npm", append([]string{"pack", "--ignore-scripts", "--prefer-offline", "--loglevel=error"}, releases...)...)
+	arguments := append([]string{"pack", "--ignore-scripts", "--prefer-offline", "--loglevel=error"}, releases...)
+	pack := exec.Command("npm", arguments...)
 	pack.Dir = dir
 	if _, err := run(pack); err != nil {
 		return err
