@@ -28,6 +28,7 @@ type File struct {
 
 	children        map[facts.DefID][]facts.DefID // built on need, as are the next
 	needs, mayNeeds importedFiles
+	importers       Users
 }
 
 func (v *View) newFile(name, digest string, parsed *facts.File) *File {

@@ -23,7 +23,7 @@ type resolved struct {
 	overriding    map[Node][]Edge
 	callees       map[Node][]Edge // without verdicts
 	uses          map[string]*usesOfName
-	importers     map[*family]map[*File]*Users
+	inverted      []*family // those whose files know their importers
 	included      map[*File]map[*File]bool
 
 	depth  int // of computations in progress

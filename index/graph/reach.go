@@ -129,37 +129,38 @@ func (s *search) usersOf(f *File, changed bool) Users {
 	switch {
 	case f.IsManifest:
 		importers.Sure = s.resolver(f).Under(f.Folder)
-	case f.family.FolderPackages && f.ForTests: // it is no part of the package that others import
-	case step.First(s.unit(f)):
+	case !f.family.FolderPackages:
+		importers = s.importersOf(f)
+	case !f.ForTests && step.First(s.unit(f)): // a test is no part of the package that others import
 		importers = s.importersOf(s.unit(f))
 	}
 	return Users{slices.Concat(users.Sure, importers.Sure), slices.Concat(users.Possible, importers.Possible)}
 }
 
+// importersOf holds until the next change.
 func (v *View) importersOf(unit *File) Users {
-	if v.importers == nil {
-		v.importers = map[*family]map[*File]*Users{}
+	if !slices.Contains(v.inverted, unit.family) {
+		v.invertImports(v.resolver(unit).Under("."))
+		v.inverted = append(v.inverted, unit.family)
 	}
-	if v.importers[unit.family] == nil {
-		v.importers[unit.family] = v.invertImports(v.resolver(unit).Under("."))
-	}
-	return *v.importers[unit.family][unit]
+	return unit.importers
 }
 
-func (v *View) invertImports(files []*File) map[*File]*Users {
-	importers := make(map[*File]*Users, len(files))
+// invertImports runs after every edit, so it reuses the lists.
+func (v *View) invertImports(files []*File) {
 	for _, f := range files {
-		importers[f] = &Users{}
+		clear(f.importers.Sure)
+		clear(f.importers.Possible)
+		f.importers = Users{f.importers.Sure[:0], f.importers.Possible[:0]}
 	}
 	for _, f := range files {
 		for _, needed := range v.needs(f) {
-			importers[needed].Sure = append(importers[needed].Sure, f)
+			needed.importers.Sure = append(needed.importers.Sure, f)
 		}
 		for _, needed := range v.mayNeed(f) {
-			importers[needed].Possible = append(importers[needed].Possible, f)
+			needed.importers.Possible = append(needed.importers.Possible, f)
 		}
 	}
-	return importers
 }
 
 func (s *search) postpone(f *File, through string) {
