@@ -149,14 +149,11 @@ func (family) Users(r graph.Resolver, step graph.Step) graph.Users {
 	switch {
 	case f.IsManifest:
 	case f.ForTests:
-		tests := graph.Filter(r.In(f.Folder), func(other *graph.File) bool { return other.ForTests })
+		isTestBeside := func(other *graph.File) bool { return other.ForTests && other.Folder == f.Folder }
 		if step.Changed {
-			return graph.Users{Sure: tests}
+			return graph.Users{Sure: graph.Filter(r.In(f.Folder), isTestBeside)}
 		}
-		names := f.TopLevelNames()
-		return graph.Users{Possible: graph.Filter(tests, func(other *graph.File) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return r.Mentions(other, name) })
-		})}
+		return graph.Users{Possible: graph.Filter(r.Mentioning(f.TopLevelNames()...), isTestBeside)}
 	case step.First(packageIn(f.Folder)):
 		return graph.Users{Sure: r.In(f.Folder)}
 	}
