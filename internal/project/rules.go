@@ -2,16 +2,15 @@ package project
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/stamp"
 	"codeintel/internal/vcs/ignore"
-	"codeintel/internal/watch"
 )
 
 // Reason says why a file or folder does not count. The empty value means that it does.
@@ -33,6 +32,10 @@ type Rules struct {
 	mu       sync.RWMutex // guards the rest
 	folders  map[string]*folder
 	gitFiles map[string]stamp.Stamp // those that no watcher sees, as they were before they were read
+}
+
+func newRules(p *Project) *Rules {
+	return &Rules{project: p, folders: map[string]*folder{}, gitFiles: map[string]stamp.Stamp{}}
 }
 
 // folder is what the rules know about one folder. It never changes.
@@ -121,7 +124,7 @@ func (r *Rules) readRoot() *folder {
 		dir = parentOf(dir)
 		r.restOn(filepath.Join(dir, ".gitignore"), filepath.Join(dir, ".git", "info"))
 	}
-	names := r.project.Watcher.Names(top.String())
+	names := r.project.names(top.String())
 	return &folder{
 		checkout: top.String(),
 		scope:    r.enter(ignore.Above(top, r.project.env), top.String(), names),
@@ -131,7 +134,7 @@ func (r *Rules) readRoot() *folder {
 
 func (r *Rules) read(dir string, parent *folder) *folder {
 	f := *parent
-	names := r.project.Watcher.Names(dir)
+	names := r.project.names(dir)
 	suspect := root.IsReserved(filepath.Base(dir)) || slices.ContainsFunc(names, root.IsMarker)
 	f.dependencies = parent.dependencies || suspect && root.HoldsDependencies(dir)
 	if slices.Contains(names, ".git") {
@@ -151,6 +154,21 @@ func (r *Rules) read(dir string, parent *folder) *folder {
 	return &f
 }
 
+// names lists a folder as the watcher has it, or else from the disk.
+func (p *Project) names(dir string) []string {
+	if p.Watcher != nil {
+		if names, followed := p.Watcher.Names(dir); followed {
+			return names
+		}
+	}
+	entries, _ := os.ReadDir(dir) // one that is absent has none
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
 func (r *Rules) enter(outer ignore.Scope, dir string, names []string) ignore.Scope {
 	holds := func(name string) bool { return slices.Contains(names, name) }
 	if holds(".git") {
@@ -160,63 +178,4 @@ func (r *Rules) enter(outer ignore.Scope, dir string, names []string) ignore.Sco
 		}
 	}
 	return outer.Enter(dir, r.project.env, holds)
-}
-
-func (r *Rules) restOnCheckout(checkout *ignore.Checkout) {
-	env := r.project.env
-	settings := cmp.Or(env.Get("XDG_CONFIG_HOME"), env.Get("HOME")+"/.config")
-	r.restOn(checkout.GitDir+"/index", checkout.CommonDir+"/info/exclude", checkout.CommonDir+"/config")
-	r.restOn(settings+"/git/config", env.Get("HOME")+"/.gitconfig", env.Get("GIT_CONFIG_GLOBAL"))
-	r.restOn(checkout.ExcludesFile(env))
-}
-
-// restOn notes files that are about to be read.
-func (r *Rules) restOn(files ...string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, file := range files {
-		if _, known := r.gitFiles[file]; !known {
-			r.gitFiles[file] = stamp.Of(file)
-		}
-	}
-}
-
-func (r *Rules) gitFilesChanged() bool {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	for file, before := range r.gitFiles {
-		if stamp.Of(file) != before {
-			return true
-		}
-	}
-	return false
-}
-
-// rulesCache holds the rules in force, and how far they have been checked against the watcher.
-type rulesCache struct {
-	mu     sync.Mutex // guards the rest; taken before the watcher's lock
-	rules  *Rules
-	seq    Seq
-	layout watch.Layout
-}
-
-// Rules returns the rules in force as of the last Sync: the same value for as long as they hold.
-func (p *Project) Rules() *Rules {
-	c := &p.rules
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	layout := p.Watcher.Layout()
-	changes, end, known := p.Since(c.seq)
-	hold := c.rules != nil && known && layout.Rules == c.layout.Rules &&
-		!slices.ContainsFunc(changes, changesRules) && !c.rules.gitFilesChanged()
-	if !hold {
-		c.rules = &Rules{project: p, folders: map[string]*folder{}, gitFiles: map[string]stamp.Stamp{}}
-	}
-	c.seq, c.layout = end, layout
-	return c.rules
-}
-
-func changesRules(change model.Change) bool {
-	name := filepath.Base(change.Path)
-	return name == ".gitignore" || name == ".git" || root.IsMarker(name) || isEvidence(name)
 }

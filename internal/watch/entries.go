@@ -65,15 +65,15 @@ func (w *Watcher) List(dir string) []Entry {
 	return entries
 }
 
-// Names returns the names in a folder, in no order. One that is not followed is read from the disk.
-func (w *Watcher) Names(dir string) []string {
+// Names returns the names in a folder, in no order, if it is followed.
+func (w *Watcher) Names(dir string) (names []string, followed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if known := w.tree.folders[dir]; known != nil && !known.pruned {
-		return known.names()
+	known := w.tree.folders[dir]
+	if known == nil || known.pruned {
+		return nil, false
 	}
-	names, _ := listNames(dir) // one that is absent has none
-	return names
+	return known.names(), true
 }
 
 // Lookup returns the entry at a path.
