@@ -25,7 +25,8 @@ const builderVariable = "INDEX_TEST_BUILDER"
 func rebuildForever(dir string) {
 	x, err := New(optionsFor(dir, filepath.Dir(dir)+"/state", watch.Options{Scan: true}))
 	for err == nil || model.Is(err, Building) {
-		if _, err = fmt.Println("building"); err == nil {
+		_, err = fmt.Println("building")
+		if err == nil {
 			err = x.Rebuild(context.Background(), "", patience)
 		}
 	}
@@ -49,7 +50,7 @@ func (p *fixture) sql(statement string) *sql.DB {
 	return db
 }
 
-// Field fault 39: a host killed at any moment leaves a usable index and no lock.
+// A host killed at any moment leaves a usable index and no lock.
 func TestAKilledBuilderLeavesAUsableIndex(t *testing.T) {
 	p := newFixture(t, manyFiles())
 	for round := range 6 {
@@ -76,7 +77,7 @@ func TestAKilledBuilderLeavesAUsableIndex(t *testing.T) {
 	}
 }
 
-// Field fault 39: real damage is reported and rebuilt.
+// Real damage is reported and rebuilt.
 func TestDamageIsReportedAndRebuilt(t *testing.T) {
 	rewrite := func(change func([]byte) []byte) func(*fixture) {
 		return func(p *fixture) {
@@ -88,10 +89,12 @@ func TestDamageIsReportedAndRebuilt(t *testing.T) {
 	for name, damage := range map[string]func(*fixture){
 		"truncated":      rewrite(func(b []byte) []byte { return b[:len(b)/2] }),
 		"not a database": rewrite(func(b []byte) []byte { return bytes.Repeat([]byte("junk"), 2000) }),
-		"a changed byte": rewrite(func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("needle.py"), []byte("noodle.py")) }),
-		"older version":  func(p *fixture) { p.must(p.sql("PRAGMA user_version = 7").Close()) },
-		"newer version":  func(p *fixture) { p.must(p.sql(fmt.Sprint("PRAGMA user_version = ", format+1)).Close()) },
-		"a lost table":   func(p *fixture) { p.must(p.sql("DROP TABLE blobs").Close()) },
+		"a changed byte": rewrite(func(b []byte) []byte {
+			return bytes.ReplaceAll(b, []byte("needle.py"), []byte("noodle.py"))
+		}),
+		"older version": func(p *fixture) { p.must(p.sql("PRAGMA user_version = 7").Close()) },
+		"newer version": func(p *fixture) { p.must(p.sql(fmt.Sprint("PRAGMA user_version = ", format+1)).Close()) },
+		"a lost table":  func(p *fixture) { p.must(p.sql("DROP TABLE blobs").Close()) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newFixture(t, manyFiles())
@@ -122,7 +125,7 @@ func TestStateDeletedUnderARunningHost(t *testing.T) {
 	}
 }
 
-// Field fault 39: busy is not corrupt, and readers carry on.
+// Busy is not corrupt, and readers carry on.
 func TestABusyDatabaseIsLeftAlone(t *testing.T) {
 	p := newFixture(t, map[string]string{"a.py": "def alpha(): pass\n"})
 	x := p.open()
@@ -140,7 +143,7 @@ func TestABusyDatabaseIsLeftAlone(t *testing.T) {
 	p.expect(p.open(), Auto, "beta", "b.py")
 }
 
-// Field faults 39 and 43: another process's build is reported, and holds up no reader.
+// Another process's build is reported, and holds up no reader.
 func TestAnotherProcessIsBuilding(t *testing.T) {
 	p := newFixture(t, map[string]string{"a.txt": "alpha"})
 	x := p.open()
@@ -154,7 +157,8 @@ func TestAnotherProcessIsBuilding(t *testing.T) {
 	}
 	release := claim()
 	_, err := x.Ensure(t.Context(), Auto, patience)
-	if status, stored := x.Probe(t.Context()); !model.Is(err, Building) || !stored.Building || stored.Ready || status.Failures != 0 {
+	status, stored := x.Probe(t.Context())
+	if !model.Is(err, Building) || !stored.Building || stored.Ready || status.Failures != 0 {
 		t.Fatalf("%v, %+v, %+v", err, status, stored)
 	}
 	release()

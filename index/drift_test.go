@@ -12,7 +12,7 @@ import (
 	"codeintel/internal/watch"
 )
 
-// Field fault 40: after any series of changes, with the host on or off, the index equals a fresh one.
+// After any series of changes, with the host on or off, the index equals a fresh one.
 func TestAnySeriesOfChangesEqualsAFreshBuild(t *testing.T) {
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -41,7 +41,8 @@ func TestAnySeriesOfChangesEqualsAFreshBuild(t *testing.T) {
 				if indexed(p.describe(got)) != indexed(p.describe(want)) {
 					t.Fatalf("after %q\nthe index has\n%s\na fresh one\n%s", history, p.describe(got), p.describe(want))
 				}
-				if a, b := fmt.Sprint(got.Search("call helper", "", 20)), fmt.Sprint(want.Search("call helper", "", 20)); a != b {
+				a, b := fmt.Sprint(got.Search("call helper", "", 20)), fmt.Sprint(want.Search("call helper", "", 20))
+				if a != b {
 					t.Fatalf("after %q a search finds %s, and in a fresh index %s", history, a, b)
 				}
 				// The list of what is left out need only be right after a full check.
@@ -70,7 +71,8 @@ func (p *fixture) mutate(random *rand.Rand, inGit bool) string {
 	pick := func(all ...string) string { return all[random.IntN(len(all))] }
 	folder := func() string { return pick("a", "a/b", "a.b", "c", "c/build", "two.py", "a/.tox") }
 	file := func() string {
-		return filepath.Join(pick(".", folder(), folder()), pick("one.py", "two.py", "x.ts", "m.go", "n.txt", "é #.py"))
+		return filepath.Join(pick(".", folder(), folder()),
+			pick("one.py", "two.py", "x.ts", "m.go", "n.txt", "é #.py"))
 	}
 	put := func(name, content string) string {
 		_ = os.MkdirAll(filepath.Dir(p.path(name)), 0o755)
@@ -94,7 +96,8 @@ func (p *fixture) mutate(random *rand.Rand, inGit bool) string {
 	case 2:
 		return move(folder(), folder())
 	case 3:
-		return put(pick(".", folder())+"/.gitignore", pick("", "*.py\n", "b/\n", "*\n!*.ts\n!*/\n", "/one.py\n", "!two.py\n"))
+		return put(pick(".", folder())+"/.gitignore",
+			pick("", "*.py\n", "b/\n", "*\n!*.ts\n!*/\n", "/one.py\n", "!two.py\n"))
 	case 4:
 		return put(pick(name, name, folder()+"/pyvenv.cfg"), pick("", "\x00binary"))
 	case 5: // the same size and modification time
@@ -140,7 +143,7 @@ func TestOnlyChangedContentIsParsedAgain(t *testing.T) {
 	p.expect(x, Auto, "alpha", "a.py") // another branch
 	p.expect(x, Auto, "beta", "c.py")  // a move
 
-	// Field fault 26: a worktree inside the checkout shares the store, and no answers.
+	// A worktree inside the checkout shares the store, and no answers.
 	p.git("worktree", "add", "-q", "trees/second", "other")
 	second := &fixture{t: t, dir: p.path("trees/second"), home: p.home}
 	second.expect(second.open(withoutParsers), Auto, "gamma alpha", "a.py")

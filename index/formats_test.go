@@ -8,7 +8,8 @@ import (
 )
 
 var sampleFiles = map[string]string{
-	"cart.py":  "from tax import rate\n\nclass Cart:\n    \"\"\"Holds the items.\"\"\"\n    def total(self):\n        return rate() * 2\n",
+	"cart.py": "from tax import rate\n\nclass Cart:\n    \"\"\"Holds the items.\"\"\"\n" +
+		"    def total(self):\n        return rate() * 2\n",
 	"shape.ts": "import { unit } from './unit';\nexport function area(side: number) { return side * unit(); }\n",
 	"notes.md": "# Shipping\nParcels leave at noon.\n",
 }
@@ -23,7 +24,8 @@ func TestStoredIndexOpensWholeOrIsRebuilt(t *testing.T) {
 	}
 	samples.Each(t, "index-*.db", format, func() []byte {
 		p, _ := built(t)
-		p.must(p.sql("UPDATE roots SET path = '/project'; PRAGMA journal_mode=delete; PRAGMA page_size=512; VACUUM; PRAGMA journal_mode=wal").Close())
+		p.must(p.sql("UPDATE roots SET path = '/project'; " +
+			"PRAGMA journal_mode=delete; PRAGMA page_size=512; VACUUM; PRAGMA journal_mode=wal").Close())
 		written, err := os.ReadFile(p.database())
 		p.must(err)
 		return written
@@ -37,7 +39,8 @@ func TestStoredIndexOpensWholeOrIsRebuilt(t *testing.T) {
 		}
 		x := p.open(adjust...)
 		if got := p.describe(p.ensure(x, Auto)); got != want || (x.Status().Damage == "") != (version == format) {
-			t.Errorf("got\n%swant\n%s%+v\nIf that is meant, raise facts.Version or search.Version.", got, want, x.Status())
+			t.Errorf("got\n%swant\n%s%+v\nIf that is meant, raise facts.Version or search.Version.",
+				got, want, x.Status())
 		}
 	})
 }

@@ -60,7 +60,8 @@ func (p *fixture) write(name, content string) {
 }
 
 func (p *fixture) git(args ...string) {
-	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+	author := []string{"-c", "user.name=test", "-c", "user.email=test@example.com"}
+	command := exec.Command("git", append(author, args...)...)
 	command.Dir, command.Env = p.dir, []string{"GIT_CONFIG_NOSYSTEM=1", "PATH=" + os.Getenv("PATH")}
 	if out, err := command.CombinedOutput(); err != nil {
 		p.t.Fatalf("git %v: %v\n%s", args, err, out)

@@ -18,14 +18,16 @@ import (
 	"codeintel/internal/watch"
 )
 
-// Field fault 42: the wrong files are indexed.
+// Nested ignore files, a checkout inside, a committed bundle, binary files and build output.
 func TestSkipsAreListedWithReasons(t *testing.T) {
 	p := newFixture(t, map[string]string{
 		".gitignore": "*.log\n", "a.log": "marker", "src/.gitignore": "gen/\n!kept.log\n", "src/gen/x.py": "marker",
 		"src/kept.log": "marker", "src/build/tracked.py": "marker = 1", "dist/x.js": "marker", "private/x.py": "marker",
 		"module/.gitignore": "own.py\n", "module/own.py": "marker", "module/b.log": "marker",
-		"bundle.js": strings.Repeat("marker();", 2000), "blob.py": "marker\x00", "big.py": strings.Repeat("marker\n", 200_000),
-		"latin.py": "marker = '\xe9'", "env/pyvenv.cfg": "", "env/x.py": "marker", ".env": "marker=1", "node_modules/x.js": "marker",
+		"bundle.js": strings.Repeat("marker();", 2000), "blob.py": "marker\x00",
+		"big.py":   strings.Repeat("marker\n", 200_000),
+		"latin.py": "marker = '\xe9'", "env/pyvenv.cfg": "", "env/x.py": "marker",
+		".env": "marker=1", "node_modules/x.js": "marker",
 		"package.json": "{}", "src/out/new.py": "marker = 1",
 	})
 	p.git("init", "-q")
@@ -37,18 +39,19 @@ func TestSkipsAreListedWithReasons(t *testing.T) {
 	for _, hit := range snapshot.Search("marker", "", 100) {
 		found[hit.Path] = true
 	}
-	if got := fmt.Sprint(found); got != "map[latin.py:true module/b.log:true src/build/tracked.py:true src/kept.log:true src/out/new.py:true]" {
+	got := fmt.Sprint(found)
+	if got != "map[latin.py:true module/b.log:true src/build/tracked.py:true src/kept.log:true src/out/new.py:true]" {
 		t.Errorf("indexed: %s", got)
 	}
-	want := "[{.env may hold secrets} {a.log ignored by git} {big.py over 1 MiB} {blob.py binary} {bundle.js minified or bundled} " +
-		"{dist build output, going by package.json, and git tracks nothing in it} {env an environment or a cache} {loop a symbolic link} " +
-		"{module/own.py ignored by git} {pipe.py not a regular file} {private excluded by index_exclude} {src/gen ignored by git}]"
+	want := "[{.env may hold secrets} {a.log ignored by git} {big.py over 1 MiB} {blob.py binary} " +
+		"{bundle.js minified or bundled} {dist build output, going by package.json, and git tracks nothing in it} " +
+		"{env an environment or a cache} {loop a symbolic link} {module/own.py ignored by git} " +
+		"{pipe.py not a regular file} {private excluded by index_exclude} {src/gen ignored by git}]"
 	if got := fmt.Sprint(snapshot.Skips()); got != want {
 		t.Errorf("skips:\n%s\nwant\n%s", got, want)
 	}
 }
 
-// Field fault 42: the home folder as root.
 func TestAHomeRootIsRefused(t *testing.T) {
 	p := newFixture(t, nil)
 	options := Options{Project: project.Open(root.Root(p.dir), root.Env{"HOME=" + p.dir}, watch.Options{Scan: true})}
@@ -65,7 +68,9 @@ func TestOnlyRealChangesRaiseTheGeneration(t *testing.T) {
 		t.Fatalf("at first: %+v, %+v", status, stored)
 	}
 	before := p.ensure(x, Auto)
-	for _, name := range []string{"a.swp", "a.tmp", "a.txt~", "a.log", "dist/a.js", "node_modules/a.js", "x/.cache/a", ".serena/a"} {
+	for _, name := range []string{
+		"a.swp", "a.tmp", "a.txt~", "a.log", "dist/a.js", "node_modules/a.js", "x/.cache/a", ".serena/a",
+	} {
 		p.write(name, "noise")
 	}
 	if status, _ := x.Probe(t.Context()); status.Generation != 1 || status.Dirty || p.ensure(x, Auto) != before {
@@ -147,7 +152,8 @@ func TestFailuresBackOffAndRepairOnce(t *testing.T) {
 			t.Errorf("auto-repair %v: failures went %s, want %s", repair, got, want)
 		}
 		p.must(os.Remove(p.home))
-		if p.expect(x, Auto, "one", "a.txt"); x.Status().Failures != 0 || x.Status().LastError != "" {
+		p.expect(x, Auto, "one", "a.txt")
+		if x.Status().Failures != 0 || x.Status().LastError != "" {
 			t.Errorf("after a success: %+v", x.Status())
 		}
 	}
@@ -158,10 +164,12 @@ func TestACancelledBuildIsNoFailureAndNotReady(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	x := p.open(duringJobs(cancel))
 	_, err := x.Ensure(ctx, Auto, patience)
-	if status, stored := x.Probe(t.Context()); !errors.Is(err, context.Canceled) || status.Failures != 0 || !stored.Present || stored.Ready {
+	status, stored := x.Probe(t.Context())
+	if !errors.Is(err, context.Canceled) || status.Failures != 0 || !stored.Present || stored.Ready {
 		t.Fatalf("%v, %+v, %+v", err, status, stored)
 	}
-	if _, err := x.Ensure(t.Context(), Auto, time.Nanosecond); !model.Is(err, model.Timeout) || x.Status().Failures != 1 {
+	_, err = x.Ensure(t.Context(), Auto, time.Nanosecond)
+	if !model.Is(err, model.Timeout) || x.Status().Failures != 1 {
 		t.Fatalf("out of time: %v, %+v", err, x.Status())
 	}
 	p.expect(x, Auto, "one", "a.txt")
@@ -176,7 +184,8 @@ func TestARebuildQueuedBehindASyncRuns(t *testing.T) {
 	<-entered
 	go func() { done <- x.Rebuild(t.Context(), "", patience) }()
 	close(proceed)
-	if p.must(errors.Join(<-done, <-done)); len(entered) != 1 {
+	p.must(errors.Join(<-done, <-done))
+	if len(entered) != 1 {
 		t.Error("the rebuild did not run")
 	}
 }

@@ -12,9 +12,11 @@ import (
 func TestFilesAreIndexedUpToTheirLimit(t *testing.T) {
 	filled := func(size int) string { return strings.Repeat("# marker, and more text\n", size/24+1)[:size] }
 	p := newFixture(t, map[string]string{
-		"at.py": filled(maxFileBytes), "past.py": filled(maxFileBytes + 1), "at.txt": filled(256 << 10), "past.txt": filled(256<<10 + 1),
+		"at.py": filled(maxFileBytes), "past.py": filled(maxFileBytes + 1),
+		"at.txt": filled(256 << 10), "past.txt": filled(256<<10 + 1),
 	})
-	if got := fmt.Sprint(p.ensure(p.open(), Auto).Skips()); got != "[{past.py over 1 MiB} {past.txt not source code, and over 256 KiB}]" {
+	got := fmt.Sprint(p.ensure(p.open(), Auto).Skips())
+	if got != "[{past.py over 1 MiB} {past.txt not source code, and over 256 KiB}]" {
 		t.Errorf("skips: %s", got)
 	}
 }
@@ -30,7 +32,8 @@ func TestTooManyFilesAreRefused(t *testing.T) {
 func TestAChangePastTheBacklogBringsACheckOfEverything(t *testing.T) {
 	var b backlog
 	for i := range maxBacklog + 1 {
-		if b.add(fmt.Sprint(i)); b.everything != (i == maxBacklog) {
+		b.add(fmt.Sprint(i))
+		if b.everything != (i == maxBacklog) {
 			t.Fatalf("after %d changes: %v", i+1, b.everything)
 		}
 	}

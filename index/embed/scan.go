@@ -41,7 +41,8 @@ func (s *scanner) tokenize(lines [][]byte) []int32 {
 func (s *scanner) around(l *literals, text []byte, rest func([]byte)) {
 	for len(text) > 0 {
 		before, id, after := l.cut(text)
-		if rest(before); id >= 0 {
+		rest(before)
+		if id >= 0 {
 			s.tokens = append(s.tokens, id)
 		}
 		text = after
@@ -101,14 +102,16 @@ func (s *scanner) words(text []byte) {
 	start := 0
 	for at, size := 0, 0; at < len(text); at += size {
 		mark := asciiPunctuation(text[at])
-		if size = 1; text[at] >= utf8.RuneSelf {
+		size = 1
+		if text[at] >= utf8.RuneSelf {
 			var r rune
 			r, size = utf8.DecodeRune(text[at:])
 			mark = unicode.IsPunct(r)
 		}
 		if mark || text[at] == ' ' {
 			s.word(text[start:at])
-			if start = at + size; mark {
+			start = at + size
+			if mark {
 				s.word(text[at:start])
 			}
 		}

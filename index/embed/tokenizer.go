@@ -73,10 +73,12 @@ func loadTokenizer(file string) (*tokenizer, error) {
 	case err != nil:
 		return nil, fmt.Errorf("tokenizer.json: %w", err)
 	case normalizer.Type != "BertNormalizer" || splitter.Type != "BertPreTokenizer":
-		return nil, fmt.Errorf("its tokenizer prepares text with %q and %q, not as BERT does", normalizer.Type, splitter.Type)
+		return nil, fmt.Errorf("its tokenizer prepares text with %q and %q, not as BERT does",
+			normalizer.Type, splitter.Type)
 	}
 	t := &tokenizer{
-		vocabulary: spec.Model.Vocabulary, unknown: -1, continuation: spec.Model.Continuation, maxWord: spec.Model.MaxWord,
+		vocabulary: spec.Model.Vocabulary, unknown: -1,
+		continuation: spec.Model.Continuation, maxWord: spec.Model.MaxWord,
 		lowercase: normalizer.Lowercase, stripAccents: normalizer.Lowercase,
 	}
 	if normalizer.StripAccents != nil {
@@ -137,7 +139,8 @@ func (l *literals) cut(text []byte) (before []byte, id int32, after []byte) {
 		lengths := l.lengths[text[at]]
 		for i := len(lengths) - 1; i >= 0; i-- {
 			if end := at + lengths[i]; end <= len(text) {
-				if token, found := l.byText[string(text[at:end])]; found && (!token.wholeWord || !inWord(at-1) && !inWord(end)) {
+				token, found := l.byText[string(text[at:end])]
+				if found && (!token.wholeWord || !inWord(at-1) && !inWord(end)) {
 					return text[:at], token.id, text[end:]
 				}
 			}

@@ -62,7 +62,8 @@ func (b *Builder) Build(content []byte, file *facts.File) Document {
 		}
 		total += length
 		names = append(names, chunk.Name...)
-		table = append(little.AppendUint32(table, uint32(chunk.Line)), byte(chunk.EndLine-chunk.Line), byte(min(nameWords, 255)))
+		table = little.AppendUint32(table, uint32(chunk.Line))
+		table = append(table, byte(chunk.EndLine-chunk.Line), byte(min(nameWords, 255)))
 		table = little.AppendUint32(little.AppendUint16(table, uint16(min(length, 1<<16-1))), uint32(len(names)))
 	}
 	flags := 0
@@ -111,7 +112,9 @@ func definitionsByChunk(chunks []Chunk, file *facts.File) map[int][]*facts.Def {
 	defined := map[int][]*facts.Def{}
 	for id := range file.Defs {
 		d := &file.Defs[id]
-		i, _ := slices.BinarySearchFunc(chunks, int(d.NameLine), func(c Chunk, line int) int { return c.EndLine - line })
+		i, _ := slices.BinarySearchFunc(chunks, int(d.NameLine), func(c Chunk, line int) int {
+			return c.EndLine - line
+		})
 		if d.Kind != facts.Test {
 			defined[i] = append(defined[i], d)
 		}
@@ -143,7 +146,8 @@ func (b *Builder) pack(chunks, length, flags int, tail []byte) Document {
 	var terms, offsets []byte
 	postings := make([]byte, 0, 3*len(b.postings))
 	offset := func(n int) {
-		if offsets = little.AppendUint16(offsets, uint16(n)); wide {
+		offsets = little.AppendUint16(offsets, uint16(n))
+		if wide {
 			offsets = little.AppendUint16(offsets, uint16(n>>16))
 		}
 	}
@@ -152,7 +156,8 @@ func (b *Builder) pack(chunks, length, flags int, tail []byte) Document {
 			terms = little.AppendUint32(terms, uint32(p>>32))
 			offset(i)
 		}
-		if postings = append(postings, byte(p>>8)); wide {
+		postings = append(postings, byte(p>>8))
+		if wide {
 			postings = append(postings, byte(p>>16))
 		}
 		postings = append(postings, byte(p))

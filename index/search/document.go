@@ -106,5 +106,6 @@ func (d Document) Chunk(i int) Chunk {
 		start = int(little.Uint32(table[chunkBytes*i-4:]))
 	}
 	line := int(little.Uint32(row))
-	return Chunk{Line: line, EndLine: line + int(row[4]), Name: string(table[chunkBytes*d.Chunks():][start:little.Uint32(row[8:])])}
+	name := table[chunkBytes*d.Chunks():][start:little.Uint32(row[8:])]
+	return Chunk{Line: line, EndLine: line + int(row[4]), Name: string(name)}
 }

@@ -16,9 +16,9 @@ var abbreviations = pairs(`addr:address alloc:allocate app:application arg:argum
 	util:utility val:value var:variable registration:register resolution:resolve children:child indices:index`)
 
 // stopWords carry a question's grammar and none of its subject.
-var stopWords = set(`a an and are as at be been being by can could did do does for from had has have how i if in into is it
-	its me my of on or our should so than that the their them then there these they this those to via was we were what when
-	where which while who why will with within would you your`)
+var stopWords = set(`a an and are as at be been being by can could did do does for from had has have how i
+	if in into is it its me my of on or our should so than that the their them then there
+	these they this those to via was we were what when where which while who why will with within would you your`)
 
 // vagueWords say that code is wanted, which every query implies.
 var vagueWords = set(`code implementation implemented implement implements logic support work works used use using

@@ -4,7 +4,6 @@ import (
 	"math"
 	"runtime"
 	"strings"
-	"sync"
 
 	"codeintel/index/embed"
 )
@@ -67,21 +66,19 @@ func compare(files []*File, model *Model, text string) *meaning {
 		m.starts[i+1] = m.starts[i] + f.Document.Chunks()
 	}
 	m.cosines = make([]float32, m.starts[len(files)])
-	var workers sync.WaitGroup
-	for worker, count := 0, runtime.GOMAXPROCS(0); worker < count; worker++ {
-		workers.Go(func() {
-			for i := worker; i < len(files); i += count {
-				files[i].Vectors.against(asked, m.cosines[m.starts[i]:m.starts[i+1]])
-			}
-		})
-	}
-	workers.Wait()
+	count := runtime.GOMAXPROCS(0)
+	inParallel(count, func(worker int) {
+		for i := worker; i < len(files); i += count {
+			files[i].Vectors.against(asked, m.cosines[m.starts[i]:m.starts[i+1]])
+		}
+	})
 	var sum float64
 	var top float32
 	for _, cosine := range m.cosines {
 		sum, top = sum+float64(cosine), max(top, cosine)
 	}
-	if m.floor = float32(sum / float64(len(m.cosines)+1)); top <= max(m.floor, 0) {
+	m.floor = float32(sum / float64(len(m.cosines)+1))
+	if top <= max(m.floor, 0) {
 		return nil
 	}
 	m.scale = 1 / (top - m.floor)

@@ -12,9 +12,10 @@ import (
 // groups are the keyword and the name, or a name alone where the form has no keyword.
 var declaration = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		modifiers = `(?:(?:pub|public|private|protected|local|export|static|final|abstract|sealed|case|implicit|inline|override|async|extern|lazy)(?:\[\w+\])?\s+)*`
-		keyword   = `(class|trait|object|struct|enum|interface|type|data|newtype|record|module|defmodule|defprotocol|message|service|` +
-			`def|defp|defmacro|defn|fn|fun|func|function|sub|proc|rpc)`
+		modifiers = `(?:(?:pub|public|private|protected|local|export|static|final|abstract|sealed|` +
+			`case|implicit|inline|override|async|extern|lazy)(?:\[\w+\])?\s+)*`
+		keyword = `(class|trait|object|struct|enum|interface|type|data|newtype|record|module|defmodule|` +
+			`defprotocol|message|service|def|defp|defmacro|defn|fn|fun|func|function|sub|proc|rpc)`
 		name  = `(?:\w+[.:])*([A-Za-z_]\w*)[?!]?`
 		after = `(?:\s*(?:$|[({\[<:=,])|\s+(?:do|extends|implements|with|where|private)\b|(?:\s+[a-z]\w?)+\s*(?:=|$))`
 	)
@@ -40,7 +41,8 @@ func guessOutline(lines [][]byte) *facts.File {
 		if functionKeywords[string(match[1])] || match[4] != nil {
 			d.Kind = facts.Function
 		}
-		for d.Line > 1 && (annotation(lines[d.Line-2]) || bytes.HasPrefix(bytes.TrimSpace(lines[d.Line-2]), []byte("--"))) {
+		for d.Line > 1 && (annotation(lines[d.Line-2]) ||
+			bytes.HasPrefix(bytes.TrimSpace(lines[d.Line-2]), []byte("--"))) {
 			d.Line--
 		}
 		if last := len(file.Defs) - 1; last >= 0 {

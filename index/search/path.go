@@ -29,7 +29,8 @@ func (b *Builder) File(name string, document Document, vectors Vectors) *File {
 		f.role = Vendored
 	}
 	dir, base := path.Split(name)
-	if base, _, _ = strings.Cut(strings.TrimPrefix(base, "."), "."); folderFiles[base] && dir != "" {
+	base, _, _ = strings.Cut(strings.TrimPrefix(base, "."), ".")
+	if folderFiles[base] && dir != "" {
 		dir, base = path.Split(strings.TrimSuffix(dir, "/"))
 	}
 	f.stem = strings.ToLower(base)

@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A chunk's score is its BM25 plus that of its whole file, plus the shares below,
@@ -67,10 +66,10 @@ type candidate struct {
 // Search returns the best chunks, best first. Model may be nil.
 func Search(files []*File, model *Model, text string, limit int) []Hit {
 	r := &ranking{query: parseQuery(text), files: files}
-	meant := make(chan *meaning, 1)
-	go func() { meant <- compare(files, model, text) }()
-	r.consult()
-	r.meaning = <-meant
+	var meant *meaning
+	steps := []func(){r.consult, func() { meant = compare(files, model, text) }}
+	inParallel(len(steps), func(i int) { steps[i]() })
+	r.meaning = meant
 
 	var all []candidate
 	for _, file := range r.bestFiles(limit) {
@@ -101,19 +100,15 @@ func (r *ranking) bestFiles(limit int) []candidate {
 	const filesPerWorker = 500
 	best := make([]candidate, len(r.files))
 	count := min(runtime.GOMAXPROCS(0), 1+len(best)/filesPerWorker)
-	var workers sync.WaitGroup
-	for worker := range count {
+	inParallel(count, func(worker int) {
 		own := *r
 		own.scores, own.named = nil, nil
-		workers.Go(func() {
-			for i := worker * len(best) / count; i < (worker+1)*len(best)/count; i++ {
-				if scores := own.score(i); len(scores) > 0 {
-					best[i] = candidate{file: i, score: slices.Max(scores)}
-				}
+		for i := worker * len(best) / count; i < (worker+1)*len(best)/count; i++ {
+			if scores := own.score(i); len(scores) > 0 {
+				best[i] = candidate{file: i, score: slices.Max(scores)}
 			}
-		})
-	}
-	workers.Wait()
+		}
+	})
 	return topOf(slices.DeleteFunc(best, func(c candidate) bool { return c.score <= 0 }), limit)
 }
 
@@ -146,7 +141,8 @@ func (r *ranking) consult() {
 		length += f.Document.length()
 		r.rows[i] = -1
 		for j, t := range r.terms {
-			if row[j] = f.Document.postings(t.term); row[j] != nil {
+			row[j] = f.Document.postings(t.term)
+			if row[j] != nil {
 				inChunks[j] += len(row[j]) / (2 + f.Document.wide())
 				inFiles[j]++
 				r.rows[i] = int32(len(r.postings))
@@ -218,10 +214,12 @@ func (r *ranking) score(file int) []float32 {
 			} else if weight&inOwner != 0 {
 				frequency += ownerFrequency
 			}
-			r.scores[chunk] += t.idf * saturate(frequency, chunkSaturation, chunkLengthNorm, float32(table.length(chunk))/r.meanChunk)
+			length := float32(table.length(chunk)) / r.meanChunk
+			r.scores[chunk] += t.idf * saturate(frequency, chunkSaturation, chunkLengthNorm, length)
 		})
 		rarity := (r.fileIDF[j] + t.idf) / 2
-		whole += fileShare * rarity * saturate(total+declaredFrequency*declared, fileSaturation, fileLengthNorm, float32(f.Document.length())/r.meanFile)
+		length := float32(f.Document.length()) / r.meanFile
+		whole += fileShare * rarity * saturate(total+declaredFrequency*declared, fileSaturation, fileLengthNorm, length)
 	}
 	found, nearest := false, float32(0)
 	for chunk := range r.scores {
@@ -258,7 +256,8 @@ func (r *ranking) pathScore(f *File) float32 {
 			covered += float32(t.words)
 		case slices.Contains(f.folders, t.term):
 			folders += t.idf
-		case t.words == 1 && len(t.stem) >= 4 && len(f.stem) >= 3 && (strings.Contains(f.stem, t.stem) || strings.HasPrefix(t.stem, f.stem)):
+		case t.words == 1 && len(t.stem) >= 4 && len(f.stem) >= 3 &&
+			(strings.Contains(f.stem, t.stem) || strings.HasPrefix(t.stem, f.stem)):
 			name += partOfWord * t.idf
 			covered += partOfWord
 		}

@@ -23,17 +23,21 @@ const (
 var (
 	testFolders = set(`test tests __tests__ testdata spec specs fixtures __fixtures__ __mocks__ mocks e2e
 		bench benches benchmark benchmarks androidtest`)
-	exampleFolders  = set("example examples _example _examples sample samples demo demos docs_src tutorial tutorials playground")
+	exampleFolders = set("example examples _example _examples sample samples " +
+		"demo demos docs_src tutorial tutorials playground")
 	vendoredFolders = set("vendor vendored _vendor third_party thirdparty 3rdparty deprecated legacy")
 	proseExtensions = set(".md .mdx .rst .txt .adoc .org .1")
-	dataExtensions  = set(".json .jsonl .yaml .yml .toml .xml .csv .tsv .ini .cfg .mod .html .css .snap .golden .po .properties")
+	dataExtensions  = set(".json .jsonl .yaml .yml .toml .xml .csv .tsv .ini .cfg " +
+		".mod .html .css .snap .golden .po .properties")
 )
 
 // RoleOf classifies a root-relative path.
 func RoleOf(file string) Role {
 	dir, name := path.Split(file)
 	// In com/example, the second name is a domain.
-	folders := strings.Split(strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(dir), "com/example/", ""), "org/example/", ""), "/")
+	plain := strings.ReplaceAll(strings.ToLower(dir), "com/example/", "")
+	plain = strings.ReplaceAll(plain, "org/example/", "")
+	folders := strings.Split(plain, "/")
 	within := func(names map[string]bool) bool {
 		return slices.ContainsFunc(folders, func(folder string) bool { return names[folder] })
 	}
@@ -49,16 +53,20 @@ func RoleOf(file string) Role {
 		return Data
 	case within(vendoredFolders):
 		return Vendored
-	case extension == ".pyi" || strings.HasSuffix(name, ".d.ts") || name == "package-info.java" || name == "module-info.java":
+	case extension == ".pyi" || strings.HasSuffix(name, ".d.ts"),
+		name == "package-info.java" || name == "module-info.java":
 		return Declarations
 	}
 	return Source
 }
 
+var testSuffixes = []string{
+	"_test", ".test", "-test", "_spec", ".spec", "_tests", "_unittest", "Test", "Tests", ".bench",
+}
+
 func testName(stem string) bool {
 	return strings.HasPrefix(stem, "test_") || stem == "conftest" || stem == "tests" ||
-		slices.ContainsFunc([]string{"_test", ".test", "-test", "_spec", ".spec", "_tests", "_unittest", "Test", "Tests", ".bench"},
-			func(suffix string) bool { return strings.HasSuffix(stem, suffix) })
+		slices.ContainsFunc(testSuffixes, func(suffix string) bool { return strings.HasSuffix(stem, suffix) })
 }
 
 // roleWeights scale a file's score, unless the query asks for its role.
@@ -66,7 +74,8 @@ var roleWeights = [...]float32{Source: 1, Test: .45, Example: .45, Prose: .55, D
 
 // roleCues are the words by which a query asks for a role.
 var roleCues = map[string]Role{
-	"test": Test, "tests": Test, "tested": Test, "fixture": Test, "fixtures": Test, "benchmark": Test, "benchmarks": Test,
+	"test": Test, "tests": Test, "tested": Test, "fixture": Test, "fixtures": Test,
+	"benchmark": Test, "benchmarks": Test,
 	"example": Example, "examples": Example, "sample": Example, "demo": Example,
 	"readme": Prose, "docs": Prose, "changelog": Prose, "guide": Prose, "license": Prose,
 	"yaml": Data, "toml": Data, "workflow": Data, "css": Data,

@@ -133,7 +133,8 @@ func (v *vocabulary) terms(identifier []byte) []term {
 		return nil
 	}
 	// The tables start small, for one query or one file, and grow with use.
-	if v.lookups++; v.bits == 0 || v.bits < 15 && v.lookups > 16<<v.bits {
+	v.lookups++
+	if v.bits == 0 || v.bits < 15 && v.lookups > 16<<v.bits {
 		v.bits = max(v.bits+3, 9)
 		v.identifiers, v.stems = memo.New[term](v.bits), memo.New[term](v.bits)
 	}

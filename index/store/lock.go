@@ -20,7 +20,8 @@ func Claim(dir, root string) (release func(), claimed bool, err error) {
 	lock := flock.New(buildLock(dir, root))
 	// Claimed shares the lock for an instant, which must not look like a build.
 	for range 2000 {
-		if claimed, err = lock.TryLock(); claimed || err != nil || Claimed(dir, root) {
+		claimed, err = lock.TryLock()
+		if claimed || err != nil || Claimed(dir, root) {
 			break
 		}
 		time.Sleep(lockRetry)

@@ -66,7 +66,8 @@ func (s *Store) unseal(name, sealed []byte) ([]byte, error) {
 // Record returns the root's record, which is empty if there is none.
 func (s *Store) Record(ctx context.Context, root string) (Record, error) {
 	var r Record
-	err := s.db.QueryRowContext(ctx, "SELECT 1, ready, embedding FROM roots WHERE path = ?", root).Scan(&r.Recorded, &r.Ready, &r.Embedding)
+	row := s.db.QueryRowContext(ctx, "SELECT 1, ready, embedding FROM roots WHERE path = ?", root)
+	err := row.Scan(&r.Recorded, &r.Ready, &r.Embedding)
 	if errors.Is(err, sql.ErrNoRows) {
 		return r, nil
 	}
@@ -90,7 +91,8 @@ func (s *Store) Files(ctx context.Context, root string) ([]File, error) {
 			Digest: [32]byte(row[32:]), Key: Key(row[64:]),
 		})
 		return nil
-	}, "SELECT CAST(path AS BLOB), row FROM files WHERE root = (SELECT id FROM roots WHERE path = ?) ORDER BY path", root)
+	}, `SELECT CAST(path AS BLOB), row FROM files
+		WHERE root = (SELECT id FROM roots WHERE path = ?) ORDER BY path`, root)
 	return files, err
 }
 
@@ -121,9 +123,11 @@ func (s *Store) Blobs(ctx context.Context, kind string, keys ...Key) (map[Key][]
 	}
 	const perQuery = 128 * len(Key{}) // substr copies its argument for each row
 	for ; len(packed) > 0; packed = packed[min(perQuery, len(packed)):] {
-		if err := s.each(ctx, keep, `WITH RECURSIVE at(n) AS (SELECT 1 UNION ALL SELECT n + 16 FROM at WHERE n + 16 < length(?2))
+		err := s.each(ctx, keep, `
+			WITH RECURSIVE at(n) AS (SELECT 1 UNION ALL SELECT n + 16 FROM at WHERE n + 16 < length(?2))
 			SELECT key, data FROM at CROSS JOIN blobs ON kind = ?1 AND key = substr(?2, n, 16)`,
-			kind, packed[:min(perQuery, len(packed))]); err != nil {
+			kind, packed[:min(perQuery, len(packed))])
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -179,7 +183,8 @@ func (s *Store) Write(c Change) error {
 		}
 		if c.Record != nil {
 			run(`INSERT INTO roots (path, embedding, ready) VALUES (?1, ?2, ?3)
-				ON CONFLICT (path) DO UPDATE SET embedding = ?2, ready = ?3`, c.Root, c.Record.Embedding, c.Record.Ready)
+				ON CONFLICT (path) DO UPDATE SET embedding = ?2, ready = ?3`,
+				c.Root, c.Record.Embedding, c.Record.Ready)
 		}
 		if c.Replace {
 			run("DELETE FROM files WHERE root = (SELECT id FROM roots WHERE path = ?)", c.Root)
@@ -188,7 +193,8 @@ func (s *Store) Write(c Change) error {
 			run("DELETE FROM files WHERE root = (SELECT id FROM roots WHERE path = ?) AND path = ?", c.Root, path)
 		}
 		for _, f := range c.Files {
-			run("INSERT OR REPLACE INTO files SELECT id, ?, ?, ? FROM roots WHERE path = ?", f.Path, f.Key[:], f.row(), c.Root)
+			run("INSERT OR REPLACE INTO files SELECT id, ?, ?, ? FROM roots WHERE path = ?",
+				f.Path, f.Key[:], f.row(), c.Root)
 		}
 	})
 }
@@ -235,7 +241,8 @@ func (s *Store) Trim(ctx context.Context, keep int) error {
 		}
 		// A build in progress has blobs and no files yet.
 		run(`DELETE FROM blobs WHERE NOT EXISTS (SELECT 1 FROM roots WHERE NOT ready) AND rowid IN (
-			SELECT rowid FROM blobs WHERE key NOT IN (SELECT key FROM files) ORDER BY rowid DESC LIMIT -1 OFFSET ?)`, keep)
+			SELECT rowid FROM blobs WHERE key NOT IN (SELECT key FROM files)
+			ORDER BY rowid DESC LIMIT -1 OFFSET ?)`, keep)
 		run("PRAGMA incremental_vacuum")
 	})
 }

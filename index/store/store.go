@@ -26,8 +26,10 @@ import (
 const Damaged model.Code = "index_damaged"
 
 const schema = `
-CREATE TABLE IF NOT EXISTS roots (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, embedding TEXT NOT NULL, ready INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS files (root INTEGER, path TEXT, key BLOB, row BLOB NOT NULL, PRIMARY KEY (root, path)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS roots (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, embedding TEXT NOT NULL, ready INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS files (
+	root INTEGER, path TEXT, key BLOB, row BLOB NOT NULL, PRIMARY KEY (root, path)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS blobs (kind TEXT NOT NULL, key BLOB NOT NULL, data BLOB NOT NULL, UNIQUE (kind, key));`
 
 // Store is one database, shared by the worktrees of a repository. It is safe
@@ -41,7 +43,8 @@ type Store struct {
 // With a Damaged error it still returns a store, of which only Discard may be used.
 func Open(ctx context.Context, dir string, version int) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, model.Problemf(model.InvalidConfig, "the index folder cannot be made (%v); set CODEINTEL_HOME to a writable one", err)
+		return nil, model.Problemf(model.InvalidConfig,
+			"the index folder cannot be made (%v); set CODEINTEL_HOME to a writable one", err)
 	}
 	// Switching a new database to WAL does not wait for others as transactions do.
 	opening := flock.New(filepath.Join(dir, "open.lock"))
@@ -92,7 +95,8 @@ func current(dir string) string {
 
 func connect(file string) *Store {
 	address := url.URL{Scheme: "file", Path: file,
-		RawQuery: "mode=rw&_txlock=immediate&_pragma=busy_timeout(2000)&_pragma=synchronous(normal)&_pragma=journal_size_limit(1048576)"}
+		RawQuery: "mode=rw&_txlock=immediate&_pragma=busy_timeout(2000)" +
+			"&_pragma=synchronous(normal)&_pragma=journal_size_limit(1048576)"}
 	db, _ := sql.Open("sqlite", address.String()) // fails only for an unknown driver
 	db.SetMaxIdleConns(2)
 	return &Store{db: db, file: file}
@@ -113,7 +117,8 @@ func (s *Store) prepare(ctx context.Context, version int) error {
 		return err
 	}
 	// Nothing is in the file yet, so there is nothing to make durable.
-	_, err := s.db.ExecContext(ctx, fmt.Sprintf(`PRAGMA synchronous=off; PRAGMA auto_vacuum=incremental; PRAGMA journal_mode=wal;
+	_, err := s.db.ExecContext(ctx, fmt.Sprintf(`
+		PRAGMA synchronous=off; PRAGMA auto_vacuum=incremental; PRAGMA journal_mode=wal;
 		PRAGMA synchronous=normal; BEGIN; %s PRAGMA user_version=%d; COMMIT`, schema, version))
 	return s.classify(err)
 }
@@ -132,7 +137,8 @@ func (s *Store) classify(err error) error {
 	case codes.SQLITE_INTERRUPT:
 		return context.Canceled
 	}
-	return model.Problemf(model.Internal, "the index %s cannot be used (%v); check the disk's space and permissions", s.file, err)
+	return model.Problemf(model.Internal,
+		"the index %s cannot be used (%v); check the disk's space and permissions", s.file, err)
 }
 
 func (s *Store) damaged(why string) error {

@@ -22,9 +22,11 @@ func checkPrivate(dir string) error {
 		return nil
 	case isOpen(info):
 		return model.Problemf(model.InvalidConfig,
-			"every user can write to the state folder %s; set CODEINTEL_HOME to a private one, or check what it holds and `chmod 700` it", dir)
+			"every user can write to the state folder %s; "+
+				"set CODEINTEL_HOME to a private one, or check what it holds and `chmod 700` it", dir)
 	}
-	return model.Problemf(model.InvalidConfig, "the state folder %s belongs to another user; set CODEINTEL_HOME to one of your own", dir)
+	return model.Problemf(model.InvalidConfig,
+		"the state folder %s belongs to another user; set CODEINTEL_HOME to one of your own", dir)
 }
 
 func isOpen(info fs.FileInfo) bool { return info.Mode()&0o002 != 0 }

@@ -22,7 +22,8 @@ func (d Dirs) Scratch() (dir string, remove func(), err error) {
 			removeUnowned(filepath.Join(parent, other.Name()))
 		}
 	}
-	if dir, err = os.MkdirTemp(parent, ""); err != nil {
+	dir, err = os.MkdirTemp(parent, "")
+	if err != nil {
 		return "", nil, err
 	}
 	lock := ownerLock(dir)

@@ -48,7 +48,8 @@ func resolve(dir, variable string) (string, error) {
 		resolved, err = root.Canonical(resolved)
 	}
 	if err != nil {
-		return "", model.Problemf(model.InvalidConfig, "the folder %s cannot be reached (%v); set %s to a writable one", dir, err, variable)
+		return "", model.Problemf(model.InvalidConfig,
+			"the folder %s cannot be reached (%v); set %s to a writable one", dir, err, variable)
 	}
 	return resolved, nil
 }
@@ -71,7 +72,8 @@ func WriteFile(path string, content []byte) error {
 		return err
 	}
 	_, err = temp.Write(content)
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
+	err = errors.Join(err, temp.Sync(), temp.Close())
+	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {

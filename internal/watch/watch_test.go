@@ -69,7 +69,8 @@ func (f *fixture) want(want ...string) {
 	for _, change := range f.changes() {
 		got = append(got, string(" +~-"[change.Kind])+strings.TrimPrefix(change.Path, f.dir+"/"))
 	}
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+	slices.Sort(got)
+	if !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		f.Fatalf("got %v, want %v", got, want)
 	}
 }
@@ -79,7 +80,7 @@ func inBothModes(t *testing.T, test func(*testing.T, Options)) {
 	t.Run("scan", func(t *testing.T) { test(t, Options{Scan: true}) })
 }
 
-// Field fault 30.
+// Editors save by renaming, and files can land in a new folder before it is watched.
 func TestSavesByRenameAndFoldersMadeAtOnce(t *testing.T) {
 	inBothModes(t, func(t *testing.T, options Options) {
 		f := start(t, options, "a.py")
@@ -98,7 +99,7 @@ func TestSavesByRenameAndFoldersMadeAtOnce(t *testing.T) {
 	})
 }
 
-// Field fault 29.
+// Watches are scarce: dependencies take none, and past the cap the tree is scanned.
 func TestDependencyFoldersTakeNoWatches(t *testing.T) {
 	var files []string
 	for i := range 50 {
@@ -120,7 +121,7 @@ func TestDependencyFoldersTakeNoWatches(t *testing.T) {
 	}
 }
 
-// Field fault 30.
+// The system's queue of events can overflow.
 func TestOverflowBringsARescan(t *testing.T) {
 	f := start(t, Options{DropEvents: true}, "a.py")
 	if f.events == nil {
@@ -133,7 +134,7 @@ func TestOverflowBringsARescan(t *testing.T) {
 	f.want("+new/b.py")
 }
 
-// Field fault 30.
+// Some mounts send no events.
 func TestPollFindsALostChangeToANamedFile(t *testing.T) {
 	f := start(t, Options{DropEvents: true}, "a.py")
 	f.changes(f.path("a.py"))
@@ -150,7 +151,7 @@ func TestPollFindsALostChangeToANamedFile(t *testing.T) {
 	f.want("~a.py", "+b.py")
 }
 
-// Field fault 13.
+// A change behind a link is logged under the file's real path.
 func TestLinksAreFollowedOnceAndLoopsEnd(t *testing.T) {
 	inBothModes(t, func(t *testing.T, options Options) {
 		f, outside := start(t, options, "real/a.py"), start(t, Options{Scan: true}, "lib/b.py", "hard.py")
@@ -195,7 +196,8 @@ func TestAnySeriesOfChangesIsLogged(t *testing.T) {
 			}
 			for _, change := range f.changes() {
 				content, _ := os.ReadFile(change.Path)
-				if seen[change.Path] = string(content); change.Kind == model.Deleted {
+				seen[change.Path] = string(content)
+				if change.Kind == model.Deleted {
 					delete(seen, change.Path)
 				}
 			}
