@@ -44,7 +44,7 @@ func detect(ctx context.Context, p lang.Project) (*pyenv.Environment, error) {
 // sourcesOf lists the project's Python files as of the last Sync. Those that git
 // ignores are among them, since the program imports them all the same.
 func sourcesOf(p lang.Project) []string {
-	view := p.View.Project.View() // the environment outlives the call whose view it was given
+	view := p.View.View() // the environment outlives the call whose view it was given
 	checkout := view.Root.Checkout(p.Dir)
 	return view.Present(p.Dir, func(path string) bool {
 		return p.Entry.ID(path) != "" && view.Owns(path) && view.Checkout(path) == checkout
