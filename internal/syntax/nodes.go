@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"context"
-	"slices"
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
@@ -17,11 +16,6 @@ type Node struct {
 	Parent      *Node
 	Children    []*Node
 	source      *string
-}
-
-// HasTree reports whether a file is in one of the languages whose trees the refactorings read.
-func HasTree(path string) bool {
-	return slices.Contains([]string{"python", "javascript", "typescript", "tsx"}, LanguageOf(path))
 }
 
 // Tree returns the whole syntax tree of a file that has a grammar. That of a component holds only its scripts.
