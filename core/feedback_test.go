@@ -28,12 +28,19 @@ func settle(agent *testbed.Agent, saved ...string) (all heard) {
 	testbed.Eventually(agent.T, "feedback is complete", func() bool {
 		reply := core.Saved(agent.T.Context(), agent.Context, core.Save{Paths: saved})
 		part := testbed.Decode[feedback.Feedback](agent.T, reply)
-		part.Introduced, part.Checked = append(all.Introduced, part.Introduced...), append(all.Checked, part.Checked...)
+		part.Introduced = append(all.Introduced, part.Introduced...)
+		part.Checked = append(all.Checked, part.Checked...)
 		part.Resolved += all.Resolved
-		all, saved = heard{part, strings.TrimSpace(all.text + "\n" + reply.Text()), max(all.longest, len(reply.Text()))}, nil
+		all = heard{part, strings.TrimSpace(all.text + "\n" + reply.Text()), max(all.longest, len(reply.Text()))}
+		saved = nil
 		return part.PendingCount == 0 && part.Status != model.Pending
 	})
 	return all
+}
+
+func heardIn(t *testing.T, reply core.Reply) heard {
+	t.Helper()
+	return heard{Feedback: testbed.Decode[feedback.Feedback](t, reply), text: reply.Text()}
 }
 
 func (h heard) want(t *testing.T, resolved int, places ...string) heard {
@@ -63,19 +70,21 @@ func resumes(agent *testbed.Agent) bool {
 	return testbed.Decode[feedback.Feedback](agent.T, core.Complete(agent.T.Context(), agent.Context)).Resume
 }
 
-// Field fault 3.
+// A changed signature, a created module and a deleted file each reach files that were never opened.
 func TestFalloutReachesUnopenedFilesAndNamesNoOldError(t *testing.T) {
 	inEach(t, realServers, func(t *testing.T, w world) {
 		lib, main, far := w.file("lib"), w.file("main"), w.file("far")
 		oldError := map[string]string{".py": "old: int = ''\n", ".ts": "const old: number = '';\n"}[w.extension]
-		w.Write(w.file("front"), map[string]string{".py": "from lib import *\n", ".ts": "export * from './lib';\n"}[w.extension])
+		reexport := map[string]string{".py": "from lib import *\n", ".ts": "export * from './lib';\n"}[w.extension]
+		w.Write(w.file("front"), reexport)
 		w.Write(far, w.user("front")+oldError)
 		w.Write(w.file("waiting"), w.user("later"))
 		w.Write(w.file("apart"), oldError)
 		beginTurn(w.agent)
 
 		w.Write(lib, w.changedLibrary)
-		if told := settle(w.agent, lib).want(t, 0, main+":2", far+":2"); strings.Contains(fmt.Sprint(told.Checked), "apart") {
+		told := settle(w.agent, lib).want(t, 0, main+":2", far+":2")
+		if strings.Contains(fmt.Sprint(told.Checked), "apart") {
 			t.Fatalf("an unrelated file was checked: %v", told.Checked)
 		}
 		if again := settle(w.agent); again.text != "" {
@@ -90,7 +99,8 @@ func TestFalloutReachesUnopenedFilesAndNamesNoOldError(t *testing.T) {
 		testbed.Must(t, os.Remove(w.Path(w.file("later"))))
 		settle(w.agent).want(t, 1, w.file("waiting")+":1")
 		testbed.Must(t, os.Remove(w.Path(w.file("waiting"))))
-		if settle(w.agent).want(t, 1); resumes(w.agent) {
+		settle(w.agent).want(t, 1)
+		if resumes(w.agent) {
 			t.Fatal("sent back for a deleted file's error")
 		}
 	})
@@ -125,7 +135,6 @@ func TestEditRightAfterAReadIsNotTakenForTheEarlierText(t *testing.T) {
 	})
 }
 
-// Field fault 3.
 func TestDeletedModuleBreaksImportersThatWereNeverChecked(t *testing.T) {
 	inEach(t, []language{python, tsgo}, func(t *testing.T, w world) {
 		beginTurn(w.agent)
@@ -141,14 +150,17 @@ func TestFalloutIsGroupedByCauseAndSkippedWhereNoneCanBe(t *testing.T) {
 		}
 		beginTurn(w.agent)
 		w.Write("lib.ts", strings.Replace(w.library, "return w", "return w * w", 1))
-		if told := settle(w.agent, "lib.ts"); fmt.Sprint(told.Checked) != "[lib.ts]" || !strings.HasSuffix(told.text, "no new errors in lib.ts") {
+		told := settle(w.agent, "lib.ts")
+		if fmt.Sprint(told.Checked) != "[lib.ts]" || !strings.HasSuffix(told.text, "no new errors in lib.ts") {
 			t.Fatalf("got %v: %s", told.Checked, told.text)
 		}
 		w.Write("lib.ts", w.changedLibrary)
-		if told := settle(w.agent, "lib.ts"); len(told.Introduced) != 10 || strings.Count(told.text, "Expected 2 arguments") > 3 {
+		told = settle(w.agent, "lib.ts")
+		if len(told.Introduced) != 10 || strings.Count(told.text, "Expected 2 arguments") > 3 {
 			t.Fatalf("got %s", told.text)
 		}
-		testbed.WantText(t, core.Complete(t.Context(), w.agent.Context).Text(), "left unfixed", "area [2554]: 10 in 10 files, such as")
+		done := core.Complete(t.Context(), w.agent.Context)
+		testbed.WantText(t, done.Text(), "left unfixed", "area [2554]: 10 in 10 files, such as")
 	})
 }
 
@@ -160,12 +172,13 @@ func TestSinceGivesOnlyWhatTheWorkingTreeIntroduced(t *testing.T) {
 		w.Write("new.ts", "export const a: string = 1;\n")
 		w.Git("mv", "old.ts", "moved.ts")
 		reply := w.agent.Inspect("diagnostics", object{"since": "HEAD"})
-		heard{Feedback: testbed.Decode[feedback.Feedback](t, reply), text: reply.Text()}.want(t, 0, "main.ts:2", "moved.ts:2", "new.ts:1")
-		testbed.WantFailure(t, w.agent.Inspect("diagnostics", object{"since": "--output=x"}), model.NotFound, "not a commit")
+		heardIn(t, reply).want(t, 0, "main.ts:2", "moved.ts:2", "new.ts:1")
+		reply = w.agent.Inspect("diagnostics", object{"since": "--output=x"})
+		testbed.WantFailure(t, reply, model.NotFound, "not a commit")
 	})
 }
 
-// Field fault 4.
+// Old errors that only moved are not new, and a flood of new ones is capped in count and bytes.
 func TestOneNewErrorAmongThousandsThatMoved(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil)
@@ -174,27 +187,31 @@ func TestOneNewErrorAmongThousandsThatMoved(t *testing.T) {
 	beginTurn(s.agent)
 	s.Write("a.fake", "fine\n"+old+"BAD\n"+old)
 	told := settle(s.agent, "a.fake")
-	if len(told.Introduced) != 1 || told.Introduced[0].Line/2 != 2501 || told.longest > 1000 || told.Reports[0].Omitted != 4981 {
+	isThePlantedOne := len(told.Introduced) == 1 && told.Introduced[0].Line/2 == 2501
+	if !isThePlantedOne || told.longest > 1000 || told.Reports[0].Omitted != 4981 {
 		t.Fatalf("got %s", told.text)
 	}
 
 	s.Write("b.fake", strings.Repeat("BAD "+strings.Repeat("x", 900)+"\n", 500))
-	if told = settle(s.agent, "b.fake"); told.longest > 14_000 {
+	told = settle(s.agent, "b.fake")
+	if told.longest > 14_000 {
 		t.Fatalf("the text has %d bytes", told.longest)
 	}
 	testbed.WantText(t, told.text, "500 errors", "480 more")
 }
 
-// Field faults 1 and 6.
+// A slow server holds up no edit, and its late verdicts on texts that are gone are never told.
 func TestEditsDuringASlowCheckArePendingAndOnlyTheLastIsTold(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, object{"post_edit_wait_ms": 20, "completion_wait_ms": 20}, fakeserver.Slow)
 	beginTurn(s.agent)
 	for i := range 10 {
 		s.Write("a.fake", fmt.Sprintf("BAD %d\n", i))
-		testbed.WantText(t, core.Saved(t.Context(), s.agent.Context, core.Save{Paths: []string{"a.fake"}}).Text(), "pending: a.fake")
+		reply := core.Saved(t.Context(), s.agent.Context, core.Save{Paths: []string{"a.fake"}})
+		testbed.WantText(t, reply.Text(), "pending: a.fake")
 	}
-	if done := testbed.Decode[feedback.Feedback](t, core.Complete(t.Context(), s.agent.Context)); done.Resume || done.Status != model.Pending {
+	done := testbed.Decode[feedback.Feedback](t, core.Complete(t.Context(), s.agent.Context))
+	if done.Resume || done.Status != model.Pending {
 		t.Fatalf("got %+v", done)
 	}
 	s.server.Open("go")
@@ -203,12 +220,13 @@ func TestEditsDuringASlowCheckArePendingAndOnlyTheLastIsTold(t *testing.T) {
 	}
 }
 
-// Field fault 2.
+// A server that answers with an error gives neither a clean file nor a finding.
 func TestFailedCheckIsToldAsSuch(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.Refuse)
 	told := settle(s.agent, "a.fake", "../outside.fake")
-	if testbed.WantText(t, told.text, "a.fake: unavailable", "the checker broke", "outside the root"); strings.Contains(told.text, "no new errors") {
+	testbed.WantText(t, told.text, "a.fake: unavailable", "the checker broke", "outside the root")
+	if strings.Contains(told.text, "no new errors") {
 		t.Fatalf("got %s", told.text)
 	}
 }
@@ -234,7 +252,8 @@ func TestCompletionSendsBackOncePerGeneration(t *testing.T) {
 		t.Fatal("sent back for an old error")
 	}
 	for _, content := range []string{"BAD\n", "BAD\nand still\n"} {
-		if s.Write("a.fake", content); !resumes(s.agent) {
+		s.Write("a.fake", content)
+		if !resumes(s.agent) {
 			t.Fatalf("not sent back for %q", content)
 		}
 	}
@@ -242,7 +261,8 @@ func TestCompletionSendsBackOncePerGeneration(t *testing.T) {
 		t.Fatal("sent back twice for one generation")
 	}
 	beginTurn(s.agent)
-	if s.Write("a.fake", "BAD\nin another turn\n"); resumes(s.agent) {
+	s.Write("a.fake", "BAD\nin another turn\n")
+	if resumes(s.agent) {
 		t.Fatal("sent back for an earlier turn's error")
 	}
 }
@@ -257,7 +277,8 @@ func TestOthersChangesNeverSendTheAgentBack(t *testing.T) {
 	s.Git("checkout", "-q", "main")
 	beginTurn(s.agent)
 	s.Git("merge", "-q", "broken")
-	if settle(s.agent).want(t, 0); resumes(s.agent) {
+	settle(s.agent).want(t, 0)
+	if resumes(s.agent) {
 		t.Fatal("sent back for a merge")
 	}
 
@@ -265,7 +286,8 @@ func TestOthersChangesNeverSendTheAgentBack(t *testing.T) {
 	beginTurn(other)
 	s.Write("a.fake", "BAD\n")
 	settle(other, "a.fake").want(t, 0, "a.fake:1")
-	if settle(s.agent).want(t, 0); resumes(s.agent) || !resumes(other) {
+	settle(s.agent).want(t, 0)
+	if resumes(s.agent) || !resumes(other) {
 		t.Fatal("the wrong context was sent back")
 	}
 
@@ -278,13 +300,14 @@ func TestOthersChangesNeverSendTheAgentBack(t *testing.T) {
 	}
 }
 
-// Field fault 2.
+// A check that failed is tried again, so that the error behind it is not lost.
 func TestErrorSavedWhileTheServerWasDownIsToldAtCompletion(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil, fakeserver.ExitAtStart)
 	beginTurn(s.agent)
 	s.Write("a.fake", "BAD\n")
-	if told := settle(s.agent, "a.fake"); told.Status != model.Unavailable || settle(s.agent).Status != model.Unavailable {
+	told := settle(s.agent, "a.fake")
+	if told.Status != model.Unavailable || settle(s.agent).Status != model.Unavailable {
 		t.Fatalf("got %s", told.text)
 	}
 	s.server.Open("go")
@@ -312,7 +335,8 @@ func TestFeedbackSurvivesACallerWhoLeftAndOwnsUpToALostTurn(t *testing.T) {
 	settle(s.agent).want(t, 0, "a.fake:1")
 
 	s.agent.Release()
-	if done := testbed.Decode[feedback.Feedback](t, core.Complete(t.Context(), s.agent.Context)); done.Complete || done.Status == model.Current {
+	done := testbed.Decode[feedback.Feedback](t, core.Complete(t.Context(), s.agent.Context))
+	if done.Complete || done.Status == model.Current {
 		t.Fatalf("got %+v", done)
 	}
 }
