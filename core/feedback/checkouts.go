@@ -8,10 +8,14 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/vcs"
+	"codeintel/internal/vcs/ignore"
 )
 
-// enter starts to follow a checkout.
+// enter starts to follow a checkout, unless it is followed already.
 func (h *history) enter(ctx context.Context, w *session.Workspace, checkout string) {
+	if h.follows(checkout) {
+		return
+	}
 	h.moves.Follow(ctx, checkout, w.Caller.Env)
 	// Without git or a commit, there is simply no earlier text.
 	commit, err := vcs.Since(ctx, w.Root, checkout, w.Caller.Env, "HEAD")
@@ -21,12 +25,47 @@ func (h *history) enter(ctx context.Context, w *session.Workspace, checkout stri
 	h.commits[checkout] = commit
 }
 
+// namedCheckouts lists the checkouts in which the caller works or has saved a file. They are
+// followed even in a folder that git ignores, which is where worktrees are often kept.
+func namedCheckouts(w *session.Workspace, saved []string) []string {
+	var checkouts []string
+	for _, path := range saved {
+		checkouts = append(checkouts, w.View.Checkout(path))
+	}
+	if w.Root.Contains(w.Caller.Cwd) && w.Caller.Cwd != w.Root.String() {
+		checkouts = append(checkouts, w.Root.Checkout(w.Caller.Cwd))
+	}
+	return checkouts
+}
+
+// counting returns a test for the files whose edits are followed: those that count in the view,
+// and those that an ignored checkout which is followed does not itself ignore.
+func (h *history) counting(w *session.Workspace) func(path string) bool {
+	rules := map[string]*ignore.Matcher{}
+	return func(path string) bool {
+		if w.View.Counts(path) {
+			return true
+		}
+		checkout := w.View.Checkout(path)
+		if !h.follows(checkout) || !w.View.Ignored(checkout, true) || !w.View.Owns(path) {
+			return false
+		}
+		if rules[checkout] == nil {
+			rules[checkout] = ignore.New(root.Root(checkout), w.Caller.Env)
+		}
+		return !rules[checkout].Ignored(path, false)
+	}
+}
+
+func (h *history) follows(checkout string) bool {
+	_, entered := h.commits[checkout]
+	return entered
+}
+
 // committed is a file's version in its checkout's commit.
 func (h *history) committed(ctx context.Context, w *session.Workspace, path string) version {
 	checkout := w.View.Checkout(path)
-	if _, entered := h.commits[checkout]; !entered {
-		h.enter(ctx, w, checkout)
-	}
+	h.enter(ctx, w, checkout)
 	if commit := h.commits[checkout]; commit != nil && commit.Has(path) {
 		return version{commit: commit}
 	}
@@ -42,20 +81,25 @@ func (h *history) adopt(ctx context.Context, kinds kinds, checkout string) model
 	if commit == nil {
 		return model.Found[model.Change]{}
 	}
-	inside := func(path string) bool { return w.View.Checkout(path) == checkout && kinds.matters(path) }
+	counts := h.counting(w)
+	inside := func(path string) bool {
+		return w.View.Checkout(path) == checkout && counts(path) && kinds.of(path) != unrelated
+	}
 	edited, err := commit.Changes(ctx, inside)
 	if err != nil {
 		why := "edits made before this checkout was first seen are not known: " + model.AsProblem(err).Reason
 		edited.Gaps.Add(model.GapAt(model.GapUnfollowed, []string{w.Root.Rel(checkout)}, why))
 	}
-	paths := w.View.Present(checkout, inside)
-	for _, change := range edited.Items {
-		paths = append(paths, change.Path)
-	}
-	for _, path := range paths {
+	record := func(path string, guessed bool) {
 		if _, followed := h.versions[path]; !followed && commit.Has(path) {
-			h.versions[path] = version{commit: commit}
+			h.versions[path] = version{commit: commit, guessed: guessed}
 		}
+	}
+	for _, change := range edited.Items {
+		record(change.Path, true)
+	}
+	for _, path := range w.View.Present(checkout, inside) {
+		record(path, false)
 	}
 	return edited
 }
@@ -73,9 +117,14 @@ func (h *history) removedCheckouts(w *session.Workspace) []string {
 
 // adoptCheckouts returns the edits in checkouts that were not there at the last look.
 func (l *look) adoptCheckouts(ctx context.Context, changes []model.Change) (edits []model.Change) {
+	checkouts := namedCheckouts(l.Workspace, l.saved)
 	for _, change := range changes {
-		checkout := l.View.Checkout(change.Path)
-		if _, entered := l.history.commits[checkout]; entered || !l.View.Counts(change.Path) {
+		if checkout := l.View.Checkout(change.Path); !l.history.follows(checkout) && l.View.Counts(change.Path) {
+			checkouts = append(checkouts, checkout)
+		}
+	}
+	for _, checkout := range checkouts {
+		if l.history.follows(checkout) {
 			continue
 		}
 		edited := l.history.adopt(ctx, l.kinds, checkout)

@@ -23,8 +23,9 @@ type outbox struct {
 	verdicts                map[string]*verdict
 	deleted, skipped, notes []string
 	resolved                int
-	// gaps are told until the work is done, so that its last delivery does not pass for complete.
-	gaps model.Gaps
+	gaps                    model.Gaps
+	// toldGaps are told again when the work is done, so that its last delivery does not pass for complete.
+	toldGaps model.Gaps
 	// declined are told once.
 	declined model.Gaps
 }
@@ -150,8 +151,11 @@ func (m *machine) emptyOutbox(d *draft) {
 	for _, path := range box.deleted {
 		d.addDeleted(m.root.Rel(path))
 	}
-	if m.state() != resting {
-		kept.gaps = d.allGaps()
+	if m.state() == resting {
+		d.gaps.Add(box.toldGaps...)
+	} else {
+		kept.toldGaps = box.toldGaps
+		kept.toldGaps.Add(d.allGaps()...)
 	}
 	m.outbox = kept
 

@@ -71,7 +71,9 @@ func (h *history) start(ctx context.Context, w *session.Workspace, saved []strin
 	if err != nil {
 		return position{}, err
 	}
-	h.enter(ctx, w, w.Root.String())
+	for _, checkout := range append(namedCheckouts(w, saved), w.Root.String()) {
+		h.enter(ctx, w, checkout)
+	}
 	kinds := newKinds(w)
 	room := keptBytes
 	for _, path := range h.list(kinds) {
@@ -108,7 +110,7 @@ func (h *history) start(ctx context.Context, w *session.Workspace, saved []strin
 func (h *history) list(kinds kinds) []string {
 	view := kinds.w.View
 	var paths, rest []string
-	for _, path := range view.Present(view.Root.String(), view.Counts) {
+	for _, path := range view.Present(view.Root.String(), h.counting(kinds.w)) {
 		if kinds.roleOf(path) == servers.Read {
 			h.addLanguage(path)
 			paths = append(paths, path)

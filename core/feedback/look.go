@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"codeintel/core/analysis"
 	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
 )
 
@@ -22,6 +24,7 @@ type look struct {
 	inherited bool
 
 	kinds   kinds
+	counts  func(path string) bool
 	removed []string // checkouts
 	// byGit tells what a move of HEAD wrote. It is nil until it is needed.
 	byGit func(path string, content *text.Text) bool
@@ -41,7 +44,9 @@ type suspect struct {
 
 // take fills in found with what has changed since an earlier look, and returns its own position.
 func (l *look) take(ctx context.Context, from position) (position, error) {
-	l.kinds, l.versions = newKinds(l.Workspace), map[string]*version{}
+	l.kinds = newKinds(l.Workspace)
+	l.counts = l.history.counting(l.Workspace)
+	l.versions = map[string]*version{}
 	named := slices.DeleteFunc(slices.Clone(l.saved), func(path string) bool { return l.kinds.of(path) == unrelated })
 	if _, err := l.View.Sync(ctx, named...); err != nil {
 		return from, err
@@ -79,7 +84,7 @@ func (l *look) everything() []model.Change {
 func (l *look) noteSettings(changes []model.Change) {
 	var files []string
 	for _, change := range changes {
-		if !l.kinds.isSettings(change.Path) {
+		if !l.isSettings(change.Path) {
 			continue
 		}
 		l.found.unfollowed = true
@@ -94,10 +99,15 @@ func (l *look) noteSettings(changes []model.Change) {
 	}
 }
 
+// isSettings leaves out the manifests in ignored folders, which builds write.
+func (l *look) isSettings(path string) bool {
+	return project.Configures(path) && (l.counts(path) || !l.View.Ignored(filepath.Dir(path), true))
+}
+
 func (l *look) suspects(changes []model.Change) []suspect {
 	byPath := map[string]suspect{}
 	for _, change := range changes {
-		if _, followed := l.history.versions[change.Path]; followed || l.View.Counts(change.Path) {
+		if _, followed := l.history.versions[change.Path]; followed || l.counts(change.Path) {
 			byPath[change.Path] = suspect{created: change.Kind == model.Created, deleted: change.Kind == model.Deleted}
 		}
 	}
@@ -169,7 +179,7 @@ func (l *look) earlierVersion(s suspect, kind kind) (earlier version, existed bo
 	case kind == data:
 		return earlier, !s.deleted
 	}
-	return earlier, !l.View.Counts(s.path) && l.View.Exists(s.path)
+	return earlier, !l.counts(s.path) && l.View.Exists(s.path)
 }
 
 // read makes a file's present text its version. One that cannot be read as source counts

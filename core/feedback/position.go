@@ -2,7 +2,6 @@ package feedback
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"codeintel/core/servers"
@@ -76,9 +75,4 @@ func (k kinds) of(path string) kind {
 		return data
 	}
 	return unrelated
-}
-
-// isSettings leaves out the manifests in ignored folders, which builds write.
-func (k kinds) isSettings(path string) bool {
-	return project.Configures(path) && !k.w.View.Ignored(filepath.Dir(path), true)
 }
