@@ -44,7 +44,8 @@ var (
 		{regexp.MustCompile(`(?m)^(    def (?:[a-z]\w*|__init__)\(self)([,)])`), "$1, planted: int$2"},
 		{regexp.MustCompile(`(?m)^((?:class|def) \w+)(\W)`), "${1}Gone$2"},
 		{
-			regexp.MustCompile(`(?m)^(export function \w+\(|    (?:public )?(?:constructor|[a-z]\w{5,})\()(\w+: |\): )`),
+			regexp.MustCompile(`(?m)^(export function \w+\(|    (?:public )?(?:constructor|[a-z]\w{5,})\()` +
+				`(\w+: |\): )`),
 			"${1}planted: symbol, $2",
 		},
 		{regexp.MustCompile(`(?m)^export ((?:const|function|class|interface|type|enum) )`), "$1"},
@@ -106,7 +107,8 @@ func run(dir string, checker []string) error {
 		total.add(c, truth, told)
 	}
 	share := 100 * float64(total.named) / float64(max(total.expected, 1))
-	fmt.Printf("%d breaking changes; %d old errors; the checker found %d new; ", total.made, len(total.old), total.expected)
+	fmt.Printf("%d breaking changes; %d old errors; ", total.made, len(total.old))
+	fmt.Printf("the checker found %d new; ", total.expected)
 	fmt.Printf("feedback named %d (%.1f%%), and %d that are not new\n", total.named, share, total.wrong)
 	return nil
 }

@@ -90,7 +90,8 @@ func (m *machine) deliver(request Request, claims claims) Feedback {
 	switch {
 	case !request.Completing:
 	case blocking && m.turn.mayResume:
-		d.Resume, m.turn.mayResume = true, false
+		d.Resume = true
+		m.turn.mayResume = false
 	default:
 		m.endTurn()
 	}

@@ -66,10 +66,10 @@ func newKinds(w *session.Workspace) kinds {
 
 // of goes by a file's name alone for code, which counts even where git ignores it if a caller names it.
 func (k kinds) of(path string) kind {
-	switch {
-	case k.roleOf(path) == servers.Read:
+	switch role := k.roleOf(path); {
+	case role == servers.Read:
 		return source
-	case isUnread(k.w, path):
+	case role == servers.Unread || isUnread(k.w, path):
 		return unread
 	case !project.Configures(path) && k.matters(path):
 		return data

@@ -41,8 +41,8 @@ func (f Feedback) AddCaveats(lines *present.Lines) {
 			lines.Add("%s", present.Verdict(report))
 		}
 		for _, note := range report.Notes {
-			isGap := slices.ContainsFunc(f.Gaps, func(gap model.Gap) bool { return strings.HasSuffix(gap.Reason, note) })
-			if !said[note] && !isGap {
+			repeats := func(gap model.Gap) bool { return strings.HasSuffix(gap.Reason, note) }
+			if !said[note] && !slices.ContainsFunc(f.Gaps, repeats) {
 				said[note] = true
 				lines.Add("note: %s", note)
 			}
@@ -129,12 +129,13 @@ func (f Feedback) writeFindings(lines *present.Lines) {
 			break
 		}
 		untold -= cause.Count
-		about := strings.TrimSpace(fmt.Sprintf("%s %s", present.Name(cause.Name), "["+cmp.Or(cause.Code, "no code")+"]"))
+		about := strings.TrimSpace(present.Name(cause.Name) + " [" + cmp.Or(cause.Code, "no code") + "]")
+		files := present.Count(cause.Files, "file")
 		switch {
 		case len(cause.Examples) == 0:
-			lines.Add("%s: %d more in %s, like those told before", about, cause.Count, present.Count(cause.Files, "file"))
+			lines.Add("%s: %d more in %s, like those told before", about, cause.Count, files)
 		case cause.Count > len(cause.Examples):
-			lines.Add("%s: %d in %s, such as", about, cause.Count, present.Count(cause.Files, "file"))
+			lines.Add("%s: %d in %s, such as", about, cause.Count, files)
 			for _, d := range cause.Examples {
 				add("  ", d)
 			}

@@ -203,8 +203,9 @@ func (w *world) results(j job) []event {
 		var events []event
 		earlier := w.disk.before(j.changes)
 		for _, path := range j.paths {
-			found := analysis.Findings{Text: earlier.text(path), Diagnostics: earlier.findings(path)}
-			events = append(events, baselineArrived{ticket: j.ticket, path: path, earlier: analysis.Earlier{Findings: found}})
+			var found analysis.Earlier
+			found.Findings = analysis.Findings{Text: earlier.text(path), Diagnostics: earlier.findings(path)}
+			events = append(events, baselineArrived{ticket: j.ticket, path: path, earlier: found})
 		}
 		return append(events, baselineEnded{ticket: j.ticket})
 	}
