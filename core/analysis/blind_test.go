@@ -21,8 +21,9 @@ func TestLinesInABlindSpotAreAGap(t *testing.T) {
 		}
 		a := analyzerOn(t, dir)
 		declared := model.Location{Path: filepath.Join(a.Root.String(), name), Line: 1}
-		gaps, err := a.blindSpots(t.Context(), Subject{Location: declared, Name: "area"}, []model.Location{declared})
-		if err != nil || len(gaps) != 1 || !strings.HasSuffix(gaps[0].Reason, "(1): "+name+":3") {
+		s := useSearch{Analyzer: a, subject: Subject{Location: declared, Name: "area"}, files: []string{declared.Path}}
+		gaps, err := s.blindSpots(t.Context(), []model.Location{declared})
+		if err != nil || len(gaps) != 1 || !strings.HasSuffix(gaps[0].Reason, "(1): "+name+":3") || gaps[0].Files[0] != name {
 			t.Errorf("%s: got %v, %v", name, gaps, err)
 		}
 	}

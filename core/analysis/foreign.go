@@ -1,96 +1,112 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
 )
 
-// foreignUses names the lines of templates, components and notebooks that may use the subject.
-func (a *Analyzer) foreignUses(ctx context.Context, subject Subject, _ []model.Location) (model.Gaps, error) {
-	if subject.Name == "" {
-		return nil, nil
+// embeddedUses names the lines of templates, components and notebooks that may use the subject.
+func (s *useSearch) embeddedUses(ctx context.Context, _ []model.Location) (model.Gaps, error) {
+	names := s.names()
+	if s.exports.Default != "" && s.exports.Default == s.origin.Name {
+		names = append(names, project.ModuleName(s.origin.Path)) // the import may give it any name
 	}
-	language, _ := catalog.ForFile(subject.Path)
-	declaration := sync.OnceValues(func() (declared, error) { return a.declarationOf(ctx, subject) })
 	var gaps model.Gaps
-	for _, kind := range language.UsedFrom {
-		sources := a.View.Files(a.Root.Checkout(subject.Path), func(path string) bool { return kind.Files.MatchString(a.Root.Rel(path)) })
-		files, err := a.View.Spelling(ctx, sources, subject.Name)
+	for _, format := range project.LanguageOf(s.subject.Path).UsedFrom {
+		found, err := s.embeddedLines(ctx, format, names, func(name nameVisibility) (topLevel, member bool) {
+			return name != memberName, name != topLevelName
+		})
 		if err != nil {
 			return nil, err
 		}
-		if len(files.Items)+len(files.Gaps) == 0 {
-			continue
-		}
-		d, err := declaration()
-		if err != nil {
-			return nil, err
-		}
-		if use := d.useIn(kind); use != "" {
-			lines := a.linesMatching(files.Items, subject.Name, use)
-			gaps.Add(append(blindSpot("the server does not read "+kind.Title, lines), files.Gaps...)...)
-		}
+		gaps.Add(found...)
 	}
 	return gaps, nil
 }
 
-// declared says from where a name can be reached. A local one is neither top-level nor a member.
-type declared struct {
-	path             string
-	topLevel, member bool
+// unreadImplementations names the files that the server does not read and that may hold more implementations.
+// One of a type may extend any of those that were found, and need not spell the subject.
+func (s *useSearch) unreadImplementations(ctx context.Context, found []model.Location) (model.Gaps, error) {
+	var gaps model.Gaps
+	var others []string
+	for _, place := range found {
+		implementation, err := s.SubjectOf(place)
+		if err != nil {
+			gaps.Add(notSearched(s.Root.Rel(place.Path), err))
+		}
+		if name := implementation.Name; name != "" && name != s.subject.Name && !slices.Contains(others, name) {
+			others = append(others, name)
+		}
+	}
+	unread, err := s.unreadSpelling(ctx, s.home, s.unread, others...)
+	if err != nil {
+		return nil, err
+	}
+	gaps.Add(unread...)
+	embedded, err := s.embeddedDeclarations(ctx, append(s.names(), others...))
+	gaps.Add(embedded...)
+	return gaps, err
 }
 
-func (a *Analyzer) declarationOf(ctx context.Context, subject Subject) (declared, error) {
-	found, outline, err := a.Declaration(ctx, subject)
-	if model.Is(err, model.NotFound) { // a parameter, which outlines may leave out
-		return declared{}, nil
-	}
-	d := declared{path: found.Path}
-	for symbol, parents := range outline.All() {
-		if symbol.Location != found.Location {
+// embeddedDeclarations names the lines of embedded code that may declare one of the names, or take it as a base.
+// There a member's name stands alone too, as a top-level one does.
+func (s *useSearch) embeddedDeclarations(ctx context.Context, names []string) (model.Gaps, error) {
+	var gaps model.Gaps
+	for _, format := range project.LanguageOf(s.subject.Path).UsedFrom {
+		if !format.Imports() {
 			continue
 		}
-		d.topLevel = !slices.ContainsFunc(parents, func(p model.Symbol) bool { return p.Kind != "module" && p.Kind != "namespace" })
-		d.member = !d.topLevel && (symbol.Kind == "method" || symbol.Kind == "property" ||
-			slices.Contains([]string{"class", "interface", "enum"}, parents[len(parents)-1].Kind))
-	}
-	return d, err
-}
-
-// useIn is the pattern of the name's use in a kind of file, or "" if there can be none.
-func (d declared) useIn(kind catalog.Foreign) string {
-	switch {
-	case !kind.Declared.MatchString(d.path):
-		return ""
-	case d.topLevel:
-		return kind.TopLevel
-	case d.member:
-		return kind.Member
-	}
-	return ""
-}
-
-func (a *Analyzer) linesMatching(files []string, name, use string) []string {
-	pattern := regexp.MustCompile(strings.ReplaceAll(use, "NAME", regexp.QuoteMeta(name)))
-	var lines []string
-	for _, path := range files {
-		content, err := a.View.Text(path)
+		found, err := s.embeddedLines(ctx, format, names, func(nameVisibility) (topLevel, member bool) {
+			return true, false
+		})
 		if err != nil {
-			continue // it was read a moment ago, so it is gone
+			return nil, err
 		}
-		for at := range text.Occurrences(content.String(), name) {
-			if line := content.Position(model.Offset(at)).Line; pattern.MatchString(content.Line(line)) {
-				lines = append(lines, fmt.Sprintf("%s:%d", a.Root.Rel(path), line))
-			}
-		}
+		gaps.Add(found...)
 	}
-	return slices.Compact(lines)
+	return gaps, nil
+}
+
+// embeddedLines is the gap for the lines in files of one format that may use one of the names.
+// For a subject that they can reach, patterns says which of the format's patterns apply.
+func (s *useSearch) embeddedLines(
+	ctx context.Context, format catalog.Foreign, names []string, patterns func(nameVisibility) (topLevel, member bool),
+) (model.Gaps, error) {
+	if !format.Declared.MatchString(s.origin.Path) {
+		return nil, nil
+	}
+	all := s.filesWhere(func(path string) bool { return format.Files.MatchString(s.Root.Rel(path)) })
+	files, err := s.View.Spelling(ctx, all, names...)
+	if err != nil || len(files.Items)+len(files.Gaps) == 0 {
+		return nil, err
+	}
+	visibility := s.visibility(ctx)
+	topLevel, member := patterns(visibility)
+	topLevel, member = topLevel && format.TopLevel != "", member && format.Member != ""
+	if visibility == localName || !topLevel && !member {
+		return nil, nil
+	}
+	lines := model.Found[fileLine]{Gaps: files.Gaps}
+	for _, name := range names {
+		alone, afterDot := format.TopLevel.For(name), format.Member.For(name)
+		found := s.linesSpelling(files.Items, name, func(content *text.Text) func(string) bool {
+			qualified := member || visibility != memberName && format.Qualifies(content.String())
+			return func(line string) bool {
+				return topLevel && alone.MatchString(line) || qualified && afterDot.MatchString(line)
+			}
+		})
+		lines.Items = append(lines.Items, found.Items...)
+		lines.Gaps.Add(found.Gaps...)
+	}
+	slices.SortFunc(lines.Items, func(a, b fileLine) int {
+		return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.line, b.line))
+	})
+	lines.Items = slices.Compact(lines.Items)
+	return blindSpotGaps("the server does not read "+format.Title, lines), nil
 }

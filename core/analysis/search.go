@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"codeintel/core/servers"
-
 	"codeintel/internal/model"
+	"codeintel/lang"
 	"codeintel/lsp"
 )
 
@@ -19,134 +19,182 @@ const (
 	otherProjectLimit = 4
 )
 
-// Query is one search on one server, once that is ready.
-type Query func(ctx context.Context, session *lsp.Session, doc lsp.Document, at model.Offset) error
+// serverQuery is one question to one server, once that is ready. It keeps the answer itself.
+type serverQuery func(ctx context.Context, session *lsp.Session, doc lsp.Document, at model.Offset) error
 
-// Search runs a query over the subject's whole checkout: on its own server first,
-// then on the server of each other environment whose files mention the name. The
-// result does not depend on which files were visited before. The gaps say what may
-// have been missed.
-func (a *Analyzer) Search(ctx context.Context, subject Subject, feature lsp.Feature, query Query) (model.Gaps, error) {
-	var origin Subject // where other projects are asked: at the declaration, which they can resolve
-	home, err := a.Servers.Ask(ctx, subject.Path, feature, func(session *lsp.Session, doc lsp.Document) error {
-		origin = subject
-		if err := subject.In(doc); err != nil || !session.Supports(lsp.Definition) {
-			return err
-		}
-		places, err := session.Locations(ctx, lsp.Definition, doc, subject.Offset)
-		if err == nil && len(places) > 0 {
-			origin, err = a.SubjectOf(places[0])
-		}
-		return err
-	})
-	if err != nil {
+// useSearch is one question about a subject, put to its whole checkout.
+type useSearch struct {
+	*Analyzer
+	subject Subject
+	// origin is the subject's declaration. Where the server knows none, it is the subject, and defined is false.
+	origin  Subject
+	defined bool
+	exports lang.Exports // of the origin's file
+	// visible is 0 until visibility has worked it out.
+	visible nameVisibility
+
+	home     *servers.Route
+	checkout string
+	// files are those that the home server reads and that may use the subject.
+	// unread are all the source files of other languages that could.
+	files, unread []string
+	gaps          model.Gaps
+}
+
+// searchWith runs a query on the subject's own server first, then on the server of each other environment
+// whose files mention the name. The result does not depend on which files were visited before.
+func (a *Analyzer) searchWith(
+	ctx context.Context, subject Subject, feature lsp.Feature, query serverQuery,
+) (*useSearch, error) {
+	s := &useSearch{Analyzer: a, subject: subject, origin: subject, gaps: subject.Gaps}
+	if err := s.findOrigin(ctx, feature); err != nil {
 		return nil, err
 	}
-	candidates, err := a.candidatesFor(ctx, home, subject, origin)
-	if err != nil {
+	if err := s.findFiles(ctx); err != nil {
 		return nil, err
 	}
-	files, gaps := candidates.Items, candidates.Gaps
-	gaps.Add(subject.Gaps...)
-	homeQuery := query
-	if a.hasOtherDoors(origin) {
-		homeQuery = func(ctx context.Context, session *lsp.Session, doc lsp.Document, at model.Offset) error {
-			if err := query(ctx, session, doc, at); err != nil || !session.Supports(lsp.References) {
-				return err
-			}
-			return throughOtherDoors(ctx, session, doc, subject, files, query)
-		}
+	homeQuery := s.withSecondSymbols(ctx, feature, query)
+	if err := s.askOn(ctx, s.home, subject, s.files, homeQuery); err != nil {
+		return nil, s.home.Explain(err)
 	}
-	if feature == lsp.References {
-		homeQuery = a.withDynamicImports(homeQuery, origin, files)
-	}
-	found, err := searchOn(ctx, home, subject, files, homeQuery)
-	if err != nil {
-		return nil, home.Explain(err)
-	}
-	gaps.Add(found...)
-
-	others, found := a.otherProjects(ctx, home, files)
-	gaps.Add(found...)
-	for i, other := range others {
-		found, err = nil, fmt.Errorf("one search covers at most %d other environments; ask from a file there", otherProjectLimit)
+	for i, other := range s.otherProjects(ctx) {
+		err := fmt.Errorf("one search covers at most %d other environments; ask from a file there", otherProjectLimit)
 		if i < otherProjectLimit {
-			found, err = searchOn(ctx, other.route, origin, other.files, query)
+			// The declaration is the one place that another project can resolve too.
+			err = s.askOn(ctx, other.route, s.origin, other.files, query)
 		}
 		if err != nil {
-			found = model.Gaps{{Kind: model.GapProject, Reason: a.Root.Rel(other.route.Dir) + " was not searched with its own environment: " + other.route.Explain(err).Error()}}
+			dir := a.Root.Rel(other.route.Dir)
+			reason := dir + " was not searched with its own environment: " + other.route.Explain(err).Error()
+			s.gaps.Add(model.Gap{Kind: model.GapProject, Reason: reason, Files: []string{dir}})
 		}
-		gaps.Add(found...)
 	}
-	return gaps, nil
+	return s, nil
 }
 
-func searchOn(ctx context.Context, route *servers.Route, subject Subject, files []string, query Query) (model.Gaps, error) {
-	var gaps model.Gaps
-	err := route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
-		doc, err := session.Open(subject.Path)
-		if err == nil {
-			err = subject.In(doc)
+// findOrigin chooses the server that offers a feature, and asks it where the subject is declared.
+func (s *useSearch) findOrigin(ctx context.Context, feature lsp.Feature) (err error) {
+	s.home, err = s.Servers.Ask(ctx, s.subject.Path, feature, func(session *lsp.Session, doc lsp.Document) error {
+		if err := s.subject.In(doc); err != nil || !session.Supports(lsp.Definition) {
+			return err
 		}
-		if err == nil {
-			err = Cover(ctx, route, session, files)
+		places, err := session.Locations(ctx, lsp.Definition, doc, s.subject.Offset)
+		if err != nil || len(places) == 0 {
+			return err
 		}
-		if err == nil {
-			err = query(ctx, session, doc, subject.Offset)
+		s.defined = true
+		s.origin, err = s.SubjectOf(places[0])
+		if s.origin.End() != places[0].End() { // a module, say, whose first word is not its name
+			s.origin.Name = ""
 		}
-		gaps = session.Gaps()
 		return err
 	})
-	return gaps, err
+	return err
 }
 
-// Cover makes a session ready for a search that must not miss these files.
+// askOn runs a query on one server, which is shown the files first.
+func (s *useSearch) askOn(
+	ctx context.Context, route *servers.Route, at Subject, files []string, query serverQuery,
+) error {
+	var gaps model.Gaps
+	err := route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
+		doc, err := session.Open(at.Path)
+		if err != nil {
+			return err
+		}
+		if err := at.In(doc); err != nil {
+			return err
+		}
+		gaps, err = includeAll(ctx, route, session, files, s.Root.Rel)
+		if err != nil {
+			return err
+		}
+		err = query(ctx, session, doc, at.Offset)
+		gaps.Add(session.Gaps()...)
+		return err
+	})
+	s.gaps.Add(gaps...)
+	return err
+}
+
+// Cover makes a session ready for a search that must not miss these files. What it may miss joins its gaps.
 func Cover(ctx context.Context, route *servers.Route, session *lsp.Session, files []string) error {
-	if route.Quirks().SearchesOpenFiles {
-		if len(files) > includeLimit {
-			session.AddGap(model.GapLimit, fmt.Sprintf("%d files mention the name; past the first %d, only those in the server's own project were searched", len(files), includeLimit))
-		}
-		for _, path := range files[:min(len(files), includeLimit)] {
-			if err := session.Include(path); err != nil && !model.Is(err, model.NotFound) {
-				session.AddGap(model.GapUnreadable, "not searched: "+err.Error())
-			}
-		}
-	}
-	for _, gap := range route.SearchGaps(files) {
+	gaps, err := includeAll(ctx, route, session, files, filepath.Base)
+	for _, gap := range gaps {
 		session.AddGap(gap.Kind, gap.Reason)
 	}
-	return session.AwaitProject(ctx)
+	return err
 }
 
-type environment struct {
+// includeAll shows a server the files that it would not search by itself, and waits until it has read the project.
+func includeAll(
+	ctx context.Context, route *servers.Route, session *lsp.Session, files []string, nameOf func(path string) string,
+) (model.Gaps, error) {
+	gaps := route.SearchGaps(files)
+	if !route.Quirks().SearchesOpenFiles {
+		return gaps, session.AwaitProject(ctx)
+	}
+	var pastLimit []string
+	for i, path := range files {
+		if i >= includeLimit {
+			pastLimit = append(pastLimit, nameOf(path))
+			continue
+		}
+		err := session.Include(path)
+		if err != nil && !model.Is(err, model.NotFound) {
+			gaps.Add(notSearched(nameOf(path), err))
+		}
+	}
+	if len(pastLimit) > 0 {
+		gaps.Add(model.GapAt(model.GapLimit, pastLimit, fmt.Sprintf(
+			"%d files mention the name; past the first %d, only those in the server's own project were searched",
+			len(files), includeLimit)))
+	}
+	return gaps, session.AwaitProject(ctx)
+}
+
+// notSearched is the gap for a file that could not be read or parsed. The error names it.
+func notSearched(name string, err error) model.Gap {
+	return model.Gap{Kind: model.GapUnreadable, Reason: "not searched: " + err.Error(), Files: []string{name}}
+}
+
+type otherProject struct {
 	route *servers.Route
 	files []string
 }
 
 // otherProjects groups the files that the home server may not resolve as their own server would.
-func (a *Analyzer) otherProjects(ctx context.Context, home *servers.Route, files []string) ([]environment, model.Gaps) {
-	var projects []environment
-	var gaps model.Gaps
+func (s *useSearch) otherProjects(ctx context.Context) []otherProject {
+	var projects []otherProject
 	byFolder := map[string]*servers.Route{}
-	for _, path := range files {
+	for _, path := range s.files {
 		route, known := byFolder[filepath.Dir(path)]
 		if !known {
-			routes, err := a.Servers.Routes(ctx, path)
-			if i := slices.IndexFunc(routes, func(r *servers.Route) bool { return r.Name == home.Name }); i >= 0 {
-				route = routes[i]
-			} else if err != nil {
-				gaps.Add(model.Gap{Kind: model.GapServer, Reason: "some files were not searched: " + err.Error()})
-			}
+			route = s.routeLikeHome(ctx, path)
 			byFolder[filepath.Dir(path)] = route
 		}
-		if route == nil || route.Same(home) || home.Quirks().SearchesOpenFiles && route.SharesEnvironment(home) {
+		if route == nil || route.Same(s.home) || s.home.Quirks().SearchesOpenFiles && route.SharesEnvironment(s.home) {
 			continue
 		}
-		if i := slices.IndexFunc(projects, func(p environment) bool { return p.route.Same(route) }); i >= 0 {
-			projects[i].files = append(projects[i].files, path)
-		} else {
-			projects = append(projects, environment{route, []string{path}})
+		i := slices.IndexFunc(projects, func(p otherProject) bool { return p.route.Same(route) })
+		if i < 0 {
+			i = len(projects)
+			projects = append(projects, otherProject{route: route})
 		}
+		projects[i].files = append(projects[i].files, path)
 	}
-	return projects, gaps
+	return projects
+}
+
+// routeLikeHome is a file's own instance of the home server, or nil.
+func (s *useSearch) routeLikeHome(ctx context.Context, path string) *servers.Route {
+	routes, err := s.Servers.Routes(ctx, path)
+	if i := slices.IndexFunc(routes, func(r *servers.Route) bool { return r.Name == s.home.Name }); i >= 0 {
+		return routes[i]
+	}
+	if err != nil {
+		folder := []string{s.Root.Rel(filepath.Dir(path))}
+		s.gaps.Add(model.GapAt(model.GapServer, folder, "some files were not searched: "+err.Error()))
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
 	"codeintel/lsp"
 )
@@ -21,7 +22,7 @@ type Subject struct {
 	Gaps model.Gaps `json:"-"`
 }
 
-// NamePath is the subject's name under its enclosing
+// NamePath is the subject's name under its enclosing symbols.
 func (s Subject) NamePath() string {
 	return model.Symbol{Name: s.Name, Location: s.Location}.NamePath()
 }
@@ -31,12 +32,15 @@ func (s Subject) In(doc lsp.Document) error {
 	if doc.Text.Equal(s.Source) {
 		return nil
 	}
-	return model.Problemf(model.Stale, "%s changed during the call; ask again", s.Path)
+	return project.Changed(s.Path)
 }
 
+// SubjectAt is the subject at an offset of a text.
 func SubjectAt(path string, content *text.Text, at model.Offset) Subject {
 	start, end := content.WordAt(at)
-	return Subject{Location: content.Location(path, start, end), Name: content.Slice(start, end), Source: content, Offset: at}
+	return Subject{
+		Location: content.Location(path, start, end), Name: content.Slice(start, end), Source: content, Offset: at,
+	}
 }
 
 // SubjectOf is the subject at the start of a place that a server named.
@@ -46,45 +50,56 @@ func (a *Analyzer) SubjectOf(place model.Location) (Subject, error) {
 		return Subject{}, err
 	}
 	if content.Line(place.Line) != place.Text {
-		return Subject{}, model.Problemf(model.Stale, "%s changed during the call; ask again", place.Path)
+		return Subject{}, project.Changed(place.Path)
 	}
 	at, err := content.Offset(place.Start())
 	return SubjectAt(place.Path, content, at), err
 }
 
-// Locate asks the subject's own server for a definition or a type definition.
-func (a *Analyzer) Locate(ctx context.Context, subject Subject, feature lsp.Feature) ([]model.Location, model.Gaps, error) {
-	var places []model.Location
-	var gaps model.Gaps
-	_, err := a.Servers.Ask(ctx, subject.Path, feature, func(session *lsp.Session, doc lsp.Document) (err error) {
-		if err = subject.In(doc); err == nil {
-			places, err = session.Locations(ctx, feature, doc, subject.Offset)
+// Places asks the subject's own server for a definition or a type definition.
+func (a *Analyzer) Places(
+	ctx context.Context, subject Subject, feature lsp.Feature,
+) (found model.Found[model.Location], err error) {
+	_, err = a.Servers.Ask(ctx, subject.Path, feature, func(session *lsp.Session, doc lsp.Document) error {
+		if err := subject.In(doc); err != nil {
+			return err
 		}
-		gaps = session.Gaps()
+		places, err := session.Locations(ctx, feature, doc, subject.Offset)
+		found = model.Found[model.Location]{Items: places, Gaps: session.Gaps()}
 		return err
 	})
-	return places, gaps, err
+	return found, err
+}
+
+// Locate is Places, with the items and the gaps apart.
+func (a *Analyzer) Locate(
+	ctx context.Context, subject Subject, feature lsp.Feature,
+) ([]model.Location, model.Gaps, error) {
+	found, err := a.Places(ctx, subject, feature)
+	return found.Items, found.Gaps, err
 }
 
 // Declaration finds the symbol that a subject declares or refers to, with its file's outline.
-func (a *Analyzer) Declaration(ctx context.Context, subject Subject) (model.Symbol, Outline, error) {
-	places := []model.Location{subject.Location}
+// The outline's gaps include those of finding it.
+func (a *Analyzer) Declaration(ctx context.Context, subject Subject) (_ model.Symbol, _ Outline, err error) {
+	var defined model.Found[model.Location]
 	if subject.Kind == "" {
-		defined, _, err := a.Locate(ctx, subject, lsp.Definition)
+		defined, err = a.Places(ctx, subject, lsp.Definition)
 		if err != nil {
 			return model.Symbol{}, Outline{}, err
 		}
-		places = append(defined, subject.Location)
 	}
-	for _, place := range places {
+	for _, place := range append(defined.Items, subject.Location) {
 		outline, err := a.OutlineOf(ctx, place.Path)
 		if err != nil {
 			return model.Symbol{}, Outline{}, err
 		}
 		if symbol, found := outline.DeclaredAt(place.Start()); found {
+			outline.Gaps.Add(defined.Gaps...)
 			return symbol, outline, nil
 		}
 	}
 	return model.Symbol{}, Outline{}, model.Problemf(model.NotFound,
-		"no declaration is known for %s:%d:%d; name a symbol from action symbols", a.Root.Rel(subject.Path), subject.Line, subject.Column)
+		"no declaration is known for %s:%d:%d; name a symbol from action symbols",
+		a.Root.Rel(subject.Path), subject.Line, subject.Column)
 }

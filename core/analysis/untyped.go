@@ -3,179 +3,129 @@ package analysis
 import (
 	"context"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"codeintel/internal/catalog"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
+	"codeintel/lang"
 	"codeintel/lsp"
 )
 
-const (
-	untypedNamed = 5
-	// untypedAsked bounds the questions about a name that many classes have.
-	untypedAsked = 200
-)
+// untypedAsked bounds the questions about a name that many classes have.
+const untypedAsked = 200
 
-// untypedUses names places that may use a member of a Python class unseen: where the
-// server knows nothing of the receiver, and where Django takes a field by its name.
-func (a *Analyzer) untypedUses(ctx context.Context, subject Subject, found []model.Location) (model.Gaps, error) {
-	if !isPython(subject.Path) || subject.Name == "" {
+// untypedSearch asks the server what each possible use of a member refers to. One with no answer stays in doubt.
+type untypedSearch struct {
+	*Analyzer
+	rules  lang.UntypedUses
+	member lang.Member
+	known  map[knownUse]bool
+
+	asked   int
+	unknown []fileLine
+	gaps    model.Gaps
+}
+
+type knownUse struct {
+	path string
+	at   model.Position
+}
+
+// untypedUses names the places that may use a member unseen: where the server knows nothing
+// of the receiver, and where a framework takes the member by its name.
+func (s *useSearch) untypedUses(ctx context.Context, found []model.Location) (model.Gaps, error) {
+	rules, dynamic := lang.UntypedUsesOf(s.origin.Path)
+	if !dynamic || s.visibility(ctx) == topLevelName {
 		return nil, nil
 	}
-	member, field := a.declaredInClass(subject.Name, found)
-	if !member {
+	member, err := rules.MemberAt(ctx, s.SourceFile(s.origin.Path, s.origin.Source), s.origin.Offset)
+	if err != nil {
+		return model.Gaps{notSearched(s.Root.Rel(s.origin.Path), err)}, ctx.Err()
+	}
+	if member == nil {
 		return nil, nil
 	}
-	spelling := `\.(NAME)\b`
-	if field {
-		spelling += `|["']-?(?:\w+__)?(NAME)(?:__\w+)?["']|(?:[(,]|^)\s*(?:\w+__)?(NAME)(?:__\w+)?=`
+	u := untypedSearch{Analyzer: s.Analyzer, rules: rules, member: *member, known: map[knownUse]bool{}}
+	for _, place := range found {
+		u.known[knownUse{place.Path, place.Start()}] = true
 	}
-	use := regexp.MustCompile(strings.ReplaceAll(spelling, "NAME", regexp.QuoteMeta(subject.Name)))
-	sources := a.View.Files(a.Root.Checkout(subject.Path), func(path string) bool {
-		return isPython(path) && filepath.Base(filepath.Dir(path)) != "migrations"
-	})
-	if !field { // a lookup such as owner__name does not hold the name as a word
-		var err error
-		if sources, err = a.View.Spelling(ctx, sources, subject.Name); err != nil {
-			return nil, err
-		}
+	files := s.files
+	if member.ByName { // it may be part of a longer word, which the index of words does not show
+		language := project.LanguageOf(s.origin.Path).Name
+		all := s.filesWhere(func(path string) bool { return project.LanguageOf(path).Name == language })
+		files, u.gaps = all.Items, all.Gaps
 	}
-	search := untypedSearch{name: subject.Name, use: use, listed: found}
-	for _, path := range sources.Items {
-		if search.full() {
+	for _, path := range files {
+		if u.isFull() || ctx.Err() != nil {
 			break
 		}
-		search.in(ctx, a, path)
+		if err := u.examine(ctx, path); err != nil {
+			u.gaps.Add(notSearched(s.Root.Rel(path), err))
+		}
 	}
-	return search.gaps(field), nil
+	return u.conclude(), ctx.Err()
 }
 
-// untypedCalls does so for the sites of calls, among which the declaration is not.
-func (a *Analyzer) untypedCalls(ctx context.Context, subject Subject, sites []model.Location) (model.Gaps, error) {
-	if !isPython(subject.Path) {
-		return nil, nil
+func (u *untypedSearch) isFull() bool { return len(u.unknown) >= namedLines || u.asked >= untypedAsked }
+
+func (u *untypedSearch) examine(ctx context.Context, path string) error {
+	content, err := u.View.Text(path)
+	if err != nil && u.lacks(path, u.member.Name) {
+		return nil
 	}
-	declared, _, err := a.Locate(ctx, subject, lsp.Definition)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return a.untypedUses(ctx, subject, slices.Concat(declared, sites))
-}
-
-func isPython(path string) bool {
-	language, _ := catalog.ForFile(path)
-	return language.Name == "python"
-}
-
-var modelField = regexp.MustCompile(`=\s*(?:\w+\.)*\w*(?:Field|ForeignKey)\(`)
-
-// declaredInClass reports whether one of a name's references declares a member, and a Django field.
-func (a *Analyzer) declaredInClass(name string, found []model.Location) (member, field bool) {
-	name = regexp.QuoteMeta(name)
-	declares := regexp.MustCompile(`^(\s+)(?:(?:async\s+)?def\s+` + name + `\b|(self\.)?` + name + `\s*(?::|=[^=]))`)
-	for _, place := range found {
-		match := declares.FindStringSubmatch(place.Text)
-		if match == nil {
-			continue
-		}
-		member = member || match[2] != ""
-		content, err := a.View.Text(place.Path)
-		if err != nil || !strings.HasPrefix(blockAround(content, place.Line, len(match[1])), "class ") {
-			continue
-		}
-		return true, modelField.MatchString(place.Text) && strings.Contains(content.String(), "django")
+	isKnown := func(at model.Offset) bool { return u.known[knownUse{path, content.Position(at)}] }
+	places, err := u.rules.PossibleUses(ctx, u.SourceFile(path, content), u.member, isKnown)
+	if err != nil {
+		return err
 	}
-	return member, false
-}
-
-// blockAround is the first line, unindented, of the block that holds a line.
-func blockAround(content *text.Text, line, indent int) string {
-	for line = min(line-1, content.LineCount()); line > 0; line-- {
-		whole := content.Line(line)
-		code := strings.TrimLeft(whole, " \t")
-		if code != "" && code[0] != '#' && code[0] != ')' && len(whole)-len(code) < indent {
-			return code
+	for _, at := range places {
+		if u.isFull() {
+			break
+		}
+		u.asked++
+		line := fileLine{u.Root.Rel(path), content.Position(at).Line}
+		if !slices.Contains(u.unknown, line) && !u.resolves(ctx, path, content, at) {
+			u.unknown = append(u.unknown, line)
 		}
 	}
-	return ""
+	return nil
 }
 
-type untypedSearch struct {
-	name    string
-	use     *regexp.Regexp // a group holds the name
-	listed  []model.Location
-	asked   int
-	unknown []string
-}
-
-func (s *untypedSearch) full() bool { return len(s.unknown) >= untypedNamed || s.asked >= untypedAsked }
-
-// in asks what each unlisted use in a file refers to. One with no answer stays in doubt.
-func (s *untypedSearch) in(ctx context.Context, a *Analyzer, path string) {
-	content, err := a.View.Text(path)
-	if err != nil || !strings.Contains(content.String(), s.name) {
-		return // the search has reported a file that cannot be read
+// lacks reports whether a file that cannot be read as source certainly does not hold a name.
+func (a *Analyzer) lacks(path, name string) bool {
+	scanned, err := a.View.Scan(path)
+	if err != nil {
+		return model.Is(err, model.NotFound)
 	}
-	for _, at := range s.unlisted(path, content) {
-		if s.full() {
-			return
-		}
-		s.asked++
-		var declared []model.Location
-		_, _ = a.Servers.Ask(ctx, path, lsp.Definition, func(session *lsp.Session, doc lsp.Document) (err error) {
-			if doc.Text.Equal(content) {
-				declared, err = session.Locations(ctx, lsp.Definition, doc, at)
-			}
-			return err
-		})
-		if place := fmt.Sprintf("%s:%d", a.Root.Rel(path), content.Position(at).Line); len(declared) == 0 && !slices.Contains(s.unknown, place) {
-			s.unknown = append(s.unknown, place)
-		}
-	}
+	return !strings.Contains(scanned.Text.String(), name)
 }
 
-// What precedes a name in a comment, in `code` within prose, or in an import's module.
-var notAUse = regexp.MustCompile("^[^\"']*#|`[\\a.]*$|^\\s*(?:from|import) ")
-
-func (s *untypedSearch) unlisted(path string, content *text.Text) []model.Offset {
-	var offsets []model.Offset
-	lineStart := 0
-	for line := range strings.Lines(content.String()) {
-		if strings.Contains(line, s.name) {
-			for _, match := range s.use.FindAllStringSubmatchIndex(line, -1) {
-				start := slices.Max(match[2:]) - len(s.name)
-				at := model.Offset(lineStart + start)
-				position := content.Position(at)
-				if !notAUse.MatchString(line[:start]) && !slices.ContainsFunc(s.listed, func(l model.Location) bool {
-					return l.Path == path && l.Start() == position
-				}) {
-					offsets = append(offsets, at)
-				}
-			}
-		}
-		lineStart += len(line)
-	}
-	return offsets
+// resolves reports whether the server knows what a name means. If it cannot be asked, it does not.
+func (u *untypedSearch) resolves(ctx context.Context, path string, content *text.Text, at model.Offset) bool {
+	declared, err := u.Places(ctx, SubjectAt(path, content, at), lsp.Definition)
+	return err == nil && len(declared.Items) > 0
 }
 
-func (s *untypedSearch) gaps(field bool) model.Gaps {
+func (u *untypedSearch) conclude() model.Gaps {
 	reason := "uses on values of unknown type are not listed"
-	if field {
+	if u.member.ByName {
 		reason = "uses on values of unknown type, in lookups and in strings are not listed"
 	}
 	switch {
-	case len(s.unknown) > 0 && s.full():
-		reason += "; search the text for more such as " + strings.Join(s.unknown, ", ")
-	case len(s.unknown) > 0:
-		reason += "; these may be such: " + strings.Join(s.unknown, ", ")
-	case s.full():
-		reason += fmt.Sprintf("; none is among the first %d other uses of the name, and the rest were not examined", untypedAsked)
+	case len(u.unknown) > 0 && u.isFull():
+		reason += "; search the text for more such as "
+	case len(u.unknown) > 0:
+		reason += "; these may be such: "
+	case u.isFull():
+		reason += fmt.Sprintf("; none is among the first %d other uses of the name; search the text for the rest", u.asked)
 	default:
-		return nil
+		return u.gaps
 	}
-	return model.Gaps{{Kind: model.GapUntyped, Reason: reason}}
+	u.gaps.Add(gapAtLines(model.GapUntyped, reason, u.unknown))
+	return u.gaps
 }

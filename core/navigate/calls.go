@@ -39,25 +39,39 @@ func (c Calls) Text() string {
 // Callers finds the functions that call the subject.
 func Callers(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Calls, error) {
 	found, err := w.Analysis.Callers(ctx, subject)
-	return calls(ctx, w, "caller", subject, found.Items, found.Gaps, page), err
+	return calls(ctx, w, "caller", subject, found, page), err
 }
 
 // Callees finds the functions that the subject calls.
 func Callees(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Calls, error) {
-	var found []lsp.Call
-	var gaps model.Gaps
-	_, err := w.Servers.Ask(ctx, subject.Path, lsp.CallHierarchy, func(session *lsp.Session, doc lsp.Document) (err error) {
-		if err = subject.In(doc); err == nil {
-			found, err = session.Calls(ctx, lsp.Callees, doc, subject.Offset)
+	var found model.Found[lsp.Call]
+	_, err := w.Servers.Ask(ctx, subject.Path, lsp.CallHierarchy, func(session *lsp.Session, doc lsp.Document) error {
+		if err := subject.In(doc); err != nil {
+			return err
 		}
-		gaps = session.Gaps()
+		callees, err := session.Calls(ctx, lsp.Callees, doc, subject.Offset)
+		found = model.Found[lsp.Call]{Items: callees, Gaps: session.Gaps()}
 		return err
 	})
-	return calls(ctx, w, "callee", subject, found, gaps, page), err
+	return calls(ctx, w, "callee", subject, found, page), err
 }
 
-func calls(ctx context.Context, w *session.Workspace, noun string, subject analysis.Subject, found []lsp.Call, gaps model.Gaps, page Page) Calls {
-	// The project's own functions come before those of its dependencies.
+func calls(
+	ctx context.Context, w *session.Workspace,
+	noun string, subject analysis.Subject, found model.Found[lsp.Call], page Page,
+) Calls {
+	list := newList(noun, &subject, model.Found[Call]{Items: byFunction(w, found.Items), Gaps: found.Gaps}, page)
+	for i, call := range list.Items {
+		if w.View.Owns(call.Path) {
+			outline, _ := w.Analysis.OutlineOf(ctx, call.Path) // the call is right without it
+			list.Items[i].Within = outline.Enclosing(call.Start())
+		}
+	}
+	return Calls{list}
+}
+
+// byFunction gives each function one item. The project's own come before those of its dependencies.
+func byFunction(w *session.Workspace, found []lsp.Call) []Call {
 	slices.SortStableFunc(found, func(a, b lsp.Call) int { return a.Other.Compare(b.Other.Location) })
 	var own, others []Call
 	for i, call := range found {
@@ -71,12 +85,5 @@ func calls(ctx context.Context, w *session.Workspace, noun string, subject analy
 		last := &(*group)[len(*group)-1]
 		last.Sites = lsp.SortLocations(append(last.Sites, call.Sites...))
 	}
-	list := newList(noun, &subject, append(own, others...), gaps, page)
-	for i, call := range list.Items {
-		if w.View.Owns(call.Path) {
-			outline, _ := w.Analysis.OutlineOf(ctx, call.Path) // the call is right without it
-			list.Items[i].Within = outline.Enclosing(call.Start())
-		}
-	}
-	return Calls{list}
+	return append(own, others...)
 }

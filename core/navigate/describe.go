@@ -3,7 +3,6 @@ package navigate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"codeintel/core/analysis"
@@ -11,6 +10,7 @@ import (
 	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
+	"codeintel/lang"
 	"codeintel/lsp"
 )
 
@@ -20,6 +20,8 @@ type Description struct {
 	// Result is null if the server has nothing to say.
 	Result   *Markup       `json:"result"`
 	Encoding text.Encoding `json:"encoding"`
+	// Gaps say where the name may mean something else too.
+	Gaps model.Gaps `json:"gaps,omitempty"`
 }
 
 // Markup has the shape of an LSP hover.
@@ -32,15 +34,20 @@ type Markup struct {
 
 // Text implements the compact rendering.
 func (d Description) Text() string {
+	var lines present.Lines
 	if d.Result == nil {
-		return "the server has no description of " + describe(d.Resolved)
+		lines.Add("the server has no description of %s", describe(d.Resolved))
+	} else {
+		lines.Add("%s", describe(d.Resolved))
+		lines.AddBlock(d.Result.Contents.Value)
 	}
-	return describe(d.Resolved) + "\n" + d.Result.Contents.Value
+	lines.Gaps(d.Gaps)
+	return lines.String()
 }
 
 // Hover describes the subject: its type and documentation.
 func Hover(ctx context.Context, w *session.Workspace, subject analysis.Subject) (Description, error) {
-	description := Description{Resolved: subject, Encoding: text.UTF16}
+	description := Description{Resolved: subject, Encoding: text.UTF16, Gaps: subject.Gaps}
 	_, err := w.Servers.Ask(ctx, subject.Path, lsp.Hover, func(session *lsp.Session, doc lsp.Document) error {
 		if err := subject.In(doc); err != nil {
 			return err
@@ -87,94 +94,34 @@ func Source(ctx context.Context, w *session.Workspace, subject analysis.Subject,
 	if symbol.Extent.End.Column == 1 && last > first {
 		last--
 	}
-	if analysis.IsValue(symbol) {
-		last = closingLine(outline.Text, first, last)
+	gaps := subject.Gaps
+	gaps.Add(outline.Gaps...)
+	if analysis.IsValue(symbol) { // some servers end a variable at its name
+		end, err := declarationEnd(ctx, w, symbol, outline.Text)
+		if err != nil {
+			name := []string{w.Root.Rel(symbol.Path)}
+			gaps.Add(model.GapAt(model.GapUnreadable, name, "the declaration may go on: "+err.Error()))
+		}
+		last = max(last, end)
 	}
 	page.Limit = cmp.Or(page.Limit, sourceLines)
 	from, to := page.bounds(last - first + 1)
 	if from == to {
-		return Body{}, model.Problemf(model.InvalidArgument, "start is past the end of the symbol, which has %s", present.Count(to, "line"))
+		return Body{}, model.Problemf(model.InvalidArgument,
+			"start is past the end of the symbol, which has %s", present.Count(to, "line"))
 	}
 	return Body{
 		Symbol: symbol, FirstLine: first + from, Source: outline.Text.Lines(first+from, first+to-1),
-		Extent: page.extent(last-first+1, subject.Gaps),
+		Extent: page.extent(last-first+1, model.Current, gaps),
 	}, nil
 }
 
-// closingLine extends a variable, whose extent some servers end at its name, over
-// the lines that continue it: deeper ones, and those that close a bracket.
-func closingLine(content *text.Text, first, last int) int {
-	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-	depth := indent(content.Line(first))
-	for n := last + 1; n <= content.LineCount(); n++ {
-		line := content.Line(n)
-		switch trimmed := strings.TrimSpace(line); {
-		case strings.Count(content.Lines(first, n-1), `"""`)%2 == 1:
-			last = n
-		case trimmed == "":
-		case indent(line) > depth, indent(line) == depth && strings.ContainsAny(trimmed[:1], ")]}"):
-			last = n
-		default:
-			return last
-		}
-	}
-	return last
-}
-
-// Symbols is a list of declarations.
-type Symbols struct {
-	List[model.Symbol]
-	// File is set if they are one file's outline.
-	File string `json:"file,omitempty"`
-}
-
-// Text draws an outline as a tree, and other lists one to a line.
-func (s Symbols) Text() string {
-	lines := s.heading()
-	if s.File != "" {
-		drawTree(lines, s.Items, "")
-	} else {
-		for _, symbol := range s.Items {
-			lines.Add("%s", present.Symbol(symbol))
-		}
-	}
-	lines.Gaps(s.Gaps)
-	return lines.String()
-}
-
-func drawTree(lines *present.Lines, level []model.Symbol, indent string) {
-	for _, symbol := range level {
-		span := fmt.Sprint(symbol.Extent.Start.Line)
-		if symbol.Extent.End.Line > symbol.Extent.Start.Line {
-			span += fmt.Sprintf("-%d", symbol.Extent.End.Line)
-		}
-		lines.Add("%s%s %s %s", indent, span, symbol.Kind, present.Name(symbol.Name))
-		drawTree(lines, symbol.Children, indent+" ")
-	}
-}
-
-// Outline lists a file's symbols as a tree, without the local variables of functions.
-func Outline(ctx context.Context, w *session.Workspace, name string, page Page) (Symbols, error) {
-	if name == "" {
-		return Symbols{}, errNoPath
-	}
-	path, _, err := w.Scope(ctx, name)
+// declarationEnd is the last line of a variable's declaration, as the parser sees it.
+func declarationEnd(ctx context.Context, w *session.Workspace, variable model.Symbol, content *text.Text) (int, error) {
+	name, err := content.Offset(variable.Start())
 	if err != nil {
-		return Symbols{}, err
+		return 0, err
 	}
-	outline, err := w.Analysis.OutlineOf(ctx, path)
-	return Symbols{newList("top-level symbol", nil, withoutLocals(outline.Symbols, false), nil, page), w.Root.Rel(path)}, err
-}
-
-var errNoPath = model.Problemf(model.InvalidArgument, "this action needs path; name a file")
-
-func withoutLocals(level []model.Symbol, inFunction bool) []model.Symbol {
-	var kept []model.Symbol
-	for _, symbol := range level {
-		if !inFunction || !analysis.IsValue(symbol) && !strings.HasSuffix(symbol.Name, " callback") {
-			symbol.Children = withoutLocals(symbol.Children, analysis.IsCallable(symbol))
-			kept = append(kept, symbol)
-		}
-	}
-	return kept
+	end, err := lang.DeclarationEnd(ctx, w.Analysis.SourceFile(variable.Path, content), name)
+	return content.Position(max(name, end-1)).Line, err
 }

@@ -26,7 +26,8 @@ func (r FileReport) Text() string {
 func Paged(report model.Report, page Page) FileReport {
 	from, to := page.bounds(len(report.Diagnostics))
 	report.Omitted = len(report.Diagnostics) - to
-	report.Diagnostics, report.Old = report.Diagnostics[from:to], report.Old[:min(len(report.Old), DefaultLimit)]
+	report.Diagnostics = report.Diagnostics[from:to]
+	report.Old = report.Old[:min(len(report.Old), DefaultLimit)]
 	return FileReport{report}
 }
 
@@ -59,7 +60,8 @@ type FolderReport struct {
 
 // Summary is the folder's verdict in one line.
 func (r FolderReport) Summary() string {
-	summary := fmt.Sprintf("%s: %s in %s checked", present.Name(r.File), present.Totals(r.Errors, r.Warnings), present.Count(r.Checked, "file"))
+	summary := fmt.Sprintf("%s: %s in %s checked",
+		present.Name(r.File), present.Totals(r.Errors, r.Warnings), present.Count(r.Checked, "file"))
 	if r.Excluded > 0 {
 		summary += fmt.Sprintf("; the project's settings leave out %d", r.Excluded)
 	}
@@ -123,9 +125,15 @@ func CheckFolder(ctx context.Context, w *session.Workspace, dir string, page Pag
 		weaken(model.Pending, model.Gap{Kind: model.GapTime, Reason: reason})
 	}
 	weaken(model.Unavailable, sources.Gaps...)
-	gaps.Add(w.Servers.UnreadGaps(sources.Unread)...)
-	if _, err := w.View.Sync(w.Life()); err != nil || w.Servers.SourcesChanged(seq) {
-		weaken(model.Outdated, model.Gap{Kind: model.GapChanged, Reason: "source files changed during the check; ask again"})
+	unread := w.Servers.UnreadGaps(sources.Unread)
+	gaps.Add(unread...)
+	if folder.Checked == 0 {
+		weaken(model.Unavailable, unread...)
+	}
+	_, err = w.View.Sync(w.Life())
+	if err != nil || w.Servers.SourcesChanged(seq) {
+		reason := "source files changed during the check; ask again"
+		weaken(model.Outdated, model.Gap{Kind: model.GapChanged, Reason: reason})
 	}
 	if folder.Checked == 0 && len(gaps) == 0 {
 		return FolderReport{}, model.Problemf(servers.NotChecked,
@@ -143,7 +151,8 @@ func (r *FolderReport) add(found *[]model.Report, report model.Report) {
 			r.Notes = append(r.Notes, note)
 		}
 	}
-	if report.Notes = nil; len(report.Diagnostics) > 0 {
+	report.Notes = nil
+	if len(report.Diagnostics) > 0 {
 		*found = append(*found, report)
 	}
 }
@@ -158,10 +167,11 @@ func (r *FolderReport) paginate(found []model.Report, gaps model.Gaps, page Page
 	from, to := page.bounds(total)
 	for _, report := range found {
 		size := len(report.Diagnostics)
-		if report.Diagnostics = report.Diagnostics[min(max(from, 0), size):min(max(to, 0), size)]; len(report.Diagnostics) > 0 {
+		report.Diagnostics = report.Diagnostics[min(max(from, 0), size):min(max(to, 0), size)]
+		if len(report.Diagnostics) > 0 {
 			r.Reports = append(r.Reports, report)
 		}
 		from, to = from-size, to-size
 	}
-	r.Extent = page.extent(total, gaps)
+	r.Extent = page.extent(total, r.Status, gaps)
 }

@@ -36,13 +36,15 @@ type Extent struct {
 	model.Conclusion
 }
 
-func (p Page) extent(total int, gaps model.Gaps) Extent {
+func (p Page) extent(total int, status model.Status, gaps model.Gaps) Extent {
 	e := Extent{Total: total}
 	if _, to := p.bounds(total); to < total {
 		e.Truncated, e.NextStart = true, to
-		gaps = append(slices.Clip(gaps), model.Gap{Kind: model.GapPage, Reason: fmt.Sprintf("%d more; ask again with start=%d", total-to, to)})
+		// Not by Add, whose bound could drop it.
+		reason := fmt.Sprintf("%d more; ask again with start=%d", total-to, to)
+		gaps = append(slices.Clip(gaps), model.Gap{Kind: model.GapPage, Reason: reason})
 	}
-	e.Conclusion = model.Conclude(model.Current, gaps)
+	e.Conclusion = model.Conclude(status, gaps)
 	return e
 }
 
@@ -57,13 +59,14 @@ type List[T any] struct {
 	noun string
 }
 
-func newList[T any](noun string, subject *analysis.Subject, all []T, gaps model.Gaps, page Page) List[T] {
-	from, to := page.bounds(len(all))
+func newList[T any](noun string, subject *analysis.Subject, found model.Found[T], page Page) List[T] {
+	from, to := page.bounds(len(found.Items))
 	if subject != nil {
-		gaps.Add(subject.Gaps...)
+		found.Gaps.Add(subject.Gaps...)
 	}
 	return List[T]{
-		Resolved: subject, Items: append([]T{}, all[from:to]...), Extent: page.extent(len(all), gaps), Encoding: text.UTF16, noun: noun,
+		Resolved: subject, Items: append([]T{}, found.Items[from:to]...), Encoding: text.UTF16, noun: noun,
+		Extent: page.extent(len(found.Items), model.Current, found.Gaps),
 	}
 }
 

@@ -20,47 +20,53 @@ func (p Places) Text() string {
 	return lines.String()
 }
 
-func places(ctx context.Context, w *session.Workspace, noun string, subject analysis.Subject, found []model.Location, gaps model.Gaps, page Page) Places {
-	list := newList(noun, &subject, found, gaps, page)
+func places(
+	ctx context.Context, w *session.Workspace,
+	noun string, subject analysis.Subject, found model.Found[model.Location], page Page,
+) Places {
+	list := newList(noun, &subject, found, page)
 	w.Analysis.Annotate(ctx, list.Items)
 	return Places{list}
 }
 
 // unresolved keeps "the server does not know what this is" from reading as "there are none".
-var unresolved = model.Gap{Kind: model.GapUnresolved, Reason: "the server cannot tell what stands there; check the position, the imports and the diagnostics"}
+func unresolved(w *session.Workspace, subject analysis.Subject) model.Gap {
+	return model.Gap{
+		Kind:   model.GapUnresolved,
+		Reason: "the server cannot tell what stands there; check the position, the imports and the diagnostics",
+		Files:  []string{w.Root.Rel(subject.Path)},
+	}
+}
 
 // Definition finds where the subject is declared.
 func Definition(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
-	found, gaps, err := w.Analysis.Locate(ctx, subject, lsp.Definition)
+	found, err := w.Analysis.Places(ctx, subject, lsp.Definition)
 	switch {
-	case len(found) == 0 && subject.Kind != "":
-		found = []model.Location{subject.Location} // some servers have nothing to say at a declaration
-	case len(found) == 0:
-		gaps = append(gaps, unresolved)
+	case len(found.Items) == 0 && subject.Kind != "":
+		found.Items = []model.Location{subject.Location} // some servers have nothing to say at a declaration
+	case len(found.Items) == 0:
+		found.Gaps.Add(unresolved(w, subject))
 	}
-	return places(ctx, w, "definition", subject, found, gaps, page), err
+	return places(ctx, w, "definition", subject, found, page), err
 }
 
 // TypeDefinition finds where the subject's type is declared.
 func TypeDefinition(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
-	found, gaps, err := w.Analysis.Locate(ctx, subject, lsp.TypeDefinition)
-	return places(ctx, w, "type definition", subject, found, gaps, page), err
+	found, err := w.Analysis.Places(ctx, subject, lsp.TypeDefinition)
+	return places(ctx, w, "type definition", subject, found, page), err
 }
 
 // References finds every use of the subject, and its declaration.
 func References(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
 	uses, err := w.Analysis.Uses(ctx, subject)
 	if len(uses.Items) == 0 {
-		uses.Gaps.Add(unresolved)
+		uses.Gaps.Add(unresolved(w, subject))
 	}
-	return places(ctx, w, "reference", subject, uses.Items, uses.Gaps, page), err
+	return places(ctx, w, "reference", subject, uses, page), err
 }
 
 // Implementations finds what implements or overrides the subject.
 func Implementations(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
-	found, err := w.Analysis.Find(ctx, subject, lsp.Implementation)
-	if model.Is(err, model.Unsupported) {
-		found.Items, found.Gaps, err = deriveImplementations(ctx, w, subject)
-	}
-	return places(ctx, w, "implementation", subject, found.Items, found.Gaps, page), err
+	found, err := w.Analysis.Implementations(ctx, subject)
+	return places(ctx, w, "implementation", subject, found, page), err
 }

@@ -7,10 +7,13 @@ import (
 	"strings"
 
 	"codeintel/core/analysis"
+	"codeintel/core/servers"
 	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
+	"codeintel/lang"
 	"codeintel/lsp"
 )
 
@@ -22,54 +25,60 @@ func SearchSymbols(ctx context.Context, w *session.Workspace, name, query string
 	if err != nil {
 		return Symbols{}, err
 	}
-	var files model.Found[string]
-	var unread []string
-	if isFolder {
-		sources := w.Servers.Sources(scope)
-		files, unread = sources.Found, sources.Unread
-	} else {
-		route, err := w.Servers.Ask(ctx, scope, lsp.Outline, func(*lsp.Session, lsp.Document) error { return nil })
-		if err != nil {
-			return Symbols{}, err
-		}
-		files = w.View.Files(w.Root.Checkout(scope), route.Handles)
+	sources, err := sourcesIn(ctx, w, scope, isFolder)
+	if err != nil {
+		return Symbols{}, err
 	}
-
 	query = strings.TrimSpace(query)
 	lower := strings.ToLower(query)
-	var found []model.Symbol
-	mayHold := func(path string) bool {
-		content, err := w.View.Text(path)
-		// A server's name for a symbol, such as (*Cart).Total, need not stand in the text as a whole.
-		return err != nil || !slices.ContainsFunc(slices.Collect(text.Words(lower)), func(word string) bool {
-			return !strings.Contains(strings.ToLower(content.String()), word)
-		})
-	}
-	gaps := files.Gaps
-	gaps.Add(w.Servers.UnreadGaps(slices.DeleteFunc(unread, func(path string) bool { return !mayHold(path) }))...)
-	for _, path := range files.Items {
-		if !mayHold(path) {
-			continue
-		}
-		outline, err := w.Analysis.OutlineOf(ctx, path)
-		if err != nil {
-			gaps.Add(model.Gap{Kind: model.GapServer, Reason: "some files were not searched: " + model.AsProblem(err).Reason})
-		}
-		if ctx.Err() != nil {
-			gaps.Add(model.Gap{Kind: model.GapTime, Reason: "time ran out before every file was searched; ask again to go on"})
-			break
-		}
-		for symbol := range (analysis.Outline{Symbols: withoutLocals(outline.Symbols, false)}).All() {
-			if strings.Contains(strings.ToLower(symbol.Name), lower) && !strings.HasSuffix(symbol.Name, " callback") {
+	holdsQuery := func(name string) bool { return strings.Contains(strings.ToLower(name), lower) }
+	words := slices.Collect(text.Words(lower))
+	lacksQuery := func(path string) bool { return lacksAny(w.View, path, words) }
+
+	found := model.Found[model.Symbol]{Gaps: sources.Gaps}
+	collect := func(outline analysis.Outline) {
+		outline.Symbols = withoutLocals(outline.Symbols, false)
+		for symbol := range outline.All() {
+			if holdsQuery(symbol.Name) && !lang.IsAnonymous(symbol) {
 				symbol.Children = nil
-				found = append(found, symbol)
+				found.Items = append(found.Items, symbol)
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b model.Symbol) int {
-		return cmp.Or(cmp.Compare(closeness(a.Name, query), closeness(b.Name, query)), cmp.Compare(far(scope, a), far(scope, b)))
+	missed, _ := w.Analysis.Outlines(ctx, slices.DeleteFunc(sources.Items, lacksQuery), collect) // each failure is a gap
+	found.Gaps.Add(missed...)
+	unread := slices.DeleteFunc(sources.Unread, lacksQuery)
+	found.Gaps.Add(w.Analysis.UnreadDeclarations(ctx, unread, func(parts []string) bool {
+		return holdsQuery(parts[len(parts)-1])
+	})...)
+
+	slices.SortStableFunc(found.Items, func(a, b model.Symbol) int {
+		return cmp.Or(closeness(a.Name, query)-closeness(b.Name, query), far(scope, a)-far(scope, b))
 	})
-	return Symbols{List: newList("symbol", nil, found, gaps, page)}, nil
+	return Symbols{List: newList("symbol", nil, found, page)}, nil
+}
+
+// sourcesIn lists the source files of a folder, or for a file all those that its server reads.
+func sourcesIn(ctx context.Context, w *session.Workspace, scope string, isFolder bool) (servers.Sources, error) {
+	if isFolder {
+		return w.Servers.Sources(scope), nil
+	}
+	route, err := w.Servers.Ask(ctx, scope, lsp.Outline, func(*lsp.Session, lsp.Document) error { return nil })
+	if err != nil {
+		return servers.Sources{}, err
+	}
+	return servers.Sources{Found: w.View.Files(w.Root.Checkout(scope), route.Handles)}, nil
+}
+
+// lacksAny reports whether a file certainly lacks one of some lower-case words, in any case.
+// They are taken one by one, since a server's name for a symbol need not stand in the text as a whole.
+func lacksAny(view *project.View, path string, words []string) bool {
+	scanned, err := view.Scan(path)
+	if err != nil {
+		return false
+	}
+	content := strings.ToLower(scanned.Text.String())
+	return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(content, word) })
 }
 
 func closeness(name, query string) int {

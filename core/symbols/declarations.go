@@ -1,58 +1,64 @@
 package symbols
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"codeintel/core/analysis"
 	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/internal/text"
+	"codeintel/lang"
 	"codeintel/lsp"
 )
 
-// Declarations lists the declarations of a name in a file or under a folder.
-func Declarations(ctx context.Context, w *session.Workspace, scope, spelt string) ([]model.Symbol, model.Gaps, error) {
+// Declared lists the declarations of a name in a file or under a folder.
+func Declared(ctx context.Context, w *session.Workspace, scope, spelt string) (model.Found[model.Symbol], error) {
 	return declarations(ctx, w, scope, parseName(spelt))
 }
 
-func declarations(ctx context.Context, w *session.Workspace, scope string, n name) ([]model.Symbol, model.Gaps, error) {
-	sources := w.Servers.Sources(scope)
-	spelling, err := w.View.Spelling(ctx, sources.Found, strings.Join(n.parts, " "))
-	if err != nil {
-		return nil, nil, err
-	}
-	files, gaps := spelling.Items, spelling.Gaps
-	if !w.Servers.Serves(scope) {
-		files = slices.DeleteFunc(files, func(path string) bool { return !mayDeclare(w.View, path, n.last()) })
-	} else if len(files) == 0 {
-		files = []string{scope}
-	}
-	var found []match
-	var failure error
-	for _, path := range files {
-		outline, err := w.Analysis.OutlineOf(ctx, path)
-		switch {
-		case ctx.Err() != nil, model.Is(err, model.Timeout):
-			return nil, nil, cmp.Or(err, ctx.Err())
-		case err != nil:
-			failure = err
-			gaps.Add(model.Gap{Kind: model.GapServer, Reason: "some files were not searched: " + err.Error()})
-		}
-		found = append(found, n.in(outline)...)
-	}
-	if len(found) == 0 && failure != nil {
-		return nil, nil, failure
-	}
-	if len(found) == 0 { // it may be declared where no server reads
-		unread, err := w.View.Spelling(ctx, model.Found[string]{Items: sources.Unread}, n.last())
-		gaps.Add(w.Servers.UnreadGaps(unread.Items)...)
-		return nil, gaps, err
-	}
-	return distinct(ctx, w, found), gaps, nil
+// Declarations is Declared, with the items and the gaps apart.
+func Declarations(ctx context.Context, w *session.Workspace, scope, spelt string) ([]model.Symbol, model.Gaps, error) {
+	found, err := Declared(ctx, w, scope, spelt)
+	return found.Items, found.Gaps, err
 }
 
-// distinct drops locals beside wider declarations, repeats such as overloads, and imports.
+func declarations(
+	ctx context.Context, w *session.Workspace, scope string, n name,
+) (found model.Found[model.Symbol], err error) {
+	sources := w.Servers.Sources(scope)
+	files, err := w.View.Spelling(ctx, sources.Found, strings.Join(n.Parts, " "))
+	if err != nil {
+		return found, err
+	}
+	isFolder, err := w.View.IsFolder(scope)
+	if err != nil {
+		return found, text.OpenProblem(w.Root.Rel(scope), err)
+	}
+	if !isFolder {
+		files.Items, sources.Unread = []string{scope}, nil
+	} else {
+		files.Items = slices.DeleteFunc(files.Items, func(path string) bool { return !mayDeclare(w.View, path, n.Name()) })
+	}
+	var matches []match
+	missed, err := w.Analysis.Outlines(ctx, files.Items, func(outline analysis.Outline) {
+		matches = append(matches, n.in(outline)...)
+	})
+	if err != nil && (len(matches) == 0 || missed.Has(model.GapTime)) {
+		return found, err
+	}
+	unread, err := w.View.Spelling(ctx, model.Found[string]{Items: sources.Unread}, strings.Join(n.Parts, " "))
+	if err != nil {
+		return found, err
+	}
+	found.Items = distinct(ctx, w, matches)
+	found.Gaps.Add(slices.Concat(files.Gaps, missed, unread.Gaps)...)
+	found.Gaps.Add(w.Analysis.UnreadDeclarations(ctx, unread.Items, n.Matches)...)
+	return found, nil
+}
+
+// distinct drops locals beside wider declarations, repeats such as overloads, imports and prototypes.
 func distinct(ctx context.Context, w *session.Workspace, found []match) []model.Symbol {
 	anyWide := slices.ContainsFunc(found, func(m match) bool { return !m.local })
 	var symbols []model.Symbol
@@ -72,20 +78,33 @@ func distinct(ctx context.Context, w *session.Workspace, found []match) []model.
 		return symbols
 	}
 	all := slices.Clone(symbols)
-	return slices.DeleteFunc(symbols, func(s model.Symbol) bool {
-		return (s.Kind == "variable" || isPrototype(w, s)) && leadsElsewhere(ctx, w, s, all)
-	})
+	return slices.DeleteFunc(symbols, func(s model.Symbol) bool { return standsForAnother(ctx, w, s, all) })
 }
 
 func lines(e model.Extent) int { return e.End.Line - e.Start.Line }
 
-func leadsElsewhere(ctx context.Context, w *session.Workspace, s model.Symbol, others []model.Symbol) bool {
+// standsForAnother reports whether a symbol is an import or a prototype whose definition
+// is in the file of another. In doubt it is not, and so stays a candidate.
+func standsForAnother(ctx context.Context, w *session.Workspace, s model.Symbol, all []model.Symbol) bool {
+	if s.Kind != "variable" && !analysis.IsCallable(s) {
+		return false
+	}
 	subject, err := w.Analysis.SubjectOf(s.Location)
 	if err != nil {
 		return false
 	}
-	places, _, _ := w.Analysis.Locate(ctx, subject, lsp.Definition) // in doubt it stays a candidate
-	return len(places) > 0 && !slices.ContainsFunc(places, func(p model.Location) bool {
-		return p.Path == s.Path || !slices.ContainsFunc(others, func(o model.Symbol) bool { return o.Path == p.Path })
-	})
+	if analysis.IsCallable(s) && !lang.IsPrototype(ctx, w.Analysis.SourceFile(s.Path, subject.Source), s.Line) {
+		return false
+	}
+	defined, err := w.Analysis.Places(ctx, subject, lsp.Definition)
+	if err != nil || len(defined.Items) == 0 {
+		return false
+	}
+	for _, place := range defined.Items {
+		inAnother := slices.ContainsFunc(all, func(other model.Symbol) bool { return other.Path == place.Path })
+		if place.Path == s.Path || !inAnother {
+			return false
+		}
+	}
+	return true
 }

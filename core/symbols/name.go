@@ -27,36 +27,41 @@ type AmbiguousError struct {
 	Name       string
 	Total      int
 	Candidates []model.Symbol
+	// Gaps say where there may be more.
+	Gaps model.Gaps
 }
 
 func (e *AmbiguousError) Error() string {
-	return fmt.Sprintf("%q matches %d symbols; give a name path, or add the path and line (and column) of one", e.Name, e.Total)
+	return fmt.Sprintf("%q matches %d symbols%s; give a name path, or add the path and line (and column) of one",
+		e.Name, e.Total, caveat(e.Gaps))
 }
 
 func (e *AmbiguousError) Unwrap() error { return &model.Problem{Code: Ambiguous, Reason: e.Error()} }
 
 func inFolder(ctx context.Context, w *session.Workspace, dir string, n name) (analysis.Subject, error) {
-	found, gaps, err := declarations(ctx, w, dir, n)
+	found, err := declarations(ctx, w, dir, n)
 	if err != nil {
 		return analysis.Subject{}, err
 	}
-	if len(found) == 0 {
-		return analysis.Subject{}, notFound(w, n, dir, w.Servers.Sources(dir).Items, gaps)
+	if len(found.Items) == 0 {
+		return analysis.Subject{}, notFound(w, n, dir, w.Servers.Sources(dir).Items, found.Gaps)
 	}
-	subject, err := only(w, n, found)
-	subject.Gaps = gaps
-	return subject, err
+	return only(w, n, found)
 }
 
-func only(w *session.Workspace, n name, found []model.Symbol) (analysis.Subject, error) {
-	if len(found) == 1 {
-		return subjectOfSymbol(w, found[0])
+// only is the subject that a name means, if that is one. The gaps of the search go with it.
+func only(w *session.Workspace, n name, found model.Found[model.Symbol]) (analysis.Subject, error) {
+	if len(found.Items) == 1 {
+		symbol := found.Items[0]
+		subject, err := w.Analysis.SubjectOf(symbol.Location)
+		subject.Kind, subject.Within, subject.Gaps = symbol.Kind, symbol.Within, found.Gaps
+		return subject, err
 	}
-	shown := slices.Clone(found[:min(len(found), shownCandidates)])
+	shown := slices.Clone(found.Items[:min(len(found.Items), shownCandidates)])
 	for i := range shown {
 		shown[i].Children = nil
 	}
-	return analysis.Subject{}, &AmbiguousError{Name: n.spelt, Total: len(found), Candidates: shown}
+	return analysis.Subject{}, &AmbiguousError{Name: n.spelt, Total: len(found.Items), Candidates: shown, Gaps: found.Gaps}
 }
 
 // inFile prefers what is on the given line, then a declaration, then a use.
@@ -69,82 +74,113 @@ func inFile(ctx context.Context, w *session.Workspace, path string, n name, targ
 		return analysis.Subject{}, err
 	}
 	declared := n.in(outline)
+	uses := occurrences(path, outline.Text, n, target)
+	if target.Line > 0 {
+		if len(uses) > 0 {
+			return amongUses(ctx, w, n, outline, uses)
+		}
+		declared = slices.DeleteFunc(declared, func(m match) bool {
+			return target.Line < m.Extent.Start.Line || m.Extent.End.Line < target.Line
+		})
+	}
+	switch {
+	case len(declared) > 0:
+		return only(w, n, model.Found[model.Symbol]{Items: distinct(ctx, w, declared), Gaps: outline.Gaps})
+	case len(uses) > 0:
+		return amongUses(ctx, w, n, outline, uses)
+	case target.Line > 0:
+		return analysis.Subject{}, model.Problemf(model.NotFound,
+			"%q is not at line %d of %s; leave the line out, or correct it", n.spelt, target.Line, w.Root.Rel(path))
+	}
+	return analysis.Subject{}, notFound(w, n, path, []string{path}, outline.Gaps)
+}
+
+// occurrences lists the first places where a file spells the name, at the target's line and column if it has them.
+func occurrences(path string, content *text.Text, n name, target Target) []analysis.Subject {
 	var uses []analysis.Subject
-	for at := range text.Occurrences(outline.Text.String(), n.last()) {
-		use := analysis.SubjectAt(path, outline.Text, model.Offset(at))
-		if target.Line == 0 || use.Line == target.Line && (target.Column == 0 || use.Contains(model.Position{Line: use.Line, Column: target.Column})) {
+	for at := range text.Occurrences(content.String(), n.Name()) {
+		use := analysis.SubjectAt(path, content, model.Offset(at))
+		atColumn := target.Column == 0 || use.Contains(model.Position{Line: use.Line, Column: target.Column})
+		if target.Line == 0 || use.Line == target.Line && atColumn {
 			uses = append(uses, use)
 		}
 		if len(uses) == useLimit {
 			break
 		}
 	}
-	if target.Line > 0 {
-		if len(uses) > 0 {
-			return amongUses(ctx, w, n, outline, uses)
-		}
-		declared = slices.DeleteFunc(declared, func(m match) bool { return target.Line < m.Extent.Start.Line || m.Extent.End.Line < target.Line })
-	}
-	switch {
-	case len(declared) > 0:
-		return only(w, n, distinct(ctx, w, declared))
-	case len(uses) > 0:
-		return amongUses(ctx, w, n, outline, uses)
-	case target.Line > 0:
-		return analysis.Subject{}, model.Problemf(model.NotFound, "%q is not at line %d of %s; leave the line out, or correct it", n.spelt, target.Line, w.Root.Rel(path))
-	}
-	return analysis.Subject{}, notFound(w, n, path, []string{path}, nil)
+	return uses
 }
 
 // amongUses settles which of a word's occurrences is meant: any, if all lead to one definition.
-func amongUses(ctx context.Context, w *session.Workspace, n name, outline analysis.Outline, uses []analysis.Subject) (analysis.Subject, error) {
+func amongUses(
+	ctx context.Context, w *session.Workspace, n name, outline analysis.Outline, uses []analysis.Subject,
+) (analysis.Subject, error) {
 	var meanings []model.Location
-	var found []model.Symbol
+	found := model.Found[model.Symbol]{Gaps: outline.Gaps}
 	for _, use := range uses {
-		places, _, err := w.Analysis.Locate(ctx, use, lsp.Definition)
+		defined, err := w.Analysis.Places(ctx, use, lsp.Definition)
 		if err != nil {
 			return analysis.Subject{}, err
 		}
+		found.Gaps.Add(defined.Gaps...)
+		places := defined.Items
 		symbol, declares := outline.DeclaredAt(use.Start())
-		if declares = declares && symbol.Start() == use.Start(); declares && len(places) == 0 {
+		declares = declares && symbol.Start() == use.Start()
+		if declares && len(places) == 0 {
 			places = []model.Location{use.Location}
 		}
-		if len(places) == 0 || slices.Contains(meanings, places[0]) || !n.names(ctx, w, places[0]) {
+		if len(places) == 0 || slices.Contains(meanings, places[0]) || !n.fits(ctx, w, places[0]) {
 			continue // a comment, a repeat, or another class's member
 		}
 		if !declares {
-			symbol = model.Symbol{Name: use.Name, Location: use.Location, Extent: model.Extent{Start: use.Start(), End: use.End()}}
+			extent := model.Extent{Start: use.Start(), End: use.End()}
+			symbol = model.Symbol{Name: use.Name, Location: use.Location, Extent: extent}
 		}
-		meanings, found = append(meanings, places[0]), append(found, symbol)
+		meanings = append(meanings, places[0])
+		found.Items = append(found.Items, symbol)
 	}
-	if len(found) == 0 {
-		return analysis.Subject{}, model.Problemf(model.NotFound, "%q stands in %s, but not as code that the server can resolve; check the name and the imports",
-			n.spelt, w.Root.Rel(uses[0].Path))
+	if len(found.Items) == 0 {
+		return analysis.Subject{}, model.Problemf(model.NotFound,
+			"%q stands in %s, but not as code that the server can resolve%s; check the name and the imports",
+			n.spelt, w.Root.Rel(uses[0].Path), caveat(found.Gaps))
 	}
 	return only(w, n, found)
 }
 
-// names reports whether the qualifiers of a name path fit the declaration at a place.
-func (n name) names(ctx context.Context, w *session.Workspace, place model.Location) bool {
-	if len(n.parts) == 1 {
+// fits reports whether the qualifiers of a name path fit the declaration at a place.
+func (n name) fits(ctx context.Context, w *session.Workspace, place model.Location) bool {
+	if len(n.Parts) == 1 {
 		return true
 	}
-	outline, _ := w.Analysis.OutlineOf(ctx, place.Path) // without one, nothing shows that they fit
-	qualifier := n.parts[len(n.parts)-2]
-	return slices.ContainsFunc(n.in(outline), func(m match) bool { return m.Extent.Contains(place.Start()) }) ||
-		outline.Enclosing(place.Start()) == "" && text.IndexWord(place.Path, qualifier) >= 0 // module.function
+	outline, _ := w.Analysis.OutlineOf(ctx, place.Path) // without one, only the module's name can fit
+	if slices.ContainsFunc(n.in(outline), func(m match) bool { return m.Extent.Contains(place.Start()) }) {
+		return true
+	}
+	module := n.Parts[len(n.Parts)-2]
+	return outline.Enclosing(place.Start()) == "" && text.IndexWord(place.Path, module) >= 0
+}
+
+// caveat puts gaps into an error's reason.
+func caveat(gaps model.Gaps) string {
+	if len(gaps) == 0 {
+		return ""
+	}
+	var reasons []string
+	for _, gap := range gaps {
+		reasons = append(reasons, gap.Reason)
+	}
+	const shown = 3
+	return " (but " + model.Some(reasons, shown) + ")"
 }
 
 func notFound(w *session.Workspace, n name, scope string, files []string, gaps model.Gaps) error {
-	reason := fmt.Sprintf("no symbol %q is declared in %s", n.spelt, w.Root.Rel(scope))
+	where := w.Root.Rel(scope)
 	if scope == w.Root.String() {
-		reason = fmt.Sprintf("no symbol %q is declared in the project", n.spelt)
+		where = "the project"
 	}
-	if len(gaps) > 0 {
-		reason += " (but " + gaps[0].Reason + ")"
-	}
+	reason := fmt.Sprintf("no symbol %q is declared in %s%s", n.spelt, where, caveat(gaps))
 	const sampled = 2000
-	near := text.Nearest(n.last(), func(yield func(string) bool) {
+	near := text.Nearest(n.Name(), func(yield func(string) bool) {
 		for _, path := range files[:min(len(files), sampled)] {
 			content, _ := w.View.Bytes(path, text.MaxFileBytes) // suggestions only
 			for word := range text.Words(string(content)) {
@@ -157,5 +193,6 @@ func notFound(w *session.Workspace, n name, scope string, files []string, gaps m
 	if len(near) > 0 {
 		return model.Problemf(model.NotFound, "%s; similar names: %s", reason, strings.Join(near, ", "))
 	}
-	return model.Problemf(model.NotFound, "%s; check the name, or for a dependency's symbol add the path of a file that uses it", reason)
+	return model.Problemf(model.NotFound,
+		"%s; check the name, or for a dependency's symbol add the path of a file that uses it", reason)
 }

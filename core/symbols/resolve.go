@@ -26,10 +26,12 @@ type Target struct {
 func Resolve(ctx context.Context, w *session.Workspace, target Target) (analysis.Subject, error) {
 	target.Symbol = strings.TrimSpace(target.Symbol)
 	if target.Path == "" && target.Symbol == "" {
-		return analysis.Subject{}, model.Problemf(model.InvalidArgument, "nothing is named; give symbol, or path with line and column")
+		return analysis.Subject{}, model.Problemf(model.InvalidArgument,
+			"nothing is named; give symbol, or path with line and column")
 	}
 	if target.Path == "" && target.Line > 0 {
-		return analysis.Subject{}, model.Problemf(model.InvalidArgument, "line needs a path; give it, or symbol alone")
+		return analysis.Subject{}, model.Problemf(model.InvalidArgument,
+			"line needs a path; give it, or symbol alone")
 	}
 	path, isFolder, err := w.Scope(ctx, target.Path)
 	switch {
@@ -58,15 +60,10 @@ func leadingColumn(ctx context.Context, w *session.Workspace, path string, conte
 	first := len(content.Line(line)) - len(strings.TrimLeft(content.Line(line), " \t")) + 1
 	outline, _ := w.Analysis.OutlineOf(ctx, path) // the query itself reports a server's trouble
 	for symbol := range outline.All() {
-		if symbol.Line == line && symbol.Text == content.Line(line) && text.IndexWord(symbol.Text, symbol.Name) >= 0 {
+		onLine := symbol.Line == line && symbol.Text == content.Line(line)
+		if onLine && text.IndexWord(symbol.Text, symbol.Name) >= 0 {
 			return symbol.Column
 		}
 	}
 	return first
-}
-
-func subjectOfSymbol(w *session.Workspace, symbol model.Symbol) (analysis.Subject, error) {
-	subject, err := w.Analysis.SubjectOf(symbol.Location)
-	subject.Kind, subject.Within = symbol.Kind, symbol.Within
-	return subject, err
 }

@@ -95,21 +95,29 @@ func (d DataFiles) Match(path string) bool {
 
 // BlindSpot holds two regular expressions: for a file that may have such code, and for a line of it.
 type BlindSpot struct {
-	File   string `yaml:"file"`
-	Line   string `yaml:"line"`
-	Reason string `yaml:"reason"`
+	File   Pattern `yaml:"file"`
+	Line   Pattern `yaml:"line"`
+	Reason string  `yaml:"reason"`
+	// ImportsOnly: such lines hold no calls and no implementations.
+	ImportsOnly bool `yaml:"imports_only"`
 }
 
-// Foreign is a kind of file that the language's server does not read. Its patterns
-// are regular expressions, and in those for a use NAME stands for the name.
+// Foreign is a kind of file that the language's server does not read.
 type Foreign struct {
 	// Files matches their paths from the root, and Declared, if set, the path of the declaration.
 	Files    Pattern `yaml:"files"`
 	Declared Pattern `yaml:"declared"`
 	// TopLevel matches a line that may use a module's name, and Member one that may use a class's.
-	TopLevel string `yaml:"top_level"`
-	Member   string `yaml:"member"`
-	Title    string `yaml:"title"`
+	TopLevel NamePattern `yaml:"top_level"`
+	Member   NamePattern `yaml:"member"`
+	// WholeModules, if set, matches a file that may import a whole module, and use its names as members.
+	WholeModules Pattern `yaml:"whole_modules"`
+	Title        string  `yaml:"title"`
+}
+
+// Qualifies reports whether a text of this kind may use a module's names as members.
+func (f Foreign) Qualifies(content string) bool {
+	return f.WholeModules != "" && f.WholeModules.MatchString(content)
 }
 
 // Imports reports whether such files hold code that can import any module.

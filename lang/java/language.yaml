@@ -16,6 +16,7 @@ blind_spot:
   file: 'import static'
   line: '^\s*import static'
   reason: the server leaves out static imports
+  imports_only: true
 servers:
   - name: java
     title: jdtls

@@ -30,7 +30,12 @@ reads_data: {suffixes: [.json]}
 project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]
 environment: node
 used_from:
-  - {title: components, files: '\.(vue|svelte|astro|mdx)$', top_level: '(^|[^\w.-]|\.\.\.)NAME\b', member: '\.NAME\b|[{,] *NAME *[,}]'}
+  - title: components
+    files: '\.(vue|svelte|astro|mdx)$'
+    top_level: '(^|[^\w.-]|\.\.\.)NAME\b'
+    # After a dot, or as a key or a method of an object or a class.
+    member: '\.NAME\b|[{,] *NAME *[,}]|(^|[{,])\s*(async +|get +|set +)?NAME *[:(]'
+    whole_modules: 'import\s*(type\s*)?\*|import\(|require\('
 uses:
   - {before: '\s(new|await|return|throw|typeof|instanceof|implements) +([\w$]+\.)*'}
   # A call. One after a dot may be a declaration only as the title of a callback.
