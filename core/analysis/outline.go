@@ -94,7 +94,8 @@ func (a *Analyzer) Outlines(ctx context.Context, files []string, visit func(Outl
 			for _, path := range files[i:] {
 				left = append(left, a.Root.Rel(path))
 			}
-			gaps.Add(model.GapAt(model.GapTime, left, "time ran out before every file was searched; ask again to go on"))
+			gaps.Add(model.GapAt(model.GapTime, left,
+				"time ran out before every file was searched; ask again to go on"))
 			last = cmp.Or(err, ctx.Err())
 			break
 		}

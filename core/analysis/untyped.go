@@ -122,7 +122,8 @@ func (u *untypedSearch) conclude() model.Gaps {
 	case len(u.unknown) > 0:
 		reason += "; these may be such: "
 	case u.isFull():
-		reason += fmt.Sprintf("; none is among the first %d other uses of the name; search the text for the rest", u.asked)
+		reason += fmt.Sprintf(
+			"; none is among the first %d other uses of the name; search the text for the rest", u.asked)
 	default:
 		return u.gaps
 	}

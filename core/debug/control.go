@@ -80,7 +80,8 @@ func (s *debuggee) settle(ctx context.Context, limit time.Duration) Summary {
 
 func generationOf(given *int) (int, error) {
 	if given == nil {
-		return 0, model.Problemf(model.InvalidArgument, "stop_generation is missing; give the one in the latest summary")
+		return 0, model.Problemf(model.InvalidArgument,
+			"stop_generation is missing; give the one in the latest summary")
 	}
 	return *given, nil
 }

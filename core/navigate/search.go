@@ -45,7 +45,8 @@ func SearchSymbols(ctx context.Context, w *session.Workspace, name, query string
 			}
 		}
 	}
-	missed, _ := w.Analysis.Outlines(ctx, slices.DeleteFunc(sources.Items, lacksQuery), collect) // each failure is a gap
+	files := slices.DeleteFunc(sources.Items, lacksQuery)
+	missed, _ := w.Analysis.Outlines(ctx, files, collect) // each failure is a gap
 	found.Gaps.Add(missed...)
 	unread := slices.DeleteFunc(sources.Unread, lacksQuery)
 	found.Gaps.Add(w.Analysis.UnreadDeclarations(ctx, unread, func(parts []string) bool {

@@ -39,7 +39,9 @@ func declarations(
 	if !isFolder {
 		files.Items, sources.Unread = []string{scope}, nil
 	} else {
-		files.Items = slices.DeleteFunc(files.Items, func(path string) bool { return !mayDeclare(w.View, path, n.Name()) })
+		files.Items = slices.DeleteFunc(files.Items, func(path string) bool {
+			return !mayDeclare(w.View, path, n.Name())
+		})
 	}
 	var matches []match
 	missed, err := w.Analysis.Outlines(ctx, files.Items, func(outline analysis.Outline) {

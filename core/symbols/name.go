@@ -61,7 +61,9 @@ func only(w *session.Workspace, n name, found model.Found[model.Symbol]) (analys
 	for i := range shown {
 		shown[i].Children = nil
 	}
-	return analysis.Subject{}, &AmbiguousError{Name: n.spelt, Total: len(found.Items), Candidates: shown, Gaps: found.Gaps}
+	return analysis.Subject{}, &AmbiguousError{
+		Name: n.spelt, Total: len(found.Items), Candidates: shown, Gaps: found.Gaps,
+	}
 }
 
 // inFile prefers what is on the given line, then a declaration, then a use.

@@ -66,7 +66,8 @@ func testArguments(options, args []string) []string {
 	}
 	// A last word that is no option's value filters the tests.
 	last := len(options) - 1
-	if last < 0 || strings.HasPrefix(options[last], "-") || last > 0 && slices.Contains(optionsWithValue, options[last-1]) {
+	isValue := last > 0 && slices.Contains(optionsWithValue, options[last-1])
+	if last < 0 || isValue || strings.HasPrefix(options[last], "-") {
 		return args
 	}
 	return slices.Insert(args, 0, options[last])

@@ -57,7 +57,8 @@ func readNodeCommand(c lang.Command) (launch *lang.Launch, err error) {
 	launch = &lang.Launch{Type: targetType}
 	switch {
 	case slices.ContainsFunc(options, func(option string) bool { return strings.HasPrefix(option, "--inspect") }):
-		return nil, model.Problemf(model.InvalidArgument, "the debugger opens Node's inspector itself; leave out --inspect")
+		return nil, model.Problemf(model.InvalidArgument,
+			"the debugger opens Node's inspector itself; leave out --inspect")
 	case slices.Contains(options, "--test") || slices.Contains(options, "--run"):
 		launch.RuntimeArgs = c.Words[1:]
 	case len(rest) == 0 || slices.Contains(options, "-e") || slices.Contains(options, "-p"):
