@@ -94,7 +94,7 @@ func (s *useSearch) embeddedLines(
 	}
 	lines := model.Found[fileLine]{Gaps: files.Gaps}
 	for _, name := range names {
-		alone, afterDot := format.TopLevel.For(name), format.Member.For(name)
+		alone, afterDot := catalog.ForName(format.TopLevel, name), catalog.ForName(format.Member, name)
 		found := s.linesSpelling(files.Items, name, func(content *text.Text) func(string) bool {
 			qualified := member || visibility != memberName && format.Qualifies(content.String())
 			return func(line string) bool {

@@ -108,8 +108,9 @@ type Foreign struct {
 	Files    Pattern `yaml:"files"`
 	Declared Pattern `yaml:"declared"`
 	// TopLevel matches a line that may use a module's name, and Member one that may use a class's.
-	TopLevel NamePattern `yaml:"top_level"`
-	Member   NamePattern `yaml:"member"`
+	// ForName compiles them.
+	TopLevel string `yaml:"top_level"`
+	Member   string `yaml:"member"`
 	// WholeModules, if set, matches a file that may import a whole module, and use its names as members.
 	WholeModules Pattern `yaml:"whole_modules"`
 	Title        string  `yaml:"title"`

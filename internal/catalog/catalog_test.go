@@ -24,7 +24,7 @@ func TestEntriesAreSound(t *testing.T) {
 			owners[extension] = language.Name
 		}
 		for _, kind := range language.UsedFrom {
-			for _, pattern := range []string{string(kind.Files), string(kind.Declared), string(kind.TopLevel), string(kind.Member), string(kind.WholeModules)} {
+			for _, pattern := range []string{string(kind.Files), string(kind.Declared), kind.TopLevel, kind.Member, string(kind.WholeModules)} {
 				if _, err := regexp.Compile(pattern); err != nil {
 					t.Errorf("%s: %v", language.Name, err)
 				}

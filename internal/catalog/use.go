@@ -9,12 +9,9 @@ import (
 // useWindow is how many bytes on either side of a name a Use sees.
 const useWindow = 300
 
-// NamePattern is a regular expression in which NAME stands for a name.
-type NamePattern string
-
-// For compiles the pattern for one name.
-func (p NamePattern) For(name string) *regexp.Regexp {
-	return regexp.MustCompile(strings.ReplaceAll(string(p), "NAME", regexp.QuoteMeta(name)))
+// ForName compiles a regular expression in which NAME stands for a name.
+func ForName(pattern, name string) *regexp.Regexp {
+	return regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(name)))
 }
 
 // Use describes the text around a name that is certainly not being declared there,
