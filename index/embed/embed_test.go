@@ -23,7 +23,8 @@ func TestVectorsEqualThoseOfTheModel2vecPackage(t *testing.T) {
 	}
 	source, _ := os.ReadFile("scan.go")
 	texts := append(strings.Split(string(source), "\n\n"),
-		"", " \t\r\n", "if err != nil { snake_case, e_c, the_cat }", "Crème BRÛLÉE İstanbul ΟΔΟΣ", "检索代码 と 한글 검색",
+		"", " \t\r\n", "if err != nil { snake_case, e_c, the_cat }", "Crème BRÛLÉE İstanbul ΟΔΟΣ",
+		"检索代码 と 한글 검색",
 		"a\u200bb\x01c\u00a0d\u2028e “quoted” — 5€", "[PAD] and [UNK]", strings.Repeat("x", 150)+" word",
 		strings.Repeat("a ; b ", 200)+"tokens past the limit", "жук and 🚀 known")
 	var folders []string

@@ -31,7 +31,8 @@ func indexOf(t *testing.T, sources map[string]string) []*File {
 func TestSplit(t *testing.T) {
 	for identifier, want := range map[string]string{
 		"parseHTTPHeader2": "parse http header 2", "__snake_case__": "snake case", "allURLs": "all urls",
-		"ÉtéChaud": "été chaud", "get检索代码x": "get 检索 索代 代码 x", "字": "字", "a—b": "a b", "_": "",
+		"ÉtéChaud": "été chaud", "get检索代码x": "get 检索 索代 代码 x",
+		"字": "字", "a—b": "a b", "_": "",
 	} {
 		if got := strings.Join(split(identifier), " "); got != want {
 			t.Errorf("%s gives %q, want %q", identifier, got, want)
@@ -74,16 +75,19 @@ func TestRanking(t *testing.T) {
 
 func TestChunksFollowDefinitionsHoweverTheFileIsSaved(t *testing.T) {
 	body := func(lines int) string { return strings.Repeat("        work()\n", lines) }
-	source := "import os\n\n# about small\ndef small():\n    pass\n\nclass Big:\n    'doc'\n\n    def first(self):\n" + body(10) +
+	source := "import os\n\n# about small\ndef small():\n    pass\n\n" +
+		"class Big:\n    'doc'\n\n    def first(self):\n" + body(10) +
 		"\n    def long(self):\n" + body(99)
 	files := indexOf(t, map[string]string{
-		"a.py": source, "crlf.py": text.BOM + strings.ReplaceAll(source, "\n", "\r\n"), "unended.py": strings.TrimSpace(source),
+		"a.py": source, "crlf.py": text.BOM + strings.ReplaceAll(source, "\n", "\r\n"),
+		"unended.py": strings.TrimSpace(source),
 	})
 	var chunks []Chunk
 	for i := range files[0].Document.Chunks() {
 		chunks = append(chunks, files[0].Document.Chunk(i))
 	}
-	if got, want := fmt.Sprint(chunks), "[{1 1 } {3 5 small} {7 8 Big} {10 20 Big/first} {22 71 Big/long} {72 121 Big/long}]"; got != want {
+	want := "[{1 1 } {3 5 small} {7 8 Big} {10 20 Big/first} {22 71 Big/long} {72 121 Big/long}]"
+	if got := fmt.Sprint(chunks); got != want {
 		t.Errorf("chunks are %s, want %s", got, want)
 	}
 	for _, f := range files[1:] {
@@ -112,7 +116,8 @@ func TestEveryWordOfALargeFileIsFoundInItsChunk(t *testing.T) {
 
 func TestPreviewShowsTheSignatureAndTheMatches(t *testing.T) {
 	lines := Lines([]byte("// retry waits\nfunc retry() {\n\tstep()\n\tbackoff()\n\tbackoff(jitter)\n}\n"))
-	if got := NewPreviewer("retry with backoff and jitter").Best(lines, Chunk{1, 6, "retry"}, 3); !slices.Equal(got, []int{2, 5}) {
+	previewer := NewPreviewer("retry with backoff and jitter")
+	if got := previewer.Best(lines, Chunk{1, 6, "retry"}, 3); !slices.Equal(got, []int{2, 5}) {
 		t.Errorf("lines %v, want 2 and 5", got)
 	}
 }
@@ -146,7 +151,8 @@ func TestDotAgreesWithThePlainLoop(t *testing.T) {
 
 func TestDefinitionsAreGuessedWithoutAParser(t *testing.T) {
 	for line, want := range map[string]string{
-		"final case class Cart(items: Int)": "Cart", "  defmodule Shop.Cart do": "Cart", "  defp empty?(cart) do": "empty",
+		"final case class Cart(items: Int)": "Cart", "  defmodule Shop.Cart do": "Cart",
+		"  defp empty?(cart) do":       "empty",
 		"local function M.total(cart)": "total", "pub const Cart = struct {": "Cart", "total :: Cart -> Int": "total",
 		"data Cart a = Cart a": "Cart", "(defn total [cart]": "total", "message Cart {": "Cart",
 		"class names are written in capitals.": "", "  return function(x)": "", "type: object": "",
@@ -160,7 +166,8 @@ func TestDefinitionsAreGuessedWithoutAParser(t *testing.T) {
 		}
 	}
 	files := indexOf(t, map[string]string{
-		"a.scala": "import x\n\n// Holds things.\nclass Cart {\n}\n\ndef other() = 1\n", "b.scala": "new Cart(Cart, Cart)\n",
+		"a.scala": "import x\n\n// Holds things.\nclass Cart {\n}\n\ndef other() = 1\n",
+		"b.scala": "new Cart(Cart, Cart)\n",
 	})
 	if hit := Search(files, nil, "Cart", 1)[0]; hit.Path != "a.scala" || hit.Chunk != (Chunk{3, 5, "Cart"}) {
 		t.Errorf("got %+v", hit)
@@ -170,7 +177,8 @@ func TestDefinitionsAreGuessedWithoutAParser(t *testing.T) {
 func TestRoles(t *testing.T) {
 	for name, want := range map[string]Role{
 		"src/main/java/com/example/Latest.java": Source, "src/test/java/com/example/A.java": Test, "a/b_test.go": Test,
-		"web/a.spec.ts": Test, "examples/a.py": Example, "README": Prose, "a.d.ts": Declarations, "vendor/a/b.go": Vendored,
+		"web/a.spec.ts": Test, "examples/a.py": Example, "README": Prose,
+		"a.d.ts": Declarations, "vendor/a/b.go": Vendored,
 	} {
 		if got := RoleOf(name); got != want {
 			t.Errorf("%s has role %d, want %d", name, got, want)

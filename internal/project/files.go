@@ -42,8 +42,9 @@ func (v *View) Files(dir string, keep func(path string) bool) model.Found[string
 	inScope := func(holder string) bool { return !bounded || holder == checkout }
 	all, counts := v.listingFor(dir)
 
-	var found model.Found[string]
-	for _, file := range all.under(dir) {
+	candidates := all.under(dir)
+	found := model.Found[string]{Items: make([]string, 0, len(candidates))}
+	for _, file := range candidates {
 		if inScope(file.folder.checkout) && keep(file.path) && !v.isLaid(file.path) {
 			found.Items = append(found.Items, file.path)
 		}

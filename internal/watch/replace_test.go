@@ -53,7 +53,9 @@ func TestAFolderThatIsReplacedIsStillWatched(t *testing.T) {
 					})
 					f.changes()
 					late := fmt.Sprint("late", round)
-					want := []string{f.path(name + "/deep/" + late), f.path(name + "/deep/new.py"), f.path(name + "/" + late)}
+					want := []string{
+						f.path(name + "/deep/" + late), f.path(name + "/deep/new.py"), f.path(name + "/" + late),
+					}
 					must(t, os.WriteFile(want[0], nil, 0o644))
 					must(t, os.WriteFile(want[2], nil, 0o644))
 					f.changes()
