@@ -71,10 +71,11 @@ func (r *Rules) LeftOut(path string, isFolder bool) Reason {
 	if isFolder {
 		return r.folder(path).leftOut()
 	}
-	if reason := r.folder(parentOf(path)).leftOut(); reason != "" {
+	parent := r.folder(parentOf(path))
+	if reason := parent.leftOut(); reason != "" {
 		return reason
 	}
-	if r.ignores(path, false) {
+	if _, ignored := parent.scope.Judge(path, false); ignored {
 		return IgnoredByGit
 	}
 	return ""

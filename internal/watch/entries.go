@@ -110,8 +110,15 @@ func (f *folder) kind() Kind {
 	return Folder
 }
 
+func (f *folder) size() int { return len(f.files) + len(f.folders) + len(f.others) }
+
+func (f *folder) holds(name string) bool {
+	_, isFile := f.files[name]
+	return isFile || f.folders[name] || f.others[name] != Absent
+}
+
 func (f *folder) names() []string {
-	names := make([]string, 0, len(f.files)+len(f.folders)+len(f.others))
+	names := make([]string, 0, f.size())
 	names = slices.AppendSeq(names, maps.Keys(f.files))
 	names = slices.AppendSeq(names, maps.Keys(f.folders))
 	return slices.AppendSeq(names, maps.Keys(f.others))

@@ -167,20 +167,28 @@ func (t *tree) scan(dir string, parentDevice uint64, how depth) {
 			return !root.IsMarker(name) || lstat(join(dir, name)).format != unix.S_IFREG
 		})
 	}
+	t.visitAll(current, dir, names, how)
+}
 
-	gone := map[string]bool{}
-	for _, name := range current.names() {
-		gone[name] = true
-	}
+// visitAll compares the entries that a folder has now with the disk, and forgets the others.
+func (t *tree) visitAll(parent *folder, dir string, names []string, how depth) {
+	held := 0
 	for _, name := range names {
-		isNew := !gone[name]
-		delete(gone, name)
-		if t.fileCount <= MaxFiles && (isNew || how != namesOnly) {
-			t.visit(current, join(dir, name), name, how)
+		if t.fileCount <= MaxFiles && (how != namesOnly || !parent.holds(name)) {
+			t.visit(parent, join(dir, name), name, how)
+		}
+		if parent.holds(name) {
+			held++
 		}
 	}
-	for name := range gone {
-		t.remove(current, join(dir, name), name)
+	if held == parent.size() {
+		return
+	}
+	slices.Sort(names)
+	for _, name := range parent.names() {
+		if _, present := slices.BinarySearch(names, name); !present {
+			t.remove(parent, join(dir, name), name)
+		}
 	}
 }
 
