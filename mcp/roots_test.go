@@ -51,13 +51,14 @@ func TestADeniedOrHomeBootRootDoesNotStopTheServer(t *testing.T) {
 	c.ask(object{"query": "alpha", "root": "project"}, "a.txt")
 }
 
-func TestADeletedRootFreesItsSlot(t *testing.T) {
+func TestAnIdleRootGivesWayAndADeletedOneIsFollowedAgain(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "-- one/a.txt --\nalpha\n-- two/b.txt --\nbeta\n", "LAZY_INTEL_MAX_ROOTS=2")
 	c := u.connect()
 	c.ask(object{"query": "alpha", "root": "one"}, "a.txt")
 	c.ask(object{"query": "alpha", "root": "two/../one"}, "a.txt")
-	c.refuses(object{"query": "beta", "root": "two"}, "a restart frees")
+	c.ask(object{"query": "beta", "root": "two"}, "b.txt")
+	c.ask(object{"query": "alpha", "root": "one"}, "a.txt")
 	testbed.Must(t, os.RemoveAll(u.Path("one")))
 	c.ask(object{"query": "beta", "root": "two"}, "b.txt")
 	testbed.Must(t, os.RemoveAll(u.Path("two")))

@@ -90,8 +90,7 @@ func Serve(ctx context.Context, options Options) error {
 	settings.Serving, settings.Allowed, settings.Handshake, settings.Log = true, allowed, handshake, s.log
 	if s.boot, err = host.Open(session.Spec{
 		Root: boot.String(), Owner: "mcp", Cwd: workingFolder(), Consent: grants, MayInstall: true,
-		// No root is ever evicted. The spare workspace is for the other tools.
-		Config: map[string]any{"max_workspaces": settings.MaxRoots + 1},
+		Config: map[string]any{"max_workspaces": settings.MaxRoots},
 		// Each call of code_intel brings its own limit, of two minutes at most.
 		Defaults: map[string]any{"request_seconds": 120},
 	}); err != nil {

@@ -20,6 +20,8 @@ type Change struct {
 	Before, After *text.Text
 	// Blind: the file existed, but its earlier text is not known.
 	Blind bool
+	// WhyBlind may give the cause of that, and the next step.
+	WhyBlind string
 	// MovedFrom is the path that a new file had before, if that is known.
 	MovedFrom string
 }

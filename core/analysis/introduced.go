@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -108,7 +109,7 @@ func (a *Analyzer) Earlier(ctx context.Context, c Comparison, paths []string, ha
 		change, _ := c.Changes.Find(path)
 		switch old := c.Changes.EarlierPath(path); {
 		case change.Blind:
-			hand(path, a.unknownBefore(path, "it has no earlier text to compare with"))
+			hand(path, a.unknownBefore(path, cmp.Or(change.WhyBlind, "it has no earlier text to compare with")))
 		case old == "":
 			hand(path, Earlier{})
 		default:

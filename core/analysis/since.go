@@ -23,7 +23,9 @@ func (a *Analyzer) ChangesSince(
 		change := Change{Path: file.Path, After: a.TextOrEmpty(file.Path)}
 		var unknown error
 		change.Before, unknown = baseline.Text(ctx, file.Path)
-		change.Blind = unknown != nil
+		if unknown != nil {
+			change.Blind, change.WhyBlind = true, unknown.Error()
+		}
 		found.Items = append(found.Items, change)
 	}
 	return found, err

@@ -3,7 +3,6 @@ package intel
 import (
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/safe"
+	"codeintel/internal/stamp"
 	"codeintel/internal/vcs/ignore"
 )
 
@@ -30,8 +30,6 @@ type roots struct {
 // slot is one root. Its context is the owner itself, or a child that is closed with the slot.
 type slot struct {
 	context *session.Context
-	// folder stays open, so that one made later at the same path cannot pass for it.
-	folder *os.File
 	// live marks a root that counts against the cap on language servers.
 	live     bool
 	calls    int
@@ -56,7 +54,7 @@ func (r *roots) Close() {
 func (r *roots) release(slots []*slot) {
 	var closing safe.Group
 	for _, s := range slots {
-		if _ = s.folder.Close(); s.context != r.owner {
+		if s.context != r.owner {
 			closing.Go(s.context.Close)
 		}
 	}
@@ -100,38 +98,36 @@ func inWorktree(top, allowed root.Root) bool {
 		allowed.Contains(filepath.Join(ours.Dir, root.Root(theirs.Dir).Rel(top.String())))
 }
 
-// enter gives a root its slot. Roots that were deleted give theirs up first.
+// enter gives a root its slot. How many roots are followed at once is for max_workspaces to say.
 func (r *roots) enter(top root.Root) (*slot, error) {
+	r.release(r.takeDeleted())
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for name, s := range r.slots {
-		was, _ := s.folder.Stat()
-		if now, err := os.Stat(name.String()); (err != nil || !os.SameFile(was, now)) && s.calls == 0 {
-			delete(r.slots, name)
-			r.mu.Unlock() // closing waits for calls, which need the lock to end
-			r.release([]*slot{s})
-			r.mu.Lock()
-		}
-	}
 	if s := r.slots[top]; s != nil {
 		return s, nil
 	}
-	if len(r.slots) >= r.settings.MaxRoots {
-		return nil, model.Problemf(model.Busy, "%d roots are in use, the limit of %sMAX_ROOTS; a restart frees their slots", len(r.slots), config.VariablePrefix)
-	}
-	folder, err := os.Open(top.String())
-	if err != nil {
-		return nil, model.Problemf(model.Unreadable, "root %s cannot be read; check its permissions", top)
-	}
-	s := &slot{context: r.owner, folder: folder}
-	if top != r.owner.Root || r.settings.Serving {
+	s := &slot{context: r.owner}
+	if top != r.owner.Root {
+		var err error
 		if s.context, err = r.owner.Child(top.String()); err != nil {
-			_ = folder.Close()
 			return nil, err
 		}
 	}
 	r.slots[top] = s
 	return s, nil
+}
+
+// takeDeleted gives up the slots of roots that no longer exist.
+func (r *roots) takeDeleted() (deleted []*slot) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for name, s := range r.slots {
+		if _, err := root.Open(name.String()); err != nil && s.calls == 0 {
+			delete(r.slots, name)
+			deleted = append(deleted, s)
+		}
+	}
+	return deleted
 }
 
 // lease admits a call to a root's language servers. At the cap, the root that has
@@ -184,10 +180,7 @@ func relative(top root.Root, name string) (string, error) {
 	if !filepath.IsLocal(name) || err == nil && !top.Contains(path) {
 		return "", model.Problemf(model.OutsideRoot, "relativePath %s is outside the root %s (links count as their target)", name, top)
 	}
-	if err == nil {
-		_, err = os.Stat(path)
-	}
-	if err != nil {
+	if err != nil || stamp.Of(path) == (stamp.Stamp{}) {
 		return "", model.Problemf(model.NotFound, "relativePath %s does not exist under %s; check the path", name, top)
 	}
 	return top.Rel(path), nil
