@@ -54,7 +54,7 @@ func (rt *Router) Interpreter(ctx context.Context, language catalog.Language, pa
 	return lang.InterpreterOf(ctx, rt.describe(language, catalog.Server{}, rt.projectDir(language, path)))
 }
 
-// importRoots remembers the answer of ImportRoots until a manifest changes.
+// importRoots remembers the answer of ImportRoots until a manifest changes, or anything else that it came from.
 type importRoots struct {
 	mu    sync.Mutex
 	known map[[2]string]knownRoots // by language and settings
@@ -63,6 +63,7 @@ type importRoots struct {
 type knownRoots struct {
 	manifests string
 	roots     []string
+	stale     []func() bool
 }
 
 // ImportRoots lists the folders inside the root from which a language's checker resolves
@@ -73,29 +74,30 @@ func (rt *Router) ImportRoots(ctx context.Context, language catalog.Language) []
 	cache.mu.Lock()
 	known := cache.known[key]
 	cache.mu.Unlock()
-	if known.manifests == manifests {
+	if known.manifests == manifests && !slices.ContainsFunc(known.stale, func(stale func() bool) bool { return stale() }) {
 		return known.roots
 	}
-	roots := rt.readImportRoots(ctx, language)
+	known = rt.readImportRoots(ctx, language)
+	known.manifests = manifests
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	if cache.known == nil {
 		cache.known = map[[2]string]knownRoots{}
 	}
 	if ctx.Err() == nil {
-		cache.known[key] = knownRoots{manifests, roots}
+		cache.known[key] = known
 	}
-	return roots
+	return known.roots
 }
 
-func (rt *Router) readImportRoots(ctx context.Context, language catalog.Language) []string {
+func (rt *Router) readImportRoots(ctx context.Context, language catalog.Language) knownRoots {
 	dirs := map[string]bool{rt.Root.String(): true}
 	for _, manifest := range rt.View.Manifests(language, rt.Root.String()) {
 		if slices.Contains(language.RootMarkers, filepath.Base(manifest)) {
 			dirs[rt.projectDir(language, manifest)] = true
 		}
 	}
-	var roots []string
+	var known knownRoots
 	for dir := range maps.Keys(dirs) {
 		if !rt.hasFilesOf(language, dir) {
 			continue
@@ -108,14 +110,20 @@ func (rt *Router) readImportRoots(ctx context.Context, language catalog.Language
 			p.MayInstall = false
 			p.Tool = func(_ context.Context, name string) (string, error) { return p.Tools.Dir(name) }
 			// A project without an environment has no checker either, and its verdicts say so.
-			if env, err := lang.EnvironmentOf(ctx, p); err == nil {
-				roots = append(roots, env.ImportRoots...)
+			env, err := lang.EnvironmentOf(ctx, p)
+			if err != nil {
+				continue
+			}
+			known.roots = append(known.roots, env.ImportRoots...)
+			if env.Stale != nil {
+				known.stale = append(known.stale, env.Stale)
 			}
 		}
 	}
-	roots = slices.DeleteFunc(roots, func(dir string) bool { return !rt.Root.Owns(dir) })
+	roots := slices.DeleteFunc(known.roots, func(dir string) bool { return !rt.Root.Owns(dir) })
 	slices.Sort(roots)
-	return slices.Compact(roots)
+	known.roots = slices.Compact(roots)
+	return known
 }
 
 func (rt *Router) hasFilesOf(language catalog.Language, dir string) bool {

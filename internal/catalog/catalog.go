@@ -56,11 +56,9 @@ type Language struct {
 	// UsedFrom lists the files in other formats that can use the language's names.
 	UsedFrom []Foreign `yaml:"used_from"`
 	// Uses let a search for a declaration pass over files that only use the name.
-	Uses []Use `yaml:"uses"`
-	// Environment names the code that works out a project's interpreter and dependencies.
-	Environment string    `yaml:"environment"`
-	Servers     []Server  `yaml:"servers"`
-	Adapters    []Adapter `yaml:"adapters"`
+	Uses     []Use     `yaml:"uses"`
+	Servers  []Server  `yaml:"servers"`
+	Adapters []Adapter `yaml:"adapters"`
 }
 
 // BuildOutput is one kind of evidence that a build writes to a folder. It applies only to

@@ -9,7 +9,6 @@ root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
 imports: [cpp]
 reads_data: {suffixes: [.inc, .def]}
 project_files: [.clangd]
-environment: clang
 prototypes: true
 blind_spot:
   file: '(?m)^\s*#\s*(if|ifdef|elif|else)\b'

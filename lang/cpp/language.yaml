@@ -9,7 +9,6 @@ build_output:
 imports: [c]
 reads_data: {suffixes: [.inc, .def, .inl, .ipp, .tpp, .tcc]}
 project_files: [.clangd]
-environment: clang
 prototypes: true
 blind_spot:
   file: '(?m)^\s*#\s*(if|ifdef|elif|else)\b'

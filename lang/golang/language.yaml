@@ -11,7 +11,6 @@ reads_data: {suffixes: [""], directive: "go:embed"}
 server_variables: [GOOS, GOARCH, GOFLAGS, GOWORK, CGO_ENABLED]
 workspace_markers: {go.work: use}
 project_files: [go.sum, modules.txt]
-environment: go
 servers:
   - name: go
     title: gopls

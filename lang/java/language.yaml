@@ -11,7 +11,6 @@ build_output:
 imports: [kotlin]
 server_variables: [JAVA_HOME]
 project_files: [settings.gradle, settings.gradle.kts]
-environment: java
 blind_spot:
   file: 'import static'
   line: '^\s*import static'

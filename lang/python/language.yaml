@@ -11,7 +11,6 @@ folder_modules: [__init__]
 import_roots: true
 variables: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH, UV_PROJECT_ENVIRONMENT]
 project_files: ["requirements*.txt", pyvenv.cfg, "*.pth", py.typed, ty.toml, ruff.toml, .ruff.toml]
-environment: python
 used_from:
   - {title: notebooks, files: '\.ipynb$', top_level: '\bNAME\b', member: '\.NAME\b'}
   - {title: templates, files: &templates '\.(html|jinja2?|j2)$|(^|/)templates/.*\.(txt|xml|json|md|rst)$', member: '\{[{%][^}]*\.NAME\b'}

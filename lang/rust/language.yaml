@@ -11,7 +11,6 @@ folder_modules: [mod]
 server_variables: [RUSTFLAGS]
 workspace_markers: {Cargo.toml: "[workspace"}
 project_files: [Cargo.lock, rust-analyzer.toml, "rust-toolchain*", config.toml, config]
-environment: rust
 blind_spot:
   file: '#!?\[cfg\((?:[^t]|t[^e])'
   line: '^\s*[^\s/]'

@@ -28,7 +28,6 @@ build_output:
 folder_modules: [index]
 reads_data: {suffixes: [.json]}
 project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]
-environment: node
 used_from:
   - title: components
     files: '\.(vue|svelte|astro|mdx)$'
