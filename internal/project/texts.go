@@ -116,7 +116,8 @@ func (v *View) Scan(path string) (Scanned, error) {
 	if lossy != nil {
 		// Without their NULs, the ASCII names of a UTF-16 file still show.
 		readable := strings.ToValidUTF8(strings.ReplaceAll(string(content), "\x00", ""), "?")
-		return Scanned{Text: text.New(readable), Lossy: lossy, Binary: bytes.IndexByte(content, 0) >= 0}, nil
+		binary := bytes.IndexByte(content, 0) >= 0
+		return Scanned{Text: text.New(readable), Lossy: lossy, Binary: binary}, nil //nolint:nilerr // Lossy tells
 	}
 	if len(content) > text.MaxFileBytes {
 		_, lossy = text.Read(path) // for its reason
