@@ -28,7 +28,7 @@ func init() {
 			"If the state is still running, use wait. After editing the code, use restart.",
 	}, debug.Control)
 	declareDebugTool(Tool{
-		Name: "debug_inspect", Grant: access.Debug,
+		Name: "debug_inspect", Grant: access.Debug, ReadOnly: true,
 		Summary: "Read a debugged program's state, output, threads, stack and variables.",
 		Description: "Use it for what a summary left out: " +
 			"variables with a variables_reference opens a value, and with a frame_id lists a caller's locals. " +

@@ -23,7 +23,7 @@ type InspectArguments struct {
 
 func init() {
 	declare(Tool{
-		Name: "code_inspect", Grant: access.Semantic,
+		Name: "code_inspect", Grant: access.Semantic, ReadOnly: true,
 		Summary: "Find errors and navigate code with the project's language servers.",
 		Description: "Use it in place of a text search when you need the real uses, callers, type or source of a symbol, or the errors of a file or folder. " +
 			"Name the place by symbol (name or Class/method; add path and line if it is ambiguous) or by path, line and column, all from 1. " +

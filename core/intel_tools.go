@@ -14,7 +14,8 @@ const IntelTool = "code_intel"
 func init() {
 	declare(Tool{
 		Name: IntelTool, Grant: access.Semantic, InputSchema: intel.Schema(), Description: intel.Description,
-		Summary: "Search the code by meaning, and trace call paths and the impact of a change.",
+		ReadOnly: true,
+		Summary:  "Search the code by meaning, and trace call paths and the impact of a change.",
 	}, func(ctx context.Context, c *session.Context, a intel.Args) (Result, error) {
 		return intel.Run(ctx, c, a)
 	})

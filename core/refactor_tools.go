@@ -12,7 +12,7 @@ import (
 
 func init() {
 	declare(Tool{
-		Name: "code_propose", Grant: access.Semantic,
+		Name: "code_propose", Grant: access.Semantic, ReadOnly: true,
 		Summary: "Preview a rename, move or other edit, and learn whether it is safe. Nothing is written.",
 		Description: "Use it in place of editing by hand to rename a symbol everywhere, move a file with its imports, " +
 			"or replace, insert beside or delete a declaration by name without reading its file. " +

@@ -33,6 +33,8 @@ type Tool struct {
 	Description string             `json:"description"`
 	Grant       access.Kind        `json:"grant"`
 	InputSchema *jsonschema.Schema `json:"input_schema"`
+	// ReadOnly marks a tool that changes no file of the project and runs none of its code.
+	ReadOnly bool `json:"-"`
 
 	// explain may give a better reason for arguments that were refused.
 	explain   func(json.RawMessage) error
@@ -48,7 +50,7 @@ func declare[A any](tool Tool, run func(context.Context, *session.Context, A) (R
 	tool.arguments = reflect.TypeFor[A]()
 	tool.run = func(ctx context.Context, c *session.Context, raw json.RawMessage) (Result, error) {
 		var arguments A
-		if err := strict.Decode(raw, &arguments, "argument"); err != nil {
+		if err := strict.DecodeArguments(raw, &arguments); err != nil {
 			if tool.explain != nil {
 				if better := tool.explain(raw); better != nil {
 					return nil, better

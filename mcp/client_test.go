@@ -123,9 +123,20 @@ type client struct {
 	t *testing.T
 }
 
+// connect is a session of OMP's.
 func (u *user) connect(args ...string) client {
+	return u.connectAs(newClient("omp-coding-agent", nil), ompProtocol, args...)
+}
+
+const ompProtocol = "2025-11-25"
+
+func newClient(name string, options *sdk.ClientOptions) *sdk.Client {
+	return sdk.NewClient(&sdk.Implementation{Name: name, Version: "1"}, options)
+}
+
+func (u *user) connectAs(as *sdk.Client, protocol string, args ...string) client {
 	transport := &sdk.CommandTransport{Command: u.command(append([]string{"serve"}, args...)...)}
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(u.t.Context(), transport, nil)
+	session, err := as.Connect(u.t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: protocol})
 	testbed.Must(u.t, err)
 	u.t.Cleanup(func() { _ = session.Close() })
 	return client{session, u.t}
@@ -176,6 +187,19 @@ func (c client) refuses(arguments object, wanted string) {
 	if wire := new(jsonrpc.Error); !errors.As(err, &wire) || wire.Code != -32000 || !strings.Contains(wire.Message, wanted) {
 		c.t.Fatalf("%v: got %v, want a refusal with %q", arguments, err, wanted)
 	}
+}
+
+// tool checks that any tool succeeds, with each of wanted in its text.
+func (c client) tool(name string, arguments object, wanted ...string) string {
+	c.t.Helper()
+	result, err := c.CallTool(c.t.Context(), &sdk.CallToolParams{Name: name, Arguments: arguments})
+	testbed.Must(c.t, err)
+	text := result.Content[0].(*sdk.TextContent).Text
+	if result.IsError {
+		c.t.Fatalf("%s %v: %s", name, arguments, text)
+	}
+	contains(c.t, text, wanted...)
+	return text
 }
 
 // status is the text of a status call, without its white space.

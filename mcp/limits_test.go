@@ -5,38 +5,62 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"codeintel/internal/safe"
 )
 
 func TestALineAtTheLimitIsServed(t *testing.T) {
-	const ping = `{"id":1,"method":"ping"}` + "\n"
+	const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}` + "\n"
 	var out bytes.Buffer
 	line := strings.Repeat(" ", maxLineBytes-len(ping)) + ping
-	(&server{writer: writer{out: &out}}).read(t.Context(), strings.NewReader(line+" "+line))
-	if served, refusal, _ := strings.Cut(out.String(), "\n"); !strings.Contains(served, `"result"`) || !strings.Contains(refusal, "over 16 MiB") {
+	s := &server{log: noLog, backend: idleBackend{}}
+	if err := s.run(t.Context(), Options{In: strings.NewReader(line + " " + line), Out: &out}); err != nil {
+		t.Fatal(err)
+	}
+	if strings.Count(out.String(), `"result"`) != 1 || strings.Count(out.String(), "over 16 MiB") != 1 {
 		t.Errorf("got %s", &out)
 	}
 }
 
-type replies chan string
+type idleBackend struct{ Backend }
 
-func (r replies) Write(line []byte) (int, error) {
-	r <- string(line)
-	return len(line), nil
-}
+func (idleBackend) Start(context.Context) {}
 
 func TestCallsUnderWayAreLimited(t *testing.T) {
-	const call = `{"id":1,"method":"tools/call","params":{"name":"none"}}` + "\n"
-	out, gate := make(replies, maxCalls+1), make(chan struct{})
-	s := &server{writer: writer{out: out}, shaken: func() {}, started: func() { <-gate }, calls: map[string]*context.CancelFunc{}}
-	s.read(t.Context(), strings.NewReader(strings.Repeat(call, maxCalls+1)))
-	if len(out) != 1 || !strings.Contains(<-out, "256 calls are under way") {
-		t.Fatal("the call past the limit was not the one refused")
+	entered, gate := make(chan struct{}, maxCalls+1), make(chan struct{})
+	handle := (&server{}).admit(func(context.Context, string, sdk.Request) (sdk.Result, error) {
+		entered <- struct{}{}
+		<-gate
+		return nil, nil
+	})
+	call := func() error {
+		_, err := handle(t.Context(), methodCall, &sdk.CallToolRequest{Params: &sdk.CallToolParamsRaw{}})
+		return err
+	}
+	var calls safe.Group
+	for range maxCalls {
+		calls.Go(func() { _ = call() })
+		<-entered
+	}
+	if err := call(); err == nil || !strings.Contains(err.Error(), "256 calls are under way") {
+		t.Errorf("the call past the limit: %v", err)
 	}
 	close(gate)
-	for range maxCalls {
-		<-out
+	calls.Wait()
+	if err := call(); err != nil {
+		t.Errorf("finished calls still count: %v", err)
 	}
-	if s.read(t.Context(), strings.NewReader(call)); !strings.Contains(<-out, "unknown tool") {
-		t.Error("finished calls still count")
+}
+
+func TestAShortenedTextKeepsBothEndsAndSaysSo(t *testing.T) {
+	for _, middle := range []string{strings.Repeat("a line é\n", 9000), strings.Repeat("é", 40_001)} {
+		got := shorten("first\n"+middle+"\nlast", shownBytes)
+		if len(got) > shownBytes+headerBytes || !utf8.ValidString(got) || !strings.Contains(got, "\nincomplete: ") ||
+			!strings.HasPrefix(got, "first\n") || !strings.HasSuffix(got, "\nlast") {
+			t.Errorf("got %d bytes: %.200s", len(got), got)
+		}
 	}
 }

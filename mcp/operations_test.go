@@ -33,7 +33,7 @@ func TestTheSDKClientDrivesEveryOperation(t *testing.T) {
 	c.ask(object{"query": "zeppelin"}, "No match in the 3 indexed files")
 	c.ask(object{"operation": "architecture", "query": "place_order"}, "## Structural evidence", "shop/checkout.py")
 	c.ask(object{"operation": "impact", "symbol": "DiskStore/save"}, "place_order", "test_order")
-	contains(t, c.status(object{"backend": "serena"}), `{"serena":{"backend":"serena","running":false,"tools":[],"lastUsed":null}}`)
+	contains(t, c.status(object{"backend": "serena"}), `{"serena":{"backend":"serena","running":false,"lastUsed":null}}`)
 	c.ask(object{"symbol": "/DiskStore"}, "## Semantic evidence", "shop/store.py:6 class DiskStore", "7: method save")
 	c.ask(object{"operation": "symbol", "query": "DiskStore/sa", "includeBody": true}, "method DiskStore/save", "Persist the purchase")
 	c.ask(object{"symbol": "place"}, `No symbol "place"`)
@@ -156,7 +156,6 @@ func TestOtherToolsAreOfferedOnlyByName(t *testing.T) {
 	u := newUser(t, shop)
 	status := &sdk.CallToolParams{Name: "code_inspect", Arguments: object{"action": "status"}}
 	plain := u.connect()
-	plain.ask(object{"query": "order"}) // else the second server may find this one still building
 	if _, err := plain.CallTool(t.Context(), status); err == nil || !strings.Contains(err.Error(), "unknown tool") {
 		t.Errorf("without --tools: %v", err)
 	}

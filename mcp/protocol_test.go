@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codeintel/index/store"
 	"codeintel/internal/testbed"
@@ -53,6 +56,11 @@ func (w *wire) exchange(lines string, wanted ...string) {
 	contains(w.t, line, wanted...)
 }
 
+func initializeLine(protocol string) string {
+	return `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"` + protocol +
+		`","clientInfo":{"name":"omp-coding-agent","version":"1"}}}`
+}
+
 func callLine(id, arguments string) string {
 	return `{"jsonrpc":"2.0","id":` + id + `,"method":"tools/call","params":{"name":"code_intel","arguments":` + arguments + `}}`
 }
@@ -63,14 +71,14 @@ func TestTheOutputIsOnlyProtocol(t *testing.T) {
 	u := newUser(t, shop)
 	u.configure("echo a banner; echo noise >&2")
 	w := u.start()
-	w.exchange(`{"jsonrpc":"2.0","id":0,"method":"initialize"}`, `"id":0`, `{"tools":{"listChanged":false}}`, `"protocolVersion":"2025-03-26"`)
-	w.exchange(`{"id":"a","method":"initialize","params":{"protocolVersion":"2099-01-01"}}`+"\r", `"id":"a"`, `"2099-01-01"`)
-	w.exchange("\n"+`{"method":"notifications/other"}`+"\n"+`{"id":1,"method":"ping"}`, `{"jsonrpc":"2.0","id":1,"result":{}}`)
+	w.exchange(initializeLine("2099-01-01")+"\r", `"id":0`, `"capabilities":{"tools":{}}`, `"protocolVersion":"2025-11-25"`)
+	w.exchange("\n"+`{"jsonrpc":"2.0","method":"notifications/other"}`+"\n"+`{"jsonrpc":"2.0","id":1,"method":"ping"}`,
+		`{"jsonrpc":"2.0","id":1,"result":{}}`)
 	w.exchange("not json", `"id":null`, "-32700")
 	w.exchange(strings.Repeat(" ", 17<<20)+"{}", `"id":null`, "-32700")
 	w.exchange("[]", "-32600")
-	w.exchange(`{"id":2,"method":"resources/list"}`, `"id":2`, "-32601")
-	w.exchange(`{"id":3,"method":"tools/list"}`, `"name":"code_intel"`, `"additionalProperties":false`)
+	w.exchange(`{"jsonrpc":"2.0","id":2,"method":"other/list"}`, `"id":2`, "-32601")
+	w.exchange(`{"jsonrpc":"2.0","id":3,"method":"tools/list"}`, `"additionalProperties":false`, `"name":"code_intel"`)
 	w.exchange(callLine("4", "null"), "-32000", `"auto requires query or symbol"`)
 	w.exchange(callLine("5", `{"symbol":"Store"}`), `"isError":true`)
 	_ = w.in.Close()
@@ -85,7 +93,7 @@ func TestTheOutputIsOnlyProtocol(t *testing.T) {
 	}
 }
 
-// The handshake does not wait for the index, and another process's build is reported.
+// The handshake does not wait for the index, and a search waits for another process's build.
 func TestAnotherProcessIsBuilding(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, shop)
@@ -93,13 +101,27 @@ func TestAnotherProcessIsBuilding(t *testing.T) {
 	testbed.Must(t, os.MkdirAll(dir, 0o700))
 	release, _, err := store.Claim(dir, u.Dir)
 	testbed.Must(t, err)
-	c := u.connect()
-	c.fails(object{"query": "order"}, "- zvec: another process is building")
+	steps := make(chan *sdk.ProgressNotificationParams, 100)
+	c := u.connectAs(newClient("any", &sdk.ClientOptions{
+		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) { steps <- r.Params },
+	}), ompProtocol)
+	c.fails(object{"query": "order", "indexTimeoutMs": 5000}, "- zvec: another process is building")
 	c.ask(object{"operation": "sync"}, `"building"`, `"detail"`)
 	contains(t, c.status(object{"backend": "zvec"}), `"watcher":true,"backends":{"zvec":`, `"ready":false,"building":true`, `"dirty":null,"baseline":"unverified"`)
 	u.run(0, "doctor", "OK   zvec index       another process is building")
-	release()
-	testbed.Eventually(t, "the tick builds it", func() bool { return strings.Contains(c.status(object{}), `"ready":true`) })
+
+	go func() {
+		defer release()
+		first, second := <-steps, <-steps
+		if !strings.Contains(first.Message, "waiting for the index") || second.Progress <= first.Progress {
+			t.Errorf("progress: %+v, then %+v", first, second)
+		}
+	}()
+	search := &sdk.CallToolParams{Name: "code_intel", Arguments: object{"query": "order"}}
+	search.SetProgressToken("search")
+	result, err := c.CallTool(t.Context(), search)
+	testbed.Must(t, err)
+	contains(t, result.Content[0].(*sdk.TextContent).Text, "shop/checkout.py")
 }
 
 func TestAutoIndexOffLeavesTheBuildToFirstUse(t *testing.T) {
@@ -117,11 +139,12 @@ func TestAStuckCallAndEachWayOfEnding(t *testing.T) {
 		pidFile := filepath.Join(testbed.Dir(t), "pids")
 		u.configure("trap '' TERM; echo $$ >>" + pidFile + "; exec sleep 1000")
 		w := u.start()
+		w.exchange(initializeLine("2024-11-05"), `"protocolVersion":"2024-11-05"`)
 		w.exchange(callLine(`"stuck"`, `{"symbol":"Store"}`)+"\n"+callLine("1", `{"query":"purchase"}`), `"id":1`, "shop/store.py")
 		var pids []byte
 		testbed.Eventually(t, "the server runs", func() bool { pids, _ = os.ReadFile(pidFile); return len(pids) > 0 })
 		if ending == 0 {
-			w.exchange(`{"method":"notifications/cancelled","params":{"requestId":"stuck"}}`+"\n"+
+			w.exchange(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"stuck"}}`+"\n"+
 				callLine("2", `{"symbol":"Store","timeoutMs":1000}`), `"id":2`, "timed out after 1000 ms", `"isError":true`)
 			if again, _ := os.ReadFile(pidFile); string(again) != string(pids) {
 				t.Errorf("a cancelled call restarted the server: %q", again)

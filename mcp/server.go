@@ -4,39 +4,41 @@
 package mcp
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"sync"
+	"sync/atomic"
 	"time"
-	"unicode/utf8"
 
-	"codeintel/core/access"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"codeintel/core"
 	"codeintel/core/config"
-	"codeintel/core/intel"
-	"codeintel/core/session"
-	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/safe"
-	"codeintel/internal/text"
 )
 
 const (
-	defaultProtocol = "2025-03-26"
-	// bootDelay is how long the first index build leaves the cores to a handshake that is slow to come.
+	// bootDelay is how long the first index build leaves the cores to a tool list that is slow to be asked for.
 	bootDelay = 500 * time.Millisecond
 	maxCalls  = 256
 
-	instructions = "Use code_intel before grepping or reading many files. Give a query to find code by what it does; " +
-		"a symbol for its definition; operation references, with symbol and relativePath, for its uses; impact before changing it; " +
-		"architecture for call paths; diagnostics, with relativePath, after an edit. Indexes build and refresh by themselves. " +
-		"Trust source, compiler and tests first, then the language server, then the graph, then search."
+	methodCall, methodList = "tools/call", "tools/list"
 )
+
+// Backend runs the tools for one client.
+type Backend interface {
+	// Start begins the work that needs no call, such as the first index build.
+	Start(ctx context.Context)
+	// Call runs a tool. An error means that no answer came.
+	Call(ctx context.Context, call core.ClientCall, progress func(string)) (core.ClientReply, error)
+	// Close ends all that the client owns.
+	Close()
+}
 
 // Options describe a server.
 type Options struct {
@@ -47,20 +49,16 @@ type Options struct {
 	In      io.Reader
 	// Out takes the protocol, and Logs lines of JSON.
 	Out, Logs io.Writer
+	// Backend must return at once. Its error stops start-up.
+	Backend func(core.ClientSpec, *slog.Logger) (Backend, error)
 }
 
 type server struct {
-	writer
-	version string
-	boot    *session.Context
-	tools   []tool
+	backend Backend
+	tools   []core.Tool
 	log     *slog.Logger
-	// shaken and started are each called when the client first gets that far.
-	shaken, started func()
-
-	mu      sync.Mutex // guards calls and running
-	calls   map[string]*context.CancelFunc
-	running int // more than len(calls) if an id is used twice
+	roots   clientRoots
+	running atomic.Int64 // calls under way
 }
 
 // Serve answers requests until the input or ctx ends, and then ends all that it started.
@@ -69,138 +67,103 @@ func Serve(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	tools, grants, err := offered(options.Tools)
+	tools, err := offered(options.Tools)
 	if err != nil {
 		return err
 	}
-	host, err := session.NewHost(options.Env)
+	s := &server{tools: tools, log: newLog(options)}
+	cwd, _ := os.Getwd() // without one, a relative root argument starts from the boot root
+	client := core.ClientSpec{Root: boot.String(), Allowed: allowed, Cwd: cwd, Env: options.Env, Grants: grantsOf(tools)}
+	s.backend, err = options.Backend(client, s.log)
 	if err != nil {
 		return err
 	}
-	defer host.Close()
+	defer s.backend.Close()
+	s.log.Info("serving", "root", boot, "version", options.Version)
+	return s.run(ctx, options)
+}
+
+func (s *server) run(ctx context.Context, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-
-	handshake := make(chan struct{})
-	s := &server{
-		writer: writer{out: options.Out}, version: options.Version, tools: tools, log: newLog(options),
-		shaken: sync.OnceFunc(func() { close(handshake) }), calls: map[string]*context.CancelFunc{},
+	protocol := sdk.NewServer(&sdk.Implementation{Name: "codeintel", Version: options.Version}, &sdk.ServerOptions{
+		Instructions: instructions(s.tools),
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+	})
+	for _, tool := range s.tools {
+		protocol.AddTool(describe(tool), s.call)
 	}
-	settings := host.Variables
-	settings.Serving, settings.Allowed, settings.Handshake, settings.Log = true, allowed, handshake, s.log
-	if s.boot, err = host.Open(session.Spec{
-		Root: boot.String(), Owner: "mcp", Cwd: workingFolder(), Consent: grants, MayInstall: true,
-		Config: map[string]any{"max_workspaces": settings.MaxRoots},
-		// Each call of code_intel brings its own limit, of two minutes at most.
-		Defaults: map[string]any{"request_seconds": 120},
-	}); err != nil {
+	protocol.AddReceivingMiddleware(s.bootAfterHandshake(ctx), s.admit)
+
+	transport := newLines(options.In, options.Out)
+	session, err := protocol.Connect(ctx, transport, nil)
+	if err != nil {
 		return err
 	}
-	s.started = sync.OnceFunc(func() { s.start(ctx) })
-	defer time.AfterFunc(bootDelay, safe.Func(s.started)).Stop()
-	s.log.Info("serving", "root", boot, "version", options.Version)
-
-	safe.Go(func() { // it may stay blocked on the input, which only the process's end can stop
-		defer cancel()
-		s.read(ctx, options.In)
-	})
-	<-ctx.Done()
+	// Closing the session would wait for the calls under way. The end of its input aborts them.
+	defer context.AfterFunc(ctx, func() { _ = transport.Close() })()
+	_ = session.Wait() // it fails only if the client has gone
 	return nil
 }
 
-// start registers the boot root. One that is denied is skipped.
-func (s *server) start(ctx context.Context) {
-	ctx, done, err := s.boot.Begin(ctx, access.Semantic)
-	if err == nil {
-		defer done()
-		err = intel.Boot(ctx, s.boot)
-	}
-	if err != nil && !model.Is(err, model.Cancelled) {
-		s.log.Info("the boot root is not indexed", "reason", err.Error())
-	}
-}
-
-func (s *server) read(ctx context.Context, in io.Reader) {
-	lines := bufio.NewReaderSize(in, 64<<10)
-	for {
-		line, tooLong, err := readLine(lines)
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(text.BOM)))
-		var r request
-		switch {
-		case tooLong:
-			s.reply(nil, nil, &failure{parseError, "Parse error: the line is over 16 MiB"})
-		case len(line) == 0:
-		case !json.Valid(line) || !utf8.Valid(line):
-			s.reply(nil, nil, &failure{parseError, "Parse error: send one JSON-RPC message per line, in UTF-8"})
-		case line[0] != '{' || json.Unmarshal(line, &r) != nil:
-			s.reply(r.ID, nil, &failure{invalidRequest, "Invalid Request: send one JSON-RPC object per line"})
-		default:
-			s.handle(ctx, r)
-		}
-		if err != nil {
-			return
+// bootAfterHandshake starts the backend once the client has its tool list, or has had time to ask for it.
+func (s *server) bootAfterHandshake(life context.Context) sdk.Middleware {
+	start := sync.OnceFunc(func() { s.backend.Start(life) })
+	startSoon := sync.OnceFunc(func() { time.AfterFunc(bootDelay, safe.Func(start)) })
+	return func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			result, err := next(ctx, method, request)
+			if method == methodList {
+				safe.Go(start)
+			}
+			startSoon()
+			return result, err
 		}
 	}
 }
 
-func (s *server) handle(ctx context.Context, r request) {
-	var params struct {
-		ProtocolVersion string          `json:"protocolVersion"`
-		RequestID       json.RawMessage `json:"requestId"`
-		Name            string          `json:"name"`
-		Arguments       json.RawMessage `json:"arguments"`
-	}
-	_ = json.Unmarshal(r.Params, &params) // a field of the wrong type counts as absent
-	type fields = map[string]any
-	switch {
-	case r.Method == "notifications/cancelled":
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if cancel := s.calls[string(params.RequestID)]; cancel != nil {
-			(*cancel)()
+// admit bounds the calls under way, and keeps a bug in one request from ending the others.
+func (s *server) admit(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (result sdk.Result, err error) {
+		if call, isCall := request.(*sdk.CallToolRequest); isCall {
+			running := s.running.Add(1)
+			defer s.running.Add(-1)
+			if running > maxCalls {
+				return nil, refusal(fmt.Sprintf("%d calls are under way, which is the limit; wait for one or cancel it", maxCalls))
+			}
+			if habitsOf(call).lazyIntel && !offers(s.tools, call.Params.Name) {
+				return nil, refusal("unknown tool: " + call.Params.Name)
+			}
 		}
-	case r.ID == nil:
-	case r.Method == "initialize":
-		s.reply(r.ID, fields{
-			"protocolVersion": cmp.Or(params.ProtocolVersion, defaultProtocol), "instructions": instructions,
-			"capabilities": fields{"tools": fields{"listChanged": false}}, "serverInfo": fields{"name": "codeintel", "version": s.version},
-		}, nil)
-		s.shaken()
-	case r.Method == "ping":
-		s.reply(r.ID, fields{}, nil)
-	case r.Method == "tools/list":
-		s.reply(r.ID, fields{"tools": s.tools}, nil)
-		safe.Go(s.started)
-	case r.Method == "tools/call":
-		s.shaken()
-		s.spawn(ctx, r.ID, params.Name, params.Arguments)
-	default:
-		s.reply(r.ID, nil, &failure{unknownMethod, "Method not found: " + r.Method})
+		err = safe.Do(func() (err error) {
+			result, err = next(ctx, method, request)
+			return err
+		})
+		return result, err
 	}
 }
 
-// spawn runs a tool beside the other requests. One that was cancelled gets no reply.
-func (s *server) spawn(ctx context.Context, id json.RawMessage, name string, arguments json.RawMessage) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.running >= maxCalls {
-		s.reply(id, nil, &failure{refused, fmt.Sprintf("%d calls are under way, which is the limit; wait for one or cancel it", maxCalls)})
-		return
+func refusal(message string) error {
+	const serverError = -32000
+	return &jsonrpc.Error{Code: serverError, Message: message}
+}
+
+func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	if question := s.roots.question(request); question != nil {
+		return question, nil
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	s.calls[string(id)] = &cancel
-	s.running++
-	safe.Go(func() { // closing the host waits for its call
-		defer cancel()
-		s.started()
-		result, err := s.call(ctx, name, arguments)
-		s.mu.Lock()
-		if s.running--; s.calls[string(id)] == &cancel {
-			delete(s.calls, string(id))
-		}
-		s.mu.Unlock()
-		if ctx.Err() == nil {
-			s.reply(id, result, err)
-		}
-	})
+	client := habitsOf(request)
+	call := core.ClientCall{Tool: request.Params.Name, Arguments: request.Params.Arguments, MaxBytes: client.maxBytes}
+	if len(call.Arguments) == 0 || string(call.Arguments) == "null" {
+		call.Arguments = []byte("{}")
+	}
+	call.Roots, call.RootsUnsure = s.roots.current(ctx, request)
+	progress := s.reportProgress(ctx, request)
+	defer progress.end()
+	reply, err := s.backend.Call(ctx, call, progress.step)
+	if err != nil {
+		failure := core.FailureOf(err)
+		reply = core.ClientReply{Text: failure.Text(), Failed: true, Refusal: failure.Reason}
+	}
+	return client.result(call.Tool, reply)
 }

@@ -1,104 +1,80 @@
 package mcp
 
 import (
-	"context"
-	"encoding/json"
-	"log/slog"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codeintel/core"
 	"codeintel/core/access"
-	"codeintel/core/intel"
-	"codeintel/core/present"
-	"codeintel/core/session"
 	"codeintel/internal/model"
 )
 
-type tool struct {
-	Name        string             `json:"name"`
-	Description string             `json:"description"`
-	InputSchema *jsonschema.Schema `json:"inputSchema"`
-}
-
-type toolResult struct {
-	Content    []content      `json:"content"`
-	Structured *intel.Summary `json:"structuredContent,omitempty"`
-	IsError    bool           `json:"isError"`
-}
-
-type content struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-}
-
-// offered lists code_intel and the named tools, and the grants that naming them gives.
-func offered(names []string) (tools []tool, grants []access.Kind, err error) {
+// offered lists code_intel and the named tools.
+func offered(names []string) ([]core.Tool, error) {
 	var known []string
-	for _, t := range core.Tools() {
-		known = append(known, t.Name)
-		switch {
-		case t.Name == core.IntelTool:
-			tools = slices.Insert(tools, 0, tool{t.Name, t.Description, t.InputSchema})
-		case slices.Contains(names, t.Name) || slices.Contains(names, "all"):
-			tools = append(tools, tool{t.Name, t.Summary + "\n" + t.Description, t.InputSchema})
-		default:
-			continue
-		}
-		if !slices.Contains(grants, t.Grant) {
-			grants = append(grants, t.Grant)
+	var tools []core.Tool
+	for _, tool := range core.Tools() {
+		known = append(known, tool.Name)
+		if tool.Name == core.IntelTool || slices.Contains(names, tool.Name) || slices.Contains(names, "all") {
+			tools = append(tools, tool)
 		}
 	}
 	for _, name := range names {
 		if name != "all" && !slices.Contains(known, name) {
-			return nil, nil, model.Problemf(core.UnknownTool, "there is no tool %q; name all, or some of %s", name, strings.Join(known, ", "))
+			return nil, model.Problemf(core.UnknownTool,
+				"there is no tool %q; name all, or some of %s", name, strings.Join(known, ", "))
 		}
 	}
-	return tools, grants, nil
+	return tools, nil
 }
 
-func (s *server) call(ctx context.Context, name string, arguments json.RawMessage) (any, *failure) {
-	if !slices.ContainsFunc(s.tools, func(t tool) bool { return t.Name == name }) {
-		return nil, &failure{refused, "unknown tool: " + name}
-	}
-	if len(arguments) == 0 || string(arguments) == "null" {
-		arguments = []byte("{}")
-	}
-	caller := session.Caller{Progress: func(step string) { s.log.Info(step) }}
-	reply := core.Call(session.WithCaller(ctx, caller), s.boot, name, arguments)
-	switch result := reply.Result.(type) {
-	case intel.Result:
-		return toolResult{[]content{{"text", present.Harmless(result.Text())}}, &result.Summary, result.Failed()}, nil
-	case core.Failure:
-		if name == core.IntelTool {
-			return nil, &failure{refused, strings.TrimPrefix(result.Reason, name+": ")}
+func offers(tools []core.Tool, name string) bool {
+	return slices.ContainsFunc(tools, func(tool core.Tool) bool { return tool.Name == name })
+}
+
+// grantsOf lists what naming the tools allows.
+func grantsOf(tools []core.Tool) (grants []access.Kind) {
+	for _, tool := range tools {
+		if !slices.Contains(grants, tool.Grant) {
+			grants = append(grants, tool.Grant)
 		}
 	}
-	return toolResult{Content: []content{{"text", reply.Text()}}, IsError: reply.Status() == string(model.Unavailable)}, nil
+	return grants
 }
 
-// workingFolder is what a relative root argument starts from.
-func workingFolder() string {
-	dir, _ := os.Getwd() // without one, the boot root serves
-	return dir
-}
-
-func newLog(options Options) *slog.Logger {
-	if options.Env.Get("LAZY_INTEL_LOG") == "off" {
-		return slog.New(slog.DiscardHandler)
+func describe(tool core.Tool) *sdk.Tool {
+	runsProgram := !tool.ReadOnly && tool.Grant != access.Semantic
+	described := &sdk.Tool{
+		Name: tool.Name, Description: tool.Summary + "\n" + tool.Description, InputSchema: tool.InputSchema,
+		Annotations: &sdk.ToolAnnotations{
+			ReadOnlyHint: tool.ReadOnly, IdempotentHint: tool.ReadOnly,
+			DestructiveHint: new(!tool.ReadOnly), OpenWorldHint: new(runsProgram),
+		},
 	}
-	return slog.New(slog.NewJSONHandler(options.Logs, &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
-		switch a.Key {
-		case slog.TimeKey:
-			return slog.String("ts", a.Value.Time().UTC().Format("2006-01-02T15:04:05.000Z"))
-		case slog.LevelKey:
-			return slog.String(a.Key, strings.ToLower(a.Value.String()))
-		case slog.MessageKey:
-			a.Key = "message"
+	if tool.Name == core.IntelTool {
+		described.Description = tool.Description // which opens with a summary of its own
+		// Claude Code would hide it behind a search for tools.
+		described.Meta = sdk.Meta{"anthropic/alwaysLoad": true}
+	}
+	return described
+}
+
+const intelInstructions = "Use code_intel before grepping or reading many files. " +
+	"Give a query to find code by what it does; a symbol for its definition; " +
+	"operation references, with symbol, for its uses; impact before changing it; " +
+	"architecture for call paths; diagnostics, with relativePath, after an edit. " +
+	"Indexes build and refresh by themselves. " +
+	"Trust source, compiler and tests first, then the language server, then the graph, then search."
+
+// instructions tells a model of the tools that are on, and of no other.
+func instructions(tools []core.Tool) string {
+	parts := []string{intelInstructions}
+	for _, tool := range tools {
+		if tool.Name != core.IntelTool {
+			parts = append(parts, tool.Name+": "+tool.Summary)
 		}
-		return a
-	}}))
+	}
+	return strings.Join(parts, "\n")
 }

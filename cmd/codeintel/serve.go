@@ -48,7 +48,10 @@ run the project's programs.`,
 		RunE: exitingOne(func(command *cobra.Command, _ []string) error {
 			global.json = false
 			tendMemory(command.Context())
-			options := mcp.Options{Env: os.Environ(), Tools: tools, Version: version, In: os.Stdin, Out: os.Stdout, Logs: os.Stderr}
+			options := mcp.Options{
+				Env: os.Environ(), Tools: tools, Version: version, Backend: newBackend,
+				In: os.Stdin, Out: os.Stdout, Logs: os.Stderr,
+			}
 			if global.root != "" {
 				options.Env = options.Env.With("LAZY_INTEL_ROOT", global.root)
 			}

@@ -18,7 +18,7 @@ import (
 
 // Description is the tool's. Some clients show a model only the first 200 bytes of its first line.
 const Description = `Search code by meaning or name, trace call paths and the impact of a change, and get exact definitions, references and diagnostics. Give query or symbol; indexes keep themselves fresh.
-search (query): ranked chunks. architecture (query): the symbols concerned and the calls between them; without a query, a map of the project. impact (symbol): its dependants and their tests. symbol: definitions. references, implementations (symbol and relativePath, its defining file). diagnostics (relativePath). auto picks among these. status, sync, reindex and repair are rarely needed.`
+search (query): ranked chunks. architecture (query): the symbols concerned and the calls between them; without a query, a map of the project. impact (symbol): its dependants and their tests. symbol: definitions. references, implementations (symbol; add relativePath, its defining file, if the name is not unique). diagnostics (relativePath). auto picks among these. status, sync, reindex and repair are rarely needed.`
 
 // Args are the checked arguments of one call.
 type Args struct {
@@ -28,6 +28,8 @@ type Args struct {
 	Limit, Depth, MaxChars                                           int
 	// Zero stands for the host's default.
 	Timeout, IndexTimeout time.Duration
+	// Ignored lists the arguments that were given and mean nothing to this tool.
+	Ignored string
 }
 
 // argument declares one property, for both the schema and the checks.
@@ -60,7 +62,8 @@ var arguments = []argument{
 	choice("backend", "all zvec codegraph serena", "The target of status, sync, reindex or repair: search index, call graph or language servers."),
 	words("embedding", 512, "For reindex: the embedding model to switch to."),
 	words("symbol", 1024, "A name, or a name path such as Class/method. A leading / starts at a file's top level."),
-	words("relativePath", 4096, "A file or folder under the root: the defining file for references and implementations, else where to look."),
+	words("relativePath", 4096,
+		"A file or folder under the root: where to look, or where symbol is defined if its name is not unique."),
 	{name: "includeBody", Type: "boolean", Default: false, Doc: "Give whole chunks in search, and source text in symbol."},
 	{name: "substringMatching", Type: "boolean", Doc: "For symbol: also match names that contain it."},
 	{name: "freshness", Type: "string", Enum: []string{"fast", "auto", "strict"}, Default: "auto", maxLength: 64,
@@ -97,22 +100,23 @@ func refusal(format string, args ...any) error {
 	return model.Problemf(model.InvalidArgument, format, args...)
 }
 
-// UnmarshalJSON checks the arguments. Null means absent, and unknown ones are ignored.
+// UnmarshalJSON checks the arguments. Null and blank text mean absent.
 func (a *Args) UnmarshalJSON(raw []byte) error {
-	var given map[string]any
-	if err := json.Unmarshal(raw, &given); err != nil {
+	var sent map[string]any
+	if err := json.Unmarshal(raw, &sent); err != nil {
 		return refusal("arguments must be an object")
 	}
-	operation, _ := given["operation"].(string)
-	if query, isText := given["query"].(string); isText && strings.TrimSpace(query) == "" && isControl(strings.TrimSpace(operation)) {
-		delete(given, "query")
+	given, ignored, err := recognize(sent)
+	if err != nil {
+		return err
 	}
 	values := map[string]any{}
 	var problems []error
 	for _, spec := range arguments {
-		if values[spec.name] = spec.Default; given[spec.name] != nil {
-			value, err := spec.check(given[spec.name])
-			values[spec.name], problems = value, append(problems, err)
+		values[spec.name] = spec.Default
+		if given[spec.name] != nil {
+			values[spec.name], err = spec.check(given[spec.name])
+			problems = append(problems, err)
 		}
 	}
 	if err := errors.Join(problems...); err != nil {
@@ -132,6 +136,7 @@ func (a *Args) UnmarshalJSON(raw []byte) error {
 		SubstringMatching: values["substringMatching"] == true || values["substringMatching"] == nil && text("symbol") == "",
 		Limit:             values["limit"].(int), Depth: values["depth"].(int), MaxChars: values["maxChars"].(int),
 		Timeout: duration("timeoutMs"), IndexTimeout: duration("indexTimeoutMs"),
+		Ignored: strings.Join(ignored, ", "),
 	}
 	return a.complete()
 }
@@ -161,8 +166,8 @@ func (spec argument) check(value any) (any, error) {
 	switch {
 	case spec.Enum != nil && !slices.Contains(spec.Enum, text):
 		return nil, refusal("%s must be one of: %s", spec.name, strings.Join(spec.Enum, ", "))
-	case !isText || text == "":
-		return nil, refusal("%s must be a non-empty string", spec.name)
+	case !isText:
+		return nil, refusal("%s must be a string", spec.name)
 	case utf8.RuneCountInString(text) > spec.maxLength:
 		return nil, refusal("%s must be at most %d characters", spec.name, spec.maxLength)
 	}
@@ -175,15 +180,13 @@ func isControl(operation string) bool {
 
 // complete checks that the operation has what it needs.
 func (a *Args) complete() error {
-	located := a.Operation == "references" || a.Operation == "implementations"
+	aboutSymbol := slices.Contains([]string{"references", "implementations", "impact"}, a.Operation)
 	switch {
 	case (a.Operation == "sync" || a.Operation == "reindex") && a.Backend == serena:
 		return refusal("serena has no index to %s; use operation repair to restart it", a.Operation)
 	case isControl(a.Operation), a.Operation == "architecture":
-	case located && (a.Symbol == "" || a.RelativePath == ""):
-		return refusal("%s requires symbol and relativePath (the file that defines it)", a.Operation)
-	case a.Operation == "impact" && a.Symbol == "":
-		return refusal("impact requires symbol")
+	case aboutSymbol && a.Symbol == "":
+		return refusal("%s requires symbol", a.Operation)
 	case a.Operation == "diagnostics" && a.RelativePath == "":
 		return refusal("diagnostics requires relativePath")
 	case a.Operation != "diagnostics" && a.Query == "" && a.Symbol == "":

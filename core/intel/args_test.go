@@ -13,22 +13,23 @@ import (
 
 func TestRefusedArguments(t *testing.T) {
 	for given, want := range map[string]string{
-		`{}`:                                       "auto requires query or symbol",
-		`[]`:                                       "must be an object",
-		`{"query":"  "}`:                           "query must be a non-empty string",
-		`{"query":5}`:                              "query must be a non-empty string",
-		`{"query":"a","limit":0}`:                  "limit must be an integer from 1 to 100",
-		`{"query":"a","depth":1.5}`:                "depth must be an integer",
-		`{"query":"a","depth":"NaN"}`:              "depth must be an integer",
-		`{"query":"a","depth":true}`:               "depth must be an integer",
-		`{"query":"a","maxChars":80001}`:           "maxChars must be an integer",
-		`{"query":"a","includeBody":"yes"}`:        "includeBody must be a boolean",
-		`{"query":"a","backend":"other"}`:          "backend must be one of",
-		`{"operation":"impact","query":"a"}`:       "impact requires symbol",
-		`{"operation":"references","symbol":"a"}`:  "requires symbol and relativePath",
-		`{"operation":"diagnostics"}`:              "diagnostics requires relativePath",
-		`{"operation":"sync","backend":"serena"}`:  "use operation repair",
-		`{"operation":"status","relativePath":""}`: "relativePath must be a non-empty string",
+		`{}`:                                      "auto requires query or symbol",
+		`[]`:                                      "must be an object",
+		`{"query":"  "}`:                          "auto requires query or symbol",
+		`{"query":5}`:                             "query must be a string",
+		`{"query":"a","limit":0}`:                 "limit must be an integer from 1 to 100",
+		`{"query":"a","depth":1.5}`:               "depth must be an integer",
+		`{"query":"a","depth":"NaN"}`:             "depth must be an integer",
+		`{"query":"a","depth":true}`:              "depth must be an integer",
+		`{"query":"a","maxChars":80001}`:          "maxChars must be an integer",
+		`{"query":"a","includeBody":"yes"}`:       "includeBody must be a boolean",
+		`{"query":"a","backend":"other"}`:         "backend must be one of",
+		`{"operation":"impact","query":"a"}`:      "impact requires symbol",
+		`{"operation":"references","query":"a"}`:  "references requires symbol",
+		`{"operation":"diagnostics"}`:             "diagnostics requires relativePath",
+		`{"operation":"sync","backend":"serena"}`: "use operation repair",
+		`{"action":"callers","symbol":"a"}`:       "operation must be one of",
+		`{"action":"sync","operation":"status"}`:  "action and operation disagree",
 
 		`{"symbol":"` + strings.Repeat("é", 1025) + `"}`: "at most 1024 characters",
 	} {
@@ -42,10 +43,14 @@ func TestRefusedArguments(t *testing.T) {
 func TestAcceptedArguments(t *testing.T) {
 	usual := Args{Operation: "auto", Backend: "all", Freshness: "auto", Limit: 20, Depth: 2, MaxChars: 24000, SubstringMatching: true}
 	for given, change := range map[string]func(*Args){
-		`{"query":" a ","limit":"7","depth":0,"root":null,"other":1}`: func(a *Args) { a.Query, a.Limit, a.Depth = "a", 7, 0 },
-		`{"symbol":"a","timeoutMs":1e3}`:                              func(a *Args) { a.Symbol, a.SubstringMatching, a.Timeout = "a", false, time.Second },
-		`{"symbol":"a","substringMatching":true}`:                     func(a *Args) { a.Symbol = "a" },
-		`{"operation":"status","query":""}`:                           func(a *Args) { a.Operation = "status" },
+		`{"query":" a ","limit":"7","depth":0,"root":null}`:                              func(a *Args) { a.Query, a.Limit, a.Depth = "a", 7, 0 },
+		`{"symbol":"a","timeoutMs":1e3}`:                                                 func(a *Args) { a.Symbol, a.SubstringMatching, a.Timeout = "a", false, time.Second },
+		`{"symbol":"a","substringMatching":true}`:                                        func(a *Args) { a.Symbol = "a" },
+		`{"query":"a","root":"","operation":" ","limit":"","includeBody":"","other":""}`: func(a *Args) { a.Query = "a" },
+		`{"action":"status","operation":"auto"}`:                                         func(a *Args) { a.Operation = "status" },
+		`{"action":"diagnostics","operation":"","path":"a.py"}`:                          func(a *Args) { a.Operation, a.RelativePath = "diagnostics", "a.py" },
+		`{"query":"a","max_chars":5000,"line":3}`:                                        func(a *Args) { a.Query, a.MaxChars, a.Ignored = "a", 5000, `"line"` },
+		`{"operation":"status","query":""}`:                                              func(a *Args) { a.Operation = "status" },
 	} {
 		got, want := Args{}, usual
 		change(&want)
@@ -87,7 +92,7 @@ func TestRenderingKeepsWholeItemsWithinTheBudget(t *testing.T) {
 		many.Items = append(many.Items, fmt.Sprintf("item %d %s end", i, strings.Repeat("é", 90)))
 	}
 	huge := Evidence{Items: []string{strings.Repeat("secret line\n", 1000)}}
-	text := render([]answer{{backend: zvec, Evidence: many}, {backend: serena, Evidence: huge}}, 4000,
+	text := render([]answer{{backend: zvec, Evidence: many}, {backend: serena, Evidence: huge}}, 4000, askerLimits,
 		func(s string) string { return strings.ReplaceAll(s, "secret", "***") })
 	semantic, retrieval, _ := strings.Cut(text, "## Retrieval evidence")
 	shown := strings.Count(retrieval, " end\n")
@@ -95,7 +100,7 @@ func TestRenderingKeepsWholeItemsWithinTheBudget(t *testing.T) {
 		!strings.Contains(retrieval, fmt.Sprintf(" end\n[%d of 100 items dropped", 100-shown)) || !strings.Contains(retrieval, "incomplete: a gap") {
 		t.Error(text)
 	}
-	text = render([]answer{{backend: zvec, err: model.Problemf(model.Busy, "two\n## lines")}}, 4000, nil)
+	text = render([]answer{{backend: zvec, err: model.Problemf(model.Busy, "two\n## lines")}}, 4000, askerLimits, nil)
 	if text != "No backend returned evidence.\n\n## Degraded backends\n- zvec: two ## lines\n\n"+priority {
 		t.Error(text)
 	}

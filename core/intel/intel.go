@@ -25,7 +25,7 @@ type Evidence struct {
 	Notes []string
 }
 
-// Summary is the part of a result that MCP clients get as structured content.
+// Summary is the part of a result that says how it was found.
 type Summary struct {
 	Root      string          `json:"root"`
 	Operation string          `json:"operation"`
@@ -88,6 +88,7 @@ type view struct {
 // an argument was refused; a failing backend is part of the result.
 func Run(ctx context.Context, c *session.Context, a Args) (Result, error) {
 	k := &call{Args: a, roots: rootsOf(c)}
+	k.Root = cmp.Or(a.Root, c.Caller(ctx).Root)
 	k.Timeout = cmp.Or(a.Timeout, k.roots.settings.QueryTimeout)
 	k.IndexTimeout = cmp.Or(a.IndexTimeout, k.roots.settings.IndexTimeout)
 	ctx, done, err := k.open(ctx)
@@ -166,7 +167,7 @@ func (k *call) query(ctx context.Context, result *Result) {
 		if k.Freshness == index.Auto && operations[len(operations)-1] == "search" {
 			defer x.Audit()
 		}
-		return x.Ensure(ctx, k.Freshness, k.IndexTimeout)
+		return k.awaitIndex(ctx, x)
 	})
 	answers := make([]answer, len(operations))
 	var asking safe.Group
@@ -196,7 +197,32 @@ func (k *call) query(ctx context.Context, result *Result) {
 	if failed == len(answers) {
 		result.fail(answers[0].err)
 	}
-	result.Freshness, result.Items, result.Report = k.Freshness, k.hits, render(answers, k.MaxChars, k.roots.owner.Secrets.Mask)
+	result.Freshness, result.Items = k.Freshness, k.hits
+	result.Report = renderWithin(answers, k.MaxChars, k.w.Caller.MaxBytes, k.roots.owner.Secrets.Mask)
+	if k.Ignored != "" {
+		result.Report = "ignored, as code_intel has no such argument: " + k.Ignored + "\n" + result.Report
+	}
+}
+
+// buildPoll is how often another process's build is looked at. Its lock announces nothing.
+const buildPoll = 50 * time.Millisecond
+
+// awaitIndex brings the index up to date. It waits for a first build that another process has begun.
+func (k *call) awaitIndex(ctx context.Context, x *index.Index) (*index.Snapshot, error) {
+	deadline := time.Now().Add(k.IndexTimeout)
+	announce := sync.OnceFunc(func() { k.w.Caller.Progress("waiting for the index, which is being built") })
+	for {
+		snapshot, err := x.Ensure(ctx, k.Freshness, k.IndexTimeout)
+		if !model.Is(err, index.Building) || time.Now().After(deadline) {
+			return snapshot, err
+		}
+		announce()
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(buildPoll):
+		}
+	}
 }
 
 func (k *call) ask(ctx context.Context, operation string, snapshot func() (*index.Snapshot, error)) (evidence Evidence, err error) {

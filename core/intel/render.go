@@ -17,8 +17,26 @@ var sections = [][2]string{
 
 const priority = "## Evidence priority\nSource, compiler and tests > language server > graph > retrieval."
 
+// What to do about dropped items depends on whose limit they met.
+const (
+	askerLimits  = "raise maxChars or narrow the question"
+	clientLimits = "this client shows no more, so narrow the question"
+)
+
+// renderWithin is render in at most maxBytes, if that is set.
+func renderWithin(answers []answer, maxChars, maxBytes int, mask func(string) string) string {
+	const leastChars = 4000
+	report := render(answers, maxChars, askerLimits, mask)
+	for maxBytes > 0 && len(report) > maxBytes && maxChars > leastChars {
+		fitting := utf8.RuneCountInString(report) * maxBytes / len(report)
+		maxChars = min(fitting, maxChars*9/10)
+		report = render(answers, maxChars, clientLimits, mask)
+	}
+	return report
+}
+
 // render writes the answers as Markdown. Mask hides secrets, which must happen before anything is cut.
-func render(answers []answer, maxChars int, mask func(string) string) string {
+func render(answers []answer, maxChars int, advice string, mask func(string) string) string {
 	var parts, degraded []string
 	answered := slices.DeleteFunc(slices.Clone(answers), func(a answer) bool { return a.err != nil })
 	for _, section := range sections {
@@ -28,7 +46,7 @@ func render(answers []answer, maxChars int, mask func(string) string) string {
 			case a.err != nil:
 				degraded = append(degraded, "- "+a.backend+": "+strings.Join(strings.Fields(model.AsProblem(a.err).Reason), " "))
 			default:
-				body := fit(a.Evidence, max(maxChars/len(answered), 2000), mask)
+				body := fit(a.Evidence, max(maxChars/len(answered), 2000), advice, mask)
 				parts = append(parts, fmt.Sprintf("## %s\n%s\n(%s, %d ms)", section[1], body, a.backend, a.latency.Milliseconds()))
 			}
 		}
@@ -43,7 +61,7 @@ func render(answers []answer, maxChars int, mask func(string) string) string {
 }
 
 // fit keeps as many whole items as the budget allows, and says how many it dropped.
-func fit(e Evidence, budget int, mask func(string) string) string {
+func fit(e Evidence, budget int, advice string, mask func(string) string) string {
 	const reserved = 200 // for the heading, the latency and the count
 	var noted present.Lines
 	for _, note := range e.Notes {
@@ -64,7 +82,7 @@ func fit(e Evidence, budget int, mask func(string) string) string {
 		lines, shown = append(lines, item), shown+1
 	}
 	if dropped := len(e.Items) - shown; dropped > 0 {
-		lines = append(lines, fmt.Sprintf("[%d of %d items dropped to fit; raise maxChars or narrow the question]", dropped, len(e.Items)))
+		lines = append(lines, fmt.Sprintf("[%d of %d items dropped to fit; %s]", dropped, len(e.Items), advice))
 	}
 	return strings.Join(slices.DeleteFunc(append(lines, notes), func(line string) bool { return line == "" }), "\n")
 }

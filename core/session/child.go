@@ -2,12 +2,13 @@ package session
 
 import "codeintel/core/access"
 
-// Child opens a context on another root, with this one's owner, settings and
-// environment, that may read it and run language servers. The caller has
+// Child opens a context on another root, with this one's owner, settings, environment
+// and consent, that may also read it and run language servers. The caller has
 // checked that this context's own grant covers that root, and closes the child.
 func (c *Context) Child(dir string) (*Context, error) {
 	spec := c.spec
-	spec.Root, spec.Reuse, spec.Consent = dir, false, []access.Kind{access.Semantic}
+	spec.Root, spec.Reuse = dir, false
+	spec.Consent = append([]access.Kind{access.Semantic}, spec.Consent...)
 	return c.Host.Open(spec)
 }
 

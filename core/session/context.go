@@ -38,6 +38,10 @@ type Caller struct {
 	Env root.Env
 	// Progress, if set, is told of slow work such as a download.
 	Progress func(string)
+	// Root, if set, is the root that a call means when it names none.
+	Root string
+	// MaxBytes, if set, is the longest text that the caller can show.
+	MaxBytes int
 }
 
 type callerKey struct{}

@@ -20,7 +20,9 @@ import (
 )
 
 // Decode fills into from data. noun is what a field is called in errors.
-func Decode(data []byte, into any, noun string) error {
+func Decode(data []byte, into any, noun string) error { return checker{noun: noun}.decode(data, into) }
+
+func (c checker) decode(data []byte, into any) error {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil
 	}
@@ -33,7 +35,7 @@ func Decode(data []byte, into any, noun string) error {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return errors.New("more follows the JSON object; send only one")
 	}
-	value, err := checker{noun}.conform(value, reflect.TypeOf(into).Elem(), "")
+	value, err := c.conform(value, reflect.TypeOf(into).Elem(), "")
 	if err != nil {
 		return err
 	}
@@ -54,7 +56,11 @@ func Fields(t reflect.Type) map[string]reflect.StructField {
 	return fields
 }
 
-type checker struct{ noun string }
+type checker struct {
+	noun string
+	// fromModel applies the allowances of DecodeArguments.
+	fromModel bool
+}
 
 var unmarshaler = reflect.TypeFor[json.Unmarshaler]()
 
@@ -92,6 +98,12 @@ func (c checker) conformObject(object map[string]any, t reflect.Type, at string)
 	if t.Kind() == reflect.Struct {
 		fields = Fields(t)
 	}
+	if c.fromModel && fields != nil {
+		dropBlanks(object, fields)
+		if err := renameOperation(object, fields); err != nil {
+			return err
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		path := strings.TrimPrefix(at+"."+name, ".")
 		field, known := fields[name]
@@ -107,6 +119,9 @@ func (c checker) conformObject(object map[string]any, t reflect.Type, at string)
 		if err = c.checkTags(object[name], field.Tag, path); err != nil {
 			return err
 		}
+	}
+	if c.fromModel {
+		return requireAction(object, fields)
 	}
 	return nil
 }

@@ -1,0 +1,112 @@
+package core
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"codeintel/core/access"
+	"codeintel/core/config"
+	"codeintel/core/intel"
+	"codeintel/core/present"
+	"codeintel/core/session"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+)
+
+// ClientSpec describes an MCP client, whose calls follow it from one checkout to another.
+type ClientSpec struct {
+	Root    string        `json:"root"`
+	Allowed []root.Root   `json:"allowed"`
+	Cwd     string        `json:"cwd"`
+	Env     root.Env      `json:"env"`
+	Grants  []access.Kind `json:"grants"`
+}
+
+// ClientCall is one call of a tool.
+type ClientCall struct {
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+	// Roots are the folders that the client works in. RootsUnsure: it did not tell them this time.
+	Roots       []string `json:"roots"`
+	RootsUnsure bool     `json:"roots_unsure"`
+	// MaxBytes, if set, is the longest text that the client shows whole.
+	MaxBytes int `json:"max_bytes"`
+}
+
+// ClientReply is the answer to a ClientCall.
+type ClientReply struct {
+	Text string `json:"text"`
+	// Checkout is a line that names the root, unless the client can take that for granted.
+	Checkout string         `json:"checkout,omitempty"`
+	Summary  *intel.Summary `json:"summary,omitempty"`
+	Failed   bool           `json:"failed,omitempty"`
+	Code     model.Code     `json:"code,omitempty"`
+	// Refusal is the reason why the tool gave no result at all.
+	Refusal string `json:"refusal,omitempty"`
+}
+
+// OpenClient makes a client's context. It starts nothing.
+func OpenClient(h *session.Host, client ClientSpec, log *slog.Logger) (*session.Context, error) {
+	variables := h.Variables
+	variables.Serving, variables.Allowed, variables.Log = true, client.Allowed, log
+	return h.Open(session.Spec{
+		Root: client.Root, Owner: "mcp", Cwd: client.Cwd, Consent: client.Grants, MayInstall: true,
+		Config: map[string]any{"max_workspaces": variables.MaxRoots},
+		Defaults: map[string]any{
+			"request_seconds":   120, // the most that a call of code_intel may ask for
+			"debug_any_program": slices.Contains(client.Grants, access.Debug),
+		},
+	})
+}
+
+// BootClient starts to index a client's boot root. One that is denied is skipped.
+func BootClient(ctx context.Context, c *session.Context, log *slog.Logger) {
+	ctx, done, err := c.Begin(ctx, access.Semantic)
+	if err == nil {
+		defer done()
+		err = intel.Boot(ctx, c)
+	}
+	if err != nil && !model.Is(err, model.Cancelled) {
+		log.Info("the boot root is not indexed", "reason", err.Error())
+	}
+}
+
+// CallForClient runs a tool on the checkout that the client works in.
+func CallForClient(ctx context.Context, c *session.Context, call ClientCall) ClientReply {
+	top, followed := intel.FollowRoots(ctx, c, call.Roots)
+	reply := callOn(ctx, c, top, call)
+	answer := ClientReply{Text: reply.Text(), Failed: reply.Status() == string(model.Unavailable)}
+	switch result := reply.Result.(type) {
+	case intel.Result:
+		answer.Text, answer.Summary, answer.Code = present.Harmless(result.Text()), &result.Summary, result.Code
+		top = root.Root(result.Root)
+	case Failure:
+		answer.Code, answer.Refusal = result.Code, strings.TrimPrefix(result.Reason, call.Tool+": ")
+	}
+	switch {
+	case top == c.Root && !followed:
+		answer.Checkout = fmt.Sprintf("checkout: %s, as the client's own folder is outside the allowed roots (%s)",
+			present.Name(top.String()), config.VariablePrefix+"ALLOWED_ROOTS")
+	case top != c.Root || call.RootsUnsure:
+		answer.Checkout = "checkout: " + present.Name(top.String())
+	}
+	return answer
+}
+
+func callOn(ctx context.Context, c *session.Context, top root.Root, call ClientCall) Reply {
+	caller := c.Caller(ctx)
+	caller.Root, caller.MaxBytes = top.String(), call.MaxBytes
+	if call.Tool == IntelTool || top == c.Root {
+		return Call(session.WithCaller(ctx, caller), c, call.Tool, call.Arguments)
+	}
+	other, err := intel.ContextOn(c, top)
+	if err != nil {
+		return NewReply(c, nil, err)
+	}
+	caller.Cwd = top.String()
+	return Call(session.WithCaller(ctx, caller), other, call.Tool, call.Arguments)
+}

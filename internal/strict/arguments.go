@@ -1,0 +1,54 @@
+package strict
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+)
+
+// DecodeArguments is Decode for a tool's arguments as models send them. Under strict
+// function calling they fill every property, with "" for those that they do not need.
+// They also say operation for action, as one of the tools does.
+func DecodeArguments(data []byte, into any) error {
+	return checker{noun: "argument", fromModel: true}.decode(data, into)
+}
+
+// dropBlanks removes the values that say nothing.
+func dropBlanks(object map[string]any, fields map[string]reflect.StructField) {
+	maps.DeleteFunc(object, func(name string, value any) bool {
+		field, known := fields[name]
+		mayBeEmpty := known && field.Type == reflect.TypeFor[*string]()
+		return value == nil || value == "" && !mayBeEmpty
+	})
+}
+
+// renameOperation takes operation for action.
+func renameOperation(object map[string]any, fields map[string]reflect.StructField) error {
+	_, hasActions := fields["action"]
+	operation, given := object["operation"]
+	if !hasActions || !given {
+		return nil
+	}
+	if object["action"] != nil && !reflect.DeepEqual(object["action"], operation) {
+		return errors.New("action and operation disagree; give action alone")
+	}
+	object["action"] = operation
+	delete(object, "operation")
+	return nil
+}
+
+// requireAction refuses an action's details without the action, since a default would answer another question.
+func requireAction(object map[string]any, fields map[string]reflect.StructField) error {
+	action := fields["action"].Tag
+	if object["action"] != nil || action.Get("required") != "true" {
+		return nil
+	}
+	for name := range object {
+		if fields[name].Tag.Get("required") != "true" {
+			return fmt.Errorf("argument action is missing; give one of %s", strings.ReplaceAll(action.Get("enum"), ",", ", "))
+		}
+	}
+	return nil
+}
