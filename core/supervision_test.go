@@ -142,7 +142,7 @@ func TestFolderWithAFileThatCannotBeCheckedIsNotClean(t *testing.T) {
 	if folder := testbed.Decode[navigate.FolderReport](t, reply); folder.Status != model.Unavailable || folder.Complete || folder.Checked != 1 {
 		t.Fatalf("got %s", reply.Text())
 	}
-	testbed.WantText(t, reply.Text(), "latin.fake has no verdict", "not UTF-8")
+	testbed.WantText(t, reply.Text(), "latin.fake: no verdict", "not UTF-8")
 	testbed.WantFailure(t, s.agent.Inspect("diagnostics", object{"path": "empty"}), servers.NotChecked)
 }
 

@@ -40,7 +40,7 @@ func Launch(ctx context.Context, spec Spec) (*Session, error) {
 	}
 	s := &Session{
 		spec: spec, scratch: scratch, state: Starting, output: output{secrets: spec.Secrets},
-		gone: make(chan struct{}), changed: make(chan struct{}),
+		gone:        make(chan struct{}),
 		breakpoints: map[string][]*breakpoint{}, lastSeen: map[string]map[string]string{},
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())

@@ -14,6 +14,7 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/safe"
+	"codeintel/internal/signal"
 )
 
 const (
@@ -42,7 +43,7 @@ type Session struct {
 	configuring sync.Mutex
 
 	mu          sync.Mutex // guards what follows; never held while an adapter answers
-	changed     chan struct{}
+	changed     signal.Signal
 	state       State
 	over        bool // the end has begun; state follows once the processes are gone
 	reason      string
@@ -70,8 +71,7 @@ func (s *Session) update(change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change()
-	close(s.changed)
-	s.changed = make(chan struct{})
+	s.changed.Broadcast()
 }
 
 // State says where the session is.
@@ -87,7 +87,7 @@ func (s *Session) Wait(ctx context.Context, limit time.Duration) {
 	defer cancel()
 	for {
 		s.mu.Lock()
-		settled, changed := s.state == Stopped || s.state.Ended(), s.changed
+		settled, changed := s.state == Stopped || s.state.Ended(), s.changed.Next()
 		s.mu.Unlock()
 		if settled {
 			return

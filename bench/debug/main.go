@@ -23,6 +23,7 @@ import (
 	"codeintel/dap"
 	"codeintel/internal/catalog"
 	"codeintel/internal/root"
+	_ "codeintel/lang/all" // the languages register themselves
 )
 
 type object = map[string]any

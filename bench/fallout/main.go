@@ -27,6 +27,7 @@ import (
 	"codeintel/core/feedback"
 	"codeintel/core/session"
 	"codeintel/internal/model"
+	_ "codeintel/lang/all" // the languages register themselves
 )
 
 var (

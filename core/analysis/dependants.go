@@ -11,7 +11,6 @@ import (
 	"codeintel/index/graph"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
-	"codeintel/internal/root"
 	"codeintel/internal/syntax"
 )
 
@@ -151,7 +150,10 @@ func (s *dependantSearch) addUnimported(ctx context.Context) error {
 		case project.Configures(changed):
 			s.add(governedBy(changed, s.candidates)...)
 		case s.roleOf(changed) == servers.Aside:
-			err = s.addReadersOf(ctx, changed)
+			var readers model.Found[string]
+			readers, err = s.readersOf(ctx, changed)
+			s.add(readers.Items...)
+			s.gaps.Add(readers.Gaps...)
 		case syntax.LanguageOf(changed) == "":
 			// Nothing tells what changed, nor how this language's files find each other.
 			users := newUsers([]string{changed})
@@ -163,28 +165,6 @@ func (s *dependantSearch) addUnimported(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// addReadersOf adds the source files that import or embed a data file.
-func (s *dependantSearch) addReadersOf(ctx context.Context, data string) error {
-	byName := map[string][]string{} // the files that would spell each
-	for _, path := range s.candidates {
-		switch reads := project.LanguageOf(path).ReadsData; {
-		case !reads.Match(data):
-		case reads.Directive == "":
-			byName[filepath.Base(data)] = append(byName[filepath.Base(data)], path)
-		case root.Under(filepath.Dir(path), data):
-			byName[reads.Directive] = append(byName[reads.Directive], path)
-		}
-	}
-	for name, files := range byName {
-		readers, err := s.spelling(ctx, files, []string{name})
-		if err != nil {
-			return err
-		}
-		s.add(readers...)
 	}
 	return nil
 }

@@ -17,22 +17,30 @@ import (
 // It needs no index, so it can tell a log or a README from data that matters before Dependants
 // is asked. Where it cannot tell, it says yes.
 func (a *Analyzer) HasReaders(ctx context.Context, data string) bool {
+	readers, err := a.readersOf(ctx, data)
+	return err != nil || len(readers.Items) > 0 || len(readers.Gaps) > 0
+}
+
+// readersOf lists the source files that may import or embed a data file.
+func (a *Analyzer) readersOf(ctx context.Context, data string) (model.Found[string], error) {
+	var readers model.Found[string]
 	for _, language := range catalog.Languages() {
 		if !language.ReadsData.Match(data) {
 			continue
 		}
 		spelling, err := a.possibleReaders(ctx, language, data)
-		if err != nil || len(spelling.Gaps) > 0 {
-			return true
+		if err != nil {
+			return readers, err
 		}
+		readers.Gaps.Add(spelling.Gaps...)
 		for _, reader := range spelling.Items {
 			content, err := a.View.Latest(reader)
 			if err != nil || namesData(reader, content.String(), language.ReadsData.Directive, data) {
-				return true
+				readers.Items = append(readers.Items, reader)
 			}
 		}
 	}
-	return false
+	return readers, nil
 }
 
 // possibleReaders lists a language's files that spell the data's name or, from above it, the directive.

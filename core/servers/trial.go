@@ -90,7 +90,7 @@ func (t Trial) check(ctx context.Context) (Checked, error) {
 	checked := Checked{Report: model.Report{Path: t.Path, Server: t.route.Name}}
 	if t.failure != nil {
 		checked.fail(t.failure)
-		return checked, nil
+		return checked, nil //nolint:nilerr // the failure is this file's verdict
 	}
 	verdict, err := t.session.Diagnose(ctx, t.doc)
 	if err != nil && !model.Is(err, NotChecked) {

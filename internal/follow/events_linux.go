@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"encoding/binary"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"codeintel/internal/watch"
 )
 
 const (
@@ -37,33 +36,11 @@ type listener struct {
 }
 
 // maxWatches is a quarter of the user's allowance.
-var maxWatches = sync.OnceValue(func() int {
-	const kernelMinimum = 8192
-	setting, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_watches")
-	allowance, err := strconv.Atoi(strings.TrimSpace(string(setting)))
-	if err != nil {
-		allowance = kernelMinimum
-	}
-	return allowance / 4
-})
-
-// The file systems on which every write passes through this kernel.
-var localFileSystems = []int64{
-	unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.F2FS_SUPER_MAGIC,
-	unix.BCACHEFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.RAMFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC,
-	unix.ECRYPTFS_SUPER_MAGIC, zfsMagic,
-}
-
-const zfsMagic = 0x2fc12fc1
-
-func isLocal(dir string) bool {
-	var info unix.Statfs_t
-	return unix.Statfs(dir, &info) == nil && slices.Contains(localFileSystems, info.Type)
-}
+var maxWatches = sync.OnceValue(func() int { return watch.Allowance() / 4 })
 
 // renew watches the folder that is now at dir, in place of the one that was.
 func (e *events) renew(old watchID, dir string, in *inbox) watchID {
-	local := isLocal(dir)
+	local := watch.HasEvents(dir)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	id := noWatch

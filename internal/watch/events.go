@@ -68,7 +68,7 @@ func newEvents(options Options, hint func()) (*events, error) {
 		e.watch = func(dir string) error { return options.AddWatch(dir, watcher.Add) }
 	}
 	if e.maxWatches == 0 {
-		e.maxWatches = watchAllowance() / 2
+		e.maxWatches = Allowance() / 2
 	}
 	safe.Go(e.read)
 	return e, nil

@@ -32,7 +32,8 @@ func lossyFileSystem(dir string, kind int64) string {
 	return fmt.Sprintf("%s is on a mount (type %#x) that can lose events", dir, kind)
 }
 
-func watchAllowance() int {
+// Allowance is how many folders the user may have watched.
+func Allowance() int {
 	const kernelMinimum = 8192
 	setting, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_watches")
 	if allowance, err := strconv.Atoi(strings.TrimSpace(string(setting))); err == nil {
@@ -40,3 +41,6 @@ func watchAllowance() int {
 	}
 	return kernelMinimum
 }
+
+// HasEvents reports whether every write in dir gives an event.
+func HasEvents(dir string) bool { return lossyFileSystem(dir, 0) == "" }
