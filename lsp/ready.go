@@ -12,7 +12,7 @@ import (
 func (s *Session) AwaitProject(ctx context.Context) error {
 	quirks := s.launch.Quirks
 	if trouble := s.trouble(); trouble != "" {
-		s.AddGap(model.GapProject, trouble)
+		s.addGap(model.GapProject, trouble)
 	}
 	switch {
 	case quirks.Ready == readyAfterPushes:
@@ -23,7 +23,7 @@ func (s *Session) AwaitProject(ctx context.Context) error {
 		return nil
 	}
 	if quirks.Ready != readyAfterProgress {
-		s.AddGap(model.GapReadiness,
+		s.addGap(model.GapReadiness,
 			"server "+s.launch.Name+" has no known way to show that it has read the whole project")
 	}
 	if err := s.barrier(ctx); err != nil {

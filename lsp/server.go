@@ -55,7 +55,7 @@ func (s *Server) Do(ctx context.Context, launch *Launch, class Class, work func(
 	session := &Session{instance: in, trial: s.trial, began: in.docs.clock, read: map[string]*text.Text{}}
 	session.unfollowed = s.outside.shortfall()
 	if session.unfollowed != "" {
-		session.AddGap(model.GapLimit, session.unfollowed)
+		session.addGap(model.GapLimit, session.unfollowed)
 	}
 	err = work(session)
 	in.watchDownloads()

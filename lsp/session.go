@@ -31,9 +31,11 @@ func (s *Session) Supports(f Feature) bool { return s.supports(f) }
 // Gaps lists what this session's answers left out.
 func (s *Session) Gaps() model.Gaps { return s.gaps }
 
-// AddGap records something that an answer left out.
-func (s *Session) AddGap(kind model.GapKind, reason string) {
-	s.gaps.Add(model.Gap{Kind: kind, Reason: reason})
+// AddGaps records what an answer left out.
+func (s *Session) AddGaps(gaps ...model.Gap) { s.gaps.Add(gaps...) }
+
+func (s *Session) addGap(kind model.GapKind, reason string) {
+	s.AddGaps(model.Gap{Kind: kind, Reason: reason})
 }
 
 // Open gives the server a file's text as it is on disk now. An overlay stays.
@@ -129,12 +131,12 @@ func (s *Session) locate(uri string, r wireRange) (model.Location, bool) {
 		content, err = s.Text(path)
 	}
 	if err != nil {
-		s.AddGap(model.GapUnreadable, "a result was left out: "+err.Error())
+		s.addGap(model.GapUnreadable, "a result was left out: "+err.Error())
 		return model.Location{}, false
 	}
 	start, end, exact := span(content, r, s.dialect)
 	if !exact {
-		s.AddGap(model.GapPosition, "a result in "+path+" was left out: its range does not fit the text")
+		s.addGap(model.GapPosition, "a result in "+path+" was left out: its range does not fit the text")
 	}
 	return content.Location(path, start, end), exact
 }

@@ -120,9 +120,7 @@ func (s *useSearch) askOn(
 // Cover makes a session ready for a search that must not miss these files. What it may miss joins its gaps.
 func Cover(ctx context.Context, route *servers.Route, session *lsp.Session, files []string) error {
 	gaps, err := includeAll(ctx, route, session, files, filepath.Base)
-	for _, gap := range gaps {
-		session.AddGap(gap.Kind, gap.Reason)
-	}
+	session.AddGaps(gaps...)
 	return err
 }
 

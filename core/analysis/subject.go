@@ -71,14 +71,6 @@ func (a *Analyzer) Places(
 	return found, err
 }
 
-// Locate is Places, with the items and the gaps apart.
-func (a *Analyzer) Locate(
-	ctx context.Context, subject Subject, feature lsp.Feature,
-) ([]model.Location, model.Gaps, error) {
-	found, err := a.Places(ctx, subject, feature)
-	return found.Items, found.Gaps, err
-}
-
 // Declaration finds the symbol that a subject declares or refers to, with its file's outline.
 // The outline's gaps include those of finding it.
 func (a *Analyzer) Declaration(ctx context.Context, subject Subject) (_ model.Symbol, _ Outline, err error) {

@@ -105,3 +105,13 @@ func (a *Analyzer) Unread(paths []string) []string {
 		return role == servers.Read || role == servers.Aside && !a.embedsCode(path)
 	})
 }
+
+// Embedders lists, root-relative, the files under dir that are not source but hold code, as notebooks do.
+func (a *Analyzer) Embedders(dir string) []string {
+	files := a.View.Files(dir, func(path string) bool { return project.ClassOf(path) != project.Source && a.embedsCode(path) })
+	names := make([]string, len(files.Items))
+	for i, path := range files.Items {
+		names[i] = a.Root.Rel(path)
+	}
+	return names
+}

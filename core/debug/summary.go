@@ -17,9 +17,6 @@ const (
 	linesBefore, linesAfter = 3, 2
 )
 
-// gapSource is the kind of a note about the source that a summary shows.
-const gapSource model.GapKind = "source"
-
 // Details are what a session keeps from its launch.
 type Details struct {
 	SessionID string `json:"session_id"`
@@ -111,7 +108,7 @@ func (s *Summary) showSource(view *project.View, launched time.Time) {
 		Path: top.Path, Line: top.Line, Column: top.Column, EndLine: top.Line, EndColumn: top.Column, Within: top.Name,
 	}
 	note := func(reason string) {
-		s.Notes = append(s.Notes, model.Gap{Kind: gapSource, Reason: reason, Files: []string{top.Path}})
+		s.Notes = append(s.Notes, model.Gap{Kind: model.GapSource, Reason: reason, Files: []string{top.Path}})
 	}
 	content, err := view.Bytes(top.SourcePath(), text.MaxFileBytes)
 	if err != nil {

@@ -99,14 +99,15 @@ func findingItems(reports ...model.Report) (items []string) {
 }
 
 func symbolEvidence(ctx context.Context, w *session.Workspace, a Args) (Evidence, error) {
-	found, gaps, err := matchSymbols(ctx, w, a)
+	matched, err := matchSymbols(ctx, w, a)
 	if err != nil {
 		return Evidence{}, err
 	}
+	found := matched.Items
 	// Tests and examples come last, since the limit may cut the list.
 	aside := func(s model.Symbol) int { return min(int(search.RoleOf(w.Root.Rel(s.Path))), 1) }
 	slices.SortStableFunc(found, func(a, b model.Symbol) int { return aside(a) - aside(b) })
-	evidence := Evidence{Notes: gapNotes(gaps)}
+	evidence := Evidence{Notes: gapNotes(matched.Gaps)}
 	if len(found) == 0 {
 		evidence.Lead = fmt.Sprintf("No symbol %q is declared in the files that language servers read; try substringMatching, or operation search.", a.Symbol)
 	} else if len(found) > a.Limit {
@@ -147,18 +148,19 @@ func addMembers(lines *present.Lines, parent model.Symbol, depth int, indent str
 	}
 }
 
-func matchSymbols(ctx context.Context, w *session.Workspace, a Args) ([]model.Symbol, model.Gaps, error) {
+func matchSymbols(ctx context.Context, w *session.Workspace, a Args) (model.Found[model.Symbol], error) {
+	var none model.Found[model.Symbol]
 	scope, isFolder, err := w.Scope(ctx, a.RelativePath)
 	switch {
 	case err != nil:
-		return nil, nil, err
+		return none, err
 	case !isFolder && !w.Servers.Serves(scope):
 		_, err = w.Analysis.OutlineOf(ctx, scope) // for its reason
-		return nil, nil, err
+		return none, err
 	case isFolder && len(w.Servers.Sources(scope).Items) == 0:
-		return nil, nil, model.Problemf(model.Unsupported, "no language server reads any file in %s; use operation search or architecture", w.Root.Rel(scope))
+		return none, model.Problemf(model.Unsupported, "no language server reads any file in %s; use operation search or architecture", w.Root.Rel(scope))
 	case !a.SubstringMatching:
-		return symbols.Declarations(ctx, w, scope, a.Symbol)
+		return symbols.Declared(ctx, w, scope, a.Symbol)
 	}
 	cut := strings.LastIndexByte(a.Symbol, '/')
 	owner := a.Symbol[:max(cut, 0)]
@@ -171,5 +173,5 @@ func matchSymbols(ctx context.Context, w *session.Workspace, a Args) ([]model.Sy
 	if len(found) == 0 && len(similar.Gaps) > 0 {
 		err = model.Problemf(model.ServerFailed, "%s", similar.Gaps[0].Reason)
 	}
-	return found, similar.Gaps, err
+	return model.Found[model.Symbol]{Items: found, Gaps: similar.Gaps}, err
 }

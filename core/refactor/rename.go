@@ -80,11 +80,11 @@ func (c *call) beyondImport(ctx context.Context, subject analysis.Subject, use n
 	if !hasAliases || !aliases.IsImported(use) {
 		return use, nil
 	}
-	places, _, err := c.w.Analysis.Locate(ctx, subject, lsp.Definition) // the rename's own search reports gaps
+	places, err := c.w.Analysis.Places(ctx, subject, lsp.Definition) // the rename's own search reports gaps
 	if err != nil {
 		return use, err
 	}
-	for _, place := range places {
+	for _, place := range places.Items {
 		if place.Path == c.Path || !c.w.View.Owns(place.Path) || aliases.OnlyDescribes(place.Path) {
 			continue
 		}

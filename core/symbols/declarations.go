@@ -18,12 +18,6 @@ func Declared(ctx context.Context, w *session.Workspace, scope, spelt string) (m
 	return declarations(ctx, w, scope, parseName(spelt))
 }
 
-// Declarations is Declared, with the items and the gaps apart.
-func Declarations(ctx context.Context, w *session.Workspace, scope, spelt string) ([]model.Symbol, model.Gaps, error) {
-	found, err := Declared(ctx, w, scope, spelt)
-	return found.Items, found.Gaps, err
-}
-
 func declarations(
 	ctx context.Context, w *session.Workspace, scope string, n name,
 ) (found model.Found[model.Symbol], err error) {

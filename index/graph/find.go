@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"codeintel/internal/facts"
+	"codeintel/internal/namepath"
 )
 
 var pathSeparators = strings.NewReplacer("::", "/", ".", "/", "#", "/", `\`, "/", "->", "/", "(", "", ")", "", "*", "")
@@ -21,10 +22,8 @@ func (v *View) Find(name, under string) []Node {
 		absolute := strings.HasPrefix(spelled, "/")
 		spelled = "/" + strings.Trim(spelled, "/")
 		candidates := Filter(v.defs[path.Base(spelled)], func(n Node) bool { return Within(n.Path(), under) })
-		found = Filter(candidates, func(n Node) bool {
-			own := "/" + n.NamePath()
-			return own == spelled || !absolute && strings.HasSuffix(own, spelled)
-		})
+		wanted := namepath.Parse(pathSeparators.Replace(name))
+		found = Filter(candidates, func(n Node) bool { return wanted.Matches(namepath.Split(n.NamePath())) })
 		if len(found) == 0 && !absolute {
 			found = Filter(candidates, func(n Node) bool {
 				own, module := "/"+n.NamePath(), strings.TrimSuffix(n.Path(), path.Ext(n.Path()))

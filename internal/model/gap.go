@@ -56,6 +56,7 @@ const (
 const (
 	GapStack  GapKind = "stack"
 	GapLocals GapKind = "locals"
+	GapSource GapKind = "source"
 )
 
 // Caps.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"codeintel/internal/catalog"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 )
@@ -85,7 +86,7 @@ func (n *nameCheck) riskInForeignFile(use names.Use) judgement {
 			continue
 		}
 		before, after := use.Around()
-		line := regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(n.Old)))
+		line := catalog.ForName(pattern, n.Old)
 		if line.MatchString(before + n.Old + after) {
 			return judgement{Unscanned, "the server does not read " + kind.Title}
 		}
