@@ -225,7 +225,8 @@ func (s *Session) countLog(output string) string {
 		if strconv.Itoa(b.tag) != match[1] {
 			continue
 		}
-		if b.hits++; b.hits < b.HitCount {
+		b.hits++
+		if b.hits < b.HitCount {
 			return ""
 		}
 		return fmt.Sprintf("[%s:%d] %s\n", s.spec.Root.Rel(b.path), b.Line, strings.TrimSuffix(output[len(match[0]):], "\n"))

@@ -94,7 +94,8 @@ func (s subject) loop(t *testing.T) {
 	spec.Breakpoints[add.path] = append(spec.Breakpoints[add.path], dap.Breakpoint{Line: 9000})
 	r := p.launch(spec).wantStop("breakpoint", "load").do(dap.Continue).wantStop("breakpoint", "call")
 
-	if r.do(dap.StepIn); len(r.now.Frames) < 2 || !strings.Contains(r.now.Frames[0].Name, "total") {
+	r.do(dap.StepIn)
+	if len(r.now.Frames) < 2 || !strings.Contains(r.now.Frames[0].Name, "total") {
 		r.fatalf("want to be in total")
 	}
 	check(t, r.RunTo(ctx, r.now.Generation, add.path, add.line))
@@ -136,10 +137,12 @@ func (s subject) loop(t *testing.T) {
 	r.settle().wantLocal("result", "101")
 
 	// The line calls only the standard library.
-	if r.do(dap.StepIn); len(r.now.Frames) == 0 || !strings.Contains(r.now.Frames[0].Name, "total") {
+	r.do(dap.StepIn)
+	if len(r.now.Frames) == 0 || !strings.Contains(r.now.Frames[0].Name, "total") {
 		r.fatalf("want to have stayed in total")
 	}
-	if r.do(dap.StepOut); len(r.now.Frames) == 0 || strings.Contains(r.now.Frames[0].Name, "total") {
+	r.do(dap.StepOut)
+	if len(r.now.Frames) == 0 || strings.Contains(r.now.Frames[0].Name, "total") {
 		r.fatalf("want to have left total")
 	}
 	r.do(dap.Continue).wantExit(3).wantOutput("answer 106 héllo")
@@ -220,11 +223,13 @@ func (s subject) pauseAndCleanUp(t *testing.T) {
 	}
 	check(t, r.Resume(t.Context(), dap.Continue, r.now.Generation, 0))
 	holder.await()
-	if r.Wait(t.Context(), time.Millisecond); r.State() != dap.Running {
+	r.Wait(t.Context(), time.Millisecond)
+	if r.State() != dap.Running {
 		r.settle().fatalf("want it running")
 	}
 	check(t, r.Pause(t.Context(), 0))
-	if r.settle(); r.now.State != dap.Stopped || r.now.Stop.Reason != "pause" || r.now.Exception != nil {
+	r.settle()
+	if r.now.State != dap.Stopped || r.now.Stop.Reason != "pause" || r.now.Exception != nil {
 		r.fatalf("want it paused")
 	}
 	wantProblem(t, r.Pause(t.Context(), 0), dap.WrongState, "already stopped")
@@ -234,7 +239,8 @@ func (s subject) pauseAndCleanUp(t *testing.T) {
 	if proc.Alive(holder.pid) {
 		t.Fatalf("the child, %d, outlived its session", holder.pid)
 	}
-	if r.settle(); r.now.State != dap.Terminated || r.now.Reason != "stopped on request" {
+	r.settle()
+	if r.now.State != dap.Terminated || r.now.Reason != "stopped on request" {
 		r.fatalf("want it terminated")
 	}
 }

@@ -134,7 +134,8 @@ func (s *Session) nextMotion(st *stop) Motion {
 	}
 	top, origin := st.frames[0], step.from[0]
 	sameLine := len(st.frames) == len(step.from) && top.Line == origin.Line && top.Name == origin.Name
-	switch step.repeats++; {
+	step.repeats++
+	switch {
 	case quirks.EntersLibraries && !s.spec.Libraries && step.motion == StepIn && s.isLibrary(top) && !s.isLibrary(origin) &&
 		len(st.frames) >= len(step.from):
 		step.returning = true

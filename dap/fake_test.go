@@ -129,7 +129,8 @@ func TestEitherLaunchOrder(t *testing.T) {
 			if want := "1 moved 2 line 1 has no code to stop at|3 bound 3 |4 unbound 4 optimised away"; strings.Join(got, "|") != want {
 				t.Errorf("breakpoints are %q, want %q", got, want)
 			}
-			if r.do(dap.Next); r.now.State != dap.Stopped || r.now.Generation != 2 {
+			r.do(dap.Next)
+			if r.now.State != dap.Stopped || r.now.Generation != 2 {
 				r.fatalf("want the second stop")
 			}
 		})
@@ -158,10 +159,12 @@ func TestRefusedStepAndDeadAdapter(t *testing.T) {
 	p, spec := fakeSpec(t, "answer-last")
 	r := p.launch(spec)
 	wantProblem(t, r.Resume(t.Context(), dap.StepOut, 1, 0), dap.Refused, "outermost")
-	if r.settle().wantStop("breakpoint", "first"); r.now.Generation != 1 {
+	r.settle().wantStop("breakpoint", "first")
+	if r.now.Generation != 1 {
 		r.fatalf("want the same stop")
 	}
-	if r.do(dap.Continue); r.now.State != dap.Failed || r.now.ExitCode != nil || !strings.Contains(r.now.Reason, "exit status 9") {
+	r.do(dap.Continue)
+	if r.now.State != dap.Failed || r.now.ExitCode != nil || !strings.Contains(r.now.Reason, "exit status 9") {
 		r.fatalf("want a failure with the adapter's exit status")
 	}
 	wantProblem(t, r.Pause(t.Context(), 0), dap.WrongState, "has ended")

@@ -110,7 +110,8 @@ func (s *Session) abort(cause error, limit time.Duration) error {
 	if !s.spec.Adapter.Quirks.Builds {
 		printed, _ = s.output.last(failureOutput)
 	}
-	if printed = strings.TrimSpace(printed); printed != "" && !strings.Contains(reason, printed) {
+	printed = strings.TrimSpace(printed)
+	if printed != "" && !strings.Contains(reason, printed) {
 		reason += "\n" + printed
 	}
 	return model.Problemf(LaunchFailed, "the program did not start: %s", reason)

@@ -52,7 +52,8 @@ for (let i = 0; i < 20000; i++) console.log("line", i);
 		if _, err := os.Stat(p.path("ran")); err == nil {
 			p.t.Error("the program's own code ran")
 		}
-		if r.do(dap.Continue).wantExit(0).wantOutput("line 19999\n"); !r.now.OutputTruncated {
+		r.do(dap.Continue).wantExit(0).wantOutput("line 19999\n")
+		if !r.now.OutputTruncated {
 			r.fatalf("want the output marked as cut")
 		}
 	})
@@ -124,7 +125,8 @@ test("assertion", () => {
 			spec.Runtime, spec.Program = fixtureTool(t, "node/bin/node"), fixtureTool(t, "js/node_modules/vitest/vitest.mjs")
 			spec.Args = []string{"run", "--globals", "--pool", pool}
 			r := p.launch(spec).wantStop("breakpoint", "cost").wantLocal("label", `"é1"`)
-			if r.do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2"); !strings.Contains(r.now.Exception.Message, "expected 2 to be 3") {
+			r.do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2")
+			if !strings.Contains(r.now.Exception.Message, "expected 2 to be 3") {
 				r.fatalf("want the assertion's message")
 			}
 			r.do(dap.Continue).wantExit(1).wantOutput("1 failed")
@@ -223,7 +225,8 @@ func TestNodeIdleAndKilled(t *testing.T) {
 	r := p.launch(p.spec("node", "main.js", "start"))
 	check(t, r.Resume(t.Context(), dap.Continue, 1, 0))
 	check(t, r.Pause(t.Context(), 0))
-	if r.settle(); r.now.State != dap.Stopped || r.now.Stop.Reason != "pause" {
+	r.settle()
+	if r.now.State != dap.Stopped || r.now.Stop.Reason != "pause" {
 		r.fatalf("want it paused")
 	}
 

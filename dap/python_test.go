@@ -66,7 +66,8 @@ func (r *run) wantLastPage(million string) {
 	if len(page) != 50 || page[49].Value != "999999" || more {
 		r.t.Errorf("the last page has %d items, more %v", len(page), more)
 	}
-	if page, more = r.parts(r.local(million).Reference, 0); len(page) != 100 || !more {
+	page, more = r.parts(r.local(million).Reference, 0)
+	if len(page) != 100 || !more {
 		r.t.Errorf("the first page has %d items, more %v", len(page), more)
 	}
 }
@@ -136,7 +137,8 @@ func TestPytestStopsWhereATestFailed(t *testing.T) {
 	if *r.now.Exception != (dap.Exception{Type: "ZeroDivisionError", Message: "division by zero"}) || r.now.Frames[1].Name != "test_error" {
 		r.fatalf("want the exception and its test")
 	}
-	if r.do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2.0"); len(r.now.Locals) != 1 {
+	r.do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2.0")
+	if len(r.now.Locals) != 1 {
 		r.fatalf("want no other locals")
 	}
 	r.do(dap.Continue).wantStop("exception", "caught").wantLocal("caught", "ZeroDivisionError('division by zero') raised at shop.py:3")

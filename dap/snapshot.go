@@ -90,7 +90,8 @@ func (s *Session) look(ctx context.Context, st *stop) *view {
 		if i > 0 && s.isLibrary(frame) && !s.spec.Libraries {
 			continue
 		}
-		if v.framesOmitted = len(v.frames) == shownFrames; v.framesOmitted {
+		v.framesOmitted = len(v.frames) == shownFrames
+		if v.framesOmitted {
 			break
 		}
 		v.frames = append(v.frames, s.frame(st, st.thread.peer, frame))

@@ -147,7 +147,8 @@ func (s *Session) classify(st *stop) (unwanted bool) {
 			continue
 		}
 		b.bound, b.line = true, cmp.Or(b.line, top.Line)
-		if b.hits++; !s.countsHits(b) {
+		b.hits++
+		if !s.countsHits(b) {
 			b.hits = max(b.hits, b.HitCount)
 		}
 		early, wanted = early || b.hits < b.HitCount, wanted || b.hits >= b.HitCount

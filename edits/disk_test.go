@@ -238,7 +238,8 @@ func TestKillAtAnyMoment(t *testing.T) {
 		findings, err := j.Recover(t.Context())
 		must(t, err)
 		for _, finding := range findings {
-			if recovered++; finding.State.Unresolved() {
+			recovered++
+			if finding.State.Unresolved() {
 				t.Fatalf("round %d: %+v", round, finding)
 			}
 		}

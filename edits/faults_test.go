@@ -57,7 +57,8 @@ func (m *memory) tree(r root.Root) map[string]string {
 	tree := map[string]string{}
 	for path, node := range m.live {
 		if r.Contains(path) && path != r.String() {
-			if tree[r.Rel(path)] = string(node.data); node.folder {
+			tree[r.Rel(path)] = string(node.data)
+			if node.folder {
 				tree[r.Rel(path)] = "/"
 			}
 		}
@@ -87,7 +88,8 @@ var faults = []fault{
 func (f fault) strike(m *memory, at int, act func()) bool {
 	count := 0
 	m.before = func(string, string) error {
-		if count++; count == at || f.lasting && count > at {
+		count++
+		if count == at || f.lasting && count > at {
 			return errInjected
 		}
 		return nil
@@ -203,7 +205,8 @@ func TestAnotherWritersSaveSurvives(t *testing.T) {
 			count, justRead := 0, false
 			saved = false
 			m.before = func(operation, target string) error {
-				if count++; count >= at && !saved && !justRead && operation != "finish overwrite" {
+				count++
+				if count >= at && !saved && !justRead && operation != "finish overwrite" {
 					saved = true
 					m.put(path, "theirs")
 				}
@@ -215,7 +218,8 @@ func TestAnotherWritersSaveSurvives(t *testing.T) {
 			if err != nil {
 				want = maps.Clone(sampleBefore)
 			}
-			if want[name] = "theirs"; name == "linked.py" {
+			want[name] = "theirs"
+			if name == "linked.py" {
 				want["other-link.py"] = "theirs"
 			}
 			if got := m.tree("/project"); saved && !maps.Equal(got, want) {
@@ -369,7 +373,8 @@ func TestNoWayOfEndingAJournalLeavesAScratchFile(t *testing.T) {
 		m, j, plan := sampleProject()
 		full := false
 		m.before = func(operation, path string) error {
-			if full = full || operation == "sync" && path == "/project"; full && (operation == "sync" || operation == "remove") {
+			full = full || operation == "sync" && path == "/project"
+			if full && (operation == "sync" || operation == "remove") {
 				return errInjected
 			}
 			return nil

@@ -31,7 +31,8 @@ func TestStoredRecordsOpenWhole(t *testing.T) {
 		m, j := appliedSample(t)
 		m.put(storedUndo, string(sample))
 		_, err := j.Undo(t.Context(), sampleLabel)
-		if must(t, err); !maps.Equal(m.tree("/project"), sampleBefore) || m.live["/project/gone.py"].attributes.Mode != 0o750 {
+		must(t, err)
+		if !maps.Equal(m.tree("/project"), sampleBefore) || m.live["/project/gone.py"].attributes.Mode != 0o750 {
 			t.Errorf("as an undo record it gave %v", m.tree("/project"))
 		}
 
@@ -56,11 +57,13 @@ func TestStoredConflictsOpenWhole(t *testing.T) {
 		m, j := conflicted(t)
 		m.put(storedJournal, string(sample))
 		findings, err := j.Recover(t.Context())
-		if must(t, err); len(findings) != 1 || findings[0].State != Conflict || m.tree("/project")["a.py"] != "theirs" {
+		must(t, err)
+		if len(findings) != 1 || findings[0].State != Conflict || m.tree("/project")["a.py"] != "theirs" {
 			t.Fatalf("got %+v", findings)
 		}
 		_, err = j.Restore(t.Context(), sampleLabel.ID, "me")
-		if must(t, err); !maps.Equal(m.tree("/project"), sampleBefore) {
+		must(t, err)
+		if !maps.Equal(m.tree("/project"), sampleBefore) {
 			t.Errorf("restoring gave %v", m.tree("/project"))
 		}
 	})
@@ -73,7 +76,8 @@ func TestRecordsOfANewerFormatAreNamedAndLeftAlone(t *testing.T) {
 	m.put(storedUndo, newer)
 	m.live[storedUndo].modified = time.Now()
 	findings, err := j.Recover(t.Context())
-	if must(t, err); len(findings) != 1 || findings[0].State != Damaged || !strings.Contains(findings[0].Reason, "format 99") {
+	must(t, err)
+	if len(findings) != 1 || findings[0].State != Damaged || !strings.Contains(findings[0].Reason, "format 99") {
 		t.Errorf("got %+v", findings)
 	}
 	_, undoErr := j.Undo(t.Context(), sampleLabel)

@@ -134,7 +134,8 @@ func (s *Store[T]) Settle(id string, status Status) {
 	if err != nil {
 		return
 	}
-	if e.Status = status; status != Proposed {
+	e.Status = status
+	if status != Proposed {
 		e.release()
 		e.Expires = time.Now().Add(s.lifetime)
 		e.timer.Reset(s.lifetime)

@@ -22,7 +22,8 @@ func TestProposalAppliesOnce(t *testing.T) {
 	if _, err := store.Claim(id); !model.Is(err, model.Stale) || released != 1 {
 		t.Errorf("after applying: %v, released %d times", err, released)
 	}
-	if store.Close(); released != 1 {
+	store.Close()
+	if released != 1 {
 		t.Errorf("released %d times", released)
 	}
 }

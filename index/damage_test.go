@@ -71,7 +71,8 @@ func TestAKilledBuilderLeavesAUsableIndex(t *testing.T) {
 		if status := x.Status(); status.Damage != "" || x.Snapshot().Files() != 151 {
 			t.Fatalf("round %d: %d files, %+v", round, x.Snapshot().Files(), status)
 		}
-		if shut(x); round < 2 {
+		shut(x)
+		if round < 2 {
 			p.must(os.RemoveAll(p.home))
 		}
 	}
@@ -150,7 +151,8 @@ func TestAnotherProcessIsBuilding(t *testing.T) {
 	claim := func() func() {
 		p.must(os.MkdirAll(x.dir, 0o700))
 		release, claimed, err := store.Claim(x.dir, p.dir)
-		if p.must(err); !claimed {
+		p.must(err)
+		if !claimed {
 			t.Fatal("the lock was still held")
 		}
 		return release
@@ -185,7 +187,8 @@ func TestUnusedContentAndDeletedProjectsAreForgotten(t *testing.T) {
 	p.must(x.store.Trim(t.Context(), 1))
 	db, blobs := p.sql("SELECT 1"), 0
 	p.must(db.QueryRow("SELECT count(*) FROM blobs").Scan(&blobs))
-	if p.must(db.Close()); blobs != 2 {
+	p.must(db.Close())
+	if blobs != 2 {
 		t.Errorf("%d blobs remain, want the one in use and one spare", blobs)
 	}
 	shut(x)

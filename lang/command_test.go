@@ -62,7 +62,8 @@ func TestCommandLines(t *testing.T) {
 			runner := cmp.Or(launch.Type, lang.TargetType(launch.Program, launch.Module)) + " " + launch.Runtime
 			got = fmt.Sprintf("%s %v %s%s %v", strings.TrimSpace(runner), launch.RuntimeArgs, launch.Program, launch.Module, launch.Args)
 		}
-		if got = strings.ReplaceAll(got, r.String(), ""); got != want && (err == nil || !strings.Contains(err.Error(), want)) {
+		got = strings.ReplaceAll(got, r.String(), "")
+		if got != want && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%s: got %q, %v; want %q", command, got, err, want)
 		}
 	}

@@ -208,7 +208,8 @@ func TestRepairFindsEachKindOfDamage(t *testing.T) {
 		var events []string
 		stops := 0
 		must(t, s.Repair(t.Context(), func() {
-			if stops++; findDamage(dir) == "" {
+			stops++
+			if findDamage(dir) == "" {
 				t.Error("files were replaced before sessions stopped")
 			}
 		}, func(p Progress) { events = append(events, p.String()) }))

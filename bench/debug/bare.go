@@ -109,7 +109,8 @@ func (b bareClient) inspector(immediateACKs bool) time.Duration {
 	awaitPause := func() {
 		for message := []byte{}; !bytes.Contains(message, []byte(`"Debugger.paused"`)); {
 			_, message, err = socket.Read(ctx)
-			if check(err); immediateACKs {
+			check(err)
+			if immediateACKs {
 				const linuxQuickACK = 12
 				check(must(conn.(*net.TCPConn).SyscallConn()).Control(func(fd uintptr) {
 					_ = syscall.SetsockoptInt(int(fd), syscall.IPPROTO_TCP, linuxQuickACK, 1)

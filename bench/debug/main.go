@@ -103,7 +103,8 @@ func (s subject) measure(runs int) {
 	for range runs + 1 {
 		took, runtime := s.launch(ctx, c)
 		client := bareClient{adapter: adapter, runtime: runtime, env: env, dir: r.String(), scratch: scratch, subject: s}
-		if ours = append(ours, took); adapter.Quirks.Inspector {
+		ours = append(ours, took)
+		if adapter.Quirks.Inspector {
 			bare, prompt = append(bare, client.inspector(false)), append(prompt, client.inspector(true))
 		} else {
 			bare = append(bare, client.dap())

@@ -26,7 +26,8 @@ func target(v *graph.View, site graph.Site) []string {
 	n, ok := v.Named(site)
 	if !ok {
 		// Some servers point to a declaration's start, or to the function after "name = ".
-		if n, ok = v.Around(site); !ok || n.IsFile() || site.At > n.Def().NameAt+uint32(len(n.Def().Name)+len(" = ")) && v.Class(n) == n {
+		n, ok = v.Around(site)
+		if !ok || n.IsFile() || site.At > n.Def().NameAt+uint32(len(n.Def().Name)+len(" = ")) && v.Class(n) == n {
 			return []string{fmt.Sprintf("%s @%d", site.Path, site.At)}
 		}
 	}
@@ -53,7 +54,8 @@ func (t *tally) addFile(ctx context.Context, v *graph.View, j *judge, path strin
 	}
 	truth, covered := map[call]int{}, map[uint32]bool{}
 	for _, c := range hierarchy {
-		if covered[c.At] = true; c.To.Path != "" {
+		covered[c.At] = true
+		if c.To.Path != "" {
 			truth[call{around(c.At), target(v, c.To)[0]}] = c.Line
 		}
 	}

@@ -48,7 +48,8 @@ func relevance(args []string) error {
 	flags := flag.NewFlagSet("relevance", flag.ExitOnError)
 	modelDir := flags.String("model", "", "folder of a model2vec model; words alone without it")
 	verbose := flags.Bool("v", false, "show each query that scores below 1")
-	if _ = flags.Parse(args); flags.NArg() != 2 {
+	_ = flags.Parse(args)
+	if flags.NArg() != 2 {
 		return errors.New("name the folder of labels and the folder of checkouts")
 	}
 	var model *embed.Model
@@ -85,7 +86,8 @@ func (r repository) score(verbose bool) float64 {
 	for _, query := range r.queries {
 		hits := r.snapshot.Search(query["query"], "", cutoff)
 		score := r.ndcg(hits, strings.Fields(query["targets"]))
-		if sum += score; verbose && score < 1 {
+		sum += score
+		if verbose && score < 1 {
 			fmt.Printf("%.2f %q wants %s\n", score, query["query"], query["targets"])
 			for _, hit := range hits[:min(4, len(hits))] {
 				fmt.Printf("       %.1f %s:%d %s\n", hit.Score, hit.Path, hit.Line, hit.Name)

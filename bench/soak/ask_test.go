@@ -89,7 +89,8 @@ func (a *agent) check(name string) error {
 	a.t.Helper()
 	var report model.Report
 	w, err := a.inspect(object{"action": "diagnostics", "path": name}, &report)
-	if a.judge("diagnostics", w, report); err == nil && report.Status != model.Current {
+	a.judge("diagnostics", w, report)
+	if err == nil && report.Status != model.Current {
 		return a.notYet("a verdict", report)
 	}
 	return err

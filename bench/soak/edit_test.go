@@ -36,7 +36,8 @@ func (a *agent) saveAny() (name string) {
 	defer p.writing.Unlock()
 	name = pick(a, append(p.users(), p.library())...)
 	s := source{arity: pick(a, 1, 1, 2), wrong: pick(a, true, false, false)}
-	if s.function, _ = functionOf(p.now()[p.library()]); name != p.library() && a.random.IntN(8) == 0 {
+	s.function, _ = functionOf(p.now()[p.library()])
+	if name != p.library() && a.random.IntN(8) == 0 {
 		s.function = p.newName()
 	}
 	a.save(name, s)

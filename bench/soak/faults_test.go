@@ -75,7 +75,8 @@ func (f *faults) strike(path string) error {
 	if fault == nil {
 		return nil
 	}
-	if fault.after--; fault.after >= 0 || fault.after < -1 && !fault.lasting {
+	fault.after--
+	if fault.after >= 0 || fault.after < -1 && !fault.lasting {
 		return nil
 	}
 	if fault.save == nil {

@@ -73,7 +73,8 @@ func (a *agent) write(r rename, undo bool, fault *diskFault) error {
 		p.settle(after)
 		a.tally.add(map[bool]string{false: applied, true: undone}[undo])
 	case model.Is(err, edits.RecoveryRequired):
-		if a.recoverJournals(); maps.Equal(p.readDisk(a.t), after) {
+		a.recoverJournals()
+		if maps.Equal(p.readDisk(a.t), after) {
 			before = after
 		}
 		p.settle(before)

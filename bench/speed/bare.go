@@ -106,7 +106,8 @@ func (c *bare) send(path, content string) {
 		check(c.conn.Notify(c.ctx, "textDocument/didChange", object{"textDocument": document, "contentChanges": []object{{"text": content}}}))
 		return
 	}
-	if document["languageId"], document["text"] = "python", content; isTypeScript(path) {
+	document["languageId"], document["text"] = "python", content
+	if isTypeScript(path) {
 		document["languageId"] = "typescript"
 	}
 	check(c.conn.Notify(c.ctx, "textDocument/didOpen", object{"textDocument": document}))

@@ -117,7 +117,8 @@ func (b *bench) index(project supply, builds int) {
 		name := addFunction(x.dir, round)
 		fresh.time(func() { expect(s.search(name), " "+name+"(") })
 	}, func(round int) {
-		if addFunction(graph.dir, round); graphProgram != "" {
+		addFunction(graph.dir, round)
+		if graphProgram != "" {
 			synced.time(func() { check(graph.command(graph.place, graphProgram, "sync").Run()) })
 		}
 	})
@@ -136,7 +137,8 @@ func (x indexed) searches(s *server, embedding string, isLarge bool) {
 		rivals = append(rivals, func(round int) { theirs.time(func() { search(round) }) })
 	}
 	inTurns(4*len(questions), rivals...)
-	if x.add("Warm search", "ms", ours, times(1, "semble", theirs)); isLarge {
+	x.add("Warm search", "ms", ours, times(1, "semble", theirs))
+	if isLarge {
 		x.add("Warm search, against the fixed limit", "ms", ours, under(50))
 	}
 }

@@ -55,7 +55,8 @@ func (s *server) request(method string, params object) string {
 				Content []struct{ Text string }
 			}
 		}
-		switch check(json.Unmarshal(line, &reply)); {
+		check(json.Unmarshal(line, &reply))
+		switch {
 		case reply.ID != s.id:
 		case reply.Error != nil || reply.Result.IsError:
 			panic(s.Path + " answered " + string(line))

@@ -86,7 +86,8 @@ func (b *bench) verdictOn(s subject) {
 		return puller.pull(floorPath)
 	})
 	var pushed *sample
-	if l.push = s == pythonSubject(30); l.push {
+	l.push = s == pythonSubject(30)
+	if l.push {
 		listener := b.bare(l)
 		pushed = way(func(content, planted string) string {
 			listener.send(floorPath, content)

@@ -32,7 +32,8 @@ func spellings(value string) []string {
 		}
 	}
 	for line := range strings.Lines(value) {
-		if line = strings.TrimSpace(line); len(line) >= shortestLine {
+		line = strings.TrimSpace(line)
+		if len(line) >= shortestLine {
 			forms = append(forms, line)
 		}
 	}

@@ -106,7 +106,8 @@ func (m *Models) fetch(name string, asker any, arrived func()) {
 	if state.unusable || name == toolchain.NoEmbedding || time.Now().Before(state.retryAt) || m.closed.Err() != nil {
 		return
 	}
-	if state.waiting[asker] = arrived; state.downloading {
+	state.waiting[asker] = arrived
+	if state.downloading {
 		return
 	}
 	state.downloading, state.why = true, name+" is being downloaded"
@@ -121,7 +122,8 @@ func (m *Models) fetch(name string, asker any, arrived func()) {
 		err := m.tools.InstallEmbedding(m.closed, name, nil)
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		if state.downloading = false; err != nil {
+		state.downloading = false
+		if err != nil {
 			state.failed(err)
 			m.settings.Log.Warn("searching on words alone", "error", state.why)
 		}

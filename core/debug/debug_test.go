@@ -317,7 +317,8 @@ func TestOwnershipAndSlots(t *testing.T) {
 		t.Errorf("setting gave %s", got)
 	}
 	pid := b.call("debug_evaluate", at(second, object{"expression": "process.pid"})).Text()
-	if b.grant(access.Debug, false); proc.Alive(b.pidIn(debug.Summary{Output: "pid " + pid})) {
+	b.grant(access.Debug, false)
+	if proc.Alive(b.pidIn(debug.Summary{Output: "pid " + pid})) {
 		t.Error("the program outlived its grant")
 	}
 }

@@ -44,7 +44,8 @@ func Totals(errors, warnings int) string {
 func OneLine(message string) string {
 	var parts []string
 	for line := range strings.Lines(message) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			parts = append(parts, line)
 		}
 	}
@@ -111,7 +112,8 @@ func (l *Lines) Locations(places []model.Location) {
 		}
 		indent := " "
 		if place.Within != "" {
-			if indent = "  "; place.Within != within {
+			indent = "  "
+			if place.Within != within {
 				l.Add(" in %s", Name(place.Within))
 			}
 		}

@@ -175,7 +175,8 @@ type dying struct {
 }
 
 func (d dying) Rename(from, to string) error {
-	if *d.dead = *d.dead || strings.HasSuffix(to, "b.x"); *d.dead {
+	*d.dead = *d.dead || strings.HasSuffix(to, "b.x")
+	if *d.dead {
 		return os.ErrClosed
 	}
 	return d.Disk.Rename(from, to)
@@ -201,7 +202,8 @@ func TestNextStartRecovers(t *testing.T) {
 		}
 	}
 	crash()
-	if core.Start(s.c.Host); s.read("a.x") != "old old\n" || len(s.status().Recovery) > 0 {
+	core.Start(s.c.Host)
+	if s.read("a.x") != "old old\n" || len(s.status().Recovery) > 0 {
 		t.Errorf("not recovered: %q", s.tree("."))
 	}
 	crash()

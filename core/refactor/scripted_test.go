@@ -221,7 +221,8 @@ func TestUnfinishedCheckNeedsAcceptance(t *testing.T) {
 		t.Errorf("got %s", p.Text())
 	}
 	s.refused(refactor.RisksNotAccepted, "code_apply", arguments{"proposal_id": p.ID})
-	if s.apply(p); s.read("a.x") != "new old\n" {
+	s.apply(p)
+	if s.read("a.x") != "new old\n" {
 		t.Error("it was not applied")
 	}
 }

@@ -47,7 +47,8 @@ func (o remoteObject) headline() string {
 func abbreviate(text string) string {
 	count := 0
 	for at := range text {
-		if count++; count > longestText {
+		count++
+		if count > longestText {
 			return text[:at] + "..."
 		}
 	}

@@ -108,7 +108,8 @@ func (t *target) thrown(event pausedEvent) (halted bool) {
 	}
 	t.keep(th, frames[own:])
 	t.hookRunners()
-	if halted = t.adapter.stopsOn("raised"); halted {
+	halted = t.adapter.stopsOn("raised")
+	if halted {
 		t.halt(&stop{frames: frames}, exceptionStop(th.thrown))
 	}
 	return halted
@@ -127,11 +128,13 @@ func (t *target) keep(th *throw, frames []callFrame) {
 		objects = append(objects, *o)
 	}
 	kept, err := t.callOn(objects[0], "function (...objects) { return objects }", th.group(), objects...)
-	if t.lastThrow = th.id; err != nil {
+	t.lastThrow = th.id
+	if err != nil {
 		return
 	}
 	th.kept = kept.ObjectID
-	if t.throws = append(t.throws, th); len(t.throws) > keptThrows {
+	t.throws = append(t.throws, th)
+	if len(t.throws) > keptThrows {
 		t.start("Runtime.releaseObjectGroup", object{"objectGroup": t.throws[0].group()})
 		t.throws = t.throws[1:]
 	}

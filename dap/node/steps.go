@@ -62,7 +62,8 @@ func (t *target) blackbox(on bool) {
 		return
 	}
 	patterns := []string{}
-	if t.blackboxed = on; on {
+	t.blackboxed = on
+	if on {
 		patterns = append(patterns, "/node_modules/")
 	}
 	t.start("Debugger.setBlackboxPatterns", object{"patterns": patterns})
@@ -137,7 +138,8 @@ func (t *target) finishStep(frames []callFrame) {
 		again := a.entered
 		a.entered = true
 		a.mu.Unlock()
-		if reason = "entry"; again {
+		reason = "entry"
+		if again {
 			t.endStep()
 			t.start("Debugger.resume", nil)
 			return

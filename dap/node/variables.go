@@ -87,7 +87,8 @@ func (a *adapter) scopes(arguments godap.ScopesArguments) (any, error) {
 	own := min(global, 1+slices.IndexFunc(chain, func(s scope) bool { return s.Type != "block" && s.Type != "catch" && s.Type != "with" }))
 	var scopes []godap.Scope
 	add := func(scope godap.Scope, members []scope) {
-		if h.scopes, h.locals = members, scope.PresentationHint == "locals"; len(members) > 0 {
+		h.scopes, h.locals = members, scope.PresentationHint == "locals"
+		if len(members) > 0 {
 			scope.VariablesReference = a.issue(h)
 			scopes = append(scopes, scope)
 		}
@@ -158,7 +159,8 @@ func (h handle) scopeVariables() ([]property, error) {
 				topLevel && (definition || slices.Contains(plumbing, p.Name)) {
 				continue
 			}
-			if seen[p.Name] = true; reread && s.Type != "global" && (h.locals || !h.shadowed(p.Name)) {
+			seen[p.Name] = true
+			if reread && s.Type != "global" && (h.locals || !h.shadowed(p.Name)) {
 				if now, err := t.evaluateIn(h.frame, p.Name); err == nil {
 					p.Value = &now
 				}

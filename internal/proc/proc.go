@@ -84,7 +84,8 @@ func Start(spec Spec) (*Process, error) {
 		ExtraFiles:  []*os.File{childIn, childOut, childErr, childLease, childReports},
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
-	if err = pipes.err; err == nil {
+	err = pipes.err
+	if err == nil {
 		err = guardian.Start()
 	}
 	closeAll(pipes.theirs)

@@ -39,7 +39,8 @@ func TestStopEndsTheWholeTree(t *testing.T) {
 	if group, _ := syscall.Getpgid(p.Pid); group != p.Pid || !Alive(tree[1]) {
 		t.Fatal("the child does not lead a group of its own, or its child is not running")
 	}
-	if p.Stop(); slices.ContainsFunc(tree, Alive) {
+	p.Stop()
+	if slices.ContainsFunc(tree, Alive) {
 		t.Fatal("a process is left")
 	}
 }

@@ -81,7 +81,8 @@ func (t tree) gone(childless <-chan struct{}, wait time.Duration) bool {
 	case <-deadline:
 		return false
 	}
-	if t.census(); len(t.born) > 0 {
+	t.census()
+	if len(t.born) > 0 {
 		<-deadline
 		return false
 	}

@@ -137,7 +137,8 @@ func TestChoice(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, c.files)
 			request := w.request(max(c.dir, "p"), c.env...)
-			if request.Python = c.python; c.fallback != "" {
+			request.Python = c.python
+			if c.fallback != "" {
 				request.Fallback = w.path(c.fallback)
 			}
 			e := w.detect(request)
