@@ -153,7 +153,14 @@ func (p *project) specFor(adapters []catalog.Adapter, program string, marks ...s
 	if err != nil {
 		missing(p.t, adapters[0].Title, err)
 	}
-	spec := dap.Spec{Adapter: adapter, Root: p.root, Dir: p.root.String(), Env: env, Breakpoints: p.at(marks...), LocalsTimeout: patience}
+	spec := dap.Spec{
+		Adapter:       adapter,
+		Root:          p.root,
+		Dir:           p.root.String(),
+		Env:           env,
+		Breakpoints:   p.at(marks...),
+		LocalsTimeout: patience,
+	}
 	if program != "" {
 		spec.Program = p.path(program)
 	}

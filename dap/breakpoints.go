@@ -48,7 +48,16 @@ func (s *Session) replaceBreakpoints(path string, wanted []Breakpoint) {
 			continue
 		}
 		s.lastHandle++
-		list = append(list, &breakpoint{Breakpoint: want, path: path, invalid: pastEnd(source, want.Line), tag: s.lastHandle, ids: map[*peer]int{}})
+		list = append(
+			list,
+			&breakpoint{
+				Breakpoint: want,
+				path:       path,
+				invalid:    pastEnd(source, want.Line),
+				tag:        s.lastHandle,
+				ids:        map[*peer]int{},
+			},
+		)
 	}
 	s.breakpoints[path] = list
 }
@@ -107,7 +116,12 @@ func (s *Session) changeBreakpoints(ctx context.Context, path string, change fun
 	for _, p := range peers {
 		if p.configured {
 			if s.spec.Adapter.Quirks.ClearFirst {
-				_ = p.conn.Call(ctx, "setBreakpoints", map[string]any{"source": godap.Source{Path: path}, "breakpoints": []int{}}, nil)
+				_ = p.conn.Call(
+					ctx,
+					"setBreakpoints",
+					map[string]any{"source": godap.Source{Path: path}, "breakpoints": []int{}},
+					nil,
+				)
 			}
 			waits = append(waits, p.sendBreakpoints(ctx, path))
 		}
@@ -145,7 +159,11 @@ func (p *peer) sendBreakpoints(ctx context.Context, path string) (wait func()) {
 	}
 	s.mu.Unlock()
 	// Not go-dap's struct, which would leave out an empty list.
-	answer := p.conn.Start(ctx, "setBreakpoints", map[string]any{"source": godap.Source{Path: path}, "breakpoints": requests})
+	answer := p.conn.Start(
+		ctx,
+		"setBreakpoints",
+		map[string]any{"source": godap.Source{Path: path}, "breakpoints": requests},
+	)
 	return func() {
 		var body godap.SetBreakpointsResponseBody
 		err := answer(&body)
@@ -247,7 +265,11 @@ func (s *Session) RunTo(ctx context.Context, generation int, path string, line i
 		return model.Problemf(model.BadPosition, "there is no line %d in %s: %s", line, s.spec.Root.Rel(path), reason)
 	}
 	goal := &breakpoint{Breakpoint: Breakpoint{Line: line}, path: path, temporary: true, ids: map[*peer]int{}}
-	if err = s.changeBreakpoints(ctx, path, func() { s.breakpoints[path] = append(s.breakpoints[path], goal) }); err == nil {
+	if err = s.changeBreakpoints(
+		ctx,
+		path,
+		func() { s.breakpoints[path] = append(s.breakpoints[path], goal) },
+	); err == nil {
 		err = s.Resume(ctx, Continue, generation, 0)
 	}
 	if err != nil {
@@ -263,7 +285,11 @@ func (s *Session) dropTemporary() {
 	s.mu.Unlock()
 	for _, b := range all {
 		if b.temporary {
-			_ = s.changeBreakpoints(s.ctx, b.path, func() { s.breakpoints[b.path] = slices.DeleteFunc(s.breakpoints[b.path], temporary) })
+			_ = s.changeBreakpoints(
+				s.ctx,
+				b.path,
+				func() { s.breakpoints[b.path] = slices.DeleteFunc(s.breakpoints[b.path], temporary) },
+			)
 		}
 	}
 }
@@ -276,7 +302,12 @@ func (s *Session) status(b *breakpoint) BreakpointStatus {
 	}
 	switch {
 	case !b.bound:
-		status.Status, status.Message = "unbound", cmp.Or(b.invalid, b.reason, s.spec.Adapter.Unbound, "no code of this line has been loaded")
+		status.Status, status.Message = "unbound", cmp.Or(
+			b.invalid,
+			b.reason,
+			s.spec.Adapter.Unbound,
+			"no code of this line has been loaded",
+		)
 	case b.Symbol != "":
 		status.Line = b.line
 	case b.line != b.Line:

@@ -41,7 +41,10 @@ func eachSubject(t *testing.T, test func(t *testing.T, s subject)) {
 			}
 			all := catalog.AdaptersOf(keys["type"])
 			for _, adapter := range slices.CompactFunc(slices.Clone(all), func(a, b catalog.Adapter) bool { return a.Title == b.Title }) {
-				same := slices.DeleteFunc(slices.Clone(all), func(other catalog.Adapter) bool { return other.Title != adapter.Title })
+				same := slices.DeleteFunc(
+					slices.Clone(all),
+					func(other catalog.Adapter) bool { return other.Title != adapter.Title },
+				)
 				name := cmp.Or(keys["name"], strings.TrimSuffix(filepath.Base(file), ".txtar"))
 				t.Run(name+"-"+strings.Fields(adapter.Title)[0], func(t *testing.T) {
 					t.Parallel()
@@ -146,7 +149,8 @@ func (s subject) loop(t *testing.T) {
 		r.fatalf("want to have left total")
 	}
 	r.do(dap.Continue).wantExit(3).wantOutput("answer 106 héllo")
-	if missed := r.now.NeverHit; len(missed) != 2 || missed[0].Line != p.marks["fail"].line || !strings.Contains(missed[1].Message, "the file has only") {
+	if missed := r.now.NeverHit; len(missed) != 2 || missed[0].Line != p.marks["fail"].line ||
+		!strings.Contains(missed[1].Message, "the file has only") {
 		r.fatalf("want @fail and line 9000 as never hit")
 	}
 }
@@ -154,7 +158,10 @@ func (s subject) loop(t *testing.T) {
 func (s subject) conditionsAndFailure(t *testing.T) {
 	p, spec := s.in(t, "fail")
 	add, after := p.marks["add"], p.marks["after"]
-	spec.Breakpoints[add.path] = []dap.Breakpoint{{Line: add.line, HitCount: 2}, {Line: after.line, LogMessage: "sum={result}"}}
+	spec.Breakpoints[add.path] = []dap.Breakpoint{
+		{Line: add.line, HitCount: 2},
+		{Line: after.line, LogMessage: "sum={result}"},
+	}
 	r := p.launch(spec).wantStop("breakpoint", "add").wantLocal("item", "2")
 	check(t, r.SetBreakpoints(t.Context(), add.path, []dap.Breakpoint{{Line: after.line, Condition: "result > 3"}}))
 	r.do(dap.Continue).wantStop("breakpoint", "after").wantLocal("result", "6")

@@ -105,7 +105,11 @@ func (s *Session) Pause(ctx context.Context, threadID int) error {
 	switch {
 	case err != nil:
 	case s.current != nil:
-		err = model.Problemf(WrongState, "the program is already stopped, at stop_generation %d; inspect it or resume it", s.generation)
+		err = model.Problemf(
+			WrongState,
+			"the program is already stopped, at stop_generation %d; inspect it or resume it",
+			s.generation,
+		)
 	case threadID != 0:
 		target, err = s.thread(threadID)
 	default:

@@ -30,7 +30,11 @@ func (s *Session) Evaluate(ctx context.Context, generation, frameID int, express
 
 // SetVariable assigns the value of an expression to a part of the container that
 // reference names or, if that is 0, to a variable that a frame can see.
-func (s *Session) SetVariable(ctx context.Context, generation, frameID, reference int, name, value string) (Variable, error) {
+func (s *Session) SetVariable(
+	ctx context.Context,
+	generation, frameID, reference int,
+	name, value string,
+) (Variable, error) {
 	st, place, err := s.redeem(generation, cmp.Or(reference, frameID), reference == 0)
 	if err != nil {
 		return Variable{}, err
@@ -45,13 +49,26 @@ func (s *Session) SetVariable(ctx context.Context, generation, frameID, referenc
 	var body godap.Variable // both responses use its field names
 	switch {
 	case container != 0 && p.can.SupportsSetVariable:
-		err = p.call(ctx, "setVariable", godap.SetVariableArguments{VariablesReference: container, Name: name, Value: value}, &body)
+		err = p.call(
+			ctx,
+			"setVariable",
+			godap.SetVariableArguments{VariablesReference: container, Name: name, Value: value},
+			&body,
+		)
 	case place.frame && p.can.SupportsSetExpression:
 		err = p.call(ctx, "setExpression", map[string]any{"expression": name, "value": value, "frameId": place.id}, &body)
 	case container == 0:
-		err = model.Problemf(model.NotFound, "the frame has no local named %s; give the variables_reference of what holds it", name)
+		err = model.Problemf(
+			model.NotFound,
+			"the frame has no local named %s; give the variables_reference of what holds it",
+			name,
+		)
 	default:
-		err = model.Problemf(model.Unsupported, "%s cannot set this variable; try evaluating an assignment", s.spec.Adapter.Title)
+		err = model.Problemf(
+			model.Unsupported,
+			"%s cannot set this variable; try evaluating an assignment",
+			s.spec.Adapter.Title,
+		)
 	}
 	body.Name = name
 	return s.variable(ctx, st, p, body), err
@@ -66,7 +83,12 @@ func (s *Session) scopeHolding(ctx context.Context, st *stop, frame handle, name
 	for _, scope := range localScopes(scopes) {
 		for start, more := 0, scope.VariablesReference != 0; more; start += VariablesPerPage {
 			var variables []Variable
-			if variables, more, err = s.variables(ctx, st, handle{peer: frame.peer, id: scope.VariablesReference}, start); err != nil {
+			if variables, more, err = s.variables(
+				ctx,
+				st,
+				handle{peer: frame.peer, id: scope.VariablesReference},
+				start,
+			); err != nil {
 				return 0, err
 			}
 			if slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == name }) {

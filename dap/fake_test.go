@@ -126,7 +126,10 @@ func TestEitherLaunchOrder(t *testing.T) {
 			for _, b := range r.now.Breakpoints[p.path("main.x")] {
 				got = append(got, fmt.Sprintf("%d %s %d %s", b.RequestedLine, b.Status, b.Line, b.Message))
 			}
-			if want := "1 moved 2 line 1 has no code to stop at|3 bound 3 |4 unbound 4 optimised away"; strings.Join(got, "|") != want {
+			if want := "1 moved 2 line 1 has no code to stop at|3 bound 3 |4 unbound 4 optimised away"; strings.Join(
+				got,
+				"|",
+			) != want {
 				t.Errorf("breakpoints are %q, want %q", got, want)
 			}
 			r.do(dap.Next)

@@ -21,7 +21,13 @@ var toolPlaceholder = regexp.MustCompile(`\{tool:([\w-]+)\}`)
 
 // Find picks the first of a type's adapters that can run here, and makes its command
 // ready for a Spec. It takes no program from inside the root. ToolDir locates a pinned tool.
-func Find(ctx context.Context, alternatives []catalog.Adapter, r root.Root, env root.Env, toolDir func(string) (string, error)) (catalog.Adapter, error) {
+func Find(
+	ctx context.Context,
+	alternatives []catalog.Adapter,
+	r root.Root,
+	env root.Env,
+	toolDir func(string) (string, error),
+) (catalog.Adapter, error) {
 	var tried []string
 	for _, adapter := range alternatives {
 		adapter.Command = slices.Clone(adapter.Command)
@@ -58,7 +64,12 @@ func findProgram(ctx context.Context, adapter catalog.Adapter, r root.Root, env 
 	name := adapter.Command[0]
 	// Go installs programs in folders that are often not on PATH.
 	env = env.With("PATH", strings.Join([]string{
-		env.Get("PATH"), env.Get("GOBIN"), filepath.Join(env.Get("GOPATH"), "bin"), filepath.Join(env.Get("HOME"), "go", "bin"),
+		env.Get(
+			"PATH",
+		),
+		env.Get("GOBIN"),
+		filepath.Join(env.Get("GOPATH"), "bin"),
+		filepath.Join(env.Get("HOME"), "go", "bin"),
 	}, ":"))
 	names := []string{name}
 	for _, dir := range filepath.SplitList(env.Get("PATH")) {

@@ -35,7 +35,20 @@ func TestFails(t *testing.T) {
 `)
 	spec := p.spec("go-test", ".", "passes")
 	spec.Env = spec.Env.With("GOFLAGS", "-trimpath")
-	r := p.launch(spec).wantStop("breakpoint", "passes").do(dap.Continue).wantStop("exception", "fails").wantLocal("got", "10")
+	r := p.launch(
+		spec,
+	).wantStop(
+		"breakpoint",
+		"passes",
+	).do(
+		dap.Continue,
+	).wantStop(
+		"exception",
+		"fails",
+	).wantLocal(
+		"got",
+		"10",
+	)
 	if !strings.HasSuffix(r.now.Exception.Message, ": got 10") {
 		r.fatalf("want the test's own message")
 	}

@@ -59,7 +59,13 @@ func (s *Session) redeem(generation, number int, frame bool) (*stop, handle, err
 	if frame {
 		name, source = "frame_id", "the frames or the stack"
 	}
-	return nil, handle{}, model.Problemf(model.Stale, "%s %d was not given out during this stop; take one from %s", name, number, source)
+	return nil, handle{}, model.Problemf(
+		model.Stale,
+		"%s %d was not given out during this stop; take one from %s",
+		name,
+		number,
+		source,
+	)
 }
 
 func (p *peer) threads(ctx context.Context) ([]godap.Thread, error) {
@@ -96,7 +102,12 @@ func (s *Session) Threads(ctx context.Context) ([]Thread, error) {
 
 func (p *peer) stack(ctx context.Context, threadID, start int) (godap.StackTraceResponseBody, error) {
 	var body godap.StackTraceResponseBody
-	err := p.call(ctx, "stackTrace", godap.StackTraceArguments{ThreadId: threadID, StartFrame: start, Levels: FramesPerPage}, &body)
+	err := p.call(
+		ctx,
+		"stackTrace",
+		godap.StackTraceArguments{ThreadId: threadID, StartFrame: start, Levels: FramesPerPage},
+		&body,
+	)
 	if len(body.StackFrames) > FramesPerPage { // this adapter does not page
 		body.TotalFrames = len(body.StackFrames)
 		body.StackFrames, _ = page(body.StackFrames, start, FramesPerPage)
@@ -198,7 +209,10 @@ func (s *Session) variables(ctx context.Context, st *stop, container handle, sta
 	case container.indexed > 0 && start >= container.indexed:
 		return []Variable{}, false, nil
 	case container.indexed > 0:
-		arguments.Filter, arguments.Start, arguments.Count = "indexed", start, min(VariablesPerPage+1, container.indexed-start)
+		arguments.Filter, arguments.Start, arguments.Count = "indexed", start, min(
+			VariablesPerPage+1,
+			container.indexed-start,
+		)
 	}
 	var body godap.VariablesResponseBody
 	if err := container.peer.call(ctx, "variables", arguments, &body); err != nil {

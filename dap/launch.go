@@ -136,7 +136,9 @@ func (s *Session) expand(value any) any {
 
 func (s *Session) launchArguments() (map[string]any, error) {
 	spec, quirks := s.spec, s.spec.Adapter.Quirks
-	arguments := map[string]any{cmp.Or(quirks.EntryArgument, "stopOnEntry"): spec.StopOnEntry && quirks.EntryFunction == ""}
+	arguments := map[string]any{
+		cmp.Or(quirks.EntryArgument, "stopOnEntry"): spec.StopOnEntry && quirks.EntryFunction == "",
+	}
 	for name, value := range spec.Adapter.Launch {
 		arguments[name] = s.expand(value)
 	}

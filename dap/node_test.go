@@ -40,7 +40,8 @@ for (let i = 0; i < 20000; i++) console.log("line", i);
 		spec.Program, spec.Breakpoints = p.path("main.js"), p.at("stop")
 		r := p.launch(spec).wantStop("breakpoint", "stop")
 		r.wantLocal("lazy", "{rows: (getter)}").wantLocal("cycle", "{self: {...}}").wantLocal("map", `Map(1) {"é" => [1]}`)
-		if !strings.HasPrefix(r.local("million").Value, "Array(1000000) [0, 1,") || !strings.HasSuffix(r.local("text").Value, "... (length 10000000)") {
+		if !strings.HasPrefix(r.local("million").Value, "Array(1000000) [0, 1,") ||
+			!strings.HasSuffix(r.local("text").Value, "... (length 10000000)") {
 			r.fatalf("want the cuts marked")
 		}
 		r.wantLastPage("million")
@@ -87,7 +88,8 @@ test("assertion", async () => {
 `, func(p *project, spec dap.Spec) {
 		spec.RuntimeArgs = []string{"--test"}
 		r := p.launch(spec).wantStop("exception", "cost").wantLocal("count", "2")
-		if r.now.Exception.Type != "TypeError" || !strings.HasPrefix(r.now.Exception.Message, "Cannot read properties of undefined") {
+		if r.now.Exception.Type != "TypeError" ||
+			!strings.HasPrefix(r.now.Exception.Message, "Cannot read properties of undefined") {
 			r.fatalf("want the TypeError")
 		}
 		r.do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2").wantValue("got + 1", "3")
@@ -152,7 +154,20 @@ it("assertion", async () => {
 			spec := p.spec("node", "", "got")
 			spec.Runtime, spec.Program = fixtureTool(t, "node/bin/node"), fixtureTool(t, "js/node_modules/.bin/"+runner)
 			spec.Args, spec.Variables = []string{"shop.test.js"}, map[string]string{"TMPDIR": t.TempDir()}
-			r := p.launch(spec).wantStop("breakpoint", "got").do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2")
+			r := p.launch(
+				spec,
+			).wantStop(
+				"breakpoint",
+				"got",
+			).do(
+				dap.Continue,
+			).wantStop(
+				"exception",
+				"assert",
+			).wantLocal(
+				"got",
+				"2",
+			)
 			r.do(dap.Continue).wantExit(1)
 		})
 	}
@@ -206,7 +221,10 @@ main();
 `, func(p *project, spec dap.Spec) {
 		spec.Program, spec.Breakpoints = p.path("main.js"), p.at("require")
 		main := p.path("main.js")
-		spec.Breakpoints[main] = append(spec.Breakpoints[main], dap.Breakpoint{Line: p.marks["condition"].line, Condition: "valeu > 1"})
+		spec.Breakpoints[main] = append(
+			spec.Breakpoints[main],
+			dap.Breakpoint{Line: p.marks["condition"].line, Condition: "valeu > 1"},
+		)
 		r := p.launch(spec).wantStop("breakpoint", "require")
 		r.do(dap.Next).wantStop("step", "throw").do(dap.Next).wantStop("step", "await").do(dap.Next).wantStop("step", "log")
 		r.do(dap.StepIn).wantStop("step", "emit").do(dap.StepIn).wantStop("step", "listener").wantLocal("event", "5")

@@ -45,7 +45,11 @@ func (s secrets) tail(text string, limit int) string {
 		from -= size
 	}
 	// A whole first line reads better, where that costs little.
-	if end := strings.IndexByte(text[from:min(len(text), from+200)], '\n'); from > 0 && text[from-1] != '\n' && end >= 0 && from+end+1 < len(text) {
+	if end := strings.IndexByte(
+		text[from:min(len(text), from+200)],
+		'\n',
+	); from > 0 && text[from-1] != '\n' && end >= 0 &&
+		from+end+1 < len(text) {
 		from += end + 1
 	}
 	for _, end, split := straddling(values, text, from); split; _, end, split = straddling(values, text, from) {

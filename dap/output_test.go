@@ -41,7 +41,8 @@ func TestOutputKeepsItsEnd(t *testing.T) {
 	o.add("stdout", "the end: Q")
 	o.finish()
 	text, truncated := o.last(OutputLimit)
-	if !truncated || len([]rune(text)) > OutputLimit || !strings.HasSuffix(text, secret+"éthe end: Q") || len(o.kept) > 8*OutputLimit {
+	if !truncated || len([]rune(text)) > OutputLimit || !strings.HasSuffix(text, secret+"éthe end: Q") ||
+		len(o.kept) > 8*OutputLimit {
 		t.Errorf("kept %d bytes, truncated %v, ending %q", len(o.kept), truncated, text[len(text)-30:])
 	}
 	if first, _, _ := strings.Cut(text, "é"); first != "" && first != secret {

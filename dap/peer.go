@@ -269,7 +269,10 @@ func (s *Session) attachChild(arguments json.RawMessage) error {
 			Port int
 		}
 	}
-	if err := errors.Join(json.Unmarshal(arguments, &child), json.Unmarshal(child.Configuration, &configuration)); err != nil {
+	if err := errors.Join(
+		json.Unmarshal(arguments, &child),
+		json.Unmarshal(child.Configuration, &configuration),
+	); err != nil {
 		return err
 	}
 	network, address := "unix", s.socket()

@@ -45,7 +45,8 @@ work()
 	r.wantLocal("lazy", "Lazy(rows=3)").wantLocal("colour", "Colour.RED").wantLocal("point", "Point(x=1, y=[2])")
 	r.wantLocal("nested", "{'lazy': Lazy(rows=3), 'day': datetime.date(2020, 1, 2), 'path': PurePosixPath('/a')}")
 	r.wantLocal("cycle", "[[[... 1 items]]]").wantValue("sys.dont_write_bytecode", "True")
-	if !strings.HasSuffix(r.local("million").Value, "19, ... 1000000 items]") || !strings.HasSuffix(r.local("text").Value, "... (length 10000000)") {
+	if !strings.HasSuffix(r.local("million").Value, "19, ... 1000000 items]") ||
+		!strings.HasSuffix(r.local("text").Value, "... (length 10000000)") {
 		r.fatalf("want the cuts marked")
 	}
 	r.wantLastPage("million")
@@ -134,15 +135,30 @@ func TestPytestStopsWhereATestFailed(t *testing.T) {
 	r := p.launch(spec).wantStop("breakpoint", "sum").wantLocal("items", "[]")
 	check(t, r.SetBreakpoints(t.Context(), p.path("shop.py"), nil))
 	r.do(dap.Continue).wantStop("exception", "divide").wantLocal("total", "3")
-	if *r.now.Exception != (dap.Exception{Type: "ZeroDivisionError", Message: "division by zero"}) || r.now.Frames[1].Name != "test_error" {
+	if *r.now.Exception != (dap.Exception{Type: "ZeroDivisionError", Message: "division by zero"}) ||
+		r.now.Frames[1].Name != "test_error" {
 		r.fatalf("want the exception and its test")
 	}
 	r.do(dap.Continue).wantStop("exception", "assert").wantLocal("got", "2.0")
 	if len(r.now.Locals) != 1 {
 		r.fatalf("want no other locals")
 	}
-	r.do(dap.Continue).wantStop("exception", "caught").wantLocal("caught", "ZeroDivisionError('division by zero') raised at shop.py:3")
-	if locals, _, err := r.Locals(t.Context(), r.now.Generation, r.now.Frames[1].ID, 0); err != nil || locals[0].Value != "[5]" {
+	r.do(
+		dap.Continue,
+	).wantStop(
+		"exception",
+		"caught",
+	).wantLocal(
+		"caught",
+		"ZeroDivisionError('division by zero') raised at shop.py:3",
+	)
+	if locals, _, err := r.Locals(
+		t.Context(),
+		r.now.Generation,
+		r.now.Frames[1].ID,
+		0,
+	); err != nil ||
+		locals[0].Value != "[5]" {
 		r.fatalf("want the frame that raised, not %v, %v", locals, err)
 	}
 	r.do(dap.Continue).wantExit(1).wantOutput("3 failed, 1 passed, 1 skipped, 1 xfailed")
@@ -181,12 +197,31 @@ process.join()
 print("parent")  # @parent
 `)
 	check(t, os.Symlink("real", p.path("link")))
-	r := p.launch(p.spec("python", "main.py", "child", "forked", "parent")).wantStop("breakpoint", "child").wantLocal("name", "'first'")
+	r := p.launch(
+		p.spec("python", "main.py", "child", "forked", "parent"),
+	).wantStop(
+		"breakpoint",
+		"child",
+	).wantLocal(
+		"name",
+		"'first'",
+	)
 	if threads, err := r.Threads(t.Context()); err != nil || len(threads) != 2 || threads[1].ID != r.now.Stop.ThreadID {
 		t.Errorf("the threads are %+v, %v", threads, err)
 	}
 	r.do(dap.Continue).wantStop("breakpoint", "forked").wantLocal("number", "7")
-	r.do(dap.Continue).wantStop("breakpoint", "parent").do(dap.Continue).wantExit(0).wantOutput("child first\nforked 7\nparent\n")
+	r.do(
+		dap.Continue,
+	).wantStop(
+		"breakpoint",
+		"parent",
+	).do(
+		dap.Continue,
+	).wantExit(
+		0,
+	).wantOutput(
+		"child first\nforked 7\nparent\n",
+	)
 }
 
 func TestProgramsThatCannotLoadEndWithTheReason(t *testing.T) {

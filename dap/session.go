@@ -244,7 +244,10 @@ func (s *Session) stopAt(generation int) (*stop, error) {
 	case s.over:
 		return nil, s.live()
 	case s.current == nil:
-		return nil, model.Problemf(WrongState, "the program is running, so earlier handles are dead; wait for a stop, or pause it")
+		return nil, model.Problemf(
+			WrongState,
+			"the program is running, so earlier handles are dead; wait for a stop, or pause it",
+		)
 	case generation != s.generation:
 		return nil, model.Problemf(model.Stale,
 			"stop_generation is now %d, not %d; read the status and use its handles", s.generation, generation)

@@ -41,7 +41,12 @@ func (st *stop) expireView() {
 func (s *Session) Snapshot(ctx context.Context) Snapshot {
 	s.mu.Lock()
 	st := s.current
-	snapshot := Snapshot{State: s.state, Generation: s.generation, Reason: s.reason, Breakpoints: map[string][]BreakpointStatus{}}
+	snapshot := Snapshot{
+		State:       s.state,
+		Generation:  s.generation,
+		Reason:      s.reason,
+		Breakpoints: map[string][]BreakpointStatus{},
+	}
 	for _, b := range s.allBreakpoints() {
 		if !b.temporary {
 			snapshot.Breakpoints[b.path] = append(snapshot.Breakpoints[b.path], s.status(b))
@@ -82,7 +87,12 @@ func (s *Session) Snapshot(ctx context.Context) Snapshot {
 func (s *Session) look(ctx context.Context, st *stop) *view {
 	v := &view{}
 	if len(st.frames) == 0 {
-		v.notes = model.Gaps{{Kind: model.GapStack, Reason: "this thread is running none of the project's code; list the threads, or set a breakpoint and continue"}}
+		v.notes = model.Gaps{
+			{
+				Kind:   model.GapStack,
+				Reason: "this thread is running none of the project's code; list the threads, or set a breakpoint and continue",
+			},
+		}
 		return v
 	}
 	focus := s.focus(st)
@@ -105,7 +115,10 @@ func (s *Session) look(ctx context.Context, st *stop) *view {
 		return v
 	}
 	if more {
-		v.notes = append(v.notes, model.Gap{Kind: model.GapLocals, Reason: "there are more locals than were counted; page through the frame's scopes"})
+		v.notes = append(
+			v.notes,
+			model.Gap{Kind: model.GapLocals, Reason: "there are more locals than were counted; page through the frame's scopes"},
+		)
 	}
 	function, now := v.frames[0].Path+"\x00"+v.frames[0].Name, map[string]string{}
 	for _, local := range locals {
@@ -159,7 +172,12 @@ func (s *Session) Locals(ctx context.Context, generation, frameID, start int) ([
 	return s.locals(ctx, st, frame, start)
 }
 
-func (s *Session) locals(ctx context.Context, st *stop, frame handle, start int) (locals []Variable, more bool, err error) {
+func (s *Session) locals(
+	ctx context.Context,
+	st *stop,
+	frame handle,
+	start int,
+) (locals []Variable, more bool, err error) {
 	p, locals := frame.peer, []Variable{}
 	scopes, err := p.scopes(ctx, frame.id)
 	for _, scope := range localScopes(scopes) {

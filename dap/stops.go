@@ -162,9 +162,19 @@ func (s *Session) exceptionAt(st *stop) *Exception {
 	var info godap.ExceptionInfoResponseBody
 	if p := st.thread.peer; p.can.SupportsExceptionInfoRequest &&
 		p.call(s.ctx, "exceptionInfo", godap.ExceptionInfoArguments{ThreadId: st.thread.id}, &info) == nil {
-		exception.Type, exception.Message = cmp.Or(info.ExceptionId, exception.Type), cmp.Or(info.Description, exception.Message)
+		exception.Type, exception.Message = cmp.Or(
+			info.ExceptionId,
+			exception.Type,
+		), cmp.Or(
+			info.Description,
+			exception.Message,
+		)
 	}
-	exception.Type, exception.Message = s.plainName(exception.Type), s.output.secrets.mend(strings.TrimSpace(exception.Message))
+	exception.Type, exception.Message = s.plainName(
+		exception.Type,
+	), s.output.secrets.mend(
+		strings.TrimSpace(exception.Message),
+	)
 	st.event.Text, st.event.Description = exception.Type, exception.Message
 	return exception
 }
@@ -176,7 +186,11 @@ func (s *Session) explainFailure(st *stop) {
 		return
 	}
 	var reply godap.EvaluateResponseBody
-	arguments := godap.EvaluateArguments{Expression: expression, FrameId: st.frames[0].Id, Context: s.spec.Adapter.Quirks.EvaluateContext}
+	arguments := godap.EvaluateArguments{
+		Expression: expression,
+		FrameId:    st.frames[0].Id,
+		Context:    s.spec.Adapter.Quirks.EvaluateContext,
+	}
 	if st.thread.peer.call(s.ctx, "evaluate", arguments, &reply) == nil {
 		if unquoted, err := strconv.Unquote(reply.Result); err == nil {
 			reply.Result = unquoted

@@ -51,7 +51,11 @@ func oldToNew(r root.Root, names ...string) (*Draft, error) {
 	for _, name := range names {
 		content := contentOf(r, name)
 		start := model.Offset(strings.Index(content, "old"))
-		edit := model.FileEdit{Path: name, Digest: text.New(content).Digest(), Edits: []model.TextEdit{at(start, start+3, "newer")}}
+		edit := model.FileEdit{
+			Path:   name,
+			Digest: text.New(content).Digest(),
+			Edits:  []model.TextEdit{at(start, start+3, "newer")},
+		}
 		if err := draft.Edit(edit); err != nil {
 			return nil, err
 		}
@@ -87,7 +91,8 @@ func TestWriteChangesOnlyTheEdit(t *testing.T) {
 		t.Helper()
 		_, attributes, err := Disk{}.Read(in(r, "run.py"), maxRecordBytes)
 		must(t, err)
-		if attributes.Mode != 0o751|os.ModeSetuid || attributes.UID != owner || hasAttribute && string(attributes.Extended["user.note"]) != "kept" {
+		if attributes.Mode != 0o751|os.ModeSetuid || attributes.UID != owner ||
+			hasAttribute && string(attributes.Extended["user.note"]) != "kept" {
 			t.Errorf("attributes %+v", attributes)
 		}
 		target, _ := os.Readlink(in(r, "link.py"))

@@ -265,12 +265,20 @@ func TestConflictWaitsForAPerson(t *testing.T) {
 	if err != nil || !maps.Equal(settled(t, m, j, "restored"), sampleBefore) {
 		t.Fatalf("restore: %v", err)
 	}
-	if _, err := j.Undo(t.Context(), Label{ID: undoID, Root: "/project", Owner: "me"}); err != nil || !maps.Equal(m.tree("/project"), theirs) {
+	if _, err := j.Undo(
+		t.Context(),
+		Label{ID: undoID, Root: "/project", Owner: "me"},
+	); err != nil ||
+		!maps.Equal(m.tree("/project"), theirs) {
 		t.Fatalf("the displaced text did not come back: %v", err)
 	}
 
 	m, j = conflicted(t)
-	if err := j.Keep(t.Context(), "e1"); err != nil || !maps.Equal(m.tree("/project"), theirs) || len(m.tree("/home/recovery")) > 0 {
+	if err := j.Keep(
+		t.Context(),
+		"e1",
+	); err != nil || !maps.Equal(m.tree("/project"), theirs) ||
+		len(m.tree("/home/recovery")) > 0 {
 		t.Fatalf("keep: %v, %v", err, m.tree("/"))
 	}
 }
@@ -318,7 +326,8 @@ func TestUnreadableJournalIsKeptAndReported(t *testing.T) {
 		path := j.path(journalFolder, sampleLabel)
 		m.put(path, damage(string(m.live[path].data)))
 		findings, err := j.Recover(t.Context())
-		if err != nil || len(findings) != 1 || findings[0].State != Damaged || !findings[0].Under("/project") || m.live[path] == nil {
+		if err != nil || len(findings) != 1 || findings[0].State != Damaged || !findings[0].Under("/project") ||
+			m.live[path] == nil {
 			t.Errorf("%s: %+v, %v", name, findings, err)
 		}
 	}
@@ -352,7 +361,11 @@ func TestUndoRecordsAreCapped(t *testing.T) {
 	for i := range 5 {
 		after := text.New(strings.Repeat(fmt.Sprint(i), 5000))
 		label := Label{ID: fmt.Sprint("e", i), Root: "/project"}
-		if _, err := j.Apply(t.Context(), label, Plan{{Path: "/project/a.py", NewPath: "/project/a.py", Before: before, After: after}}); err != nil {
+		if _, err := j.Apply(
+			t.Context(),
+			label,
+			Plan{{Path: "/project/a.py", NewPath: "/project/a.py", Before: before, After: after}},
+		); err != nil {
 			t.Fatal(err)
 		}
 		before = after

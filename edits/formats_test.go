@@ -86,7 +86,8 @@ func TestRecordsOfANewerFormatAreNamedAndLeftAlone(t *testing.T) {
 	if undoErr == nil || !strings.Contains(undoErr.Error(), "format 99") || restoreErr == nil || applyErr == nil {
 		t.Errorf("got %v; %v; %v", undoErr, restoreErr, applyErr)
 	}
-	if string(m.live[storedJournal].data) != newer || string(m.live[storedUndo].data) != newer || !maps.Equal(m.tree("/project"), sampleBefore) {
+	if string(m.live[storedJournal].data) != newer || string(m.live[storedUndo].data) != newer ||
+		!maps.Equal(m.tree("/project"), sampleBefore) {
 		t.Error("a record or the project changed")
 	}
 }

@@ -74,7 +74,8 @@ func FuzzJournal(f *testing.F) {
 		path := j.path(journalFolder, sampleLabel)
 		m.put(path, content)
 		m.before = func(operation, path string) error {
-			if operation != "exists" && operation != "sync" && !strings.HasPrefix(path, "/home/") && !strings.HasPrefix(path, "/project/") {
+			if operation != "exists" && operation != "sync" && !strings.HasPrefix(path, "/home/") &&
+				!strings.HasPrefix(path, "/project/") {
 				t.Errorf("%s %s", operation, path)
 			}
 			return nil

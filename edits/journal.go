@@ -95,10 +95,18 @@ func (j *Journal) run(r *record, ifChanged string) ([]model.Change, error) {
 		}
 	}
 	if failure := j.rollBack(r, attempted); failure != nil {
-		return nil, model.Problemf(RecoveryRequired,
-			"the edit failed (%v) and is not fully rolled back (%v); the originals are kept: run `codeintel recover`", err, failure)
+		return nil, model.Problemf(
+			RecoveryRequired,
+			"the edit failed (%v) and is not fully rolled back (%v); the originals are kept: run `codeintel recover`",
+			err,
+			failure,
+		)
 	}
-	return nil, model.Problemf(RolledBack, "the edit failed (%v) and was rolled back; remove the cause and ask for it again", err)
+	return nil, model.Problemf(
+		RolledBack,
+		"the edit failed (%v) and was rolled back; remove the cause and ask for it again",
+		err,
+	)
 }
 
 // forward makes the steps, and says how many of them may have touched a file.

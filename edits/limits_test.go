@@ -31,7 +31,12 @@ func TestAJournalTooLargeToReadIsNotWritten(t *testing.T) {
 func TestAPathThatAJournalCannotSpellIsRefused(t *testing.T) {
 	m, j, plan := sampleProject()
 	plan[0].NewPath = "/project/caf\xe9.py"
-	if _, err := j.Apply(t.Context(), sampleLabel, plan); !model.Is(err, model.NotUTF8) || !maps.Equal(m.tree("/project"), sampleBefore) {
+	if _, err := j.Apply(
+		t.Context(),
+		sampleLabel,
+		plan,
+	); !model.Is(err, model.NotUTF8) ||
+		!maps.Equal(m.tree("/project"), sampleBefore) {
 		t.Errorf("got %v, and %q", err, m.tree("/project"))
 	}
 }

@@ -40,7 +40,12 @@ func NewList(content string, edits []model.TextEdit) (List, error) {
 	for _, edit := range sorted {
 		switch {
 		case edit.End < edit.Start || !isBoundary(content, edit.Start) || !isBoundary(content, edit.End):
-			return nil, model.Problemf(InvalidEdit, "an edit's range (bytes %d to %d) does not fit the text", edit.Start, edit.End)
+			return nil, model.Problemf(
+				InvalidEdit,
+				"an edit's range (bytes %d to %d) does not fit the text",
+				edit.Start,
+				edit.End,
+			)
 		case edit.Start < reached:
 			return nil, model.Problemf(InvalidEdit, "two edits overlap on line %d", strings.Count(content[:edit.Start], "\n")+1)
 		case !utf8.ValidString(edit.NewText) || strings.ContainsRune(edit.NewText, 0):

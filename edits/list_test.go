@@ -113,7 +113,10 @@ func TestRandomEditsMatchAReference(t *testing.T) {
 			t.Fatalf("got %q, want %q", got, strings.Join(want, ""))
 		}
 		for i, token := range old {
-			if moved := list.Forward(offset(i)); untouched[i] && (!strings.HasPrefix(got[moved:], token) || list.Backward(moved) != offset(i)) {
+			if moved := list.Forward(
+				offset(i),
+			); untouched[i] &&
+				(!strings.HasPrefix(got[moved:], token) || list.Backward(moved) != offset(i)) {
 				t.Fatalf("token %d does not map to %d and back", i, moved)
 			}
 		}

@@ -129,7 +129,12 @@ func (d *Draft) Edit(edit model.FileEdit) error {
 func (p Plan) Draft(r root.Root, maxFiles int) *Draft {
 	d := NewDraft(r, maxFiles)
 	for _, f := range p {
-		d.files[f.Path] = &draftFile{before: f.Before, edits: slices.Clone(f.Edits), newPath: f.NewPath, deleted: f.After == nil}
+		d.files[f.Path] = &draftFile{
+			before:  f.Before,
+			edits:   slices.Clone(f.Edits),
+			newPath: f.NewPath,
+			deleted: f.After == nil,
+		}
 	}
 	return d
 }
@@ -187,7 +192,11 @@ func (d *Draft) vacant(name string) (string, error) {
 		exists = exists || file.newPath == path
 	}
 	if exists || strings.HasSuffix(name, "/") {
-		return "", model.Problemf(model.InvalidArgument, "%s exists already or names a folder; give the full path of a new file", name)
+		return "", model.Problemf(
+			model.InvalidArgument,
+			"%s exists already or names a folder; give the full path of a new file",
+			name,
+		)
 	}
 	return path, nil
 }

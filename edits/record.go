@@ -152,8 +152,11 @@ func (r *record) encode() ([]byte, error) {
 		}
 	}
 	if size > maxRecordBytes {
-		return nil, model.Problemf(model.TooLarge,
-			"the edit's old and new texts are over the limit of %d bytes, so nothing was written; make it in parts", maxRecordBytes)
+		return nil, model.Problemf(
+			model.TooLarge,
+			"the edit's old and new texts are over the limit of %d bytes, so nothing was written; make it in parts",
+			maxRecordBytes,
+		)
 	}
 	encoded = slices.Grow(encoded, size-len(encoded))
 	for _, s := range r.Steps {

@@ -66,7 +66,11 @@ func (j *Journal) Recover(ctx context.Context) ([]Finding, error) {
 func (j *Journal) survey(ctx context.Context, repair bool) ([]Finding, error) {
 	entries, err := j.fs.List(filepath.Join(j.home, journalFolder))
 	if ignoreAbsent(err) != nil {
-		return nil, model.Problemf(model.Unreadable, "the journals cannot be listed (%v); check the state folder's permissions", err)
+		return nil, model.Problemf(
+			model.Unreadable,
+			"the journals cannot be listed (%v); check the state folder's permissions",
+			err,
+		)
 	}
 	findings := []Finding{}
 	for _, entry := range entries {
@@ -110,7 +114,14 @@ func (j *Journal) examine(name string, repair bool) (Finding, *record) {
 	} else if err != nil {
 		return Finding{ID: id, State: Damaged, Journal: path, Reason: err.Error()}, nil
 	}
-	finding := Finding{ID: id, State: Interrupted, Root: r.Root.String(), Title: r.Title, Started: r.Started, Journal: path}
+	finding := Finding{
+		ID:      id,
+		State:   Interrupted,
+		Root:    r.Root.String(),
+		Title:   r.Title,
+		Started: r.Started,
+		Journal: path,
+	}
 	if repair && !r.Conflict {
 		if finding.State, err = j.repair(r); err != nil {
 			finding.State, finding.Reason = Interrupted, err.Error()
@@ -202,8 +213,13 @@ func (j *Journal) Keep(ctx context.Context, id string) error {
 func (j *Journal) Restore(ctx context.Context, id, owner string) (undoID string, err error) {
 	err = j.withJournal(ctx, id, func(finding Finding, r *record) error {
 		if r == nil {
-			return model.Problemf(model.Unreadable, "journal %s cannot be read (%s); salvage %s by hand, then discard it with --keep",
-				id, finding.Reason, finding.Journal)
+			return model.Problemf(
+				model.Unreadable,
+				"journal %s cannot be read (%s); salvage %s by hand, then discard it with --keep",
+				id,
+				finding.Reason,
+				finding.Journal,
+			)
 		}
 		steps, err := j.stepsToOriginals(r)
 		if err == nil && len(steps) > 0 {
@@ -230,7 +246,12 @@ func (j *Journal) stepsToOriginals(r *record) ([]step, error) {
 		if err == nil {
 			s.Before = newSide(original.path, content)
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, model.Problemf(model.Unreadable, "%s cannot be restored (%v); move it out of the way first", original.path, err)
+			return nil, model.Problemf(
+				model.Unreadable,
+				"%s cannot be restored (%v); move it out of the way first",
+				original.path,
+				err,
+			)
 		}
 		if i := slices.IndexFunc(r.Steps, func(s step) bool { return s.Before == original.side }); i >= 0 {
 			s.Attributes = r.Steps[i].Attributes

@@ -34,7 +34,12 @@ func (j *Journal) Undo(ctx context.Context, label Label) ([]model.Change, error)
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, unknown
 	case err != nil:
-		return nil, model.Problemf(model.Unreadable, "the undo record of %s cannot be read (%v); revert the edit by hand", label.ID, err)
+		return nil, model.Problemf(
+			model.Unreadable,
+			"the undo record of %s cannot be read (%v); revert the edit by hand",
+			label.ID,
+			err,
+		)
 	case applied.Owner != label.Owner || j.now().Sub(applied.Started) > UndoLifetime:
 		return nil, unknown
 	}

@@ -60,7 +60,14 @@ func TestCommandLines(t *testing.T) {
 		got := ""
 		if err == nil {
 			runner := cmp.Or(launch.Type, lang.TargetType(launch.Program, launch.Module)) + " " + launch.Runtime
-			got = fmt.Sprintf("%s %v %s%s %v", strings.TrimSpace(runner), launch.RuntimeArgs, launch.Program, launch.Module, launch.Args)
+			got = fmt.Sprintf(
+				"%s %v %s%s %v",
+				strings.TrimSpace(runner),
+				launch.RuntimeArgs,
+				launch.Program,
+				launch.Module,
+				launch.Args,
+			)
 		}
 		got = strings.ReplaceAll(got, r.String(), "")
 		if got != want && (err == nil || !strings.Contains(err.Error(), want)) {

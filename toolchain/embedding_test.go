@@ -52,11 +52,26 @@ func TestEmbeddingAppearsOnlyWholeAndVerified(t *testing.T) {
 	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(dir+"/model.safetensors", nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	if err := store.InstallEmbedding(t.Context(), DefaultEmbedding, nil); store.EmbeddingDrift(DefaultEmbedding) == "" || err == nil {
+	if err := store.InstallEmbedding(
+		t.Context(),
+		DefaultEmbedding,
+		nil,
+	); store.EmbeddingDrift(DefaultEmbedding) == "" ||
+		err == nil {
 		t.Error("a damaged model passes for the pinned one")
 	}
 	requests.Store(0)
-	if err := New(dirs, env.With("CODEINTEL_OFFLINE", "1")).InstallEmbedding(t.Context(), "acme/good", nil); !model.Is(err, model.ToolMissing) {
+	if err := New(
+		dirs,
+		env.With("CODEINTEL_OFFLINE", "1"),
+	).InstallEmbedding(
+		t.Context(),
+		"acme/good",
+		nil,
+	); !model.Is(
+		err,
+		model.ToolMissing,
+	) {
 		t.Errorf("offline: %v", err)
 	}
 	for range 2 {

@@ -266,7 +266,8 @@ func TestEveryPinIsComplete(t *testing.T) {
 	for _, pin := range catalog.Pins() {
 		for _, platform := range []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64"} {
 			packages := pin.PackagesFor(platform)
-			if len(packages) == 0 || pin.Entry == "" || slices.ContainsFunc(packages, func(p catalog.Package) bool { return !checksum.MatchString(p.Checksum) }) {
+			if len(packages) == 0 || pin.Entry == "" ||
+				slices.ContainsFunc(packages, func(p catalog.Package) bool { return !checksum.MatchString(p.Checksum) }) {
 				t.Errorf("%s is not pinned for %s", pin.Name, platform)
 			}
 		}

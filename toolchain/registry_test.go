@@ -38,7 +38,8 @@ func newRegistry(t *testing.T) *registry {
 	r := &registry{
 		tarball: tarball(map[string]string{
 			"package.json": `{"name":"demo","version":"1.0.0","scripts":{"prepack":"exit 1","prepare":"exit 1","install":"exit 1"}}`,
-			"main.js":      "main", "lib/extra.js": "extra",
+			"main.js":      "main",
+			"lib/extra.js": "extra",
 		}),
 		wheel: zipped(map[string]string{
 			"demo_wheel/__init__.py":              "",
@@ -56,7 +57,11 @@ func newRegistry(t *testing.T) *registry {
 }
 
 func (r *registry) serve(w http.ResponseWriter, request *http.Request) {
-	archives := map[string][]byte{"/demo/-/demo-1.0.0.tgz": r.tarball, "/" + wheelName: r.wheel, "/demo.test/tool/@v/v1.0.0.zip": r.module}
+	archives := map[string][]byte{
+		"/demo/-/demo-1.0.0.tgz":        r.tarball,
+		"/" + wheelName:                 r.wheel,
+		"/demo.test/tool/@v/v1.0.0.zip": r.module,
+	}
 	pages := map[string]string{
 		"/demo": fmt.Sprintf(`{"name":"demo","dist-tags":{"latest":"1.0.0"},"versions":{"1.0.0":
 			{"name":"demo","version":"1.0.0","dist":{"tarball":"%s/demo/-/demo-1.0.0.tgz"}}}}`, r.URL),
@@ -93,8 +98,15 @@ func (r *registry) store(t *testing.T, variables ...string) *Store {
 	s.pins = []catalog.Pin{
 		{Name: "demo", Version: "1.0.0", Registry: catalog.NPM, Entry: "main.js", Default: true,
 			Packages: []catalog.Package{{Name: "demo", Checksum: "sha256:" + text.Digest(r.tarball)}}},
-		{Name: "wheel", Version: "1.0.0", Registry: catalog.PyPI, Entry: "demo_wheel/__init__.py",
-			Packages: []catalog.Package{{Name: "demo-wheel", Wheel: "py3-none-any", Checksum: "sha256:" + text.Digest(r.wheel)}}},
+		{
+			Name:     "wheel",
+			Version:  "1.0.0",
+			Registry: catalog.PyPI,
+			Entry:    "demo_wheel/__init__.py",
+			Packages: []catalog.Package{
+				{Name: "demo-wheel", Wheel: "py3-none-any", Checksum: "sha256:" + text.Digest(r.wheel)},
+			},
+		},
 	}
 	return s
 }

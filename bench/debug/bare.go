@@ -56,7 +56,12 @@ func (b bareClient) dap() time.Duration {
 	send := func(command string, arguments object) {
 		seq++
 		var frame bytes.Buffer
-		check(godap.WriteBaseMessage(&frame, must(json.Marshal(object{"seq": seq, "type": "request", "command": command, "arguments": arguments}))))
+		check(
+			godap.WriteBaseMessage(
+				&frame,
+				must(json.Marshal(object{"seq": seq, "type": "request", "command": command, "arguments": arguments})),
+			),
+		)
 		must(frame.WriteTo(input))
 	}
 	await := func(name string) {
@@ -72,7 +77,10 @@ func (b bareClient) dap() time.Duration {
 	await("initialize")
 	send("launch", launch)
 	await("initialized")
-	send("setBreakpoints", object{"source": object{"path": filepath.Join(b.dir, b.file)}, "breakpoints": []object{{"line": breakLine}}})
+	send(
+		"setBreakpoints",
+		object{"source": object{"path": filepath.Join(b.dir, b.file)}, "breakpoints": []object{{"line": breakLine}}},
+	)
 	await("setBreakpoints")
 	send("configurationDone", object{})
 	await("stopped")
@@ -90,21 +98,29 @@ func (b bareClient) inspector(immediateACKs bool) time.Duration {
 	cmd := b.command(b.runtime, "--inspect-brk=127.0.0.1:0", program)
 	banner := bufio.NewReader(must(cmd.StderrPipe()))
 	var conn net.Conn
-	client := &http.Client{Transport: &http.Transport{DialContext: func(_ context.Context, network, address string) (_ net.Conn, err error) {
-		conn, err = net.Dial(network, address)
-		return conn, err
-	}}}
+	client := &http.Client{
+		Transport: &http.Transport{DialContext: func(_ context.Context, network, address string) (_ net.Conn, err error) {
+			conn, err = net.Dial(network, address)
+			return conn, err
+		}},
+	}
 
 	began := time.Now()
 	check(cmd.Start())
 	words := strings.Fields(must(banner.ReadString('\n')))
-	socket, _, err := websocket.Dial(ctx, words[len(words)-1], &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial closes it
+	socket, _, err := websocket.Dial(
+		ctx,
+		words[len(words)-1],
+		&websocket.DialOptions{HTTPClient: client},
+	) //nolint:bodyclose // Dial closes it
 	check(err)
 	socket.SetReadLimit(-1)
 	id := 0
 	send := func(method string, params object) {
 		id++
-		check(socket.Write(ctx, websocket.MessageText, must(json.Marshal(object{"id": id, "method": method, "params": params}))))
+		check(
+			socket.Write(ctx, websocket.MessageText, must(json.Marshal(object{"id": id, "method": method, "params": params}))),
+		)
 	}
 	awaitPause := func() {
 		for message := []byte{}; !bytes.Contains(message, []byte(`"Debugger.paused"`)); {

@@ -40,11 +40,43 @@ const (
 )
 
 var subjects = []subject{
-	{name: "debugpy", targetType: "python", file: "main.py", program: "main.py", source: "def f(a):\n    b = a\n    return b\nf(1)\n"},
-	{name: "node", targetType: "node", file: "main.js", program: "main.js", source: "function f(a) {\n  const b = a;\n  return b;\n}\nf(1);\n"},
-	{name: "delve", targetType: "go", file: "main.go", program: "main.go", source: "package main\nfunc main() { a := 1\nprintln(a)\n}\n"},
-	{name: "gdb", targetType: "c", file: "main.c", program: "main", source: cSource, build: []string{"cc", "-g", "-o", "main", "main.c"}},
-	{name: "lldb-dap", targetType: "c", file: "main.c", program: "main", source: cSource, build: []string{"cc", "-g", "-o", "main", "main.c"}},
+	{
+		name:       "debugpy",
+		targetType: "python",
+		file:       "main.py",
+		program:    "main.py",
+		source:     "def f(a):\n    b = a\n    return b\nf(1)\n",
+	},
+	{
+		name:       "node",
+		targetType: "node",
+		file:       "main.js",
+		program:    "main.js",
+		source:     "function f(a) {\n  const b = a;\n  return b;\n}\nf(1);\n",
+	},
+	{
+		name:       "delve",
+		targetType: "go",
+		file:       "main.go",
+		program:    "main.go",
+		source:     "package main\nfunc main() { a := 1\nprintln(a)\n}\n",
+	},
+	{
+		name:       "gdb",
+		targetType: "c",
+		file:       "main.c",
+		program:    "main",
+		source:     cSource,
+		build:      []string{"cc", "-g", "-o", "main", "main.c"},
+	},
+	{
+		name:       "lldb-dap",
+		targetType: "c",
+		file:       "main.c",
+		program:    "main",
+		source:     cSource,
+		build:      []string{"cc", "-g", "-o", "main", "main.c"},
+	},
 }
 
 func must[T any](value T, err error) T {
@@ -93,7 +125,13 @@ func (s subject) measure(runs int) {
 	c := must(host.Open(session.Spec{
 		Root: dir, Config: object{"debug_any_program": true}, Consent: []access.Kind{access.Debug}, MayInstall: true,
 	}))
-	adapter, err := dap.Find(ctx, catalog.AdaptersOf(s.targetType), r, env, func(tool string) (string, error) { return c.Tool(ctx, tool) })
+	adapter, err := dap.Find(
+		ctx,
+		catalog.AdaptersOf(s.targetType),
+		r,
+		env,
+		func(tool string) (string, error) { return c.Tool(ctx, tool) },
+	)
 	if err != nil {
 		fmt.Printf("| %s | not measured: %v | | |\n", s.name, err)
 		return
@@ -133,5 +171,11 @@ func (s subject) launch(ctx context.Context, c *session.Context) (took time.Dura
 
 func report(name string, bare, ours []time.Duration) {
 	median := func(all []time.Duration) time.Duration { return slices.Sorted(slices.Values(all[1:]))[(len(all)-1)/2] }
-	fmt.Printf("| %s | %d ms | %d ms | %.2f |\n", name, median(bare).Milliseconds(), median(ours).Milliseconds(), float64(median(ours))/float64(median(bare)))
+	fmt.Printf(
+		"| %s | %d ms | %d ms | %.2f |\n",
+		name,
+		median(bare).Milliseconds(),
+		median(ours).Milliseconds(),
+		float64(median(ours))/float64(median(bare)),
+	)
 }

@@ -53,12 +53,21 @@ func (j *judge) save() {
 	}
 }
 
-func (j *judge) ask(ctx context.Context, path string, work func(context.Context, *lsp.Session, lsp.Document) error) error {
+func (j *judge) ask(
+	ctx context.Context,
+	path string,
+	work func(context.Context, *lsp.Session, lsp.Document) error,
+) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
-	_, err := j.w.Servers.Ask(ctx, filepath.Join(j.w.Root.String(), path), lsp.CallHierarchy, func(s *lsp.Session, doc lsp.Document) error {
-		return work(ctx, s, doc)
-	})
+	_, err := j.w.Servers.Ask(
+		ctx,
+		filepath.Join(j.w.Root.String(), path),
+		lsp.CallHierarchy,
+		func(s *lsp.Session, doc lsp.Document) error {
+			return work(ctx, s, doc)
+		},
+	)
 	if err != nil {
 		log.Print(path, ": ", err)
 	}
@@ -85,17 +94,30 @@ func (j *judge) calls(ctx context.Context, path string) (found []serverCall, err
 			symbol := symbols[0]
 			symbols = append(symbols, symbol.Children...)
 			at, _ := doc.Text.Offset(symbol.Start())
-			if symbol.Kind != "function" && symbol.Kind != "method" && symbol.Kind != "constructor" && (symbol.Kind != "constant" || symbol.Within != "") {
+			if symbol.Kind != "function" && symbol.Kind != "method" && symbol.Kind != "constructor" &&
+				(symbol.Kind != "constant" || symbol.Within != "") {
 				continue
 			}
 			var calls []lsp.Call
-			if calls, err = s.Calls(ctx, lsp.Callees, doc, at); model.Is(err, model.NotFound) || strings.Contains(fmt.Sprint(err), "is not a function") {
+			if calls, err = s.Calls(
+				ctx,
+				lsp.Callees,
+				doc,
+				at,
+			); model.Is(err, model.NotFound) ||
+				strings.Contains(fmt.Sprint(err), "is not a function") {
 				err = nil
 			}
 			for _, c := range calls {
 				for _, site := range c.Sites {
-					if end, bad := doc.Text.Offset(site.End()); bad == nil && site.Path == doc.Path && symbol.Extent.Contains(site.Start()) {
-						found = append(found, serverCall{nameStart(doc.Text.String(), int(end)), site.EndLine, j.site(s, c.Other.Location)})
+					if end, bad := doc.Text.Offset(
+						site.End(),
+					); bad == nil && site.Path == doc.Path &&
+						symbol.Extent.Contains(site.Start()) {
+						found = append(
+							found,
+							serverCall{nameStart(doc.Text.String(), int(end)), site.EndLine, j.site(s, c.Other.Location)},
+						)
 					}
 				}
 			}
@@ -111,7 +133,8 @@ func (j *judge) calls(ctx context.Context, path string) (found []serverCall, err
 // nameStart finds the start of the name that ends at an offset.
 func nameStart(source string, end int) uint32 {
 	for ; end > 0; end-- {
-		if b := source[end-1]; b != '_' && b != '$' && b != '#' && b < 0x80 && (b < '0' || b > '9') && (b|0x20 < 'a' || b|0x20 > 'z') {
+		if b := source[end-1]; b != '_' && b != '$' && b != '#' && b < 0x80 && (b < '0' || b > '9') &&
+			(b|0x20 < 'a' || b|0x20 > 'z') {
 			break
 		}
 	}

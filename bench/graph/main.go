@@ -37,7 +37,9 @@ var (
 
 func main() {
 	flag.Parse()
-	fmt.Println("| Project | Server's calls | Found | Found and confirmed | Confirmed edges | Right | No verdict | Likely edges | Right |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println(
+		"| Project | Server's calls | Found | Found and confirmed | Confirmed edges | Right | No verdict | Likely edges | Right |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|",
+	)
 	for _, argument := range flag.Args() {
 		extension, dir, _ := strings.Cut(argument, ":")
 		if err := run(context.Background(), "."+extension, dir); err != nil {
@@ -62,7 +64,9 @@ func run(ctx context.Context, extension, dir string) error {
 		return err
 	}
 	if *gopls != "" {
-		spec.Config["servers"] = map[string]any{"go": map[string]any{"extensions": []string{".go"}, "language_id": "go", "command": []string{*gopls}}}
+		spec.Config["servers"] = map[string]any{
+			"go": map[string]any{"extensions": []string{".go"}, "language_id": "go", "command": []string{*gopls}},
+		}
 	}
 	c, err := host.Open(spec)
 	if err != nil {
@@ -76,7 +80,10 @@ func run(ctx context.Context, extension, dir string) error {
 	if err != nil {
 		return err
 	}
-	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(snapshot.Sources())), func(p string) bool { return filepath.Ext(p) != extension })
+	paths := slices.DeleteFunc(
+		slices.Sorted(maps.Keys(snapshot.Sources())),
+		func(p string) bool { return filepath.Ext(p) != extension },
+	)
 	judge := loadJudge(w, *keep)
 	defer judge.save()
 	var score tally
@@ -86,10 +93,26 @@ func run(ctx context.Context, extension, dir string) error {
 		}
 	})
 	share := func(part, whole int) string { return fmt.Sprintf("%.1f%%", float64(1000*part/max(whole, 1))/10) }
-	fmt.Printf("| %s | %d | %s | %s | %d | %s | %d | %d | %s |\n", filepath.Base(spec.Root), score.calls, share(score.found, score.calls),
-		share(score.foundConfirmed, score.calls), score.confirmed, share(score.right, score.confirmed),
-		score.unjudged, score.likely, share(score.likelyRight, score.likely))
-	fmt.Fprintf(os.Stderr, "%s: %d files, %d that the server failed on; the hierarchy itself judges %d confirmed edges, and finds %s right\n",
-		dir, len(paths), score.failed, score.inHierarchy, share(score.rightInHierarchy, score.inHierarchy))
+	fmt.Printf(
+		"| %s | %d | %s | %s | %d | %s | %d | %d | %s |\n",
+		filepath.Base(spec.Root),
+		score.calls,
+		share(score.found, score.calls),
+		share(score.foundConfirmed, score.calls),
+		score.confirmed,
+		share(score.right, score.confirmed),
+		score.unjudged,
+		score.likely,
+		share(score.likelyRight, score.likely),
+	)
+	fmt.Fprintf(
+		os.Stderr,
+		"%s: %d files, %d that the server failed on; the hierarchy itself judges %d confirmed edges, and finds %s right\n",
+		dir,
+		len(paths),
+		score.failed,
+		score.inHierarchy,
+		share(score.rightInHierarchy, score.inHierarchy),
+	)
 	return err
 }

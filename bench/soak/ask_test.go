@@ -125,8 +125,13 @@ func (a *agent) checkFolder() error {
 			return a.notYet("a folder's verdict", folder)
 		}
 		for name, content := range state {
-			if !slices.ContainsFunc(folder.Reports, func(r model.Report) bool { return r.File == name }) && strings.Contains(content, "fn_") {
-				a.judge("a folder check's silence", w, model.Report{Status: model.Current, File: name, Digest: text.Digest([]byte(content))})
+			if !slices.ContainsFunc(folder.Reports, func(r model.Report) bool { return r.File == name }) &&
+				strings.Contains(content, "fn_") {
+				a.judge(
+					"a folder check's silence",
+					w,
+					model.Report{Status: model.Current, File: name, Digest: text.Digest([]byte(content))},
+				)
 			}
 		}
 		return nil
@@ -194,7 +199,10 @@ func (a *agent) search() error {
 		if err := a.call("code_intel", object{"operation": "search", "query": function}, &result); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(result.Items, func(hit intel.Hit) bool { return hit.Path == p.library() && strings.Contains(hit.Text, function) }) {
+		if !slices.ContainsFunc(
+			result.Items,
+			func(hit intel.Hit) bool { return hit.Path == p.library() && strings.Contains(hit.Text, function) },
+		) {
 			return a.notYet("a search hit", result)
 		}
 		return nil

@@ -51,7 +51,12 @@ func (a *agent) debugging(move func(*debug.Summary) error) error {
 }
 
 func (a *agent) control(action string, s *debug.Summary) error {
-	arguments := object{"action": action, "session_id": s.SessionID, "stop_generation": s.Generation, "wait_seconds": debugWait}
+	arguments := object{
+		"action":          action,
+		"session_id":      s.SessionID,
+		"stop_generation": s.Generation,
+		"wait_seconds":    debugWait,
+	}
 	*s = debug.Summary{}
 	return a.call("debug_control", arguments, s)
 }

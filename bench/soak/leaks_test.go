@@ -68,7 +68,9 @@ func (s stock) wantOnlyAnIdleHost(t *testing.T, host *session.Host) {
 	testbed.Must(t, err)
 	wantNoLeak(t, "with every context deleted", func() (leaks []string) {
 		running := processes()
-		parsers := len(slices.DeleteFunc(slices.Clone(running), func(c string) bool { return !strings.Contains(c, "codeintel-parser") }))
+		parsers := len(
+			slices.DeleteFunc(slices.Clone(running), func(c string) bool { return !strings.Contains(c, "codeintel-parser") }),
+		)
 		if len(running) > 2*parsers {
 			leaks = append(leaks, fmt.Sprintf("processes: %q", running))
 		}

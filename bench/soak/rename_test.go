@@ -34,7 +34,11 @@ func (a *agent) propose() (rename, error) {
 	p := a.project
 	r := rename{to: p.newName()}
 	r.from, _ = functionOf(p.now()[p.library()])
-	return r, a.call("code_propose", object{"action": "rename", "symbol": r.from, "path": p.library(), "new_name": r.to}, &r.Proposal)
+	return r, a.call(
+		"code_propose",
+		object{"action": "rename", "symbol": r.from, "path": p.library(), "new_name": r.to},
+		&r.Proposal,
+	)
 }
 
 // outcome is the files as an apply or an undo must leave them.
@@ -97,8 +101,15 @@ func (a *agent) write(r rename, undo bool, fault *diskFault) error {
 // judgeRename holds an applied edit to its preview, and one called clean to having missed nothing.
 func (a *agent) judgeRename(r rename, before, after files) {
 	for _, file := range r.Files {
-		if file.BeforeDigest != text.Digest([]byte(before[file.Path])) || file.AfterDigest != text.Digest([]byte(after[file.Path])) {
-			a.t.Fatalf("%s was %q and is %q, which is not the preview: %s", file.Path, before[file.Path], after[file.Path], file.Diff)
+		if file.BeforeDigest != text.Digest([]byte(before[file.Path])) ||
+			file.AfterDigest != text.Digest([]byte(after[file.Path])) {
+			a.t.Fatalf(
+				"%s was %q and is %q, which is not the preview: %s",
+				file.Path,
+				before[file.Path],
+				after[file.Path],
+				file.Diff,
+			)
 		}
 	}
 	for name, content := range after {
@@ -113,7 +124,10 @@ func (a *agent) recoverJournals() {
 	testbed.Eventually(a.t, "recovery", func() bool {
 		findings, err := edits.NewJournal(edits.Disk{}, a.host.Dirs.Home).Recover(a.t.Context())
 		testbed.Must(a.t, err)
-		return !slices.ContainsFunc(findings, func(f edits.Finding) bool { return f.Root == a.project.dir && f.State.Unresolved() })
+		return !slices.ContainsFunc(
+			findings,
+			func(f edits.Finding) bool { return f.Root == a.project.dir && f.State.Unresolved() },
+		)
 	})
 }
 
@@ -186,7 +200,10 @@ func (a *agent) renameWithRefusal() error {
 }
 
 func (a *agent) renameOnFullDisk() error {
-	return a.renameUnder(&diskFault{after: journalWrites + a.random.IntN(editWrites-journalWrites), lasting: true}, edits.RecoveryRequired)
+	return a.renameUnder(
+		&diskFault{after: journalWrites + a.random.IntN(editWrites-journalWrites), lasting: true},
+		edits.RecoveryRequired,
+	)
 }
 
 // renameDuringSave has the user save the library after the edit's first comparison, and before its last.

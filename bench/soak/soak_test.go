@@ -132,7 +132,15 @@ func (y *tally) String() (table string) {
 
 // wantEnough keeps a run that only ever met refusals from passing.
 func (y *tally) wantEnough(t *testing.T) {
-	least := map[string]int{judgedClean: 16, judgedOwn: 16, judgedAcross: 16, applied: 8, undone: 8, rolledBack: 2, recovered: 2}
+	least := map[string]int{
+		judgedClean:  16,
+		judgedOwn:    16,
+		judgedAcross: 16,
+		applied:      8,
+		undone:       8,
+		rolledBack:   2,
+		recovered:    2,
+	}
 	for _, card := range deck {
 		least[played(card)] = 2
 	}

@@ -32,17 +32,24 @@ work()
 `}
 
 var typescript = language{
-	extension: ".ts", comment: "//",
-	declare: "export function %s(%s): number { return p0; }", imports: `import { %s } from "../lib";`, call: "export const result = %s(%s);",
-	parameter: "p%d: number", assign: "export const count: number = %s;",
-	settings: map[string]string{"tsconfig.json": `{"compilerOptions": {"strict": true, "lib": ["es5"], "types": []}}`},
-	debugger: "node", job: "job.js", jobProgram: `"use strict";
+	extension: ".ts",
+	comment:   "//",
+	declare:   "export function %s(%s): number { return p0; }",
+	imports:   `import { %s } from "../lib";`,
+	call:      "export const result = %s(%s);",
+	parameter: "p%d: number",
+	assign:    "export const count: number = %s;",
+	settings:  map[string]string{"tsconfig.json": `{"compilerOptions": {"strict": true, "lib": ["es5"], "types": []}}`},
+	debugger:  "node",
+	job:       "job.js",
+	jobProgram: `"use strict";
 function work() {
   let pid = process.pid, total = 40;
   total += 2;
   console.log("total", total); }
 work();
-`}
+`,
+}
 
 // jobLine is where both jobs have a total of 40, and add 2.
 const jobLine = 4
@@ -66,7 +73,11 @@ func (l language) text(file string, s source) string {
 	if file == l.library() {
 		lines = append(lines, fmt.Sprintf(l.declare, s.function, strings.Join(parameters, ", ")))
 	} else {
-		lines = append(lines, fmt.Sprintf(l.imports, s.function), fmt.Sprintf(l.call, s.function, strings.Join(arguments, ", ")))
+		lines = append(
+			lines,
+			fmt.Sprintf(l.imports, s.function),
+			fmt.Sprintf(l.call, s.function, strings.Join(arguments, ", ")),
+		)
 	}
 	value := "1234567" // as long as the wrong one, so that a file's size tells nothing
 	if s.wrong {

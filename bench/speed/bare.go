@@ -38,7 +38,10 @@ func (b *bench) launchFor(dir, file string) launch {
 	l := launch{command: b.serverCommand(dir, file), dir: dir}
 	if isTypeScript(file) {
 		tsserver := must(b.tools().Dir("typescript")) + "/lib/tsserver.js"
-		l.options = object{"disableAutomaticTypingAcquisition": true, "tsserver": object{"path": tsserver, "useSyntaxServer": "never"}}
+		l.options = object{
+			"disableAutomaticTypingAcquisition": true,
+			"tsserver":                          object{"path": tsserver, "useSyntaxServer": "never"},
+		}
 	}
 	return l
 }
@@ -53,16 +56,25 @@ func (b *bench) bare(l launch) *bare {
 		io.Reader
 		io.WriteCloser
 	}{process.Stdout, process.Stdin}
-	c.conn = jsonrpc2.NewConn(b.ctx, jsonrpc2.NewBufferedStream(pipes, jsonrpc2.VSCodeObjectCodec{}), jsonrpc2.HandlerWithError(c.handle),
-		jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
+	c.conn = jsonrpc2.NewConn(
+		b.ctx,
+		jsonrpc2.NewBufferedStream(pipes, jsonrpc2.VSCodeObjectCodec{}),
+		jsonrpc2.HandlerWithError(c.handle),
+		jsonrpc2.SetLogger(log.New(io.Discard, "", 0)),
+	)
 	documents := object{"diagnostic": object{"dynamicRegistration": true}}
 	if l.push {
 		documents = object{"publishDiagnostics": object{"versionSupport": true}}
 	}
 	c.call("initialize", object{
-		"processId": nil, "rootUri": root.ToURI(l.dir), "workspaceFolders": []object{{"uri": root.ToURI(l.dir), "name": "bench"}},
+		"processId":             nil,
+		"rootUri":               root.ToURI(l.dir),
+		"workspaceFolders":      []object{{"uri": root.ToURI(l.dir), "name": "bench"}},
 		"initializationOptions": l.options,
-		"capabilities":          object{"textDocument": documents, "workspace": object{"configuration": true, "workspaceFolders": true}},
+		"capabilities": object{
+			"textDocument": documents,
+			"workspace":    object{"configuration": true, "workspaceFolders": true},
+		},
 	})
 	check(c.conn.Notify(b.ctx, "initialized", object{}))
 	return c
@@ -103,7 +115,13 @@ func (c *bare) send(path, content string) {
 	c.versions[path]++
 	document := object{"uri": root.ToURI(path), "version": c.versions[path]}
 	if c.versions[path] > 1 {
-		check(c.conn.Notify(c.ctx, "textDocument/didChange", object{"textDocument": document, "contentChanges": []object{{"text": content}}}))
+		check(
+			c.conn.Notify(
+				c.ctx,
+				"textDocument/didChange",
+				object{"textDocument": document, "contentChanges": []object{{"text": content}}},
+			),
+		)
 		return
 	}
 	document["languageId"], document["text"] = "python", content
@@ -118,7 +136,10 @@ func (c *bare) pull(path string) (reply string) {
 		return c.call("textDocument/diagnostic", object{"textDocument": object{"uri": root.ToURI(path)}})
 	}
 	for _, command := range []string{"syntacticDiagnosticsSync", "semanticDiagnosticsSync"} {
-		reply = c.call("workspace/executeCommand", object{"command": "typescript.tsserverRequest", "arguments": []any{command, object{"file": root.ToURI(path)}}})
+		reply = c.call(
+			"workspace/executeCommand",
+			object{"command": "typescript.tsserverRequest", "arguments": []any{command, object{"file": root.ToURI(path)}}},
+		)
 	}
 	return reply
 }
@@ -147,8 +168,12 @@ func (c *bare) at(path, name string) object {
 	case <-c.ctx.Done():
 	}
 	for number, line := range strings.Split(content, "\n") {
-		if strings.Contains(line, "def "+name+"(") || strings.HasPrefix(line, "class "+name) && strings.ContainsAny(line[len("class "+name):][:1], "(:") {
-			return object{"textDocument": object{"uri": root.ToURI(path)}, "position": object{"line": number, "character": strings.Index(line, name)}}
+		if strings.Contains(line, "def "+name+"(") ||
+			strings.HasPrefix(line, "class "+name) && strings.ContainsAny(line[len("class "+name):][:1], "(:") {
+			return object{
+				"textDocument": object{"uri": root.ToURI(path)},
+				"position":     object{"line": number, "character": strings.Index(line, name)},
+			}
 		}
 	}
 	panic(name + " is not declared in " + path)

@@ -24,7 +24,12 @@ func (b *bench) verdictsBesideSlowCalls() {
 		b.scoped(func() {
 			quiet, busy := b.editsDuring(func(other agent) { other.post("tools/"+slow.tool, slow.arguments) })
 			b.add(slow.title, "ms", busy, times(2, "quiet", quiet).and(3))
-			b.add(slow.title+": the slowest", "ms", sample{busy.quantile(1)}, target{rival: "quiet", theirs: sample{quiet.quantile(1)}})
+			b.add(
+				slow.title+": the slowest",
+				"ms",
+				sample{busy.quantile(1)},
+				target{rival: "quiet", theirs: sample{quiet.quantile(1)}},
+			)
 		})
 	}
 }

@@ -38,16 +38,30 @@ func (r *report) svg() string {
 			y, html.EscapeString(f.work+", "+f.unit), min(x(share), targetX), y-10, math.Abs(x(share)-targetX), colour)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">`+"\n", chartWidth, y+14)
+	fmt.Fprintf(
+		&out,
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">`+"\n",
+		chartWidth,
+		y+14,
+	)
 	out.WriteString(`<rect width="100%" height="100%" fill="#fff"/>` + "\n")
-	out.WriteString(`<text x="10" y="20" font-size="14">Each median as a share of what its target allows. Blue is met, orange is missed.</text>` + "\n")
+	out.WriteString(
+		`<text x="10" y="20" font-size="14">Each median as a share of what its target allows. Blue is met, orange is missed.</text>` + "\n",
+	)
 	for doublings := leftmost; doublings < rightmost; doublings += 2 {
 		share := math.Exp2(float64(doublings))
 		label, colour := times(share, "", nil).String(), "#ddd"
 		if doublings == 0 {
 			label, colour = "target", "#333"
 		}
-		fmt.Fprintf(&out, `<text x="%.0[1]f" y="44" text-anchor="middle">%[2]s</text><path d="M%.0[1]f 50V%[3]d" stroke="%[4]s"/>`+"\n", x(share), label, y+6, colour)
+		fmt.Fprintf(
+			&out,
+			`<text x="%.0[1]f" y="44" text-anchor="middle">%[2]s</text><path d="M%.0[1]f 50V%[3]d" stroke="%[4]s"/>`+"\n",
+			x(share),
+			label,
+			y+6,
+			colour,
+		)
 	}
 	return out.String() + rows.String() + "</svg>\n"
 }

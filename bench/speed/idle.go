@@ -13,7 +13,10 @@ func (b *bench) idle() {
 	host := b.sidecar()
 	s := host.open(b.copyOf(medium), object{"idle_seconds": 30, "index": false})
 	expect(s.diagnostics(names[0].path()), names[0].file)
-	expect(s.post("tools/code_inspect", object{"action": "references", "symbol": names[0].name, "path": names[0].path()}), names[0].user)
+	expect(
+		s.post("tools/code_inspect", object{"action": "references", "symbol": names[0].name, "path": names[0].path()}),
+		names[0].user,
+	)
 	for len(tree(host.pid)) > 1 {
 		check(b.ctx.Err())
 		time.Sleep(time.Second)

@@ -10,9 +10,16 @@ import (
 
 // Questions that any project has some answer to.
 var questions = []string{
-	"how are errors reported to the caller", "parse a configuration file", "where is the timeout set", "read input from a stream",
-	"convert a value to a string", "validate the arguments of a function", "close the connection and release resources",
-	"cache lookup", "sort a list by key", "Reader",
+	"how are errors reported to the caller",
+	"parse a configuration file",
+	"where is the timeout set",
+	"read input from a stream",
+	"convert a value to a string",
+	"validate the arguments of a function",
+	"close the connection and release resources",
+	"cache lookup",
+	"sort a list by key",
+	"Reader",
 }
 
 var sourceFile = regexp.MustCompile(`\w\.(go|py)\b`)
@@ -35,7 +42,11 @@ type indexed struct {
 func (b *bench) indexed(dir, embedding string) indexed {
 	home := b.folder()
 	modelDir, _ := b.tools().EmbeddingDir(embedding)
-	return indexed{b, place{dir, b.environment(home, "LAZY_INTEL_EMBEDDING="+cmp.Or(embedding, "none"), "SEMBLE_MODEL_NAME="+modelDir)}, home}
+	return indexed{
+		b,
+		place{dir, b.environment(home, "LAZY_INTEL_EMBEDDING="+cmp.Or(embedding, "none"), "SEMBLE_MODEL_NAME="+modelDir)},
+		home,
+	}
 }
 
 func (x indexed) serve() *server { return x.connect(x.place, codeintel(), "serve") }

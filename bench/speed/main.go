@@ -22,10 +22,14 @@ import (
 var (
 	binary = flag.String("binary", "bin/codeintel", "the program to measure")
 	cache  = flag.String("cache", ".cache/bench", "where the peers and the projects are kept")
-	model  = flag.String("model", toolchain.DefaultEmbedding, "the embedding model: its name, or the full path of its folder")
-	only   = flag.String("only", "", "the sections to run, with commas between")
-	peers  = flag.Bool("peers", true, "measure Serena, CodeGraph and semble too")
-	chart  = flag.String("chart", ".cache/bench/performance.svg", "the chart to write")
+	model  = flag.String(
+		"model",
+		toolchain.DefaultEmbedding,
+		"the embedding model: its name, or the full path of its folder",
+	)
+	only  = flag.String("only", "", "the sections to run, with commas between")
+	peers = flag.Bool("peers", true, "measure Serena, CodeGraph and semble too")
+	chart = flag.String("chart", ".cache/bench/performance.svg", "the chart to write")
 )
 
 type section struct {

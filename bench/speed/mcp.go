@@ -31,7 +31,14 @@ func (b *bench) connect(at place, program string, args ...string) *server {
 		_ = s.Wait()
 	})
 	b.later(s.stop)
-	s.request("initialize", object{"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "bench", "version": "1"}})
+	s.request(
+		"initialize",
+		object{
+			"protocolVersion": "2025-06-18",
+			"capabilities":    object{},
+			"clientInfo":      object{"name": "bench", "version": "1"},
+		},
+	)
 	check(json.NewEncoder(s.in).Encode(object{"jsonrpc": "2.0", "method": "notifications/initialized"}))
 	s.request("tools/list", object{})
 	return s

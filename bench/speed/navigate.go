@@ -49,7 +49,10 @@ func (b *bench) navigators() []navigator {
 			return s.call("code_intel", object{"operation": "symbol", "symbol": d.name})
 		},
 		references: func(s *server, d declared) string {
-			return s.call("code_intel", object{"operation": "references", "symbol": d.name, "relativePath": d.path(), "limit": 100, "maxChars": 80000})
+			return s.call(
+				"code_intel",
+				object{"operation": "references", "symbol": d.name, "relativePath": d.path(), "limit": 100, "maxChars": 80000},
+			)
 		},
 	}}
 	program := b.peer(serena)
@@ -62,9 +65,25 @@ func (b *bench) navigators() []navigator {
 	check(os.WriteFile(pyright, []byte(script), 0o700)) //nolint:gosec // it is a program
 	return append(all, navigator{
 		start: func(at place) *server {
-			write(at.env.Get("SERENA_HOME")+"/serena_config.yml", fmt.Sprintf("projects: []\nls_specific_settings: {python: {ls_path: %q}}\n", pyright))
-			return b.connect(at, program, "start-mcp-server", "--project", at.dir, "--context", "agent", "--agent-interface", "tools",
-				"--enable-web-dashboard", "false", "--enable-gui-log-window", "false")
+			write(
+				at.env.Get("SERENA_HOME")+"/serena_config.yml",
+				fmt.Sprintf("projects: []\nls_specific_settings: {python: {ls_path: %q}}\n", pyright),
+			)
+			return b.connect(
+				at,
+				program,
+				"start-mcp-server",
+				"--project",
+				at.dir,
+				"--context",
+				"agent",
+				"--agent-interface",
+				"tools",
+				"--enable-web-dashboard",
+				"false",
+				"--enable-gui-log-window",
+				"false",
+			)
 		},
 		symbol: func(s *server, d declared) string { return s.call("find_symbol", object{"name_path_pattern": d.name}) },
 		references: func(s *server, d declared) string {

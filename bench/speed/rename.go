@@ -25,7 +25,13 @@ func (b *bench) rename() {
 		floor.time(func() { files = client.renameAndCheck(path, renamed.name, fmt.Sprint("Failure", round)) })
 	}, func(round int) {
 		ours.time(func() {
-			reply := must(s.remote.Call(b.ctx, "code_propose", object{"action": "rename", "path": path, "symbol": renamed.name, "new_name": fmt.Sprint("Failure", round)}))
+			reply := must(
+				s.remote.Call(
+					b.ctx,
+					"code_propose",
+					object{"action": "rename", "path": path, "symbol": renamed.name, "new_name": fmt.Sprint("Failure", round)},
+				),
+			)
 			if !strings.Contains(string(reply.Result), `"verdict":"clean"`) {
 				panic("the rename is not clean: " + reply.Text)
 			}

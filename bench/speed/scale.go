@@ -16,7 +16,11 @@ func (b *bench) scaling() {
 	b.group = "Ten copies of " + medium.name
 	var one, ten scaled
 	small, big := b.copies(1), b.copies(10)
-	inTurns(3, func(int) { b.scoped(func() { small.measure(&one) }) }, func(int) { b.scoped(func() { big.measure(&ten) }) })
+	inTurns(
+		3,
+		func(int) { b.scoped(func() { small.measure(&one) }) },
+		func(int) { b.scoped(func() { big.measure(&ten) }) },
+	)
 	for _, row := range []struct {
 		work, unit string
 		one, ten   sample

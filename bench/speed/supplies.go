@@ -28,11 +28,23 @@ var (
 	serena = supply{"Serena 2.1.0", pipInstall + "serena-agent==2.1.0", "bin/serena"}
 	semble = supply{"semble 0.7.0", pipInstall + "'semble[mcp]==0.7.0' tokenizers==0.23.3", "bin/semble"}
 	// The package's own launcher would add a second Node to CodeGraph's figures.
-	codeGraph = supply{"CodeGraph 1.6.1", npmInstall + "@colbymchenry/codegraph@1.6.1 && ln -s node_modules/@colbymchenry/codegraph-linux-* native", "native/bin/codegraph"}
+	codeGraph = supply{
+		"CodeGraph 1.6.1",
+		npmInstall + "@colbymchenry/codegraph@1.6.1 && ln -s node_modules/@colbymchenry/codegraph-linux-* native",
+		"native/bin/codegraph",
+	}
 
-	medium     = supply{"pip 25.2", "python3 -m pip install --quiet --no-deps --no-compile --target tree pip==25.2 && rm -r tree/bin tree/*-info", "tree"}
-	typeScript = supply{"zod 4.1.9", npmInstall + `zod@4.1.9 && mv node_modules/zod/src tree && cd tree && find . -name tests -prune -exec rm -r {} + && rm -r v3/benchmarks &&
-		echo '{"compilerOptions": {"strict": true, "target": "es2022", "module": "nodenext"}}' >tsconfig.json`, "tree"}
+	medium = supply{
+		"pip 25.2",
+		"python3 -m pip install --quiet --no-deps --no-compile --target tree pip==25.2 && rm -r tree/bin tree/*-info",
+		"tree",
+	}
+	typeScript = supply{
+		"zod 4.1.9",
+		npmInstall + `zod@4.1.9 && mv node_modules/zod/src tree && cd tree && find . -name tests -prune -exec rm -r {} + && rm -r v3/benchmarks &&
+		echo '{"compilerOptions": {"strict": true, "target": "es2022", "module": "nodenext"}}' >tsconfig.json`,
+		"tree",
+	}
 	large = supply{"Go's standard library", `cp -RL "$(go env GOROOT)/src" tree && chmod -R u+w tree && cd tree &&
 		rm -r cmd vendor && find . -name testdata -prune -exec rm -r {} +`, "tree"}
 )

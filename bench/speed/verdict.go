@@ -32,7 +32,10 @@ func pythonSubject(lines int) subject {
 
 func typeScriptSubject(lines int) subject {
 	return subject{
-		title: fmt.Sprintf("TypeScript, %d lines", lines), file: "subject.ts", lines: lines, last: "void %s;\n",
+		title: fmt.Sprintf("TypeScript, %d lines", lines),
+		file:  "subject.ts",
+		lines: lines,
+		last:  "void %s;\n",
 		unit: "export function part%d(values: number[], limit: number): string {\n  const kept = values.filter((v) => v < limit);\n" +
 			"  return String(kept.length);\n}\n\n",
 	}

@@ -102,7 +102,8 @@ func (g *Grants) Changes(subject Subject, kinds ...Kind) []string {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, entry := range slices.Backward(g.loaded.Grants) {
-		if entry.samePlace(subject) && slices.ContainsFunc(entry.Kinds, func(k Kind) bool { return slices.Contains(kinds, k) }) {
+		if entry.samePlace(subject) &&
+			slices.ContainsFunc(entry.Kinds, func(k Kind) bool { return slices.Contains(kinds, k) }) {
 			return subject.differences(entry.Subject)
 		}
 	}

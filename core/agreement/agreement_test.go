@@ -109,7 +109,10 @@ func compare(t *testing.T, s sample, indexed bool) {
 	since := agent.Inspect("diagnostics", testbed.Object{"since": "HEAD", "limit": 1000})
 	claims["check --since"] = claimOf(claim{}, testbed.Decode[feedback.Feedback](t, since))
 
-	want := slices.DeleteFunc(wholeCheck(agent).errors, func(place string) bool { return slices.Contains(before.errors, place) })
+	want := slices.DeleteFunc(
+		wholeCheck(agent).errors,
+		func(place string) bool { return slices.Contains(before.errors, place) },
+	)
 	if len(want) == 0 {
 		t.Fatalf("the edit %q broke nothing, so this project tests nothing", s.replacement)
 	}
@@ -138,7 +141,8 @@ func (s sample) judge(c claim, want []string) (complaints []string) {
 		complaints = append(complaints, "does not name the caller that it cannot read")
 	}
 	for _, gap := range c.gaps {
-		excused := last.latin1 && slices.Contains(gap.Files, s.file(last)) || gap.Kind == model.GapDependants && len(gap.Files) > 0
+		excused := last.latin1 && slices.Contains(gap.Files, s.file(last)) ||
+			gap.Kind == model.GapDependants && len(gap.Files) > 0
 		if !excused {
 			complaints = append(complaints, "hedges with "+gap.Reason)
 		}

@@ -148,7 +148,10 @@ var golang = dialect{
 	file:   func(m module) string { return path.Join(m.folder, m.name, "code.go") },
 	header: func(m module) string { return "package " + m.name },
 	uses: func(_, other module) (string, string) {
-		return fmt.Sprintf("import other %q", path.Join("example.test/app", other.folder, other.name)), "other." + other.function()
+		return fmt.Sprintf(
+			"import other %q",
+			path.Join("example.test/app", other.folder, other.name),
+		), "other." + other.function()
 	},
 	function: func(m module, parameters, result, value string) string {
 		switch {

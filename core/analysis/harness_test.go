@@ -31,7 +31,10 @@ func analyzerOn(t *testing.T, dir string, change ...func(*config.Config)) *Analy
 	followed := project.Open(top, env, watch.Options{Scratch: home})
 	parsers, tools, variables := syntax.NewPool(1), toolchain.New(dirs, env), config.ReadVariables(env, dirs)
 	models := NewModels(tools, variables)
-	set := servers.NewSet(servers.Machine{Dirs: dirs, Tools: tools, Pool: lsp.NewPool(), Parsers: parsers, Scratch: home}, followed)
+	set := servers.NewSet(
+		servers.Machine{Dirs: dirs, Tools: tools, Pool: lsp.NewPool(), Parsers: parsers, Scratch: home},
+		followed,
+	)
 	store := NewStore(t.Context(), Machine{Dirs: dirs, Env: env, Variables: variables, Parsers: parsers, Models: models})
 	for _, end := range []func(){followed.Close, parsers.Close, models.Close, set.Close, store.Close} {
 		t.Cleanup(end)
@@ -40,6 +43,11 @@ func analyzerOn(t *testing.T, dir string, change ...func(*config.Config)) *Analy
 	if _, err := view.Sync(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	client := servers.Client{Config: settings, Env: env, Life: t.Context, Trust: func() error { return errors.New("not trusted") }}
+	client := servers.Client{
+		Config: settings,
+		Env:    env,
+		Life:   t.Context,
+		Trust:  func() error { return errors.New("not trusted") },
+	}
 	return store.Analyzer(set.Router(client, view), settings, false)
 }

@@ -62,7 +62,10 @@ func (m *Models) Close() {
 
 func (m *Models) state(name string) *modelState {
 	if m.byName[name] == nil {
-		m.byName[name] = &modelState{why: name + " is not downloaded; run `codeintel tools install`", waiting: map[any]func(){}}
+		m.byName[name] = &modelState{
+			why:     name + " is not downloaded; run `codeintel tools install`",
+			waiting: map[any]func(){},
+		}
 		if filepath.IsAbs(name) {
 			m.byName[name].why = name + " holds no model"
 		}

@@ -79,13 +79,14 @@ func (a *Analyzer) Matters() func(path string) bool {
 }
 
 func (a *Analyzer) isReadAsData(path string) bool {
-	return project.ClassOf(path) != project.Source && slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool {
-		if !l.ReadsData.Match(path) {
-			return false
-		}
-		_, inProject := root.Nearest(filepath.Dir(path), a.Root.String(), l.RootMarkers...)
-		return inProject || l.ReadsData.Directive == ""
-	})
+	return project.ClassOf(path) != project.Source &&
+		slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool {
+			if !l.ReadsData.Match(path) {
+				return false
+			}
+			_, inProject := root.Nearest(filepath.Dir(path), a.Root.String(), l.RootMarkers...)
+			return inProject || l.ReadsData.Directive == ""
+		})
 }
 
 // embedsCode reports whether a file is in a format, such as a notebook's, that holds some language's code.
@@ -108,7 +109,10 @@ func (a *Analyzer) Unread(paths []string) []string {
 
 // Embedders lists, root-relative, the files under dir that are not source but hold code, as notebooks do.
 func (a *Analyzer) Embedders(dir string) []string {
-	files := a.View.Files(dir, func(path string) bool { return project.ClassOf(path) != project.Source && a.embedsCode(path) })
+	files := a.View.Files(
+		dir,
+		func(path string) bool { return project.ClassOf(path) != project.Source && a.embedsCode(path) },
+	)
 	names := make([]string, len(files.Items))
 	for i, path := range files.Items {
 		names[i] = a.Root.Rel(path)

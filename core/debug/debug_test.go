@@ -173,7 +173,10 @@ var (
 
 func TestTheContractsLoop(t *testing.T) {
 	b := newBed(t, named, access.Debug, access.Semantic)
-	s := b.summary("debug_launch", object{"target": "app", "args": []string{"b"}, "breakpoints": []object{{"path": "main.js", "lines": []int{3}}}})
+	s := b.summary(
+		"debug_launch",
+		object{"target": "app", "args": []string{"b"}, "breakpoints": []object{{"path": "main.js", "lines": []int{3}}}},
+	)
 	want := fmt.Sprintf(`stopped (breakpoint) at main.js:4 in total (session_id %s, stop_generation 1)
     1 class Cart {
     2   total(items) {
@@ -213,16 +216,27 @@ new output:
 	}
 
 	// Adding a breakpoint keeps the file's others.
-	if s := b.summary("debug_control", at(s, object{"action": "breakpoints", "symbol": "double"})); len(s.Breakpoints[main]) != 2 {
+	if s := b.summary(
+		"debug_control",
+		at(s, object{"action": "breakpoints", "symbol": "double"}),
+	); len(
+		s.Breakpoints[main],
+	) != 2 {
 		t.Errorf("want both breakpoints: %s", s.Text())
 	}
-	b.wantFailure("debug_control", object{"action": "next", "session_id": s.SessionID}, model.InvalidArgument, "stop_generation is missing")
+	b.wantFailure(
+		"debug_control",
+		object{"action": "next", "session_id": s.SessionID},
+		model.InvalidArgument,
+		"stop_generation is missing",
+	)
 	next := b.wantStop(b.summary("debug_control", at(s, object{"action": "run_to", "line": 6})), "main.js:6")
 	if !strings.Contains(next.Text(), "sum = 3  <- was undefined") || next.Output != "" {
 		t.Errorf("want the change, and no output twice: %s", next.Text())
 	}
 	b.wantFailure("debug_inspect", locals, model.Stale, "stop_generation is now 2")
-	if status := b.call("code_inspect", object{"action": "status"}).Result.(core.Status); len(status.Debuggers) != 1 || !strings.Contains(status.Text(), "main.js:6") {
+	if status := b.call("code_inspect", object{"action": "status"}).Result.(core.Status); len(status.Debuggers) != 1 ||
+		!strings.Contains(status.Text(), "main.js:6") {
 		t.Errorf("the status is %s", status.Text())
 	}
 
@@ -231,7 +245,13 @@ new output:
 	b.check(err)
 	b.check(os.WriteFile(main, []byte(strings.Replace(string(content), "const double", "\n\nconst double", 1)), 0o600))
 	b.check(os.Chtimes(main, time.Time{}, time.Now()))
-	if text := b.summary("debug_inspect", at(next, object{"action": "status"})).Text(); !strings.Contains(text, "has changed since the launch") {
+	if text := b.summary(
+		"debug_inspect",
+		at(next, object{"action": "status"}),
+	).Text(); !strings.Contains(
+		text,
+		"has changed since the launch",
+	) {
 		t.Errorf("want a warning: %s", text)
 	}
 	again := b.wantStop(b.summary("debug_control", at(next, object{"action": "restart"})), "main.js:4")
@@ -239,7 +259,10 @@ new output:
 		t.Errorf("after the restart: %s", again.Text())
 	}
 	last := b.wantStop(b.summary("debug_control", at(again, object{"action": "continue"})), "main.js:12")
-	if text := b.summary("debug_control", at(last, object{"action": "continue"})).Text(); text != "exited with code 0 (session_id "+s.SessionID+")" {
+	if text := b.summary(
+		"debug_control",
+		at(last, object{"action": "continue"}),
+	).Text(); text != "exited with code 0 (session_id "+s.SessionID+")" {
 		t.Errorf("the end reads %s", text)
 	}
 }
@@ -275,20 +298,45 @@ func TestBadLaunchesStartNothing(t *testing.T) {
 	b.wantFailure("debug_inspect", object{"session_id": debug.Latest}, model.NotFound, "no debug session")
 
 	b = b.open("second", anyProgram, access.Debug)
-	b.wantFailure("debug_launch", object{"command": []string{"attach", "4242"}}, model.Unsupported, "attaching to a running process is not offered")
-	b.wantFailure("debug_launch", object{"type": "chrome", "program": "main.js"}, model.Unsupported, "Browsers and running processes")
-	b.wantFailure("debug_launch", object{"command": []string{"python2.1", "shop/cart.py"}}, model.RuntimeMissing, "python2.1")
+	b.wantFailure(
+		"debug_launch",
+		object{"command": []string{"attach", "4242"}},
+		model.Unsupported,
+		"attaching to a running process is not offered",
+	)
+	b.wantFailure(
+		"debug_launch",
+		object{"type": "chrome", "program": "main.js"},
+		model.Unsupported,
+		"Browsers and running processes",
+	)
+	b.wantFailure(
+		"debug_launch",
+		object{"command": []string{"python2.1", "shop/cart.py"}},
+		model.RuntimeMissing,
+		"python2.1",
+	)
 	b.wantFailure("debug_launch", object{"program": "main.js", "cwd": ".."}, model.OutsideRoot, "folder")
 }
 
 func TestWhatIsNotOfferedSaysWhatToDo(t *testing.T) {
 	b := newBed(t, named)
 	b.grant(access.Debug, true)
-	b.wantFailure("debug_control", object{"action": "attach"}, model.Unsupported, "start the same command under the debugger")
+	b.wantFailure(
+		"debug_control",
+		object{"action": "attach"},
+		model.Unsupported,
+		"start the same command under the debugger",
+	)
 	b.wantFailure("debug_launch", object{"request": "attach", "type": "python"}, model.Unsupported, "attaching")
 	b.wantFailure("debug_launch", object{"processId": 4242}, model.Unsupported, "attaching")
 	b.wantFailure("debug_inspect", object{"action": "read_memory"}, model.Unsupported, "action variables")
-	b.wantFailure("debug_inspect", object{"action": "evaluate", "expression": "1"}, model.InvalidArgument, "call debug_evaluate")
+	b.wantFailure(
+		"debug_inspect",
+		object{"action": "evaluate", "expression": "1"},
+		model.InvalidArgument,
+		"call debug_evaluate",
+	)
 	b.wantFailure("debug_control", object{"action": "jump"}, model.InvalidArgument, "must be one of")
 }
 
@@ -302,8 +350,18 @@ func TestOwnershipAndSlots(t *testing.T) {
 	stranger := b.open("second", named)
 	stranger.wantFailure("debug_control", at(s, object{"action": "stop"}), model.NotFound, "no debug session")
 	stranger.grant(access.Evaluate, true)
-	stranger.wantFailure("debug_inspect", at(s, object{"action": "variables", "variables_reference": 1}), model.NotFound, "no debug session")
-	stranger.wantFailure("debug_inspect", object{"action": "output", "session_id": debug.Latest}, model.NotFound, "no debug session")
+	stranger.wantFailure(
+		"debug_inspect",
+		at(s, object{"action": "variables", "variables_reference": 1}),
+		model.NotFound,
+		"no debug session",
+	)
+	stranger.wantFailure(
+		"debug_inspect",
+		object{"action": "output", "session_id": debug.Latest},
+		model.NotFound,
+		"no debug session",
+	)
 	stranger.wantFailure("debug_evaluate", at(s, object{"expression": "1"}), model.NotFound, "no debug session")
 	stranger.wantFailure("debug_launch", object{"target": "app", "replace": true}, model.Busy, "another caller")
 
@@ -313,7 +371,13 @@ func TestOwnershipAndSlots(t *testing.T) {
 	}
 	b.grant(access.Evaluate, true)
 	second = b.summary("debug_inspect", at(second, nil))
-	if got := b.call("debug_evaluate", at(second, object{"name": "items", "value": "[5]"})).Text(); !strings.HasPrefix(got, "[5]") {
+	if got := b.call(
+		"debug_evaluate",
+		at(second, object{"name": "items", "value": "[5]"}),
+	).Text(); !strings.HasPrefix(
+		got,
+		"[5]",
+	) {
 		t.Errorf("setting gave %s", got)
 	}
 	pid := b.call("debug_evaluate", at(second, object{"expression": "process.pid"})).Text()
@@ -368,7 +432,12 @@ func TestSecretsAreMaskedBeforeAnyCut(t *testing.T) {
 func TestPythonByCommandAndName(t *testing.T) {
 	b := newBed(t, anyProgram, access.Debug)
 	s := b.summary("debug_launch", object{
-		"command": []string{"python", "cart.py"}, "cwd": "shop", "breakpoints": []object{{"path": "shop/cart.py", "symbol": "Cart.total"}},
+		"command": []string{
+			"python",
+			"cart.py",
+		},
+		"cwd":         "shop",
+		"breakpoints": []object{{"path": "shop/cart.py", "symbol": "Cart.total"}},
 	})
 	b.wantStop(s, "shop/cart.py:9")
 
@@ -377,28 +446,57 @@ func TestPythonByCommandAndName(t *testing.T) {
 	b.check(err)
 	b.Close()
 	b = b.open("second", object{
-		"adapters":      object{"mine": object{"command": []string{s.Runtime, debugpy + "/debugpy/adapter"}, "launch_arguments": object{"justMyCode": true}}},
+		"adapters": object{
+			"mine": object{
+				"command":          []string{s.Runtime, debugpy + "/debugpy/adapter"},
+				"launch_arguments": object{"justMyCode": true},
+			},
+		},
 		"debug_targets": object{"cart": object{"type": "mine", "program": "shop/cart.py"}},
 	}, access.Debug)
-	b.wantStop(b.summary("debug_launch", object{"target": "cart", "breakpoints": []object{{"path": "shop/cart.py", "lines": []int{9}}}}), "shop/cart.py:9")
+	b.wantStop(
+		b.summary(
+			"debug_launch",
+			object{"target": "cart", "breakpoints": []object{{"path": "shop/cart.py", "lines": []int{9}}}},
+		),
+		"shop/cart.py:9",
+	)
 }
 
 func TestBreakpointByNameTellsOfFilesThatCannotBeRead(t *testing.T) {
 	b := newBed(t, named, access.Debug)
-	b.check(os.WriteFile(filepath.Join(b.dir, "old.js"), []byte("function double() {}\nfunction lost() {} // \xe9\n"), 0o600))
+	b.check(
+		os.WriteFile(filepath.Join(b.dir, "old.js"), []byte("function double() {}\nfunction lost() {} // \xe9\n"), 0o600),
+	)
 	breakAt := func(symbol string) object {
 		return object{"target": "app", "breakpoints": []object{{"symbol": symbol}}}
 	}
 	b.wantFailure("debug_launch", breakAt("lost"), model.NotFound, "old.js")
-	testbed.WantText(t, b.wantStop(b.summary("debug_launch", breakAt("/double")), "main.js:10").Text(), "note: not searched", "old.js")
+	testbed.WantText(
+		t,
+		b.wantStop(b.summary("debug_launch", breakAt("/double")), "main.js:10").Text(),
+		"note: not searched",
+		"old.js",
+	)
 }
 
 func TestCargoTestStopsWhereATestFailed(t *testing.T) {
-	if _, err := exec.LookPath("cargo"); os.Getenv("CI") != "true" && (err != nil || os.Getenv("CODEINTEL_TEST_DEBUGGERS") == "") {
+	if _, err := exec.LookPath(
+		"cargo",
+	); os.Getenv("CI") != "true" &&
+		(err != nil || os.Getenv("CODEINTEL_TEST_DEBUGGERS") == "") {
 		t.Skip("cargo or a debugger for Rust is missing")
 	}
 	b := newBed(t, anyProgram, access.Debug)
-	s := b.wantStop(b.summary("debug_launch", object{"command": []string{"cargo", "test", "--offline", "fails"}, "cwd": "crate"}), "crate/src/lib.rs:6")
+	s := b.wantStop(
+		b.summary("debug_launch", object{"command": []string{"cargo", "test", "--offline", "fails"}, "cwd": "crate"}),
+		"crate/src/lib.rs:6",
+	)
 	testbed.WantText(t, s.Text(), "Vec(size=2) {2, 3}")
-	testbed.WantText(t, b.summary("debug_control", at(s, object{"action": "continue"})).Text(), "exited with code 101", "1 filtered out")
+	testbed.WantText(
+		t,
+		b.summary("debug_control", at(s, object{"action": "continue"})).Text(),
+		"exited with code 101",
+		"1 filtered out",
+	)
 }

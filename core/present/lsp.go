@@ -34,7 +34,10 @@ func lspObject(r root.Root, ours object) object {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.String(), path)
 	}
-	within := object{"start": lspPosition(ours["line"], ours["column"]), "end": lspPosition(ours["end_line"], ours["end_column"])}
+	within := object{
+		"start": lspPosition(ours["line"], ours["column"]),
+		"end":   lspPosition(ours["end_line"], ours["end_column"]),
+	}
 	location := object{"uri": root.ToURI(path), "range": within}
 	if container, nested := ours["within"]; nested && ours["extent"] != nil {
 		ours["containerName"] = container
@@ -48,7 +51,10 @@ func lspObject(r root.Root, ours object) object {
 		kind, _ := ours["kind"].(string)
 		delete(ours, "extent")
 		ours["kind"], ours["location"], ours["selectionRange"] = slices.Index(model.SymbolKinds, kind)+1, location, within
-		ours["range"] = object{"start": lspPosition(start["line"], start["column"]), "end": lspPosition(end["line"], end["column"])}
+		ours["range"] = object{
+			"start": lspPosition(start["line"], start["column"]),
+			"end":   lspPosition(end["line"], end["column"]),
+		}
 		return ours
 	}
 	if severity, isDiagnostic := ours["severity"].(string); isDiagnostic {

@@ -51,7 +51,11 @@ func TestMain(m *testing.M) {
 		return nil, nil
 	}
 	stream := jsonrpc2.NewBufferedStream(streams, jsonrpc2.VSCodeObjectCodec{})
-	<-jsonrpc2.NewConn(context.Background(), stream, jsonrpc2.AsyncHandler(jsonrpc2.HandlerWithError(answer))).DisconnectNotify()
+	<-jsonrpc2.NewConn(
+		context.Background(),
+		stream,
+		jsonrpc2.AsyncHandler(jsonrpc2.HandlerWithError(answer)),
+	).DisconnectNotify()
 }
 
 // scripted is an agent whose .x files go to the scripted server.
@@ -66,11 +70,19 @@ func newScripted(t *testing.T, config arguments) scripted {
 	testbed.Must(t, err)
 	// The folder is not given as an absolute path, which would join the fingerprint.
 	config["servers"] = arguments{"x": arguments{
-		"extensions": []string{".x"}, "language_id": "x", "command": []string{self, "scripted-server", strings.Repeat("../", 30) + s.scripts},
-		"quirks": arguments{"searches_open_files": config["searches_open_files"] == true},
+		"extensions": []string{
+			".x",
+		},
+		"language_id": "x",
+		"command":     []string{self, "scripted-server", strings.Repeat("../", 30) + s.scripts},
+		"quirks":      arguments{"searches_open_files": config["searches_open_files"] == true},
 	}}
 	delete(config, "searches_open_files")
-	s.agent = newAgent(t, map[string]string{"a.x": "old old\n", "b.x": "old\n", "odd.x": text.BOM + "old\u2028old\n"}, config)
+	s.agent = newAgent(
+		t,
+		map[string]string{"a.x": "old old\n", "b.x": "old\n", "odd.x": text.BOM + "old\u2028old\n"},
+		config,
+	)
 	s.script("initialize", `{"capabilities": {"textDocumentSync": 1, "renameProvider": true, "definitionProvider": true,
 		"codeActionProvider": {"resolveProvider": true}, "diagnosticProvider": {}}}`)
 	s.script("diagnostic", `{"kind": "full", "items": []}`)
@@ -78,11 +90,24 @@ func newScripted(t *testing.T, config arguments) scripted {
 }
 
 func (s scripted) script(method, reply string) {
-	s.must(os.WriteFile(filepath.Join(s.scripts, method), []byte(strings.ReplaceAll(reply, "ROOT", root.ToURI(s.path(".")))), 0o600))
+	s.must(
+		os.WriteFile(
+			filepath.Join(s.scripts, method),
+			[]byte(strings.ReplaceAll(reply, "ROOT", root.ToURI(s.path(".")))),
+			0o600,
+		),
+	)
 }
 
 func span(line, from, to int, rest string) string {
-	return fmt.Sprintf(`{"range": {"start": {"line": %d, "character": %d}, "end": {"line": %d, "character": %d}}, %s}`, line, from, line, to, rest)
+	return fmt.Sprintf(
+		`{"range": {"start": {"line": %d, "character": %d}, "end": {"line": %d, "character": %d}}, %s}`,
+		line,
+		from,
+		line,
+		to,
+		rest,
+	)
 }
 
 func change(name string, edits ...string) string {
@@ -90,7 +115,10 @@ func change(name string, edits ...string) string {
 }
 
 func documentChanges(changes ...string) string {
-	return `{"documentChanges": [` + strings.Join(changes, ",") + `], "changeAnnotations": {"ask": {"label": "Sure?", "needsConfirmation": true}, "tell": {"label": "FYI"}}}`
+	return `{"documentChanges": [` + strings.Join(
+		changes,
+		",",
+	) + `], "changeAnnotations": {"ask": {"label": "Sure?", "needsConfirmation": true}, "tell": {"label": "FYI"}}}`
 }
 
 var (
@@ -177,15 +205,27 @@ func TestServerEditsThatAreFollowed(t *testing.T) {
 
 func TestCommandsAndUnaskedEditsNeverRun(t *testing.T) {
 	s := newScripted(t, arguments{})
-	edit := documentChanges(`{"kind": "create", "uri": "ROOT/made.x"}`, change("made.x", span(0, 0, 0, `"newText": "1"`), span(0, 0, 0, `"newText": "2"`)),
-		`{"kind": "delete", "uri": "ROOT/b.x"}`)
+	edit := documentChanges(
+		`{"kind": "create", "uri": "ROOT/made.x"}`,
+		change("made.x", span(0, 0, 0, `"newText": "1"`), span(0, 0, 0, `"newText": "2"`)),
+		`{"kind": "delete", "uri": "ROOT/b.x"}`,
+	)
 	s.script("applyEdit", `{"edit": `+edit+`}`)
 	s.script("resolve", `{"title": "lazy", "edit": `+edit+`}`)
-	s.script("codeAction", `[{"title": "bare", "command": "run"}, {"title": "both", "edit": `+edit+`, "command": {"command": "run"}},
+	s.script(
+		"codeAction",
+		`[{"title": "bare", "command": "run"}, {"title": "both", "edit": `+edit+`, "command": {"command": "run"}},
 		{"title": "off", "disabled": {"reason": "not here"}}, {"title": "lazy", "data": 1},
-		{"title": "installs", "edit": `+edit+`, "command": {"command": "_typescript.applyCodeActionCommand", "arguments": [{"action": {"commands": [{}]}}]}}]`)
-	listed := testbed.Decode[refactor.Actions](t, s.call("code_propose", arguments{"action": "actions", "path": "a.x"})).Actions
-	if outcome, _ := os.ReadFile(filepath.Join(s.scripts, "outcome")); !strings.Contains(string(outcome), `"applied":false`) || s.read("b.x") == "" {
+		{"title": "installs", "edit": `+edit+`, "command": {"command": "_typescript.applyCodeActionCommand", "arguments": [{"action": {"commands": [{}]}}]}}]`,
+	)
+	listed := testbed.Decode[refactor.Actions](
+		t,
+		s.call("code_propose", arguments{"action": "actions", "path": "a.x"}),
+	).Actions
+	if outcome, _ := os.ReadFile(
+		filepath.Join(s.scripts, "outcome"),
+	); !strings.Contains(string(outcome), `"applied":false`) ||
+		s.read("b.x") == "" {
 		t.Errorf("the unasked edit was answered with %s", outcome)
 	}
 	if len(listed) != 5 || listed[0].Title != "lazy" {
@@ -195,7 +235,11 @@ func TestCommandsAndUnaskedEditsNeverRun(t *testing.T) {
 		if action.CommandOnly == action.Disabled {
 			t.Errorf("%+v is not marked", action)
 		}
-		s.refused(model.Unsupported, "code_propose", arguments{"action": "resolve_action", "path": "a.x", "action_id": action.ID})
+		s.refused(
+			model.Unsupported,
+			"code_propose",
+			arguments{"action": "resolve_action", "path": "a.x", "action_id": action.ID},
+		)
 	}
 	resolve := arguments{"action": "resolve_action", "path": "a.x", "action_id": listed[0].ID}
 	s.tryOut(s.propose(resolve), ".", func() {

@@ -34,7 +34,8 @@ func (rt *Router) choices(path string) []choice {
 	for _, server := range language.Servers {
 		override := rt.client.Config.Servers[server.Name]
 		isListed := func(c choice) bool { return c.name == server.Name }
-		if !replaced && rt.enabled(language, server) && !override.Disabled && override.Extensions == nil && !slices.ContainsFunc(builtIn, isListed) {
+		if !replaced && rt.enabled(language, server) && !override.Disabled && override.Extensions == nil &&
+			!slices.ContainsFunc(builtIn, isListed) {
 			builtIn = append(builtIn, rt.choose(server.Name, path))
 		}
 	}
@@ -79,11 +80,19 @@ func (c choice) languageID(path string) string {
 // the user's own is another program, so the catalogue's quirks do not describe it.
 func (c choice) server(rt *Router, path string) catalog.Server {
 	server := catalog.Server{Name: c.name}
-	if i := slices.IndexFunc(c.variants, func(s catalog.Server) bool { return lang.Holds(c.language.Name, s.When, path, rt.Root.Checkout(path)) }); i >= 0 {
+	if i := slices.IndexFunc(
+		c.variants,
+		func(s catalog.Server) bool { return lang.Holds(c.language.Name, s.When, path, rt.Root.Checkout(path)) },
+	); i >= 0 {
 		server = c.variants[i]
 	}
 	if c.override.Command != nil {
-		server = catalog.Server{Name: c.name, Title: c.override.Command[0], Command: c.override.Command, Settings: server.Settings}
+		server = catalog.Server{
+			Name:     c.name,
+			Title:    c.override.Command[0],
+			Command:  c.override.Command,
+			Settings: server.Settings,
+		}
 	}
 	if c.override.Settings != nil {
 		server.Settings = c.override.Settings

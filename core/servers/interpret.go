@@ -30,7 +30,10 @@ func (r *Route) interpret(doc lsp.Document, verdict lsp.Verdict, err error) Chec
 		checked.Notes = append(checked.Notes, r.Title+" is untested with codeintel")
 	}
 	if checked.Stray {
-		checked.Notes = append(checked.Notes, "the project's settings leave this file out, so it was checked with default ones")
+		checked.Notes = append(
+			checked.Notes,
+			"the project's settings leave this file out, so it was checked with default ones",
+		)
 	}
 	checked.Stray = checked.Stray || reasonOf(r.env.OnlyWhenNamed, doc.Path) != ""
 	return checked

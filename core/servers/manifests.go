@@ -31,7 +31,8 @@ func (m *manifests) digest(view *project.View, language catalog.Language, checko
 	key := [2]string{language.Name, checkout}
 	known, seen := m.digests[key]
 	changes, end, reachesBack := view.Since(known.seq)
-	if !seen || !reachesBack || slices.ContainsFunc(changes, func(c model.Change) bool { return language.Configures(c.Path) }) {
+	if !seen || !reachesBack ||
+		slices.ContainsFunc(changes, func(c model.Change) bool { return language.Configures(c.Path) }) {
 		hash := sha256.New()
 		for _, path := range view.Manifests(language, checkout) {
 			content, _ := view.Bytes(path, text.MaxFileBytes) // an unreadable one counts as empty

@@ -27,7 +27,11 @@ func (rt *Router) admit(server catalog.Server, dir string) error {
 		})
 		for _, path := range files {
 			content, err := rt.View.Bytes(path, text.MaxFileBytes)
-			if owner := folderOf(path, name); (root.Under(owner, dir) || root.Under(dir, owner)) && (err != nil || catalog.Pattern(pattern).MatchString(string(content))) {
+			if owner := folderOf(
+				path,
+				name,
+			); (root.Under(owner, dir) || root.Under(dir, owner)) &&
+				(err != nil || catalog.Pattern(pattern).MatchString(string(content))) {
 				runs = "programs that " + rt.Root.Rel(path) + " can name"
 			}
 		}
@@ -70,7 +74,13 @@ func (p *placeholders) equip(server catalog.Server, env *lang.Environment) error
 		found, err := toolchain.FindProgram(p.ctx, program, rt.Root, rt.client.Env)
 		switch {
 		case err != nil && program.ForVerdicts:
-			env.CannotCheck = model.Problemf(model.RuntimeMissing, "not checked: %s finds errors only through %s, and %v", server.Title, program.Name, err)
+			env.CannotCheck = model.Problemf(
+				model.RuntimeMissing,
+				"not checked: %s finds errors only through %s, and %v",
+				server.Title,
+				program.Name,
+				err,
+			)
 			env.Watch = append(env.Watch, filepath.SplitList(search)...)
 		case err != nil:
 			return err

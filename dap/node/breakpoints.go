@@ -34,7 +34,10 @@ func (a *adapter) setBreakpoints(arguments godap.SetBreakpointsArguments) (any, 
 	var list []*breakpoint
 	a.mu.Lock()
 	for _, wanted := range arguments.Breakpoints {
-		if i := slices.IndexFunc(a.breakpoints[path], func(b *breakpoint) bool { return b.SourceBreakpoint == wanted }); i >= 0 {
+		if i := slices.IndexFunc(
+			a.breakpoints[path],
+			func(b *breakpoint) bool { return b.SourceBreakpoint == wanted },
+		); i >= 0 {
 			list = append(list, a.breakpoints[path][i])
 			continue
 		}
@@ -129,10 +132,18 @@ const conditionError = `globalThis[Symbol.for("codeintel.conditionError")]`
 func (t *target) install(at site) {
 	b := at.breakpoint
 	// The last alternative matches nothing. It lets two breakpoints share a position.
-	params := object{"urlRegex": fmt.Sprintf("%s|$%d", urlPattern(at.file), b.status.Id), "lineNumber": at.line, "columnNumber": at.column}
+	params := object{
+		"urlRegex":     fmt.Sprintf("%s|$%d", urlPattern(at.file), b.status.Id),
+		"lineNumber":   at.line,
+		"columnNumber": at.column,
+	}
 	if b.Condition != "" {
 		// Direct eval, so that a syntax error is caught like any other.
-		params["condition"] = fmt.Sprintf("try { eval(%s) } catch (error) { %s = `${error}` }", quote(b.Condition), conditionError)
+		params["condition"] = fmt.Sprintf(
+			"try { eval(%s) } catch (error) { %s = `${error}` }",
+			quote(b.Condition),
+			conditionError,
+		)
 	}
 	var reply struct {
 		BreakpointID string
@@ -178,7 +189,10 @@ func (t *target) breakpointAt(id string, at location) *breakpoint {
 	if !known {
 		return nil
 	}
-	if sourceMap := t.script(at.ScriptID).sourceMap(); !found.mapped && sourceMap != nil && slices.Contains(sourceMap.sources, found.file) {
+	if sourceMap := t.script(
+		at.ScriptID,
+	).sourceMap(); !found.mapped && sourceMap != nil &&
+		slices.Contains(sourceMap.sources, found.file) {
 		return nil
 	}
 	return found.breakpoint

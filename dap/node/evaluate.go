@@ -43,7 +43,11 @@ func (t *target) evaluateIn(frame callFrame, expression string) (remoteObject, e
 		fmt.Fprintf(&within, "with (arguments[%d]) ", len(objects))
 		objects = append(objects, s.Object)
 	}
-	function := fmt.Sprintf("function () { %s return (function () { return eval(%s) }).call(arguments[0]) }", &within, quote(expression))
+	function := fmt.Sprintf(
+		"function () { %s return (function () { return eval(%s) }).call(arguments[0]) }",
+		&within,
+		quote(expression),
+	)
 	return t.callOn(frame.ScopeChain[0].Object, function, stopGroup, objects...)
 }
 
@@ -65,7 +69,11 @@ func (a *adapter) evaluate(arguments godap.EvaluateArguments) (any, error) {
 	}
 	value, err := h.evaluate(arguments.Expression)
 	variable := h.variable("", value)
-	return godap.EvaluateResponseBody{Result: variable.Value, Type: variable.Type, VariablesReference: variable.VariablesReference}, err
+	return godap.EvaluateResponseBody{
+		Result:             variable.Value,
+		Type:               variable.Type,
+		VariablesReference: variable.VariablesReference,
+	}, err
 }
 
 func (a *adapter) setExpression(arguments godap.SetExpressionArguments) (any, error) {

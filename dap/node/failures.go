@@ -46,7 +46,11 @@ var runners = []runner{
 		regexp.MustCompile(`/node_modules/(@vitest/runner|vitest)/dist/`), `^function failT(ask|est)\(result, err\b`,
 		`err?.code === "VITEST_PENDING" ? undefined : err`,
 	},
-	{regexp.MustCompile(`/node_modules/mocha/lib/runner\.c?js$`), `^(Runner\.prototype\.fail = function |  fail)\(test, err\b`, "err"},
+	{
+		regexp.MustCompile(`/node_modules/mocha/lib/runner\.c?js$`),
+		`^(Runner\.prototype\.fail = function |  fail)\(test, err\b`,
+		"err",
+	},
 	{regexp.MustCompile(`/node_modules/jest-circus/build/`), `^    case '(test_fn|hook)_failure':`, "event.error"},
 }
 
@@ -163,10 +167,18 @@ func (t *target) hookRunners() {
 	for _, s := range scripts {
 		r := runnerOf(s)
 		var found struct{ Result []struct{ LineNumber int } }
-		_ = t.call("Debugger.searchInContent", object{"scriptId": s.id, "query": r.line, "isRegex": true, "caseSensitive": true}, &found)
+		_ = t.call(
+			"Debugger.searchInContent",
+			object{"scriptId": s.id, "query": r.line, "isRegex": true, "caseSensitive": true},
+			&found,
+		)
 		for _, match := range found.Result {
 			var hook struct{ BreakpointID string }
-			if t.call("Debugger.setBreakpoint", object{"location": location{ScriptID: s.id, Line: match.LineNumber + 1}}, &hook) == nil {
+			if t.call(
+				"Debugger.setBreakpoint",
+				object{"location": location{ScriptID: s.id, Line: match.LineNumber + 1}},
+				&hook,
+			) == nil {
 				t.hooks[hook.BreakpointID] = r.failure
 			}
 		}

@@ -12,7 +12,9 @@ import (
 func FuzzInspectorMessages(f *testing.F) {
 	f.Add(`{"id":1,"result":{"type":"string","value":"é\n"}}`)
 	f.Add(`{"id":2,"error":{"message":"no"}}`)
-	f.Add(`{"id":1,"result":{"type":"object","preview":{"type":"object","subtype":"map","entries":[{"key":{"type":"number"}},{}]}}}`)
+	f.Add(
+		`{"id":1,"result":{"type":"object","preview":{"type":"object","subtype":"map","entries":[{"key":{"type":"number"}},{}]}}}`,
+	)
 	f.Add(`{"method":"Debugger.paused","params":{"callFrames":[{"location":{"lineNumber":100000}}]}}`)
 	f.Fuzz(func(t *testing.T, content string) {
 		if !utf8.ValidString(content) { // a socket's text frames are UTF-8
@@ -36,7 +38,10 @@ func FuzzInspectorMessages(f *testing.F) {
 			t.Fatalf("%s reads as %q, shown as %q", value.Value, value.text(), value.describe())
 		}
 		var relayed string
-		if quoted, _ := json.Marshal(content); json.Unmarshal([]byte(asASCII(quoted)), &relayed) != nil || relayed != content {
+		if quoted, _ := json.Marshal(
+			content,
+		); json.Unmarshal([]byte(asASCII(quoted)), &relayed) != nil ||
+			relayed != content {
 			t.Fatalf("a worker would get %q", relayed)
 		}
 	})

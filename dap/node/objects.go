@@ -14,15 +14,26 @@ var collectionSize = regexp.MustCompile(`\((\d+)\)$`)
 func (t *target) preview(all []property) {
 	waits := map[*remoteObject]func(any) error{}
 	for _, p := range all {
-		if p.Value == nil || p.Value.Type != "object" || p.Value.ObjectID == "" || p.Value.Preview != nil || p.Value.Subtype == "error" {
+		if p.Value == nil || p.Value.Type != "object" || p.Value.ObjectID == "" || p.Value.Preview != nil ||
+			p.Value.Subtype == "error" {
 			continue
 		}
 		function := "function () { return this }"
-		if size := collectionSize.FindStringSubmatch(p.Value.Description); size != nil && len(size[1]) > 3 && strings.HasSuffix(p.Value.Subtype, "array") {
-			function = fmt.Sprintf("function () { return Array.from({ length: %d }, (_, i) => Object.getOwnPropertyDescriptor(this, i)?.value) }", shownParts+1)
+		if size := collectionSize.FindStringSubmatch(
+			p.Value.Description,
+		); size != nil && len(size[1]) > 3 &&
+			strings.HasSuffix(p.Value.Subtype, "array") {
+			function = fmt.Sprintf(
+				"function () { return Array.from({ length: %d }, (_, i) => Object.getOwnPropertyDescriptor(this, i)?.value) }",
+				shownParts+1,
+			)
 		}
 		waits[p.Value] = t.start("Runtime.callFunctionOn", object{
-			"objectId": p.Value.ObjectID, "functionDeclaration": function, "objectGroup": stopGroup, "generatePreview": true, "silent": true,
+			"objectId":            p.Value.ObjectID,
+			"functionDeclaration": function,
+			"objectGroup":         stopGroup,
+			"generatePreview":     true,
+			"silent":              true,
 		})
 	}
 	for value, wait := range waits {
@@ -38,9 +49,12 @@ func (t *target) preview(all []property) {
 func (t *target) properties(objectID string) ([]property, error) {
 	var reply struct{ Result, PrivateProperties, InternalProperties []property }
 	err := t.call("Runtime.getProperties", object{"objectId": objectID, "ownProperties": true}, &reply)
-	return slices.DeleteFunc(slices.Concat(reply.Result, reply.PrivateProperties, reply.InternalProperties), func(p property) bool {
-		return p.Name == "[[Prototype]]" || p.Name == "Symbol(codeintel.throw)"
-	}), err
+	return slices.DeleteFunc(
+		slices.Concat(reply.Result, reply.PrivateProperties, reply.InternalProperties),
+		func(p property) bool {
+			return p.Name == "[[Prototype]]" || p.Name == "Symbol(codeintel.throw)"
+		},
+	), err
 }
 
 const largestPage = 1000

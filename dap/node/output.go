@@ -12,9 +12,11 @@ import (
 )
 
 // The inspector's remarks, which a test runner may pass on as comments.
-var inspectorNoise = regexp.MustCompile(`(?m)^(# |ℹ )?(Debugger (listening|ending) on ws://\S+|For help, see: https://nodejs\.org/\S+|` +
-	`\(node:\d+\) Warning: Using the inspector with --test .*(\n\(Use .*)?|` +
-	`Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\n`)
+var inspectorNoise = regexp.MustCompile(
+	`(?m)^(# |ℹ )?(Debugger (listening|ending) on ws://\S+|For help, see: https://nodejs\.org/\S+|` +
+		`\(node:\d+\) Warning: Using the inspector with --test .*(\n\(Use .*)?|` +
+		`Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\n`,
+)
 
 // relay turns one of the program's streams into output events of whole characters.
 type relay struct {

@@ -31,7 +31,10 @@ func (t *target) newScript(event parsedEvent) *script {
 		}
 		loaded, err := loadSourceMap(s.file, s.mapURL)
 		if err != nil && !s.dependency() {
-			t.adapter.print("console", "the source map of "+s.file+" is unusable, so its generated code is shown: "+err.Error()+"\n")
+			t.adapter.print(
+				"console",
+				"the source map of "+s.file+" is unusable, so its generated code is shown: "+err.Error()+"\n",
+			)
 		}
 		return loaded
 	})

@@ -84,7 +84,10 @@ func (a *adapter) scopes(arguments godap.ScopesArguments) (any, error) {
 	}
 	chain := h.frame.ScopeChain
 	global := max(len(chain)-1, 0)
-	own := min(global, 1+slices.IndexFunc(chain, func(s scope) bool { return s.Type != "block" && s.Type != "catch" && s.Type != "with" }))
+	own := min(
+		global,
+		1+slices.IndexFunc(chain, func(s scope) bool { return s.Type != "block" && s.Type != "catch" && s.Type != "with" }),
+	)
 	var scopes []godap.Scope
 	add := func(scope godap.Scope, members []scope) {
 		h.scopes, h.locals = members, scope.PresentationHint == "locals"
@@ -127,15 +130,30 @@ func (a *adapter) variables(arguments godap.VariablesArguments) (any, error) {
 
 func (h handle) variable(name string, value remoteObject) godap.Variable {
 	h.target.preview([]property{{Value: &value}})
-	variable := godap.Variable{Name: name, Value: value.describe(), Type: cmp.Or(value.ClassName, value.Subtype, value.Type)}
+	variable := godap.Variable{
+		Name:  name,
+		Value: value.describe(),
+		Type:  cmp.Or(value.ClassName, value.Subtype, value.Type),
+	}
 	if value.Type == "object" && value.ObjectID != "" {
-		variable.VariablesReference = h.target.adapter.issue(handle{target: h.target, stop: h.stop, frame: h.frame, value: value})
+		variable.VariablesReference = h.target.adapter.issue(
+			handle{target: h.target, stop: h.stop, frame: h.frame, value: value},
+		)
 	}
 	return variable
 }
 
 // Names that CommonJS and compilers put in a module's scope.
-var plumbing = []string{"exports", "require", "module", "__filename", "__dirname", "__defProp", "__name", "__importDefault"}
+var plumbing = []string{
+	"exports",
+	"require",
+	"module",
+	"__filename",
+	"__dirname",
+	"__defProp",
+	"__name",
+	"__importDefault",
+}
 
 func (h handle) scopeVariables() ([]property, error) {
 	t := h.target
@@ -168,7 +186,8 @@ func (h handle) scopeVariables() ([]property, error) {
 			all = append(all, p)
 		}
 	}
-	if this := h.frame.This; h.locals && this.ObjectID != "" && !slices.Contains([]string{"global", "Object", "Module", "TestContext"}, this.ClassName) {
+	if this := h.frame.This; h.locals && this.ObjectID != "" &&
+		!slices.Contains([]string{"global", "Object", "Module", "TestContext"}, this.ClassName) {
 		all = append(all, property{Name: "this", Value: &this})
 	}
 	return all, nil
@@ -180,7 +199,12 @@ func (h handle) shadowed(name string) bool {
 		if s.Object.ObjectID == h.scopes[0].Object.ObjectID {
 			break
 		}
-		if found, _ := h.target.properties(s.Object.ObjectID); slices.ContainsFunc(found, func(p property) bool { return p.Name == name }) {
+		if found, _ := h.target.properties(
+			s.Object.ObjectID,
+		); slices.ContainsFunc(
+			found,
+			func(p property) bool { return p.Name == name },
+		) {
 			return true
 		}
 	}

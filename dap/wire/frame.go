@@ -53,7 +53,10 @@ func skipMessage(reader *bufio.Reader, length int) (Message, error) {
 	if _, err := io.ReadFull(reader, ends[edge:]); errors.Join(headErr, middleErr, err) != nil {
 		return Message{}, ErrClosed
 	}
-	message := Message{Type: "response", Message: fmt.Sprintf("the reply has %d bytes, over the limit of %d", length, MaxFrameBytes)}
+	message := Message{
+		Type:    "response",
+		Message: fmt.Sprintf("the reply has %d bytes, over the limit of %d", length, MaxFrameBytes),
+	}
 	if match := requestSeq.FindSubmatch(ends); match != nil {
 		message.RequestSeq, _ = strconv.Atoi(string(match[1]))
 	}

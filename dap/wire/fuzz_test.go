@@ -15,7 +15,11 @@ func FuzzAdapterFrames(f *testing.F) {
 	f.Add("Content-Length: 9223372036854775807\r\n\r\n{")
 	f.Add("a banner\r\n")
 	f.Fuzz(func(t *testing.T, stream string) {
-		whole, bytewise := bufio.NewReader(strings.NewReader(stream)), bufio.NewReader(iotest.OneByteReader(strings.NewReader(stream)))
+		whole, bytewise := bufio.NewReader(
+			strings.NewReader(stream),
+		), bufio.NewReader(
+			iotest.OneByteReader(strings.NewReader(stream)),
+		)
 		for {
 			got, err := readMessage(whole)
 			if again, againErr := readMessage(bytewise); fmt.Sprint(got, err) != fmt.Sprint(again, againErr) {

@@ -153,7 +153,12 @@ func TestGeneratedChainsEnd(t *testing.T) {
 	for i := range 3000 {
 		fmt.Fprintf(&source, "v%d = v%d\n", i+1, i)
 	}
-	source.WriteString("def f(a, b):\n" + strings.Repeat("    a, b = a or v0, b\n    a = a or b\n    b = b or a\n", 60) + "    a()\n    v3000.x()\n    v0()\n")
+	source.WriteString(
+		"def f(a, b):\n" + strings.Repeat(
+			"    a, b = a or v0, b\n    a = a or b\n    b = b or a\n",
+			60,
+		) + "    a()\n    v3000.x()\n    v0()\n",
+	)
 	projectOf("-- a.py --\n"+source.String()).read(t, func(v *graph.View) {
 		v.Outgoing(v.Find("f", "")[0])
 		expect(t, "v0", incoming(v, "v0"), "v1 passes", "f calls")

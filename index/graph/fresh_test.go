@@ -21,7 +21,14 @@ func describe(v *graph.View, paths []string) map[string]string {
 		answers[path] = fmt.Sprint(v.Dependants([]string{path}, nil))
 		for _, n := range nodesOf(v, path) {
 			for _, e := range slices.Concat(v.Outgoing(n), v.Incoming(n)) {
-				answers[path+" "+n.NamePath()] += fmt.Sprintln(e.From.Path(), e.Line, e.Relation, e.To.Path(), spell(e.To, e.Confirmed), e.To.Def().NameAt)
+				answers[path+" "+n.NamePath()] += fmt.Sprintln(
+					e.From.Path(),
+					e.Line,
+					e.Relation,
+					e.To.Path(),
+					spell(e.To, e.Confirmed),
+					e.To.Def().NameAt,
+				)
 			}
 		}
 	}
@@ -73,7 +80,11 @@ func TestAnySeriesOfChangesEqualsAFreshBuild(t *testing.T) {
 
 // An export that an old call needs, and a comment in a callee, take effect without loading other files.
 func TestAChangeLoadsOneFileAndMendsOldCalls(t *testing.T) {
-	p, g := projectOf("-- a.ts --\nfunction f() {}\nexport {};\n-- b.ts --\nimport { f } from './a';\nfunction user() { f(); }\n"), graph.New(lang.GraphFamily)
+	p, g := projectOf(
+		"-- a.ts --\nfunction f() {}\nexport {};\n-- b.ts --\nimport { f } from './a';\nfunction user() { f(); }\n",
+	), graph.New(
+		lang.GraphFamily,
+	)
 	p.readWith(t, g, func(v *graph.View) { expect(t, "before the export", incoming(v, "f")) })
 	for _, content := range []string{"export function f() {}\n", "// moved\nexport function f() {}\n"} {
 		p = p.with("a.ts", content)

@@ -28,11 +28,25 @@ func TestDependants(t *testing.T) {
 		expect(t, "a deleted module", dependants(v, "app/old.js"), "app/user.js 1")
 		expect(t, "asking leaves no trace", v.Unparsed())
 	})
-	projectOf("-- p/__init__.py --\n-- p/a.py --\nfrom . import b\n-- c.py --\nimport p.b\n-- d.py --\nimport os\n").read(t, func(v *graph.View) {
-		expect(t, "a module that is yet to be indexed", dependants(v, "p/b.py"), "c.py 1", "p/a.py 1")
-	})
+	projectOf(
+		"-- p/__init__.py --\n-- p/a.py --\nfrom . import b\n-- c.py --\nimport p.b\n-- d.py --\nimport os\n",
+	).read(
+		t,
+		func(v *graph.View) {
+			expect(t, "a module that is yet to be indexed", dependants(v, "p/b.py"), "c.py 1", "p/a.py 1")
+		},
+	)
 	fixture(t, "go").read(t, func(v *graph.View) {
-		expect(t, "a Go package", dependants(v, "store/store.go", "Item"), "store/memory.go 1", "main.go 1", "published/a.go 1", "replaced/a.go 1", "store/memory_test.go 1")
+		expect(
+			t,
+			"a Go package",
+			dependants(v, "store/store.go", "Item"),
+			"store/memory.go 1",
+			"main.go 1",
+			"published/a.go 1",
+			"replaced/a.go 1",
+			"store/memory_test.go 1",
+		)
 	})
 }
 
@@ -43,7 +57,17 @@ func TestImpactGoesByDistance(t *testing.T) {
 		for _, r := range reached {
 			got = append(got, fmt.Sprint(r.Distance, " ", spell(r.From, r.Certain)))
 		}
-		expect(t, fmt.Sprint("impact, with error ", err), got, "1 Cart/total", "1 main", "2 rebound", "2 (top level)", "2 homonyms?", "2 test_total?")
+		expect(
+			t,
+			fmt.Sprint("impact, with error ", err),
+			got,
+			"1 Cart/total",
+			"1 main",
+			"2 rebound",
+			"2 (top level)",
+			"2 homonyms?",
+			"2 test_total?",
+		)
 		if tests := v.TestsAmong(reached, false); len(tests) != 1 || tests[0].From.NamePath() != "test_total" {
 			t.Errorf("tests: %v", tests)
 		}
@@ -80,14 +104,22 @@ func wantSelection(t *testing.T, before *project, path, old, now, want string) {
 		return facts.Revision{Content: []byte(p.files[path]), Facts: all[0]}
 	}
 	after.read(t, func(v *graph.View) {
-		change := graph.Alteration{Path: path, Before: revision(before).Facts, Change: facts.Compare(revision(before), revision(after))}
+		change := graph.Alteration{
+			Path:   path,
+			Before: revision(before).Facts,
+			Change: facts.Compare(revision(before), revision(after)),
+		}
 		reached, err := v.Affected(context.Background(), []graph.Alteration{change})
 		var tests []graph.Node
 		for _, r := range reached {
 			tests = append(tests, r.From)
 		}
 		commands, rest := v.Commands(tests, func(path string) bool { return after.files[path] != "" })
-		if got := strings.Trim(fmt.Sprint(commands), "[]"); got != want || err != nil || len(rest) > 0 || len(change.Edited) == 0 {
+		if got := strings.Trim(
+			fmt.Sprint(commands),
+			"[]",
+		); got != want || err != nil || len(rest) > 0 ||
+			len(change.Edited) == 0 {
 			t.Errorf("%s, %q to %q: %s (%v, %v); want %s", path, old, now, got, rest, err, want)
 		}
 	})
@@ -150,7 +182,16 @@ func TestPathsAndOverview(t *testing.T) {
 		expect(t, "path", steps, "calls Store/Get", "dispatches to Memory/Get?", "calls base/Lock")
 		o := v.Overview(".")
 		route, first := o.Routes[0], o.Packages[0]
-		expect(t, "overview", []string{fmt.Sprint(o.Entries), route.Method, route.Path, route.Handler, first.Folder, first.Needs[0]},
-			"[{main.go 10 main}]", "GET", "/items", "list", ".", "store")
+		expect(
+			t,
+			"overview",
+			[]string{fmt.Sprint(o.Entries), route.Method, route.Path, route.Handler, first.Folder, first.Needs[0]},
+			"[{main.go 10 main}]",
+			"GET",
+			"/items",
+			"list",
+			".",
+			"store",
+		)
 	})
 }

@@ -32,7 +32,14 @@ func TestEntriesAreSound(t *testing.T) {
 		}
 		for _, server := range language.Servers {
 			quirks := server.Quirks
-			patterns := append(slices.Collect(maps.Values(server.RunsProjectIf)), quirks.ReadyLog, quirks.ReadyWhen, quirks.BusyWhen, quirks.TroubleWhen, quirks.UncheckedWhen)
+			patterns := append(
+				slices.Collect(maps.Values(server.RunsProjectIf)),
+				quirks.ReadyLog,
+				quirks.ReadyWhen,
+				quirks.BusyWhen,
+				quirks.TroubleWhen,
+				quirks.UncheckedWhen,
+			)
 			for _, aside := range server.Asides {
 				patterns = append(patterns, aside.Pattern)
 			}
@@ -99,7 +106,14 @@ func supportTables() string {
 		files := "`" + strings.Join(slices.Sorted(maps.Keys(language.Extensions)), " ") + "`"
 		for _, server := range language.Servers {
 			if !server.Tested() {
-				untested += fmt.Sprintf("| %s | %s | %s | `%s` | %s |\n", language.Title, files, server.Title, server.Command[0], server.RunsProject)
+				untested += fmt.Sprintf(
+					"| %s | %s | %s | `%s` | %s |\n",
+					language.Title,
+					files,
+					server.Title,
+					server.Command[0],
+					server.RunsProject,
+				)
 				continue
 			}
 			from, name := "your machine", "`"+server.Name+"`"
@@ -109,7 +123,15 @@ func supportTables() string {
 			if server.Optional {
 				name += " (optional)"
 			}
-			tested += fmt.Sprintf("| %s | %s | %s | %s | %s | %s |\n", language.Title, files, server.Title, name, from, strings.Join(server.Proven, ", "))
+			tested += fmt.Sprintf(
+				"| %s | %s | %s | %s | %s | %s |\n",
+				language.Title,
+				files,
+				server.Title,
+				name,
+				from,
+				strings.Join(server.Proven, ", "),
+			)
 		}
 	}
 	return "\n" + tested + "\nThese are untested. Each is used when it is found, and marked so in reports and status.\n\n" + untested + "\n"

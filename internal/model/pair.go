@@ -2,7 +2,11 @@ package model
 
 // Pair gives each current finding the index of the old one that it continues, or -1
 // if it is new. Each pass pairs, in order, those still single whose keys are equal.
-func Pair[K comparable](old, current []Diagnostic, passes int, oldKey, currentKey func(d Diagnostic, pass int) K) []int {
+func Pair[K comparable](
+	old, current []Diagnostic,
+	passes int,
+	oldKey, currentKey func(d Diagnostic, pass int) K,
+) []int {
 	pairs, taken := make([]int, len(current)), make([]bool, len(old))
 	for i := range pairs {
 		pairs[i] = -1

@@ -58,7 +58,12 @@ func TestOutputReportsWhatWentWrong(t *testing.T) {
 	if out, err := Output(ctx, shell("printf %s \"$0\""), 100); err != nil || string(out) != "/bin/sh" {
 		t.Errorf("got %q, %v", out, err)
 	}
-	if _, err := Output(ctx, Spec{Argv: []string{"/no/such/program"}}, 100); err == nil || !strings.Contains(err.Error(), "no such file") {
+	if _, err := Output(
+		ctx,
+		Spec{Argv: []string{"/no/such/program"}},
+		100,
+	); err == nil ||
+		!strings.Contains(err.Error(), "no such file") {
 		t.Errorf("got %v", err)
 	}
 	if _, err := Output(ctx, shell("yes"), 100); err == nil || !strings.Contains(err.Error(), "more than 100 bytes") {

@@ -17,7 +17,10 @@ func Self() (string, error) { return "/proc/self/exe", nil }
 
 func adoptOrphans() error {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
-		return fmt.Errorf("this system allows no subreaper (%w), so a child could outlive us; under QEMU, use a newer one", err)
+		return fmt.Errorf(
+			"this system allows no subreaper (%w), so a child could outlive us; under QEMU, use a newer one",
+			err,
+		)
 	}
 	return nil
 }
@@ -39,7 +42,13 @@ func (tree) follow(released, exited <-chan struct{}, signals <-chan os.Signal) {
 
 func (tree) signal(sig syscall.Signal) {
 	// The usual end, a child that left nothing behind, needs no scan.
-	if err := unix.Waitid(unix.P_ALL, 0, &unix.Siginfo{}, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil); err == unix.ECHILD { //nolint:errorlint // a bare errno
+	if err := unix.Waitid(
+		unix.P_ALL,
+		0,
+		&unix.Siginfo{},
+		unix.WEXITED|unix.WNOHANG|unix.WNOWAIT,
+		nil,
+	); err == unix.ECHILD { //nolint:errorlint // a bare errno
 		return
 	}
 	for _, pid := range Descendants(os.Getpid()) {

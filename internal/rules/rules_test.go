@@ -146,7 +146,8 @@ func TestEveryKindOfGapIsDocumented(t *testing.T) {
 	}
 	inSource(t, program, nil, func(node ast.Node) string {
 		spec, isSpec := node.(*ast.ValueSpec)
-		if !isSpec || spec.Type == nil || len(spec.Values) == 0 || text.IndexWord(types.ExprString(spec.Type), "GapKind") < 0 {
+		if !isSpec || spec.Type == nil || len(spec.Values) == 0 ||
+			text.IndexWord(types.ExprString(spec.Type), "GapKind") < 0 {
 			return ""
 		}
 		kind, _ := strconv.Unquote(types.ExprString(spec.Values[0]))

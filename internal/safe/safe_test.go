@@ -16,7 +16,8 @@ func TestAPanicIsTheWaitersError(t *testing.T) {
 	})
 	tasks.Go(func() error { panic("out of range") })
 	err := tasks.Wait()
-	if !model.Is(err, model.Internal) || !strings.Contains(err.Error(), "out of range") || !strings.Contains(err.Error(), "safe_test.go") {
+	if !model.Is(err, model.Internal) || !strings.Contains(err.Error(), "out of range") ||
+		!strings.Contains(err.Error(), "safe_test.go") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -27,21 +27,47 @@ func outline(f *facts.File) string {
 }
 
 var samples = []struct{ path, source, want string }{
-	{"a.py", "# loose\n\n# Doc é.\n@mark\nclass Café:\n    n = 1\n    def m(self):\n        local = 1\n        self.x = f(local)\n",
-		"class Café 3-9, field Café/n 6-6, method Café/m 7-9, field Café/x 9-9"},
-	{"a.go", "package a\n\n// T is.\ntype T struct {\n\tn int // trailing\n\tm int\n}\n\n// M does.\nfunc (t *T) M() { f() }\n",
-		"struct T 3-7, field T/n 5-5, field T/m 6-6, method T/M 9-10"},
+	{
+		"a.py",
+		"# loose\n\n# Doc é.\n@mark\nclass Café:\n    n = 1\n    def m(self):\n        local = 1\n        self.x = f(local)\n",
+		"class Café 3-9, field Café/n 6-6, method Café/m 7-9, field Café/x 9-9",
+	},
+	{
+		"a.go",
+		"package a\n\n// T is.\ntype T struct {\n\tn int // trailing\n\tm int\n}\n\n// M does.\nfunc (t *T) M() { f() }\n",
+		"struct T 3-7, field T/n 5-5, field T/m 6-6, method T/M 9-10",
+	},
 	{"a.ts", "/** Doc. */\nexport const f = (): void => {\n  g();\n};\ninterface I<in out T> { m(): T }\nenum E { A }\n",
 		"function f 1-4, interface I 5-5, method I/m 5-5, enum E 6-6, field E/A 6-6"},
 	{"a.tsx", "export default function Page() {\n  return <A />;\n}\n", "function Page 1-3"},
-	{"a.js", "function A() {}\nA.prototype.m = function () {};\nit('works', () => {\n});\n", "function A 1-1, method A/m 2-2, test works 3-4"},
+	{
+		"a.js",
+		"function A() {}\nA.prototype.m = function () {};\nit('works', () => {\n});\n",
+		"function A 1-1, method A/m 2-2, test works 3-4",
+	},
 	{"a.vue", "<template>é</template>\n<script>\nfunction f() {}\n</script>\n", "function f 3-3"},
 	{"a.svelte", "<script lang='ts'>\nlet n: number;\n</script>\n<p>{n}</p>\n", "variable n 2-2"},
-	{"a.rs", "/// Doc.\n#[derive(Debug)]\nstruct S;\nimpl S {\n    fn m(&self) {}\n}\n", "struct S 1-3, extension S 4-6, method S/m 5-5"},
+	{
+		"a.rs",
+		"/// Doc.\n#[derive(Debug)]\nstruct S;\nimpl S {\n    fn m(&self) {}\n}\n",
+		"struct S 1-3, extension S 4-6, method S/m 5-5",
+	},
 	{"A.java", "/** Doc. */\nclass A {\n  int n;\n  @B\n  void m() {}\n}\n", "class A 1-6, field A/n 3-3, method A/m 4-5"},
-	{"a.c", "typedef struct { int n; } T;\n/* Doc. */\nstatic T *f(void) {\n}\n", "struct T 1-1, field T/n 1-1, function f 2-4"},
-	{"a.cpp", "namespace n {\ntemplate <class T>\nclass A { void m(); };\n}\nvoid B::m() {}\n", "module n 1-4, class n/A 2-3, method n/A/m 3-3, method B/m 5-5"},
-	{"a.cs", "namespace N {\nclass A {\n  int P { get; }\n  void M() {}\n}\n}\n", "class A 2-5, field A/P 3-3, method A/M 4-4"},
+	{
+		"a.c",
+		"typedef struct { int n; } T;\n/* Doc. */\nstatic T *f(void) {\n}\n",
+		"struct T 1-1, field T/n 1-1, function f 2-4",
+	},
+	{
+		"a.cpp",
+		"namespace n {\ntemplate <class T>\nclass A { void m(); };\n}\nvoid B::m() {}\n",
+		"module n 1-4, class n/A 2-3, method n/A/m 3-3, method B/m 5-5",
+	},
+	{
+		"a.cs",
+		"namespace N {\nclass A {\n  int P { get; }\n  void M() {}\n}\n}\n",
+		"class A 2-5, field A/P 3-3, method A/M 4-4",
+	},
 	{"a.rb", "module M\n  # Doc.\n  def m\n  end\nend\n", "module M 1-5, method M/m 2-4"},
 	{"a.php", "<?php\nclass A {\n  function m() {}\n}\nfunction f() {}\n", "class A 2-4, method A/m 3-3, function f 5-5"},
 	{"a.kt", "class A {\n  fun m() {\n  }\n}\nfun A.e() {}\n", "class A 1-4, method A/m 2-3, method A/e 5-5"},

@@ -54,7 +54,12 @@ func TestAHangCostsOneFile(t *testing.T) {
 	p, pid := startedPool(t)
 	signal(t, pid, syscall.SIGSTOP)
 	p.parseLimit = 50 * time.Millisecond
-	if _, err := p.Parse(t.Context(), "a.py", make([]byte, text.MaxFileBytes)); !model.Is(err, ParserFailed) || proc.Alive(pid) {
+	if _, err := p.Parse(
+		t.Context(),
+		"a.py",
+		make([]byte, text.MaxFileBytes),
+	); !model.Is(err, ParserFailed) ||
+		proc.Alive(pid) {
 		t.Errorf("got %v; the worker lives: %v", err, proc.Alive(pid))
 	}
 	p.parseLimit = time.Hour
@@ -93,7 +98,12 @@ func TestRefusalsAndManifestsNeedNoWorker(t *testing.T) {
 	if _, err := p.Parse(t.Context(), "a.py", make([]byte, text.MaxFileBytes+1)); !model.Is(err, model.TooLarge) {
 		t.Errorf("too large: %v", err)
 	}
-	if f, err := p.Parse(t.Context(), "x/go.mod", []byte(text.BOM+"module a/b\r\n")); err != nil || f.Text != "module a/b\r\n" {
+	if f, err := p.Parse(
+		t.Context(),
+		"x/go.mod",
+		[]byte(text.BOM+"module a/b\r\n"),
+	); err != nil ||
+		f.Text != "module a/b\r\n" {
 		t.Errorf("go.mod: %+v, %v", f, err)
 	}
 }

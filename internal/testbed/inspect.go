@@ -42,7 +42,11 @@ func (a *Agent) WantErrors(path string, lines ...int) model.Report {
 		}
 	}
 	if report.Status != model.Current || fmt.Sprint(found) != fmt.Sprint(lines) {
-		a.T.Fatalf("want a current verdict with errors on lines %v, got:\n%s", lines, navigate.FileReport{Report: report}.Text())
+		a.T.Fatalf(
+			"want a current verdict with errors on lines %v, got:\n%s",
+			lines,
+			navigate.FileReport{Report: report}.Text(),
+		)
 	}
 	return report
 }
@@ -91,7 +95,11 @@ func WantText(t testing.TB, text string, parts ...string) {
 // Git runs git in the project, as a user with no settings of their own.
 func (p *Project) Git(args ...string) string {
 	p.T.Helper()
-	git := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "init.defaultBranch=main"}, args...)...)
+	git := exec.Command(
+		"git",
+		append(
+			[]string{"-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "init.defaultBranch=main"},
+			args...)...)
 	git.Dir, git.Env = p.Dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1"}
 	output, err := git.CombinedOutput()
 	if err != nil {

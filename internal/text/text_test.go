@@ -76,7 +76,14 @@ func TestWordsAreWhole(t *testing.T) {
 	if found := slices.Collect(Occurrences("área area_ $area area.area", "area")); !slices.Equal(found, []int{18, 23}) {
 		t.Errorf("got %v", found)
 	}
-	if near := Nearest("recaive", Words("receive deceived Recaive other"), 3); !slices.Equal(near, []string{"Recaive", "receive"}) {
+	if near := Nearest(
+		"recaive",
+		Words("receive deceived Recaive other"),
+		3,
+	); !slices.Equal(
+		near,
+		[]string{"Recaive", "receive"},
+	) {
 		t.Errorf("got %v", near)
 	}
 }

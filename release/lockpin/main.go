@@ -57,7 +57,13 @@ func printPin(spec string) error {
 		if place == top {
 			place = ""
 		}
-		fmt.Printf("  - {name: %q, version: %q, into: %q,\n     checksum: \"sha512:%x\"}\n", pkg.Name, pkg.Version, place, sum)
+		fmt.Printf(
+			"  - {name: %q, version: %q, into: %q,\n     checksum: \"sha512:%x\"}\n",
+			pkg.Name,
+			pkg.Version,
+			place,
+			sum,
+		)
 	}
 	return nil
 }

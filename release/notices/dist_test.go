@@ -70,17 +70,24 @@ func TestDist(t *testing.T) {
 func TestAMissingCompilerIsNamedBeforeAnyBuild(t *testing.T) {
 	t.Setenv("DIST", t.TempDir())
 	said := shell(t, "../..", `! make plugin -o "$DIST/THIRD-PARTY-NOTICES.txt" CC_amd64=false CC_arm64=absent-cc`)
-	if !strings.Contains(said, "install absent-cc") || !strings.Contains(said, "ARCHS=amd64") || strings.Contains(said, "go build") {
+	if !strings.Contains(said, "install absent-cc") || !strings.Contains(said, "ARCHS=amd64") ||
+		strings.Contains(said, "go build") {
 		t.Errorf("make said:\n%s", said)
 	}
 }
 
 func TestAPartWithNoLicenceStopsTheRelease(t *testing.T) {
 	dir := t.TempDir()
-	if err := (licences{}).addModules([]goPackage{{Dir: dir, Root: dir}}); err == nil || !strings.Contains(err.Error(), "no licence file") {
+	if err := (licences{}).addModules(
+		[]goPackage{{Dir: dir, Root: dir}},
+	); err == nil ||
+		!strings.Contains(err.Error(), "no licence file") {
 		t.Errorf("a folder with no licence: %v", err)
 	}
-	if err := (licences{}).addParsers([]goPackage{{ImportPath: parserModule + "/elm"}}); err == nil || !strings.Contains(err.Error(), "/elm") {
+	if err := (licences{}).addParsers(
+		[]goPackage{{ImportPath: parserModule + "/elm"}},
+	); err == nil ||
+		!strings.Contains(err.Error(), "/elm") {
 		t.Errorf("a new grammar: %v", err)
 	}
 }

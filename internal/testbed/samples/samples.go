@@ -13,7 +13,13 @@ import (
 
 // Each calls check for every sample whose name is pattern with a version for its *.
 // If today's version has none, it saves what write returns, and fails.
-func Each(t *testing.T, pattern string, today int, write func() []byte, check func(t *testing.T, version int, sample []byte)) {
+func Each(
+	t *testing.T,
+	pattern string,
+	today int,
+	write func() []byte,
+	check func(t *testing.T, version int, sample []byte),
+) {
 	t.Helper()
 	_, source, _, _ := runtime.Caller(0)
 	dir := filepath.Join(filepath.Dir(source), "..", "..", "..", "testdata", "formats")

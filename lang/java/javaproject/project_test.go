@@ -28,7 +28,10 @@ func lay(t *testing.T, archive string) (dir string, files []string) {
 }
 
 func TestSourceRoots(t *testing.T) {
-	dir, files := lay(t, "-- a/src/shop/x/A.java --\n\ufeff/* package no;\n*/ // package no;\r\npackage shop.x;\r\n-- b/B.java --\nclass B {}\n-- a/src/wrong/C.java --\npackage shop;\n")
+	dir, files := lay(
+		t,
+		"-- a/src/shop/x/A.java --\n\ufeff/* package no;\n*/ // package no;\r\npackage shop.x;\r\n-- b/B.java --\nclass B {}\n-- a/src/wrong/C.java --\npackage shop;\n",
+	)
 	if got := strings.ReplaceAll(fmt.Sprint(SourceRoots(files)), dir, ""); got != "[/a/src /b]" {
 		t.Errorf("got %s", got)
 	}

@@ -85,7 +85,13 @@ func (w world) request(dir string, variables ...string) Request {
 	for _, variable := range variables {
 		env = append(env, strings.ReplaceAll(variable, "$HOME", w.home))
 	}
-	return Request{Root: root.Root(w.path("p")), Dir: w.path(dir), Env: env, Files: filesUnder(w.path(dir)), Parsers: parsers}
+	return Request{
+		Root:    root.Root(w.path("p")),
+		Dir:     w.path(dir),
+		Env:     env,
+		Files:   filesUnder(w.path(dir)),
+		Parsers: parsers,
+	}
 }
 
 func (w world) detect(request Request) *Environment {
@@ -174,7 +180,11 @@ func TestWrongConfigIsRefused(t *testing.T) {
 	for python, reason := range map[string]string{"/no/python": "no such program", "python9": "not on PATH", w.path("bin/python"): "does not answer"} {
 		request := w.request("p")
 		request.Python = python
-		if _, err := Detect(t.Context(), request); !model.Is(err, model.RuntimeMissing) || !strings.Contains(err.Error(), reason) {
+		if _, err := Detect(
+			t.Context(),
+			request,
+		); !model.Is(err, model.RuntimeMissing) ||
+			!strings.Contains(err.Error(), reason) {
 			t.Errorf("%s: %v", python, err)
 		}
 	}
@@ -212,11 +222,18 @@ F.map_module('hatched', "$HOME/y/hatched/__init__.py")
 	version, err := exec.Command(program, "-I", "-c", "json.dump(tuple(sys.version_info), sys.stdout)").Output()
 	w.must(err)
 	w.want(string(version), `[3,12,4,"final",0]`)
-	output, err := exec.Command(program, "-c", "json.dump(dict(path=orig_sys_path, prefix=sys.prefix), sys.stdout)").Output()
+	output, err := exec.Command(
+		program,
+		"-c",
+		"json.dump(dict(path=orig_sys_path, prefix=sys.prefix), sys.stdout)",
+	).Output()
 	w.must(err)
 	var answer struct{ Path []string }
 	w.must(json.Unmarshal(output, &answer))
-	folders := slices.DeleteFunc(answer.Path, func(dir string) bool { return strings.Contains(dir, "python3.12") && dir != w.path(site) })
+	folders := slices.DeleteFunc(
+		answer.Path,
+		func(dir string) bool { return strings.Contains(dir, "python3.12") && dir != w.path(site) },
+	)
 	want := []string{w.path("p/src"), w.path("p/libs"), w.path(site), w.path("plain"), w.path("y")}
 	if !slices.Equal(folders[:len(folders)-1], want) || !present(folders[len(folders)-1]+"/alias/__init__.py") {
 		t.Errorf("the paths are %q", folders)

@@ -103,16 +103,24 @@ import os
 		"from .names import os": model.Error, "import os": model.Error,
 	} {
 		kept, _ := e.Review(File{Path: w.path("p/shop/app.py"), Text: text.New(source)}, []model.Diagnostic{unknown, wrong})
-		if len(kept) != 2 || kept[0].Severity != want || kept[1] != wrong || want == model.Warning && !strings.Contains(kept[0].Message, "prices.py imports rates") {
+		if len(kept) != 2 || kept[0].Severity != want || kept[1] != wrong ||
+			want == model.Warning && !strings.Contains(kept[0].Message, "prices.py imports rates") {
 			t.Errorf("after %q, kept %v", source, kept)
 		}
 	}
 	file := File{Path: w.path("p/app.py"), Text: text.New("")}
-	undecorated := model.Diagnostic{Severity: model.Error, Message: `Cannot access attribute "retry" for class "FunctionType"`}
+	undecorated := model.Diagnostic{
+		Severity: model.Error,
+		Message:  `Cannot access attribute "retry" for class "FunctionType"`,
+	}
 	if kept, _ := e.Review(file, []model.Diagnostic{undecorated}); kept[0] != undecorated {
 		t.Errorf("with no missing import, kept %v", kept)
 	}
-	if kept, _ := e.Review(file, []model.Diagnostic{undecorated, {Message: unresolved("rates")}}); len(kept) != 1 || kept[0].Severity != model.Warning {
+	if kept, _ := e.Review(
+		file,
+		[]model.Diagnostic{undecorated, {Message: unresolved("rates")}},
+	); len(kept) != 1 ||
+		kept[0].Severity != model.Warning {
 		t.Errorf("kept %v", kept)
 	}
 }
@@ -173,7 +181,11 @@ func TestDjangoMakesSomeAttributesAndNoOthers(t *testing.T) {
 	w := newWorld(t, shopModels)
 	e := w.detect(w.request("p"))
 	unknown := func(class, attribute string) string {
-		return fmt.Sprintf("Cannot access attribute %q for class %q\n\u00a0\u00a0Attribute %[1]q is unknown", attribute, class)
+		return fmt.Sprintf(
+			"Cannot access attribute %q for class %q\n\u00a0\u00a0Attribute %[1]q is unknown",
+			attribute,
+			class,
+		)
 	}
 	for class, attributes := range map[string][2]string{
 		"Order*":    {"id owner_id line_set invoice children rushorder get_state_display get_next_by_made total line__count", "idd lines order_set invoice_set fake_set get_title_display title_id inner"},
@@ -203,7 +215,8 @@ func TestDjangoMakesSomeAttributesAndNoOthers(t *testing.T) {
 
 	w.write(strings.Replace(shopModels, `to="shop.Order",`, `to="shop.Order", related_name="lines",`, 1) +
 		"-- p/new/models.py --\nclass Note(models.Model):\n\tline = models.ForeignKey(Line)\r\n")
-	if !w.stays(e, unknown("Order", "line_set")) || w.stays(e, unknown("Order", "lines")) || w.stays(e, unknown("Line", "note_set")) {
+	if !w.stays(e, unknown("Order", "line_set")) || w.stays(e, unknown("Order", "lines")) ||
+		w.stays(e, unknown("Line", "note_set")) {
 		t.Error("a change to the models went unseen")
 	}
 }
@@ -211,7 +224,12 @@ func TestDjangoMakesSomeAttributesAndNoOthers(t *testing.T) {
 func TestTheNoteNamesNoDependencyOfADependencyUnlessImported(t *testing.T) {
 	note := func(files, module string) string {
 		w := newWorld(t, venv("p/.venv")+files)
-		_, notes := w.detect(w.request("p")).Review(File{Path: w.path("p/app.py"), Text: text.New("")}, []model.Diagnostic{{Message: unresolved(module)}})
+		_, notes := w.detect(
+			w.request("p"),
+		).Review(
+			File{Path: w.path("p/app.py"), Text: text.New("")},
+			[]model.Diagnostic{{Message: unresolved(module)}},
+		)
 		return strings.Join(notes, "\n")
 	}
 	const (

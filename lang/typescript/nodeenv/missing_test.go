@@ -36,7 +36,8 @@ func TestWhatMissingTypingsAndSettingsCauseIsOneNote(t *testing.T) {
 	}
 	path := filepath.Join(dir, "src", "a.ts")
 	kept, notes := FoldMissing(path, dir, found)
-	if len(kept) != 2 || kept[0] != found[0] || kept[1] != found[1] || len(notes) != 1 || !strings.Contains(notes[0], "(@base/strict, @types/node)") {
+	if len(kept) != 2 || kept[0] != found[0] || kept[1] != found[1] || len(notes) != 1 ||
+		!strings.Contains(notes[0], "(@base/strict, @types/node)") {
 		t.Fatalf("kept %v with notes %q", kept, notes)
 	}
 
