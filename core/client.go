@@ -55,7 +55,7 @@ func OpenClient(h *session.Host, client ClientSpec, log *slog.Logger) (*session.
 	variables.Serving, variables.Allowed, variables.Log = true, client.Allowed, log
 	return h.Open(session.Spec{
 		Root: client.Root, Owner: "mcp", Cwd: client.Cwd, Consent: client.Grants, MayInstall: true,
-		Config: map[string]any{"max_workspaces": variables.MaxRoots},
+		Config: config.Caps(client.Env),
 		Defaults: map[string]any{
 			"request_seconds":   120, // the most that a call of code_intel may ask for
 			"debug_any_program": slices.Contains(client.Grants, access.Debug),

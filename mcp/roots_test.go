@@ -91,7 +91,9 @@ func TestWorktreesOfAnAllowedRepositoryAreAllowed(t *testing.T) {
 
 func TestCallersQueueAtTheServerCap(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, "-- one/a.ts --\nexport const alpha = 1\n-- two/a.ts --\nexport const alpha = 2\n", "LAZY_INTEL_SERENA_MAX_CLIENTS=1")
+	u := newUser(t, "-- one/a.ts --\nexport const alpha = 1\n-- two/a.ts --\nexport const alpha = 2\n")
+	settings := filepath.Join(u.env.Get("CODEINTEL_HOME"), "config.yaml")
+	testbed.Must(t, os.WriteFile(settings, []byte("max_servers: 1\n"), 0o600))
 	c := u.connect()
 	answers := make(chan string)
 	for _, root := range []string{"one", "two"} {

@@ -27,7 +27,6 @@ type Variables struct {
 	Handshake <-chan struct{}
 	Log       *slog.Logger
 
-	MaxRoots, MaxServerRoots            int
 	AutoIndex                           bool
 	Maintenance, MaxStale, IndexTimeout time.Duration
 	AutoRepair                          bool
@@ -38,19 +37,11 @@ type Variables struct {
 
 // ReadVariables reads the variables that count on every front end.
 func ReadVariables(env root.Env, dirs state.Dirs) *Variables {
-	number := func(name string, usual, low, high float64) int {
-		value, err := strconv.ParseFloat(strings.TrimSpace(env.Get(VariablePrefix+name)), 64)
-		if err != nil || math.IsNaN(value) {
-			value = usual
-		}
-		return int(min(max(value, low), high))
-	}
 	duration := func(name string, usual, low, high float64) time.Duration {
-		return time.Duration(number(name, usual, low, high)) * time.Millisecond
+		return time.Duration(number(env, name, usual, low, high)) * time.Millisecond
 	}
 	s := &Variables{
-		Log:      slog.New(slog.DiscardHandler),
-		MaxRoots: number("MAX_ROOTS", 8, 1, 64), MaxServerRoots: number("SERENA_MAX_CLIENTS", 2, 1, 8),
+		Log:         slog.New(slog.DiscardHandler),
 		AutoIndex:   env.Get(VariablePrefix+"AUTO_INDEX") != "false",
 		Maintenance: duration("MAINTENANCE_MS", 5000, 0, 300_000), MaxStale: duration("MAX_STALE_MS", 60_000, 5000, 3_600_000),
 		IndexTimeout: duration("INDEX_TIMEOUT_MS", 120_000, 5000, 1_800_000), AutoRepair: env.Get(VariablePrefix+"AUTO_REPAIR") != "false",
@@ -70,6 +61,29 @@ func ReadVariables(env root.Env, dirs state.Dirs) *Variables {
 	deny(cmp.Or(env.Get("ZVEC_GREP_HOME"), env.Get("HOME")+"/.zvec-grep"), "it holds zvec-grep's private state")
 	deny(dirs.Home, "it holds codeintel's private state")
 	return s
+}
+
+func number(env root.Env, name string, usual, low, high float64) int {
+	value, err := strconv.ParseFloat(strings.TrimSpace(env.Get(VariablePrefix+name)), 64)
+	if err != nil || math.IsNaN(value) {
+		value = usual
+	}
+	return int(min(max(value, low), high))
+}
+
+// serversPerRoot leaves room for two languages, each with its trial lane.
+const serversPerRoot = 4
+
+// Caps are the config keys that an MCP server's variables stand for, where those are set.
+func Caps(env root.Env) map[string]any {
+	caps := map[string]any{}
+	if env.Get(VariablePrefix+"MAX_ROOTS") != "" {
+		caps["max_workspaces"] = number(env, "MAX_ROOTS", 8, 1, 64)
+	}
+	if env.Get(VariablePrefix+"SERENA_MAX_CLIENTS") != "" {
+		caps["max_servers"] = serversPerRoot * number(env, "SERENA_MAX_CLIENTS", 2, 1, 8)
+	}
+	return caps
 }
 
 // ServerRoots reads an MCP server's boot root and its further allowed roots.

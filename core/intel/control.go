@@ -96,11 +96,7 @@ func (k *call) maintain(ctx context.Context, embedding string) (Action, error) {
 func (k *call) restartServers(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, k.IndexTimeout)
 	defer cancel()
-	release, err := k.roots.lease(ctx, k.slot)
-	if err != nil {
-		return err
-	}
-	defer release()
+	defer k.roots.noteUse(k.slot)
 	before := k.w.Servers.Status()
 	k.w.Servers.Stop()
 	if _, err := k.w.View.Sync(ctx); err != nil {

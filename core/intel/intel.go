@@ -253,11 +253,7 @@ func (k *call) ask(ctx context.Context, operation string, snapshot func() (*inde
 
 // askServers restarts the language servers and asks once more if they fail.
 func (k *call) askServers(ctx context.Context, a Args) (Evidence, error) {
-	release, err := k.roots.lease(ctx, k.slot)
-	if err != nil {
-		return Evidence{}, err
-	}
-	defer release()
+	defer k.roots.noteUse(k.slot)
 	a.Symbol = cmp.Or(a.Symbol, a.Query)
 	evidence, err := semanticEvidence(ctx, k.w, a)
 	if model.Is(err, model.ServerFailed) && ctx.Err() == nil {

@@ -24,22 +24,19 @@ type roots struct {
 
 	mu    sync.Mutex // guards slots and their fields
 	slots map[root.Root]*slot
-	freed chan struct{} // closed and replaced when language servers become idle
 }
 
 // slot is one root. Its context is the owner itself, or a child that is closed with the slot.
 type slot struct {
 	context *session.Context
-	// live marks a root that counts against the cap on language servers.
-	live     bool
-	calls    int
+	// lastUsed is when its language servers were last asked.
 	lastUsed time.Time
 }
 
 func rootsOf(c *session.Context) *roots {
 	settings := c.Host.Variables
 	return session.Get(&c.Roots, func() *roots {
-		return &roots{owner: c, settings: settings, slots: map[root.Root]*slot{}, freed: make(chan struct{})}
+		return &roots{owner: c, settings: settings, slots: map[root.Root]*slot{}}
 	})
 }
 
@@ -122,7 +119,7 @@ func (r *roots) takeDeleted() (deleted []*slot) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for name, s := range r.slots {
-		if _, err := root.Open(name.String()); err != nil && s.calls == 0 {
+		if _, err := root.Open(name.String()); err != nil {
 			delete(r.slots, name)
 			deleted = append(deleted, s)
 		}
@@ -130,42 +127,16 @@ func (r *roots) takeDeleted() (deleted []*slot) {
 	return deleted
 }
 
-// lease admits a call to a root's language servers. At the cap, the root that has
-// been idle longest gives way; while none is idle, the caller waits.
-func (r *roots) lease(ctx context.Context, s *slot) (release func(), err error) {
+func (r *roots) noteUse(s *slot) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for !s.live {
-		live := slices.DeleteFunc(slices.Collect(maps.Values(r.slots)), func(other *slot) bool { return !other.live })
-		if len(live) < r.settings.MaxServerRoots || !r.settings.Serving {
-			break
-		}
-		idle, freed := slices.DeleteFunc(live, func(other *slot) bool { return other.calls > 0 }), r.freed
-		if len(idle) > 0 {
-			idlest := slices.MinFunc(idle, func(a, b *slot) int { return a.lastUsed.Compare(b.lastUsed) })
-			if idlest.live = false; idlest.context.Peek() != nil {
-				idlest.context.Peek().Servers.Stop() // under the lock, so that no call starts on them meanwhile
-			}
-			continue
-		}
-		r.mu.Unlock()
-		select {
-		case <-freed:
-		case <-ctx.Done():
-		}
-		if r.mu.Lock(); ctx.Err() != nil {
-			return nil, model.Problemf(model.Busy, "the language servers of %d other roots stayed busy; ask again, or raise %sSERENA_MAX_CLIENTS",
-				r.settings.MaxServerRoots, config.VariablePrefix)
-		}
-	}
-	s.live, s.calls = true, s.calls+1
-	return func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		s.calls, s.lastUsed = s.calls-1, time.Now()
-		close(r.freed)
-		r.freed = make(chan struct{})
-	}, nil
+	s.lastUsed = time.Now()
+}
+
+func (r *roots) lastUse(s *slot) time.Time {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return s.lastUsed
 }
 
 // relative checks the relativePath argument, and returns it with its links resolved.

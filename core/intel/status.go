@@ -79,11 +79,11 @@ func (k *call) status(ctx context.Context, result *Result) {
 		report.Indexes = k.indexesStatus(ctx)
 	}
 	if k.Backend == serena || k.Backend == "all" {
-		k.roots.mu.Lock()
-		report.Serena = &serversStatus{Backend: serena, LastUsed: milliseconds(k.slot.lastUsed)}
-		k.roots.mu.Unlock()
-		if slices.ContainsFunc(k.w.Servers.Status(), func(s servers.ServerStatus) bool { return s.Pid != 0 && s.State != lsp.Failed }) {
-			report.Serena.Running = true
+		isUp := func(s servers.ServerStatus) bool { return s.Pid != 0 && s.State != lsp.Failed }
+		report.Serena = &serversStatus{
+			Backend:  serena,
+			Running:  slices.ContainsFunc(k.w.Servers.Status(), isUp),
+			LastUsed: milliseconds(k.roots.lastUse(k.slot)),
 		}
 	}
 	result.Backend, result.Report = k.Backend, indented(report)

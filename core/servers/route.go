@@ -172,8 +172,10 @@ func (r *Route) identity() string {
 	for _, name := range r.language.ServerVariables {
 		variables = append(variables, l.Env.Get(name))
 	}
+	limits := l.Limits
+	limits.Servers = 0 // the cap decides whether a server starts, not how
 	identity, _ := json.Marshal([]any{
-		variables, r.env.Env, l.Name, l.Argv, l.Dir, l.Settings, l.Initialization, l.Quirks, l.Limits, r.env.ID,
+		variables, r.env.Env, l.Name, l.Argv, l.Dir, l.Settings, l.Initialization, l.Quirks, limits, r.env.ID,
 	})
 	return string(identity)
 }
