@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -93,12 +94,20 @@ func (c clients) find(name string) (string, bool) {
 func (c clients) run(ctx context.Context, argv ...string) ([]byte, error) {
 	output, err := proc.Output(ctx, proc.Spec{Argv: argv, Dir: c.dir, Env: c.env}, maxClientOutput)
 	var exit *proc.ExitError
-	if errors.As(err, &exit) {
-		return nil, model.Problemf(DownloadFailed, "%s failed (%s); %s",
-			filepath.Base(argv[0]), Gist(exit.Stderr), networkAdvice)
+	if !errors.As(err, &exit) {
+		return output, err
 	}
-	return output, err
+	client := filepath.Base(argv[0])
+	if cause := noRoom.FindString(exit.Stderr); cause != "" {
+		return nil, model.Problemf(model.NoSpace, "%s could not write to %s, or to its own cache or TMPDIR (%s); %s",
+			client, c.dir, cause, model.MakeRoom)
+	}
+	return nil, model.Problemf(DownloadFailed, "%s failed (%s); %s", client, Gist(exit.Stderr), networkAdvice)
 }
+
+// noRoom is how the clients tell of a full disk, often at the end of a long trace.
+var noRoom = regexp.MustCompile(
+	`(?i)no space left on device|dis[kc] quota exceeded|file too large|no usable temporary directory`)
 
 // Gist is the first lines of a program's complaint, on one line.
 func Gist(stderr string) string {

@@ -234,6 +234,22 @@ func TestAProjectsClientIsNotRun(t *testing.T) {
 	}
 }
 
+func TestPipDownloadsWhereItMayNotInstall(t *testing.T) {
+	need(t, "pip3")
+	settings := filepath.Join(t.TempDir(), "pip.conf")
+	writeFile(t, settings, "[global]\nrequire-virtualenv = true\n", 0o600)
+	s := newRegistry(t).store(t, "PIP_CONFIG_FILE="+settings, "PIP_REQUIRE_VENV=1")
+	must(t, s.Install(t.Context(), []string{"wheel"}, nil))
+}
+
+func TestAClientsFullDiskIsNotBlamedOnTheNetwork(t *testing.T) {
+	bin := t.TempDir()
+	trace := strings.Repeat("echo '  File' >&2\n", 10) + "echo 'OSError: [Errno 28] No space left on device' >&2\n"
+	writeFile(t, filepath.Join(bin, "uv"), "#!/bin/sh\n"+trace+"exit 1\n", 0o755)
+	err := newRegistry(t).store(t, "PATH="+bin).Install(t.Context(), []string{"wheel"}, nil)
+	wantProblem(t, err, model.NoSpace, "No space left on device", "make room")
+}
+
 func TestUVStandsInForPip(t *testing.T) {
 	r := newRegistry(t)
 	bin := t.TempDir()

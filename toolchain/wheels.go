@@ -26,6 +26,8 @@ func (c clients) fetchWheels(ctx context.Context, packages []catalog.Package) er
 		}
 		return c.noWheelClient()
 	}
+	// That setting guards against installing, and a download installs nothing. It has two names.
+	c.env = c.env.With("PIP_REQUIRE_VIRTUALENV", "false").With("PIP_REQUIRE_VENV", "false")
 	c.announce("pip")
 	for _, pkg := range packages {
 		// The tags select the pinned file, whatever Python runs pip. A wheel runs no script.

@@ -46,6 +46,7 @@ var sections = []section{
 	{"index", func(b *bench) { b.index(medium, 3) }},
 	{"large", func(b *bench) { b.index(large, 1) }},
 	{"scale", (*bench).scaling},
+	{"oneline", (*bench).oneLine},
 	{"idle", (*bench).idle},
 }
 

@@ -44,6 +44,14 @@ func cpuSeconds(command *exec.Cmd) float64 {
 	return (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
 }
 
+// ownMilliseconds is the processor time that a running process has used, without its children.
+func ownMilliseconds(pid int) float64 {
+	const perTick = 10
+	_, rest, _ := strings.Cut(read(fmt.Sprintf("/proc/%d/stat", pid)), ") ")
+	fields := strings.Fields(rest)
+	return perTick * float64(must(strconv.Atoi(fields[11]))+must(strconv.Atoi(fields[12])))
+}
+
 // perThread reads one file of each of a process's threads.
 func perThread(pid int, name string) (contents []string) {
 	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/%s", pid, name))

@@ -63,8 +63,17 @@ func (b *bench) serverCommand(dir, file string) (command []string) {
 }
 
 // shell runs commands in a project, with a sidecar of their own.
-func (b *bench) shell(dir string) func(args ...string) string {
-	at := place{dir, b.environment(b.folder())}
+func (b *bench) shell(dir string) func(args ...string) string { return b.shellIn(dir, b.folder()) }
+
+// sidecarOf is the process that serves the commands of a home folder.
+func sidecarOf(home string) int {
+	var card struct{ Pid int }
+	check(json.Unmarshal([]byte(read(home+"/codeintel/run/sidecar.json")), &card))
+	return card.Pid
+}
+
+func (b *bench) shellIn(dir, home string) func(args ...string) string {
+	at := place{dir, b.environment(home)}
 	run := func(args ...string) string {
 		output, _ := b.command(at, codeintel(), args...).CombinedOutput() // errors found is a failing status
 		return string(output)

@@ -76,6 +76,9 @@ func (p *project) checkAll(ctx context.Context, paths []string, since string, as
 	for _, path := range paths {
 		arguments := core.InspectArguments{Action: "diagnostics", Target: symbols.Target{Path: p.absolute(path)}, Since: since, Page: everything}
 		reply, err := p.ask(ctx, "code_inspect", arguments, nil)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if err != nil {
 			reportFailure(err)
 			unchecked = append(unchecked, err.Error())

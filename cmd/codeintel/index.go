@@ -75,7 +75,10 @@ func initCommand() *cobra.Command {
 			if rebuild {
 				arguments["operation"] = "reindex"
 			}
-			return printActions(core.Call(ctx, c, core.IntelTool, core.Encode(arguments)))
+			done := progress.start()
+			reply := core.Call(ctx, c, core.IntelTool, core.Encode(arguments))
+			done()
+			return printActions(reply)
 		}),
 	}
 	command.Flags().BoolVar(&rebuild, "rebuild", false, "build from nothing")

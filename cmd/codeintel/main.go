@@ -3,13 +3,10 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strconv"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -79,19 +76,24 @@ so the second call is fast. Language servers are installed on first use.`,
 func main() { os.Exit(run()) }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	top := newRootCommand()
+	ctx, top := catchSignals(), newRootCommand()
+	if command, _, err := top.Find(os.Args[1:]); err == nil {
+		progress.command = command.CommandPath()
+		ctx.enforce(command)
+	}
 	command, err := top.ExecuteContextC(ctx)
 	code := exitUnknown
 	switch {
 	case err == nil:
 		return 0
-	case errors.As(err, &code):
+	case errors.As(err, &code), ctx.byUser() && isCancellation(err):
 	case command == top:
 		warn("%v\n\n%s", err, top.UsageString())
 	default:
 		reportFailure(err)
+	}
+	if ctx.byUser() {
+		code = exitInterrupted
 	}
 	return int(code)
 }
@@ -101,6 +103,7 @@ func say(format string, args ...any) { fmt.Println(present.Harmless(fmt.Sprintf(
 
 // warn is say for the error stream.
 func warn(format string, args ...any) {
+	progress.clear()
 	fmt.Fprintln(os.Stderr, present.Harmless(fmt.Sprintf(format, args...)))
 }
 

@@ -43,8 +43,9 @@ func stopCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "stop", GroupID: groupSetup, Args: operands(0, 0),
 		Short: "Stop the background process, with every server and debug session",
+		Long:  "Stop the background process, with every server and debug session. One that does not end is killed.",
 		RunE: func(command *cobra.Command, _ []string) error {
-			wasRunning, err := stopSidecar(command.Context())
+			wasRunning, err := stopForGood(command.Context())
 			switch {
 			case err != nil:
 			case global.json:

@@ -64,7 +64,7 @@ func openProject(ctx context.Context) (*project, error) {
 func openAs(ctx context.Context, cwd string, r root.Root, owner string) (*project, error) {
 	p := &project{cwd: cwd}
 	err := withSidecar(ctx, func(client *httpapi.Client) (err error) {
-		client.Caller = session.Caller{Cwd: cwd, Env: os.Environ(), Progress: func(line string) { warn("%s", line) }}
+		client.Caller = session.Caller{Cwd: cwd, Env: os.Environ(), Progress: progress.hear}
 		p.Remote, err = client.Open(ctx, session.Spec{Root: r.String(), Owner: owner, Reuse: true})
 		return err
 	})

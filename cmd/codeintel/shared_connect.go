@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/gofrs/flock"
@@ -98,9 +97,7 @@ func (f sharedFiles) start(dirs state.Dirs) (httpapi.Address, error) {
 		return address, fmt.Errorf("the sidecar did not start: %w", err)
 	}
 	if line, _ := bufio.NewReader(output).ReadBytes('\n'); json.Unmarshal(line, &address) != nil {
-		_ = sidecar.Wait()
-		said, _ := os.ReadFile(logPath)
-		return address, fmt.Errorf("the sidecar did not start: %s", strings.TrimSpace(strings.TrimPrefix(string(said), "codeintel: ")))
+		return address, whyNotStarted(logPath, sidecar.Wait())
 	}
 	return address, nil
 }

@@ -59,7 +59,9 @@ func withTools(work func(context.Context, tools, []string) error) func(*cobra.Co
 	return func(command *cobra.Command, args []string) error {
 		t, err := openTools()
 		if err == nil {
+			done := progress.start()
 			err = work(command.Context(), t, args)
+			done()
 		}
 		if err == nil {
 			t.print(command.Name() == "status")

@@ -72,11 +72,13 @@ func (a *Analyzer) linesSpelling(
 		if passes == nil {
 			continue
 		}
+		tested := 0
 		for at := range text.Occurrences(content.String(), name) {
 			line := content.Position(model.Offset(at)).Line
-			if passes(content.Line(line)) {
+			if line != tested && passes(content.Line(line)) {
 				found.Items = append(found.Items, fileLine{a.Root.Rel(path), line})
 			}
+			tested = line
 		}
 	}
 	found.Items = slices.Compact(found.Items)

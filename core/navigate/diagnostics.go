@@ -97,7 +97,9 @@ func CheckFolder(ctx context.Context, w *session.Workspace, dir string, page Pag
 	folder := FolderReport{Path: dir, File: w.Root.Rel(dir), Reports: []model.Report{}}
 	var found []model.Report
 	var verdicts []servers.Checked
-	for _, path := range files {
+	tell := w.Caller.Tally(len(files))
+	for done, path := range files {
+		tell(done)
 		checked := w.Servers.CheckAt(ctx, seq, path, servers.Bulk)
 		if ctx.Err() != nil {
 			break

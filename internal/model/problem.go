@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"syscall"
 )
 
 // Code is the stable name of a kind of failure. A package may declare its own.
@@ -37,6 +38,7 @@ const (
 	Busy            Code = "busy"
 	Timeout         Code = "timeout"
 	Cancelled       Code = "cancelled"
+	NoSpace         Code = "no_space"
 	Internal        Code = "internal"
 )
 
@@ -54,6 +56,9 @@ func Problemf(code Code, format string, args ...any) error {
 	return &Problem{Code: code, Reason: fmt.Sprintf(format, args...)}
 }
 
+// MakeRoom is the next step after NoSpace.
+const MakeRoom = "make room on that disk, or raise your quota or file size limit"
+
 // AsProblem classifies any error, keeping the text that wrapping added.
 func AsProblem(err error) *Problem {
 	var problem *Problem
@@ -64,6 +69,8 @@ func AsProblem(err error) *Problem {
 		return &Problem{Code: Timeout, Reason: "no answer in time; ask again"}
 	case errors.Is(err, context.Canceled):
 		return &Problem{Code: Cancelled, Reason: "the call was cancelled; ask again"}
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
+		return &Problem{Code: NoSpace, Reason: err.Error() + "; " + MakeRoom}
 	}
 	return &Problem{Code: Internal, Reason: err.Error()}
 }

@@ -80,7 +80,7 @@ func stringsOf(n *syntax.Node) []*syntax.Node {
 
 // IndentAt is the white space that starts an offset's line; alone, if nothing else precedes the offset.
 func (f *File) IndentAt(at model.Offset) (indent string, alone bool) {
-	before, _ := Use{File: f, Start: at, End: at}.Around()
+	before, _ := f.Text.Around(at, at)
 	before = strings.TrimPrefix(before, text.BOM)
 	rest := strings.TrimLeft(before, " \t")
 	return before[:len(before)-len(rest)], rest == ""
@@ -88,7 +88,7 @@ func (f *File) IndentAt(at model.Offset) (indent string, alone bool) {
 
 // LineEnd is the end of an offset's line, if at most a comment follows it there; else the offset.
 func (f *File) LineEnd(at model.Offset) (end model.Offset, alone bool) {
-	_, after := Use{File: f, Start: at, End: at}.Around()
+	_, after := f.Text.Around(at, at)
 	rest := strings.TrimSpace(after)
 	next := f.Tree.At(at + model.Offset(strings.Index(after, rest)))
 	for IsComment(next.Up()) {

@@ -78,14 +78,19 @@ func (u Use) Text() string { return u.File.Text.Slice(u.Start, u.End) }
 // Location describes the use, with an absolute path.
 func (u Use) Location() model.Location { return u.File.Text.Location(u.File.Path, u.Start, u.End) }
 
-// Around returns the rest of the use's line, before it and after it.
+// Around returns the rest of the use's line, before it and after it. A very long part keeps only
+// its two ends, so that the uses on one line cost no more than those on many.
 func (u Use) Around() (before, after string) {
-	content := u.File.Text.String()
-	before, after = content[:u.Start], content[u.End:]
-	if end := strings.IndexAny(after, "\r\n"); end >= 0 {
-		after = after[:end]
+	before, after = u.File.Text.Around(u.Start, u.End)
+	return endsOf(before), endsOf(after)
+}
+
+func endsOf(part string) string {
+	const kept = 500
+	if len(part) <= 2*kept {
+		return part
 	}
-	return before[strings.LastIndexAny(before, "\r\n")+1:], after
+	return part[:kept] + "…" + part[len(part)-kept:]
 }
 
 // IndexIn is where content first mentions a name, or -1.

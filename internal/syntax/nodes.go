@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"context"
+	"sort"
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
@@ -96,10 +97,10 @@ func (n *Node) Within(types ...string) *Node {
 
 // At is the smallest node under n that holds the byte at an offset.
 func (n *Node) At(offset model.Offset) *Node {
-	for _, child := range n.All() {
-		if child.Start <= offset && offset < child.End {
-			return child.At(offset)
-		}
+	children := n.All()
+	i := sort.Search(len(children), func(i int) bool { return offset < children[i].End })
+	if i < len(children) && children[i].Start <= offset {
+		return children[i].At(offset)
 	}
 	return n
 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math"
 	"sort"
 	"strings"
 	"unicode/utf16"
@@ -117,13 +118,8 @@ func (t *Text) FromWire(p Wire, d Dialect) (model.Offset, bool) {
 	if p.Line >= len(t.starts[d.lineRule()]()) {
 		return model.Offset(len(t.content)), true
 	}
-	at, end := t.lineBounds(p.Line, d)
-	units := 0
-	for at < end && units < p.Unit {
-		r, size := utf8.DecodeRuneInString(t.content[at:end])
-		units += d.units(r, size)
-		at += size
-	}
+	start, end := t.lineBounds(p.Line, d)
+	at, units := t.advance(start, end, p.Unit, d)
 	return model.Offset(at), units <= p.Unit
 }
 
@@ -132,13 +128,8 @@ func (t *Text) ToWire(offset model.Offset, d Dialect) Wire {
 	starts := t.starts[d.lineRule()]()
 	target := min(max(int(offset), 0), len(t.content))
 	line := sort.SearchInts(starts, target+1) - 1
-	at, end := t.lineBounds(line, d)
-	units := 0
-	for at < min(target, end) {
-		r, size := utf8.DecodeRuneInString(t.content[at:end])
-		units += d.units(r, size)
-		at += size
-	}
+	start, end := t.lineBounds(line, d)
+	_, units := t.advance(start, min(target, end), math.MaxInt, d)
 	return Wire{line, units}
 }
 

@@ -6,8 +6,11 @@ package text
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"sort"
 	"strings"
 	"sync"
+
+	"codeintel/internal/model"
 )
 
 // BOM is the UTF-8 byte order mark.
@@ -18,12 +21,14 @@ type Text struct {
 	content string
 	digest  func() string
 	starts  [lineRuleCount]func() []int
+	marks   func() []mark // made only if a line is long
 }
 
 // New wraps content, which must be UTF-8.
 func New(content string) *Text {
 	t := &Text{content: content}
 	t.digest = sync.OnceValue(func() string { return Digest([]byte(content)) })
+	t.marks = sync.OnceValue(func() []mark { return marksOf(content) })
 	for rule := range t.starts {
 		t.starts[rule] = sync.OnceValue(func() []int { return lineStarts(content, lineRule(rule)) })
 	}
@@ -69,4 +74,12 @@ func (t *Text) Lines(first, last int) string {
 		lines = append(lines, t.Line(n))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Around returns the rest of the line before one offset and after another. A byte order mark is part of it.
+func (t *Text) Around(start, end model.Offset) (before, after string) {
+	starts := t.starts[standardLines]()
+	lineOf := func(at model.Offset) int { return sort.SearchInts(starts, int(at)+1) - 1 }
+	_, lineEnd := t.lineBounds(lineOf(end), Dialect{})
+	return t.content[starts[lineOf(start)]:start], t.content[end:max(int(end), lineEnd)]
 }

@@ -63,6 +63,32 @@ func TestEveryPositionSurvivesARoundTrip(t *testing.T) {
 	}
 }
 
+func TestALongLineCountsAsAShortOneDoes(t *testing.T) {
+	random, pieces := rand.New(rand.NewPCG(5, 6)), []string{"a", "b", "é", "語", "🧾"}
+	var line strings.Builder
+	for range 1500 {
+		line.WriteString(pieces[random.IntN(len(pieces))])
+	}
+	for _, lead := range []string{"", BOM, "é\r\n", line.String() + "\n"} {
+		content := New(lead + line.String() + "\r\nz")
+		for _, dialect := range []Dialect{{}, {Encoding: UTF8}, {Encoding: UTF32}} {
+			want := Wire{Line: strings.Count(lead, "\n")}
+			for at, r := range line.String() {
+				offset, width := model.Offset(len(lead)+at), dialect.units(r, len(string(r)))
+				back, exact := content.FromWire(want, dialect)
+				_, splits := content.FromWire(Wire{want.Line, want.Unit + 1}, dialect)
+				if got := content.ToWire(offset, dialect); got != want || back != offset || !exact || splits != (width == 1) {
+					t.Fatalf("%+v: offset %d is at %v and comes back as %d, want %v", dialect, offset, got, back, want)
+				}
+				want.Unit += width
+			}
+			if end, _ := content.FromWire(Wire{want.Line, 1 << 30}, dialect); int(end) != len(lead)+line.Len() {
+				t.Errorf("%+v: the line ends at %d", dialect, end)
+			}
+		}
+	}
+}
+
 func FuzzPositions(f *testing.F) {
 	f.Add(BOM + "é🧾\r\n\u2028x\r")
 	f.Fuzz(func(t *testing.T, source string) {

@@ -20,9 +20,11 @@ servers:
   - name: java
     title: jdtls
     proven: [diagnostics, references, hover, symbols, rename]
+    # With the common pool's one worker on two cores, a search and the indexer wait for each other.
     command:
       [jdtls, --no-validate-java-version, --jvm-arg=-Xms64m, "--jvm-arg=-XX:TieredStopAtLevel=1", "--jvm-arg=-XX:+UseSerialGC",
        --jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false, "--jvm-arg=-Djdt.core.sharedIndexLocation={cache}/index",
+       --jvm-arg=-Djava.util.concurrent.ForkJoinPool.common.parallelism=4,
        "--jvm-arg=-Djava.io.tmpdir={temp}", -configuration, "{temp}/configuration", -data, "{temp}/data"]
     find:
       install: install Eclipse JDT LS (`brew install jdtls`, conda-forge's jdtls, or its makers' archive with bin/ on PATH)

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"codeintel/internal/model"
+	"codeintel/internal/safe"
+)
+
+// windDown is how long a command may take to notice a signal. One that reads a terminal never does.
+const windDown = 2 * time.Second
+
+// interruption ends a command's context at the first signal.
+type interruption struct {
+	context.Context
+	first   os.Signal // set before the context ends
+	signals chan os.Signal
+}
+
+func catchSignals() *interruption {
+	ctx, cancel := context.WithCancel(context.Background())
+	i := &interruption{Context: ctx, signals: make(chan os.Signal, 1)}
+	signal.Notify(i.signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	safe.Go(func() {
+		i.first = <-i.signals
+		cancel()
+	})
+	return i
+}
+
+// byUser reports whether Ctrl-C ended the context.
+func (i *interruption) byUser() bool { return i.Err() != nil && i.first == syscall.SIGINT }
+
+// enforce ends the process if a command goes on after a signal. Those that write files
+// or serve decide for themselves when it is safe to stop.
+func (i *interruption) enforce(command *cobra.Command) {
+	if command.GroupID == groupEdit || command.Name() == "sidecar" || command.Name() == "serve" {
+		return
+	}
+	safe.Go(func() {
+		<-i.Done()
+		time.Sleep(windDown)
+		progress.clear()
+		if i.byUser() {
+			os.Exit(int(exitInterrupted))
+		}
+		os.Exit(int(exitUnknown))
+	})
+}
+
+// isCancellation reports whether a failure says no more than that the work was given up.
+func isCancellation(err error) bool {
+	return errors.Is(err, context.Canceled) || model.Is(err, model.Cancelled)
+}
