@@ -50,11 +50,12 @@ func TestASecretStaysHiddenHoweverAProgramEscapesIt(t *testing.T) {
 	const marker = "Q7W8E9R0"
 	p := testbed.NewProject(t, `
 -- show.py --
-import html, json, os, shlex, urllib.parse as u
+import base64, html, json, os, shlex, urllib.parse as u
 s = os.environ["KEY"]
 for form in (
     s, repr(s), ascii(s), s.encode(), json.dumps(s), json.dumps(s, ensure_ascii=False), repr(json.dumps(s)), json.dumps(json.dumps(s)),
     u.quote(s), u.quote(s, safe=""), u.quote_plus(s), u.quote(u.quote_plus(s)), html.escape(s), shlex.quote(s),
+    s.encode().hex(), list(s.encode()), *(base64.b64encode((user + s).encode()) for user in ("", ":", "a:")),
 ):
     print(form)
 -- show.js --
@@ -67,7 +68,7 @@ for (const form of [s, [s], JSON.stringify(s), encodeURIComponent(s), encodeURI(
 	}
 	agent := p.Open(object{"debug_targets": targets})
 	agent.Secrets.Set(map[string]string{"key": marker + `/a b+c=d&e<f>'g"h\i!(j)*~ö😀` + marker})
-	for target, forms := range map[string]int{"python": 14, "node": 7} {
+	for target, forms := range map[string]int{"python": 19, "node": 7} {
 		reply := agent.Call("debug_launch", object{"target": target, "wait_seconds": 120})
 		if text := reply.Text(); strings.Contains(text, marker) || strings.Count(text, "§§secret(KEY)") != forms {
 			t.Errorf("want %d masked forms in:\n%s", forms, text)

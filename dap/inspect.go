@@ -93,7 +93,7 @@ func (s *Session) Threads(ctx context.Context) ([]Thread, error) {
 			if p.child {
 				t.Name += " (child process)"
 			}
-			all = append(all, Thread{ID: s.threadID(thread{p, t.Id}), Name: t.Name})
+			all = append(all, Thread{ID: s.threadID(thread{p, t.Id}), Name: s.output.show(t.Name)})
 		}
 		s.mu.Unlock()
 	}
@@ -233,9 +233,9 @@ func (s *Session) variable(ctx context.Context, st *stop, p *peer, from godap.Va
 	if s.spec.Adapter.Quirks.BareAggregates {
 		from.Value = p.glimpse(ctx, from, 0)
 	}
-	mend := s.output.secrets.mend
+	show := s.output.show
 	return Variable{
-		Name: mend(from.Name), Value: mend(from.Value), Type: from.Type, Indexed: from.IndexedVariables,
+		Name: show(from.Name), Value: show(from.Value), Type: from.Type, Indexed: from.IndexedVariables,
 		Reference: s.issue(st, handle{peer: p, id: from.VariablesReference, indexed: from.IndexedVariables}),
 	}
 }

@@ -39,7 +39,7 @@ func Launch(ctx context.Context, spec Spec) (*Session, error) {
 		return nil, model.Problemf(LaunchFailed, "no temporary folder can be made (%v); set TMPDIR to a writable one", err)
 	}
 	s := &Session{
-		spec: spec, scratch: scratch, state: Starting, output: output{secrets: spec.Secrets},
+		spec: spec, scratch: scratch, state: Starting, output: output{secrets: spec.Secrets, mask: spec.Mask},
 		gone:        make(chan struct{}),
 		breakpoints: map[string][]*breakpoint{}, lastSeen: map[string]map[string]string{},
 	}
@@ -114,7 +114,7 @@ func (s *Session) abort(cause error, limit time.Duration) error {
 	if printed != "" && !strings.Contains(reason, printed) {
 		reason += "\n" + printed
 	}
-	return model.Problemf(LaunchFailed, "the program did not start: %s", reason)
+	return model.Problemf(LaunchFailed, "the program did not start: %s", s.output.show(reason))
 }
 
 func (s *Session) socket() string { return filepath.Join(s.scratch, "dap.sock") }

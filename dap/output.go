@@ -77,6 +77,7 @@ var colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
 // output keeps the end of what a program printed.
 type output struct {
 	secrets secrets
+	mask    func(string) string // may be nil
 
 	mu      sync.Mutex
 	kept    []byte
@@ -85,6 +86,17 @@ type output struct {
 	// held is, for each stream, an end that may turn out to begin a secret.
 	held map[string]string
 }
+
+// hide masks whole secrets.
+func (o *output) hide(text string) string {
+	if o.mask == nil {
+		return text
+	}
+	return o.mask(text)
+}
+
+// show prepares a value or a message that the debugger may have abbreviated.
+func (o *output) show(text string) string { return o.hide(o.secrets.mend(text)) }
 
 func (o *output) add(stream, text string) {
 	if strings.Contains(text, "\x1b") {
@@ -124,7 +136,7 @@ func (o *output) last(limit int) (string, bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	text := o.secrets.tail(string(o.kept), limit)
-	return strings.ToValidUTF8(text, "\uFFFD"), o.dropped || len(text) < len(o.kept)
+	return strings.ToValidUTF8(o.hide(text), "\uFFFD"), o.dropped || len(text) < len(o.kept)
 }
 
 // unseen is last for the output that has not been taken.
@@ -136,7 +148,7 @@ func (o *output) unseen(limit int, take bool) (string, bool) {
 	if take {
 		o.unread = 0
 	}
-	return strings.ToValidUTF8(text, "\uFFFD"), cut
+	return strings.ToValidUTF8(o.hide(text), "\uFFFD"), cut
 }
 
 // streamWriter adds what is written to it to a session's output.

@@ -67,7 +67,7 @@ func (p *peer) call(ctx context.Context, command string, arguments, result any) 
 	case err == nil || errors.Is(err, context.Canceled):
 		return err
 	case errors.As(err, &refusal):
-		return model.Problemf(Refused, "%s refused %s: %s", title, command, p.session.output.secrets.mend(string(refusal)))
+		return model.Problemf(Refused, "%s refused %s: %s", title, command, p.session.output.show(string(refusal)))
 	case errors.Is(err, context.DeadlineExceeded):
 		return model.Problemf(model.Timeout, "%s did not answer %s in time; ask again, or stop the session", title, command)
 	}

@@ -44,7 +44,7 @@ func (s *Session) Snapshot(ctx context.Context) Snapshot {
 	snapshot := Snapshot{
 		State:       s.state,
 		Generation:  s.generation,
-		Reason:      s.reason,
+		Reason:      s.output.show(s.reason),
 		Breakpoints: map[string][]BreakpointStatus{},
 	}
 	for _, b := range s.allBreakpoints() {
@@ -57,7 +57,7 @@ func (s *Session) Snapshot(ctx context.Context) Snapshot {
 	}
 	if st != nil {
 		snapshot.Stop = &Stop{
-			Reason: st.event.Reason, Description: st.event.Description, Text: st.event.Text,
+			Reason: st.event.Reason, Description: s.output.show(st.event.Description), Text: s.output.show(st.event.Text),
 			ThreadID: s.threadID(st.thread), AllThreadsStopped: st.event.AllThreadsStopped,
 		}
 	}

@@ -170,11 +170,8 @@ func (s *Session) exceptionAt(st *stop) *Exception {
 			exception.Message,
 		)
 	}
-	exception.Type, exception.Message = s.plainName(
-		exception.Type,
-	), s.output.secrets.mend(
-		strings.TrimSpace(exception.Message),
-	)
+	exception.Type = s.output.show(s.plainName(exception.Type))
+	exception.Message = s.output.show(strings.TrimSpace(exception.Message))
 	st.event.Text, st.event.Description = exception.Type, exception.Message
 	return exception
 }
@@ -195,7 +192,7 @@ func (s *Session) explainFailure(st *stop) {
 		if unquoted, err := strconv.Unquote(reply.Result); err == nil {
 			reply.Result = unquoted
 		}
-		st.exception.Message = cmp.Or(s.output.secrets.mend(strings.TrimSpace(reply.Result)), st.exception.Message)
+		st.exception.Message = cmp.Or(s.output.show(strings.TrimSpace(reply.Result)), st.exception.Message)
 	}
 }
 

@@ -36,6 +36,8 @@ type Spec struct {
 	Variables   map[string]string // for the debuggee alone
 	// Secrets returns the values that will be masked. It may be nil.
 	Secrets func() []string `json:"-"`
+	// Mask, if set, hides them in all that comes from the program: values, messages and output.
+	Mask func(string) string `json:"-"`
 
 	StopOnEntry bool
 	Exceptions  Exceptions

@@ -12,6 +12,7 @@ import (
 
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/secret"
 	"codeintel/internal/text"
 )
 
@@ -53,7 +54,11 @@ func (f File) Diff(r root.Root) string {
 	if f.Path != f.NewPath {
 		header = fmt.Sprintf("rename from %s\nrename to %s\n", headerName(r.Rel(f.Path)), headerName(r.Rel(f.NewPath)))
 	}
-	return header + udiff.Unified(oldName, newName, before, after)
+	diff := udiff.Unified(oldName, newName, before, after)
+	if before != "" { // else all of it is the caller's own text
+		diff = secret.KindOf(r.Rel(f.Path)).Diff(diff)
+	}
+	return header + diff
 }
 
 // headerName quotes a name that would break a diff's header, in a way that git and patch read.

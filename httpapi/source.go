@@ -9,6 +9,7 @@ import (
 	"codeintel/core/access"
 	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
 )
 
@@ -59,7 +60,7 @@ func linesAround(c *session.Context, request SourceRequest) (core.Result, error)
 	if strings.Count(c.Secrets.Mask(whole), "\n") != strings.Count(whole, "\n") {
 		return nil, model.Problemf(model.Unsupported, "%s holds a secret of several lines, so it is not shown; open it in the editor", request.Path)
 	}
-	file := text.New(whole)
+	file := project.Unfollowed(c.Root).Shown(path, text.New(whole))
 	if request.Line > file.LineCount() {
 		return nil, model.Problemf(model.BadPosition, "%s has no line %d; it may have changed since the launch", request.Path, request.Line)
 	}

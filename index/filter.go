@@ -5,20 +5,20 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"codeintel/internal/secret"
 )
 
 // maxFileBytes is the largest file that is indexed.
 const maxFileBytes = 1 << 20
 
 const (
-	unreadable = "cannot be read"
-	minified   = "minified or bundled"
+	unreadable  = "cannot be read"
+	minified    = "minified or bundled"
+	credentials = "may hold secrets"
 )
 
-var (
-	lockFiles   = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum"}
-	secretFiles = []string{".env", ".netrc", ".npmrc", "id_rsa", "id_ed25519", "secrets.env"}
-)
+var lockFiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum"}
 
 // isLeftover reports whether a file of this name is a tool's scratch, which is not even listed as skipped.
 func isLeftover(name string) bool {
@@ -26,18 +26,17 @@ func isLeftover(name string) bool {
 		strings.HasSuffix(name, ".swp") || strings.HasSuffix(name, ".tmp") || strings.HasSuffix(name, "~")
 }
 
-// skipByName says why a file of this name is left out, or returns "".
+// skipByName says why a file of this root-relative path is left out, or returns "".
 func skipByName(name string) string {
 	switch extension := path.Ext(name); {
-	case extension == ".lock" || slices.Contains(lockFiles, name):
+	case extension == ".lock" || slices.Contains(lockFiles, path.Base(name)):
 		return "a lock file"
 	case extension == ".map" || strings.HasSuffix(name, ".min.js") || strings.HasSuffix(name, ".min.css"):
 		return minified
 	case extension == ".svg":
 		return "an image"
-	case extension == ".pem" || extension == ".key" || slices.Contains(secretFiles, name),
-		strings.HasPrefix(name, ".env.") && extension != ".example" && extension != ".sample":
-		return "may hold secrets"
+	case secret.InFile(name):
+		return credentials
 	}
 	return ""
 }
@@ -56,6 +55,8 @@ func skipByContent(content []byte, parsed bool) string {
 		return minified
 	case !parsed && len(content) > maxDataBytes:
 		return "not source code, and over 256 KiB"
+	case !parsed && secret.InData(content):
+		return credentials
 	}
 	return ""
 }

@@ -51,7 +51,7 @@ func (s *selection) skip(absolute string, isFolder bool) string {
 	case reason != "":
 		return string(reason)
 	case !isFolder:
-		return skipByName(filepath.Base(absolute))
+		return skipByName(s.project.Root.Rel(absolute))
 	case s.rules.IsWorktree(absolute):
 		return "another worktree; name it as the root"
 	}

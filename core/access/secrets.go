@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"codeintel/internal/secret"
 	"codeintel/internal/text"
 )
 
@@ -15,6 +16,7 @@ type Secrets struct {
 	mu           sync.RWMutex
 	values       map[string]string
 	names        map[string]string // by spelling; it only grows, since old output may hold an old value
+	encoded      map[string]string // the same, by encoding
 	longestFirst []string
 	replacer     *strings.Replacer
 }
@@ -24,14 +26,31 @@ func (s *Secrets) Set(values map[string]string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.values = map[string]string{}
-	if s.names == nil {
-		s.names = map[string]string{}
-	}
+	var hidden []secret.Value
 	for name, value := range values {
-		name = strings.ToUpper(name)
-		s.values[name] = value
-		for _, spelling := range spellings(value) {
-			s.names[spelling] = name
+		s.values[strings.ToUpper(name)] = value
+		hidden = append(hidden, secret.Value{Name: name, Text: value})
+	}
+	s.hideLocked(hidden)
+}
+
+// Hide adds secrets that are masked, and cannot be looked up.
+func (s *Secrets) Hide(values []secret.Value) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hideLocked(values)
+}
+
+func (s *Secrets) hideLocked(values []secret.Value) {
+	if s.names == nil {
+		s.names, s.encoded = map[string]string{}, map[string]string{}
+	}
+	for _, value := range values {
+		for _, spelling := range spellings(value.Text) {
+			s.names[spelling] = strings.ToUpper(value.Name)
+		}
+		for _, encoding := range encodings(value.Text) {
+			s.encoded[encoding] = strings.ToUpper(value.Name)
 		}
 	}
 	s.longestFirst = slices.SortedFunc(maps.Keys(s.names), func(a, b string) int {
@@ -39,14 +58,19 @@ func (s *Secrets) Set(values map[string]string) {
 	})
 	var pairs []string
 	for _, spelling := range s.longestFirst {
-		pairs = append(pairs, spelling, "§§secret("+s.names[spelling]+")")
+		pairs = append(pairs, spelling, placeholder(s.names[spelling]))
+	}
+	for _, encoding := range slices.Backward(slices.Sorted(maps.Keys(s.encoded))) { // each before its prefixes
+		pairs = append(pairs, encoding, placeholder(s.encoded[encoding]))
 	}
 	if len(pairs) > 0 {
 		s.replacer = strings.NewReplacer(pairs...)
 	}
 }
 
-// Spellings lists every text that Mask hides, longest first, for those who mask a stream.
+func placeholder(name string) string { return "§§secret(" + name + ")" }
+
+// Spellings lists the texts that no cut may split, longest first, for those who mask a stream.
 func (s *Secrets) Spellings() []string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -38,6 +39,24 @@ func spellings(value string) []string {
 		}
 	}
 	return forms
+}
+
+// encodings lists a value's bytes in Base64 and as numbers. They are masked only where they
+// stand whole: so much ordinary output ends as one of them begins that none can be waited for.
+func encodings(value string) (forms []string) {
+	if len(value) < shortestAbbreviation {
+		return nil
+	}
+	for _, alphabet := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		// Within a longer text, such as user:password, it may start at any of three places in a group.
+		for lead := range 3 {
+			whole := alphabet.EncodeToString(append(make([]byte, lead), value...))
+			forms = append(forms, whole[(lead*4+2)/3:(lead+len(value))*4/3])
+		}
+	}
+	decimal := strings.Trim(fmt.Sprint([]byte(value)), "[]")
+	return append(forms, fmt.Sprintf("%x", value), fmt.Sprintf("% x", value),
+		decimal, strings.ReplaceAll(decimal, " ", ","), strings.ReplaceAll(decimal, " ", ", "))
 }
 
 // quotedForms are the insides of string literals.

@@ -41,7 +41,12 @@ func Launch(ctx context.Context, c *session.Context, args LaunchArgs) (Summary, 
 		return Summary{}, err
 	}
 	sessionsOf(c).add(s)
-	return s.settle(ctx, waitLimit(args.WaitSeconds, launchWait)), nil
+	summary := s.settle(ctx, waitLimit(args.WaitSeconds, launchWait))
+	if err := ctx.Err(); err != nil { // nobody will learn of the session
+		s.current().Close("its launch was cancelled")
+		return Summary{}, err
+	}
+	return summary, nil
 }
 
 // launch checks everything before it ends an earlier run or starts a new one.
@@ -59,6 +64,7 @@ func (s *debuggee) launch(ctx context.Context, places []Places) error {
 	if err != nil {
 		return err
 	}
+	s.findSecrets(ctx, spec, target.Env)
 	spec.After = s.current()
 	restartsLiveRun := spec.After != nil && !spec.After.State().Ended()
 	began, checkout := time.Now(), c.Root.Checkout(cmp.Or(spec.Program, spec.Dir))

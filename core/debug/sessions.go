@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"codeintel/core/access"
 	"codeintel/core/session"
 	"codeintel/dap"
 	"codeintel/internal/model"
@@ -31,6 +32,7 @@ type debuggee struct {
 	owner   *session.Context
 	request LaunchArgs
 	caller  session.Caller // a restart runs in the launch's folder and environment
+	found   access.Secrets // in the environment and the files of each launch
 
 	// relaunching orders restarts and changes of breakpoints.
 	relaunching sync.Mutex

@@ -49,7 +49,7 @@ func (s *debuggee) spec(ctx context.Context, target config.Target, runtime strin
 	c, args := s.owner, s.request
 	spec = dap.Spec{
 		Root: c.Root, Module: target.Module, RuntimeArgs: target.RuntimeArgs, Args: target.Args,
-		Env: s.caller.Env, Secrets: c.Secrets.Spellings,
+		Env: s.caller.Env, Secrets: s.spellings, Mask: s.mask,
 		StopOnEntry: target.StopOnEntry || args.StopOnEntry, Exceptions: args.Exceptions, Libraries: args.Libraries,
 	}
 	spec.Variables, err = variablesOf(c, target)

@@ -69,7 +69,7 @@ func (s *debuggee) summary(ctx context.Context, takeOutput bool) Summary {
 	}
 	if len(summary.Frames) > 0 && summary.Frames[0].Source != nil {
 		s.pointAt(summary.Frames)
-		summary.showSource(project.Unfollowed(s.owner.Root), began)
+		summary.showSource(project.Unfollowed(s.owner.Root), began, s.mask)
 	}
 	return summary
 }
@@ -102,7 +102,7 @@ func (s *debuggee) tell(breakpoints map[string][]dap.BreakpointStatus) (before m
 }
 
 // showSource adds the place of the top frame, and the lines around it.
-func (s *Summary) showSource(view *project.View, launched time.Time) {
+func (s *Summary) showSource(view *project.View, launched time.Time, mask func(string) string) {
 	top := s.Frames[0]
 	s.Location = &model.Location{
 		Path: top.Path, Line: top.Line, Column: top.Column, EndLine: top.Line, EndColumn: top.Column, Within: top.Name,
@@ -119,8 +119,9 @@ func (s *Summary) showSource(view *project.View, launched time.Time) {
 		note(top.Path + " has changed since the launch, so these may not be the lines that run; restart")
 	}
 	source := text.New(strings.ToValidUTF8(strings.TrimRight(string(content), "\r\n"), "\uFFFD"))
-	s.Location.Text = source.Line(top.Line)
+	source = view.Shown(top.SourcePath(), source)
+	s.Location.Text = mask(source.Line(top.Line))
 	for line := max(1, top.Line-linesBefore); line <= min(source.LineCount(), top.Line+linesAfter); line++ {
-		s.Source = append(s.Source, SourceLine{Line: line, Text: source.Line(line), Current: line == top.Line})
+		s.Source = append(s.Source, SourceLine{Line: line, Text: mask(source.Line(line)), Current: line == top.Line})
 	}
 }

@@ -121,13 +121,14 @@ func symbolEvidence(ctx context.Context, w *session.Workspace, a Args) (Evidence
 		if whole, declared := outline.DeclaredAt(symbol.Start()); declared {
 			symbol = whole
 		}
+		shown := w.View.Shown(symbol.Path, outline.Text)
 		symbol = session.Scrub(w.Context, symbol)
 		var lines present.Lines
 		first, last := symbol.Extent.Start.Line, symbol.Extent.End.Line
 		lines.Add("%s:%d %s %s (lines %d-%d)", present.Name(symbol.Path), symbol.Line, symbol.Kind, present.Name(symbol.NamePath()), first, last)
 		if a.IncludeBody {
 			for line := first; line <= last; line++ {
-				lines.Add("  %d: %s", line, outline.Text.Line(line))
+				lines.Add("  %d: %s", line, shown.Line(line))
 			}
 		} else {
 			lines.Add("  %d: %s", symbol.Line, strings.TrimSpace(symbol.Text))

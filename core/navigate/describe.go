@@ -110,8 +110,9 @@ func Source(ctx context.Context, w *session.Workspace, subject analysis.Subject,
 		return Body{}, model.Problemf(model.InvalidArgument,
 			"start is past the end of the symbol, which has %s", present.Count(to, "line"))
 	}
+	shown := w.View.Shown(symbol.Path, outline.Text)
 	return Body{
-		Symbol: symbol, FirstLine: first + from, Source: outline.Text.Lines(first+from, first+to-1),
+		Symbol: symbol, FirstLine: first + from, Source: shown.Lines(first+from, first+to-1),
 		Extent: page.extent(last-first+1, model.Current, gaps),
 	}, nil
 }

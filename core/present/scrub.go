@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"codeintel/internal/model"
+	"codeintel/internal/secret"
 )
 
 // Scrubber prepares a result for leaving the process.
@@ -17,17 +18,31 @@ type Scrubber struct {
 }
 
 // Scrub returns a deep copy of value in which each string is masked and then cut
-// to its field's cut:"N" tag, and each model.Location has the path to show.
+// to its field's cut:"N" tag, and each model.Location has the path to show. A line of
+// a file of credentials loses its values, and so does what is said about that line.
 // Unexported fields are copied as they are, so no rendering may print one.
 func Scrub[T any](s Scrubber, value T) T {
-	s.scrub(reflect.ValueOf(&value).Elem(), 0)
+	(&scrubbing{Scrubber: s}).scrub(reflect.ValueOf(&value).Elem(), 0)
 	return value
+}
+
+// scrubbing is one pass over a value.
+type scrubbing struct {
+	Scrubber
+	last quotedLine // all the places of a minified file quote one long line
+}
+
+// quotedLine is a line of source, and how it is shown.
+type quotedLine struct {
+	path, text       string
+	shownPath, shown string
+	remarks          func(string) string // nil unless the line has values to hide
 }
 
 var locationType = reflect.TypeFor[model.Location]()
 
 // scrub works in place on v, replacing whatever v shares with the original.
-func (s Scrubber) scrub(v reflect.Value, limit int) {
+func (s *scrubbing) scrub(v reflect.Value, limit int) {
 	switch v.Kind() {
 	case reflect.String:
 		v.SetString(Cut(s.Mask(v.String()), limit))
@@ -61,30 +76,71 @@ func (s Scrubber) scrub(v reflect.Value, limit int) {
 	}
 }
 
-func (s Scrubber) scrubbed(v reflect.Value, limit int) reflect.Value {
+func (s *scrubbing) scrubbed(v reflect.Value, limit int) reflect.Value {
 	fresh := reflect.New(v.Type()).Elem()
 	fresh.Set(v)
 	s.scrub(fresh, limit)
 	return fresh
 }
 
-func (s Scrubber) scrubStruct(v reflect.Value) {
-	if v.Type() == locationType {
-		if path := v.FieldByName("Path"); filepath.IsAbs(path.String()) {
-			path.SetString(s.Path(path.String()))
+func (s *scrubbing) scrubStruct(v reflect.Value) {
+	isLocation := v.Type() == locationType
+	var remarks func(string) string
+	for field, value := range v.Fields() {
+		if field.Anonymous && field.Type == locationType {
+			remarks = s.quote(value).remarks
 		}
 	}
+	var line quotedLine
+	if isLocation {
+		line = s.quote(v)
+		v.FieldByName("Path").SetString(line.shownPath)
+	}
 	for field, value := range v.Fields() {
-		if value.CanSet() || field.Anonymous && value.Kind() == reflect.Struct {
-			limit, _ := strconv.Atoi(field.Tag.Get("cut"))
+		limit, _ := strconv.Atoi(field.Tag.Get("cut"))
+		if remarks != nil && limit > 0 && value.Kind() == reflect.String {
+			value.SetString(remarks(value.String()))
+		}
+		switch {
+		case isLocation && field.Name == "Text":
+			value.SetString(line.shown)
+		case value.CanSet() || field.Anonymous && value.Kind() == reflect.Struct:
 			s.scrub(value, limit)
 		}
 	}
 }
 
+// lineLimit is the cut of a location's line.
+var lineLimit = func() int {
+	field, _ := locationType.FieldByName("Text")
+	limit, _ := strconv.Atoi(field.Tag.Get("cut"))
+	return limit
+}()
+
+// quote works out how a model.Location is shown.
+func (s *scrubbing) quote(location reflect.Value) quotedLine {
+	path, text := location.FieldByName("Path").String(), location.FieldByName("Text").String()
+	if path == s.last.path && text == s.last.text {
+		return s.last
+	}
+	line := quotedLine{path: path, text: text, shownPath: path}
+	if filepath.IsAbs(path) {
+		line.shownPath = s.Path(path)
+	}
+	if kind := secret.KindOfLine(line.shownPath, text); kind != secret.None {
+		line.remarks, text = kind.Remarks(text), kind.Line(text)
+	}
+	line.shown = Cut(s.Mask(text), lineLimit)
+	s.last = line
+	return line
+}
+
 // Cut shortens text to limit characters, the last an ellipsis. Zero means no limit.
 func Cut(text string, limit int) string {
-	if limit <= 0 || len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+	if limit <= 0 || len(text) <= limit {
+		return text
+	}
+	if len(text) <= utf8.UTFMax*limit && utf8.RuneCountInString(text) <= limit {
 		return text
 	}
 	end := 0

@@ -83,6 +83,7 @@ func (c *Context) readInputs() (*inputs, error) {
 
 	project, content, err := config.ReadFile(projectPath)
 	in.project.Add(config.ProjectFile, content)
+	in.plain = in.plain.NarrowedBy(project)
 	if in.projectErr = err; err == nil {
 		in.admitted, in.projectErr = config.Merge(defaults, user, given, project)
 	}
@@ -253,9 +254,24 @@ func (c *Context) Grant(kind access.Kind, fingerprint string, enabled bool) erro
 	return nil
 }
 
-// UnadmittedConfig reports whether the project has a config file that does not count.
+// UnadmittedConfig reports whether the project has settings that wait for trust.
 func (c *Context) UnadmittedConfig() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.permits.projectFile != nil && !c.permits.grants[access.Project]
+	now := c.permits
+	if now.projectFile == nil || now.grants[access.Project] {
+		return false
+	}
+	return now.projectErr != nil || !reflect.DeepEqual(now.plain, now.admitted)
+}
+
+// LapsedConfig reports whether such settings were trusted, and have stopped counting because of a change.
+func (c *Context) LapsedConfig() bool {
+	if !c.UnadmittedConfig() {
+		return false
+	}
+	c.mu.Lock()
+	subject := c.permits.project
+	c.mu.Unlock()
+	return len(c.Host.grants.Changes(subject, access.Project)) > 0
 }

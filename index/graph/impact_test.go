@@ -141,6 +141,28 @@ def test_apart(): ...
 	}
 }
 
+func TestAConstantChangesWithItsPlace(t *testing.T) {
+	p := projectOf(`-- go.mod --
+module m
+-- a/a.go --
+package a
+const (
+	Low = iota
+	Mid
+	High
+)
+-- b/b_test.go --
+package b
+import "m/a"
+func TestHigh() { print(a.High) }
+-- c/c_test.go --
+package c
+func TestApart() {}
+`)
+	wantSelection(t, p, "a/a.go", "Mid\n\tHigh", "High\n\tMid", "go test ./b")
+	wantSelection(t, p, "a/a.go", "= iota", "= iota + 1", "go test ./b")
+}
+
 func TestWholeGoPackagesShareOneCommand(t *testing.T) {
 	p := projectOf(`-- go.mod --
 module m

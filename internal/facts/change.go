@@ -2,6 +2,8 @@ package facts
 
 import (
 	"bytes"
+	"fmt"
+	"hash/crc32"
 	"slices"
 )
 
@@ -119,8 +121,31 @@ func (r Revision) ownTexts() map[string]string {
 		return string(text)
 	}
 	texts := map[string]string{"": own(TopLevel, 0, len(r.Content))}
+	places := r.places()
 	for id, d := range f.Defs {
-		texts["/"+f.NamePath(DefID(id))] += own(DefID(id), int(d.Start), int(d.End))
+		texts["/"+f.NamePath(DefID(id))] += own(DefID(id), int(d.Start), int(d.End)) + places[DefID(id)]
 	}
 	return texts
+}
+
+// places says where each top-level value stands whose place may decide what it is: one that
+// counts with iota, and a bare name, which repeats the last expression before it.
+func (r Revision) places() map[DefID]string {
+	places := map[DefID]string{}
+	count, lastExpression := 0, uint32(0)
+	for id, d := range r.file().Defs {
+		if d.Parent != TopLevel || !d.Kind.IsValue() {
+			continue
+		}
+		count++
+		end := min(int(d.End), len(r.Content))
+		expression := bytes.TrimSpace(r.Content[min(int(d.NameAt)+len(d.Name), end):end])
+		if len(expression) > 0 {
+			lastExpression = crc32.ChecksumIEEE(expression)
+		}
+		if len(expression) == 0 || bytes.Contains(expression, []byte("iota")) {
+			places[DefID(id)] = fmt.Sprint(count, lastExpression)
+		}
+	}
+	return places
 }

@@ -1,0 +1,105 @@
+package secret
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"codeintel/internal/text"
+)
+
+// Value is a secret, with the name under which it was found.
+type Value struct{ Name, Text string }
+
+const (
+	// Shorter values would mask ordinary text. One whose name does not suggest a secret needs more.
+	shortestNamed, shortestUnnamed = 4, 8
+	// shortestNumber keeps counts and durations, such as MAX_TOKENS, from being masked.
+	shortestNumber = 6
+)
+
+var (
+	wordBreak  = regexp.MustCompile(`([a-z])([A-Z])`)
+	secretName = regexp.MustCompile(`SECRET|TOKENS?([^A-Z]|$)|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|AUTHORIZATION|` +
+		`(API|ACCESS|PRIVATE|AUTH)KEY|CONN(ECTION)?_?STR|WEBHOOK|[^A-Z]PWD([^A-Z]|$)|` +
+		`(^|[^A-Z])(KEYS?|PASS|PW|PAT|PIN|AUTH|JWT|BEARER|COOKIE|SALT|PEPPER|DSN)([^A-Z]|$)`)
+	// These say where a secret is, or how it is used.
+	aboutSecret = regexp.MustCompile(`_(FILE|PATH|DIR|SOCK|HEADER|TYPE|METHOD|PREFIX|PROVIDER)$|^GIT_CONFIG_KEY_`)
+	// Words that stand in for a secret, or name a mode. Masking them would garble what a program prints.
+	commonWords = strings.Fields(`true false none null test testing debug local localhost 127.0.0.1 development
+		production staging default enabled disabled required optional secret password token admin root user postgres
+		postgresql mysql redis example changeme dummy fake`)
+	passwordInURL = regexp.MustCompile(`://(?:[^/\s:@]*:([^/\s]+)|([^/\s:@]{16,}))@`)
+)
+
+func suggestsSecret(name string) bool {
+	name = strings.ToUpper(wordBreak.ReplaceAllString(name, "${1}_$2"))
+	return secretName.MatchString(name) && !aboutSecret.MatchString(name)
+}
+
+func isCommonplace(value string, shortest int) bool {
+	_, notNumber := strconv.ParseFloat(value, 64)
+	return len(value) < shortest || notNumber == nil && len(value) < shortestNumber ||
+		slices.Contains(commonWords, strings.ToLower(value))
+}
+
+// OfVariable lists the secrets in a variable: its value if its name suggests one, and the password of any URL.
+func OfVariable(name, value string) []Value { return valuesOf(name, value, false) }
+
+func valuesOf(name, value string, anyName bool) (found []Value) {
+	add := func(candidate string, shortest int) {
+		if !isCommonplace(candidate, shortest) {
+			found = append(found, Value{name, candidate})
+		}
+	}
+	switch {
+	case suggestsSecret(name):
+		add(value, shortestNamed)
+		if scheme, token, _ := strings.Cut(value, " "); scheme == "Bearer" || scheme == "Basic" {
+			add(token, shortestNamed)
+		}
+	case anyName:
+		add(value, shortestUnnamed)
+	}
+	for _, match := range passwordInURL.FindAllStringSubmatch(value, -1) {
+		password := match[1] + match[2]
+		add(password, shortestNamed)
+		if decoded, err := url.PathUnescape(password); err == nil && decoded != password {
+			add(decoded, shortestNamed)
+		}
+	}
+	return found
+}
+
+var (
+	// assignment is a name and its value: quoted, perhaps over several lines, or else the rest of the line.
+	assignment = regexp.MustCompile(`(?m)(?:^[ \t]*(?:export[ \t]+|-[ \t]+|//\S+:)?|[{,][ \t]*)["']?([\w.-]+)["']?` +
+		`[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\(?s:.))*)"|'([^']*)'|` + "`([^`]*)`" + `|([^\s{\[].*))`)
+	trailingComment = regexp.MustCompile(`\s+#.*`)
+	escapes         = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\$`, "$")
+	lineEndings     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+// Values lists the secrets in a file of this kind, as the usual loaders would read them:
+// every value of a dotenv file, and in other settings those that OfVariable would take.
+func (k Kind) Values(content string) (found []Value) {
+	if k != Dotenv && k != Settings {
+		return nil
+	}
+	content = lineEndings.Replace(strings.TrimPrefix(content, text.BOM))
+	for _, match := range assignment.FindAllStringSubmatch(content, -1) {
+		name, escaped, bare := match[1], match[2], strings.TrimSpace(match[5])
+		// Loaders differ on escapes, and on whether a comment needs a space before it.
+		beforeHash, _, _ := strings.Cut(bare, "#")
+		readings := []string{
+			escaped, escapes.Replace(escaped), match[3], match[4],
+			bare, trailingComment.ReplaceAllString(bare, ""), strings.TrimSpace(beforeHash),
+		}
+		for _, value := range slices.Compact(readings) {
+			found = append(found, valuesOf(name, value, k == Dotenv)...)
+		}
+	}
+	return found
+}
