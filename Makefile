@@ -27,7 +27,7 @@ fuzz:
 		go test "$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -parallel 1 || exit 1; \
 	done
 
-# BENCH_FLAGS takes -only SECTIONS, -model NAME and -peers=false.
+# BENCH_FLAGS takes -only SECTIONS, -model NAME, -peers=false and -release PROGRAM.
 .PHONY: bench
 bench: build
 	mkdir -p .cache/bench

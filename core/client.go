@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 
@@ -35,6 +34,8 @@ type ClientCall struct {
 	RootsUnsure bool     `json:"roots_unsure"`
 	// MaxBytes, if set, is the longest text that the client shows whole.
 	MaxBytes int `json:"max_bytes"`
+	// Repeatable marks a call that may run again if it is cut off.
+	Repeatable bool `json:"-"`
 }
 
 // ClientReply is the answer to a ClientCall.
@@ -47,15 +48,21 @@ type ClientReply struct {
 	Code     model.Code     `json:"code,omitempty"`
 	// Refusal is the reason why the tool gave no result at all.
 	Refusal string `json:"refusal,omitempty"`
+	// Interrupted: the call was told to stop before it had ended.
+	Interrupted bool `json:"interrupted,omitempty"`
 }
 
 // OpenClient makes a client's context. It starts nothing.
-func OpenClient(h *session.Host, client ClientSpec, log *slog.Logger) (*session.Context, error) {
-	variables := h.Variables
-	variables.Serving, variables.Allowed, variables.Log = true, client.Allowed, log
+func OpenClient(h *session.Host, client ClientSpec) (*session.Context, error) {
+	env := map[string]string{}
+	for _, entry := range client.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
 	return h.Open(session.Spec{
-		Root: client.Root, Owner: "mcp", Cwd: client.Cwd, Consent: client.Grants, MayInstall: true,
-		Config: config.Caps(client.Env),
+		Owner: "user", // as in the shell, so that each can undo the other's edits
+		Root:  client.Root, Roams: true, Allowed: client.Allowed, Cwd: client.Cwd, Env: env,
+		Consent: client.Grants, MayInstall: true, Config: config.Caps(client.Env),
 		Defaults: map[string]any{
 			"request_seconds":   120, // the most that a call of code_intel may ask for
 			"debug_any_program": slices.Contains(client.Grants, access.Debug),
@@ -64,22 +71,25 @@ func OpenClient(h *session.Host, client ClientSpec, log *slog.Logger) (*session.
 }
 
 // BootClient starts to index a client's boot root. One that is denied is skipped.
-func BootClient(ctx context.Context, c *session.Context, log *slog.Logger) {
+func BootClient(ctx context.Context, c *session.Context, note func(string)) {
+	ctx = session.WithCaller(ctx, session.Caller{Progress: note})
 	ctx, done, err := c.Begin(ctx, access.Semantic)
 	if err == nil {
 		defer done()
 		err = intel.Boot(ctx, c)
 	}
 	if err != nil && !model.Is(err, model.Cancelled) {
-		log.Info("the boot root is not indexed", "reason", err.Error())
+		note("the boot root is not indexed: " + err.Error())
 	}
 }
 
 // CallForClient runs a tool on the checkout that the client works in.
-func CallForClient(ctx context.Context, c *session.Context, call ClientCall) ClientReply {
+func CallForClient(ctx context.Context, c *session.Context, call ClientCall, progress func(string)) ClientReply {
+	ctx = session.WithCaller(ctx, session.Caller{Progress: progress})
 	top, followed := intel.FollowRoots(ctx, c, call.Roots)
 	reply := callOn(ctx, c, top, call)
 	answer := ClientReply{Text: reply.Text(), Failed: reply.Status() == string(model.Unavailable)}
+	answer.Interrupted = ctx.Err() != nil
 	switch result := reply.Result.(type) {
 	case intel.Result:
 		answer.Text, answer.Summary, answer.Code = present.Harmless(result.Text()), &result.Summary, result.Code

@@ -40,11 +40,16 @@ func (j *Journal) Undo(ctx context.Context, label Label) ([]model.Change, error)
 			label.ID,
 			err,
 		)
-	case applied.Owner != label.Owner || j.now().Sub(applied.Started) > UndoLifetime:
+	case !sameOwner(applied.Owner, label.Owner) || j.now().Sub(applied.Started) > UndoLifetime:
 		return nil, unknown
 	}
 	r := &record{Label: applied.Label, Undo: true, Steps: inverseOf(applied.Steps), Prune: applied.Folders}
 	return j.run(r, "has changed since the edit, so nothing was undone; undo later changes to it first, or revert by hand")
+}
+
+// sameOwner knows that release 1.0.0 recorded the user's edits over MCP under another name.
+func sameOwner(recorded, asking string) bool {
+	return recorded == asking || recorded == "mcp" && asking == "user"
 }
 
 // expireUndo drops records that are too old or over the cap, but never the newest

@@ -45,24 +45,38 @@ func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
 // Do sends body as JSON and decodes the reply; either may be nil. A refusal is a *model.Problem.
 func (c *Client) Do(ctx context.Context, method, path string, body, reply any) error {
+	response, err := c.send(ctx, method, path, body)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	return readReply(response, reply)
+}
+
+func (c *Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
 	var content io.Reader
 	if body != nil {
 		content = bytes.NewReader(core.Encode(body))
 	}
-	request, err := http.NewRequestWithContext(c.traced(ctx), method, c.base+path, content)
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{Got1xxResponse: c.hearProgress})
+	request, err := http.NewRequestWithContext(ctx, method, c.base+path, content)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	request.Header.Set("Accept", bothType)
 	if c.Caller.Cwd != "" {
-		request.Header.Set(callerHeader, base64.StdEncoding.EncodeToString(core.Encode(wireCaller{c.Caller.Cwd, c.Caller.Env})))
+		caller := core.Encode(wireCaller{c.Caller.Cwd, c.Caller.Env})
+		request.Header.Set(callerHeader, base64.StdEncoding.EncodeToString(caller))
 	}
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
-		return fmt.Errorf("the sidecar did not answer (%w); run the command again", err)
+		return nil, fmt.Errorf("the sidecar did not answer (%w); run the command again", err)
 	}
-	defer func() { _ = response.Body.Close() }()
+	return response, nil
+}
+
+func readReply(response *http.Response, reply any) error {
 	answer, err := io.ReadAll(response.Body)
 	switch {
 	case err != nil:
@@ -77,13 +91,12 @@ func (c *Client) Do(ctx context.Context, method, path string, body, reply any) e
 	return json.Unmarshal(answer, reply)
 }
 
-func (c *Client) traced(ctx context.Context) context.Context {
-	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{Got1xxResponse: func(_ int, header textproto.MIMEHeader) error {
-		if line := header.Get(progressHeader); line != "" && c.Caller.Progress != nil {
-			c.Caller.Progress(line)
-		}
-		return nil
-	}})
+func (c *Client) hearProgress(_ int, header textproto.MIMEHeader) error {
+	line := header.Get(progressHeader)
+	if line != "" && c.Caller.Progress != nil {
+		c.Caller.Progress(line)
+	}
+	return nil
 }
 
 // Remote is a context in a sidecar.
@@ -100,7 +113,8 @@ func (c *Client) Open(ctx context.Context, spec session.Spec) (*Remote, error) {
 
 // Grant gives or revokes a grant for the review that Open returned.
 func (r *Remote) Grant(ctx context.Context, kind string, enabled bool) error {
-	return r.client.Do(ctx, http.MethodPut, "/v1/contexts/"+r.ID+"/grants/"+kind, GrantRequest{r.Fingerprint, enabled}, &r.Review)
+	request := GrantRequest{r.Fingerprint, enabled}
+	return r.client.Do(ctx, http.MethodPut, "/v1/contexts/"+r.ID+"/grants/"+kind, request, &r.Review)
 }
 
 // Post calls a route of the context that answers with a result, such as "saved".

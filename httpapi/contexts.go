@@ -65,7 +65,8 @@ func (s *Server) openContext(x *exchange) error {
 		return err
 	}
 	if s.CommandLine {
-		spec.Consent, spec.MayInstall = []access.Kind{access.Semantic, access.Debug, access.Evaluate}, true
+		spec.Consent = []access.Kind{access.Semantic, access.Debug, access.Evaluate}
+		spec.MayInstall, spec.Expires = true, true
 		spec.Defaults = map[string]any{"request_seconds": 3600, "debug_any_program": true}
 	}
 	c, err := s.Host.Open(spec)
@@ -93,7 +94,7 @@ func review(x *exchange, c *session.Context) error {
 }
 
 func closeContext(x *exchange, c *session.Context) error {
-	c.Close()
+	c.End()
 	return x.reply(done{true})
 }
 

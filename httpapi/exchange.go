@@ -13,6 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"codeintel/core"
+	"codeintel/core/present"
 	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/strict"
@@ -84,30 +85,52 @@ func (x *exchange) decode(into any) error {
 	return nil
 }
 
+// progress tells the caller of slow work, until end is called before the reply.
+func (x *exchange) progress() (tell func(string), end func()) {
+	var mu sync.Mutex // background work may report progress after the reply
+	ended := false
+	tell = func(line string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if !ended {
+			x.writer.Header().Set(progressHeader, present.Harmless(line))
+			x.writer.WriteHeader(http.StatusProcessing)
+			x.writer.Header().Del(progressHeader)
+		}
+	}
+	return tell, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		ended = true
+	}
+}
+
+func readCaller(header string) (wireCaller, error) {
+	var caller wireCaller
+	decoded, err := base64.StdEncoding.DecodeString(header)
+	if err == nil {
+		err = json.Unmarshal(decoded, &caller)
+	}
+	if err != nil {
+		return caller, model.Problemf(BadRequest,
+			"header %s is not base64 of {cwd, env}; correct it or leave it out", callerHeader)
+	}
+	return caller, nil
+}
+
 // run answers with what work replies, under the caller's own folder and environment.
 func (x *exchange) run(work func(context.Context) core.Reply) error {
 	ctx := x.request.Context()
-	var mu sync.Mutex // background work may report progress after the reply
-	replied := false
+	progress, endProgress := x.progress()
 	if header := x.request.Header.Get(callerHeader); header != "" {
-		var caller wireCaller
-		if decoded, err := base64.StdEncoding.DecodeString(header); err != nil || json.Unmarshal(decoded, &caller) != nil {
-			return model.Problemf(BadRequest, "header %s is not base64 of {cwd, env}; correct it or leave it out", callerHeader)
+		caller, err := readCaller(header)
+		if err != nil {
+			return err
 		}
-		ctx = session.WithCaller(ctx, session.Caller{Cwd: caller.Cwd, Env: caller.Env, Progress: func(line string) {
-			mu.Lock()
-			defer mu.Unlock()
-			if !replied {
-				x.writer.Header().Set(progressHeader, line)
-				x.writer.WriteHeader(http.StatusProcessing)
-				x.writer.Header().Del(progressHeader)
-			}
-		}})
+		ctx = session.WithCaller(ctx, session.Caller{Cwd: caller.Cwd, Env: caller.Env, Progress: progress})
 	}
 	reply := work(ctx)
-	mu.Lock()
-	replied = true
-	mu.Unlock()
+	endProgress()
 
 	reply.Whole = x.server.CommandLine
 	x.writer.Header().Set(statusHeader, reply.Status())
@@ -126,7 +149,8 @@ func (x *exchange) run(work func(context.Context) core.Reply) error {
 func preferred(accept string) string {
 	for entry := range strings.SplitSeq(accept, ",") {
 		kind, _, _ := strings.Cut(entry, ";")
-		if kind = strings.ToLower(strings.TrimSpace(kind)); kind == jsonType || kind == textType || kind == bothType {
+		kind = strings.ToLower(strings.TrimSpace(kind))
+		if kind == jsonType || kind == textType || kind == bothType {
 			return kind
 		}
 	}
@@ -139,6 +163,13 @@ func (x *exchange) reply(value any) error {
 	}
 	write(x.writer, http.StatusOK, jsonType, core.Encode(value))
 	return nil
+}
+
+// sendLine adds a line of JSON to a reply that goes on.
+func (x *exchange) sendLine(line any) {
+	x.writer.Header().Set("Content-Type", "application/x-ndjson")
+	_, _ = x.writer.Write(append(core.Encode(line), '\n')) // a caller that has gone cancels the work
+	_ = http.NewResponseController(x.writer).Flush()
 }
 
 var refusalStatuses = map[model.Code]int{

@@ -16,8 +16,18 @@ func (s *Server) feedbackRoutes() []route {
 		{http.MethodPost, contextPath + "/touched", "Report files that were read, so that their servers start early.", core.Touch{}, reply, answerBody(core.Touched)},
 		{http.MethodPost, contextPath + "/saved", "Report written files, and hear what they broke.", core.Save{}, reply, answerBody(core.Saved)},
 		{http.MethodPost, contextPath + "/feedback", "Feedback that has not been delivered yet.", nil, reply, answerWith(core.Feedback)},
-		{http.MethodPost, contextPath + "/complete", "What the turn has left broken, and whether to resume.", nil, reply, answerWith(core.Complete)},
+		{http.MethodPost, contextPath + "/complete", "What the turn has left broken, and whether to resume.", nil, reply, answerWith(complete)},
 	}
+}
+
+// complete finishes the turn, unless it sends the agent back to work.
+func complete(ctx context.Context, c *session.Context) core.Reply {
+	reply := core.Complete(ctx, c)
+	told, _ := reply.Result.(feedback.Feedback)
+	if !told.Resume {
+		c.Finish()
+	}
+	return reply
 }
 
 func answerWith(call func(context.Context, *session.Context) core.Reply) func(*exchange) error {

@@ -92,16 +92,12 @@ func (s *Server) repair(x *exchange) error {
 
 // stream sends a line for each event of work, then the outcome.
 func (x *exchange) stream(work func(context.Context, func(toolchain.Progress)) error) error {
-	x.writer.Header().Set("Content-Type", "application/x-ndjson")
-	send := func(line any) {
-		_, _ = x.writer.Write(append(core.Encode(line), '\n')) // a caller that has gone cancels the work
-		_ = http.NewResponseController(x.writer).Flush()
-	}
 	outcome := Outcome{Done: true, Status: "ok"}
-	if err := work(x.request.Context(), func(p toolchain.Progress) { send(p) }); err != nil {
+	err := work(x.request.Context(), func(p toolchain.Progress) { x.sendLine(p) })
+	if err != nil {
 		problem := model.AsProblem(err)
 		outcome.Status, outcome.Code, outcome.Reason = string(model.Unavailable), problem.Code, problem.Reason
 	}
-	send(outcome)
+	x.sendLine(outcome)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/subtle"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/go-chi/chi/v5"
@@ -27,7 +28,7 @@ type Server struct {
 	Host    *session.Host
 	Token   string
 	Version string
-	// CommandLine: the callers are the user's own commands. Running one is consent
+	// CommandLine: the callers are the user's own commands and MCP servers. Running one is consent
 	// to what it says, may install a missing tool, and gets whole replies.
 	CommandLine bool
 	// Shutdown begins the end of the process.
@@ -42,14 +43,18 @@ type route struct {
 }
 
 func (s *Server) routes() []route {
-	return append(append(s.contextRoutes(), s.feedbackRoutes()...), s.hostRoutes()...)
+	return slices.Concat(s.contextRoutes(), s.feedbackRoutes(), s.hostRoutes())
 }
 
 // Handler serves every route behind the token check.
 func (s *Server) Handler() http.Handler {
 	router := chi.NewRouter()
 	router.Use(s.guard)
-	for _, r := range s.routes() {
+	routes := s.routes()
+	if s.CommandLine {
+		routes = append(routes, s.leaseRoutes()...)
+	}
+	for _, r := range routes {
 		router.MethodFunc(r.method, r.path, func(w http.ResponseWriter, request *http.Request) {
 			x := &exchange{server: s, writer: w, request: request}
 			if err := r.handle(x); err != nil {

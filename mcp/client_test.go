@@ -74,8 +74,11 @@ type user struct {
 func newUser(t *testing.T, archive string, variables ...string) *user {
 	p := &testbed.Project{T: t, Dir: testbed.Dir(t)}
 	p.Lay(archive)
-	env := testbed.Env(t).With("HOME", testbed.Dir(t)).With("CODEINTEL_OFFLINE", "1").With("LAZY_INTEL_TIMEOUT_MS", "120000")
-	return &user{Project: p, t: t, env: append(env.Without("XDG_CONFIG_HOME", "PI_CODING_AGENT_DIR"), variables...)}
+	env := testbed.Env(t).Without("XDG_CONFIG_HOME", "PI_CODING_AGENT_DIR")
+	env = append(env, "HOME="+testbed.Dir(t), "CODEINTEL_OFFLINE=1", "LAZY_INTEL_TIMEOUT_MS=120000")
+	u := &user{Project: p, t: t, env: append(env, variables...)}
+	t.Cleanup(func() { u.run(0, "stop") })
+	return u
 }
 
 func (u *user) command(args ...string) *exec.Cmd {
@@ -120,7 +123,8 @@ func contains(t *testing.T, text string, wanted ...string) {
 // client is the official SDK's, on a server process.
 type client struct {
 	*sdk.ClientSession
-	t *testing.T
+	t      *testing.T
+	server *exec.Cmd
 }
 
 // connect is a session of OMP's.
@@ -139,7 +143,7 @@ func (u *user) connectAs(as *sdk.Client, protocol string, args ...string) client
 	session, err := as.Connect(u.t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: protocol})
 	testbed.Must(u.t, err)
 	u.t.Cleanup(func() { _ = session.Close() })
-	return client{session, u.t}
+	return client{session, u.t, transport.Command}
 }
 
 type answer struct {

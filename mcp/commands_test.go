@@ -26,7 +26,6 @@ func TestInitDoctorAndSearch(t *testing.T) {
 	u.run(1, "init absent", "does not exist")
 	u.run(0, "doctor .", "embeddings are switched off", "OK   zvec index       ready")
 
-	defer u.run(0, "stop")
 	u.run(0, "search persisting purchases", "shop/store.py:6:1: DiskStore\n")
 	var result intel.Result
 	if out := u.run(0, "search order --json --limit 1 --in tests"); json.Unmarshal([]byte(out), &result) != nil ||

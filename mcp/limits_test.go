@@ -27,7 +27,7 @@ func TestALineAtTheLimitIsServed(t *testing.T) {
 
 type idleBackend struct{ Backend }
 
-func (idleBackend) Start(context.Context) {}
+func (idleBackend) Start() {}
 
 func TestCallsUnderWayAreLimited(t *testing.T) {
 	entered, gate := make(chan struct{}, maxCalls+1), make(chan struct{})

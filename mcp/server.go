@@ -33,7 +33,7 @@ const (
 // Backend runs the tools for one client.
 type Backend interface {
 	// Start begins the work that needs no call, such as the first index build.
-	Start(ctx context.Context)
+	Start()
 	// Call runs a tool. An error means that no answer came.
 	Call(ctx context.Context, call core.ClientCall, progress func(string)) (core.ClientReply, error)
 	// Close ends all that the client owns.
@@ -93,7 +93,7 @@ func (s *server) run(ctx context.Context, options Options) error {
 	for _, tool := range s.tools {
 		protocol.AddTool(describe(tool), s.call)
 	}
-	protocol.AddReceivingMiddleware(s.bootAfterHandshake(ctx), s.admit)
+	protocol.AddReceivingMiddleware(s.bootAfterHandshake(), s.admit)
 
 	transport := newLines(options.In, options.Out)
 	session, err := protocol.Connect(ctx, transport, nil)
@@ -107,8 +107,8 @@ func (s *server) run(ctx context.Context, options Options) error {
 }
 
 // bootAfterHandshake starts the backend once the client has its tool list, or has had time to ask for it.
-func (s *server) bootAfterHandshake(life context.Context) sdk.Middleware {
-	start := sync.OnceFunc(func() { s.backend.Start(life) })
+func (s *server) bootAfterHandshake() sdk.Middleware {
+	start := sync.OnceFunc(s.backend.Start)
 	startSoon := sync.OnceFunc(func() { time.AfterFunc(bootDelay, safe.Func(start)) })
 	return func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
@@ -157,6 +157,7 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.C
 	if len(call.Arguments) == 0 || string(call.Arguments) == "null" {
 		call.Arguments = []byte("{}")
 	}
+	call.Repeatable = isReadOnly(s.tools, call.Tool)
 	call.Roots, call.RootsUnsure = s.roots.current(ctx, request)
 	progress := s.reportProgress(ctx, request)
 	defer progress.end()

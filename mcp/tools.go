@@ -34,6 +34,10 @@ func offers(tools []core.Tool, name string) bool {
 	return slices.ContainsFunc(tools, func(tool core.Tool) bool { return tool.Name == name })
 }
 
+func isReadOnly(tools []core.Tool, name string) bool {
+	return slices.ContainsFunc(tools, func(tool core.Tool) bool { return tool.Name == name && tool.ReadOnly })
+}
+
 // grantsOf lists what naming the tools allows.
 func grantsOf(tools []core.Tool) (grants []access.Kind) {
 	for _, tool := range tools {

@@ -49,7 +49,7 @@ func (b *bench) indexed(dir, embedding string) indexed {
 	}
 }
 
-func (x indexed) serve() *server { return x.connect(x.place, codeintel(), "serve") }
+func (x indexed) serve() *server { return x.bench.serve(x.place) }
 
 func (s *server) search(query string) string {
 	return found(s.call("code_intel", object{"operation": "search", "query": query, "limit": 10}))
@@ -63,10 +63,12 @@ func (x indexed) build(c *cost) {
 	var s *server
 	c.wall.time(func() {
 		s = x.serve()
-		c.memory.add(peakMegabytes(s.Process.Pid, func() { s.search(questions[0]) }))
+		processes := func() []int { return append(x.sidecarTree(), s.Process.Pid) }
+		c.memory.add(peakMegabytes(processes, func() { s.search(questions[0]) }))
 	})
+	inSidecar := liveCPUSeconds(x.sidecarTree())
 	s.stop()
-	c.cpu.add(cpuSeconds(s.Cmd))
+	c.cpu.add(cpuSeconds(s.Cmd) + inSidecar)
 	c.disk.add(diskMegabytes(x.home + "/codeintel"))
 }
 
@@ -74,7 +76,8 @@ func (x indexed) buildCodeGraph(program string, c *cost) {
 	check(os.RemoveAll(x.dir + "/.codegraph"))
 	command := x.command(x.place, program, "init")
 	check(command.Start())
-	c.memory.add(peakMegabytes(command.Process.Pid, func() { check(command.Wait()) }))
+	processes := func() []int { return tree(command.Process.Pid) }
+	c.memory.add(peakMegabytes(processes, func() { check(command.Wait()) }))
 	c.cpu.add(cpuSeconds(command))
 	c.disk.add(diskMegabytes(x.dir + "/.codegraph"))
 }

@@ -27,9 +27,10 @@ var (
 		toolchain.DefaultEmbedding,
 		"the embedding model: its name, or the full path of its folder",
 	)
-	only  = flag.String("only", "", "the sections to run, with commas between")
-	peers = flag.Bool("peers", true, "measure Serena, CodeGraph and semble too")
-	chart = flag.String("chart", ".cache/bench/performance.svg", "the chart to write")
+	release = flag.String("release", "", "the program of release 1.0.0, to hold an MCP call against")
+	only    = flag.String("only", "", "the sections to run, with commas between")
+	peers   = flag.Bool("peers", true, "measure Serena, CodeGraph and semble too")
+	chart   = flag.String("chart", ".cache/bench/performance.svg", "the chart to write")
 )
 
 type section struct {
@@ -48,6 +49,7 @@ var sections = []section{
 	{"scale", (*bench).scaling},
 	{"oneline", (*bench).oneLine},
 	{"idle", (*bench).idle},
+	{"clients", (*bench).clients},
 }
 
 func main() {

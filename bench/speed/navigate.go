@@ -44,7 +44,7 @@ var frame = regexp.MustCompile(`(?s)^## [^\n]*\n|\n\(serena, \d+ ms\)\n\n## Evid
 
 func (b *bench) navigators() []navigator {
 	all := []navigator{{
-		start: func(at place) *server { return b.connect(at, codeintel(), "serve") },
+		start: b.serve,
 		symbol: func(s *server, d declared) string {
 			return s.call("code_intel", object{"operation": "symbol", "symbol": d.name})
 		},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
@@ -52,6 +53,22 @@ func ownMilliseconds(pid int) float64 {
 	return perTick * float64(must(strconv.Atoi(fields[11]))+must(strconv.Atoi(fields[12])))
 }
 
+// liveCPUSeconds is cpuSeconds for processes that still run.
+func liveCPUSeconds(pids []int) (total float64) {
+	const ticksPerSecond = 100
+	for _, pid := range pids {
+		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		if err != nil {
+			continue // its parent has its time
+		}
+		afterName := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		for _, ticks := range afterName[11:15] { // utime, stime, cutime, cstime
+			total += must(strconv.ParseFloat(ticks, 64)) / ticksPerSecond
+		}
+	}
+	return total
+}
+
 // perThread reads one file of each of a process's threads.
 func perThread(pid int, name string) (contents []string) {
 	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/%s", pid, name))
@@ -83,8 +100,8 @@ func megabytes(field string, pids ...int) (total float64) {
 	return total
 }
 
-// peakMegabytes samples the memory of a process tree while work runs.
-func peakMegabytes(pid int, work func()) float64 {
+// peakMegabytes samples the memory of some processes while work runs.
+func peakMegabytes(processes func() []int, work func()) float64 {
 	done, peak := make(chan struct{}), make(chan float64, 1)
 	go func() {
 		most := 0.0
@@ -94,7 +111,7 @@ func peakMegabytes(pid int, work func()) float64 {
 				running = false
 			case <-time.After(100 * time.Millisecond):
 			}
-			most = max(most, megabytes("Pss", tree(pid)...))
+			most = max(most, megabytes("Pss", processes()...))
 		}
 		peak <- most
 	}()

@@ -3,6 +3,9 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"os"
+	"strings"
+	"sync"
 
 	"codeintel/core/servers"
 	"codeintel/core/session"
@@ -74,10 +77,39 @@ func sidecarOf(home string) int {
 
 func (b *bench) shellIn(dir, home string) func(args ...string) string {
 	at := place{dir, b.environment(home)}
-	run := func(args ...string) string {
-		output, _ := b.command(at, codeintel(), args...).CombinedOutput() // errors found is a failing status
-		return string(output)
-	}
+	run := func(args ...string) string { return b.output(at, "", args...) }
 	b.later(func() { run("stop") })
 	return run
+}
+
+// output runs one of our commands.
+func (b *bench) output(at place, input string, args ...string) string {
+	command := b.command(at, codeintel(), args...)
+	if input != "" {
+		command.Stdin = strings.NewReader(input)
+	}
+	output, _ := command.CombinedOutput() // errors found is a failing status
+	return string(output)
+}
+
+// serve starts our MCP server. Stopping it stops the sidecar too, so that the next start is cold.
+func (b *bench) serve(at place) *server {
+	s := b.connect(at, codeintel(), "serve")
+	stopServer := s.stop
+	s.stop = sync.OnceFunc(func() {
+		stopServer()
+		b.output(at, "", "stop")
+	})
+	b.later(s.stop)
+	return s
+}
+
+// sidecarTree is the shared sidecar and its descendants, if one runs.
+func (at place) sidecarTree() []int {
+	content, _ := os.ReadFile(at.env.Get("CODEINTEL_HOME") + "/run/sidecar.json")
+	var card struct{ Pid int }
+	if json.Unmarshal(content, &card) != nil {
+		return nil
+	}
+	return tree(card.Pid)
 }

@@ -17,7 +17,7 @@ const (
 	exitFailed      exitCode = 1
 	exitInterrupted exitCode = 130
 
-	// shutdownLimit stays inside the second after which OMP kills us. Children end with us regardless.
+	// shutdownLimit stays inside the second after which OMP kills us. What we own ends with us regardless.
 	shutdownLimit = 800 * time.Millisecond
 )
 
@@ -47,7 +47,6 @@ with --tools also allows what it does: code_apply writes files, and the debug to
 run the project's programs.`,
 		RunE: exitingOne(func(command *cobra.Command, _ []string) error {
 			global.json = false
-			tendMemory(command.Context())
 			options := mcp.Options{
 				Env: os.Environ(), Tools: tools, Version: version, Backend: newBackend,
 				In: os.Stdin, Out: os.Stdout, Logs: os.Stderr,

@@ -17,6 +17,7 @@ import (
 	"codeintel/httpapi"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/safe"
 	"codeintel/internal/state"
 )
 
@@ -34,6 +35,16 @@ func (c card) current() bool {
 // withSidecar runs a first request, which must be safe to repeat, on the shared
 // sidecar. It starts one if there is none, and replaces one that is not current.
 func withSidecar(ctx context.Context, first func(*httpapi.Client) error) error {
+	return withUsableSidecar(ctx, card.current, first)
+}
+
+// isRefusal tells the answer of a working sidecar from a failure to reach one.
+func isRefusal(err error) bool {
+	var refusal *model.Problem
+	return errors.As(err, &refusal) && refusal.Code != httpapi.Unauthorized
+}
+
+func withUsableSidecar(ctx context.Context, usable func(card) bool, first func(*httpapi.Client) error) error {
 	dirs, err := state.Locate(os.Environ())
 	if err != nil {
 		return err
@@ -41,14 +52,14 @@ func withSidecar(ctx context.Context, first func(*httpapi.Client) error) error {
 	files := sharedFilesOf(dirs)
 	try := func() (answered bool, err error) {
 		found, exists := files.read()
-		if !exists || !found.current() {
+		if !exists || !usable(found) {
 			return false, nil
 		}
 		err = first(httpapi.NewClient(found.Address))
-		var refusal *model.Problem
-		return err == nil || errors.As(err, &refusal) && refusal.Code != httpapi.Unauthorized, err
+		return err == nil || isRefusal(err) || ctx.Err() != nil, err
 	}
-	if answered, err := try(); answered {
+	answered, err := try()
+	if answered {
 		return err
 	}
 
@@ -60,7 +71,8 @@ func withSidecar(ctx context.Context, first func(*httpapi.Client) error) error {
 		return err
 	}
 	defer func() { _ = starting.Unlock() }()
-	if answered, err := try(); answered { // another command was quicker
+	answered, err = try()
+	if answered { // another command was quicker
 		return err
 	}
 	if _, err := files.stop(ctx); err != nil {
@@ -73,10 +85,27 @@ func withSidecar(ctx context.Context, first func(*httpapi.Client) error) error {
 	return first(httpapi.NewClient(address))
 }
 
+// sidecarProcess leaves the sidecar an orphan where there is a shell to do that,
+// since some MCP clients end every descendant of their server.
+func sidecarProcess() (*exec.Cmd, error) {
+	self, err := os.Executable()
+	if err != nil || !root.Executable(self) { // an upgrade has taken this version's folder away
+		self, err = exec.LookPath(os.Args[0])
+	}
+	if err != nil {
+		return nil, err
+	}
+	const shell = "/bin/sh"
+	if !root.Executable(shell) {
+		return exec.Command(self, "sidecar", "--shared"), nil
+	}
+	return exec.Command(shell, "-c", `exec "$0" sidecar --shared &`, self), nil
+}
+
 // start is the one child without a lease: it must outlive the command, and ends itself when idle.
 func (f sharedFiles) start(dirs state.Dirs) (httpapi.Address, error) {
 	var address httpapi.Address
-	self, err := os.Executable()
+	sidecar, err := sidecarProcess()
 	if err != nil {
 		return address, err
 	}
@@ -86,7 +115,6 @@ func (f sharedFiles) start(dirs state.Dirs) (httpapi.Address, error) {
 		return address, err
 	}
 	defer func() { _ = log.Close() }()
-	sidecar := exec.Command(self, "sidecar", "--shared")
 	sidecar.Dir, sidecar.Stderr, sidecar.SysProcAttr = "/", log, &syscall.SysProcAttr{Setsid: true}
 	sidecar.Env = root.Env(os.Environ()).With("CODEINTEL_HOME", dirs.Home).With("CODEINTEL_TOOLS", dirs.Tools)
 	output, err := sidecar.StdoutPipe()
@@ -96,8 +124,10 @@ func (f sharedFiles) start(dirs state.Dirs) (httpapi.Address, error) {
 	if err != nil {
 		return address, fmt.Errorf("the sidecar did not start: %w", err)
 	}
-	if line, _ := bufio.NewReader(output).ReadBytes('\n'); json.Unmarshal(line, &address) != nil {
-		return address, whyNotStarted(logPath, sidecar.Wait())
+	line, _ := bufio.NewReader(output).ReadBytes('\n')
+	safe.Go(func() { _ = sidecar.Wait() })
+	if json.Unmarshal(line, &address) != nil {
+		return address, whyNotStarted(logPath)
 	}
 	return address, nil
 }

@@ -4,11 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -23,11 +21,8 @@ import (
 )
 
 const (
-	// defaultIdleExit outlasts a proposal, which lives only in the sidecar.
-	defaultIdleExit = 15 * time.Minute
-	idleExitSetting = "CODEINTEL_IDLE_EXIT_SECONDS"
-	handOverLimit   = 20 * time.Second
-	lockRetry       = 5 * time.Millisecond
+	handOverLimit = 20 * time.Second
+	lockRetry     = 5 * time.Millisecond
 	// maxSocketPath is the shortest limit of the systems that we run on.
 	maxSocketPath = 103
 )
@@ -77,7 +72,7 @@ func (f sharedFiles) socket() (string, error) {
 	return filepath.Join(dir, text.Digest([]byte(f.dir))[:24]+".sock"), nil
 }
 
-// serveShared serves the user's commands until it is stopped, idle, or its card is gone.
+// serveShared serves the user's commands, hooks and MCP servers until it is stopped, idle, or its card is gone.
 func serveShared(ctx context.Context, server *httpapi.Server) error {
 	files := sharedFilesOf(server.Host.Dirs)
 	life := files.life()
@@ -95,7 +90,8 @@ func serveShared(ctx context.Context, server *httpapi.Server) error {
 	if err != nil {
 		return err
 	}
-	mine := card{Format: cardFormat, Address: httpapi.Address{URL: url, Token: server.Token, Version: version}, Pid: os.Getpid(), Built: builtAt()}
+	address := httpapi.Address{URL: url, Token: server.Token, Version: version}
+	mine := card{Format: cardFormat, Address: address, Pid: os.Getpid(), Built: builtAt()}
 	if err := state.WriteFile(files.card(), core.Encode(mine)); err != nil {
 		_ = listener.Close()
 		return err
@@ -104,38 +100,11 @@ func serveShared(ctx context.Context, server *httpapi.Server) error {
 	written := stamp.OfAll(files.card())
 	announce(server, url)
 
-	var calls, lastCall atomic.Int64
-	lastCall.Store(time.Now().UnixNano())
+	users := newActivity()
 	cardStands := func() bool { return stamp.OfAll(files.card()) == written }
-	idleFor := func() time.Duration {
-		if calls.Load() > 0 {
-			return 0
-		}
-		return time.Since(time.Unix(0, lastCall.Load()))
-	}
-	safe.Go(func() { watchIdle(ctx, cardStands, server.Shutdown, idleFor) })
-	handler := server.Handler()
-	return server.Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		calls.Add(1)
-		defer calls.Add(-1)
-		defer func() { lastCall.Store(time.Now().UnixNano()) }()
-		handler.ServeHTTP(w, request)
-	}))
-}
-
-func watchIdle(ctx context.Context, cardStands func() bool, stop func(), idleFor func() time.Duration) {
-	limit := defaultIdleExit
-	if seconds, err := strconv.Atoi(os.Getenv(idleExitSetting)); err == nil && seconds > 0 {
-		limit = time.Duration(seconds) * time.Second
-	}
-	ticker := time.NewTicker(time.Second)
-	defer ticker.Stop()
-	for idleFor() < limit && cardStands() {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-	}
-	stop()
+	safe.Go(func() {
+		users.awaitEnd(ctx, cardStands)
+		server.Shutdown()
+	})
+	return server.Serve(ctx, listener, users.counting(server.Handler()))
 }

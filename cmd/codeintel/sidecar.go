@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"codeintel/core"
+	"codeintel/core/config"
 	"codeintel/core/session"
 	"codeintel/httpapi"
+	"codeintel/internal/root"
 	"codeintel/internal/safe"
 )
 
@@ -27,7 +29,11 @@ func sidecarCommand() *cobra.Command {
 Every request needs the token; GET /v1/openapi.json describes the routes.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			tendMemory(command.Context())
-			host, err := session.NewHost(os.Environ())
+			env := root.Env(os.Environ())
+			if shared {
+				env = config.WithoutVariables(env)
+			}
+			host, err := session.NewHost(env)
 			if err != nil {
 				return err
 			}
@@ -54,7 +60,7 @@ Every request needs the token; GET /v1/openapi.json describes the routes.`,
 	}
 	command.Flags().StringVar(&listen, "listen", "127.0.0.1:0", "a loopback HOST:PORT, or unix:PATH")
 	command.Flags().BoolVar(&leaseStdin, "lease-stdin", false, "exit when standard input closes")
-	command.Flags().BoolVar(&shared, "shared", false, "be the command line's background process")
+	command.Flags().BoolVar(&shared, "shared", false, "be the background process of commands, hooks and MCP servers")
 	_ = command.Flags().MarkHidden("shared")
 	return command
 }

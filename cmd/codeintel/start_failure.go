@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,7 @@ import (
 )
 
 // whyNotStarted explains a sidecar that ended before it answered. On a full disk its log is empty too.
-func whyNotStarted(logPath string, ended error) error {
+func whyNotStarted(logPath string) error {
 	logged, _ := os.ReadFile(logPath)
 	said := strings.TrimSpace(strings.TrimPrefix(string(logged), "codeintel: "))
 	if said != "" {
@@ -21,5 +22,5 @@ func whyNotStarted(logPath string, ended error) error {
 		return model.Problemf(problem.Code,
 			"the sidecar did not start, as its state folder (CODEINTEL_HOME) cannot be written: %s", problem.Reason)
 	}
-	return fmt.Errorf("the sidecar did not start: it ended without a word (%w); run `codeintel doctor`", ended)
+	return errors.New("the sidecar did not start: it ended without a word; run `codeintel doctor`")
 }

@@ -18,11 +18,9 @@ import (
 
 // Machine is what the analyses of all roots share.
 type Machine struct {
-	Dirs      state.Dirs
-	Env       root.Env
-	Variables *config.Variables
-	Parsers   *syntax.Pool
-	Models    *Models
+	Dirs    state.Dirs
+	Parsers *syntax.Pool
+	Models  *Models
 }
 
 // Store holds what has been worked out about one root.
@@ -56,15 +54,23 @@ type Analyzer struct {
 	Servers *servers.Router
 	Parsers *syntax.Pool
 
-	config     config.Config
-	mayInstall bool
-	store      *Store
+	config config.Config
+	client Client
+	store  *Store
 }
 
-// Analyzer is the store as one call sees it. With mayInstall, a missing model is downloaded.
-func (s *Store) Analyzer(router *servers.Router, settings config.Config, mayInstall bool) *Analyzer {
+// Client is the caller. An index keeps the variables of the one that opened it, for work that nobody asks for.
+type Client struct {
+	Variables config.Variables
+	// With MayInstall, a missing model is downloaded as Env says.
+	MayInstall bool
+	Env        root.Env
+}
+
+// Analyzer is the store as one call sees it.
+func (s *Store) Analyzer(router *servers.Router, settings config.Config, client Client) *Analyzer {
 	return &Analyzer{
 		Root: router.Root, View: router.View, Servers: router, Parsers: s.machine.Parsers,
-		config: settings, mayInstall: mayInstall, store: s,
+		config: settings, client: client, store: s,
 	}
 }

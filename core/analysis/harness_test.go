@@ -29,13 +29,13 @@ func analyzerOn(t *testing.T, dir string, change ...func(*config.Config)) *Analy
 		apply(&settings)
 	}
 	followed := project.Open(top, env, watch.Options{Scratch: home})
-	parsers, tools, variables := syntax.NewPool(1), toolchain.New(dirs, env), config.ReadVariables(env, dirs)
-	models := NewModels(tools, variables)
+	parsers, tools := syntax.NewPool(1), toolchain.New(dirs, env)
+	models := NewModels(tools, dirs)
 	set := servers.NewSet(
 		servers.Machine{Dirs: dirs, Tools: tools, Pool: lsp.NewPool(), Parsers: parsers, Scratch: home},
 		followed,
 	)
-	store := NewStore(t.Context(), Machine{Dirs: dirs, Env: env, Variables: variables, Parsers: parsers, Models: models})
+	store := NewStore(t.Context(), Machine{Dirs: dirs, Parsers: parsers, Models: models})
 	for _, end := range []func(){followed.Close, parsers.Close, models.Close, set.Close, store.Close} {
 		t.Cleanup(end)
 	}
@@ -49,5 +49,5 @@ func analyzerOn(t *testing.T, dir string, change ...func(*config.Config)) *Analy
 		Life:   t.Context,
 		Trust:  func() error { return errors.New("not trusted") },
 	}
-	return store.Analyzer(set.Router(client, view), settings, false)
+	return store.Analyzer(set.Router(client, view), settings, Client{Variables: config.ReadVariables(env)})
 }

@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
+	"log/slog"
 	"strings"
 
 	"codeintel/index"
@@ -53,25 +55,30 @@ func (a *Analyzer) indexed() (*indexed, error) {
 	return s.indexes[key], nil
 }
 
+// PreferredModel is the caller's embedding model for a new index.
+func (a *Analyzer) PreferredModel() (name string, warning error) {
+	return a.store.machine.Models.Preferred(cmp.Or(a.client.Variables.Embedding, a.config.Embedding))
+}
+
 func (a *Analyzer) openIndex() (opened *index.Index, err error) {
 	machine := a.store.machine
-	variables, models, mayInstall := machine.Variables, machine.Models, a.mayInstall
-	embedding, warning := models.Preferred(a.config.Embedding)
+	client, variables, models := a.client, a.client.Variables, machine.Models
+	embedding, warning := a.PreferredModel()
 	if warning != nil {
-		variables.Log.Warn("falling back to "+embedding, "error", warning.Error())
+		slog.Warn("falling back to "+embedding, "error", warning.Error())
 	}
 	models.Preload(embedding)
 	opened, err = index.New(index.Options{
 		Project: a.View.Project, Exclude: a.config.IndexExclude,
-		Home: machine.Dirs.Home, Parsers: a.Parsers, Embedding: embedding, Log: variables.Log,
+		Home: machine.Dirs.Home, Parsers: a.Parsers, Embedding: embedding, Log: slog.Default(),
 		Policy: index.Policy{
 			Tick: variables.Maintenance, MaxStale: variables.MaxStale,
 			Timeout: variables.IndexTimeout, AutoRepair: variables.AutoRepair,
 		},
 		Model: func(name string) *embed.Model {
 			loaded := models.get(name)
-			if loaded == nil && mayInstall {
-				models.fetch(name, opened, opened.Refresh)
+			if loaded == nil && client.MayInstall {
+				models.fetch(name, client.Env, opened, opened.Refresh)
 			}
 			return loaded
 		},
@@ -90,7 +97,7 @@ func (a *Analyzer) Snapshot(ctx context.Context, freshness index.Freshness) (*in
 	done := make(chan error, 1)
 	safe.Go(func() { // closing the index ends it
 		done <- safe.Do(func() (err error) {
-			snapshot, err = x.Ensure(a.store.life, freshness, a.store.machine.Variables.IndexTimeout)
+			snapshot, err = x.Ensure(a.store.life, freshness, a.client.Variables.IndexTimeout)
 			return err
 		})
 	})

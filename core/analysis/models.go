@@ -3,14 +3,16 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"path/filepath"
 	"sync"
 	"time"
 
-	"codeintel/core/config"
 	"codeintel/index/embed"
 	"codeintel/internal/model"
+	"codeintel/internal/root"
 	"codeintel/internal/safe"
+	"codeintel/internal/state"
 	"codeintel/toolchain"
 )
 
@@ -19,7 +21,7 @@ const downloadRetry = 15 * time.Minute
 // Models holds a host's embedding models. Its loads and downloads end with Close.
 type Models struct {
 	tools      *toolchain.Store
-	settings   *config.Variables
+	dirs       state.Dirs
 	closed     context.Context
 	cancel     context.CancelFunc
 	background safe.Group
@@ -35,20 +37,22 @@ type modelState struct {
 	why         string
 	downloading bool
 	retryAt     time.Time
-	waiting     map[any]func() // told when the download succeeds
+	// offline: the last download was for a caller that forbids them, so its failure binds no other.
+	offline bool
+	waiting map[any]func() // told when the download succeeds
 }
 
 // NewModels loads nothing yet.
-func NewModels(tools *toolchain.Store, settings *config.Variables) *Models {
-	m := &Models{tools: tools, settings: settings, byName: map[string]*modelState{}}
+func NewModels(tools *toolchain.Store, dirs state.Dirs) *Models {
+	m := &Models{tools: tools, dirs: dirs, byName: map[string]*modelState{}}
 	m.closed, m.cancel = context.WithCancel(context.Background())
 	return m
 }
 
-// Preferred is the model for a new index, given config `embedding`. One that is not supported
+// Preferred is the model for a new index, given the one that was asked for. One that is not supported
 // gives the default and a warning.
 func (m *Models) Preferred(configured string) (name string, warning error) {
-	name, warning = toolchain.EmbeddingName(cmp.Or(m.settings.Embedding, configured, toolchain.DefaultEmbedding))
+	name, warning = toolchain.EmbeddingName(cmp.Or(configured, toolchain.DefaultEmbedding))
 	return cmp.Or(name, toolchain.DefaultEmbedding), warning
 }
 
@@ -85,7 +89,7 @@ func (m *Models) get(name string) *embed.Model {
 		var err error
 		if state.loaded, err = embed.Load(dir, dir != name); err != nil {
 			state.unusable, state.why = true, err.Error()
-			m.settings.Log.Warn("searching on words alone", "error", state.why)
+			slog.Warn("searching on words alone", "error", state.why)
 		}
 	}
 	return state.loaded
@@ -102,33 +106,29 @@ func (m *Models) Preload(name string) {
 
 // fetch starts a missing model's download in the background, and calls arrived
 // once for each asker when it is there.
-func (m *Models) fetch(name string, asker any, arrived func()) {
+func (m *Models) fetch(name string, env root.Env, asker any, arrived func()) {
+	tools := toolchain.New(m.dirs, env)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	state := m.state(name)
-	if state.unusable || name == toolchain.NoEmbedding || time.Now().Before(state.retryAt) || m.closed.Err() != nil {
+	backingOff := time.Now().Before(state.retryAt) && state.offline == tools.Offline()
+	if state.unusable || name == toolchain.NoEmbedding || backingOff || m.closed.Err() != nil {
 		return
 	}
 	state.waiting[asker] = arrived
 	if state.downloading {
 		return
 	}
+	state.offline = tools.Offline()
 	state.downloading, state.why = true, name+" is being downloaded"
 	m.background.Go(func() {
-		if m.settings.Handshake != nil {
-			select {
-			case <-m.settings.Handshake:
-			case <-m.closed.Done():
-				return
-			}
-		}
-		err := m.tools.InstallEmbedding(m.closed, name, nil)
+		err := tools.InstallEmbedding(m.closed, name, nil)
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		state.downloading = false
 		if err != nil {
 			state.failed(err)
-			m.settings.Log.Warn("searching on words alone", "error", state.why)
+			slog.Warn("searching on words alone", "error", state.why)
 		}
 		for asker, arrived := range state.waiting {
 			delete(state.waiting, asker)
@@ -143,6 +143,7 @@ func (m *Models) Download(ctx context.Context, name string, progress func(toolch
 	if err != nil {
 		m.mu.Lock()
 		defer m.mu.Unlock()
+		m.state(name).offline = m.tools.Offline()
 		m.state(name).failed(err)
 	}
 	return err
@@ -153,8 +154,8 @@ func (s *modelState) failed(err error) {
 	clear(s.waiting)
 }
 
-// Require loads a model afresh, downloading it first if that is allowed.
-func (m *Models) Require(ctx context.Context, name string, mayDownload bool) error {
+// Require loads a model afresh, downloading it first, as env says, if that is allowed.
+func (m *Models) Require(ctx context.Context, name string, mayDownload bool, env root.Env) error {
 	if name == toolchain.NoEmbedding {
 		return nil
 	}
@@ -163,7 +164,7 @@ func (m *Models) Require(ctx context.Context, name string, mayDownload bool) err
 		return model.Problemf(model.InvalidArgument,
 			"%s is not downloaded; run `codeintel init --rebuild --embedding %s`, or name a folder", name, name)
 	}
-	if err := m.tools.InstallEmbedding(ctx, name, nil); err != nil {
+	if err := toolchain.New(m.dirs, env).InstallEmbedding(ctx, name, nil); err != nil {
 		return err
 	}
 	loaded, err := embed.Load(dir, dir != name)

@@ -2,9 +2,9 @@ package config
 
 import (
 	"cmp"
-	"log/slog"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,50 +17,58 @@ import (
 // VariablePrefix begins the name of each variable.
 const VariablePrefix = "LAZY_INTEL_"
 
-// Variables are the settings that come from the environment. They are fixed for the life of a host.
+// Variables are the settings that come from a caller's environment.
 type Variables struct {
-	// Serving is set for an MCP server, which may be asked about other trees than
-	// its context's: the allowed roots, and the worktrees of their repositories.
-	Serving bool
-	Allowed []root.Root
-	// Handshake, if set, holds back downloads until it closes.
-	Handshake <-chan struct{}
-	Log       *slog.Logger
-
-	AutoIndex                           bool
+	AutoIndex, AutoRepair               bool
 	Maintenance, MaxStale, IndexTimeout time.Duration
-	AutoRepair                          bool
 	QueryTimeout, ProbeTimeout          time.Duration
 	Embedding                           string
-	Denied                              map[string]string // to the reason
 }
 
 // ReadVariables reads the variables that count on every front end.
-func ReadVariables(env root.Env, dirs state.Dirs) *Variables {
+func ReadVariables(env root.Env) Variables {
 	duration := func(name string, usual, low, high float64) time.Duration {
 		return time.Duration(number(env, name, usual, low, high)) * time.Millisecond
 	}
-	s := &Variables{
-		Log:         slog.New(slog.DiscardHandler),
-		AutoIndex:   env.Get(VariablePrefix+"AUTO_INDEX") != "false",
-		Maintenance: duration("MAINTENANCE_MS", 5000, 0, 300_000), MaxStale: duration("MAX_STALE_MS", 60_000, 5000, 3_600_000),
-		IndexTimeout: duration("INDEX_TIMEOUT_MS", 120_000, 5000, 1_800_000), AutoRepair: env.Get(VariablePrefix+"AUTO_REPAIR") != "false",
-		QueryTimeout: duration("TIMEOUT_MS", 30_000, 1000, 120_000), ProbeTimeout: duration("PROBE_TIMEOUT_MS", 20_000, 1000, 120_000),
-		Embedding: strings.TrimSpace(env.Get(VariablePrefix + "EMBEDDING")), Denied: map[string]string{},
+	return Variables{
+		AutoIndex:    env.Get(VariablePrefix+"AUTO_INDEX") != "false",
+		AutoRepair:   env.Get(VariablePrefix+"AUTO_REPAIR") != "false",
+		Maintenance:  duration("MAINTENANCE_MS", 5000, 0, 300_000),
+		MaxStale:     duration("MAX_STALE_MS", 60_000, 5000, 3_600_000),
+		IndexTimeout: duration("INDEX_TIMEOUT_MS", 120_000, 5000, 1_800_000),
+		QueryTimeout: duration("TIMEOUT_MS", 30_000, 1000, 120_000),
+		ProbeTimeout: duration("PROBE_TIMEOUT_MS", 20_000, 1000, 120_000),
+		Embedding:    strings.TrimSpace(env.Get(VariablePrefix + "EMBEDDING")),
 	}
+}
+
+// WithoutVariables is the environment for a process that must not hand its starter's variables to other callers.
+func WithoutVariables(env root.Env) root.Env {
+	return slices.DeleteFunc(env.Without("OMP_HOME", "ZVEC_GREP_HOME"), func(entry string) bool {
+		return strings.HasPrefix(entry, VariablePrefix)
+	})
+}
+
+// DeniedRoots gives the reason for each folder that may not be a root. Relative ones start from cwd.
+func DeniedRoots(env root.Env, cwd string, dirs state.Dirs) map[string]string {
+	denied := map[string]string{}
 	deny := func(dir, reason string) {
-		if absolute, err := filepath.Abs(dir); err == nil && dir != "" {
-			resolved, _ := root.Canonical(absolute)
-			s.Denied[resolved] = reason
+		if dir == "" {
+			return
 		}
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(cwd, dir)
+		}
+		resolved, _ := root.Canonical(filepath.Clean(dir))
+		denied[resolved] = reason
 	}
 	for _, dir := range filepath.SplitList(env.Get(VariablePrefix + "DENY_ROOTS")) {
 		deny(dir, "it is listed in "+VariablePrefix+"DENY_ROOTS")
 	}
 	deny(cmp.Or(env.Get("OMP_HOME"), env.Get("HOME")+"/.omp"), "it holds OMP's private state")
 	deny(cmp.Or(env.Get("ZVEC_GREP_HOME"), env.Get("HOME")+"/.zvec-grep"), "it holds zvec-grep's private state")
-	deny(dirs.Home, "it holds codeintel's private state")
-	return s
+	denied[dirs.Home] = "it holds codeintel's private state"
+	return denied
 }
 
 func number(env root.Env, name string, usual, low, high float64) int {
@@ -96,13 +104,15 @@ func ServerRoots(env root.Env) (boot root.Root, allowed []root.Root, err error) 
 		return "", nil, model.Problemf(model.InvalidConfig, "%sROOT: %v", VariablePrefix, err)
 	}
 	for _, entry := range filepath.SplitList(env.Get(VariablePrefix + "ALLOWED_ROOTS")) {
-		if entry = strings.TrimSpace(entry); entry != "" {
-			opened, err := root.Open(entry)
-			if err != nil {
-				return "", nil, model.Problemf(model.InvalidConfig, "%sALLOWED_ROOTS: %v", VariablePrefix, err)
-			}
-			allowed = append(allowed, opened)
+		entry = strings.TrimSpace(entry)
+		if entry == "" {
+			continue
 		}
+		opened, err := root.Open(entry)
+		if err != nil {
+			return "", nil, model.Problemf(model.InvalidConfig, "%sALLOWED_ROOTS: %v", VariablePrefix, err)
+		}
+		allowed = append(allowed, opened)
 	}
 	return boot, allowed, nil
 }

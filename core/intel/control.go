@@ -83,7 +83,8 @@ func (k *call) maintain(ctx context.Context, embedding string) (Action, error) {
 	if embedding != "" {
 		limited, cancel := context.WithTimeout(ctx, k.IndexTimeout)
 		defer cancel()
-		if err := k.w.Context.Host.Models.Require(limited, embedding, k.w.Context.MayInstall()); err != nil {
+		err := k.w.Context.Host.Models.Require(limited, embedding, k.w.Context.MayInstall(), k.w.Caller.Env)
+		if err != nil {
 			return Action{}, err
 		}
 	}

@@ -89,13 +89,13 @@ type view struct {
 func Run(ctx context.Context, c *session.Context, a Args) (Result, error) {
 	k := &call{Args: a, roots: rootsOf(c)}
 	k.Root = cmp.Or(a.Root, c.Caller(ctx).Root)
-	k.Timeout = cmp.Or(a.Timeout, k.roots.settings.QueryTimeout)
-	k.IndexTimeout = cmp.Or(a.IndexTimeout, k.roots.settings.IndexTimeout)
 	ctx, done, err := k.open(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	defer done()
+	k.Timeout = cmp.Or(a.Timeout, k.w.Variables.QueryTimeout)
+	k.IndexTimeout = cmp.Or(a.IndexTimeout, k.w.Variables.IndexTimeout)
 	result := Result{Status: "ok", Summary: Summary{Root: k.w.Root.String(), Operation: a.Operation}}
 	switch {
 	case a.Operation == "status":
@@ -139,14 +139,19 @@ func Boot(ctx context.Context, c *session.Context) error {
 		return err
 	}
 	defer done()
-	x, err := k.w.Analysis.Index()
-	if err == nil && k.roots.settings.AutoIndex {
-		x.Warm()
-		// Loading the model now overlaps with the first look at the disk.
-		name, _ := c.Host.Models.Preferred(k.w.Config.Embedding)
-		c.Host.Models.Preload(name)
+	name, warning := k.w.Analysis.PreferredModel()
+	if warning != nil {
+		k.w.Caller.Progress("falling back to " + name + ": " + warning.Error())
 	}
-	return err
+	if !k.w.Variables.AutoIndex {
+		return nil
+	}
+	x, err := k.w.Analysis.Index()
+	if err != nil {
+		return err
+	}
+	x.Warm()
+	return nil
 }
 
 // answer is the outcome of one route.
@@ -257,7 +262,7 @@ func (k *call) askServers(ctx context.Context, a Args) (Evidence, error) {
 	a.Symbol = cmp.Or(a.Symbol, a.Query)
 	evidence, err := semanticEvidence(ctx, k.w, a)
 	if model.Is(err, model.ServerFailed) && ctx.Err() == nil {
-		k.roots.settings.Log.Warn("restarting the language servers", "root", k.w.Root, "error", err.Error())
+		k.w.Caller.Progress("restarting the language servers: " + model.AsProblem(err).Reason)
 		k.w.Servers.Stop()
 		evidence, err = semanticEvidence(ctx, k.w, a)
 	}

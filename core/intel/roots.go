@@ -19,8 +19,7 @@ import (
 
 // roots holds the roots that one context has asked about.
 type roots struct {
-	owner    *session.Context
-	settings *config.Variables
+	owner *session.Context
 
 	mu    sync.Mutex // guards slots and their fields
 	slots map[root.Root]*slot
@@ -34,9 +33,8 @@ type slot struct {
 }
 
 func rootsOf(c *session.Context) *roots {
-	settings := c.Host.Variables
 	return session.Get(&c.Roots, func() *roots {
-		return &roots{owner: c, settings: settings, slots: map[root.Root]*slot{}}
+		return &roots{owner: c, slots: map[root.Root]*slot{}}
 	})
 }
 
@@ -70,18 +68,21 @@ func (r *roots) resolve(ctx context.Context, name string) (root.Root, error) {
 	if err != nil {
 		return "", err
 	}
-	if reason, denied := r.settings.Denied[top.String()]; denied {
+	if reason, denied := r.owner.DeniedRoots(ctx)[top.String()]; denied {
 		return "", model.Problemf(model.ExcludedPath, "root %s is denied: %s; name a project's folder", top, reason)
 	}
-	for _, allowed := range append([]root.Root{r.owner.Root}, r.settings.Allowed...) {
-		if allowed.Contains(top.String()) || r.settings.Serving && inWorktree(top, allowed) {
+	trees, roams := r.owner.Reach()
+	for _, allowed := range trees {
+		if allowed.Contains(top.String()) || roams && inWorktree(top, allowed) {
 			return top, nil
 		}
 	}
-	if !r.settings.Serving {
-		return "", model.Problemf(model.OutsideRoot, "root %s is outside the project %s; name a folder inside it", top, r.owner.Root)
+	if !roams {
+		return "", model.Problemf(model.OutsideRoot,
+			"root %s is outside the project %s; name a folder inside it", top, r.owner.Root)
 	}
-	return "", model.Problemf(model.OutsideRoot, "root %s is outside the allowed roots; add it to %sALLOWED_ROOTS and restart", top, config.VariablePrefix)
+	return "", model.Problemf(model.OutsideRoot,
+		"root %s is outside the allowed roots; add it to %sALLOWED_ROOTS and restart", top, config.VariablePrefix)
 }
 
 // inWorktree reports whether top is an allowed folder as another work tree of its repository has it.
@@ -105,10 +106,11 @@ func (r *roots) enter(top root.Root) (*slot, error) {
 	}
 	s := &slot{context: r.owner}
 	if top != r.owner.Root {
-		var err error
-		if s.context, err = r.owner.Child(top.String()); err != nil {
+		child, err := r.owner.Child(top.String())
+		if err != nil {
 			return nil, err
 		}
+		s.context = child
 	}
 	r.slots[top] = s
 	return s, nil
@@ -149,7 +151,8 @@ func relative(top root.Root, name string) (string, error) {
 	}
 	path, err := top.Identify("./" + name)
 	if !filepath.IsLocal(name) || err == nil && !top.Contains(path) {
-		return "", model.Problemf(model.OutsideRoot, "relativePath %s is outside the root %s (links count as their target)", name, top)
+		return "", model.Problemf(model.OutsideRoot,
+			"relativePath %s is outside the root %s (links count as their target)", name, top)
 	}
 	if err != nil || stamp.Of(path) == (stamp.Stamp{}) {
 		return "", model.Problemf(model.NotFound, "relativePath %s does not exist under %s; check the path", name, top)

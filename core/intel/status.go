@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"codeintel/core/config"
 	"codeintel/core/servers"
 	"codeintel/core/session"
 	"codeintel/index"
@@ -90,7 +91,7 @@ func (k *call) status(ctx context.Context, result *Result) {
 }
 
 func (k *call) indexesStatus(ctx context.Context) *indexesStatus {
-	ctx, cancel := context.WithTimeout(ctx, k.roots.settings.ProbeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, k.w.Variables.ProbeTimeout)
 	defer cancel()
 	state := inspect(ctx, k.w, true)
 	report := &indexesStatus{Root: k.w.Root.String(), Generation: state.Generation, Watcher: state.Watching, Backends: map[string]IndexStatus{}}
@@ -102,7 +103,7 @@ func (k *call) indexesStatus(ctx context.Context) *indexesStatus {
 	}
 	report.Embedding, report.FreshnessSource = state.embedding, "filesystem watcher"
 	if !state.Watching {
-		report.FreshnessSource = fmt.Sprintf("periodic fallback (%dms)", k.roots.settings.MaxStale.Milliseconds())
+		report.FreshnessSource = fmt.Sprintf("periodic fallback (%dms)", k.w.Variables.MaxStale.Milliseconds())
 	}
 	if state.snapshot != nil {
 		report.Skipped = groupSkips(state.snapshot.Skips(), k.RelativePath, k.Limit)
@@ -151,13 +152,13 @@ func inspect(ctx context.Context, w *session.Workspace, drain bool) indexState {
 		state.Status, state.stored = x.Status(), index.Inspect(ctx, w.Context.Host.Dirs.Home, w.Root)
 	}
 	state.snapshot = x.Snapshot()
-	state.name(w.Context)
+	state.name(w.Context, w.Variables)
 	return state
 }
 
 // name works out the model, and whether it is in use.
-func (s *indexState) name(c *session.Context) {
-	preferred, warning := c.Host.Models.Preferred(c.Config().Embedding)
+func (s *indexState) name(c *session.Context, variables config.Variables) {
+	preferred, warning := c.Host.Models.Preferred(cmp.Or(variables.Embedding, c.Config().Embedding))
 	s.embedding = cmp.Or(s.stored.Embedding, preferred)
 	_, present := c.Host.Tools.EmbeddingDir(s.embedding)
 	if s.ranking = "words and embeddings of " + s.embedding; s.snapshot == nil && !present || s.snapshot != nil && !s.snapshot.Embedded() {
@@ -237,7 +238,7 @@ func Describe(ctx context.Context, c *session.Context) Health {
 		state = inspect(ctx, w, false)
 	} else {
 		state.stored = index.Inspect(ctx, c.Host.Dirs.Home, c.Root)
-		state.name(c)
+		state.name(c, c.Variables(ctx))
 	}
 	health := Health{Enabled: c.Config().Index, Embedding: state.embedding, Ranking: state.ranking}
 	if state.snapshot != nil {

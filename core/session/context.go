@@ -22,14 +22,20 @@ type Spec struct {
 	Scope  string            `json:"scope,omitempty" doc:"Text that joins the fingerprint, such as a profile."`
 	Cwd    string            `json:"cwd,omitempty" doc:"The caller's folder."`
 	Env    map[string]string `json:"env,omitempty" doc:"The caller's whole environment."`
-	// Reuse returns the open context with the same root, owner, scope and config, if any.
-	Reuse bool `json:"reuse,omitempty" doc:"Return the open context with the same root, owner, scope and config, if any."`
+
+	Reuse bool `json:"reuse,omitempty" doc:"Return any open context with the same root, owner, scope and config."`
 	// Consent lists what the front end's own rules allow. It never includes access.Project.
 	Consent []access.Kind `json:"-"`
 	// Defaults are the front end's own, below every config file.
 	Defaults map[string]any `json:"-"`
 	// MayInstall lets a missing pinned tool be downloaded on first use.
 	MayInstall bool `json:"-"`
+	// Expires lets the host close the context once it seems to be done with.
+	Expires bool `json:"-"`
+	// Roams marks an MCP client, which may ask about other trees than Root:
+	// those in Allowed, and the worktrees of their repositories.
+	Roams   bool        `json:"-"`
+	Allowed []root.Root `json:"-"`
 }
 
 // Caller is where one call comes from.
@@ -66,6 +72,7 @@ type Context struct {
 	spec     Spec
 	caller   Caller
 	identity string
+	usage    usage
 	calls    sync.RWMutex // read-held by each call, so that Release can wait for them
 
 	mu      sync.Mutex // guards the rest
@@ -88,7 +95,8 @@ func newContext(h *Host, id string, spec Spec) (*Context, error) {
 	if spec.Env != nil {
 		c.caller.Env = root.EnvOf(spec.Env)
 	}
-	identity, _ := json.Marshal([]any{r, spec.Owner, spec.Scope, spec.Config, spec.Consent, spec.Reuse}) // Merge refuses what cannot be encoded
+	// Merge refuses a config that cannot be encoded.
+	identity, _ := json.Marshal([]any{r, spec.Owner, spec.Scope, spec.Config, spec.Consent, spec.Reuse})
 	c.identity = string(identity)
 	c.life, c.end = context.WithCancel(context.Background())
 	_, err = c.refresh()
@@ -106,6 +114,21 @@ func (c *Context) Caller(ctx context.Context) Caller {
 		caller.Progress = func(string) {}
 	}
 	return caller
+}
+
+// environment is the caller's over the host's, so that a sidecar's own variables are the defaults.
+func (c *Context) environment(ctx context.Context) root.Env {
+	return slices.Concat(c.Host.Env, c.Caller(ctx).Env)
+}
+
+// Variables are those of the call under way.
+func (c *Context) Variables(ctx context.Context) config.Variables {
+	return config.ReadVariables(c.environment(ctx))
+}
+
+// DeniedRoots gives the reason for each folder that the call under way may not use as a root.
+func (c *Context) DeniedRoots(ctx context.Context) map[string]string {
+	return config.DeniedRoots(c.environment(ctx), c.Caller(ctx).Cwd, c.Host.Dirs)
 }
 
 // Config is the merged settings, as of the last call. Callers must not change it.
@@ -136,7 +159,9 @@ func (c *Context) Begin(ctx context.Context, kind access.Kind) (call context.Con
 	}
 	call, cancel := context.WithCancel(ctx)
 	unlink := context.AfterFunc(life, cancel)
+	c.countCall(1)
 	return call, func() {
+		c.countCall(-1)
 		unlink()
 		cancel()
 		c.calls.RUnlock()
@@ -172,6 +197,9 @@ func (c *Context) Release() {
 
 // Close releases the context for good.
 func (c *Context) Close() {
+	c.Host.mu.Lock()
+	c.usage.ending = true
+	c.Host.mu.Unlock()
 	c.mu.Lock()
 	c.closed = true
 	c.mu.Unlock()

@@ -12,7 +12,6 @@ import (
 
 	"codeintel/core/access"
 	"codeintel/core/analysis"
-	"codeintel/core/config"
 	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -40,10 +39,8 @@ type Host struct {
 	// Faults are for tests. Set them before the first context opens.
 	Faults Faults
 
-	// Variables may be changed until the first context opens.
-	Variables *config.Variables
-	Parsers   *syntax.Pool
-	Models    *analysis.Models
+	Parsers *syntax.Pool
+	Models  *analysis.Models
 	// DebugSlots holds which context is debugging each checkout.
 	DebugSlots Owned
 
@@ -51,9 +48,10 @@ type Host struct {
 	pool     *lsp.Pool
 	scratch  func() (string, error)
 	stop     chan struct{}
+	nudge    chan struct{} // has the sweep look at once
 	sweeping safe.Group
 
-	mu       sync.Mutex // guards the rest, and each shared root's users
+	mu       sync.Mutex // guards the rest, each shared root's users and each context's usage
 	contexts map[string]*Context
 	roots    map[rootKey]*sharedRoot
 	cleanup  func()
@@ -77,9 +75,9 @@ func NewHost(env root.Env) (*Host, error) {
 		Dirs: dirs, Tools: toolchain.New(dirs, env), Env: env,
 		grants: access.OpenGrants(dirs), pool: lsp.NewPool(), stop: make(chan struct{}),
 		contexts: map[string]*Context{}, roots: map[rootKey]*sharedRoot{},
-		Variables: config.ReadVariables(env, dirs), Parsers: syntax.NewPool(0),
+		Parsers: syntax.NewPool(0), nudge: make(chan struct{}, 1),
 	}
-	h.Models = analysis.NewModels(h.Tools, h.Variables)
+	h.Models = analysis.NewModels(h.Tools, dirs)
 	h.scratch = sync.OnceValues(func() (string, error) {
 		dir, remove, err := dirs.Scratch()
 		h.mu.Lock()
@@ -103,13 +101,16 @@ func (h *Host) Open(spec Spec) (*Context, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, other := range h.contexts {
-		if spec.Reuse && other.identity == c.identity {
+		if spec.Reuse && other.identity == c.identity && !other.usage.ending {
+			other.usage.renew()
 			return other, nil
 		}
 	}
 	if h.closed || len(h.contexts) >= maxContexts {
-		return nil, model.Problemf(model.Busy, "no more contexts can be opened (the limit is %d); delete those not in use", maxContexts)
+		return nil, model.Problemf(model.Busy,
+			"no more contexts can be opened (the limit is %d); delete those not in use", maxContexts)
 	}
+	c.usage.renew()
 	h.contexts[c.ID] = c
 	return c, nil
 }
@@ -118,10 +119,11 @@ func (h *Host) Open(spec Spec) (*Context, error) {
 func (h *Host) Context(id string) (*Context, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if c := h.contexts[id]; c != nil {
-		return c, nil
+	c := h.contexts[id]
+	if c == nil {
+		return nil, errNoContext
 	}
-	return nil, errNoContext
+	return c, nil
 }
 
 var errNoContext = model.Problemf(NoContext, "this context does not exist, or was released; create another")
@@ -153,11 +155,7 @@ func (h *Host) Close() {
 	}
 	close(h.stop)
 	h.sweeping.Wait()
-	var closing safe.Group
-	for _, c := range h.Contexts() {
-		closing.Go(c.Close)
-	}
-	closing.Wait()
+	closeAll(h.Contexts())
 	h.DebugSlots.close()
 	h.Models.Close()
 	h.Parsers.Close()
@@ -168,7 +166,16 @@ func (h *Host) Close() {
 	}
 }
 
-// sweep stops the services of contexts whose grants or settings changed behind our back.
+func closeAll(contexts []*Context) {
+	var closing safe.Group
+	for _, c := range contexts {
+		closing.Go(c.Close)
+	}
+	closing.Wait()
+}
+
+// sweep closes the contexts that have expired, and stops the services of those whose
+// grants or settings changed behind our back.
 func (h *Host) sweep() {
 	ticker := time.NewTicker(sweepInterval)
 	defer ticker.Stop()
@@ -176,7 +183,10 @@ func (h *Host) sweep() {
 		select {
 		case <-h.stop:
 			return
+		case <-h.nudge:
+			closeAll(h.takeExpired(time.Now()))
 		case <-ticker.C:
+			closeAll(h.takeExpired(time.Now()))
 			for _, c := range h.Contexts() {
 				if c.active() {
 					_, _ = c.refresh() // it releases what no longer passes; the next call gives the reason

@@ -61,7 +61,7 @@ func (h *Host) enter(ctx context.Context, c *Context, settings config.Config) (*
 		delete(h.roots, evicted.key)
 	}
 	if s == nil {
-		s = h.follow(key, scratch)
+		s = h.follow(key, scratch, c.environment(ctx))
 		h.roots[key] = s
 	}
 	s.contexts[c], s.lastUsed = true, time.Now()
@@ -73,19 +73,17 @@ func (h *Host) enter(ctx context.Context, c *Context, settings config.Config) (*
 	return s, nil
 }
 
-func (h *Host) follow(key rootKey, scratch string) *sharedRoot {
+func (h *Host) follow(key rootKey, scratch string, env root.Env) *sharedRoot {
 	options := h.Faults.Watch
 	options.Scratch = scratch
 	options.Skip = []string{h.Dirs.Home, h.Dirs.Tools}
 	options.Scan = options.Scan || key.scan
-	s := &sharedRoot{key: key, project: project.Open(key.root, h.Env, options), contexts: map[*Context]bool{}}
+	s := &sharedRoot{key: key, project: project.Open(key.root, env, options), contexts: map[*Context]bool{}}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.servers = servers.NewSet(servers.Machine{
 		Dirs: h.Dirs, Tools: h.Tools, Pool: h.pool, Parsers: h.Parsers, Scratch: scratch, Idle: h.Faults.Idle,
 	}, s.project)
-	s.analysis = analysis.NewStore(s.life, analysis.Machine{
-		Dirs: h.Dirs, Env: h.Env, Variables: h.Variables, Parsers: h.Parsers, Models: h.Models,
-	})
+	s.analysis = analysis.NewStore(s.life, analysis.Machine{Dirs: h.Dirs, Parsers: h.Parsers, Models: h.Models})
 	return s
 }
 

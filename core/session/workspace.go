@@ -16,10 +16,11 @@ import (
 
 // Workspace is a root as one call sees it: what its contexts share, under the caller's settings.
 type Workspace struct {
-	Root    root.Root
-	Config  config.Config
-	Context *Context
-	Caller  Caller
+	Root      root.Root
+	Config    config.Config
+	Context   *Context
+	Caller    Caller
+	Variables config.Variables
 
 	View     *project.View
 	Servers  *servers.Router
@@ -36,7 +37,7 @@ func (c *Context) Workspace(ctx context.Context) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.workspaceOn(shared, settings, c.Caller(ctx)), nil
+	return c.workspaceOn(ctx, shared, settings), nil
 }
 
 // Peek is the workspace if the root is being followed, else nil. It is not activity.
@@ -48,19 +49,21 @@ func (c *Context) Peek() *Workspace {
 	if shared == nil {
 		return nil
 	}
-	return c.workspaceOn(shared, settings, c.Caller(context.Background()))
+	return c.workspaceOn(context.Background(), shared, settings)
 }
 
-func (c *Context) workspaceOn(shared *sharedRoot, settings config.Config, caller Caller) *Workspace {
+func (c *Context) workspaceOn(ctx context.Context, shared *sharedRoot, settings config.Config) *Workspace {
+	caller, variables := c.Caller(ctx), c.Variables(ctx)
 	view := shared.project.View()
 	router := shared.servers.Router(servers.Client{
 		ID: c.ID, Config: settings, Env: caller.Env, Life: c.Life, MayInstall: c.MayInstall(),
 		Trust: func() error { return c.Require(access.Project) },
 		Tool:  func(ctx context.Context, name string) (string, error) { return c.Tool(WithCaller(ctx, caller), name) },
 	}, view)
+	client := analysis.Client{Variables: variables, MayInstall: c.MayInstall(), Env: caller.Env}
 	return &Workspace{
-		Root: c.Root, Config: settings, Context: c, Caller: caller, shared: shared,
-		View: view, Servers: router, Analysis: shared.analysis.Analyzer(router, settings, c.MayInstall()),
+		Root: c.Root, Config: settings, Context: c, Caller: caller, Variables: variables, shared: shared,
+		View: view, Servers: router, Analysis: shared.analysis.Analyzer(router, settings, client),
 	}
 }
 
