@@ -37,12 +37,36 @@ type done struct {
 
 func (s *Server) contextRoutes() []route {
 	return []route{
-		{http.MethodPost, "/v1/contexts", "Open a context. Nothing starts.", session.Spec{}, ContextReply{}, s.openContext},
-		{http.MethodGet, contextPath, "The review and status.", nil, ContextReply{}, inContext(review)},
-		{http.MethodDelete, contextPath, "Release all that the context owns.", nil, done{}, inContext(closeContext)},
-		{http.MethodPut, contextPath + "/grants/{kind}", "Grant or revoke semantic, debug, evaluate or project.", GrantRequest{}, ContextReply{}, inContext(grant)},
-		{http.MethodPut, contextPath + "/secrets", "Replace the secrets, which stay in memory.", map[string]string{}, done{}, inContext(setSecrets)},
-		{http.MethodPost, toolPath, "Call a tool.", nil, nil, inContext(callTool)},
+		{
+			http.MethodPost, "/v1/contexts",
+			"Open a context. Nothing starts.",
+			session.Spec{}, ContextReply{}, s.openContext,
+		},
+		{
+			http.MethodGet, contextPath,
+			"The review and status.",
+			nil, ContextReply{}, inContext(review),
+		},
+		{
+			http.MethodDelete, contextPath,
+			"Release all that the context owns.",
+			nil, done{}, inContext(closeContext),
+		},
+		{
+			http.MethodPut, contextPath + "/grants/{kind}",
+			"Grant or revoke semantic, debug, evaluate or project.",
+			GrantRequest{}, ContextReply{}, inContext(grant),
+		},
+		{
+			http.MethodPut, contextPath + "/secrets",
+			"Replace the secrets, which stay in memory.",
+			map[string]string{}, done{}, inContext(setSecrets),
+		},
+		{
+			http.MethodPost, toolPath,
+			"Call a tool.",
+			nil, nil, inContext(callTool),
+		},
 		sourceRoute(),
 		languagesRoute(),
 		affectedRoute,
@@ -103,7 +127,8 @@ func grant(x *exchange, c *session.Context) error {
 	if err := x.decode(&request); err != nil {
 		return err
 	}
-	if err := c.Grant(access.Kind(chi.URLParam(x.request, "kind")), request.Fingerprint, request.Enabled == true); err != nil {
+	kind := access.Kind(chi.URLParam(x.request, "kind"))
+	if err := c.Grant(kind, request.Fingerprint, request.Enabled == true); err != nil {
 		return err
 	}
 	return review(x, c)

@@ -66,9 +66,11 @@ func (x *exchange) body() ([]byte, error) {
 		return nil, tooLarge
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(x.writer, x.request.Body, MaxRequestBytes))
-	if limit := new(http.MaxBytesError); errors.As(err, &limit) {
+	var limit *http.MaxBytesError
+	if errors.As(err, &limit) {
 		return nil, tooLarge
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, model.Problemf(BadRequest, "the request was cut off (%v); send it again", err)
 	}
 	return body, nil
@@ -136,7 +138,8 @@ func (x *exchange) run(work func(context.Context) core.Reply) error {
 	x.writer.Header().Set(statusHeader, reply.Status())
 	switch preferred(x.request.Header.Get("Accept")) {
 	case bothType:
-		write(x.writer, http.StatusOK, jsonType, core.Encode(Both{Result: core.Encode(reply.Result), Text: reply.Text()}))
+		both := Both{Result: core.Encode(reply.Result), Text: reply.Text()}
+		write(x.writer, http.StatusOK, jsonType, core.Encode(both))
 	case textType:
 		write(x.writer, http.StatusOK, textType, []byte(reply.Text()))
 	default:

@@ -12,11 +12,31 @@ import (
 func (s *Server) feedbackRoutes() []route {
 	reply := feedback.Feedback{}
 	return []route{
-		{http.MethodPost, contextPath + "/turn", "Mark the start of the agent's turn.", nil, reply, answerWith(core.BeginTurn)},
-		{http.MethodPost, contextPath + "/touched", "Report files that were read, so that their servers start early.", core.Touch{}, reply, answerBody(core.Touched)},
-		{http.MethodPost, contextPath + "/saved", "Report written files, and hear what they broke.", core.Save{}, reply, answerBody(core.Saved)},
-		{http.MethodPost, contextPath + "/feedback", "Feedback that has not been delivered yet.", nil, reply, answerWith(core.Feedback)},
-		{http.MethodPost, contextPath + "/complete", "What the turn has left broken, and whether to resume.", nil, reply, answerWith(complete)},
+		{
+			http.MethodPost, contextPath + "/turn",
+			"Mark the start of the agent's turn.",
+			nil, reply, answerWith(core.BeginTurn),
+		},
+		{
+			http.MethodPost, contextPath + "/touched",
+			"Report files that were read, so that their servers start early.",
+			core.Touch{}, reply, answerBody(core.Touched),
+		},
+		{
+			http.MethodPost, contextPath + "/saved",
+			"Report written files, and hear what they broke.",
+			core.Save{}, reply, answerBody(core.Saved),
+		},
+		{
+			http.MethodPost, contextPath + "/feedback",
+			"Feedback that has not been delivered yet.",
+			nil, reply, answerWith(core.Feedback),
+		},
+		{
+			http.MethodPost, contextPath + "/complete",
+			"What the turn has left broken, and whether to resume.",
+			nil, reply, answerWith(complete),
+		},
 	}
 }
 

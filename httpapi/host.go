@@ -40,21 +40,51 @@ type Health struct {
 
 func (s *Server) hostRoutes() []route {
 	return []route{
-		{http.MethodGet, "/v1/health", "The sidecar's version.", nil, Health{}, func(x *exchange) error {
-			return x.reply(Health{Version: s.Version, Contexts: len(s.Host.Contexts())})
-		}},
-		{http.MethodGet, "/v1/tools", "The tools, with their argument schemas.", nil, []map[string]any{}, func(x *exchange) error {
-			return x.reply(core.Tools())
-		}},
-		{http.MethodGet, "/v1/openapi.json", "This document.", nil, map[string]any{}, func(x *exchange) error { return x.reply(s.OpenAPI()) }},
-		{http.MethodGet, "/v1/toolchain", "The state of the pinned tools.", nil, Toolchain{}, s.describeToolchain},
-		{http.MethodPost, "/v1/toolchain/install", "Install tools; JSON lines of progress, then the outcome.", InstallRequest{}, Outcome{}, s.install},
-		{http.MethodPost, "/v1/toolchain/repair", "Replace damaged tools; JSON lines of progress, then the outcome.", nil, Outcome{}, s.repair},
-		{http.MethodPost, "/v1/shutdown", "Stop every server and session, and exit.", nil, done{}, func(x *exchange) error {
-			s.Shutdown()
-			return x.reply(done{true})
-		}},
+		{
+			http.MethodGet, "/v1/health",
+			"The sidecar's version.",
+			nil, Health{}, s.health,
+		},
+		{
+			http.MethodGet, "/v1/tools",
+			"The tools, with their argument schemas.",
+			nil, []map[string]any{}, func(x *exchange) error { return x.reply(core.Tools()) },
+		},
+		{
+			http.MethodGet, "/v1/openapi.json",
+			"This document.",
+			nil, map[string]any{}, func(x *exchange) error { return x.reply(s.OpenAPI()) },
+		},
+		{
+			http.MethodGet, "/v1/toolchain",
+			"The state of the pinned tools.",
+			nil, Toolchain{}, s.describeToolchain,
+		},
+		{
+			http.MethodPost, "/v1/toolchain/install",
+			"Install tools; JSON lines of progress, then the outcome.",
+			InstallRequest{}, Outcome{}, s.install,
+		},
+		{
+			http.MethodPost, "/v1/toolchain/repair",
+			"Replace damaged tools; JSON lines of progress, then the outcome.",
+			nil, Outcome{}, s.repair,
+		},
+		{
+			http.MethodPost, "/v1/shutdown",
+			"Stop every server and session, and exit.",
+			nil, done{}, s.shutDown,
+		},
 	}
+}
+
+func (s *Server) health(x *exchange) error {
+	return x.reply(Health{Version: s.Version, Contexts: len(s.Host.Contexts())})
+}
+
+func (s *Server) shutDown(x *exchange) error {
+	s.Shutdown()
+	return x.reply(done{true})
 }
 
 func (s *Server) describeToolchain(x *exchange) error {

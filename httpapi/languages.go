@@ -7,7 +7,11 @@ import (
 )
 
 func languagesRoute() route {
-	return route{http.MethodGet, contextPath + "/languages", "The project's languages, commonest first. Starts no server.", nil, []session.Language{}, inContext(languages)}
+	return route{
+		http.MethodGet, contextPath + "/languages",
+		"The project's languages, commonest first. Starts no server.",
+		nil, []session.Language{}, inContext(languages),
+	}
 }
 
 func languages(x *exchange, c *session.Context) error {

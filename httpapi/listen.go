@@ -26,21 +26,19 @@ const socketPrefix = "unix:"
 func Listen(address string) (net.Listener, string, error) {
 	path, isSocket := strings.CutPrefix(address, socketPrefix)
 	if !isSocket && !isLoopback(address) {
-		return nil, "", model.Problemf(model.InvalidArgument, "%s is not a loopback address; listen on 127.0.0.1:0 or unix:PATH", address)
+		return nil, "", model.Problemf(model.InvalidArgument,
+			"%s is not a loopback address; listen on 127.0.0.1:0 or unix:PATH", address)
 	}
-	network := "tcp"
+	var listener net.Listener
+	var err error
 	if isSocket {
-		network = "unix"
-		removeDeadSocket(path)
-	}
-	listener, err := net.Listen(network, path)
-	if err == nil && isSocket {
-		if err = os.Chmod(path, 0o600); err != nil {
-			_ = listener.Close()
-		}
+		listener, err = listenPrivately(path)
+	} else {
+		listener, err = net.Listen("tcp", address)
 	}
 	if err != nil {
-		return nil, "", model.Problemf(model.InvalidArgument, "cannot listen on %s (%v); choose another address", address, err)
+		return nil, "", model.Problemf(model.InvalidArgument,
+			"cannot listen on %s (%v); choose another address", address, err)
 	}
 	if isSocket {
 		return listener, address, nil
@@ -48,11 +46,26 @@ func Listen(address string) (net.Listener, string, error) {
 	return listener, "http://" + listener.Addr().String(), nil
 }
 
+func listenPrivately(path string) (net.Listener, error) {
+	removeDeadSocket(path)
+	listener, err := net.Listen("unix", path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chmod(path, 0o600); err != nil {
+		_ = listener.Close()
+		return nil, err
+	}
+	return listener, nil
+}
+
 func removeDeadSocket(path string) {
-	if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSocket == 0 {
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode()&fs.ModeSocket == 0 {
 		return
 	}
-	if conn, err := net.Dial("unix", path); err == nil {
+	conn, err := net.Dial("unix", path)
+	if err == nil {
 		_ = conn.Close()
 		return
 	}
@@ -62,7 +75,11 @@ func removeDeadSocket(path string) {
 // Serve answers until ctx ends, then stops all that the host runs. A call under way
 // is cancelled, and still gets its reply.
 func (s *Server) Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+	}
 	failed := make(chan error, 1)
 	safe.Go(func() { failed <- server.Serve(listener) })
 	var err error
@@ -74,7 +91,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, handler http.
 	s.Host.Close()
 	lastReplies, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	if server.Shutdown(lastReplies) != nil {
+	unanswered := server.Shutdown(lastReplies)
+	if unanswered != nil {
 		_ = server.Close()
 	}
 	return err

@@ -27,7 +27,8 @@ func (s *Server) OpenAPI() map[string]any {
 	for _, r := range s.routes() {
 		if r.path == toolPath {
 			for _, tool := range core.Tools() {
-				add(r.method, strings.Replace(r.path, "{tool}", tool.Name, 1), tool.Summary, tool.InputSchema, renderings(&jsonschema.Schema{Type: "object"}))
+				path := strings.Replace(r.path, "{tool}", tool.Name, 1)
+				add(r.method, path, tool.Summary, tool.InputSchema, renderings(&jsonschema.Schema{Type: "object"}))
 			}
 			continue
 		}
@@ -70,7 +71,8 @@ func renderings(result *jsonschema.Schema) object {
 func operation(path, summary string, body *jsonschema.Schema, replies object) object {
 	parameters := []object{}
 	for _, match := range pathParameter.FindAllStringSubmatch(path, -1) {
-		parameters = append(parameters, object{"name": match[1], "in": "path", "required": true, "schema": object{"type": "string"}})
+		parameter := object{"name": match[1], "in": "path", "required": true, "schema": object{"type": "string"}}
+		parameters = append(parameters, parameter)
 	}
 	described := object{"summary": summary, "parameters": parameters, "responses": object{
 		"200":     object{"description": "Done.", "content": replies},

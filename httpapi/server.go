@@ -64,7 +64,8 @@ func (s *Server) Handler() http.Handler {
 	}
 	unknown := func(status int) http.HandlerFunc {
 		return func(w http.ResponseWriter, request *http.Request) {
-			writeFailure(w, status, model.Problemf(model.NotFound, "there is no such route or method; GET /v1/openapi.json lists them"))
+			writeFailure(w, status, model.Problemf(model.NotFound,
+				"there is no such route or method; GET /v1/openapi.json lists them"))
 		}
 	}
 	router.NotFound(unknown(http.StatusNotFound))
@@ -83,9 +84,11 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			writeFailure(w, http.StatusUnauthorized, model.Problemf(Unauthorized,
 				"the token is missing or wrong; send the one that the sidecar printed, as Authorization: Bearer TOKEN"))
 		case request.Header.Get("Origin") != "" || request.Header.Get("Sec-Fetch-Site") != "":
-			writeFailure(w, http.StatusForbidden, model.Problemf(Forbidden, "browsers may not call this API; call it from a local program"))
+			writeFailure(w, http.StatusForbidden, model.Problemf(Forbidden,
+				"browsers may not call this API; call it from a local program"))
 		case !overSocket && (!isLoopback(request.Host) || !isLoopback(request.RemoteAddr)):
-			writeFailure(w, http.StatusForbidden, model.Problemf(Forbidden, "only loopback addresses are served; use the URL that the sidecar printed"))
+			writeFailure(w, http.StatusForbidden, model.Problemf(Forbidden,
+				"only loopback addresses are served; use the URL that the sidecar printed"))
 		default:
 			next.ServeHTTP(w, request)
 		}

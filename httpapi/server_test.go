@@ -76,15 +76,18 @@ func TestEveryRouteNeedsTheTokenAndIsDescribed(t *testing.T) {
 
 func TestAContextFromOpeningToRelease(t *testing.T) {
 	a, p, _ := serve(t)
-	spec := core.Encode(object{"root": p.Dir, "owner": "chat", "config": object{"servers": object{"fake": fakeserver.New(t).Config()}}})
+	spec := core.Encode(object{"root": p.Dir, "owner": "chat",
+		"config": object{"servers": object{"fake": fakeserver.New(t).Config()}}})
 	var review struct{ ID, Fingerprint string }
-	testbed.Must(t, json.Unmarshal([]byte(a.want(200, `"semantic":false`, "POST", "/v1/contexts", string(spec))), &review))
+	testbed.Must(t,
+		json.Unmarshal([]byte(a.want(200, `"semantic":false`, "POST", "/v1/contexts", string(spec))), &review))
 	at, check := "/v1/contexts/"+review.ID, `{"action": "diagnostics", "path": "a.fake"}`
 	inspect := at + "/tools/code_inspect"
 
 	a.want(200, `"code":"not_granted"`, "POST", inspect, check)
 	a.want(409, "stale", "PUT", at+"/grants/semantic", `{"fingerprint": "old", "enabled": true}`)
-	a.want(200, `"semantic":true`, "PUT", at+"/grants/semantic", `{"fingerprint": "`+review.Fingerprint+`", "enabled": true}`)
+	a.want(200, `"semantic":true`, "PUT", at+"/grants/semantic",
+		`{"fingerprint": "`+review.Fingerprint+`", "enabled": true}`)
 	a.want(200, "a.fake: clean", "POST", inspect, check, "Accept", "text/plain")
 	a.want(200, `"diagnostics":[]`, "POST", inspect, check)
 
@@ -92,9 +95,11 @@ func TestAContextFromOpeningToRelease(t *testing.T) {
 	a.want(413, "over the limit", "POST", inspect, strings.Repeat(" ", httpapi.MaxRequestBytes+1))
 	a.want(404, "unknown_tool", "POST", at+"/tools/guess", "{}")
 	a.want(400, "did you mean paths", "POST", at+"/saved", `{"path": "a.fake"}`)
-	a.want(400, "idle_seconds", "POST", "/v1/contexts", string(core.Encode(object{"root": p.Dir, "config": object{"idle_second": 1}})))
+	a.want(400, "idle_seconds", "POST", "/v1/contexts",
+		string(core.Encode(object{"root": p.Dir, "config": object{"idle_second": 1}})))
 	a.want(400, "does not exist", "POST", "/v1/contexts", `{"root": "/no/such/folder"}`)
-	a.want(400, "unknown field", "POST", "/v1/contexts", string(core.Encode(object{"root": p.Dir, "consent": []string{"semantic"}})))
+	a.want(400, "unknown field", "POST", "/v1/contexts",
+		string(core.Encode(object{"root": p.Dir, "consent": []string{"semantic"}})))
 
 	a.want(200, "ok", "PUT", at+"/secrets", `{"key": "hunter22"}`)
 	p.Write("a.fake", "BAD hunter22\n")

@@ -33,7 +33,11 @@ func (s Source) Text() string { return s.Source }
 
 // sourceRoute serves a person's view of a debugged program. A model gets its few lines with each stop.
 func sourceRoute() route {
-	return route{http.MethodPost, contextPath + "/source", "The lines around a debugged program's position.", SourceRequest{}, Source{}, inContext(source)}
+	return route{
+		http.MethodPost, contextPath + "/source",
+		"The lines around a debugged program's position.",
+		SourceRequest{}, Source{}, inContext(source),
+	}
 }
 
 func source(x *exchange, c *session.Context) error {
@@ -42,7 +46,9 @@ func source(x *exchange, c *session.Context) error {
 		return err
 	}
 	return x.run(func(ctx context.Context) core.Reply {
-		return core.Run(ctx, c, access.Debug, func(context.Context) (core.Result, error) { return linesAround(c, request) })
+		return core.Run(ctx, c, access.Debug, func(context.Context) (core.Result, error) {
+			return linesAround(c, request)
+		})
 	})
 }
 
@@ -58,11 +64,13 @@ func linesAround(c *session.Context, request SourceRequest) (core.Result, error)
 	// The window's edge could halve a secret of several lines, and masking one would renumber the lines.
 	whole := strings.ToValidUTF8(strings.TrimRight(string(content), "\r\n"), "\uFFFD")
 	if strings.Count(c.Secrets.Mask(whole), "\n") != strings.Count(whole, "\n") {
-		return nil, model.Problemf(model.Unsupported, "%s holds a secret of several lines, so it is not shown; open it in the editor", request.Path)
+		return nil, model.Problemf(model.Unsupported,
+			"%s holds a secret of several lines, so it is not shown; open it in the editor", request.Path)
 	}
 	file := project.Unfollowed(c.Root).Shown(path, text.New(whole))
 	if request.Line > file.LineCount() {
-		return nil, model.Problemf(model.BadPosition, "%s has no line %d; it may have changed since the launch", request.Path, request.Line)
+		return nil, model.Problemf(model.BadPosition,
+			"%s has no line %d; it may have changed since the launch", request.Path, request.Line)
 	}
 	first := max(1, request.Line-sourceReach)
 	var lines []string

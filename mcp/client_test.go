@@ -24,7 +24,8 @@ var binaryDir string
 
 var program = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(binaryDir, "codeintel")
-	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "codeintel/cmd/codeintel").CombinedOutput(); err != nil {
+	out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "codeintel/cmd/codeintel").CombinedOutput()
+	if err != nil {
 		return "", errors.New(string(out))
 	}
 	return path, nil
@@ -102,7 +103,8 @@ func (u *user) run(status int, line string, wanted ...string) string {
 }
 
 func (u *user) git(args ...string) {
-	command := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+	command := exec.Command("git",
+		append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
 	command.Dir, command.Env = u.Dir, u.env
 	if out, err := command.CombinedOutput(); err != nil {
 		u.t.Fatalf("git %v: %s", args, out)
@@ -114,7 +116,8 @@ func contains(t *testing.T, text string, wanted ...string) {
 	t.Helper()
 	for rest := text; len(wanted) > 0; wanted = wanted[1:] {
 		var found bool
-		if _, rest, found = strings.Cut(rest, wanted[0]); !found {
+		_, rest, found = strings.Cut(rest, wanted[0])
+		if !found {
 			t.Fatalf("no %q where it belongs in:\n%s", wanted[0], text)
 		}
 	}
@@ -188,7 +191,8 @@ func (c client) fails(arguments object, wanted ...string) answer {
 func (c client) refuses(arguments object, wanted string) {
 	c.t.Helper()
 	_, err := c.try(arguments)
-	if wire := new(jsonrpc.Error); !errors.As(err, &wire) || wire.Code != -32000 || !strings.Contains(wire.Message, wanted) {
+	var wire *jsonrpc.Error
+	if !errors.As(err, &wire) || wire.Code != -32000 || !strings.Contains(wire.Message, wanted) {
 		c.t.Fatalf("%v: got %v, want a refusal with %q", arguments, err, wanted)
 	}
 }

@@ -44,7 +44,8 @@ func TestToolsSayWhatTheyDoAndInstructionsNameThoseThatAreOn(t *testing.T) {
 	if got := strings.Join(readOnly, " "); got != "code_inspect code_intel code_propose debug_inspect" {
 		t.Errorf("read-only: %s", got)
 	}
-	if told := u.connect().InitializeResult().Instructions; strings.Count(told, "code_") != 1 || strings.Contains(told, "debug") {
+	told = u.connect().InitializeResult().Instructions
+	if strings.Count(told, "code_") != 1 || strings.Contains(told, "debug") {
 		t.Errorf("the instructions of one tool: %s", told)
 	}
 }
@@ -60,7 +61,8 @@ func TestAResultFitsTheClient(t *testing.T) {
 		t.Errorf("OMP got %d bytes", len(text))
 	}
 	c := u.connectAs(newClient("claude-code", nil), ompProtocol)
-	if text := c.ask(large, "items dropped to fit; this client shows no more").text; len(text) > 37_000 || len(text) < 25_000 {
+	text := c.ask(large, "items dropped to fit; this client shows no more").text
+	if len(text) > 37_000 || len(text) < 25_000 {
 		t.Errorf("Claude Code got %d bytes", len(text))
 	}
 }
@@ -75,7 +77,8 @@ func TestNamingTheDebugToolsLetsACommandBeDebugged(t *testing.T) {
 //
 //nolint:staticcheck // clients still have roots
 func (u *user) roaming(protocol string, args ...string) (c client, moveTo func(folders ...string)) {
-	as := newClient("claude-code", &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{RootsV2: &sdk.RootCapabilities{}}})
+	withRoots := &sdk.ClientCapabilities{RootsV2: &sdk.RootCapabilities{}}
+	as := newClient("claude-code", &sdk.ClientOptions{Capabilities: withRoots})
 	var uris []string
 	return u.connectAs(as, protocol, args...), func(folders ...string) {
 		as.RemoveRoots(uris...)

@@ -15,7 +15,8 @@ import (
 func TestInitDoctorAndSearch(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, shop)
-	u.run(1, "doctor", "OK   codeintel", "OK   embedding        words alone", "ERR  zvec index       not built", "ERR  codegraph index")
+	u.run(1, "doctor", "OK   codeintel", "OK   embedding        words alone", "ERR  zvec index       not built",
+		"ERR  codegraph index")
 	if _, err := os.Stat(filepath.Join(u.env.Get("CODEINTEL_HOME"), "index")); err == nil {
 		t.Error("doctor made an index")
 	}
@@ -54,7 +55,8 @@ func TestTheInstalledEntryStartsAServer(t *testing.T) {
 	userFile := filepath.Join(u.env.Get("HOME"), ".omp/agent/mcp.json")
 	testbed.Must(t, os.MkdirAll(filepath.Dir(userFile), 0o700))
 	testbed.Must(t, os.WriteFile(userFile, []byte(`{"mcpServers":{"serena":{}}}`), 0o600))
-	u.run(0, "install-omp", u.Path(".omp/mcp.json"), "/mcp reload", "/mcp test lazy-intel", "serena is still on", toolchain.DefaultEmbedding)
+	u.run(0, "install-omp", u.Path(".omp/mcp.json"), "/mcp reload", "/mcp test lazy-intel", "serena is still on",
+		toolchain.DefaultEmbedding)
 	u.run(0, "install-omp --global", userFile)
 	for file, cwd := range map[string]string{u.Path(".omp/mcp.json"): u.Dir, userFile: ""} {
 		var config struct {

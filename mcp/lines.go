@@ -84,7 +84,8 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if response, isResponse := message.(*jsonrpc.Response); isResponse && l.owed[response.ID] != nil {
+	response, isResponse := message.(*jsonrpc.Response)
+	if isResponse && l.owed[response.ID] != nil {
 		request := l.owed[response.ID]
 		delete(l.owed, response.ID)
 		defer close(request.replied)
@@ -153,7 +154,8 @@ func (l *lines) noteOwed(message jsonrpc.Message) {
 	case request.Method == "notifications/cancelled":
 		var params sdk.CancelledParams
 		_ = json.Unmarshal(request.Params, &params) // then it names no request
-		if id, err := jsonrpc.MakeID(params.RequestID); err == nil && l.owed[id] != nil {
+		id, err := jsonrpc.MakeID(params.RequestID)
+		if err == nil && l.owed[id] != nil {
 			l.owed[id].cancelled = true
 		}
 	}

@@ -62,7 +62,8 @@ func initializeLine(protocol string) string {
 }
 
 func callLine(id, arguments string) string {
-	return `{"jsonrpc":"2.0","id":` + id + `,"method":"tools/call","params":{"name":"code_intel","arguments":` + arguments + `}}`
+	return `{"jsonrpc":"2.0","id":` + id +
+		`,"method":"tools/call","params":{"name":"code_intel","arguments":` + arguments + `}}`
 }
 
 // The output holds protocol lines only, whatever comes in and whatever a child prints.
@@ -71,7 +72,8 @@ func TestTheOutputIsOnlyProtocol(t *testing.T) {
 	u := newUser(t, shop)
 	u.configure("echo a banner; echo noise >&2")
 	w := u.start()
-	w.exchange(initializeLine("2099-01-01")+"\r", `"id":0`, `"capabilities":{"tools":{}}`, `"protocolVersion":"2025-11-25"`)
+	w.exchange(initializeLine("2099-01-01")+"\r", `"id":0`, `"capabilities":{"tools":{}}`,
+		`"protocolVersion":"2025-11-25"`)
 	w.exchange("\n"+`{"jsonrpc":"2.0","method":"notifications/other"}`+"\n"+`{"jsonrpc":"2.0","id":1,"method":"ping"}`,
 		`{"jsonrpc":"2.0","id":1,"result":{}}`)
 	w.exchange("not json", `"id":null`, "-32700")
@@ -103,11 +105,14 @@ func TestAnotherProcessIsBuilding(t *testing.T) {
 	testbed.Must(t, err)
 	steps := make(chan *sdk.ProgressNotificationParams, 100)
 	c := u.connectAs(newClient("any", &sdk.ClientOptions{
-		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) { steps <- r.Params },
+		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
+			steps <- r.Params
+		},
 	}), ompProtocol)
 	c.fails(object{"query": "order", "indexTimeoutMs": 5000}, "- zvec: another process is building")
 	c.ask(object{"operation": "sync"}, `"building"`, `"detail"`)
-	contains(t, c.status(object{"backend": "zvec"}), `"watcher":true,"backends":{"zvec":`, `"ready":false,"building":true`, `"dirty":null,"baseline":"unverified"`)
+	contains(t, c.status(object{"backend": "zvec"}), `"watcher":true,"backends":{"zvec":`,
+		`"ready":false,"building":true`, `"dirty":null,"baseline":"unverified"`)
 	u.run(0, "doctor", "OK   zvec index       another process is building")
 
 	go func() {
@@ -134,18 +139,21 @@ func TestAutoIndexOffLeavesTheBuildToFirstUse(t *testing.T) {
 // A stuck call blocks no other, ends when told to, and leaves no child.
 func TestAStuckCallAndEachWayOfEnding(t *testing.T) {
 	t.Parallel()
-	for ending, status := range map[syscall.Signal]int{0: 0, syscall.SIGTERM: 0, syscall.SIGINT: 130, syscall.SIGKILL: -1} {
+	statuses := map[syscall.Signal]int{0: 0, syscall.SIGTERM: 0, syscall.SIGINT: 130, syscall.SIGKILL: -1}
+	for ending, status := range statuses {
 		u := newUser(t, shop)
 		pidFile := filepath.Join(testbed.Dir(t), "pids")
 		u.configure("trap '' TERM; echo $$ >>" + pidFile + "; exec sleep 1000")
 		w := u.start()
 		w.exchange(initializeLine("2024-11-05"), `"protocolVersion":"2024-11-05"`)
-		w.exchange(callLine(`"stuck"`, `{"symbol":"Store"}`)+"\n"+callLine("1", `{"query":"purchase"}`), `"id":1`, "shop/store.py")
+		w.exchange(callLine(`"stuck"`, `{"symbol":"Store"}`)+"\n"+callLine("1", `{"query":"purchase"}`), `"id":1`,
+			"shop/store.py")
 		var pids []byte
 		testbed.Eventually(t, "the server runs", func() bool { pids, _ = os.ReadFile(pidFile); return len(pids) > 0 })
 		if ending == 0 {
 			w.exchange(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"stuck"}}`+"\n"+
-				callLine("2", `{"symbol":"Store","timeoutMs":1000}`), `"id":2`, "timed out after 1000 ms", `"isError":true`)
+				callLine("2", `{"symbol":"Store","timeoutMs":1000}`), `"id":2`, "timed out after 1000 ms",
+				`"isError":true`)
 			if again, _ := os.ReadFile(pidFile); string(again) != string(pids) {
 				t.Errorf("a cancelled call restarted the server: %q", again)
 			}
@@ -153,7 +161,8 @@ func TestAStuckCallAndEachWayOfEnding(t *testing.T) {
 		} else {
 			testbed.Must(t, w.Process.Signal(ending))
 		}
-		if _ = w.Wait(); w.ProcessState.ExitCode() != status {
+		_ = w.Wait()
+		if w.ProcessState.ExitCode() != status {
 			t.Errorf("after %v: %v, want status %d", ending, w.ProcessState, status)
 		}
 		pid, _ := strconv.Atoi(strings.TrimSpace(string(pids)))

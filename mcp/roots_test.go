@@ -12,19 +12,23 @@ import (
 
 func TestRootsAndPathsStayInsideWhatIsAllowed(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, "-- app/a.txt --\nalpha\n-- app2/b.txt --\nbeta\n-- more/c.txt --\ngamma\n-- app/private/agent/d.txt --\ndelta\n")
-	u.env = append(u.env, "LAZY_INTEL_ROOT=app", "LAZY_INTEL_ALLOWED_ROOTS="+u.Path("more"), "OMP_HOME="+u.Path("app/private"))
+	u := newUser(t, "-- app/a.txt --\nalpha\n-- app2/b.txt --\nbeta\n"+
+		"-- more/c.txt --\ngamma\n-- app/private/agent/d.txt --\ndelta\n")
+	u.env = append(u.env, "LAZY_INTEL_ROOT=app", "LAZY_INTEL_ALLOWED_ROOTS="+u.Path("more"),
+		"OMP_HOME="+u.Path("app/private"))
 	testbed.Must(t, os.Symlink("../app2", u.Path("app/out")))
 	testbed.Must(t, os.Symlink("more", u.Path("alias")))
 	c := u.connect()
 	for root, want := range map[string]string{
-		"app2": "outside the allowed roots", "app/out": "outside the allowed roots", "app/..": "outside the allowed roots",
+		"app2": "outside the allowed roots", "app/out": "outside the allowed roots",
+		"app/..":    "outside the allowed roots",
 		"app/a.txt": "not a folder", "app/absent": "does not exist", "app/private": "denied",
 	} {
 		c.refuses(object{"query": "x", "root": root}, want)
 	}
 	for path, want := range map[string]string{
-		u.Path("app/a.txt"): "must not be absolute", "../app2/b.txt": "outside the root", "out/b.txt": "outside the root", "absent": "does not exist",
+		u.Path("app/a.txt"): "must not be absolute", "../app2/b.txt": "outside the root",
+		"out/b.txt": "outside the root", "absent": "does not exist",
 	} {
 		c.refuses(object{"operation": "diagnostics", "relativePath": path}, want)
 	}
@@ -33,7 +37,9 @@ func TestRootsAndPathsStayInsideWhatIsAllowed(t *testing.T) {
 	if a := c.ask(object{"query": "gamma", "root": "alias"}, "c.txt"); a.Root != u.Path("more") {
 		t.Errorf("the root is %s", a.Root)
 	}
-	for _, variable := range []string{"LAZY_INTEL_ALLOWED_ROOTS=more", "LAZY_INTEL_ALLOWED_ROOTS=" + u.Path("absent"), "LAZY_INTEL_ROOT=absent"} {
+	for _, variable := range []string{
+		"LAZY_INTEL_ALLOWED_ROOTS=more", "LAZY_INTEL_ALLOWED_ROOTS=" + u.Path("absent"), "LAZY_INTEL_ROOT=absent",
+	} {
 		bad := *u
 		bad.env = append(slices.Clip(u.env), variable)
 		bad.run(1, "serve", strings.Split(variable, "=")[0])
@@ -103,7 +109,8 @@ func TestCallersQueueAtTheServerCap(t *testing.T) {
 		}()
 	}
 	contains(t, <-answers+<-answers, "a.ts:1", "a.ts:1")
-	if both := c.status(object{"root": "one"}) + c.status(object{"root": "two"}); strings.Count(both, `"running":true`) != 1 {
+	both := c.status(object{"root": "one"}) + c.status(object{"root": "two"})
+	if strings.Count(both, `"running":true`) != 1 {
 		t.Errorf("want the servers of one root running: %s", both)
 	}
 }
@@ -113,13 +120,16 @@ func TestOtherFrontEndsKeepToTheirRootAndCanSwitchTheIndexOff(t *testing.T) {
 	p := testbed.NewProject(t, "-- sub/a.txt --\nalpha holds hunter2-secret\n")
 	agent := p.Open(nil)
 	agent.Secrets.Set(map[string]string{"KEY": "hunter2-secret"})
-	if reply := agent.Call("code_intel", object{"query": "alpha", "root": "sub"}); !strings.Contains(reply.Text(), "\na.txt:1") ||
+	reply := agent.Call("code_intel", object{"query": "alpha", "root": "sub"})
+	if !strings.Contains(reply.Text(), "\na.txt:1") ||
 		strings.Contains(string(reply.JSON()), "hunter2") {
 		t.Errorf("got %s", reply.JSON())
 	}
 	contains(t, agent.Call("code_intel", object{"query": "alpha", "root": ".."}).Text(), "outside_root")
-	contains(t, p.Open(object{"index_exclude": []string{"sub/"}}).Call("code_intel", object{"query": "alpha"}).Text(), "No match")
+	contains(t, p.Open(object{"index_exclude": []string{"sub/"}}).Call("code_intel", object{"query": "alpha"}).Text(),
+		"No match")
 	off := p.Open(object{"index": false})
-	contains(t, string(off.Call("code_intel", object{"query": "alpha"}).JSON()), `"status":"unavailable","code":"index_off"`)
+	contains(t, string(off.Call("code_intel", object{"query": "alpha"}).JSON()),
+		`"status":"unavailable","code":"index_off"`)
 	contains(t, off.Call("code_inspect", object{"action": "status"}).Text(), "index: switched off")
 }

@@ -73,7 +73,9 @@ func Serve(ctx context.Context, options Options) error {
 	}
 	s := &server{tools: tools, log: newLog(options)}
 	cwd, _ := os.Getwd() // without one, a relative root argument starts from the boot root
-	client := core.ClientSpec{Root: boot.String(), Allowed: allowed, Cwd: cwd, Env: options.Env, Grants: grantsOf(tools)}
+	client := core.ClientSpec{
+		Root: boot.String(), Allowed: allowed, Cwd: cwd, Env: options.Env, Grants: grantsOf(tools),
+	}
 	s.backend, err = options.Backend(client, s.log)
 	if err != nil {
 		return err
@@ -129,7 +131,8 @@ func (s *server) admit(next sdk.MethodHandler) sdk.MethodHandler {
 			running := s.running.Add(1)
 			defer s.running.Add(-1)
 			if running > maxCalls {
-				return nil, refusal(fmt.Sprintf("%d calls are under way, which is the limit; wait for one or cancel it", maxCalls))
+				return nil, refusal(fmt.Sprintf(
+					"%d calls are under way, which is the limit; wait for one or cancel it", maxCalls))
 			}
 			if habitsOf(call).lazyIntel && !offers(s.tools, call.Params.Name) {
 				return nil, refusal("unknown tool: " + call.Params.Name)

@@ -27,7 +27,8 @@ func init() { register(serveCommand) }
 func exitingOne(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		err := run(command, args)
-		if _, isStatus := err.(exitCode); err != nil && !isStatus { //nolint:errorlint // never wrapped
+		_, isStatus := err.(exitCode) //nolint:errorlint // never wrapped
+		if err != nil && !isStatus {
 			reportFailure(err)
 			return exitFailed
 		}
@@ -54,8 +55,9 @@ run the project's programs.`,
 			if global.root != "" {
 				options.Env = options.Env.With("LAZY_INTEL_ROOT", global.root)
 			}
-			os.Stdout = os.Stderr                                   // so that no stray print can break the protocol
-			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed log must not end us
+			// No stray print may break the protocol, and a closed log must not end us.
+			os.Stdout = os.Stderr
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			interrupts := make(chan os.Signal, 1)
 			signal.Notify(interrupts, syscall.SIGINT)
 			return serve(command.Context(), options, interrupts)

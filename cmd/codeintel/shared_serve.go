@@ -67,7 +67,8 @@ func (f sharedFiles) socket() (string, error) {
 	_ = os.Mkdir(dir, 0o700) // checked below
 	info, err := os.Lstat(dir)
 	if err != nil || info.Mode() != fs.ModeDir|0o700 || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
-		return "", fmt.Errorf("%s is not a private folder of yours; remove it, or set CODEINTEL_HOME to a shorter path", dir)
+		return "", fmt.Errorf(
+			"%s is not a private folder of yours; remove it, or set CODEINTEL_HOME to a shorter path", dir)
 	}
 	return filepath.Join(dir, text.Digest([]byte(f.dir))[:24]+".sock"), nil
 }

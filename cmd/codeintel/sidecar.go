@@ -40,7 +40,9 @@ Every request needs the token; GET /v1/openapi.json describes the routes.`,
 			defer host.Close()
 			ctx, stop := context.WithCancel(command.Context())
 			defer stop()
-			server := &httpapi.Server{Host: host, Token: rand.Text(), Version: version, CommandLine: shared, Shutdown: stop}
+			server := &httpapi.Server{
+				Host: host, Token: rand.Text(), Version: version, CommandLine: shared, Shutdown: stop,
+			}
 			if shared {
 				return serveShared(ctx, server)
 			}

@@ -17,8 +17,14 @@ import (
 )
 
 // Description is the tool's. Some clients show a model only the first 200 bytes of its first line.
-const Description = `Search code by meaning or name, trace call paths and the impact of a change, and get exact definitions, references and diagnostics. Give query or symbol; indexes keep themselves fresh.
-search (query): ranked chunks. architecture (query): the symbols concerned and the calls between them; without a query, a map of the project. impact (symbol): its dependants and their tests. symbol: definitions. references, implementations (symbol; add relativePath, its defining file, if the name is not unique). diagnostics (relativePath). auto picks among these. status, sync, reindex and repair are rarely needed.`
+const Description = "Search code by meaning or name, trace call paths and the impact of a change, and get exact " +
+	"definitions, references and diagnostics. Give query or symbol; indexes keep themselves " +
+	"fresh.\n" +
+	"search (query): ranked chunks. architecture (query): the symbols concerned and the calls " +
+	"between them; without a query, a map of the project. impact (symbol): its dependants and " +
+	"their tests. symbol: definitions. references, implementations (symbol; add relativePath, its " +
+	"defining file, if the name is not unique). diagnostics (relativePath). auto picks among " +
+	"these. status, sync, reindex and repair are rarely needed."
 
 // Args are the checked arguments of one call.
 type Args struct {
@@ -57,14 +63,17 @@ func integer(name string, low, high, usual int, doc string) argument {
 var arguments = []argument{
 	words("query", 4096, "A question or search phrase."),
 	words("root", 4096, "The workspace folder, if not the default one."),
-	choice("operation", "auto search architecture symbol references implementations diagnostics impact status sync reindex repair",
+	choice("operation",
+		"auto search architecture symbol references implementations diagnostics impact status sync reindex repair",
 		"What to do. auto chooses from the other arguments."),
-	choice("backend", "all zvec codegraph serena", "The target of status, sync, reindex or repair: search index, call graph or language servers."),
+	choice("backend", "all zvec codegraph serena",
+		"The target of status, sync, reindex or repair: search index, call graph or language servers."),
 	words("embedding", 512, "For reindex: the embedding model to switch to."),
 	words("symbol", 1024, "A name, or a name path such as Class/method. A leading / starts at a file's top level."),
 	words("relativePath", 4096,
 		"A file or folder under the root: where to look, or where symbol is defined if its name is not unique."),
-	{name: "includeBody", Type: "boolean", Default: false, Doc: "Give whole chunks in search, and source text in symbol."},
+	{name: "includeBody", Type: "boolean", Default: false,
+		Doc: "Give whole chunks in search, and source text in symbol."},
 	{name: "substringMatching", Type: "boolean", Doc: "For symbol: also match names that contain it."},
 	{name: "freshness", Type: "string", Enum: []string{"fast", "auto", "strict"}, Default: "auto", maxLength: 64,
 		Doc: "fast takes the index as it stands, auto first applies known changes, strict checks every file."},
@@ -78,7 +87,9 @@ var arguments = []argument{
 // Schema is the JSON Schema of the arguments, with the properties in their order.
 func Schema() *jsonschema.Schema {
 	schema := &jsonschema.Schema{
-		Type: "object", AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}, Properties: map[string]*jsonschema.Schema{},
+		Type:                 "object",
+		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+		Properties:           map[string]*jsonschema.Schema{},
 	}
 	for _, a := range arguments {
 		property := &jsonschema.Schema{Type: a.Type, Description: a.Doc}
@@ -129,11 +140,12 @@ func (a *Args) UnmarshalJSON(raw []byte) error {
 		}
 		return time.Duration(values[name].(int)) * time.Millisecond
 	}
+	substrings, chosen := values["substringMatching"].(bool)
 	*a = Args{
 		Query: text("query"), Root: text("root"), Operation: text("operation"), Backend: text("backend"),
 		Embedding: text("embedding"), Symbol: text("symbol"), RelativePath: text("relativePath"),
 		IncludeBody: values["includeBody"].(bool), Freshness: index.Freshness(text("freshness")),
-		SubstringMatching: values["substringMatching"] == true || values["substringMatching"] == nil && text("symbol") == "",
+		SubstringMatching: substrings || !chosen && text("symbol") == "",
 		Limit:             values["limit"].(int), Depth: values["depth"].(int), MaxChars: values["maxChars"].(int),
 		Timeout: duration("timeoutMs"), IndexTimeout: duration("indexTimeoutMs"),
 		Ignored: strings.Join(ignored, ", "),
@@ -158,7 +170,8 @@ func (spec argument) check(value any) (any, error) {
 		if parsed, err := strconv.ParseFloat(text, 64); err == nil {
 			number, isNumber = parsed, true
 		}
-		if !isNumber || number != math.Trunc(number) || number < float64(spec.Minimum) || number > float64(spec.Maximum) {
+		inRange := number >= float64(spec.Minimum) && number <= float64(spec.Maximum)
+		if !isNumber || number != math.Trunc(number) || !inRange {
 			return nil, refusal("%s must be an integer from %d to %d", spec.name, spec.Minimum, spec.Maximum)
 		}
 		return int(number), nil

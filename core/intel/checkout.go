@@ -44,7 +44,8 @@ func FollowRoots(ctx context.Context, c *session.Context, folders []string) (top
 // counterpart is the context's root as the checkout around folder has it, if both are of one repository.
 func counterpart(c *session.Context, folder root.Root) (dir string, related bool) {
 	// A repository of dotfiles does not make the home folder a project.
-	if home, err := root.Open(c.Caller(context.Background()).Env.Get("HOME")); err == nil && home == c.Root {
+	home, err := root.Open(c.Caller(context.Background()).Env.Get("HOME"))
+	if err == nil && home == c.Root {
 		return "", false
 	}
 	ours, theirs := ignore.CheckoutAround(c.Root.String()), ignore.CheckoutAround(folder.String())

@@ -26,25 +26,29 @@ type Action struct {
 }
 
 func (k *call) indexTargets() []string {
-	return slices.DeleteFunc([]string{zvec, codegraph}, func(backend string) bool { return k.Backend != "all" && k.Backend != backend })
+	unnamed := func(backend string) bool { return k.Backend != "all" && k.Backend != backend }
+	return slices.DeleteFunc([]string{zvec, codegraph}, unnamed)
 }
 
 // control runs sync, reindex or repair. Both indexes come from one parse, so one job serves both.
 func (k *call) control(ctx context.Context, result *Result) (err error) {
 	embedding := ""
 	if k.Operation == "reindex" && k.Embedding != "" && k.Backend != codegraph {
-		if embedding, err = toolchain.EmbeddingName(k.Embedding); err != nil {
+		embedding, err = toolchain.EmbeddingName(k.Embedding)
+		if err != nil {
 			return err
 		}
 	}
 	var actions []Action
 	record := func(action Action, err error) {
-		if action.OK = err == nil; err != nil {
+		action.OK = err == nil
+		if err != nil {
 			action.Error = model.AsProblem(err).Reason
 			result.fail(err)
 		}
 		actions = append(actions, action)
-		result.Backends = append(result.Backends, Outcome{Backend: action.Backend, OK: action.OK, Warning: cmp.Or(action.Error, action.Detail)})
+		outcome := Outcome{Backend: action.Backend, OK: action.OK, Warning: cmp.Or(action.Error, action.Detail)}
+		result.Backends = append(result.Backends, outcome)
 	}
 	if targets := k.indexTargets(); len(targets) > 0 {
 		action, err := k.maintain(ctx, embedding)
@@ -59,7 +63,8 @@ func (k *call) control(ctx context.Context, result *Result) (err error) {
 		}
 	}
 	if k.Operation == "repair" && (k.Backend == "all" || k.Backend == serena) {
-		if err := k.restartServers(ctx); err != nil {
+		err := k.restartServers(ctx)
+		if err != nil {
 			record(Action{Backend: serena, Action: "restart_failed"}, err)
 		} else {
 			record(Action{Backend: serena, Action: "restarted"}, nil)
@@ -115,7 +120,8 @@ func (k *call) restartServers(ctx context.Context) error {
 	for i, name := range languages {
 		language, known := catalog.Named(name)
 		used := slices.ContainsFunc(before, func(s servers.ServerStatus) bool {
-			return !known || slices.ContainsFunc(language.Servers, func(server catalog.Server) bool { return server.Name == s.Name })
+			isIt := func(server catalog.Server) bool { return server.Name == s.Name }
+			return !known || slices.ContainsFunc(language.Servers, isIt)
 		})
 		if used || i == 0 && len(before) == 0 {
 			routes, err := k.w.Servers.Routes(ctx, byLanguage[name][0])

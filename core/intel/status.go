@@ -94,7 +94,10 @@ func (k *call) indexesStatus(ctx context.Context) *indexesStatus {
 	ctx, cancel := context.WithTimeout(ctx, k.w.Variables.ProbeTimeout)
 	defer cancel()
 	state := inspect(ctx, k.w, true)
-	report := &indexesStatus{Root: k.w.Root.String(), Generation: state.Generation, Watcher: state.Watching, Backends: map[string]IndexStatus{}}
+	report := &indexesStatus{
+		Root: k.w.Root.String(), Generation: state.Generation, Watcher: state.Watching,
+		Backends: map[string]IndexStatus{},
+	}
 	for _, backend := range k.indexTargets() {
 		report.Backends[backend] = state.describe(backend)
 	}
@@ -115,14 +118,16 @@ func (k *call) indexesStatus(ctx context.Context) *indexesStatus {
 func groupSkips(skips []index.Skip, path string, limit int) []skipped {
 	var groups []skipped
 	for _, skip := range skips {
-		if path != "" && path != "." && !strings.HasPrefix(skip.Path+"/", path+"/") && !strings.HasPrefix(path, skip.Path+"/") {
+		overlaps := strings.HasPrefix(skip.Path+"/", path+"/") || strings.HasPrefix(path, skip.Path+"/")
+		if path != "" && path != "." && !overlaps {
 			continue
 		}
 		i := slices.IndexFunc(groups, func(g skipped) bool { return g.Reason == skip.Reason })
 		if i < 0 {
 			i, groups = len(groups), append(groups, skipped{Reason: skip.Reason})
 		}
-		if groups[i].Count++; groups[i].Count <= limit {
+		groups[i].Count++
+		if groups[i].Count <= limit {
 			groups[i].Paths = append(groups[i].Paths, skip.Path)
 		}
 	}
@@ -161,7 +166,8 @@ func (s *indexState) name(c *session.Context, variables config.Variables) {
 	preferred, warning := c.Host.Models.Preferred(cmp.Or(variables.Embedding, c.Config().Embedding))
 	s.embedding = cmp.Or(s.stored.Embedding, preferred)
 	_, present := c.Host.Tools.EmbeddingDir(s.embedding)
-	if s.ranking = "words and embeddings of " + s.embedding; s.snapshot == nil && !present || s.snapshot != nil && !s.snapshot.Embedded() {
+	s.ranking = "words and embeddings of " + s.embedding
+	if s.snapshot == nil && !present || s.snapshot != nil && !s.snapshot.Embedded() {
 		s.ranking = c.Host.Models.Absence(s.embedding)
 	}
 	if warning != nil {
@@ -171,8 +177,9 @@ func (s *indexState) name(c *session.Context, variables config.Variables) {
 
 func (s indexState) describe(backend string) IndexStatus {
 	status := IndexStatus{
-		Present: s.stored.Present, Ready: s.stored.Ready, Building: s.stored.Building || s.Building, Baseline: "unverified",
-		AppliedGeneration: s.Applied, LastSyncAt: milliseconds(s.LastSync), ConsecutiveFailures: s.Failures, Busy: s.Busy,
+		Present: s.stored.Present, Ready: s.stored.Ready, Building: s.stored.Building || s.Building,
+		Baseline: "unverified", AppliedGeneration: s.Applied, LastSyncAt: milliseconds(s.LastSync),
+		ConsecutiveFailures: s.Failures, Busy: s.Busy,
 	}
 	if s.Applied > 0 {
 		status.Dirty, status.Baseline = &s.Dirty, "applied"

@@ -63,7 +63,8 @@ type permits struct {
 }
 
 func (c *Context) readInputs() (*inputs, error) {
-	userPath, projectPath := filepath.Join(c.Host.Dirs.Home, config.UserFile), filepath.Join(c.Root.String(), config.ProjectFile)
+	userPath := filepath.Join(c.Host.Dirs.Home, config.UserFile)
+	projectPath := filepath.Join(c.Root.String(), config.ProjectFile)
 	in := &inputs{paths: []string{userPath, projectPath}}
 	in.stamp = stamp.OfAll(in.paths...) // before reading, so that a change meanwhile shows next time
 	user, _, err := config.ReadFile(userPath)
@@ -71,7 +72,8 @@ func (c *Context) readInputs() (*inputs, error) {
 		return nil, err
 	}
 	defaults, given := config.Layer{Values: c.spec.Defaults}, config.Layer{Origin: "config", Values: c.spec.Config}
-	if in.plain, err = config.Merge(defaults, user, given); err != nil {
+	in.plain, err = config.Merge(defaults, user, given)
+	if err != nil {
 		return nil, err
 	}
 	in.own = access.Subject{Root: c.Root.String(), Scope: c.spec.Scope}
@@ -84,7 +86,8 @@ func (c *Context) readInputs() (*inputs, error) {
 	project, content, err := config.ReadFile(projectPath)
 	in.project.Add(config.ProjectFile, content)
 	in.plain = in.plain.NarrowedBy(project)
-	if in.projectErr = err; err == nil {
+	in.projectErr = err
+	if err == nil {
 		in.admitted, in.projectErr = config.Merge(defaults, user, given, project)
 	}
 	if content != "" || err != nil {
@@ -132,7 +135,10 @@ func (c *Context) assess(before *permits) (*permits, error) {
 	var err error
 	if before != nil && stamp.OfAll(before.paths...) == before.stamp {
 		now.inputs = before.inputs
-	} else if now.inputs, err = c.readInputs(); err != nil {
+	} else {
+		now.inputs, err = c.readInputs()
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, kind := range access.Kinds {
@@ -143,11 +149,13 @@ func (c *Context) assess(before *permits) (*permits, error) {
 			now.grants[kind] = true
 			continue
 		}
-		if now.grants[kind], err = c.Host.grants.Has(fingerprint, kind); err != nil {
+		now.grants[kind], err = c.Host.grants.Has(fingerprint, kind)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if now.config = now.plain; now.grants[access.Project] && now.projectErr == nil {
+	now.config = now.plain
+	if now.grants[access.Project] && now.projectErr == nil {
 		now.config = now.admitted
 	}
 	return now, nil
@@ -196,10 +204,12 @@ func (c *Context) Require(kind access.Kind) error {
 		return nil
 	case kind == access.Project:
 		return model.Problemf(model.NotGranted,
-			"this runs the project's own code; ask the user to allow that with `codeintel trust`, or in the panel's Setup tab")
+			"this runs the project's own code; "+
+				"ask the user to allow that with `codeintel trust`, or in the panel's Setup tab")
 	}
 	return model.Problemf(model.NotGranted,
-		"%s access is not granted for %s with its present settings; ask the user to allow it in the panel's Setup tab", kind, c.Root)
+		"%s access is not granted for %s with its present settings; "+
+			"ask the user to allow it in the panel's Setup tab", kind, c.Root)
 }
 
 // Review describes the context as it stands.
@@ -213,7 +223,8 @@ func (c *Context) Review() (Review, error) {
 		Grants: now.grants, Config: now.config, Executables: now.executables, Changed: []string{},
 	}
 	if !now.grants[access.Semantic] && !now.grants[access.Debug] {
-		review.Changed = append(review.Changed, c.Host.grants.Changes(now.own, access.Semantic, access.Debug, access.Evaluate)...)
+		changes := c.Host.grants.Changes(now.own, access.Semantic, access.Debug, access.Evaluate)
+		review.Changed = append(review.Changed, changes...)
 	}
 	if !now.grants[access.Project] {
 		review.Changed = append(review.Changed, c.Host.grants.Changes(now.project, access.Project)...)
@@ -235,7 +246,8 @@ func (c *Context) Grant(kind access.Kind, fingerprint string, enabled bool) erro
 	case !slices.Contains(access.Kinds, kind):
 		return model.Problemf(model.InvalidArgument, "there is no grant %q; use one of %v", kind, access.Kinds)
 	case fingerprint != now.fingerprint():
-		return model.Problemf(StaleFingerprint, "that fingerprint is stale: the settings or programs have changed; review them again")
+		return model.Problemf(StaleFingerprint,
+			"that fingerprint is stale: the settings or programs have changed; review them again")
 	case kind == access.Project && enabled && now.projectErr != nil:
 		return now.projectErr
 	}

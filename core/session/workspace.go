@@ -76,24 +76,34 @@ func (w *Workspace) Authors() *Owned { return &w.shared.authors }
 // Identify resolves a path that must exist and may be a folder. No path means the caller's checkout.
 func (w *Workspace) Identify(name string) (path string, isFolder bool, err error) {
 	if name == "" {
-		path = w.Root.String()
-		if cwd, err := w.Root.Resolve(w.Caller.Cwd); err == nil {
-			path = w.Root.Checkout(cwd)
-		}
-	} else if path, err = w.Context.Readable(name); err != nil {
+		path = w.checkout()
+	} else {
+		path, err = w.Context.Readable(name)
+	}
+	if err != nil {
 		return "", false, err
 	}
-	if isFolder, err = w.View.IsFolder(path); err != nil {
+	isFolder, err = w.View.IsFolder(path)
+	if err != nil {
 		return "", false, text.OpenProblem(cmp.Or(name, path), err)
 	}
 	return path, isFolder, nil
+}
+
+func (w *Workspace) checkout() string {
+	cwd, err := w.Root.Resolve(w.Caller.Cwd)
+	if err != nil {
+		return w.Root.String()
+	}
+	return w.Root.Checkout(cwd)
 }
 
 // IdentifyOwn is Identify for a file or folder to check, which a dependency never is.
 func (w *Workspace) IdentifyOwn(name string) (path string, isFolder bool, err error) {
 	path, isFolder, err = w.Identify(name)
 	if err == nil && !w.Root.Owns(path) {
-		err = model.Problemf(servers.NotChecked, "not checked: %s is a dependency; name one of the project's own files", name)
+		err = model.Problemf(servers.NotChecked,
+			"not checked: %s is a dependency; name one of the project's own files", name)
 	}
 	return path, isFolder, err
 }

@@ -15,7 +15,8 @@ func checkPrivate(dir string) error {
 	if err != nil || !info.IsDir() {
 		return nil //nolint:nilerr // whoever makes it reports what is wrong
 	}
-	switch me := os.Geteuid(); {
+	me := os.Geteuid()
+	switch {
 	case !isOpen(info) && (me == 0 || ownerOf(info) == me || ownerOf(info) == 0):
 		return nil
 	case ignoresModes(dir):

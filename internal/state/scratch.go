@@ -18,7 +18,8 @@ func (d Dirs) Scratch() (dir string, remove func(), err error) {
 	others, _ := os.ReadDir(parent)
 	for _, other := range others {
 		// A young one may not be locked yet.
-		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
+		info, err := other.Info()
+		if err == nil && time.Since(info.ModTime()) > time.Minute {
 			removeUnowned(filepath.Join(parent, other.Name()))
 		}
 	}
