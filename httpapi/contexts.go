@@ -94,6 +94,7 @@ func (s *Server) openContext(x *exchange) error {
 		spec.Defaults = map[string]any{"request_seconds": 3600, "debug_any_program": true}
 	}
 	c, err := s.Host.Open(spec)
+	x.hangUpIfEnding()
 	if err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func review(x *exchange, c *session.Context) error {
 }
 
 func closeContext(x *exchange, c *session.Context) error {
-	c.End()
+	c.Close()
 	return x.reply(done{true})
 }
 

@@ -168,6 +168,13 @@ func (x *exchange) reply(value any) error {
 	return nil
 }
 
+// hangUpIfEnding makes a sidecar that is shutting down look like none, so that its caller starts another.
+func (x *exchange) hangUpIfEnding() {
+	if x.server.life != nil && x.server.life.Err() != nil {
+		panic(http.ErrAbortHandler)
+	}
+}
+
 // sendLine adds a line of JSON to a reply that goes on.
 func (x *exchange) sendLine(line any) {
 	x.writer.Header().Set("Content-Type", "application/x-ndjson")

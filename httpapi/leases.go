@@ -34,6 +34,7 @@ func (s *Server) holdLease(x *exchange) error {
 		return err
 	}
 	c, err := core.OpenClient(s.Host, client)
+	x.hangUpIfEnding()
 	if err != nil {
 		return err
 	}

@@ -75,6 +75,7 @@ func removeDeadSocket(path string) {
 // Serve answers until ctx ends, then stops all that the host runs. A call under way
 // is cancelled, and still gets its reply.
 func (s *Server) Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	s.life = ctx
 	server := &http.Server{
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,

@@ -4,6 +4,7 @@
 package httpapi
 
 import (
+	"context"
 	"crypto/subtle"
 	"net"
 	"net/http"
@@ -33,6 +34,8 @@ type Server struct {
 	CommandLine bool
 	// Shutdown begins the end of the process.
 	Shutdown func()
+
+	life context.Context // set by Serve
 }
 
 // route is declared once, for the router and for the OpenAPI document.

@@ -49,14 +49,6 @@ func (c *Context) leads(other *Context) bool {
 	return found && strings.HasPrefix(rest, "#")
 }
 
-// End closes the context and, if it is of the kind that expires, those of its subagents.
-func (c *Context) End() {
-	ended := slices.DeleteFunc(c.Host.Contexts(), func(other *Context) bool {
-		return !c.spec.Expires || !other.spec.Expires || !c.leads(other)
-	})
-	closeAll(append(ended, c))
-}
-
 // takeExpired picks the contexts to close. From then on Open does not reuse them.
 func (h *Host) takeExpired(now time.Time) (expired []*Context) {
 	h.mu.Lock()

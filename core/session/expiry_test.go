@@ -67,8 +67,6 @@ func TestOnlyTheLatestFinishedContextsAreKept(t *testing.T) {
 	s.wantAfter(0, "done5 done6 done7 done8 leased resumed waiting waiting#1 working")
 	s.open(subagent.Owner, true).Finish()
 	s.wantAfter(0, "done7 done8 leased resumed waiting waiting#1 working")
-	s.open("waiting", true).End()
-	s.wantAfter(0, "done7 done8 leased resumed working")
 }
 
 func TestAnIdleContextExpiresButNotDuringACall(t *testing.T) {
