@@ -92,7 +92,8 @@ func CallForClient(ctx context.Context, c *session.Context, call ClientCall, pro
 	answer.Interrupted = ctx.Err() != nil
 	switch result := reply.Result.(type) {
 	case intel.Result:
-		answer.Text, answer.Summary, answer.Code = present.Harmless(result.Text()), &result.Summary, result.Code
+		answer.Text = reply.Notices.addToText(present.Harmless(result.Text()))
+		answer.Summary, answer.Code = &result.Summary, result.Code
 		top = root.Root(result.Root)
 	case Failure:
 		answer.Code, answer.Refusal = result.Code, strings.TrimPrefix(result.Reason, call.Tool+": ")

@@ -6,6 +6,7 @@ import (
 	"codeintel/core/access"
 	"codeintel/core/debug"
 	"codeintel/core/session"
+	"codeintel/internal/strict"
 )
 
 func init() {
@@ -26,6 +27,12 @@ func init() {
 			"at exit it lists the breakpoints never hit. " +
 			"Resuming needs the latest stop_generation, and kills every frame_id and variables_reference. " +
 			"If the state is still running, use wait. After editing the code, use restart.",
+		Actions: strict.Actions{
+			{Names: "breakpoints", Takes: "path line lines symbol hit_count condition log_message add"},
+			{Names: "run_to", Takes: "path line lines symbol"},
+			{Names: "pause continue next step_in step_out", Takes: "thread_id"},
+			{Names: "wait restart stop"},
+		},
 	}, debug.Control)
 	declareDebugTool(Tool{
 		Name: "debug_inspect", Grant: access.Debug, ReadOnly: true,
@@ -33,12 +40,24 @@ func init() {
 		Description: "Use it for what a summary left out: " +
 			"variables with a variables_reference opens a value, and with a frame_id lists a caller's locals. " +
 			"Handles work only during the stop that gave them. Memory and disassembly are not supported.",
+		Actions: strict.Actions{
+			{Names: "status output"},
+			{Names: "threads", Takes: "start"},
+			{Names: "stack", Takes: "thread_id start"},
+			{Names: "scopes", Takes: "frame_id"},
+			{Names: "variables", Takes: "frame_id variables_reference start"},
+		},
 	}, debug.Inspect)
 	declareDebugTool(Tool{
 		Name: "debug_evaluate", Grant: access.Evaluate,
 		Summary: "Evaluate an expression, or set a variable, in a stopped program.",
 		Description: "The expression runs inside the program, with any effects that it has. " +
 			"Give expression, or name and value.",
+		Actions: strict.Actions{
+			{Names: "evaluate", Takes: "expression"},
+			{Names: "set", Takes: "name value variables_reference"},
+			{With: "expression"},
+		},
 	}, debug.Evaluate)
 
 	statusParts = append(statusParts, func(c *session.Context, _ *session.Workspace, s *Status) {

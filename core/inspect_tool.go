@@ -10,6 +10,7 @@ import (
 	"codeintel/core/session"
 	"codeintel/core/symbols"
 	"codeintel/internal/model"
+	"codeintel/internal/strict"
 )
 
 // InspectArguments are those of code_inspect.
@@ -29,6 +30,18 @@ func init() {
 			"Name the place by symbol (name or Class/method; add path and line if it is ambiguous) or by path, line and column, all from 1. " +
 			"symbols outlines a file, workspace_symbols finds declarations by part of a name, and feedback tells what your edits broke since the last call. " +
 			"Only status current can mean clean, and a list marked incomplete may miss items.",
+		Actions: strict.Actions{
+			{Names: "status"},
+			{Names: "diagnostics", With: "since", Takes: "path limit"},
+			{Names: "diagnostics symbols", Takes: "path start limit"},
+			{Names: "workspace_symbols", Takes: "query path start limit"},
+			{Names: "feedback", Takes: "path limit"},
+			{Names: "hover", Takes: placeArguments},
+			{
+				Names: "definition type_definition references implementations callers callees source",
+				Takes: placeArguments + " start limit",
+			},
+		},
 	}, inspect)
 }
 

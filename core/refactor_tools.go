@@ -2,12 +2,14 @@ package core
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"codeintel/core/access"
 	"codeintel/core/feedback"
 	"codeintel/core/refactor"
 	"codeintel/core/session"
+	"codeintel/internal/strict"
 )
 
 func init() {
@@ -20,15 +22,29 @@ func init() {
 			"actions lists the fixes at a place, and resolve_action previews one. " +
 			"The verdict is clean, review (look at the risks; include renames chosen ones too), breaks or unchecked. " +
 			"show and diff tell more of a proposal, and code_apply writes it.",
+		Actions: strict.Actions{
+			{Names: "rename", Takes: placeArguments + " new_name"},
+			{Names: "actions safe_delete", Takes: placeArguments},
+			{Names: "replace_body insert_before insert_after", Takes: placeArguments + " text"},
+			{Names: "resolve_action", Takes: "action_id path"},
+			{Names: "move_file", Takes: "path new_path"},
+			{Names: "organize_imports format", Takes: "path"},
+			{Names: "include", Takes: "proposal_id risks"},
+			{Names: "show", Takes: "proposal_id start"},
+			{Names: "diff", Takes: "proposal_id path start"},
+		},
 	}, func(ctx context.Context, c *session.Context, a refactor.ProposeArgs) (Result, error) {
 		return refactor.Propose(ctx, c, a)
 	})
 	declare(Tool{
 		Name: "code_apply", Grant: access.Semantic,
 		Summary: "Write a proposal, all of it or nothing, or undo one.",
-		Description: "Pass the id of a proposal from code_propose. It is refused if a file has changed since; then propose again. " +
+		Description: "Pass the id of a proposal from code_propose. " +
+			"It is refused if the edit or its verdict has changed since; then propose again. " +
 			"The reply tells what the edit broke, if anything. With undo it restores the files of an applied proposal.",
+		Actions: strict.Actions{{With: "undo"}, {Takes: "undo accept_risks include"}},
 	}, applyEdit)
+	noticeParts = append(noticeParts, refactor.Notices)
 	startSteps = append(startSteps, func(h *session.Host) {
 		_, _ = refactor.JournalOf(h).Recover(context.Background()) // what it cannot settle shows in status
 	})
@@ -65,5 +81,10 @@ func applyEdit(ctx context.Context, c *session.Context, a refactor.ApplyArgs) (R
 	if err != nil {
 		return nil, err
 	}
-	return Applied{applied, afterWrite(ctx, w, applied.Paths)}, nil
+	result := Applied{applied, afterWrite(ctx, w, applied.Paths)}
+	if ctx.Err() != nil {
+		refactor.Unheard(c, applied)
+		result.Feedback = feedback.Failed(errors.New("the edit stands, but the call was interrupted; check its files"))
+	}
+	return result, nil
 }

@@ -35,6 +35,8 @@ type Tool struct {
 	InputSchema *jsonschema.Schema `json:"input_schema"`
 	// ReadOnly marks a tool that changes no file of the project and runs none of its code.
 	ReadOnly bool `json:"-"`
+	// Actions say which arguments each action uses. A call that gives another is refused.
+	Actions strict.Actions `json:"-"`
 
 	// explain may give a better reason for arguments that were refused.
 	explain   func(json.RawMessage) error
@@ -44,13 +46,16 @@ type Tool struct {
 
 var tools []Tool
 
+// placeArguments are those of symbols.Target.
+const placeArguments = "symbol path line column"
+
 // declare registers a tool whose arguments are the struct A; see package strict for
 // its tags. An A that implements json.Unmarshaler checks its own.
 func declare[A any](tool Tool, run func(context.Context, *session.Context, A) (Result, error)) {
 	tool.arguments = reflect.TypeFor[A]()
 	tool.run = func(ctx context.Context, c *session.Context, raw json.RawMessage) (Result, error) {
 		var arguments A
-		if err := strict.DecodeArguments(raw, &arguments); err != nil {
+		if err := strict.DecodeArguments(raw, &arguments, tool.Actions...); err != nil {
 			if tool.explain != nil {
 				if better := tool.explain(raw); better != nil {
 					return nil, better
@@ -124,6 +129,9 @@ func Run(ctx context.Context, c *session.Context, grant access.Kind, work func(c
 	})
 	if bug != nil {
 		return NewReply(c, nil, bug)
+	}
+	if _, isStatus := reply.Result.(Status); !isStatus { // which has the same in parts of its own
+		reply.Notices = noticesOf(ctx, c)
 	}
 	return reply
 }

@@ -62,6 +62,8 @@ type Reply struct {
 	Result Result
 	// Whole lifts the limit on a reply's size, for programs.
 	Whole bool
+	// Notices go with every rendering.
+	Notices Notices
 
 	root     root.Root
 	lspStyle bool
@@ -91,8 +93,13 @@ func (r Reply) Status() string {
 	return "ok"
 }
 
+// Plain is the whole reply as JSON in our own style, whatever the config says.
+func (r Reply) Plain() json.RawMessage { return r.Notices.addToJSON(Encode(r.Result)) }
+
 // JSON is the rendering for programs, in the configured style.
-func (r Reply) JSON() json.RawMessage {
+func (r Reply) JSON() json.RawMessage { return r.Notices.addToJSON(r.styled()) }
+
+func (r Reply) styled() json.RawMessage {
 	encoded := Encode(r.Result)
 	if r.lspStyle {
 		var tree any
@@ -116,7 +123,7 @@ func (r Reply) Text() string {
 	if text = present.Harmless(text); !r.Whole && utf8.RuneCountInString(text) > MaxReplyCharacters {
 		text = present.Cut(text, excerptCharacters) + "\nincomplete: " + tooLong
 	}
-	return text
+	return r.Notices.addToText(text)
 }
 
 // Encode is JSON without HTML escapes, which cost a model tokens.

@@ -155,7 +155,20 @@ func (Disk) Overwrite(path string, content []byte) error {
 }
 
 // Rename implements FileSystem.
-func (Disk) Rename(from, to string) error { return os.Rename(from, to) }
+func (Disk) Rename(from, to string, mode RenameMode) error {
+	if mode == Replacing {
+		return os.Rename(from, to)
+	}
+	err := renameCarefully(from, to, mode)
+	// Shared mounts refuse the flags, and some sandboxes the call. A plain rename shows any other cause.
+	if errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.EPERM) {
+		err = errors.ErrUnsupported
+	}
+	if err != nil {
+		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
+	}
+	return nil
+}
 
 // Remove implements FileSystem.
 func (Disk) Remove(path string) error { return os.Remove(path) }

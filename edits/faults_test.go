@@ -196,7 +196,7 @@ func TestEveryStepOfRecoveryCanFail(t *testing.T) {
 }
 
 // Another writer saves a file ahead of each operation in turn.
-// Only a save between our last read of a file and its replacement cannot be seen.
+// Only a save between our last read of a hard-linked file and its overwriting cannot be seen.
 func TestAnotherWritersSaveSurvives(t *testing.T) {
 	for _, name := range []string{"a.py", "fresh.py", "gone.py", "linked.py", "pkg/b.py"} {
 		path := "/project/" + name
@@ -210,7 +210,7 @@ func TestAnotherWritersSaveSurvives(t *testing.T) {
 					saved = true
 					m.put(path, "theirs")
 				}
-				justRead = operation == "read" && target == path
+				justRead = operation == "read" && target == path && name == "linked.py"
 				return nil
 			}
 			_, err := j.Apply(t.Context(), sampleLabel, plan)

@@ -19,7 +19,8 @@ type FileSystem interface {
 	Create(path string, content []byte, like *Attributes) error
 	// Overwrite changes a file's bytes in place, which is not atomic.
 	Overwrite(path string, content []byte) error
-	Rename(from, to string) error
+	// Rename fails with errors.ErrUnsupported where the file system lacks the mode.
+	Rename(from, to string, mode RenameMode) error
 	// Remove deletes a file or an empty folder.
 	Remove(path string) error
 	Mkdir(path string, mode fs.FileMode) error
@@ -28,6 +29,16 @@ type FileSystem interface {
 	// TryLock takes a lock that dies with its process, or fails with errLocked.
 	TryLock(path string) (unlock func(), err error)
 }
+
+// RenameMode says what becomes of a file that has the new name already.
+type RenameMode int
+
+// The modes.
+const (
+	Replacing  RenameMode = iota // it is deleted
+	OnlyIfFree                   // it stays, and the rename fails with fs.ErrExist
+	Exchanging                   // it gets the old name
+)
 
 // Attributes are what a file keeps when its bytes are replaced.
 type Attributes struct {

@@ -142,7 +142,7 @@ func (j *Journal) commit(r *record) error {
 			return err
 		}
 		_ = j.fs.Remove(undo)
-	} else if err := j.fs.Rename(journal, undo); err != nil {
+	} else if err := j.fs.Rename(journal, undo, Replacing); err != nil {
 		return err
 	}
 	_ = j.fs.Sync(filepath.Dir(undo))
@@ -221,7 +221,7 @@ func (j *Journal) save(r *record) error {
 	}
 	path := j.path(journalFolder, r.Label)
 	if err = j.writeSynced(path+unfinishedSuffix, encoded, &Attributes{Mode: 0o600, UID: -1, GID: -1}); err == nil {
-		err = j.fs.Rename(path+unfinishedSuffix, path)
+		err = j.fs.Rename(path+unfinishedSuffix, path, Replacing)
 	}
 	if err != nil {
 		_ = j.fs.Remove(path + unfinishedSuffix)

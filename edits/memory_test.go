@@ -160,15 +160,21 @@ func (m *memory) Overwrite(path string, content []byte) error {
 	return nil
 }
 
-func (m *memory) Rename(from, to string) error {
+func (m *memory) Rename(from, to string, mode RenameMode) error {
 	node, err := m.find("rename", from)
 	if err != nil {
 		return err
 	}
-	if m.live[filepath.Dir(to)] == nil {
+	switch {
+	case m.live[filepath.Dir(to)] == nil, mode == Exchanging && m.live[to] == nil:
 		return fs.ErrNotExist
+	case mode == OnlyIfFree && m.live[to] != nil:
+		return fs.ErrExist
+	case mode == Exchanging:
+		m.live[from] = m.live[to]
+	default:
+		delete(m.live, from)
 	}
-	delete(m.live, from)
 	m.live[to] = node
 	m.tied = append(m.tied, [2]string{filepath.Dir(from), filepath.Dir(to)})
 	return nil

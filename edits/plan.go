@@ -37,6 +37,13 @@ func (p Plan) Find(path string) (File, bool) {
 	return p[i], true
 }
 
+// Equal reports whether two plans turn the same files into the same files.
+func (p Plan) Equal(other Plan) bool {
+	return slices.EqualFunc(p, other, func(a, b File) bool {
+		return a.Path == b.Path && a.NewPath == b.NewPath && a.Before.Equal(b.Before) && a.After.Equal(b.After)
+	})
+}
+
 // Diff is the change as a unified diff with root-relative names.
 func (f File) Diff(r root.Root) string {
 	oldName, newName := headerName("a/"+r.Rel(f.Path)), headerName("b/"+r.Rel(f.NewPath))

@@ -100,9 +100,9 @@ func (j *Journal) perform(r *record, s step) error {
 			return err
 		}
 		if s.After == nil {
-			return j.fs.Remove(s.Before.Path)
+			return j.remove(r.scratch(filepath.Dir(s.Before.Path)), s.Before)
 		}
-		return j.fs.Rename(s.Before.Path, s.After.Path)
+		return j.place(s.Before.Path, s.After.Path)
 	case s.inPlace():
 		if err := j.ready(s); err != nil {
 			if j.ready(s.inverse()) == nil {
@@ -119,7 +119,10 @@ func (j *Journal) perform(r *record, s step) error {
 	if err := j.ready(s); err != nil {
 		return err
 	}
-	return j.fs.Rename(scratch, s.After.Path)
+	if s.Before == nil {
+		return j.place(scratch, s.After.Path)
+	}
+	return j.replace(scratch, s.Before)
 }
 
 func (s step) inPlace() bool {

@@ -142,6 +142,15 @@ func (s *Store[T]) Settle(id string, status Status) {
 	}
 }
 
+// Replace gives a claimed proposal the value that was applied in its name.
+func (s *Store[T]) Replace(id string, value T) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if e, err := s.find(id); err == nil {
+		e.Value = value
+	}
+}
+
 // All returns the proposals, newest first.
 func (s *Store[T]) All() []Proposal[T] {
 	s.mu.Lock()

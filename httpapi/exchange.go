@@ -138,7 +138,7 @@ func (x *exchange) run(work func(context.Context) core.Reply) error {
 	x.writer.Header().Set(statusHeader, reply.Status())
 	switch preferred(x.request.Header.Get("Accept")) {
 	case bothType:
-		both := Both{Result: core.Encode(reply.Result), Text: reply.Text()}
+		both := Both{Result: reply.Plain(), Text: reply.Text()}
 		write(x.writer, http.StatusOK, jsonType, core.Encode(both))
 	case textType:
 		write(x.writer, http.StatusOK, textType, []byte(reply.Text()))

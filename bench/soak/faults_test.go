@@ -108,8 +108,8 @@ func (f *faults) Create(path string, content []byte, like *edits.Attributes) err
 	return f.Disk.Create(path, content, like)
 }
 
-func (f *faults) Rename(from, to string) error {
-	return f.unless(from, func(from string) error { return f.Disk.Rename(from, to) })
+func (f *faults) Rename(from, to string, mode edits.RenameMode) error {
+	return f.unless(from, func(from string) error { return f.Disk.Rename(from, to, mode) })
 }
 
 func (f *faults) Remove(path string) error { return f.unless(path, f.Disk.Remove) }

@@ -65,7 +65,7 @@ func (a *agent) write(r rename, undo bool, fault *diskFault) error {
 	var result core.Applied
 	lift := a.faults.arm(p, fault)
 	w, err := p.during(func() error {
-		return a.call("code_apply", object{"proposal_id": r.ID, "undo": undo, "accept_risks": true}, &result)
+		return a.call("code_apply", object{"proposal_id": r.ID, "undo": undo, "accept_risks": !undo}, &result)
 	})
 	lift()
 	if fault != nil && fault.saved != nil {

@@ -39,7 +39,12 @@ func callCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			reply, err := p.Call(command.Context(), args[0], arguments)
+			var reply httpapi.Both
+			if args[0] == applyTool {
+				reply, err = p.write(command.Context(), arguments)
+			} else {
+				reply, err = p.Call(command.Context(), args[0], arguments)
+			}
 			if err != nil {
 				return err
 			}

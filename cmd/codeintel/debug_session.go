@@ -68,7 +68,8 @@ func placeAction(action string) debugAction {
 		}
 		at := p.places(strings.Join(args, " "))
 		return debugArguments{
-			"action": action, "add": true, "path": at.Path, "lines": at.Lines, "symbol": at.Symbol, "condition": at.Condition, "hit_count": at.HitCount,
+			"action": action, "add": action == "breakpoints", "path": at.Path, "lines": at.Lines, "symbol": at.Symbol,
+			"condition": at.Condition, "hit_count": at.HitCount,
 		}, nil
 	}
 }
@@ -118,7 +119,7 @@ func onSession(use, short string, least, most int, tool string, action debugActi
 			}
 			arguments := debugArguments{"session_id": now.SessionID, "stop_generation": now.Generation}
 			maps.Copy(arguments, own)
-			if tool == "debug_control" && (own["action"] != "breakpoints" || command.Flags().Changed("wait")) {
+			if tool == "debug_control" && own["action"] != "breakpoints" || command.Flags().Changed("wait") {
 				arguments["wait_seconds"] = debugWait
 			}
 			for flag, meaning := range numberFlags {

@@ -3,15 +3,14 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"strings"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"codeintel/core"
 	"codeintel/core/refactor"
+	"codeintel/core/refactor/verify"
 	"codeintel/core/symbols"
-	"codeintel/httpapi"
 )
 
 func init() { register(renameCommand, moveCommand, diffCommand, applyCommand, undoCommand) }
@@ -23,11 +22,11 @@ type editFlags struct {
 }
 
 func (f *editFlags) addTo(command *cobra.Command) {
-	command.Flags().BoolVar(&f.apply, "apply", false, "write the edit at once")
-	command.Flags().BoolVar(&f.acceptRisks, "accept-risks", false, acceptRisksHelp)
+	command.Flags().BoolVar(&f.apply, "apply", false, "write the edit at once if it is clean; else exit with 1")
+	command.Flags().BoolVar(&f.acceptRisks, "accept-risks", false, "with --apply: write it whatever the verdict")
 }
 
-const acceptRisksHelp = "apply even if the verdict is breaks, or a check did not finish"
+const includeHelp = "rename the risks or mentions with these `numbers` as well"
 
 func renameCommand() *cobra.Command {
 	var flags editFlags
@@ -45,7 +44,7 @@ func renameCommand() *cobra.Command {
 	}
 	flags.addTo(command)
 	command.Flags().StringVar(&within, "in", "", "look for NAME in this folder or `PATH[:LINE]`")
-	command.Flags().IntSliceVar(&flags.include, "include", nil, "rename the risks or mentions with these `numbers` as well")
+	command.Flags().IntSliceVar(&flags.include, "include", nil, includeHelp)
 	return command
 }
 
@@ -70,54 +69,35 @@ func propose(ctx context.Context, flags editFlags, build func(*project) refactor
 	if err != nil {
 		return err
 	}
-	var proposal refactor.Proposal
-	reply, err := p.ask(ctx, "code_propose", build(p), nil)
-	if err == nil && len(flags.include) > 0 {
-		_ = json.Unmarshal(reply.Result, &proposal) // this same program encoded it
-		reply, err = p.ask(ctx, "code_propose", refactor.ProposeArgs{Action: "include", ProposalID: proposal.ID, Risks: flags.include}, nil)
-	}
-	if err == nil {
-		proposal = refactor.Proposal{}
-		err = json.Unmarshal(reply.Result, &proposal)
-	}
+	shown, err := p.preview(ctx, build(p), flags.include)
 	switch {
+	case ctx.Err() != nil && flags.apply:
+		return errUnwritten
 	case err != nil:
 		return err
-	case global.json && !flags.apply:
-		show(reply)
-	case !global.json:
-		if err := p.printProposal(ctx, proposal); err != nil {
-			return err
-		}
+	case !flags.apply:
+		shown.printUnwritten()
+		return nil
+	case shown.Verdict != verify.Clean && !flags.acceptRisks:
+		surviveClosedPipes()
+		shown.printUnwritten()
+		warn("codeintel: nothing was written, since --apply writes only what is clean and this is %s; "+
+			"to go ahead, add --accept-risks or run: %s", shown.Verdict, shown.applyCommand())
+		return exitFound
 	}
-	if flags.apply {
-		return p.apply(ctx, refactor.ApplyArgs{ProposalID: proposal.ID, AcceptRisks: flags.acceptRisks}, &reply)
-	}
-	if !global.json {
-		next := "codeintel apply " + proposal.ID
-		if proposal.NeedsAcceptance {
-			next += " --accept-risks"
-		}
-		say("Nothing is written yet. To write it: %s", next)
-	}
-	return nil
-}
-
-// apply prints the result; as JSON it holds the proposal too, if that was made by the same command.
-func (p *project) apply(ctx context.Context, arguments refactor.ApplyArgs, proposal *httpapi.Both) error {
-	var fields map[string]json.RawMessage
-	reply, err := p.ask(ctx, "code_apply", arguments, &fields)
-	if failure := new(toolFailure); errors.As(err, &failure) {
-		failure.Reason = strings.Replace(failure.Reason, "accept_risks: true", "--accept-risks", 1)
-	}
+	// Nothing is printed until it is true, so a reader that leaves early changes nothing.
+	reply, err := p.apply(ctx, refactor.ApplyArgs{ProposalID: shown.ID, AcceptRisks: flags.acceptRisks})
 	if err != nil {
 		return err
 	}
-	if proposal != nil {
-		fields["proposal"] = proposal.Result
+	if global.json {
+		var fields map[string]json.RawMessage
+		_ = json.Unmarshal(reply.Result, &fields) // this same program encoded it
+		fields["proposal"] = shown.reply.Result
 		reply.Result = core.Encode(fields)
+	} else {
+		shown.print("; applied as " + shown.ID)
 	}
-	reply.Text = strings.Replace(reply.Text, refactor.UndoHint, "to take it back: codeintel undo "+arguments.ProposalID, 1)
 	show(reply)
 	return nil
 }
@@ -137,22 +117,42 @@ func idCommand(name, short string, run func(ctx context.Context, p *project, id 
 }
 
 func diffCommand() *cobra.Command {
-	return idCommand("diff", "Print a proposal's diff; into a pipe or file, byte for byte", func(ctx context.Context, p *project, id string) error {
-		return p.printDiff(ctx, id, !toTerminal())
+	const short = "Print a proposal's diff; into a pipe or file, byte for byte"
+	return idCommand("diff", short, func(ctx context.Context, p *project, id string) error {
+		diff, err := p.wholeDiff(ctx, id)
+		switch {
+		case err != nil:
+		case global.json:
+			fmt.Println(string(core.Encode(refactor.Diff{ID: id, Diff: diff})))
+		case toTerminal():
+			printDiff(diff)
+		default:
+			fmt.Print(diff)
+		}
+		return err
 	})
 }
 
 func applyCommand() *cobra.Command {
-	var acceptRisks bool
-	command := idCommand("apply", "Write a previewed edit, all of it or nothing", func(ctx context.Context, p *project, id string) error {
-		return p.apply(ctx, refactor.ApplyArgs{ProposalID: id, AcceptRisks: acceptRisks}, nil)
-	})
-	command.Flags().BoolVar(&acceptRisks, "accept-risks", false, acceptRisksHelp)
+	var arguments refactor.ApplyArgs
+	command := applyingCommand("apply", "Write a previewed edit, all of it or nothing", &arguments)
+	command.Flags().BoolVar(&arguments.AcceptRisks, "accept-risks", false,
+		"apply even if it breaks, leaves imports or unread uses behind, or a check did not finish")
+	command.Flags().IntSliceVar(&arguments.Include, "include", nil, includeHelp)
 	return command
 }
 
 func undoCommand() *cobra.Command {
-	return idCommand("undo", "Take back an edit that was applied in the last day", func(ctx context.Context, p *project, id string) error {
-		return p.apply(ctx, refactor.ApplyArgs{ProposalID: id, Undo: true}, nil)
+	return applyingCommand("undo", "Take back an edit that was applied in the last day", &refactor.ApplyArgs{Undo: true})
+}
+
+func applyingCommand(name, short string, arguments *refactor.ApplyArgs) *cobra.Command {
+	return idCommand(name, short, func(ctx context.Context, p *project, id string) error {
+		arguments.ProposalID = id
+		reply, err := p.apply(ctx, *arguments)
+		if err == nil {
+			show(reply)
+		}
+		return err
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"codeintel/core/present"
 	"codeintel/core/refactor"
 	"codeintel/core/refactor/verify"
+	"codeintel/httpapi"
 )
 
 // Terminal colours, by their SGR codes.
@@ -33,26 +34,68 @@ func sayIn(colour, line string) {
 	fmt.Printf("\x1b[%sm%s\x1b[0m\n", colour, present.Harmless(line))
 }
 
-// printProposal gives the verdict and counts, the whole diff, and then what the checks found.
-func (p *project) printProposal(ctx context.Context, proposal refactor.Proposal) error {
-	sayIn(verdictColours[proposal.Verdict], proposal.Headline())
-	for _, file := range proposal.Files {
-		say("  %s", file.Text())
+// preview is all that is printed of a proposal.
+type preview struct {
+	refactor.Proposal
+	reply httpapi.Both
+	// For text only: the whole diff, and the risks and then the mentions of every page.
+	diff   string
+	places []verify.Risk
+}
+
+// preview makes a proposal, with the edits of the included risks.
+func (p *project) preview(ctx context.Context, arguments refactor.ProposeArgs, include []int) (preview, error) {
+	var shown preview
+	var err error
+	shown.reply, err = p.ask(ctx, "code_propose", arguments, &shown.Proposal)
+	switch {
+	case err == nil && len(include) > 0:
+		return p.preview(ctx, refactor.ProposeArgs{Action: "include", ProposalID: shown.ID, Risks: include}, nil)
+	case err != nil || global.json:
+		return shown, err
 	}
-	if err := p.printDiff(ctx, proposal.ID, false); err != nil {
-		return err
-	}
-	var risks, mentions []verify.Risk
-	for start := 0; start < max(proposal.RiskCount, proposal.MentionCount); {
-		var shown refactor.Proposal
-		if _, err := p.ask(ctx, "code_propose", refactor.ProposeArgs{Action: "show", ProposalID: proposal.ID, Start: start}, &shown); err != nil {
-			return err
+	var mentions []verify.Risk
+	for start := 0; start < max(shown.RiskCount, shown.MentionCount); {
+		var page refactor.Proposal
+		arguments = refactor.ProposeArgs{Action: "show", ProposalID: shown.ID, Start: start}
+		if _, err := p.ask(ctx, "code_propose", arguments, &page); err != nil {
+			return shown, err
 		}
-		if risks, mentions, start = append(risks, shown.Risks...), append(mentions, shown.Mentions...), shown.Next; start == 0 {
+		shown.places, mentions = append(shown.places, page.Risks...), append(mentions, page.Mentions...)
+		if page.Next == 0 {
 			break
 		}
+		start = page.Next
 	}
-	for _, risk := range append(risks, mentions...) {
+	shown.places = append(shown.places, mentions...)
+	shown.diff, err = p.wholeDiff(ctx, shown.ID)
+	return shown, err
+}
+
+func (shown preview) applyCommand() string {
+	if shown.NeedsAcceptance {
+		return "codeintel apply " + shown.ID + " --accept-risks"
+	}
+	return "codeintel apply " + shown.ID
+}
+
+func (shown preview) printUnwritten() {
+	if global.json {
+		show(shown.reply)
+		return
+	}
+	shown.print("")
+	say("Nothing is written yet. To write it: %s", shown.applyCommand())
+}
+
+// print gives the verdict, the counts and what became of the edit, the whole diff, and then what the checks found.
+func (shown preview) print(outcome string) {
+	sayIn(verdictColours[shown.Verdict], shown.Headline()+outcome)
+	for _, file := range shown.Files {
+		say("  %s", file.Text())
+	}
+	printDiff(shown.diff)
+	for _, risk := range shown.places {
 		colour, number := yellow, ""
 		if risk.Kind.Breaks() {
 			colour = red
@@ -67,30 +110,33 @@ func (p *project) printProposal(ctx context.Context, proposal refactor.Proposal)
 		sayIn(colour, fmt.Sprintf("%s: %s: %s%s", place(risk.Location), risk.Kind, present.Line(risk.Why), number))
 		say("    %s", strings.TrimSpace(risk.Text))
 	}
-	for _, line := range proposal.Remarks() {
+	for _, line := range shown.Remarks() {
 		say("%s", line)
 	}
-	return nil
 }
 
-func (p *project) printDiff(ctx context.Context, id string, exact bool) error {
+func (p *project) wholeDiff(ctx context.Context, id string) (string, error) {
+	var diff strings.Builder
 	for start := 0; ; {
 		var page refactor.Diff
-		if _, err := p.ask(ctx, "code_propose", refactor.ProposeArgs{Action: "diff", ProposalID: id, Start: start}, &page); err != nil {
-			return err
+		arguments := refactor.ProposeArgs{Action: "diff", ProposalID: id, Start: start}
+		if _, err := p.ask(ctx, "code_propose", arguments, &page); err != nil {
+			return "", err
 		}
-		for line := range strings.Lines(page.Diff) {
-			switch {
-			case exact:
-				fmt.Print(line)
-			case strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, "+++ b/"):
-				sayIn(bold, strings.TrimRight(line, "\r\n"))
-			default:
-				sayIn(diffColours[line[0]], strings.TrimRight(line, "\r\n"))
-			}
+		diff.WriteString(page.Diff)
+		if page.Next == 0 {
+			return diff.String(), nil
 		}
-		if start = page.Next; start == 0 {
-			return nil
+		start = page.Next
+	}
+}
+
+func printDiff(diff string) {
+	for line := range strings.Lines(diff) {
+		colour := diffColours[line[0]]
+		if strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, "+++ b/") {
+			colour = bold
 		}
+		sayIn(colour, strings.TrimRight(line, "\r\n"))
 	}
 }

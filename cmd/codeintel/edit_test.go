@@ -33,7 +33,17 @@ func TestEditCommands(t *testing.T) {
 		t.Fatal("undo did not restore the files")
 	}
 
-	codeintel(2, "rename main.ts:2:7 Duck --apply", "breaks: ", "clash", "--accept-risks")
+	id = idIn(codeintel(1, "rename main.ts:2:7 Duck --apply", "breaks: ", "clash", "--accept-risks"))
+	codeintel(2, "apply "+id, "nothing was written", "--accept-risks")
+	codeintel(1, "rename Duck/quack call --apply --json", `{"verdict":"review"`)
+	id = idIn(codeintel(1, "rename Duck/quack call --apply", "review: ", "Nothing is written yet"))
+	if project.Read("lib.ts") != library || project.Read("main.ts") != caller {
+		t.Fatal("--apply wrote what is not clean")
+	}
+	codeintel(0, "apply "+id+" --include 1", "applied "+id+": 2 files")
+	codeintel(0, "undo "+id)
+	codeintel(0, "undo "+idIn(codeintel(0, "rename Duck/quack call --apply --accept-risks", "review: ", "applied")))
+
 	var moved struct {
 		Status   string
 		Proposal struct{ Verdict string }

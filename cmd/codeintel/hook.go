@@ -100,7 +100,7 @@ func answerHook(ctx context.Context, kind string) (map[string]any, error) {
 	if route == "saved" && event.ToolName == "Read" {
 		route = "touched"
 	}
-	reply, err := p.Post(ctx, route, save)
+	reply, err := p.Remote.Post(ctx, route, save) // its notices are for the agent
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func answerHook(ctx context.Context, kind string) (map[string]any, error) {
 		return map[string]any{"decision": "block", "reason": message}, nil
 	case kind == "post-edit":
 		return map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": "PostToolUse", "additionalContext": message}}, nil
-	case result.Errors > 0 || result.Status != model.Current:
+	case result.Errors > 0 || result.Status != model.Current || len(noticesIn(reply)) > 0:
 		return map[string]any{"systemMessage": message}, nil
 	}
 	return nil, nil

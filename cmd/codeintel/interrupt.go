@@ -47,6 +47,9 @@ func (i *interruption) enforce(command *cobra.Command) {
 	safe.Go(func() {
 		<-i.Done()
 		time.Sleep(windDown)
+		if writing.Load() {
+			return
+		}
 		progress.clear()
 		if i.byUser() {
 			os.Exit(int(exitInterrupted))

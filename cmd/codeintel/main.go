@@ -52,7 +52,7 @@ so the second call is fast. Language servers are installed on first use.`,
 		Example: `  codeintel check src/app.py      the errors of a file
   codeintel refs Cart/total       every use of a symbol
   codeintel def src/app.py:12:8   where that name is declared`,
-		Version: version, SilenceErrors: true, SilenceUsage: true,
+		Version: version, SilenceErrors: true, SilenceUsage: true, PersistentPreRunE: refuseUnusedFlags,
 	}
 	command.SetVersionTemplate("codeintel {{.Version}}\n")
 	command.AddGroup(

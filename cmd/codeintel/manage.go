@@ -19,10 +19,15 @@ func statusCommand() *cobra.Command {
 		Short: "Show this project's servers, and what was chosen for it and why",
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !sidecarRuns() {
+				idle := core.IdleStatus(config.Default())
+				idle.Recovery = unresolvedEdits(command.Context())
 				if global.json {
-					fmt.Println(string(core.Encode(core.IdleStatus(config.Default()))))
-				} else {
-					say("nothing is running; the next command starts what it needs")
+					fmt.Println(string(core.Encode(idle)))
+					return nil
+				}
+				say("nothing is running; the next command starts what it needs")
+				for _, journal := range idle.Recovery {
+					say("%s", journal.Text())
 				}
 				return nil
 			}

@@ -91,7 +91,10 @@ func inspect(command *cobra.Command, q question, build func(*project) core.Inspe
 		return err
 	}
 	arguments := build(p)
-	arguments.Action, arguments.Page = q.action, everything
+	arguments.Action = q.action
+	if q.action != "hover" { // which has no pages
+		arguments.Page = everything
+	}
 	var list struct {
 		Items json.RawMessage `json:"items"`
 		navigate.Extent

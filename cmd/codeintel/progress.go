@@ -93,11 +93,11 @@ func (p *progressLine) clear() {
 // Call runs a tool, and shows progress meanwhile.
 func (p *project) Call(ctx context.Context, tool string, arguments any) (httpapi.Both, error) {
 	defer progress.start()()
-	return p.Remote.Call(ctx, tool, arguments)
+	return tellNotices(p.Remote.Call(ctx, tool, arguments))
 }
 
 // Post calls a route, and shows progress meanwhile.
 func (p *project) Post(ctx context.Context, route string, body any) (httpapi.Both, error) {
 	defer progress.start()()
-	return p.Remote.Post(ctx, route, body)
+	return tellNotices(p.Remote.Post(ctx, route, body))
 }

@@ -11,6 +11,7 @@ import (
 
 	"codeintel/core"
 	"codeintel/core/present"
+	"codeintel/core/refactor"
 	"codeintel/edits"
 	"codeintel/internal/state"
 )
@@ -60,12 +61,31 @@ Exit status: 0 if no journal is left, 1 if some are, 2 if that could not be told
 	return command
 }
 
-func runRecovery(ctx context.Context, keep, restore string, listOnly bool) (result recovery, err error) {
+func userJournal() (*edits.Journal, error) {
 	dirs, err := state.Locate(os.Environ())
+	return edits.NewJournal(edits.Disk{}, dirs.Home), err
+}
+
+// unresolvedEdits lists the project's unresolved edits, for an answer that needs no sidecar.
+func unresolvedEdits(ctx context.Context) (journals []core.Result) {
+	_, r, err := located()
+	if err != nil {
+		return nil
+	}
+	found, _ := runRecovery(ctx, "", "", true) // doctor reports a state folder that cannot be read
+	for _, finding := range found.Journals {
+		if finding.State != edits.Active && finding.Under(r) {
+			journals = append(journals, refactor.Journal{Finding: finding})
+		}
+	}
+	return journals
+}
+
+func runRecovery(ctx context.Context, keep, restore string, listOnly bool) (result recovery, err error) {
+	journal, err := userJournal()
 	if err != nil {
 		return result, err
 	}
-	journal := edits.NewJournal(edits.Disk{}, dirs.Home)
 	survey := journal.List
 	switch {
 	case keep != "":

@@ -3,12 +3,9 @@ package main
 import (
 	"net"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
-
-	"golang.org/x/sys/unix"
 
 	"codeintel/core"
 	"codeintel/httpapi"
@@ -30,30 +27,16 @@ type halfApplied struct {
 
 func applyHalf(t *testing.T) halfApplied {
 	t.Parallel()
-	p := testbed.NewProject(t, "-- tsconfig.json --\n{}\n-- package.json --\n{\"devDependencies\": {\"typescript\": \"7\"}}\n-- a.ts --\n"+declaration+"-- b.ts --\n"+use)
-	// A file with a second name is written in place, and a lease holds up whoever opens it for that.
-	testbed.Must(t, os.Link(p.Path("b.ts"), filepath.Join(testbed.Dir(t), "b.ts")))
+	p := twoFiles(t)
 	h := halfApplied{shell: newShell(t, p)}
 	older := h.shell
 	older.program = olderCommand
 	h.id, h.sidecar = idIn(older.run(0, "rename area size", "clean: ")), h.card()
 
-	leased, err := os.Open(p.Path("b.ts"))
-	testbed.Must(t, err)
-	h.release = func() {
-		_, _ = unix.FcntlInt(leased.Fd(), unix.F_SETLEASE, unix.F_UNLCK)
-		_ = leased.Close()
-	}
-	t.Cleanup(h.release)
-	testbed.Eventually(t, "no child has b.ts open for writing", func() bool {
-		_, err := unix.FcntlInt(leased.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
-		return err == nil
-	})
+	var await func()
+	await, h.release = holdAt(t, p.Path("b.ts"))
 	h.finish = older.start("apply " + h.id)
-	testbed.Eventually(t, "the apply reaches b.ts", func() bool {
-		lease, _ := unix.FcntlInt(leased.Fd(), unix.F_GETLEASE, 0)
-		return lease == unix.F_UNLCK
-	})
+	await()
 	testbed.WantText(t, p.Read("a.ts"), "size")
 	if h.sidecar.Version != olderVersion {
 		t.Fatalf("got %+v", h.sidecar)

@@ -146,6 +146,7 @@ func (l *look) examine(ctx context.Context, s suspect) {
 	}
 	unchanged := earlier.holds(s.path, edit.After) || edit.After == nil && !existed
 	switch {
+	case unchanged && s.deleted && edit.After == nil: // it came and went since the last look
 	case unchanged && s.saved && kind == source:
 		l.found.resaved = append(l.found.resaved, s.path)
 	case unchanged && s.saved && kind == unread:

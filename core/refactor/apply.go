@@ -3,17 +3,11 @@ package refactor
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"codeintel/core/present"
-	"codeintel/core/refactor/verify"
 	"codeintel/core/session"
 	"codeintel/edits"
 	"codeintel/internal/model"
-	"codeintel/internal/names"
-	"codeintel/internal/project"
-	"codeintel/lsp"
 )
 
 // RisksNotAccepted is the code for a proposal that applies only with accept_risks.
@@ -23,7 +17,8 @@ const RisksNotAccepted model.Code = "risks_not_accepted"
 type ApplyArgs struct {
 	ProposalID  string `json:"proposal_id" required:"true" doc:"The proposal's id."`
 	Undo        bool   `json:"undo,omitempty" doc:"Take back that applied proposal, within a day."`
-	AcceptRisks bool   `json:"accept_risks,omitempty" doc:"Needed if the verdict is breaks, or a check did not finish."`
+	AcceptRisks bool   `json:"accept_risks,omitempty" doc:"Needed if the proposal says so."`
+	Include     []int  `json:"include,omitempty" doc:"The ids of risks or mentions to rename as well."`
 }
 
 // Applied is the result of code_apply.
@@ -70,7 +65,10 @@ func Apply(ctx context.Context, c *session.Context, args ApplyArgs) (Applied, er
 			storeOf(c).proposals.Settle(label.ID, edits.Undone)
 		}
 	} else {
-		changes, err = apply(ctx, w, label, args.AcceptRisks)
+		changes, err = apply(ctx, w, label, args)
+	}
+	if model.Is(err, model.Cancelled) { // once the journal has begun, nothing stops it
+		err = model.Problemf(model.Cancelled, "the call was cancelled, so nothing was written; ask again")
 	}
 	if err != nil {
 		return Applied{}, err
@@ -83,7 +81,7 @@ func Apply(ctx context.Context, c *session.Context, args ApplyArgs) (Applied, er
 }
 
 func apply(
-	ctx context.Context, w *session.Workspace, label edits.Label, acceptRisks bool,
+	ctx context.Context, w *session.Workspace, label edits.Label, args ApplyArgs,
 ) (changes []model.Change, err error) {
 	proposals := storeOf(w.Context).proposals
 	stored, err := proposals.Claim(label.ID)
@@ -91,19 +89,57 @@ func apply(
 		return nil, err
 	}
 	defer func() { proposals.Settle(label.ID, statusAfter(err)) }()
-	p := stored.Value
-	if err := p.checkFiles(w); err != nil {
+	p, objection, err := toApply(ctx, w, stored, args.Include)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil:
 		return nil, err
-	}
-	if err := p.checkOrigin(ctx, w); err != nil {
-		return nil, err
-	}
-	if !acceptRisks && p.needsAcceptance() {
+	case objection != "" && !args.AcceptRisks:
 		return nil, model.Problemf(RisksNotAccepted,
-			"%s, so nothing was written; change the edit, or pass accept_risks: true", p.objection())
+			"nothing was written; change the edit, or pass accept_risks: true, since %s", objection)
 	}
 	label.Title = p.title
-	return JournalOf(w.Context.Host).Apply(ctx, label, p.Plan)
+	changes, err = JournalOf(w.Context.Host).Apply(ctx, label, p.Plan)
+	if err == nil {
+		proposals.Replace(label.ID, p)
+	}
+	return changes, err
+}
+
+// toApply is a stored proposal that still holds, with the edits of the included risks.
+func toApply(
+	ctx context.Context, w *session.Workspace, stored edits.Proposal[*proposal], include []int,
+) (p *proposal, objection string, err error) {
+	previewed := stored.Value
+	if len(include) == 0 {
+		return previewed, previewed.Objection, previewed.confirm(ctx, w, stored.ID)
+	}
+	c, err := newCall(ctx, w, ProposeArgs{})
+	if err != nil {
+		return nil, "", err
+	}
+	worked, err := c.extend(ctx, stored, include)
+	if err != nil {
+		return nil, "", err
+	}
+	p, err = c.check(ctx, worked)
+	if err != nil {
+		return nil, "", err
+	}
+	_, previews := previewed.changesSince(w, previewed.basis, stored.ID, false)
+	if news := p.Beyond(previewed.Outcome, previews); news != "" && p.Objection == "" {
+		return p, "what is included brings a risk that the preview did not show (" + news + ")", nil
+	}
+	return p, p.Objection, p.confirm(ctx, w, stored.ID)
+}
+
+// Unheard notes that an apply's caller had gone before the reply, so that its next answer tells of it.
+func Unheard(c *session.Context, result Applied) {
+	s := storeOf(c)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unheard = append(s.unheard, result)
 }
 
 func statusAfter(err error) edits.Status {
@@ -118,77 +154,4 @@ func statusAfter(err error) edits.Status {
 		return edits.NeedsRecovery
 	}
 	return edits.Proposed
-}
-
-func (p *proposal) needsAcceptance() bool { return p.Verdict == verify.Breaks || p.Interrupted }
-
-func (p *proposal) objection() string {
-	if p.Verdict == verify.Breaks {
-		return fmt.Sprintf("this proposal breaks the program (%s: %s)", p.Risks[0].Place(), p.Risks[0].Why)
-	}
-	var checks []string
-	for _, gap := range p.Gaps {
-		checks = append(checks, string(gap.Kind))
-	}
-	return "the checks of this proposal did not finish (" + strings.Join(checks, ", ") + ")"
-}
-
-// checkFiles names a changed file early; the journal compares again at the last moment.
-func (p *proposal) checkFiles(w *session.Workspace) error {
-	for _, file := range p.Plan {
-		if now, _ := w.View.Latest(file.Path); !now.Equal(file.Before) {
-			return voided("%s changed after the preview", w.Root.Rel(file.Path))
-		}
-	}
-	return nil
-}
-
-func voided(format string, args ...any) error {
-	return model.Problemf(model.Stale, format+", so nothing was written; ask for the edit again", args...)
-}
-
-// checkOrigin refuses a proposal whose server has restarted or has seen other versions
-// of its files, and one whose name has gained uses.
-func (p *proposal) checkOrigin(ctx context.Context, w *session.Workspace) error {
-	if p.route != nil && p.route.Status().Generation != p.generation {
-		return voided("server %s has stopped or restarted since the preview", p.route.Name)
-	}
-	if _, err := w.View.Sync(ctx); err != nil {
-		return err
-	}
-	changes, _, known := w.View.Since(p.seq)
-	if !known {
-		return voided("too much of the project has changed since the preview")
-	}
-	var saved []string
-	for _, change := range changes {
-		if p.versions[change.Path] != 0 {
-			saved = append(saved, change.Path)
-		}
-		if p.gainedUse(w.View, change.Path) {
-			return voided("%s has gained a use of %s since the preview", w.Root.Rel(change.Path), p.Subject.Old)
-		}
-	}
-	if len(saved) == 0 {
-		return nil
-	}
-	return p.route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
-		other := func(path string) bool {
-			version := session.Version(path)
-			return version != 0 && version != p.versions[path]
-		}
-		if i := slices.IndexFunc(saved, other); i >= 0 {
-			return voided("%s has had other text since the preview", w.Root.Rel(saved[i]))
-		}
-		return nil
-	})
-}
-
-// gainedUse reports whether a file of the subject's language spells the old name more often than at the preview.
-func (p *proposal) gainedUse(view *project.View, path string) bool {
-	if p.Occurrences == nil || project.LanguageOf(path).Name != project.LanguageOf(p.Subject.Path).Name {
-		return false
-	}
-	now, err := view.Text(path)
-	return err == nil && names.Count(now.String(), p.Subject.Old) > p.Occurrences[path]
 }

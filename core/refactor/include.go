@@ -1,7 +1,6 @@
 package refactor
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -10,7 +9,7 @@ import (
 	"codeintel/internal/model"
 )
 
-// include makes a new proposal from an earlier one and the edits of some of its risks.
+// include serves the action of that name.
 func (c *call) include(ctx context.Context) (edit, error) {
 	if err := c.require("proposal_id", c.ProposalID); err != nil {
 		return edit{}, err
@@ -19,7 +18,6 @@ func (c *call) include(ctx context.Context) (edit, error) {
 	if err != nil {
 		return edit{}, err
 	}
-	earlier := stored.Value
 	if stored.Status != edits.Proposed {
 		return edit{}, model.Problemf(model.Stale,
 			"proposal %s has status %s; ask for the edit again", stored.ID, stored.Status)
@@ -28,12 +26,16 @@ func (c *call) include(ctx context.Context) (edit, error) {
 		return edit{}, model.Problemf(model.InvalidArgument,
 			"include needs risks; give the ids of the places to rename as well")
 	}
-	c.Path, c.draft = earlier.Plan[0].Path, earlier.Plan.Draft(c.w.Root, c.w.Config.MaxEditFiles)
-	if err := cmp.Or(earlier.checkFiles(c.w), earlier.checkOrigin(ctx, c.w)); err != nil {
-		return edit{}, err
-	}
+	return c.extend(ctx, stored, c.Risks)
+}
+
+// extend drafts an earlier proposal, together with the edits of some of its risks.
+func (c *call) extend(ctx context.Context, stored edits.Proposal[*proposal], risks []int) (edit, error) {
+	earlier := stored.Value
+	worked := earlier.edit
 	places := slices.Concat(earlier.Risks, earlier.Mentions)
-	for _, id := range c.Risks {
+	c.Path, c.draft = earlier.Plan[0].Path, earlier.Plan.Draft(c.w.Root, c.w.Config.MaxEditFiles)
+	for _, id := range risks {
 		i := slices.IndexFunc(places, func(risk verify.Risk) bool { return risk.ID == id && risk.Includable })
 		if i < 0 {
 			return edit{}, model.Problemf(model.InvalidArgument,
@@ -42,6 +44,7 @@ func (c *call) include(ctx context.Context) (edit, error) {
 		if err := c.draft.Edit(places[i].Edit); err != nil {
 			return edit{}, err
 		}
+		worked.included = append(slices.Clip(worked.included), places[i].Edit)
 	}
-	return earlier.edit, nil
+	return worked, earlier.confirm(ctx, c.w, stored.ID)
 }

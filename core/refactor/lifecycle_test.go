@@ -174,12 +174,12 @@ type dying struct {
 	dead *bool
 }
 
-func (d dying) Rename(from, to string) error {
+func (d dying) Rename(from, to string, mode edits.RenameMode) error {
 	*d.dead = *d.dead || strings.HasSuffix(to, "b.x")
 	if *d.dead {
 		return os.ErrClosed
 	}
-	return d.Disk.Rename(from, to)
+	return d.Disk.Rename(from, to, mode)
 }
 
 // An apply that was left half done is settled when the program next starts.
@@ -211,5 +211,18 @@ func TestNextStartRecovers(t *testing.T) {
 	core.Start(s.c.Host)
 	if left := s.status().Recovery; len(left) != 1 || left[0].State != edits.Conflict || s.read("a.x") != "theirs\n" {
 		t.Errorf("status shows %+v", left)
+	}
+
+	// While it is half applied, every kind of answer says so.
+	const notice = "UNRESOLVED edit e1"
+	checked := s.call("code_inspect", arguments{"action": "diagnostics", "path": "b.x"})
+	intel := core.ClientCall{Tool: core.IntelTool, Arguments: []byte(`{"operation": "status"}`)}
+	for _, answer := range []string{
+		checked.Text(), string(checked.JSON()), string(checked.Plain()),
+		s.call("code_apply", arguments{"proposal_id": "e2"}).Text(),
+		core.Feedback(t.Context(), s.c.Context).Text(),
+		core.CallForClient(t.Context(), s.c.Context, intel).Text,
+	} {
+		testbed.WantText(t, answer, notice)
 	}
 }

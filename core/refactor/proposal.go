@@ -79,7 +79,7 @@ func describe(r root.Root, stored edits.Proposal[*proposal], start int, d detail
 	p := stored.Value
 	shown := Proposal{
 		Verdict: p.Verdict, ID: stored.ID, Title: p.title, Status: stored.Status,
-		NeedsAcceptance: p.needsAcceptance(), Full: d == inFull,
+		NeedsAcceptance: p.Objection != "", Full: d == inFull,
 		FileCount: len(p.Plan), RiskCount: len(p.Risks), MentionCount: len(p.Mentions), Files: []File{},
 		Risks: page(p.Risks, start, d.risks), Mentions: page(p.Mentions, start, d.risks),
 		Added: page(p.Added, 0, d.risks), Checked: append([]string{}, p.Checked...), Gaps: p.Gaps,

@@ -1,6 +1,6 @@
 // Package refactor previews edits and applies them. Proposing writes nothing. A
-// proposal belongs to one context, applies at most once, and only while the files and
-// the server that it came from are as they were.
+// proposal belongs to one context, applies at most once, and only while its edit and
+// its verdict are still those of the preview.
 package refactor
 
 import (
@@ -14,7 +14,7 @@ import (
 	"codeintel/core/symbols"
 	"codeintel/edits"
 	"codeintel/internal/model"
-	"codeintel/internal/watch"
+	"codeintel/internal/project"
 )
 
 // ProposeArgs are the arguments of code_propose.
@@ -34,7 +34,7 @@ type ProposeArgs struct {
 type proposal struct {
 	edit
 	verify.Outcome
-	seq watch.Seq
+	basis
 }
 
 // edit is what one action worked out.
@@ -43,6 +43,10 @@ type edit struct {
 	title string
 	notes []string
 	origin
+	// args, given in the folder cwd, and then the included edits of risks make it again.
+	args     ProposeArgs
+	cwd      string
+	included []model.FileEdit
 }
 
 // origin is the run of the server that an edit came from. The zero value is no server.
@@ -56,8 +60,10 @@ type origin struct {
 type store struct {
 	proposals *edits.Store[*proposal]
 
-	mu      sync.Mutex // guards offered
+	mu      sync.Mutex // guards the rest
 	offered *offer
+	// unheard are the results of applies whose callers had gone.
+	unheard []Applied
 }
 
 func storeOf(c *session.Context) *store {
@@ -76,6 +82,7 @@ type call struct {
 	w     *session.Workspace
 	store *store
 	draft *edits.Draft
+	seq   project.Seq // from before anything was read
 	// gaps are those of the searches behind the draft, and what it leaves undone.
 	gaps model.Gaps
 }
@@ -90,7 +97,6 @@ var actions = map[string]func(*call, context.Context) (edit, error){
 	"insert_before":    (*call).editDeclaration,
 	"insert_after":     (*call).editDeclaration,
 	"safe_delete":      (*call).safeDelete,
-	"include":          (*call).include,
 }
 
 // Reply is a result of code_propose.
@@ -105,9 +111,29 @@ func Propose(ctx context.Context, c *session.Context, args ProposeArgs) (Reply, 
 	if err != nil {
 		return nil, err
 	}
+	this, err := newCall(ctx, w, args)
+	if err != nil {
+		return nil, err
+	}
+	act := this.workOut
+	switch args.Action {
+	case "actions":
+		return this.listActions(ctx)
+	case "include":
+		act = this.include
+	}
+	worked, err := act(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return this.keep(ctx, worked)
+}
+
+// newCall moves the view to the present, and starts an empty draft.
+func newCall(ctx context.Context, w *session.Workspace, args ProposeArgs) (c *call, err error) {
 	var named []string
 	if args.Path != "" {
-		args.Path, err = c.Root.Resolve(args.Path)
+		args.Path, err = w.Root.Resolve(args.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -115,53 +141,58 @@ func Propose(ctx context.Context, c *session.Context, args ProposeArgs) (Reply, 
 			named = append(named, args.Path)
 		}
 	}
-	seq, err := w.View.Sync(ctx, named...)
-	if err != nil {
-		return nil, err
-	}
-	this := &call{ProposeArgs: args, w: w, store: storeOf(c), draft: edits.NewDraft(c.Root, w.Config.MaxEditFiles)}
-	if args.Action == "actions" {
-		return this.listActions(ctx)
-	}
-	act := actions[args.Action]
+	c = &call{ProposeArgs: args, w: w, store: storeOf(w.Context), draft: edits.NewDraft(w.Root, w.Config.MaxEditFiles)}
+	c.seq, err = w.View.Sync(ctx, named...)
+	return c, err
+}
+
+// workOut drafts the edit that the call's arguments ask for.
+func (c *call) workOut(ctx context.Context) (edit, error) {
+	act := actions[c.Action]
 	if act == nil {
-		return nil, model.Problemf(model.InvalidArgument,
-			"%q is not an action of code_propose; see its schema", args.Action)
+		return edit{}, model.Problemf(model.InvalidArgument,
+			"%q is not an action of code_propose; see its schema", c.Action)
 	}
-	worked, err := act(this, ctx)
-	if err != nil {
-		return nil, err
-	}
-	return this.keep(ctx, &proposal{edit: worked, seq: seq})
+	asked := c.ProposeArgs // an action changes them as it goes
+	worked, err := act(c, ctx)
+	worked.args, worked.cwd = asked, c.w.Caller.Cwd
+	return worked, err
 }
 
 // keep verifies an edit and stores it, holding its server awake from now until it is settled.
-func (c *call) keep(ctx context.Context, p *proposal) (Reply, error) {
+func (c *call) keep(ctx context.Context, worked edit) (Reply, error) {
 	release := func() {}
-	if p.route != nil {
-		release = p.route.Hold()
+	if worked.route != nil {
+		release = worked.route.Hold()
 	}
-	p.EditGaps.Add(c.gaps...)
-	request := p.Request
-	request.Draft = c.draft
-	outcome, err := c.verify(ctx, request)
+	p, err := c.check(ctx, worked)
 	if err != nil {
 		release()
 		return nil, err
 	}
-	p.Outcome = outcome
+	return describe(c.w.Root, c.store.proposals.Add(p, release), 0, briefly), nil
+}
+
+// check verifies the call's draft.
+func (c *call) check(ctx context.Context, worked edit) (p *proposal, err error) {
+	p = &proposal{edit: worked}
+	p.EditGaps.Add(c.gaps...)
+	request := p.Request
+	request.Draft = c.draft
+	p.Outcome, err = c.verify(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	p.basis = basis{c.seq, c.w.Servers.OutsideRevision()}
 	if p.route != nil && p.route.Status().Generation != p.generation {
 		p.origin = origin{} // at the cap on servers it gave way to the trial lane, which must not void every proposal
 	}
-	return describe(c.w.Root, c.store.proposals.Add(p, release), 0, briefly), nil
+	return p, nil
 }
 
 func (c *call) verify(ctx context.Context, request verify.Request) (verify.Outcome, error) {
 	if c.w.Config.VerifyWaitMS == 0 {
-		plan, err := request.Draft.Plan()
-		gaps := model.Gaps{{Kind: model.GapAll, Reason: "verify_wait_ms is 0, which switches the checks off"}}
-		gaps.Add(request.EditGaps...)
-		return verify.Outcome{Plan: plan, Verdict: verify.Unchecked, Gaps: gaps}, err
+		return verify.Skip(request, "verify_wait_ms is 0, which switches the checks off")
 	}
 	checking, cancel := context.WithTimeout(ctx, time.Duration(c.w.Config.VerifyWaitMS)*time.Millisecond)
 	defer cancel()

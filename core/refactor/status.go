@@ -1,11 +1,13 @@
 package refactor
 
 import (
+	"cmp"
+	"context"
 	"fmt"
-	"strings"
 
 	"codeintel/core/session"
 	"codeintel/edits"
+	"codeintel/internal/model"
 )
 
 // Listed is a proposal as status shows it: without diffs, and as one line of text.
@@ -37,8 +39,28 @@ type Journal struct{ edits.Finding }
 
 // Text says what to do about the journal.
 func (j Journal) Text() string {
-	paths := strings.Join(page(j.Paths, 0, 5), ", ")
-	return fmt.Sprintf("UNRESOLVED edit %s (%s) of %s: run `codeintel recover`", j.ID, j.State, paths)
+	return fmt.Sprintf("UNRESOLVED edit %s (%s) was interrupted, and may be half applied in %s: run `codeintel recover`",
+		j.ID, j.State, cmp.Or(model.Some(j.Paths, 5), "this project"))
+}
+
+// Notices tells of the edits that are half applied in a context's root, and once of each
+// that was written after its caller had gone.
+func Notices(ctx context.Context, c *session.Context) []string {
+	var notices []string
+	if s, exists := session.Peek[*store](&c.Proposals); exists && ctx.Err() == nil {
+		s.mu.Lock()
+		for _, result := range s.unheard {
+			const told = "edit %s was %s, although its call was cancelled"
+			notices = append(notices, fmt.Sprintf(told, result.ProposalID, result.Status))
+		}
+		s.unheard = nil
+		s.mu.Unlock()
+	}
+	journals, _ := Unresolved(c) // status reports a folder that cannot be listed
+	for _, journal := range page(journals, 0, 5) {
+		notices = append(notices, journal.Text())
+	}
+	return notices
 }
 
 // Unresolved lists the journals of a context's root that no living process is working on.

@@ -104,9 +104,6 @@ func IndexIn(content, name string) int {
 // Spells reports whether content mentions a name.
 func Spells(content, name string) bool { return IndexIn(content, name) >= 0 }
 
-// Count is how often content mentions a name.
-func Count(content, name string) int { return len(slices.Collect(text.Mentions(content, name))) }
-
 // Uses lists the occurrences of a name.
 func (f *File) Uses(name string) []Use {
 	var uses []Use

@@ -10,9 +10,10 @@ import (
 
 // DecodeArguments is Decode for a tool's arguments as models send them. Under strict
 // function calling they fill every property, with "" for those that they do not need.
-// They also say operation for action, as one of the tools does.
-func DecodeArguments(data []byte, into any) error {
-	return checker{noun: "argument", fromModel: true}.decode(data, into)
+// They also say operation for action, as one of the tools does. An argument that the
+// call's action does not use is refused.
+func DecodeArguments(data []byte, into any, actions ...Action) error {
+	return checker{noun: "argument", fromModel: true, actions: actions}.decode(data, into)
 }
 
 // dropBlanks removes the values that say nothing.

@@ -29,6 +29,34 @@ func TestArgumentsAreTakenAsModelsSendThem(t *testing.T) {
 	}
 }
 
+var questionActions = Actions{
+	{Names: "status"}, {Names: "uses", With: "deep", Takes: "name"}, {Names: "uses", Takes: "name line paths"},
+}
+
+func TestAnArgumentThatTheActionDoesNotUseIsRefused(t *testing.T) {
+	for given, want := range map[string]string{
+		`{"action":"status","name":"a","line":3}`: "status does not use line, name",
+		`{"operation":"status","paths":["a"]}`:    "status does not use paths",
+		`{"action":"uses","deep":"yes","line":1}`: "uses with deep does not use line",
+		`{"action":"uses","line":0}`:              "at least 1",
+	} {
+		err := DecodeArguments([]byte(given), &question{}, questionActions...)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", given, err)
+		}
+	}
+	for given, want := range map[string]question{
+		`{"action":"status","name":"","line":0,"deep":false,"paths":[]}`: {Action: "status"},
+		`{"action":"uses","deep":"no","line":2}`:                         {Action: "uses", Line: 2},
+		`{"action":"status","env":{}}`:                                   {Action: "status", Env: map[string]string{}},
+	} {
+		var got question
+		if err := DecodeArguments([]byte(given), &got, questionActions...); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v", given, got, err)
+		}
+	}
+}
+
 func TestAnUnclearQuestionIsRefused(t *testing.T) {
 	for given, want := range map[string]string{
 		`{"name":"a"}`:                           "action is missing; give one of status, uses",

@@ -60,6 +60,7 @@ type checker struct {
 	noun string
 	// fromModel applies the allowances of DecodeArguments.
 	fromModel bool
+	actions   Actions
 }
 
 var unmarshaler = reflect.TypeFor[json.Unmarshaler]()
@@ -116,7 +117,14 @@ func (c checker) conformObject(object map[string]any, t reflect.Type, at string)
 		if object[name], err = c.conform(object[name], field.Type, path); err != nil {
 			return err
 		}
-		if err = c.checkTags(object[name], field.Tag, path); err != nil {
+	}
+	if at == "" {
+		if err := c.actions.refuseUnused(object); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		if err := c.checkTags(object[name], fields[name].Tag, strings.TrimPrefix(at+"."+name, ".")); err != nil {
 			return err
 		}
 	}

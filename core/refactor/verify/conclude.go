@@ -20,6 +20,7 @@ const (
 
 func (r *run) conclude() {
 	r.orderRisks()
+	r.Objection = r.objection()
 	slices.SortFunc(r.Added, model.Location.Compare)
 	var gaps model.Gaps
 	for _, gap := range slices.Concat(r.EditGaps, r.Gaps) {
@@ -47,8 +48,8 @@ func (r *run) breaks() bool {
 
 // listedAsRisks reports whether a gap only names unread files whose very lines are among the risks.
 func (r *run) listedAsRisks(gap model.Gap) bool {
-	// Where a check did not finish, its gaps say why applying needs acceptance.
-	unread := gap.Kind == model.GapUnread || gap.Kind == model.GapUnreadable && !r.Interrupted
+	// A move's importer that cannot be read may have more imports than the search of its text finds.
+	unread := gap.Kind == model.GapUnread || gap.Kind == model.GapUnreadable && r.Subject != nil
 	if !unread || len(gap.Files) == 0 {
 		return false
 	}

@@ -60,11 +60,11 @@ func (r *run) judgeModuleName(moved edits.File, use names.Use) {
 	isExample := rules != nil && rules.IsExample(use)
 	switch {
 	case use.Role == names.Prose && !use.ImportPath && !isExample:
-		r.offer(Mention, use, "", "text that names the old path")
+		r.offer(moved.Path, Mention, use, "", "text that names the old path")
 	case use.Role == names.PlainText:
-		r.offer(InSettings, use, "", "this may name the file by its old path")
+		r.offer(moved.Path, InSettings, use, "", "this may name the file by its old path")
 	default:
-		r.offer(InString, use, "", "this may name the file by its old path")
+		r.offer(moved.Path, InString, use, "", "this may name the file by its old path")
 	}
 }
 

@@ -49,6 +49,8 @@ type Risk struct {
 	// Includable: renaming this place too can be added to the proposal.
 	Includable bool           `json:"includable,omitempty"`
 	Edit       model.FileEdit `json:"-"`
+	// leftBehind: it is an import, or lies in source that we cannot read.
+	leftBehind bool
 }
 
 func (r *run) flag(kind Kind, use names.Use, format string, args ...any) {
@@ -56,8 +58,9 @@ func (r *run) flag(kind Kind, use names.Use, format string, args ...any) {
 }
 
 // offer records a place that still has the old name, with the edit that would rename it.
-func (r *run) offer(kind Kind, use names.Use, replacement, why string) {
-	risk := Risk{Kind: kind, Why: why, Location: use.Location()}
+// Home is the file that declares the name, or that moves.
+func (r *run) offer(home string, kind Kind, use names.Use, replacement, why string) {
+	risk := Risk{Kind: kind, Why: why, Location: use.Location(), leftBehind: isBeyondReach(home, use)}
 	if replacement != "" && !use.File.Lossy {
 		risk.Includable, risk.Edit = true, editOf(use, replacement)
 	}

@@ -63,7 +63,6 @@ func (r *run) listFiles() []string {
 		return view.Checkout(path) == r.checkout && project.ClassOf(path) != project.Generated
 	})
 	r.Gaps.Add(listed.Gaps...)
-	r.Interrupted = r.Interrupted || len(listed.Gaps) > 0
 	paths := listed.Items
 	for _, file := range r.Plan { // the server may edit a file that git ignores
 		paths = append(paths, file.Path)
@@ -84,7 +83,7 @@ func (r *run) accountForUnread(home, path string, reason error) {
 		r.Notes = append(r.Notes, name+" is too large to search, and is taken for data")
 		return
 	}
-	r.Interrupted = r.Interrupted || mayHoldCode
+	r.holdsNoCode[name] = !mayHoldCode
 	r.Gaps.Add(model.Gap{Kind: model.GapUnreadable, Reason: "not searched: " + reason.Error(), Files: []string{name}})
 }
 

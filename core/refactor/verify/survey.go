@@ -103,14 +103,8 @@ func (n *nameCheck) findFiles(ctx context.Context) error {
 		return names.Spells(content, n.Old) || names.Spells(content, n.New) || names.Spells(content, function) ||
 			n.InLanguage(file) && hasClue(content)
 	})
-	if err != nil {
-		return err
-	}
-	n.Files, n.Occurrences = files, map[string]int{}
-	for _, file := range files {
-		n.Occurrences[file.Path] = names.Count(file.Text.String(), n.Old)
-	}
-	return nil
+	n.Files = files
+	return err
 }
 
 // outOfReach reports whether a use, by its place or role, can neither mean the subject nor be captured by it.

@@ -34,7 +34,7 @@ func (n *nameCheck) checkRemainingUses() (dismissed bool) {
 			judged = n.judgeText(use, unseenArguments)
 		}
 		if judged.kind != "" {
-			n.offer(judged.kind, use, n.replacement(use), judged.why)
+			n.offer(n.Subject.Path, judged.kind, use, n.replacement(use), judged.why)
 		}
 	}
 	return dismissed

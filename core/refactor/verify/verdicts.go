@@ -24,6 +24,8 @@ func (c *diagnosticsCheck) account(verdicts []servers.Checked) error {
 			}
 		case hasFailed(verdict):
 			return model.Problemf(verdict.Code, "%s", verdict.Reason)
+		case !planned && isUnreadable(verdict):
+			c.Gaps.Add(model.GapAt(model.GapUnreadable, []string{verdict.File}, "not checked: "+verdict.Reason))
 		case planned && !covered:
 			c.unchecked = model.Problemf(model.Unsupported,
 				"%s has no verdict that is tied to its text (%s: %s); check it after applying",
@@ -45,6 +47,10 @@ func (c *diagnosticsCheck) account(verdicts []servers.Checked) error {
 		}
 	}
 	return nil
+}
+
+func isUnreadable(verdict servers.Checked) bool {
+	return slices.Contains([]model.Code{model.TooLarge, model.NotUTF8, model.BinaryFile, model.Unreadable}, verdict.Code)
 }
 
 // hasFailed tells a check that began and did not finish from a file that cannot be checked.

@@ -5,6 +5,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -57,12 +58,10 @@ type Outcome struct {
 	Checked []string
 	// Notes are facts about the checks that do not weaken the verdict.
 	Notes []string
-	// Occurrences counts the old name in each file that was searched for it. It is nil
-	// if other files cannot have the name.
-	Occurrences map[string]int
-	// Gaps say why the verdict cannot be clean. Interrupted: a check began but did not finish.
-	Gaps        model.Gaps
-	Interrupted bool
+	// Gaps say why the verdict cannot be clean.
+	Gaps model.Gaps
+	// Objection, if there is one, says why the edit applies only once its risks are accepted.
+	Objection string
 }
 
 // run is the state of one verification.
@@ -73,6 +72,18 @@ type run struct {
 	checkout string
 	root     root.Root
 	files    map[string]*names.File // as they are now
+	// holdsNoCode has the files that could not be read, and are not source.
+	holdsNoCode map[string]bool
+	// interruption says why a check that began did not finish.
+	interruption string
+}
+
+// Skip is the outcome of an edit that is not to be checked.
+func Skip(request Request, why string) (Outcome, error) {
+	plan, err := request.Draft.Plan()
+	r := &run{Request: request, Outcome: Outcome{Plan: plan, Gaps: model.Gaps{{Kind: model.GapAll, Reason: why}}}}
+	r.conclude()
+	return r.Outcome, err
 }
 
 // Verify checks an edit. It fails only if the edit itself is not valid; a check that
@@ -84,7 +95,8 @@ func Verify(ctx context.Context, analyzer *analysis.Analyzer, checkout string, r
 	}
 	r := &run{
 		Request: request, Outcome: Outcome{Plan: plan},
-		analyzer: analyzer, checkout: checkout, root: analyzer.Root, files: map[string]*names.File{},
+		holdsNoCode: map[string]bool{},
+		analyzer:    analyzer, checkout: checkout, root: analyzer.Root, files: map[string]*names.File{},
 	}
 	affected := reach{exposed: plan}
 	switch {
@@ -93,8 +105,6 @@ func Verify(ctx context.Context, analyzer *analysis.Analyzer, checkout string, r
 	case r.movesFiles():
 		affected.related, err = r.checkMoves(ctx)
 		r.record(checkUnseen, err)
-		// An importer that cannot be read keeps its old import, and no diagnostics will show that.
-		r.Interrupted = r.Interrupted || r.EditGaps.Has(model.GapUnreadable)
 	case r.Contained:
 		affected = reach{}
 	}
@@ -123,7 +133,7 @@ func (r *run) record(check string, err error) {
 		reason = "it ran out of time; ask again now that the server is warm, or raise verify_wait_ms"
 	}
 	if problem.Code != model.Unsupported {
-		r.Interrupted = true
+		r.interruption = cmp.Or(r.interruption, check+": "+reason)
 	}
 	// Not Add: a full list must still say which check is missing.
 	r.Gaps = append(r.Gaps, model.Gap{Kind: model.GapKind(check), Reason: reason})
