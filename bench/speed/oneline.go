@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -16,7 +17,7 @@ func (b *bench) oneLine() {
 		{"check bundle.js", "bundle.js: "},
 		{"symbols bundle.js", "function a1"},
 		{"refs shared", "bundle.js:1:"},
-		{"rename shared common", "edits in 1 file"},
+		{"rename shared common", "checked: meaning, unseen_uses, diagnostics"},
 		{"search shared", "other.js"},
 	}
 	type cost struct{ own, whole sample }
@@ -27,14 +28,18 @@ func (b *bench) oneLine() {
 			dir := b.folder()
 			write(filepath.Join(dir, "bundle.js"), bundle(size))
 			write(filepath.Join(dir, "other.js"), "// Nothing here is shared.\nexport const other = 1\n")
+			write(filepath.Join(dir, "package.json"), `{"devDependencies": {"typescript": "7"}}`)
 			home := b.folder()
+			check(os.Mkdir(home+"/codeintel", 0o700))
+			write(home+"/codeintel/config.yaml", "verify_wait_ms: 900000\n")
 			run := b.shellIn(dir, home)
 			run("check", "other.js")
 			pid := sidecarOf(home)
 			for i, command := range commands {
-				before := ownMilliseconds(pid)
-				costs[size][i].whole.time(func() { expect(run(strings.Fields(command.line)...), command.answer) })
-				costs[size][i].own.add(ownMilliseconds(pid) - before)
+				own, whole := cpuMilliseconds(pid)
+				expect(run(strings.Fields(command.line)...), command.answer)
+				ownAfter, wholeAfter := cpuMilliseconds(pid)
+				costs[size][i] = cost{sample{ownAfter - own}, sample{wholeAfter - whole}}
 			}
 		})
 	}
@@ -42,7 +47,7 @@ func (b *bench) oneLine() {
 		name, _, _ := strings.Cut(command.line, " ")
 		small, big := costs[text.MaxFileBytes/factor][i], costs[text.MaxFileBytes][i]
 		b.add(name+": our CPU", "ms", big.own, times(1.5*factor, "256 KiB", small.own).and(100))
-		b.add(name+": with the server", "ms", big.whole, times(1.5*factor, "256 KiB", small.whole).and(100))
+		b.add(name+": CPU with servers and parsers", "ms", big.whole, times(1.5*factor, "256 KiB", small.whole).and(100))
 	}
 }
 

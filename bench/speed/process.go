@@ -45,12 +45,24 @@ func cpuSeconds(command *exec.Cmd) float64 {
 	return (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
 }
 
-// ownMilliseconds is the processor time that a running process has used, without its children.
-func ownMilliseconds(pid int) float64 {
-	const perTick = 10
-	_, rest, _ := strings.Cut(read(fmt.Sprintf("/proc/%d/stat", pid)), ") ")
-	fields := strings.Fields(rest)
-	return perTick * float64(must(strconv.Atoi(fields[11]))+must(strconv.Atoi(fields[12])))
+// cpuMilliseconds is the processor time of a running process: its own, and with all that it has started.
+func cpuMilliseconds(pid int) (own, whole float64) {
+	const perTick, firstTime = 10, 11
+	for _, member := range tree(pid) {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", member)) // a process may end at any time
+		_, rest, found := strings.Cut(string(stat), ") ")
+		if !found {
+			continue
+		}
+		var user, system, endedUser, endedSystem float64
+		times := strings.Join(strings.Fields(rest)[firstTime:], " ")
+		must(fmt.Sscan(times, &user, &system, &endedUser, &endedSystem))
+		whole += perTick * (user + system + endedUser + endedSystem)
+		if member == pid {
+			own = perTick * (user + system)
+		}
+	}
+	return own, whole
 }
 
 // liveCPUSeconds is cpuSeconds for processes that still run.

@@ -29,7 +29,9 @@ func Match(earlier, later Findings, renamed bool) []int {
 		source, code, message, line string
 		place, column               int
 	}
+	shorten := lineShortener()
 	keyOf := func(d model.Diagnostic, places []int, pass int) key {
+		d.Text = shorten(d.Text)
 		k := key{severity: d.Severity, source: d.Source, code: d.Code, message: d.Message}
 		switch place := places[min(d.Line, len(places)-1)]; pass {
 		case 0: // on the same line, or among the lines that replaced it
@@ -52,6 +54,22 @@ func Match(earlier, later Findings, renamed bool) []int {
 	return model.Pair(old, current, passes,
 		func(d model.Diagnostic, pass int) key { return keyOf(d, oldPlaces, pass) },
 		func(d model.Diagnostic, pass int) key { return keyOf(d, newPlaces, pass) })
+}
+
+// lineShortener stands a digest in for a very long line, which each of its findings would otherwise hash again.
+func lineShortener() func(line string) string {
+	const longest = 1000
+	var last, digest string
+	return func(line string) string {
+		if len(line) <= longest {
+			return line
+		}
+		if line != last {
+			digest = text.Digest([]byte(strings.TrimSpace(line)))
+		}
+		last = line // so that the next comparison is of addresses
+		return digest
+	}
 }
 
 // Wording is the first line of a message without what it quotes.
