@@ -107,7 +107,8 @@ main();
 	ctx := session.WithCaller(t.Context(), session.Caller{Env: env})
 	for _, program := range []string{"programs/app.py", "programs/app.js"} {
 		reply := core.Call(ctx, agent.Context, "debug_launch", core.Encode(object{
-			"program": program, "env": object{"ADDED_TOKEN": "madeup-for-this-run"}, "wait_seconds": 120, "replace": true,
+			"program": program, "env": object{"ADDED_TOKEN": "madeup-for-this-run"},
+			"wait_seconds": 120, "replace": true,
 		}))
 		wantNoValue(t, reply, "§§secret(SHOP_API_KEY)", "§§secret(SIGNING)", "§§secret(ADDED_TOKEN)",
 			"pg://app:§§secret(DATABASE_URL)@db/app", "production 8000 programs/app.py")
@@ -117,13 +118,15 @@ main();
 		wantNoValue(t, agent.Call("debug_control", object{
 			"session_id": "latest", "stop_generation": 1, "action": "continue", "wait_seconds": 120,
 		}))
-		wantNoValue(t, agent.Call("debug_inspect", object{"session_id": "latest", "action": "output"}), "using §§secret(")
+		output := agent.Call("debug_inspect", object{"session_id": "latest", "action": "output"})
+		wantNoValue(t, output, "using §§secret(")
 	}
 }
 
 func TestAProjectLeavesFilesOutOfSearchWithoutTrust(t *testing.T) {
 	t.Parallel()
-	p := testbed.NewProject(t, "-- a.py --\nneedle = 1\n-- private.txt --\nneedle madeup\n-- mine.txt --\nneedle madeup\n")
+	p := testbed.NewProject(t,
+		"-- a.py --\nneedle = 1\n-- private.txt --\nneedle madeup\n-- mine.txt --\nneedle madeup\n")
 	agent := p.Open(object{"index_exclude": []string{"mine.txt"}})
 	search := func() core.Reply { return agent.Call("code_intel", object{"operation": "search", "query": "needle"}) }
 	for _, settings := range []string{

@@ -57,7 +57,8 @@ func (s *Session) Snapshot(ctx context.Context) Snapshot {
 	}
 	if st != nil {
 		snapshot.Stop = &Stop{
-			Reason: st.event.Reason, Description: s.output.show(st.event.Description), Text: s.output.show(st.event.Text),
+			Reason:      st.event.Reason,
+			Description: s.output.show(st.event.Description), Text: s.output.show(st.event.Text),
 			ThreadID: s.threadID(st.thread), AllThreadsStopped: st.event.AllThreadsStopped,
 		}
 	}

@@ -38,10 +38,15 @@ func catchSignals() *interruption {
 // byUser reports whether Ctrl-C ended the context.
 func (i *interruption) byUser() bool { return i.Err() != nil && i.first == syscall.SIGINT }
 
-// enforce ends the process if a command goes on after a signal. Those that write files
-// or serve decide for themselves when it is safe to stop.
+// endsItself holds for the commands that write files or serve. They decide when it is safe to
+// stop, and whether they have succeeded by then.
+func endsItself(command *cobra.Command) bool {
+	return command.GroupID == groupEdit || command.Name() == "sidecar" || command.Name() == "serve"
+}
+
+// enforce ends the process if any other command goes on after a signal.
 func (i *interruption) enforce(command *cobra.Command) {
-	if command.GroupID == groupEdit || command.Name() == "sidecar" || command.Name() == "serve" {
+	if endsItself(command) {
 		return
 	}
 	safe.Go(func() {

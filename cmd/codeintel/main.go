@@ -84,9 +84,9 @@ func run() int {
 	command, err := top.ExecuteContextC(ctx)
 	code := exitUnknown
 	switch {
-	case err == nil:
+	case err == nil && (!ctx.byUser() || endsItself(command)):
 		return 0
-	case errors.As(err, &code), ctx.byUser() && isCancellation(err):
+	case err == nil, errors.As(err, &code), ctx.byUser() && isCancellation(err):
 	case command == top:
 		warn("%v\n\n%s", err, top.UsageString())
 	default:

@@ -61,8 +61,9 @@ func encodings(value string) (forms []string) {
 
 // quotedForms are the insides of string literals.
 func quotedForms(value string) (forms []string) {
+	others := []func(rune) string{plain, asLatin1Hex, asGo, asJSON, asBytes(`\x%02x`), asBytes(`\%03o`)}
 	for _, quote := range []string{`"`, `'`, "", `"/`} {
-		for _, other := range []func(rune) string{plain, asPython, asGo, asJSON, asBytes(`\x%02x`), asBytes(`\%03o`)} {
+		for _, other := range others {
 			forms = append(forms, backslashed(value, quote, other))
 		}
 	}
@@ -90,7 +91,7 @@ func backslashed(value, quotes string, other func(rune) string) string {
 
 func plain(r rune) string { return string(r) }
 
-func asPython(r rune) string {
+func asLatin1Hex(r rune) string {
 	if r <= 0xff {
 		return fmt.Sprintf(`\x%02x`, r)
 	}

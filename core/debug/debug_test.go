@@ -295,7 +295,8 @@ func TestBadLaunchesStartNothing(t *testing.T) {
 	} {
 		b.wantFailure("debug_launch", test.arguments, test.code, test.text)
 	}
-	b.wantFailure("debug_inspect", object{"session_id": debug.Latest}, model.NotFound, "no debug session")
+	b.wantFailure("debug_inspect", object{"action": "status", "session_id": debug.Latest},
+		model.NotFound, "no debug session")
 
 	b = b.open("second", anyProgram, access.Debug)
 	b.wantFailure(
@@ -366,11 +367,12 @@ func TestOwnershipAndSlots(t *testing.T) {
 	stranger.wantFailure("debug_launch", object{"target": "app", "replace": true}, model.Busy, "another caller")
 
 	second := b.summary("debug_launch", object{"target": "app", "replace": true, "breakpoints": atSum["breakpoints"]})
-	if old := b.summary("debug_inspect", at(s, nil)); old.State != dap.Terminated || proc.Alive(b.pidIn(s)) {
+	old := b.summary("debug_inspect", at(s, object{"action": "status"}))
+	if old.State != dap.Terminated || proc.Alive(b.pidIn(s)) {
 		t.Errorf("the first session: %s", old.Text())
 	}
 	b.grant(access.Evaluate, true)
-	second = b.summary("debug_inspect", at(second, nil))
+	second = b.summary("debug_inspect", at(second, object{"action": "status"}))
 	if got := b.call(
 		"debug_evaluate",
 		at(second, object{"name": "items", "value": "[5]"}),
@@ -394,7 +396,7 @@ func TestIdleSessionEndsThoughPolled(t *testing.T) {
 	s := b.summary("debug_launch", atSum)
 	pid := b.pidIn(s)
 	for deadline := time.Now().Add(time.Minute); !s.State.Ended() && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		s = b.summary("debug_inspect", at(s, nil))
+		s = b.summary("debug_inspect", at(s, object{"action": "status"}))
 	}
 	if !strings.Contains(s.Reason, "left unused") || proc.Alive(pid) {
 		t.Errorf("want it ended: %s", s.Text())

@@ -20,7 +20,7 @@ const (
 	Opaque        // keys, tokens and passwords, of which no part may be shown
 )
 
-// A pattern is for a lower-case name or for a folder and a name.
+// A pattern is for a lower-case name or for a folder and a name. The root's folder is ".".
 var patterns = []struct {
 	kind  Kind
 	globs []string
@@ -33,11 +33,13 @@ var patterns = []struct {
 		.dockerconfigjson .docker/config.json .composer/auth.json .m2/settings.xml .bundle/config .kube/config
 		kubeconfig kubeconfig.yaml kubeconfig.yml *.kubeconfig rclone.conf .sentryclirc .databrickscfg .terraformrc
 		.credentials credentials local.settings.json key.properties keystore.properties wp-config.php
-		*.tfstate *.tfvars *.tfvars.json *.tfrc.json *.publishsettings *.ovpn`)},
+		*.tfstate *.tfvars *.tfvars.json *.tfrc.json *.publishsettings *.ovpn terraform.rc *.jwk
+		./auth.json ./token.json gh/hosts.yml sftp-config.json .vscode/sftp.json .ftpconfig`)},
 	{Opaque, strings.Fields(`.netrc _netrc .authinfo .pgpass pgpass.conf .git-credentials .htpasswd htpasswd *.htpasswd
 		.htdigest .vault-token .vault_pass* .vault-pass* .erlang.cookie .token .secret *.secret
 		id_rsa id_dsa id_ecdsa id_ed25519 *_rsa *_dsa *_ecdsa *_ed25519 id_*_sk ssh_host_*_key
-		*.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx`)},
+		*.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx
+		token.txt password.txt passwords.txt api_key.txt api-key.txt apikey.txt .api_key .apikey`)},
 }
 
 var (

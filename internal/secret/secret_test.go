@@ -12,7 +12,7 @@ func TestWhichFilesHoldCredentials(t *testing.T) {
 			.envs/.production/.django`,
 		Settings: `.npmrc .pypirc terraform.tfstate terraform.tfstate.1700000000.backup prod.auto.tfvars .aws/credentials
 			.kube/config .docker/config.json .streamlit/secrets.toml config/secrets.yml client_secret_12.json
-			service-account.json secrets/db.yaml credentials.json.old`,
+			service-account.json secrets/db.yaml credentials.json.old auth.json`,
 		Opaque: `.netrc .pgpass .git-credentials .htpasswd id_ecdsa deploy_rsa tls/server.key a.p12 secrets/db_password
 			secrets/token.txt .vault-token`,
 		None: `.env.example .env.local.sample example.env .env.dist secrets.template.yaml env.py .env.d.ts secrets.py
@@ -93,7 +93,8 @@ func TestWhichVariablesAreSecret(t *testing.T) {
 			t.Errorf("%s is secret", entry)
 		}
 	}
-	if got := texts(OfVariable("DB", "pg://app:made%2Fup@db/app")); !slices.Equal(got, []string{"made%2Fup", "made/up"}) {
+	got := texts(OfVariable("DB", "pg://app:made%2Fup@db/app"))
+	if !slices.Equal(got, []string{"made%2Fup", "made/up"}) {
 		t.Errorf("got %q", got)
 	}
 }

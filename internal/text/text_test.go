@@ -77,7 +77,8 @@ func TestALongLineCountsAsAShortOneDoes(t *testing.T) {
 				offset, width := model.Offset(len(lead)+at), dialect.units(r, len(string(r)))
 				back, exact := content.FromWire(want, dialect)
 				_, splits := content.FromWire(Wire{want.Line, want.Unit + 1}, dialect)
-				if got := content.ToWire(offset, dialect); got != want || back != offset || !exact || splits != (width == 1) {
+				got := content.ToWire(offset, dialect)
+				if got != want || back != offset || !exact || splits != (width == 1) {
 					t.Fatalf("%+v: offset %d is at %v and comes back as %d, want %v", dialect, offset, got, back, want)
 				}
 				want.Unit += width
