@@ -86,7 +86,7 @@ func (s stock) wantOnlyAnIdleHost(t *testing.T, host *session.Host) {
 		})
 		allowed := []goleak.Option{s.goroutines}
 		for _, function := range []string{
-			"codeintel/core/workspace.(*Host).sweep", "codeintel/httpapi.(*Server).Serve", "net/http.(*Server).Serve",
+			"codeintel/core/session.(*Host).sweep", "codeintel/httpapi.(*Server).Serve", "net/http.(*Server).Serve",
 			"codeintel/internal/proc.(*Process).supervise", "codeintel/internal/proc.(*Process).supervise.func1",
 		} {
 			allowed = append(allowed, goleak.IgnoreAnyFunction(function))
