@@ -24,7 +24,7 @@ var everything = navigate.Page{Limit: 100_000}
 
 func checkCommand() *cobra.Command {
 	var since, format string
-	var asSARIF bool
+	var asSARIF, all bool
 	command := &cobra.Command{
 		Use: "check [PATH…]", GroupID: groupCode,
 		Short: "Print the errors and warnings of files or folders",
@@ -46,12 +46,13 @@ With --json, each path gives one line.`,
 			if len(paths) == 0 {
 				paths = []string{p.defaultFolder(since)}
 			}
-			return p.checkAll(command.Context(), paths, since, asSARIF)
+			return p.checkAll(command.Context(), paths, since, asSARIF, all || since != "")
 		},
 	}
 	command.Flags().StringVar(&since, "since", "", "only what changes since this git `revision` have introduced, in any file")
 	command.Flags().StringVar(&format, "format", "text", "text, json or sarif")
 	command.Flags().BoolVar(&asSARIF, "sarif", false, "the same as --format sarif")
+	command.Flags().BoolVar(&all, "all", false, "print every finding, where there are many")
 	return command
 }
 
@@ -70,7 +71,7 @@ type outcome struct {
 	whole bool
 }
 
-func (p *project) checkAll(ctx context.Context, paths []string, since string, asSARIF bool) error {
+func (p *project) checkAll(ctx context.Context, paths []string, since string, asSARIF, all bool) error {
 	var found []model.Diagnostic
 	var unchecked []string
 	for _, path := range paths {
@@ -92,9 +93,9 @@ func (p *project) checkAll(ctx context.Context, paths []string, since string, as
 			show(reply)
 			continue
 		}
-		for _, d := range checked.findings {
-			if !asSARIF {
-				say("%s: %s", place(d.Location), present.Finding(d))
+		if !asSARIF {
+			for _, line := range findingLines(checked.findings, all) {
+				say("%s", line)
 			}
 		}
 		warn("%s", checked.summary)

@@ -59,6 +59,10 @@ func (Language) Environment(_ context.Context, p lang.Project) (*lang.Environmen
 }
 
 func review(r root.Root, checkout string, found lang.Findings) lang.Review {
+	if config := nodeenv.DenoConfigOf(found.Path, checkout); config != "" {
+		kept, off := nodeenv.SyntaxOfDeno(r, config, found.Diagnostics)
+		return lang.Review{Kept: kept, ChecksOff: []string{off}}
+	}
 	kept, unread := nodeenv.FoldComponents(found.Path, checkout, found.Diagnostics)
 	kept, notes := nodeenv.FoldMissing(found.Path, checkout, kept)
 	notes = append(notes, unread...)

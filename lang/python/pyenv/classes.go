@@ -16,18 +16,23 @@ type classFinder struct {
 
 // class is the class behind a dotted name as the file at path writes it, or nil.
 func (f classFinder) class(path, written string) *pythonClass {
-	return f.follow(path, written, map[[2]string]bool{})
+	path, name := f.definer(path, written, map[[2]string]bool{})
+	if path == "" {
+		return nil
+	}
+	return f.module(path).class(name)
 }
 
-func (f classFinder) follow(path, written string, visited map[[2]string]bool) *pythonClass {
+// definer is the file that defines a dotted name, and the name there. The path is "" if none is found.
+func (f classFinder) definer(path, written string, visited map[[2]string]bool) (inside, name string) {
 	step := [2]string{path, written}
 	if visited[step] || len(visited) > maxImportSteps {
-		return nil
+		return "", ""
 	}
 	visited[step] = true
 	m := f.module(path)
-	if class := m.class(written); class != nil {
-		return class
+	if m.class(written) != nil {
+		return path, written
 	}
 	var targets []string
 	head, _, _ := strings.Cut(written, ".")
@@ -38,15 +43,17 @@ func (f classFinder) follow(path, written string, visited map[[2]string]bool) *p
 		targets = append(targets, prefix+written)
 	}
 	for _, target := range targets {
-		inside, rest := f.resolver.locate(path, target)
-		if inside == "" {
-			continue
+		if holder, rest := f.resolver.locate(path, target); holder != "" {
+			inside, name = f.definer(holder, rest, visited)
 		}
-		if class := f.follow(inside, rest, visited); class != nil {
-			return class
+		if inside != "" {
+			return inside, name
 		}
 	}
-	return nil
+	if slices.Contains(m.defined, written) {
+		return path, written
+	}
+	return "", ""
 }
 
 // Bases that add no attribute that a mixin would use.

@@ -12,6 +12,7 @@ import (
 type ruling struct {
 	right      bool   // the code is certainly right
 	unknowable string // why the checker cannot know
+	mayHold    bool   // the code may well work, and the message shows why
 }
 
 // A rule looks at a finding's message first, so that nothing is parsed for one that it does not cover.

@@ -26,7 +26,7 @@ func (e *Environment) lowerIndirect(file *snapshot, found []model.Diagnostic) {
 
 // missingThrough follows a file's imports one step. Further out, most files reach every dependency.
 func (e *Environment) missingThrough(file *snapshot) (distribution, through string) {
-	missing := e.dependenciesOf(file.Path).missing
+	missing := e.dependenciesOf(file.File).missing
 	if len(missing) == 0 {
 		return "", ""
 	}

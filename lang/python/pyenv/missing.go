@@ -25,7 +25,7 @@ var (
 
 // reviewImports makes one note of the findings that come of dependencies which are not installed.
 func (e *Environment) reviewImports(file *snapshot, found []model.Diagnostic) ([]model.Diagnostic, []string) {
-	dependencies := sync.OnceValue(func() *dependencyState { return e.dependenciesOf(file.Path) })
+	dependencies := sync.OnceValue(func() *dependencyState { return e.dependenciesOf(file.File) })
 	kept := make([]model.Diagnostic, 0, len(found))
 	var needed []neededImport
 	for _, d := range found {
@@ -106,14 +106,15 @@ type dependencyState struct {
 	direct, missing []string // missing has the dependencies of dependencies too
 }
 
-func (e *Environment) dependenciesOf(path string) *dependencyState {
+func (e *Environment) dependenciesOf(file File) *dependencyState {
+	path := file.Path
 	top := e.request.Root.Checkout(e.request.Dir)
 	state := &dependencyState{dirs: ancestors(e.request.Dir, top)}
 	if e.request.Root.Contains(path) {
 		state.dirs = distinct(append(ancestors(filepath.Dir(path), e.request.Root.Checkout(path)), state.dirs...))
 	}
 	state.direct, state.missing = e.declared.in(state.dirs)
-	state.missing = e.notInstalled(state.missing)
+	state.missing = e.notInstalled(append(state.missing, inlineDependencies(file.Text)...))
 	return state
 }
 

@@ -16,6 +16,10 @@ type module struct {
 	classes  []*pythonClass
 	// directives are what follows "# pyright:" in comments, but for those that ignore one line.
 	directives []string
+	// untypedDefaults has "function.parameter" for each parameter with a default and no annotation.
+	untypedDefaults []string
+	// setFromOutside are the attributes that are assigned on anything but self.
+	setFromOutside []string
 	djangoUses
 }
 
@@ -27,7 +31,10 @@ type pythonClass struct {
 	members, assigned []string
 	hasInit           bool
 	untypedOptions    []string // the parameters of __init__ that have a default and no annotation
+	// isDynamic: it sets attributes whose names are not written out.
+	isDynamic bool
 	djangoModel
+	pydantic pydanticModel
 }
 
 // readModule takes a nil tree for an empty one. Its strings share the memory of the file's text.
@@ -40,6 +47,16 @@ func readModule(path string, tree *syntax.Node) *module {
 			m.classes = append(m.classes, readClass(path, node))
 		default:
 			m.addImport(node)
+		}
+	}
+	for _, parameter := range tree.Find("default_parameter") {
+		function := parameter.Up().Up().Child("name").Text()
+		m.untypedDefaults = append(m.untypedDefaults, function+"."+parameter.Child("name").Text())
+	}
+	for _, assignment := range tree.Find("assignment") {
+		target := assignment.Child("left")
+		if target.Is("attribute") && target.Child("object").Text() != "self" {
+			m.setFromOutside = append(m.setFromOutside, target.Child("attribute").Text())
 		}
 	}
 	for _, comment := range tree.Find("comment") {
@@ -76,7 +93,9 @@ func readClass(path string, definition *syntax.Node) *pythonClass {
 		path:        path,
 		members:     boundNames(body),
 		assigned:    attributesSet(body, "self", "cls"),
+		isDynamic:   containsAny(body.Text(), "setattr(self", "setattr(cls", "self.__dict__.update", "vars(self).update"),
 		djangoModel: readDjangoModel(body),
+		pydantic:    readPydanticModel(definition),
 	}
 	for _, base := range operands(definition.Child("superclasses")) {
 		if !base.Is("keyword_argument") { // metaclass=…

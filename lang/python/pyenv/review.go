@@ -35,6 +35,10 @@ func (e *Environment) Review(file File, found []model.Diagnostic) (kept []model.
 			notes = append(notes, "correct Django code may show errors, since "+e.django.noStubs.Error())
 		}
 	}
+	kept = slices.DeleteFunc(kept, func(d model.Diagnostic) bool { return e.inNamespace(snapshot, d) })
+	if e.settings.file == "" {
+		kept = e.quieten(snapshot, kept)
+	}
 	if snapshot.failure != nil && len(kept) > 0 {
 		notes = append(notes, "correct code may show errors, since "+snapshot.failure.Error())
 	}

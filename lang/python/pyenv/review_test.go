@@ -92,6 +92,8 @@ rates
 -- p/shop/__init__.py --
 -- p/shop/prices.py --
 from rates import Rate
+-- p/pyrightconfig.json --
+{"typeCheckingMode": "strict"}
 -- p/shop/names.py --
 import os
 `)

@@ -2,6 +2,7 @@ package pyenv
 
 import (
 	"cmp"
+	"slices"
 
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
@@ -93,12 +94,16 @@ func (s *snapshot) receiver(d model.Diagnostic) *syntax.Node {
 
 // importGuard is the try statement that lets a finding's import fail, or nil.
 func (s *snapshot) importGuard(d model.Diagnostic) *syntax.Node {
-	try := s.marked(d).Within("block").Up()
-	for _, handler := range try.All("except_clause") {
-		for _, caught := range operands(handler) {
-			if !caught.Is("block") && containsAny(caught.Text(), "ImportError", "ModuleNotFoundError") {
-				return try
-			}
+	return s.guard(d, "ImportError", "ModuleNotFoundError")
+}
+
+// guard is the try or with statement right around a finding that catches one of some exceptions, or nil.
+func (s *snapshot) guard(d model.Diagnostic, exceptions ...string) *syntax.Node {
+	statement := s.marked(d).Within("block").Up()
+	for _, handler := range statement.All("except_clause", "with_clause") {
+		caught := slices.DeleteFunc(operands(handler), func(part *syntax.Node) bool { return part.Is("block") })
+		if len(caught) == 0 || containsAny(caught[0].Text(), exceptions...) {
+			return statement
 		}
 	}
 	return nil

@@ -1,0 +1,180 @@
+package pyenv
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/model"
+	"codeintel/internal/syntax"
+)
+
+// quietReview is for a project with no settings for the checker, where nobody has asked for
+// strictness. An error stays one if there is good reason to think that the code fails.
+type quietReview struct {
+	*snapshot
+	environment *Environment
+	all         []model.Diagnostic
+}
+
+type quietRule func(r *quietReview, d model.Diagnostic) ruling
+
+var argumentRules = []quietRule{modelArgument, partialMismatch, guessedParameter}
+
+// quietRules has the checker's rules that can show a failure, each with what may speak against that.
+// Any other is about how types are written, or about a None that may never come.
+var quietRules = map[string][]quietRule{
+	"":                        nil, // syntax
+	"reportUndefinedVariable": {namedInHandler},
+	"reportUnboundVariable":   nil,
+	"reportAbstractUsage":     nil,
+	"reportUnusedCoroutine":   nil,
+	"reportMissingImports":    {optionalImport, onChangedPath},
+	"reportCallIssue":         {modelCall, failedOverloads, guessedOperand},
+	"reportArgumentType":      argumentRules,
+	"reportAssignmentType":    {partialMismatch, replacedDefinition},
+	"reportReturnType":        {partialMismatch, implicitReturn},
+	"reportOperatorIssue":     {partialMismatch},
+	"reportIndexIssue":        {guessedOperand},
+	"reportGeneralTypeIssues": {aboutDeclarations, guessedOperand},
+	"reportAttributeAccessIssue": {
+		optionalImport, assignedAttribute, guessedReceiver, suppliedElsewhere,
+	},
+}
+
+func (e *Environment) quieten(file *snapshot, found []model.Diagnostic) (kept []model.Diagnostic) {
+	r := &quietReview{snapshot: file, environment: e, all: found}
+	for _, d := range found {
+		switch verdict := r.judge(d); {
+		case verdict.right:
+		case verdict.unknowable != "":
+			kept = append(kept, lowered(d, verdict.unknowable))
+		case verdict.mayHold:
+			d.Severity = model.Warning
+			kept = append(kept, d)
+		default:
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}
+
+func (r *quietReview) judge(d model.Diagnostic) ruling {
+	if d.Severity != model.Error {
+		return ruling{}
+	}
+	rules, canFail := quietRules[d.Code]
+	if !canFail {
+		return ruling{mayHold: true}
+	}
+	return r.apply(rules, d)
+}
+
+func (r *quietReview) apply(rules []quietRule, d model.Diagnostic) ruling {
+	for _, rule := range rules {
+		if verdict := rule(r, d); verdict != (ruling{}) {
+			return verdict
+		}
+	}
+	return ruling{}
+}
+
+var quotation = regexp.MustCompile(`"([^"]*)"`)
+
+// quoted lists the names and types in one line of a message.
+func quoted(d model.Diagnostic, line int) (parts []string) {
+	lines := strings.Split(d.Message, "\n")
+	if line >= len(lines) {
+		return nil
+	}
+	for _, match := range quotation.FindAllStringSubmatch(lines[line], -1) {
+		parts = append(parts, match[1])
+	}
+	return parts
+}
+
+// replacedDefinition covers `__hash__ = None`, and an import in place of a definition.
+func replacedDefinition(r *quietReview, d model.Diagnostic) ruling {
+	types := quoted(d, 0)
+	isMethod := len(types) > 1 && strings.HasPrefix(types[1], "(")
+	return ruling{mayHold: isMethod || r.marked(d).Within("import_from_statement", "import_statement") != nil}
+}
+
+// implicitReturn covers a path without a return, which may never be taken, and the annotation of a generator.
+func implicitReturn(r *quietReview, d model.Diagnostic) ruling {
+	marked := r.marked(d)
+	return ruling{mayHold: !marked.Is("return_statement") && marked.Within("return_statement") == nil}
+}
+
+// failedOverloads goes by the finding on the argument that did not fit, where there is one.
+func failedOverloads(r *quietReview, d model.Diagnostic) ruling {
+	if !strings.HasPrefix(d.Message, "No overloads") {
+		return ruling{}
+	}
+	call := r.marked(d)
+	if !call.Is("call") {
+		call = call.Up()
+	}
+	return ruling{mayHold: !slices.ContainsFunc(r.all, func(other model.Diagnostic) bool {
+		argument := r.marked(other)
+		isWithin := call != nil && argument != nil && call.Start <= argument.Start && argument.End <= call.End
+		return other.Code == "reportArgumentType" && isWithin && r.apply(argumentRules, other) == ruling{}
+	})}
+}
+
+var failedOperation = regexp.MustCompile(`is not (iterable|callable|awaitable|subscriptable)|method not defined`)
+
+// guessedOperand covers an operation on a value whose type rests on nothing but inference.
+func guessedOperand(r *quietReview, d model.Diagnostic) ruling {
+	if strings.HasPrefix(d.Message, "Argument expression after") {
+		return ruling{mayHold: true}
+	}
+	if !failedOperation.MatchString(d.Message) {
+		return ruling{}
+	}
+	return ruling{mayHold: strings.Contains(d.Message, `"None"`) || r.hasSiblings(d) || isUntyped(r.marked(d))}
+}
+
+// aboutDeclarations covers the general findings, other than on an operation or a key that does not exist.
+func aboutDeclarations(_ *quietReview, d model.Diagnostic) ruling {
+	fails := failedOperation.MatchString(d.Message) || containsAny(d.Message, "defined key", "allowed only within")
+	return ruling{mayHold: !fails}
+}
+
+// hasSiblings reports whether a place has this finding for several types, which are then parts of a union.
+func (r *quietReview) hasSiblings(d model.Diagnostic) bool {
+	return slices.ContainsFunc(r.all, func(other model.Diagnostic) bool {
+		return other.Location == d.Location && other.Code == d.Code && other.Message != d.Message
+	})
+}
+
+// isUntyped reports whether a node lies in a function without any annotation.
+func isUntyped(node *syntax.Node) bool {
+	function := node.Within("function_definition")
+	annotated := function.Child("parameters").All("typed_parameter", "typed_default_parameter")
+	return function != nil && function.Child("return_type") == nil && len(annotated) == 0
+}
+
+// namedInHandler covers a name that code tries, or catches, because only some platforms or versions have it.
+func namedInHandler(r *quietReview, d model.Diagnostic) ruling {
+	if r.guard(d, "NameError") != nil || r.marked(d).Text() == "WindowsError" {
+		return ruling{unknowable: "only some platforms or versions have it"}
+	}
+	return ruling{}
+}
+
+// projectFilesWith lists the project's files that hold all of some strings.
+func (r *quietReview) projectFilesWith(parts ...string) (paths []string) {
+	for _, path := range r.environment.request.Files() {
+		file := r.source(path)
+		lacks := func(part string) bool { return !strings.Contains(file.text, part) }
+		if file != nil && !slices.ContainsFunc(parts, lacks) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (r *quietReview) finder() classFinder {
+	return classFinder{resolver{roots: r.environment.allRoots(), exists: r.exists}, r.module}
+}

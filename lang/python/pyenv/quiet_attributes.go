@@ -1,0 +1,105 @@
+package pyenv
+
+import (
+	"slices"
+	"strings"
+
+	"codeintel/internal/model"
+	"codeintel/internal/syntax"
+)
+
+// assignedAttribute covers an attribute that is set from outside its class, and a value that may fit a declared one.
+func assignedAttribute(r *quietReview, d model.Diagnostic) ruling {
+	if !strings.HasPrefix(d.Message, "Cannot assign") {
+		return ruling{}
+	}
+	if unknownAttribute.MatchString(d.Message) {
+		return ruling{unknowable: "most objects take a new attribute"}
+	}
+	types := quoted(d, 1)
+	isDeclared := len(types) == 2 && strings.Contains(d.Message, "is not assignable")
+	return ruling{mayHold: !isDeclared || mayFit(types[0], types[1])}
+}
+
+// guessedReceiver covers a value of which the checker knows only a part, or several possible types.
+func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
+	unknown := unknownAttribute.FindStringSubmatch(d.Message)
+	if unknown == nil {
+		return ruling{}
+	}
+	name, class := unknown[1], unknown[2]
+	isVague := strings.Contains(class, "Unknown") && r.receiver(d).Text() != "self" ||
+		slices.Contains([]string{"object", "FunctionType", "MethodType", "Annotated"}, bareClass(class))
+	isVague = isVague || isUntyped(r.marked(d)) && r.isLibrarysGuess(r.receiver(d), bareClass(class))
+	// A name that stands nowhere else in a project is likelier a slip than a member of another type.
+	return ruling{mayHold: (isVague || r.hasSiblings(d)) && r.isSpelledAgain(name)}
+}
+
+// isLibrarysGuess holds for what an operator or a subscript gives, if its class is not the project's.
+func (r *quietReview) isLibrarysGuess(receiver *syntax.Node, class string) bool {
+	return receiver.Is("subscript", "comparison_operator") && len(r.projectFilesWith("class "+class)) == 0
+}
+
+func (r *quietReview) isSpelledAgain(name string) bool {
+	return strings.Count(r.Text.String(), "."+name) > 1 || len(r.projectFilesWith("."+name)) > 1
+}
+
+// bareClass is Order for type[Order], shop.Order*, Order[int] and Self@Order.
+func bareClass(printed string) string {
+	printed = strings.TrimPrefix(printed, "type[")
+	if end := strings.IndexAny(printed, "[]*"); end >= 0 {
+		printed = printed[:end]
+	}
+	return printed[strings.LastIndexAny(printed, ".@")+1:]
+}
+
+// suppliedElsewhere covers an attribute that a subclass has, or that is set where the checker does not look.
+func suppliedElsewhere(r *quietReview, d model.Diagnostic) ruling {
+	unknown := unknownAttribute.FindStringSubmatch(d.Message)
+	if unknown == nil {
+		return ruling{}
+	}
+	name, class := unknown[1], bareClass(unknown[2])
+	if slices.Contains(r.module(r.Path).setFromOutside, name) {
+		return ruling{unknowable: "this file sets it from outside a class"}
+	}
+	for _, path := range r.projectFilesWith("class " + class) {
+		declared := r.module(path).class(class)
+		if declared != nil && declared.isDynamic || slices.Contains(r.module(path).setFromOutside, name) {
+			return ruling{unknowable: "the attributes of " + class + " are set at run time"}
+		}
+	}
+	subclasses := r.subclassesOf(class)
+	for _, subclass := range subclasses {
+		lineage, whole := r.finder().lineage(subclass)
+		if slices.ContainsFunc(lineage, func(c *pythonClass) bool { return c.has(name) }) {
+			return ruling{unknowable: "its subclass " + subclass.name + " has it"}
+		}
+		if !whole && r.receiver(d).Text() == "self" && len(subclass.bases) > 1 {
+			return ruling{unknowable: "another base of " + subclass.name + " may have it"}
+		}
+	}
+	if len(subclasses) == 0 && strings.HasSuffix(class, "Mixin") {
+		return ruling{unknowable: "a class that is built on " + class + " may have it"}
+	}
+	return ruling{}
+}
+
+// subclassesOf lists the project's classes that are built on one of some name, at any remove.
+func (r *quietReview) subclassesOf(base string) (found []*pythonClass) {
+	names := []string{base}
+	for i := 0; i < len(names); i++ {
+		for _, path := range r.projectFilesWith(names[i]) {
+			if !strings.Contains(r.source(path).spellings().headers, names[i]) {
+				continue
+			}
+			for _, class := range r.module(path).classes {
+				if slices.Contains(class.bases, names[i]) && !slices.Contains(names, class.name) {
+					names = append(names, class.name)
+					found = append(found, class)
+				}
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,56 @@
+package pyenv
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/model"
+)
+
+// partialMismatch covers a value that may fit after all, going by the types in the message.
+func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
+	types := quoted(d, 0)
+	if len(types) < 2 {
+		return ruling{}
+	}
+	// A None that is not written out was inferred: from a first assignment, or a function without a return.
+	isInferredNone := func(printed string) bool {
+		return printed == "None" && len(r.marked(d).Find("none")) == 0
+	}
+	if d.Code == "reportOperatorIssue" {
+		return ruling{mayHold: slices.ContainsFunc(types[1:], isUnion) ||
+			slices.ContainsFunc(types[1:], isInferredNone) && isUntyped(r.marked(d))}
+	}
+	given, wanted := types[0], types[1]
+	if d.Code == "reportArgumentType" && len(types) > 2 {
+		wanted = types[2]
+	}
+	return ruling{mayHold: mayFit(given, wanted) || isInferredNone(given) && r.marked(d).Is("call")}
+}
+
+func isUnion(printed string) bool { return len(union(printed)) > 1 }
+
+var (
+	className = regexp.MustCompile(`\b[A-Z]\w*`)
+	// plainType matches the types whose values nothing else can stand in for.
+	plainType = regexp.MustCompile(`^(None|bool|int|float|complex|str|bytes)$`)
+)
+
+// mayFit reports whether a value of one type can serve for another, though the checker says no.
+func mayFit(given, wanted string) bool {
+	head, held, isGeneric := strings.Cut(given, "[")
+	wantsPlain := !slices.ContainsFunc(union(wanted), func(part string) bool { return !plainType.MatchString(part) })
+	switch {
+	case isUnion(given), given == "object", given == wanted, strings.HasSuffix(given, "*"):
+		return true
+	case given == "str" && strings.HasPrefix(wanted, "Literal["):
+		return true
+	case wantsPlain, head == "Literal", plainType.MatchString(given):
+		return false
+	case strings.Contains(given+wanted, "@"), strings.HasPrefix(given, "("): // type variables, and functions
+		return true
+	}
+	// What a container or a generic class holds is mostly inferred, and then held to exactly that.
+	return isGeneric && (className.MatchString(head+held) || head == "dict" || strings.Contains(held, "|"))
+}
