@@ -12,6 +12,7 @@ require (
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-dap v0.12.0
 	github.com/google/jsonschema-go v0.4.3
+	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
 	github.com/hashicorp/go-getter/v2 v2.2.5
 	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/neelance/sourcemap v0.0.0-20200213170602-2833bce08e4c

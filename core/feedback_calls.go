@@ -55,10 +55,12 @@ func Touched(ctx context.Context, c *session.Context, touch Touch) Reply {
 // Feedback returns what has not been delivered yet, changes made by a shell included.
 func Feedback(ctx context.Context, c *session.Context) Reply { return Saved(ctx, c, Save{}) }
 
-// Complete says what the turn has left broken, within completion_wait_ms.
+// Complete says what the turn has left broken, within completion_wait_ms, or within
+// completion_limit_ms while a file that uses a changed name is unchecked.
 func Complete(ctx context.Context, c *session.Context) Reply {
 	return automatic(ctx, c, func(ctx context.Context, w *session.Workspace) (feedback.Feedback, error) {
-		return collect(ctx, w, w.Config.CompletionWaitMS, feedback.Request{Completing: true})
+		patience := time.Duration(w.Config.CompletionLimitMS) * time.Millisecond
+		return collect(ctx, w, w.Config.CompletionWaitMS, feedback.Request{Completing: true, Patience: patience})
 	})
 }
 
@@ -91,8 +93,7 @@ func trackerOf(w *session.Workspace) *feedback.Tracker { return feedback.For(w.C
 func collect(
 	ctx context.Context, w *session.Workspace, waitMS int, request feedback.Request,
 ) (feedback.Feedback, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(waitMS)*time.Millisecond)
-	defer cancel()
+	request.Wait = time.Duration(waitMS) * time.Millisecond
 	return trackerOf(w).Collect(ctx, w, request)
 }
 

@@ -203,7 +203,7 @@ func TestOneNewErrorAmongThousandsThatMoved(t *testing.T) {
 // A slow server holds up no edit, and its late verdicts on texts that are gone are never told.
 func TestEditsDuringASlowCheckArePendingAndOnlyTheLastIsTold(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, object{"post_edit_wait_ms": 20, "completion_wait_ms": 20}, fakeserver.Slow)
+	s := newScene(t, object{"post_edit_wait_ms": 20, "completion_wait_ms": 20, "completion_limit_ms": 20}, fakeserver.Slow)
 	beginTurn(s.agent)
 	for i := range 10 {
 		s.Write("a.fake", fmt.Sprintf("BAD %d\n", i))

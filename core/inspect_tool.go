@@ -17,7 +17,7 @@ import (
 type InspectArguments struct {
 	Action string `json:"action" required:"true" enum:"status,diagnostics,definition,references,hover,symbols,workspace_symbols,implementations,type_definition,callers,callees,source,feedback"`
 	symbols.Target
-	Query string `json:"query,omitempty" max:"1024" doc:"For workspace_symbols: part of a name."`
+	Query string `json:"query,omitempty" max:"1024" doc:"For workspace_symbols: part of a name. For feedback: a cause, to list all its findings."`
 	Since string `json:"since,omitempty" max:"1024" doc:"For diagnostics: a git revision; only what the working tree has introduced since."`
 	navigate.Page
 }
@@ -61,7 +61,7 @@ func inspect(ctx context.Context, c *session.Context, a InspectArguments) (Resul
 		if a.Path != "" {
 			saved = append(saved, a.Path)
 		}
-		return inspectFeedback(ctx, w, feedback.Request{Saved: saved, Limit: a.Limit})
+		return inspectFeedback(ctx, w, feedback.Request{Saved: saved, Limit: a.Limit, Cause: a.Query})
 	case "diagnostics":
 		return diagnostics(ctx, w, a)
 	case "symbols":

@@ -39,8 +39,9 @@ func (in *instance) showChanged(changes []model.Change) bool {
 var (
 	// Files that are compiled by themselves, and so reach another only if it names them.
 	translationUnit = regexp.MustCompile(`\.(c|cc|cpp|cxx)$`)
-	includedText    = regexp.MustCompile(`\.(inc|def|inl|ipp|tcc)$`)
-	directive       = regexp.MustCompile(`(?m)^[ \t]*#(?:.*\\\r?\n)*.*`)
+	// Any other file can be included, but for those that builds and other languages have.
+	neverIncluded = regexp.MustCompile(`(/[^./]*|\.(o|obj|a|so|d|log|md|rst|json|ya?ml|toml|py|pyc|js|ts|go|rs|java))$`)
+	directive     = regexp.MustCompile(`(?m)^[ \t]*#(?:.*\\\r?\n)*.*`)
 )
 
 // suspectIncluders marks the open documents that may include a changed file.
@@ -48,7 +49,7 @@ func (in *instance) suspectIncluders(path string) {
 	if !in.launch.Quirks.CachesIncludes {
 		return
 	}
-	header := in.launch.LanguageID(path) != "" && !translationUnit.MatchString(path) || includedText.MatchString(path)
+	header := !translationUnit.MatchString(path) && !neverIncluded.MatchString(path)
 	for _, doc := range in.docs.open {
 		if doc.Path != path && !doc.staleIncludes {
 			doc.staleIncludes = header || strings.Contains(doc.Text.String(), filepath.Base(path)+`"`)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync"
@@ -211,17 +212,27 @@ func (s *Server) count(counter *int) func() {
 		if s.sleep != nil {
 			s.sleep.Stop()
 		}
-		if s.current != nil && s.current.launch.Limits.Idle > 0 {
-			s.sleep = time.AfterFunc(s.current.launch.Limits.Idle, safe.Func(s.sleepIfIdle))
+		if s.current != nil && s.idleLimit(s.current) > 0 {
+			s.sleep = time.AfterFunc(s.idleLimit(s.current), safe.Func(s.sleepIfIdle))
 		}
 		s.pool.freed.Broadcast()
 	}
 }
 
+// trialIdle is how long a trial server outlasts its work. It is needed now and then, and is as large as the other.
+const trialIdle = 20 * time.Second
+
+func (s *Server) idleLimit(in *instance) time.Duration {
+	if s.trial {
+		return min(cmp.Or(in.launch.Limits.Idle, trialIdle), trialIdle)
+	}
+	return in.launch.Limits.Idle
+}
+
 func (s *Server) sleepIfIdle() {
 	s.pool.mu.Lock()
 	in := s.current
-	idle := in != nil && s.users == 0 && s.holds == 0 && time.Since(s.lastUsed) >= in.launch.Limits.Idle
+	idle := in != nil && s.users == 0 && s.holds == 0 && time.Since(s.lastUsed) >= s.idleLimit(in)
 	if idle {
 		s.detachLocked()
 	}

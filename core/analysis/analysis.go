@@ -28,6 +28,7 @@ type Store struct {
 	machine  Machine
 	life     context.Context
 	outlines outlines
+	parses   parses
 
 	mu      sync.Mutex          // guards indexes
 	indexes map[string]*indexed // by config index_exclude

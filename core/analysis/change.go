@@ -11,6 +11,7 @@ import (
 	"codeintel/internal/facts"
 	"codeintel/internal/project"
 	"codeintel/internal/text"
+	"codeintel/lang"
 )
 
 // Change is how one file differs between two states of the project. A nil text is a file
@@ -99,12 +100,11 @@ func (a *Analyzer) Revision(ctx context.Context, path string, content *text.Text
 	if content == nil {
 		return facts.Revision{}
 	}
-	bytes := []byte(content.String())
-	parsed, err := a.Parsers.Parse(ctx, path, bytes)
-	if err != nil {
+	parsed := a.factsOf(ctx, path, content)
+	if parsed == nil {
 		return facts.Revision{}
 	}
-	return facts.Revision{Content: bytes, Facts: parsed}
+	return facts.Revision{Content: []byte(content.String()), Facts: parsed}
 }
 
 // exposure is the part of some changes that other files can notice.
@@ -114,14 +114,18 @@ type exposure struct {
 	names, holders []string
 	// allNamed: every file was parsed on both sides, so names leaves nothing out.
 	allNamed bool
+	// global holds the files that have taken something from all others, which need not name it.
+	global map[string]bool
 }
 
 func (a *Analyzer) exposureOf(ctx context.Context, changes Changes) exposure {
-	exposed := exposure{allNamed: true}
+	exposed := exposure{allNamed: true, global: map[string]bool{}}
 	holders := map[string]bool{}
 	for _, change := range changes {
 		before, after := a.Revision(ctx, change.Path, change.Before), a.Revision(ctx, change.Path, change.After)
-		if !project.Configures(change.Path) && facts.SameSurface(before.Facts, after.Facts) {
+		exposed.global[change.Path] = lang.WithdrawsGlobals(change.Path, before, after)
+		reachesAll := exposed.global[change.Path] || project.Configures(change.Path)
+		if !reachesAll && facts.SameSurface(before.Facts, after.Facts) {
 			continue
 		}
 		difference := facts.Compare(before, after)

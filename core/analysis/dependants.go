@@ -12,6 +12,7 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/project"
 	"codeintel/internal/syntax"
+	"codeintel/internal/text"
 )
 
 // indexWait is how long an index that is being built is waited for. The answer is right without it.
@@ -51,12 +52,58 @@ func (a *Analyzer) Dependants(ctx context.Context, changes Changes) Reach {
 	return s.result(changes)
 }
 
+// LikelyUsers lists the files that import some others and spell the most of what those declare.
+// It is a guess at what an edit will reach, and may wait for the index.
+func (a *Analyzer) LikelyUsers(ctx context.Context, paths []string, limit int) (users []string) {
+	snapshot, _ := a.Snapshot(ctx, index.Auto) // without one there is no guess
+	if snapshot == nil {
+		return nil
+	}
+	var relative, names []string
+	for _, path := range paths {
+		content, _ := a.View.Latest(path) // an unreadable file declares nothing
+		if parsed := a.Revision(ctx, path, content).Facts; parsed != nil {
+			relative = append(relative, a.Root.Rel(path))
+			for _, def := range parsed.Defs {
+				names = append(names, def.Name)
+			}
+		}
+	}
+	_ = a.ReadGraph(ctx, snapshot, func(g *graph.View) {
+		for _, dependant := range g.Dependants(relative, names) {
+			if dependant.Mentions > 0 && len(users) < limit {
+				users = append(users, filepath.Join(a.Root.String(), dependant.Path))
+			}
+		}
+	})
+	return users
+}
+
+// CountUses counts the places at which each of the likely dependants spells a changed name.
+func (a *Analyzer) CountUses(reach Reach) map[string]int {
+	uses := map[string]int{}
+	for _, path := range reach.Items[:reach.Likely] {
+		content, err := a.View.Latest(path)
+		if err != nil {
+			continue // its check will say so
+		}
+		for _, name := range reach.Names {
+			for range text.Occurrences(content.String(), name) {
+				uses[path]++
+			}
+		}
+	}
+	return uses
+}
+
 type dependantSearch struct {
 	*Analyzer
 	exposed exposure
 	roleOf  func(string) servers.Role
 	// candidates are the files of the same checkouts that could use a changed one, sorted.
 	candidates []string
+	// conduits are other files that could use one, and pass the change on.
+	conduits []string
 	// affected holds the changed files and their dependants, and order lists them as they were found.
 	affected map[string]bool
 	order    []string
@@ -88,6 +135,7 @@ func (s *dependantSearch) listCandidates() {
 		})
 		s.candidates = append(s.candidates, files.Items...)
 		s.gaps.Add(files.Gaps...)
+		s.conduits = append(s.conduits, s.listConduits(checkout, users, files.Items)...)
 	}
 	slices.Sort(s.candidates)
 }
@@ -102,6 +150,11 @@ func (s *dependantSearch) follow(ctx context.Context) error {
 	defer cancel()
 	snapshot, _ := s.Snapshot(waiting, index.Auto) // without one, the graph speaks for no file
 	silent := s.askGraph(ctx, snapshot)
+	// The graph knows each file by one path.
+	if slices.ContainsFunc(s.order, func(path string) bool { return len(s.View.Watcher.Aliases(path)) > 0 }) {
+		silent = s.candidates
+	}
+	silent = slices.Concat(silent, s.conduits)
 	if len(silent) == 0 {
 		return nil
 	}
@@ -121,7 +174,9 @@ func (s *dependantSearch) follow(ctx context.Context) error {
 		}
 		var modules []string
 		for _, path := range s.order[searched:] {
-			modules = append(modules, project.ModuleName(path))
+			for _, name := range append(s.View.Watcher.Aliases(path), path) {
+				modules = append(modules, project.ModuleName(name))
+			}
 		}
 		searched, traced = len(s.order), len(s.order)
 		slices.Sort(modules)
@@ -138,7 +193,10 @@ func (s *dependantSearch) follow(ctx context.Context) error {
 func (s *dependantSearch) spelling(ctx context.Context, files, names []string) ([]string, error) {
 	open := slices.DeleteFunc(slices.Clone(files), func(path string) bool { return s.affected[path] })
 	found, err := s.View.Spelling(ctx, model.Found[string]{Items: open}, names...)
-	s.gaps.Add(found.Gaps...)
+	isOfConduit := func(gap model.Gap) bool {
+		return len(gap.Files) == 1 && slices.Contains(s.conduits, filepath.Join(s.Root.String(), gap.Files[0]))
+	}
+	s.gaps.Add(slices.DeleteFunc(found.Gaps, isOfConduit)...)
 	return found.Items, err
 }
 
@@ -147,6 +205,10 @@ func (s *dependantSearch) addUnimported(ctx context.Context) error {
 	for _, changed := range s.exposed.paths {
 		var err error
 		switch {
+		case s.exposed.global[changed]:
+			s.add(slices.DeleteFunc(slices.Clone(s.candidates), func(path string) bool {
+				return project.LanguageOf(path).Name != project.LanguageOf(changed).Name
+			})...)
 		case project.Configures(changed):
 			s.add(governedBy(changed, s.candidates)...)
 		case s.roleOf(changed) == servers.Aside:
@@ -209,7 +271,11 @@ func (s *dependantSearch) result(changes Changes) Reach {
 		_, isCandidate := slices.BinarySearch(s.candidates, path)
 		_, isChanged := changed[path]
 		switch {
-		case !isCandidate || isChanged:
+		case isChanged:
+		case !isCandidate:
+			if s.isScript(path, s.exposed.paths) {
+				unread = append(unread, path)
+			}
 		case s.roleOf(path) != servers.Read:
 			unread = append(unread, path)
 		case s.likely[path]:

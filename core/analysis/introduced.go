@@ -47,22 +47,37 @@ func (a *Analyzer) Introduced(ctx context.Context, c Comparison, paths []string)
 			difference.add(later, earlier[later.Path], c.Renamed)
 		}
 	}
+	difference.addOverlooked(a.Overlooked(ctx, c.Changes), paths)
 	slices.SortStableFunc(difference.Items, model.Diagnostic.CompareUrgency)
 	return difference
+}
+
+// addOverlooked takes those findings that lie in the files, on lines about which no checker has spoken.
+func (d *Difference) addOverlooked(overlooked model.Found[model.Diagnostic], paths []string) {
+	d.Gaps.Add(overlooked.Gaps...)
+	reported := d.Items
+	for _, finding := range overlooked.Items {
+		sameLine := func(other model.Diagnostic) bool { return other.Path == finding.Path && other.Line == finding.Line }
+		if slices.Contains(paths, finding.Path) && !slices.ContainsFunc(reported, sameLine) {
+			d.Items = append(d.Items, finding)
+		}
+	}
 }
 
 func (d *Difference) add(later servers.Checked, earlier Earlier, renamed bool) {
 	d.Gaps.Add(earlier.Gaps...)
 	fixed, _ := model.Count(earlier.Diagnostics)
+	mayHide := false // a new error can hide old ones, which are then not fixed
 	for i, continued := range Match(earlier.Findings, Findings{later.Text, later.Diagnostics}, renamed) {
 		switch finding := later.Diagnostics[i]; {
 		case continued < 0:
 			d.Items = append(d.Items, finding)
+			mayHide = mayHide || finding.Severity == model.Error
 		case finding.Severity == model.Error:
 			fixed--
 		}
 	}
-	if later.Status == model.Current {
+	if later.Status == model.Current && !mayHide {
 		d.Resolved += fixed
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/core/servers"
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
@@ -39,8 +40,36 @@ func (a *Analyzer) readersOf(ctx context.Context, data string) (model.Found[stri
 				readers.Items = append(readers.Items, reader)
 			}
 		}
+		if language.ReadsData.Directive == "" && !language.ReadsData.Nests {
+			readers.Items = append(readers.Items, a.governedThrough(language, data)...)
+		}
 	}
 	return readers, nil
+}
+
+// governedThrough lists a language's files if one of its manifests names the data, as settings that it extends.
+func (a *Analyzer) governedThrough(language catalog.Language, data string) []string {
+	checkout, name := a.View.Checkout(data), "/"+filepath.Base(data)
+	extends := func(manifest string) bool {
+		content, err := a.View.Latest(manifest)
+		if err != nil || manifest == data {
+			return false
+		}
+		return strings.Contains(content.String(), name+`"`) ||
+			strings.Contains(content.String(), strings.TrimSuffix(name, filepath.Ext(name))+`"`)
+	}
+	if !slices.ContainsFunc(a.View.Manifests(language, checkout), extends) {
+		return nil
+	}
+	return a.View.Files(checkout, func(path string) bool { return project.LanguageOf(path).Name == language.Name }).Items
+}
+
+// IsReadAsText reports whether a checker reads a file's content, and does not just ask that it exists.
+func (a *Analyzer) IsReadAsText(path string) bool {
+	return a.Servers.Roles()(path) == servers.Read || project.Configures(path) ||
+		slices.ContainsFunc(catalog.Languages(), func(l catalog.Language) bool {
+			return l.ReadsData.Directive == "" && l.ReadsData.Match(path)
+		})
 }
 
 // possibleReaders lists a language's files that spell the data's name or, from above it, the directive.

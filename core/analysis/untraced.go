@@ -9,6 +9,7 @@ import (
 	"codeintel/index/graph"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
+	"codeintel/internal/root"
 	"codeintel/internal/syntax"
 )
 
@@ -19,10 +20,17 @@ func (a *Analyzer) Untraced(ctx context.Context, snapshot *index.Snapshot, from,
 	users := newUsers(from)
 	files := a.View.Files(a.Root.String(), func(path string) bool {
 		isSource := project.ClassOf(path) == project.Source
-		return isSource && (len(from) == 0 || users.includes(path)) || users.embeds(a.Root.Rel(path))
+		return isSource && (len(from) == 0 || users.includes(path)) || users.embeds(a.Root.Rel(path)) ||
+			a.isScript(path, from)
 	})
-	err := a.ReadGraph(ctx, snapshot, func(g *graph.View) {
-		files.Items = slices.DeleteFunc(files.Items, func(path string) bool { return g.Speaks(a.Root.Rel(path)) })
+	linked, err := a.throughLinks(ctx, files.Items, from)
+	if err != nil {
+		return nil, err
+	}
+	err = a.ReadGraph(ctx, snapshot, func(g *graph.View) {
+		files.Items = slices.DeleteFunc(files.Items, func(path string) bool {
+			return g.Speaks(a.Root.Rel(path)) && !slices.Contains(linked, path)
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -32,6 +40,9 @@ func (a *Analyzer) Untraced(ctx context.Context, snapshot *index.Snapshot, from,
 	for _, path := range spelling.Items {
 		name := a.Root.Rel(path)
 		reason := whyUntraced(snapshot, name)
+		if slices.Contains(linked, path) {
+			reason = "it may import through a link"
+		}
 		byReason[reason] = append(byReason[reason], name)
 	}
 	gaps := spelling.Gaps
@@ -40,6 +51,21 @@ func (a *Analyzer) Untraced(ctx context.Context, snapshot *index.Snapshot, from,
 		gaps.Add(model.GapAt(model.GapUnread, byReason[reason], why))
 	}
 	return gaps, err
+}
+
+// throughLinks picks the files that spell the name of a link to one of the targets. The graph knows no links.
+func (a *Analyzer) throughLinks(ctx context.Context, files, targets []string) ([]string, error) {
+	var names []string
+	for link, behind := range a.View.Links(a.Root.String()) {
+		if slices.ContainsFunc(targets, func(target string) bool { return root.Under(behind, target) }) {
+			names = append(names, project.ModuleName(link))
+		}
+	}
+	if len(names) == 0 {
+		return nil, nil
+	}
+	spelling, err := a.View.Spelling(ctx, model.Found[string]{Items: files}, names...)
+	return spelling.Items, err
 }
 
 func whyUntraced(snapshot *index.Snapshot, name string) string {

@@ -13,6 +13,7 @@ type Config struct {
 	AutomaticDiagnostics bool   `json:"automatic_diagnostics"`
 	PostEditWaitMS       int    `json:"post_edit_wait_ms"`
 	CompletionWaitMS     int    `json:"completion_wait_ms"`
+	CompletionLimitMS    int    `json:"completion_limit_ms"`
 	IdleSeconds          int    `json:"idle_seconds"`
 	RequestSeconds       int    `json:"request_seconds"`
 	HangSeconds          int    `json:"hang_seconds"`
@@ -88,6 +89,7 @@ func Default() Config {
 		AutomaticDiagnostics: true,
 		PostEditWaitMS:       750,
 		CompletionWaitMS:     5000,
+		CompletionLimitMS:    60_000,
 		IdleSeconds:          300,
 		RequestSeconds:       60,
 		HangSeconds:          180,

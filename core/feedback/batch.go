@@ -30,7 +30,7 @@ func newBatch(w *session.Workspace, changes analysis.Changes) (*batch, model.Gap
 		if change.After == nil && roleOf(change.Path) == servers.Read {
 			b.deleted = append(b.deleted, change.Path)
 		}
-		if change.Blind && !isUnread(w, change.Path) {
+		if change.Blind && !isUnread(w, change.Path) && w.Analysis.IsReadAsText(change.Path) {
 			blind = append(blind, w.Root.Rel(change.Path))
 		}
 	}

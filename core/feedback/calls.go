@@ -3,15 +3,14 @@ package feedback
 import (
 	"context"
 	"errors"
-	"slices"
+	"time"
 
 	"codeintel/core/servers"
 	"codeintel/core/session"
 	"codeintel/internal/model"
-	"codeintel/lsp"
 )
 
-// Request is one call for feedback. It waits until its context ends.
+// Request is one call for feedback.
 type Request struct {
 	// Saved are the files or folders that the caller has just written, moved or removed.
 	Saved []string
@@ -19,6 +18,11 @@ type Request struct {
 	Completing bool
 	// Limit is the most findings to list.
 	Limit int
+	// Cause names a changed declaration or a code. All that it has left broken is listed, told before or not.
+	Cause string
+	// Wait is how long the checks are waited for. While a file that is likely to be broken is
+	// unchecked, the wait goes on until Patience is over.
+	Wait, Patience time.Duration
 }
 
 // Follow starts following the project, so that later edits have an earlier text.
@@ -85,8 +89,12 @@ func (t *Tracker) Note(w *session.Workspace, names []string) error {
 	return t.notice(w, saved, false)
 }
 
-// Collect returns what has not been delivered yet, once the checks are done or ctx ends.
+// Collect returns what has not been delivered yet, once the checks are done or the wait is over.
 func (t *Tracker) Collect(ctx context.Context, w *session.Workspace, request Request) (Feedback, error) {
+	waiting, cancel := context.WithTimeout(ctx, request.Wait)
+	defer cancel()
+	patient, cancel := context.WithTimeout(ctx, request.Patience)
+	defer cancel()
 	if request.Completing && !t.Following() {
 		const reason = `this turn's edits were not followed; ask for diagnostics with since "HEAD"`
 		t.send(declined{model.Gaps{{Kind: model.GapUnfollowed, Reason: reason}}})
@@ -99,7 +107,7 @@ func (t *Tracker) Collect(ctx context.Context, w *session.Workspace, request Req
 	}
 	// The last look comes after the wait, so that nothing is told of a text that is gone.
 	for goesOn := true; goesOn; {
-		goesOn = t.wait(ctx)
+		goesOn = t.wait(waiting, (*machine).isWorking) || t.wait(patient, (*machine).isAtStake)
 		if err := t.notice(w, nil, false); err != nil {
 			return Feedback{}, err
 		}
@@ -127,36 +135,4 @@ func (t *Tracker) Observe(w *session.Workspace, checked servers.Checked) {
 		}
 		return nil
 	})
-}
-
-// Touch prepares for an edit of files that the agent has looked at. Where a file's server
-// sleeps, it checks the file in the background: that wakes the server, loads what the file
-// imports, and gives the edit its earlier findings. It tells nothing, since the edit's own
-// check reports whatever is wrong.
-func (t *Tracker) Touch(w *session.Workspace, names []string) error {
-	// Not in the background, where the next edit could be taken for the earlier text.
-	if err := t.Follow(w); err != nil {
-		return err
-	}
-	t.spawn(func() {
-		roleOf := w.Servers.Roles()
-		for _, name := range names {
-			path, err := w.Root.Resolve(name)
-			if err == nil && roleOf(path) == servers.Read {
-				t.wake(w, path)
-			}
-		}
-	})
-	return nil
-}
-
-func (t *Tracker) wake(w *session.Workspace, path string) {
-	seq, err := w.View.Sync(t.life, path)
-	if err != nil {
-		return
-	}
-	routes, _ := w.Servers.Routes(t.life, path)
-	if slices.ContainsFunc(routes, func(r *servers.Route) bool { return r.Status().State == lsp.Asleep }) {
-		t.Observe(w, w.Servers.CheckAt(t.life, seq, path, servers.Background))
-	}
 }

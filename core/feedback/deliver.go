@@ -68,7 +68,6 @@ func (m *machine) endTurn() {
 	m.turn = newTurn()
 	m.turn.mayResume = mayResume
 	clear(m.failed)
-	m.dropBaselineIfDone()
 	for _, known := range m.records {
 		for i, f := range known.list {
 			if !f.untold {
@@ -76,14 +75,17 @@ func (m *machine) endTurn() {
 			}
 		}
 	}
+	m.overlooked = slices.DeleteFunc(m.overlooked, func(f finding) bool { return !f.untold })
+	m.baseline.expired = true
+	m.restBaseline()
 }
 
 // deliver tells all that is known and has not been told. It starts no job.
 // A completion that does not send the agent back ends the turn.
 func (m *machine) deliver(request Request, claims claims) Feedback {
 	d := newDraft(request.Limit)
-	d.completing = request.Completing
-	found, blocking := m.takeFindings(request.Completing, claims)
+	d.completing, d.listing = request.Completing, request.Cause
+	found, blocking := m.takeFindings(request, claims)
 	d.addFindings(found, m.turn.toldCauses)
 	m.emptyOutbox(d)
 	m.addUnfinished(d)
@@ -107,32 +109,50 @@ func (m *machine) isHeld(path string) bool {
 }
 
 // takeFindings returns the findings to tell, and whether one of them should send the agent back.
-func (m *machine) takeFindings(completing bool, claims claims) (found []finding, blocking bool) {
+func (m *machine) takeFindings(request Request, claims claims) (found []finding, blocking bool) {
 	authors := map[*batch]author{}
-	for path, known := range m.records {
-		if known.unconfirmed || m.isHeld(path) {
+	for f := range m.settledFindings {
+		isError := f.Severity == model.Error
+		isDue := f.untold || request.Completing && isError
+		if f.cause == nil || !isDue && !f.isOf(request.Cause) {
 			continue
 		}
-		for i, f := range known.list {
-			isError := f.Severity == model.Error
-			isDue := f.untold || completing && isError
-			if f.cause == nil || !isDue {
-				continue
-			}
-			known.list[i].untold = false
-			if _, asked := authors[f.cause]; !asked {
-				authors[f.cause] = f.cause.author(claims)
-			}
-			if authors[f.cause] != others {
-				found = append(found, f)
-			}
-			if isError && authors[f.cause] == self && !f.maybeOld {
-				blocking = true
-			}
+		f.untold = false
+		if _, asked := authors[f.cause]; !asked {
+			authors[f.cause] = f.cause.author(claims)
+		}
+		if authors[f.cause] != others {
+			found = append(found, *f)
+		}
+		if isError && authors[f.cause] == self && !f.maybeOld {
+			blocking = true
 		}
 	}
 	slices.SortFunc(found, func(a, b finding) int { return a.CompareUrgency(b.Diagnostic) })
 	return found, blocking
+}
+
+// settledFindings yields the findings that no work under way can alter.
+func (m *machine) settledFindings(yield func(*finding) bool) {
+	for path, known := range m.records {
+		if known.unconfirmed || m.isHeld(path) {
+			continue
+		}
+		for i := range known.list {
+			if !yield(&known.list[i]) {
+				return
+			}
+		}
+	}
+	if m.searching() || m.running.oversight != 0 {
+		return
+	}
+	for i, f := range m.overlooked {
+		isWithheld := m.tasks[f.Path] != nil || m.records[f.Path].reportsLine(f.Line)
+		if !isWithheld && !yield(&m.overlooked[i]) {
+			return
+		}
+	}
 }
 
 func (m *machine) emptyOutbox(d *draft) {
@@ -175,10 +195,18 @@ func (m *machine) emptyOutbox(d *draft) {
 func (m *machine) addUnfinished(d *draft) {
 	for _, t := range m.tasksWhere(func(*task) bool { return true }) {
 		d.addPending(m.root.Rel(t.path))
+		if t.uses > 0 {
+			d.AtStake.Uses += t.uses
+			d.AtStake.Files++
+		}
 		if t.edited && t.later.Errors > 0 && len(d.Notes) < noteLimit {
 			const note = "%s has errors (%d); which of them are new is still being worked out"
 			d.Notes = append(d.Notes, fmt.Sprintf(note, t.later.File, t.later.Errors))
 		}
+	}
+	if m.running.oversight != 0 && len(m.tasks) == 0 && !m.searching() {
+		const reason = "what the edit breaks that no checker reports is still being looked for"
+		d.weaken(model.Pending, model.Gap{Kind: model.GapTime, Reason: reason})
 	}
 	if m.searching() {
 		const reason = "the files that depend on the edit are still being found"

@@ -9,8 +9,8 @@
 //  1. Nothing stale is told. A result counts only if it bears its task's ticket, and any change
 //     on disk voids every ticket. A verdict or finding that an edit has overtaken is held back
 //     until it is renewed, or the edit is known not to reach it.
-//  2. A finding is new only by comparison with its baseline: the file's record if that is exact,
-//     and else the findings in the texts from before the edits. With neither, a gap says so.
+//  2. A finding is new only by comparison with the turn's start: the file's record if that is
+//     exact, and else the findings in the texts from before the turn. With neither, a gap says so.
 //  3. A new finding is told once. Completion repeats the errors and gaps that the turn has left.
 //  4. Every job ends with an event, even if it panics, so the machine comes to rest.
 //  5. Feedback is complete only at rest, with every verdict current and no gap.

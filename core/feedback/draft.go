@@ -110,7 +110,14 @@ func (d *draft) addFindings(found []finding, told map[string]bool) {
 		groups[key] = append(groups[key], f)
 	}
 	for _, key := range first(keys, reportLimit) {
-		d.Causes = append(d.Causes, causeOf(groups[key], d.completing || !told[key]))
+		shown := 0
+		switch {
+		case groups[key][0].isOf(d.listing):
+			shown = d.limit
+		case d.completing || !told[key]:
+			shown = examples
+		}
+		d.Causes = append(d.Causes, causeOf(groups[key], shown))
 		told[key] = true
 	}
 	d.Errors, d.Warnings = model.Count(all)
@@ -118,17 +125,22 @@ func (d *draft) addFindings(found []finding, told map[string]bool) {
 	d.Omitted = len(all) - len(d.Introduced)
 }
 
-func causeOf(group []finding, withExamples bool) Cause {
+func causeOf(group []finding, shown int) Cause {
 	cause := Cause{Name: group[0].changedName(), Code: group[0].Code, Examples: []model.Diagnostic{}}
 	files := map[string]bool{}
 	for _, f := range group {
 		files[f.Path] = true
-		if withExamples && len(cause.Examples) < examples {
+		if len(cause.Examples) < shown {
 			cause.Examples = append(cause.Examples, f.Diagnostic)
 		}
 	}
 	cause.Count, cause.Files = len(group), len(files)
 	return cause
+}
+
+// isOf reports whether a cause, by its name or its code, is that of a finding.
+func (f finding) isOf(cause string) bool {
+	return cause != "" && (cause == f.Code || cause == f.changedName())
 }
 
 // changedName is the changed declaration that a finding's line or message names, or "".

@@ -58,6 +58,8 @@ func (e noticed) applyTo(m *machine) []job {
 	if e.own != nil {
 		m.running.searches[e.own] = true
 		jobs = append(jobs, searchJob{edits: e.own})
+	} else if byOthers && len(m.overlooked) > 0 {
+		jobs = append(jobs, m.startOversight(m.overlooked[0].cause))
 	}
 	return jobs
 }
@@ -103,7 +105,7 @@ func (m *machine) startSaved(tasks []*task) []job {
 // agent still has to fix may be fixed, and no undelivered verdict stands.
 func (m *machine) distrust() {
 	for _, known := range m.records {
-		known.stamp = ""
+		known.stamp, known.origin = "", nil
 	}
 	m.enqueue(slices.Concat(m.unfixed(), slices.Sorted(maps.Keys(m.outbox.verdicts))), nil)
 }
@@ -112,6 +114,8 @@ func (m *machine) distrust() {
 type dependantsFound struct {
 	edits *batch
 	reach analysis.Reach
+	// uses counts, for the likely dependants, the places that spell a changed name.
+	uses map[string]int
 	// slowBaseline: the findings from before these edits take a server of their own.
 	slowBaseline bool
 	// broken: the search failed, so the edits may have reached any file.
@@ -129,7 +133,45 @@ func (e dependantsFound) applyTo(m *machine) []job {
 	case !e.reach.Contained:
 		m.enqueue(slices.DeleteFunc(m.unfixed(), e.edits.changed), nil)
 		m.enqueue(e.reach.Items, e.edits)
+		for path, uses := range e.uses {
+			m.tasks[path].uses = uses
+		}
 	}
+	if e.reach.Contained && len(m.overlooked) == 0 && m.running.oversight == 0 {
+		return nil
+	}
+	return []job{m.startOversight(e.edits)}
+}
+
+func (m *machine) startOversight(cause *batch) job {
+	m.running.oversight = m.running.newTicket()
+	return oversightJob{ticket: m.running.oversight, cause: cause, changes: m.baseline.list()}
+}
+
+// oversightEnded ends an oversightJob, with all that the turn's edits have broken unseen by a checker.
+type oversightEnded struct {
+	ticket ticket
+	cause  *batch
+	found  model.Found[model.Diagnostic]
+}
+
+func (e oversightEnded) applyTo(m *machine) []job {
+	if e.ticket != m.running.oversight {
+		return nil
+	}
+	m.running.oversight = 0
+	m.addGaps(e.found.Gaps)
+	var now []finding
+	for _, d := range e.found.Items {
+		f := finding{cause: e.cause, untold: true}
+		isSame := func(known finding) bool { return known.Path == d.Path && known.Message == d.Message }
+		if i := slices.IndexFunc(m.overlooked, isSame); i >= 0 {
+			f = m.overlooked[i]
+		}
+		f.Diagnostic = d
+		now = append(now, f)
+	}
+	m.overlooked = now
 	return nil
 }
 
@@ -155,12 +197,15 @@ func (e verdictArrived) applyTo(m *machine) []job {
 		t.cause = m.baseline.latest // an edit whose reach is not known yet may have broken it
 	}
 	known := m.records[t.path]
-	isExact := known != nil && known.stamp != "" && known.stamp == t.later.Stamp
 	switch {
-	case len(t.later.Diagnostics) == 0, t.cause == nil, isExact:
+	case t.cause == nil:
 		m.settle(t, nil)
-	case m.hasNoPast(t.path):
+	case m.baseline.hasNoPast(t.path) && !known.isExactFor(t.later):
 		m.settle(t, &analysis.Earlier{})
+	case len(t.later.Diagnostics) == 0, known.explains(t.later):
+		m.settle(t, nil)
+	case len(m.baseline.changes) == 0: // the edits have cancelled out
+		m.settle(t, &analysis.Earlier{Findings: findingsOf(t.later)})
 	default:
 		t.stage, t.ticket = waiting, 0
 	}
@@ -179,15 +224,6 @@ func (m *machine) accept(path string, of ticket, overtaken bool) *task {
 		return nil
 	}
 	return t
-}
-
-// hasNoPast holds for a new file, and for one whose earlier text is unknown, which is a gap already.
-func (m *machine) hasNoPast(path string) bool {
-	edit, edited := m.baseline.changes[path]
-	if !edited || edit.Before != nil {
-		return false
-	}
-	return edit.Blind || m.baseline.list().EarlierPath(path) == ""
 }
 
 // baselineArrived brings one file's findings from before the edits.
@@ -232,6 +268,10 @@ func (e observed) applyTo(m *machine) []job {
 	isNews := known == nil || known.stamp != e.verdict.Stamp
 	if isNews && m.state() == resting && len(m.failed) == 0 {
 		m.settle(&task{path: e.verdict.Path, later: e.verdict}, nil)
+		// A file with no record is one that the turn's edits have not reached.
+		if now := m.records[e.verdict.Path]; known == nil && now != nil {
+			now.origin = newOrigin(now.old())
+		}
 	}
 	return nil
 }

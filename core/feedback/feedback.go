@@ -24,6 +24,8 @@ type Feedback struct {
 	Skipped      []string `json:"skipped,omitempty"`
 	Pending      []string `json:"pending"`
 	PendingCount int      `json:"pending_count"`
+	// AtStake counts the places in pending files that spell a name which has changed.
+	AtStake Stake `json:"at_stake,omitzero"`
 	// Reports are the verdicts on the edited files, and on any other that got no current one.
 	Reports []model.Report `json:"reports"`
 	Notes   []string       `json:"notes,omitempty" cut:"500"`
@@ -31,7 +33,14 @@ type Feedback struct {
 	Resume bool `json:"resume"`
 
 	completing bool
+	listing    string       // the cause whose findings were asked for
 	direct     map[int]bool // the indexes of Introduced that lie in edited files
+}
+
+// Stake is how much an edit is likely to have broken.
+type Stake struct {
+	Uses  int `json:"uses"`
+	Files int `json:"files"`
 }
 
 // Cause is a set of findings that one change brought about.

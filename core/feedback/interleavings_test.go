@@ -172,6 +172,9 @@ func (tr *trial) judge(f Feedback) {
 		if text := f.Text(); strings.HasPrefix(text, "no new") && !strings.Contains(text, "not all was checked") {
 			tr.fail("an incomplete answer reads as clean")
 		}
+		if f.PendingCount > 0 && strings.HasPrefix(f.Text(), "no new") {
+			tr.fail("an answer with checks pending opens with good news")
+		}
 		return
 	}
 	if tr.state() != resting || len(tr.failed) > 0 {
@@ -197,8 +200,36 @@ func TestRandomInterleavingsKeepTheInvariants(t *testing.T) {
 		tr.judge(tr.settled(true)) // tries the failed checks again
 		last := tr.settled(false)
 		tr.judge(last)
+		tr.send(turnBegan{})
 		if !last.Complete || last.Text() != "" || len(tr.runs) > 0 || tr.baseline.changes != nil {
 			tr.fail("it has not come to rest")
+		}
+	}
+}
+
+func TestEditsThatEndWhereTheyBeganLeaveNothing(t *testing.T) {
+	for seed := range uint64(300) {
+		tr := newTrial(t, 6*seed) // with no other author, and no bugs
+		start := maps.Clone(tr.disk)
+		wander := func() {
+			for range tr.random.IntN(12) {
+				if len(tr.runs) > 0 {
+					tr.advance(tr.runs[tr.random.IntN(len(tr.runs))], false)
+				}
+			}
+			tr.say("delivered: %q", tr.collect(false).Text())
+		}
+		for range 8 {
+			tr.edit()
+			wander()
+		}
+		for _, i := range tr.random.Perm(len(names)) {
+			tr.write(names[i], start[pathOf(names[i])]...)
+			tr.say("restore %s", names[i])
+			wander()
+		}
+		if last := tr.settled(true); !last.Complete || last.Resume || len(last.Introduced) > 0 {
+			tr.fail("it ends with %q", last.Text())
 		}
 	}
 }

@@ -51,6 +51,7 @@ type searchJob struct{ edits *batch }
 
 func (j searchJob) run(ctx context.Context, at position, _ func(event)) event {
 	found := dependantsFound{edits: j.edits, reach: at.Analysis.Dependants(ctx, j.edits.changes)}
+	found.uses = at.Analysis.CountUses(found.reach)
 	// One file stands for all, since this decides only the order of the work.
 	if files := slices.Concat(found.reach.Items, j.edits.written); len(files) > 1 {
 		found.slowBaseline = at.Servers.NeedsShadow(ctx, j.edits.changes.Before(), files[0])
@@ -63,6 +64,24 @@ func (j searchJob) failure(bug *model.Problem) event {
 	reason := "the files that depend on the edit were not found: " + bug.Reason
 	found.reach.Gaps.Add(model.Gap{Kind: model.GapDependants, Reason: reason})
 	return found
+}
+
+// oversightJob finds what the turn's changes have broken that no checker reports.
+type oversightJob struct {
+	ticket  ticket
+	cause   *batch
+	changes analysis.Changes
+}
+
+func (j oversightJob) run(ctx context.Context, at position, _ func(event)) event {
+	return oversightEnded{ticket: j.ticket, cause: j.cause, found: at.Analysis.Overlooked(ctx, j.changes)}
+}
+
+func (j oversightJob) failure(bug *model.Problem) event {
+	ended := oversightEnded{ticket: j.ticket}
+	reason := "what the edit breaks that no checker reports was not looked for: " + bug.Reason
+	ended.found.Gaps.Add(model.Gap{Kind: model.GapUnchecked, Reason: reason})
+	return ended
 }
 
 // baselineJob gets the findings that some files had before the changes.

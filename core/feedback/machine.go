@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"codeintel/core/analysis"
 	"codeintel/core/servers"
 	"codeintel/internal/root"
 )
@@ -40,37 +39,18 @@ type task struct {
 	path   string
 	cause  *batch // nil if it is only looked at for fixes
 	edited bool
+	// uses counts the places at which it spells a name that has changed.
+	uses   int
 	stage  stage
 	ticket ticket          // of the job whose result it awaits
 	later  servers.Checked // its verdict, while it is waiting or comparing
 }
 
-// baseline is the project before the edits whose checks are unfinished.
-type baseline struct {
-	changes map[string]analysis.Change
-	latest  *batch
-	// slow: its findings take a server of their own, so they are best asked for all at once.
-	slow bool
-}
-
-func (b *baseline) add(edits *batch) {
-	if b.changes == nil {
-		b.changes = map[string]analysis.Change{}
-	}
-	for _, edit := range edits.changes {
-		if first, known := b.changes[edit.Path]; known {
-			edit.Before, edit.Blind = first.Before, first.Blind
-		}
-		b.changes[edit.Path] = edit
-	}
-	b.latest = edits
-}
-
-func (b *baseline) list() analysis.Changes { return slices.Collect(maps.Values(b.changes)) }
-
 // running is the jobs that the machine has to keep count of.
 type running struct {
 	searches map[*batch]bool
+	// oversight is the latest search for what the checkers overlook. Earlier ones are void.
+	oversight ticket
 	// One of each runs at a time, so that an urgent verdict waits for at most one.
 	background, baseline ticket
 	last                 ticket
@@ -89,10 +69,12 @@ type machine struct {
 	failed   map[string]*task // those that got no verdict, until they are tried again
 	records  map[string]*record
 	baseline baseline
-	running  running
-	paused   bool
-	outbox   outbox
-	turn     turn
+	// overlooked is what the turn's edits have broken that no checker reports.
+	overlooked []finding
+	running    running
+	paused     bool
+	outbox     outbox
+	turn       turn
 }
 
 func newMachine(r root.Root) *machine {
@@ -104,13 +86,15 @@ func newMachine(r root.Root) *machine {
 
 func (m *machine) state() state {
 	switch {
-	case len(m.tasks) == 0 && !m.searching():
+	case len(m.tasks) == 0 && !m.searching() && m.running.oversight == 0:
 		return resting
 	case m.paused:
 		return paused
 	}
 	return working
 }
+
+func (m *machine) isWorking() bool { return m.state() != resting }
 
 // searching reports whether the dependants of some edit are still being found.
 func (m *machine) searching() bool { return len(m.running.searches) > 0 }
@@ -122,14 +106,8 @@ func (m *machine) apply(e event) []job {
 		jobs = append(jobs, m.nextCheck()...)
 		jobs = append(jobs, m.nextBaseline()...)
 	}
-	m.dropBaselineIfDone()
+	m.restBaseline()
 	return jobs
-}
-
-func (m *machine) dropBaselineIfDone() {
-	if m.state() == resting && len(m.failed) == 0 {
-		m.baseline = baseline{}
-	}
 }
 
 func (m *machine) nextCheck() []job {
@@ -157,7 +135,7 @@ func (m *machine) nextBaseline() []job {
 	if len(tasks) == 0 {
 		return nil
 	}
-	ask := baselineJob{ticket: m.running.newTicket(), changes: m.baseline.list()}
+	ask := baselineJob{ticket: m.running.newTicket(), changes: m.baseline.toUndo()}
 	for _, t := range tasks {
 		t.stage, t.ticket = comparing, ask.ticket
 		ask.paths = append(ask.paths, t.path)
@@ -255,4 +233,14 @@ func (m *machine) pending() []string {
 		files = append(files, m.root.Rel(t.path))
 	}
 	return files
+}
+
+// isAtStake reports whether a file that is likely to be broken may still be unchecked.
+func (m *machine) isAtStake() bool {
+	for _, t := range m.tasks {
+		if t.edited || t.uses > 0 || t.stage == waiting || t.stage == comparing {
+			return true
+		}
+	}
+	return m.searching() || m.running.oversight != 0
 }

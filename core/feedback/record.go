@@ -18,6 +18,8 @@ type record struct {
 	stamp string
 	// unconfirmed: a later check failed, so the findings may be out of date.
 	unconfirmed bool
+	// origin is nil until the findings from before the turn are known.
+	origin *origin
 }
 
 type finding struct {
@@ -30,14 +32,47 @@ type finding struct {
 
 // findings is empty for a nil record.
 func (r *record) findings() analysis.Findings {
+	return r.findingsWhere(func(finding) bool { return true })
+}
+
+// old are the findings that this turn has not caused.
+func (r *record) old() analysis.Findings {
+	return r.findingsWhere(func(f finding) bool { return f.cause == nil })
+}
+
+func (r *record) findingsWhere(keep func(finding) bool) analysis.Findings {
 	if r == nil {
 		return analysis.Findings{}
 	}
 	found := analysis.Findings{Text: r.text}
 	for _, f := range r.list {
-		found.Diagnostics = append(found.Diagnostics, f.Diagnostic)
+		if keep(f) {
+			found.Diagnostics = append(found.Diagnostics, f.Diagnostic)
+		}
 	}
 	return found
+}
+
+func findingsOf(checked servers.Checked) analysis.Findings {
+	return analysis.Findings{Text: checked.Text, Diagnostics: checked.Diagnostics}
+}
+
+// isExactFor reports whether only followed edits lie between the record and a verdict.
+func (r *record) isExactFor(later servers.Checked) bool {
+	return r != nil && r.stamp != "" && r.stamp == later.Stamp
+}
+
+// explains reports whether the record is enough to tell which of a verdict's findings are new.
+func (r *record) explains(later servers.Checked) bool {
+	if !r.isExactFor(later) {
+		return false
+	}
+	return r.origin != nil || !slices.Contains(analysis.Match(r.findings(), findingsOf(later), false), -1)
+}
+
+// reportsLine reports whether a checker has found something new on a line.
+func (r *record) reportsLine(line int) bool {
+	return r != nil && slices.ContainsFunc(r.list, func(f finding) bool { return f.cause != nil && f.Line == line })
 }
 
 // isUnfixed reports whether the file has findings that this turn's edits caused.
@@ -83,56 +118,26 @@ func (m *machine) settle(t *task, earlier *analysis.Earlier) {
 func (m *machine) fail(t *task) {
 	known := m.records[t.path]
 	if known != nil {
-		known.stamp, known.unconfirmed = "", true
+		known.stamp, known.unconfirmed, known.origin = "", true, nil
+	}
+	if t.uses > 0 && !t.edited {
+		m.addGaps(leftOutGaps(t.later))
 	}
 	if !isLeftOut(t.later) && (t.cause != nil || known.isUnfixed()) {
 		m.failed[t.path] = t
 	}
 }
 
+// leftOutGaps names a file that spells a changed name, if the project's settings keep it from being checked.
+func leftOutGaps(checked servers.Checked) model.Gaps {
+	if checked.Code != servers.NotChecked {
+		return nil
+	}
+	reason := "it spells a changed name, so look at it yourself; " + checked.Reason
+	return model.Gaps{model.GapAt(model.GapExcluded, []string{checked.File}, reason)}
+}
+
 // isLeftOut holds for a file that is gone, or that the project's own settings leave out.
 func isLeftOut(checked servers.Checked) bool {
 	return checked.Code == servers.NotChecked || checked.Code == model.NotFound
-}
-
-// compare makes a verdict the file's record, and marks the findings that are new.
-func (m *machine) compare(t *task, earlier *analysis.Earlier) {
-	known := m.records[t.path]
-	later := analysis.Findings{Text: t.later.Text, Diagnostics: t.later.Diagnostics}
-	before := known.findings()
-	inRecord := analysis.Match(before, later, false)
-	inBaseline, maybeOld := inRecord, false
-	if earlier != nil {
-		before = earlier.Findings
-		inBaseline = analysis.Match(before, later, false)
-		maybeOld = len(earlier.Gaps) > 0 && !t.edited
-		m.addGaps(earlier.Gaps)
-	}
-
-	now := &record{}
-	fixed, _ := model.Count(before.Diagnostics)
-	for i, d := range later.Diagnostics {
-		f := finding{}
-		switch {
-		case inRecord[i] >= 0:
-			f = known.list[inRecord[i]]
-		case inBaseline[i] < 0 && t.cause != nil:
-			f = finding{cause: t.cause, untold: true, maybeOld: maybeOld}
-		}
-		f.Diagnostic = d
-		now.list = append(now.list, f)
-		if inBaseline[i] >= 0 && d.Severity == model.Error {
-			fixed--
-		}
-	}
-	if len(now.list) > 0 {
-		now.text = later.Text // without findings, nothing will be compared with it
-	}
-	if t.later.Status == model.Current {
-		now.stamp = t.later.Stamp
-		if t.cause != nil {
-			m.outbox.resolved += fixed
-		}
-	}
-	m.records[t.path] = now
 }

@@ -35,6 +35,9 @@ func Since(ctx context.Context, w *session.Workspace, scope, revision string, li
 	d := newDraft(limit)
 	d.gaps.Add(slices.Concat(found.Gaps, unknown, reach.Gaps, difference.Gaps)...)
 	d.addDifference(difference, edits)
+	for _, checked := range difference.Verdicts[len(edits.written):][:reach.Likely] {
+		d.gaps.Add(leftOutGaps(checked)...)
+	}
 	for _, path := range edits.deleted {
 		d.addDeleted(w.Root.Rel(path))
 	}

@@ -69,11 +69,20 @@ func (f Feedback) headline() string {
 		report := f.Reports[0]
 		parts = append(parts, present.Name(report.File)+" still has "+present.Count(report.Errors, "error"))
 	}
+	if f.AtStake.Uses > 0 {
+		uses, files := present.Count(f.AtStake.Uses, "use"), present.Count(f.AtStake.Files, "file")
+		parts = append(parts, "still checking "+uses+" of what changed, in "+files)
+	}
 	if f.PendingCount > 0 {
 		parts = append(parts, "pending: "+some(f.Pending, f.PendingCount))
 	}
+	if f.isPending() && f.CheckedCount > 0 && len(f.Introduced) == 0 {
+		parts = append(parts, "nothing new so far in "+some(f.Checked, f.CheckedCount))
+	}
 	return strings.Join(parts, "; ")
 }
+
+func (f Feedback) isPending() bool { return f.PendingCount > 0 || f.Status == model.Pending }
 
 // outcome opens the text. Good news that is not the whole truth says so at once.
 func (f Feedback) outcome() string {
@@ -83,6 +92,8 @@ func (f Feedback) outcome() string {
 		return "left unfixed by this turn's edits: " + present.Totals(f.Errors, f.Warnings)
 	case len(f.Introduced) > 0:
 		return "new: " + present.Totals(f.Errors, f.Warnings)
+	case f.isPending():
+		return ""
 	case f.CheckedCount > 0:
 		good = "no new errors in " + some(f.Checked, f.CheckedCount)
 	case len(f.Deleted) > 0 && f.Status == model.Current:

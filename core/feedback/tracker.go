@@ -3,9 +3,11 @@ package feedback
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"codeintel/core/session"
 	"codeintel/internal/safe"
+	"codeintel/internal/signal"
 )
 
 // Tracker follows the edits for one context, by driving a machine. Its goroutines end with Close:
@@ -15,11 +17,13 @@ type Tracker struct {
 	end     context.CancelFunc
 	workers safe.Group
 	looks   chan func(*history)
+	// touches counts the calls of Touch. Only the latest one's work goes on.
+	touches atomic.Int64
 
 	mu      sync.Mutex // guards the rest; never held during I/O
 	machine *machine
 	at      position      // of the last look; zero until following starts
-	stopped chan struct{} // open while the machine is working, and else nil
+	changed signal.Signal // of the machine
 }
 
 // For returns a context's tracker.
@@ -93,14 +97,7 @@ func (t *Tracker) sendLocked(e event) {
 	for _, j := range t.machine.apply(e) {
 		t.spawnLocked(func() { perform(t.life, j, at, t.send) })
 	}
-	isWorking := t.machine.state() == working
-	switch {
-	case isWorking && t.stopped == nil:
-		t.stopped = make(chan struct{})
-	case !isWorking && t.stopped != nil:
-		close(t.stopped)
-		t.stopped = nil
-	}
+	t.changed.Broadcast()
 }
 
 func (t *Tracker) spawn(work func()) {
@@ -115,17 +112,18 @@ func (t *Tracker) spawnLocked(work func()) {
 	}
 }
 
-// wait returns when the machine stops working or ctx ends. It reports whether a look would let the work go on.
-func (t *Tracker) wait(ctx context.Context) (goesOn bool) {
+// wait returns when the machine has no more of some work, or ctx ends. It reports whether a look
+// would let that work go on.
+func (t *Tracker) wait(ctx context.Context, hasWork func(*machine) bool) (goesOn bool) {
 	for ctx.Err() == nil && t.life.Err() == nil {
 		t.mu.Lock()
-		now, stopped := t.machine.state(), t.stopped
+		isPaused, remains, changed := t.machine.state() == paused, hasWork(t.machine), t.changed.Next()
 		t.mu.Unlock()
-		if now != working {
-			return now == paused
+		if isPaused || !remains {
+			return remains
 		}
 		select {
-		case <-stopped:
+		case <-changed:
 		case <-ctx.Done():
 		case <-t.life.Done():
 		}

@@ -199,6 +199,8 @@ func (w *world) results(j job) []event {
 		return []event{verdictArrived{ticket: j.ticket, verdict: w.disk.check(j.path)}}
 	case searchJob:
 		return []event{dependantsFound{edits: j.edits, reach: w.disk.dependants(j.edits), slowBaseline: w.seq%3 == 0}}
+	case oversightJob:
+		return []event{oversightEnded{ticket: j.ticket, cause: j.cause}}
 	case baselineJob:
 		var events []event
 		earlier := w.disk.before(j.changes)

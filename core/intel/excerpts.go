@@ -75,7 +75,7 @@ func (p page) addDefinition(n graph.Node) {
 	inDocstring, doc := false, 0
 	for number := name; number <= last && budget > 0; number++ {
 		line := string(p.lines[number-1])
-		quotes := strings.Count(line, `"""`)%2 == 1 && n.Language() == "python"
+		quotes := strings.Count(line, `"""`)%2 == 1
 		if inDocstring || quotes {
 			inDocstring, doc = inDocstring != quotes, doc+1
 			if doc > docLines && inDocstring {

@@ -1,12 +1,15 @@
 package servers
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"codeintel/internal/mirror"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
@@ -14,20 +17,7 @@ import (
 )
 
 // shadow is a copy of a checkout's sources and settings in the scratch folder.
-type shadow struct{ real, copy string }
-
-// inside is where the copy has a file of the checkout. Other paths stay as they are.
-func (s shadow) inside(path string) string { return rebase(path, s.real, s.copy) }
-
-// outside undoes inside.
-func (s shadow) outside(path string) string { return rebase(path, s.copy, s.real) }
-
-func rebase(path, from, to string) string {
-	if from == "" || !root.Under(from, path) {
-		return path
-	}
-	return to + strings.TrimPrefix(path, from)
-}
+type shadow struct{ mirror.Mirror }
 
 // inShadow runs work with a server of its own, on a copy of the route's checkout as an overlay leaves it.
 func (rt *Router) inShadow(
@@ -38,46 +28,80 @@ func (rt *Router) inShadow(
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	checkout := rt.Root.Checkout(r.Dir)
-	copied := shadow{real: checkout, copy: filepath.Join(dir, filepath.Base(checkout))}
+	made, err := mirror.New(dir, rt.Root.Checkout(r.Dir))
+	if err != nil {
+		return err
+	}
+	copied := shadow{made}
 	if err := copied.fill(ctx, rt.View.With(overlay), r); err != nil {
 		return err
 	}
-	launch := *r.launch
-	launch.Dir, launch.Anchor = copied.inside(r.Dir), nil
-	launch.Settings = copied.setting(launch.Settings).(map[string]any)
 	server := rt.set.machine.Pool.NewServer(stillDisk{}, true)
 	defer server.Close()
-	return server.Do(ctx, &launch, lsp.ClassQuery, func(session *lsp.Session) error { return work(session, copied) })
+	return server.Do(ctx, copied.launch(r), lsp.ClassQuery, func(session *lsp.Session) error {
+		return work(session, copied)
+	})
+}
+
+// launch is the route's, with its paths in the copy.
+func (s shadow) launch(r *Route) *lsp.Launch {
+	launch := *r.launch
+	launch.Dir, launch.Anchor = s.Inside(r.Dir), nil
+	launch.Settings = s.setting(launch.Settings).(map[string]any)
+	if launch.Initialization != nil {
+		launch.Initialization = s.setting(launch.Initialization).(map[string]any)
+	}
+	launch.Shown = map[string]string{}
+	for path, content := range r.launch.Shown {
+		launch.Shown[s.Inside(path)] = content
+	}
+	// For our own plugins in a server, whose tables hold paths.
+	launch.Env = append(slices.Clone(launch.Env), "CODEINTEL_SHADOW="+s.Copy, "CODEINTEL_SHADOW_OF="+s.Real)
+	return &launch
 }
 
 // fill copies what the route's server reads. Installed dependencies are linked to instead.
 func (s shadow) fill(ctx context.Context, view *project.View, r *Route) error {
+	// Settings can extend any JSON file.
+	isSettings := func(path string) bool { return project.Configures(path) || filepath.Ext(path) == ".json" }
+	isOwn := func(path string) bool { return view.Owns(path) && view.Checkout(path) == s.Real }
 	isRead := func(path string) bool {
-		// Settings can extend any JSON file.
-		wanted := r.Handles(path) || r.readsBeside(path) || project.Configures(path) || filepath.Ext(path) == ".json"
-		return wanted && view.Owns(path) && view.Checkout(path) == s.real
+		return (r.Handles(path) || r.readsBeside(path) || isSettings(path)) && isOwn(path)
 	}
-	linked := map[string]bool{}
-	for _, path := range view.Present(s.real, isRead) {
+	folders := map[string]bool{}
+	for _, path := range view.Present(s.Real, isRead) {
 		content, err := contentFor(view, r, path)
 		if err != nil {
 			continue // the real server cannot use it either
 		}
-		if err := cmp.Or(ctx.Err(), os.MkdirAll(filepath.Dir(s.inside(path)), 0o700)); err != nil {
+		if isSettings(path) && bytes.Contains(content, []byte(s.Real)) {
+			content = []byte(s.Repoint(string(content)))
+		}
+		if err := cmp.Or(ctx.Err(), s.Write(path, content)); err != nil {
 			return err
 		}
-		for dir := filepath.Dir(path); root.Under(s.real, dir) && !linked[dir]; dir = filepath.Dir(dir) {
-			linked[dir] = true
-			for _, folder := range view.DependencyFolders(dir) {
-				_ = os.Symlink(folder, s.inside(folder)) // if not, imports show as missing
-			}
+		for dir := filepath.Dir(path); root.Under(s.Real, dir) && !folders[dir]; dir = filepath.Dir(dir) {
+			folders[dir] = true
 		}
-		if err := os.WriteFile(s.inside(path), content, 0o600); err != nil {
+	}
+	links := view.Links(s.Real)
+	for path := range links {
+		if err := s.Folder(filepath.Dir(path)); err != nil {
 			return err
 		}
 	}
-	return os.MkdirAll(s.inside(r.Dir), 0o700)
+	if err := s.Folder(r.Dir); err != nil {
+		return err
+	}
+	for dir := range folders {
+		for _, folder := range view.DependencyFolders(dir) {
+			s.Lend(folder, isOwn)
+		}
+	}
+	for path, target := range links {
+		s.Link(path, target)
+	}
+	return nil
 }
 
 // contentFor is empty for a file that is only embedded, since the checker asks no more than that it exists.
@@ -92,8 +116,11 @@ func contentFor(view *project.View, r *Route, path string) ([]byte, error) {
 func (s shadow) setting(value any) any {
 	switch value := value.(type) {
 	case string:
-		if info, err := os.Stat(s.inside(value)); err == nil && info.IsDir() {
-			return s.inside(value)
+		// The path may follow an option, as in -I/src.
+		option, rest, found := strings.Cut(value, s.Real)
+		info, err := os.Stat(s.Copy + rest)
+		if found && !strings.Contains(option, "/") && err == nil && info.IsDir() {
+			return option + s.Copy + rest
 		}
 	case []string:
 		return mapped(value, s.setting)

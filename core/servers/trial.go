@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"codeintel/internal/model"
 	"codeintel/internal/project"
@@ -33,7 +32,9 @@ func (rt *Router) try(
 func (rt *Router) needsShadow(route *Route, overlay project.Overlay) bool {
 	for path, content := range overlay {
 		comesOrGoes := content == nil || !rt.View.Exists(path)
-		if route.Handles(path) && comesOrGoes || route.readsBeside(path) {
+		// An open text stands in under one path, and a server may read the file by another.
+		isLinked := len(rt.View.Watcher.Aliases(path)) > 0
+		if route.Handles(path) && (comesOrGoes || isLinked) || route.readsBeside(path) {
 			return true
 		}
 	}
@@ -80,7 +81,7 @@ func (t Trial) Definitions(ctx context.Context, at model.Offset) ([]Place, error
 	for _, location := range locations {
 		content, _ := t.session.Text(location.Path) // the session has just read it
 		start, _ := content.Offset(location.Start())
-		places = append(places, Place{Path: t.shadow.outside(location.Path), At: start})
+		places = append(places, Place{Path: t.shadow.Outside(location.Path), At: start})
 	}
 	return places, err
 }
@@ -101,7 +102,7 @@ func (t Trial) check(ctx context.Context) (Checked, error) {
 	for i := range verdict.Diagnostics {
 		d := &verdict.Diagnostics[i]
 		d.Path = t.Path
-		d.Message = strings.ReplaceAll(d.Message, t.shadow.inside(t.route.Dir), t.route.Dir)
+		d.Message = t.shadow.Restore(d.Message)
 	}
 	return t.route.interpret(doc, verdict, err), nil
 }
@@ -127,7 +128,7 @@ func (rt *Router) run(ctx context.Context, b *batch, overlay project.Overlay, vi
 		for ; len(b.paths) > 0; b.paths = b.paths[1:] {
 			trial := Trial{Path: b.paths[0], route: b.route, session: session, shadow: shadow, overlay: overlay}
 			var err error
-			if trial.doc, err = session.Open(shadow.inside(trial.Path)); err != nil {
+			if trial.doc, err = session.Open(shadow.Inside(trial.Path)); err != nil {
 				trial.failure = model.Problemf(model.Unsupported, "%v", err)
 			}
 			if err := visit(trial); err != nil {

@@ -47,6 +47,8 @@ type Language struct {
 	ImportRoots bool `yaml:"import_roots"`
 	// ReadsData says which files that are not source its checker reads.
 	ReadsData DataFiles `yaml:"reads_data"`
+	// Shebang matches the first line of a script in this language that has no extension.
+	Shebang Pattern `yaml:"shebang"`
 	// Variables decide which runtime and dependencies a project is read with. ServerVariables
 	// are read by the server itself, so that another value needs another server.
 	Variables       []string `yaml:"variables"`
@@ -84,6 +86,8 @@ type DataFiles struct {
 	// Directive, if set, is spelt by each source file that embeds data from its folder or below.
 	// Without it, such a file spells the data's name.
 	Directive string `yaml:"directive"`
+	// Nests: such a file is read as code, and can include others.
+	Nests bool `yaml:"nests"`
 }
 
 // Match reports whether a file can be such data.

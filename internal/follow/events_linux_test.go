@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 	"time"
+
+	"codeintel/internal/watch"
 )
 
 func TestWatchesAreSharedLimitedAndGivenBack(t *testing.T) {
@@ -18,7 +20,7 @@ func TestWatchesAreSharedLimitedAndGivenBack(t *testing.T) {
 	for _, set := range []*Set{first, second} {
 		set.Add(Place{Path: dir, Reach: Tree}, time.Now())
 	}
-	if isLocal(dir) && (len(system.listeners) != 3 || len(second.trees[0].polled) != 3) {
+	if watch.HasEvents(dir) && (len(system.listeners) != 3 || len(second.trees[0].polled) != 3) {
 		t.Errorf("%d watches, and %d folders polled", len(system.listeners), len(second.trees[0].polled))
 	}
 	first.Close()

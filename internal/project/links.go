@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"codeintel/internal/model"
+	"codeintel/internal/root"
 	"codeintel/internal/watch"
 )
 
@@ -69,4 +70,16 @@ func (v *View) narrowLinks(gaps model.Gaps, matters func(path string) bool) mode
 		}
 	}
 	return narrowed
+}
+
+// Links gives the target of each symbolic link under a folder that leads anywhere, by its path.
+func (v *View) Links(dir string) map[string]string {
+	all, _ := v.listingFor(dir)
+	links := map[string]string{}
+	for _, entry := range all.irregular {
+		if entry.Kind == watch.Link && entry.Target != "" && root.Under(dir, entry.Path) && !v.isLaid(entry.Path) {
+			links[entry.Path] = entry.Target
+		}
+	}
+	return links
 }

@@ -7,7 +7,9 @@ grammars:
   - {name: cpp, family: cpp, extensions: [.h], queries: [cpp/cpp.scm, c/c.scm]}
 root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
 imports: [cpp]
-reads_data: {suffixes: [.inc, .def]}
+reads_data: {suffixes: [.inc, .def, .inl, .ipp, .tpp, .tcc, .txx, .tbl, .tab, .lst, .x], nests: true}
+used_from:
+  - {title: files that clangd is not shown, files: '\.(inl|ipp|tpp|tcc|txx|cu|cuh|mm|ino)$', top_level: '\bNAME\b', member: '\bNAME\b'}
 project_files: [.clangd]
 prototypes: true
 blind_spot:

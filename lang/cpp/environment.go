@@ -27,12 +27,17 @@ func (Language) Environment(_ context.Context, p lang.Project) (*lang.Environmen
 		guessFlags(p, env)
 	}
 	env.Review = func(found lang.Findings) lang.Review {
-		review := lang.Review{Kept: found.Diagnostics, ChecksOff: checksOff(p.View.Root, p.Env, found.Path)}
-		errors, _ := model.Count(found.Diagnostics)
+		review := lang.Review{ChecksOff: checksOff(p.View.Root, p.Env, found.Path)}
+		review.Kept, review.Notes = withoutForeignFlags(found.Diagnostics)
+		lowerIfNotSelfContained(p, found.Path, review.Kept)
+		errors, _ := model.Count(review.Kept)
 		if errors > 0 && !recorded && !hasOwnFlags(found.Path, p.Dir) {
-			review.Notes = []string{guessedFlags}
+			review.Notes = append(review.Notes, guessedFlags)
 		}
 		return review
+	}
+	env.Confirm = func(ctx context.Context, found lang.Findings) lang.Review {
+		return confirmTemplates(ctx, p, env, found)
 	}
 	return env, nil
 }

@@ -7,7 +7,9 @@ root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]
 build_output:
   - {files: [CMakeCache.txt], folders: ["."], unless: CMakeLists.txt} # else it was built among its sources
 imports: [c]
-reads_data: {suffixes: [.inc, .def, .inl, .ipp, .tpp, .tcc]}
+reads_data: {suffixes: [.inc, .def, .inl, .ipp, .tpp, .tcc, .txx, .tbl, .tab, .lst, .x], nests: true}
+used_from:
+  - {title: files that clangd is not shown, files: '\.(inl|ipp|tpp|tcc|txx|cu|cuh|mm|ino)$', top_level: '\bNAME\b', member: '\bNAME\b'}
 project_files: [.clangd]
 prototypes: true
 blind_spot:

@@ -7,6 +7,7 @@ grammars:
 root_markers: [pyrightconfig.json, pyproject.toml, setup.py, setup.cfg]
 build_output:
   - {files: [pyproject.toml, setup.py, setup.cfg], folders: [build/lib, "build/lib.*", "build/bdist.*", "build/temp.*", "build/scripts-*", dist, .eggs]}
+shebang: '\b(python[\d.]*|uv run)\b'
 folder_modules: [__init__]
 import_roots: true
 variables: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH, UV_PROJECT_ENVIRONMENT]

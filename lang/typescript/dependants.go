@@ -1,7 +1,9 @@
 package typescript
 
 import (
+	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +35,20 @@ func (family) Users(r graph.Resolver, step graph.Step) (users graph.Users) {
 		users.Possible = append(users.Possible, r.Under(".")...)
 	}
 	return users
+}
+
+// ambient matches what brings declarations into the whole program: a reference, and a package imported for its effects.
+var ambient = regexp.MustCompile(`(?m)^\s*(///\s*<reference .*|import\s*["'][^."'][^"']*["'])`)
+
+// WithdrawsGlobals holds for a file that has lost one of those, or its "declare global" or "declare module".
+func (Language) WithdrawsGlobals(before, after facts.Revision) bool {
+	isGone := func(hint facts.Hint) bool {
+		isAmbient := hint.Kind == facts.Global || hint.Kind == facts.Augments
+		return isAmbient && (after.Facts == nil || !slices.Contains(after.Facts.Hints, hint))
+	}
+	isDropped := func(line []byte) bool { return !bytes.Contains(after.Content, bytes.TrimSpace(line)) }
+	return slices.ContainsFunc(before.Facts.Hints, isGone) ||
+		slices.ContainsFunc(ambient.FindAll(before.Content, -1), isDropped)
 }
 
 // mayBeGlobalScript allows for import() in a type, which does not make a file a module.

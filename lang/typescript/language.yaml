@@ -28,6 +28,7 @@ build_output:
 folder_modules: [index]
 reads_data: {suffixes: [.json]}
 project_files: ["tsconfig*.json", "jsconfig*.json", pnpm-workspace.yaml]
+shebang: '\b(node|tsx|ts-node|bun|deno)\b'
 used_from:
   - title: components
     files: '\.(vue|svelte|astro|mdx)$'

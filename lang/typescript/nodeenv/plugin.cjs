@@ -6,8 +6,18 @@ const path = require("node:path");
 
 /** @typedef {{dir: string, entries: Record<string, string>, users: string[] | null}} Package */
 
+/**
+ * A server on a copy of the checkout is to be led to the copy's sources.
+ * @param {unknown} value
+ */
+function inShadow(value) {
+  const { CODEINTEL_SHADOW: copy, CODEINTEL_SHADOW_OF: real } = process.env;
+  const isInside = typeof value === "string" && real && `${value}/`.startsWith(`${real}/`);
+  return isInside ? copy + value.slice(real.length) : value;
+}
+
 /** @type {Record<string, Package>} */
-const packages = require("./packages.json");
+const packages = JSON.parse(JSON.stringify(require("./packages.json")), (_, value) => inShadow(value));
 const EXTENSIONS = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"];
 
 /** @type {(dir: string, file: string) => boolean} */

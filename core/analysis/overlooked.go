@@ -1,0 +1,65 @@
+package analysis
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"codeintel/internal/facts"
+	"codeintel/internal/model"
+	"codeintel/internal/project"
+	"codeintel/lang"
+)
+
+// Overlooked finds what some changes break that the checkers are known to miss, at its place
+// in the later state. Either state may be the one on disk.
+func (a *Analyzer) Overlooked(ctx context.Context, changes Changes) model.Found[model.Diagnostic] {
+	changed := map[string][]string{} // by language
+	for _, change := range changes {
+		if !change.Blind {
+			language := project.LanguageOf(change.Path).Name
+			changed[language] = append(changed[language], change.Path)
+		}
+	}
+	var found model.Found[model.Diagnostic]
+	before, after := changes.Before(), changes.After()
+	aftermath := lang.Aftermath{
+		Before: a.stateOf(ctx, before, &a.store.parses.earlier),
+		After:  a.stateOf(ctx, after, &a.store.parses.later),
+		Affected: sync.OnceValue(func() []string {
+			paths := slices.Concat(slices.Sorted(maps.Keys(after)), a.Dependants(ctx, changes).Items)
+			return slices.DeleteFunc(paths, func(path string) bool {
+				content, isChanged := after[path]
+				return isChanged && content == nil
+			})
+		}),
+	}
+	for _, language := range slices.Sorted(maps.Keys(changed)) {
+		aftermath.Changed = slices.Sorted(slices.Values(changed[language]))
+		entry := project.LanguageOf(aftermath.Changed[0])
+		aftermath.ImportRoots = sync.OnceValue(func() []string { return a.Servers.ImportRoots(ctx, entry) })
+		found.Items = append(found.Items, lang.Overlooked(ctx, language, aftermath)...)
+	}
+	return found
+}
+
+// stateOf is the project under an overlay. What is read from the overlay's texts goes into cache.
+func (a *Analyzer) stateOf(ctx context.Context, overlay project.Overlay, cache *lang.ParseCache) lang.State {
+	view := a.View.With(overlay)
+	source := func(path string) (lang.SourceFile, bool) {
+		content, err := view.Text(path)
+		file := lang.SourceFile{Path: path, Text: content, Parsers: a.Parsers, Cache: &a.store.parses.later}
+		if _, laid := overlay[path]; laid {
+			file.Cache = cache
+		}
+		return file, err == nil
+	}
+	factsOf := func(path string) *facts.File {
+		if file, found := source(path); found {
+			return a.factsOf(ctx, path, file.Text)
+		}
+		return nil
+	}
+	return lang.State{Name: a.Root.Rel, Exists: view.Exists, Source: source, Facts: factsOf}
+}

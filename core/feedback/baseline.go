@@ -1,0 +1,81 @@
+package feedback
+
+import (
+	"maps"
+	"slices"
+
+	"codeintel/core/analysis"
+)
+
+// baseline is the project as it was when the turn began, as the edits that lead from there.
+// Findings are compared with it, and not with the last edit, since one edit can hide an old
+// error that the next brings back.
+type baseline struct {
+	changes map[string]analysis.Change
+	// judged are the changed files that have no earlier text, and whose first checks are done.
+	judged map[string]bool
+	// latest is the newest edits, until their checks are done.
+	latest *batch
+	// slow: its findings take a server of their own, so they are best asked for all at once.
+	slow bool
+	// expired: the turn is over, and only unfinished checks still need this.
+	expired bool
+}
+
+func (b *baseline) add(edits *batch) {
+	if b.changes == nil {
+		b.changes, b.judged = map[string]analysis.Change{}, map[string]bool{}
+	}
+	for _, edit := range edits.changes {
+		first, known := b.changes[edit.Path]
+		if known && (!first.Blind || !b.judged[edit.Path]) {
+			edit.Before, edit.Blind = first.Before, first.Blind
+		}
+		b.changes[edit.Path] = edit
+		delete(b.judged, edit.Path)
+		if !edit.Blind && edit.Before.Equal(edit.After) {
+			delete(b.changes, edit.Path)
+		}
+	}
+	b.latest = edits
+}
+
+func (b *baseline) list() analysis.Changes { return slices.Collect(maps.Values(b.changes)) }
+
+// toUndo is what a server must take back to find the earlier findings. A new file that has been
+// judged may stay: nothing used it before, and removing a file takes a server of its own.
+func (b *baseline) toUndo() analysis.Changes {
+	all := b.list()
+	return slices.DeleteFunc(slices.Clone(all), func(edit analysis.Change) bool {
+		return b.judged[edit.Path] && (edit.Blind || all.EarlierPath(edit.Path) == "")
+	})
+}
+
+// hasNoPast holds for a new file, and for one whose earlier text is unknown, which is a gap already.
+func (b *baseline) hasNoPast(path string) bool {
+	edit, edited := b.changes[path]
+	if !edited || edit.Before != nil {
+		return false
+	}
+	return edit.Blind || b.list().EarlierPath(path) == ""
+}
+
+// restBaseline notes that all checks are done. If the turn is over too, the present becomes the baseline.
+func (m *machine) restBaseline() {
+	if m.state() != resting || len(m.failed) > 0 {
+		return
+	}
+	if m.baseline.expired {
+		m.baseline = baseline{}
+		for _, known := range m.records {
+			known.origin = newOrigin(known.old())
+		}
+		return
+	}
+	m.baseline.latest, m.baseline.slow = nil, false
+	for path, edit := range m.baseline.changes {
+		if edit.Before == nil {
+			m.baseline.judged[path] = true
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package python
+
+import (
+	"context"
+	"math"
+	"path/filepath"
+
+	"codeintel/internal/model"
+	"codeintel/internal/syntax"
+	"codeintel/lang"
+)
+
+// Overlooked finds import cycles that fail, and functions that reach callers without annotations.
+func (Language) Overlooked(ctx context.Context, a lang.Aftermath) []model.Diagnostic {
+	calling := lang.Calling{
+		Arity: arityOf, IsHandedOn: isHandedOn,
+		Unchecked: func(path string) bool { return filepath.Ext(path) == ".py" },
+	}
+	return append(failingCycles(ctx, a), calling.HandedOn(ctx, a)...)
+}
+
+func arityOf(name *syntax.Node) (arity lang.Arity) {
+	const unbounded = math.MaxInt32
+	for _, parameter := range name.Up().Child("parameters").All() {
+		if parameter.Is("typed_parameter") {
+			parameter = parameter.Children[0]
+		}
+		switch {
+		case parameter.Is("identifier"):
+			arity.Required++
+			arity.Most = min(arity.Most+1, unbounded)
+		case parameter.Is("default_parameter", "typed_default_parameter"):
+			arity.Most = min(arity.Most+1, unbounded)
+		case parameter.Is("list_splat_pattern"):
+			arity.Most = unbounded
+		}
+	}
+	return arity
+}
+
+func isHandedOn(name *syntax.Node) bool {
+	if !name.Is("identifier") {
+		return false
+	}
+	value := name
+	if name.Field == "attribute" {
+		value = name.Up()
+	}
+	switch holder := value.Up(); {
+	case holder.Is("keyword_argument", "pair"):
+		return value.Field == "value"
+	case holder.Is("assignment"):
+		return value.Field == "right" && !holder.Child("left").Is("identifier")
+	default:
+		return holder.Is("argument_list", "list", "tuple", "set", "return_statement")
+	}
+}
