@@ -41,14 +41,14 @@ pushy.connect(Client)
 try:
     import pushy.extras
     import wire  # warning
-    import shop.wire  # error
+    import shop.wire  # warning
 except ImportError:
     pass
 import wire  # error
 -- shop/settings.py --
 try:
     from .local_settings import *  # warning
-    from .other_settings import *  # error
+    from .other_settings import *  # warning
 except ImportError:
     pass
 from .local_settings import *  # error
@@ -104,7 +104,7 @@ def options():
     loose = {"number": 1}
     take(**loose)  # warning
     loose["label"] = "a"  # warning
-    loose[1] = 1  # error
+    loose[1] = 1  # warning
     loose["number"] = take("1") or 1  # error
     exact: dict[str, int] = {"number": 1}
     take(**exact)  # error
@@ -120,7 +120,7 @@ class SpareMixin:
         print(self.anything)  # warning
 class Plain:
     def run(self):
-        print(self.request)  # error
+        print(self.request)  # warning
 -- shop/views.py --
 from django import forms
 from django.core.files.base import ContentFile
@@ -137,7 +137,7 @@ class Orders(mixins.StaffMixin, mixins.Plain, generic.ListView):
         return self.model.objects.all()
 class Nothing(generic.ListView):
     def get_queryset(self):
-        return self.model.objects.all()  # error
+        return self.model.objects.all()  # warning
 class Pages(Paginator):
     page_range = range(3)
 class OrderForm(forms.ModelForm):
@@ -188,7 +188,7 @@ func TestFeedbackNamesWhatAChangedModelBreaks(t *testing.T) {
 	agent := p.Open(nil)
 	beginTurn(agent)
 	p.Write("shop/models.py", strings.NewReplacer(`"lines"`, `"items"`, "sent =", "posted =").Replace(p.Read("shop/models.py")))
-	told := settle(agent, "shop/models.py").want(t, 1, "shop/use.py:6", "shop/use.py:7", "shop/use.py:8", "shop/use.py:15")
+	told := settle(agent, "shop/models.py").want(t, 0, "shop/use.py:6", "shop/use.py:7", "shop/use.py:8", "shop/use.py:15")
 	if errors, _ := model.Count(told.Introduced); errors != len(told.Introduced) {
 		t.Errorf("want only errors, got:\n%s", told.text)
 	}

@@ -95,6 +95,7 @@ func TestFalloutReachesUnopenedFilesAndNamesNoOldError(t *testing.T) {
 
 		w.Write(w.file("later"), w.library)
 		testbed.WantText(t, fmt.Sprint(settle(w.agent).want(t, 0).Checked), "waiting")
+		beginTurn(w.agent) // the last one began with that import unresolved
 		testbed.Must(t, os.Rename(w.Path(far), w.Path(w.file("farther"))))
 		testbed.Must(t, os.Remove(w.Path(w.file("later"))))
 		settle(w.agent).want(t, 1, w.file("waiting")+":1")

@@ -35,7 +35,7 @@ func init() {
 			{Names: "diagnostics", With: "since", Takes: "path limit"},
 			{Names: "diagnostics symbols", Takes: "path start limit"},
 			{Names: "workspace_symbols", Takes: "query path start limit"},
-			{Names: "feedback", Takes: "path limit"},
+			{Names: "feedback", Takes: "path query limit"},
 			{Names: "hover", Takes: placeArguments},
 			{
 				Names: "definition type_definition references implementations callers callees source",

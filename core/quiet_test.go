@@ -34,6 +34,7 @@ func wantMarkedErrors(t *testing.T, agent *testbed.Agent, path, content string) 
 const guessedAndDeclared = `# /// script
 # dependencies = ["tidy-numbers"]
 # ///
+import re
 import sys
 from dataclasses import dataclass
 
@@ -54,7 +55,8 @@ def wait(days=0):
 
 
 def send(text: str, to: str | None = None) -> int:
-    print(to.upper())
+    print(to.upper())  # fails
+    print(re.match("a", text).group())
     return text  # fails
 
 
@@ -80,6 +82,11 @@ class Point:
     x: int
 
 
+def find() -> int | None: ...
+
+
+print(find().real)  # fails
+send(find())  # fails
 wait(days=1.5)
 wait(1, 2)  # fails
 send(None)  # fails

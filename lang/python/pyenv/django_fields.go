@@ -35,7 +35,7 @@ type mismatch struct {
 func fieldValue(r *djangoReview, d model.Diagnostic) ruling {
 	m := r.mismatchAt(d)
 	if len(m.culprits) == 0 {
-		return ruling{}
+		return ruling{fails: containsAny(d.Message, queryExpressions...)} // the field's own type does not fit
 	}
 	if m.blames(queryExpressions...) {
 		return ruling{

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"codeintel/internal/model"
-	"codeintel/internal/syntax"
 )
 
 var (
@@ -59,30 +58,10 @@ func registeredAdmin(r *djangoReview, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
-// untypedFieldOption covers a field class without annotations, where Pyright takes
-// the type of an option's default for the only one allowed.
-func untypedFieldOption(r *djangoReview, d model.Diagnostic) ruling {
+// defaultOption covers a field's default, for which Django's own mark of having none is taken to be the type.
+func defaultOption(_ *djangoReview, d model.Diagnostic) ruling {
 	option := fieldOption.FindStringSubmatch(d.Message)
-	if option == nil {
-		return ruling{}
-	}
-	callee := r.marked(d).Within("argument_list").Up().Child("function").Text()
-	if !strings.HasSuffix(callee, "Field") {
-		return ruling{}
-	}
-	if option[2] == "type[NOT_PROVIDED]" { // Django's mark for "no default"
-		return ruling{right: true}
-	}
-	field := r.inStubs().class(r.Path, callee)
-	if field == nil {
-		return ruling{}
-	}
-	classes, _ := r.inStubs().lineage(field)
-	i := slices.IndexFunc(classes, func(class *pythonClass) bool { return class.hasInit })
-	if i < 0 || !slices.Contains(classes[i].untypedOptions, option[1]) {
-		return ruling{}
-	}
-	return ruling{unknowable: field.name + " gives this option no type, so the checker guessed one from its default"}
+	return ruling{right: option != nil && option[2] == "type[NOT_PROVIDED]"}
 }
 
 // localSettings covers the settings file that each installation may add.
@@ -96,47 +75,4 @@ func localSettings(r *djangoReview, d model.Diagnostic) ruling {
 		return ruling{}
 	}
 	return ruling{unknowable: "these local settings are optional, and this checkout has none"}
-}
-
-// inferredDict covers a dict without an annotation that is given another kind of value,
-// or passed as keywords. Pyright holds it to the values that it began with.
-func inferredDict(r *djangoReview, d model.Diagnostic) ruling {
-	if d.Code != "reportArgumentType" {
-		return ruling{}
-	}
-	marked := r.marked(d)
-	var dict *syntax.Node
-	switch {
-	case marked.Up().Is("dictionary_splat"):
-		dict = marked
-	case strings.Contains(d.Message, `parameter "value"`):
-		target := marked.Within("assignment").Child("left")
-		if target.Is("subscript") && target.Start == marked.Start {
-			dict = target.Child("value")
-		}
-	}
-	if !dict.Is("identifier") || !isBareDict(r.tree(), dict) {
-		return ruling{}
-	}
-	return ruling{unknowable: dict.Text() + " has no annotation, so the checker guessed the type of its values"}
-}
-
-// isBareDict reports whether a name was last given a dict display, and is nowhere annotated.
-func isBareDict(tree, name *syntax.Node) bool {
-	for _, parameter := range tree.Find("typed_parameter", "typed_default_parameter") {
-		if names := parameter.Find("identifier"); len(names) > 0 && names[0].Text() == name.Text() {
-			return false
-		}
-	}
-	isDisplay := false
-	for _, assignment := range tree.Find("assignment") {
-		switch {
-		case assignment.Child("left").Text() != name.Text():
-		case assignment.Child("type") != nil:
-			return false
-		case assignment.End <= name.Start:
-			isDisplay = assignment.Child("right").Is("dictionary", "dictionary_comprehension")
-		}
-	}
-	return isDisplay
 }

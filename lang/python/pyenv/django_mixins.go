@@ -80,7 +80,7 @@ func suppliedByHost(r *djangoReview, d model.Diagnostic) ruling {
 	}
 	switch {
 	case len(lacking) == len(hosts):
-		return ruling{}
+		return ruling{fails: true}
 	case len(lacking) > 0:
 		others := "other classes built on " + mixin + " may supply it"
 		return ruling{unknowable: others + ", but " + slices.Min(lacking) + " does not"}

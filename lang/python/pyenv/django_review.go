@@ -12,6 +12,7 @@ import (
 type ruling struct {
 	right      bool   // the code is certainly right
 	unknowable string // why the checker cannot know
+	fails      bool   // the code is wrong, whatever a more general rule would make of it
 	mayHold    bool   // the code may well work, and the message shows why
 }
 
@@ -24,7 +25,7 @@ var (
 	// lenientRules hold only for one that is unconfigured.
 	lenientRules = []rule{
 		usedAsDocumented, viewSetting, omittedByStubs, suppliedByHost, registeredAdmin,
-		untypedFieldOption, localSettings, fieldValue, inferredDict,
+		defaultOption, localSettings, fieldValue,
 	}
 )
 
@@ -37,14 +38,14 @@ type djangoReview struct {
 	fresh   bool        // the files have been listed in this review
 }
 
-func (d *djangoProject) review(file *snapshot, found []model.Diagnostic) []model.Diagnostic {
+// review also returns those of the kept findings that are certainly faults.
+func (d *djangoProject) review(file *snapshot, found []model.Diagnostic) (kept, certain []model.Diagnostic) {
 	r := &djangoReview{snapshot: file, project: d}
-	kept := found[:0]
 	for _, diagnostic := range found {
 		r.asked = false
 		verdict := r.judge(diagnostic)
 		// Known files are enough to confirm an explanation; only a missing one calls for a new list.
-		if verdict == (ruling{}) && r.asked && !r.fresh {
+		if (verdict == ruling{} || verdict.fails) && r.asked && !r.fresh {
 			r.relist()
 			verdict = r.judge(diagnostic)
 		}
@@ -55,8 +56,11 @@ func (d *djangoProject) review(file *snapshot, found []model.Diagnostic) []model
 		default:
 			kept = append(kept, diagnostic)
 		}
+		if verdict.fails {
+			certain = append(certain, diagnostic)
+		}
 	}
-	return kept
+	return kept, certain
 }
 
 func (r *djangoReview) judge(d model.Diagnostic) ruling {

@@ -18,6 +18,8 @@ type module struct {
 	directives []string
 	// untypedDefaults has "function.parameter" for each parameter with a default and no annotation.
 	untypedDefaults []string
+	// optionalResults are the functions whose annotation says that they may return None.
+	optionalResults []string
 	// setFromOutside are the attributes that are assigned on anything but self.
 	setFromOutside []string
 	djangoUses
@@ -47,6 +49,11 @@ func readModule(path string, tree *syntax.Node) *module {
 			m.classes = append(m.classes, readClass(path, node))
 		default:
 			m.addImport(node)
+		}
+	}
+	for _, function := range definitions(tree, "function_definition") {
+		if admitsNone(function.Child("return_type")) {
+			m.optionalResults = append(m.optionalResults, function.Child("name").Text())
 		}
 	}
 	for _, parameter := range tree.Find("default_parameter") {

@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ type quietRule func(r *quietReview, d model.Diagnostic) ruling
 var argumentRules = []quietRule{modelArgument, partialMismatch, guessedParameter}
 
 // quietRules has the checker's rules that can show a failure, each with what may speak against that.
-// Any other is about how types are written, or about a None that may never come.
+// Any other is about how types are written, or about a possible None.
 var quietRules = map[string][]quietRule{
 	"":                        nil, // syntax
 	"reportUndefinedVariable": {namedInHandler},
@@ -42,10 +43,12 @@ var quietRules = map[string][]quietRule{
 	},
 }
 
-func (e *Environment) quieten(file *snapshot, found []model.Diagnostic) (kept []model.Diagnostic) {
+func (e *Environment) quieten(file *snapshot, found, certain []model.Diagnostic) (kept []model.Diagnostic) {
 	r := &quietReview{snapshot: file, environment: e, all: found}
 	for _, d := range found {
 		switch verdict := r.judge(d); {
+		case slices.Contains(certain, d):
+			kept = append(kept, d)
 		case verdict.right:
 		case verdict.unknowable != "":
 			kept = append(kept, lowered(d, verdict.unknowable))
@@ -62,6 +65,9 @@ func (e *Environment) quieten(file *snapshot, found []model.Diagnostic) (kept []
 func (r *quietReview) judge(d model.Diagnostic) ruling {
 	if d.Severity != model.Error {
 		return ruling{}
+	}
+	if strings.HasPrefix(d.Code, "reportOptional") {
+		return ruling{mayHold: !r.isDeclaredOptional(cmp.Or(r.receiver(d), r.marked(d)))}
 	}
 	rules, canFail := quietRules[d.Code]
 	if !canFail {

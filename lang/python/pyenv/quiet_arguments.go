@@ -16,7 +16,7 @@ var containerMethods = []string{
 // guessedParameter covers an argument that fits no type which anybody has declared.
 func guessedParameter(r *quietReview, d model.Diagnostic) ruling {
 	marked, parts := r.marked(d), quoted(d, 0)
-	if marked.Up().Is("dictionary_splat", "list_splat") {
+	if marked.Up().Is("dictionary_splat", "list_splat") && !isAnnotated(r.tree(), marked) {
 		return ruling{unknowable: "the checker cannot tell which value goes to which parameter"}
 	}
 	if len(parts) < 4 {

@@ -1,11 +1,13 @@
 package pyenv
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 )
 
 // partialMismatch covers a value that may fit after all, going by the types in the message.
@@ -26,7 +28,39 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	if d.Code == "reportArgumentType" && len(types) > 2 {
 		wanted = types[2]
 	}
+	if isUnion(given) && (failsWholly(d) || strings.HasSuffix(given, "| None") && r.isDeclaredOptional(r.marked(d))) {
+		return ruling{}
+	}
 	return ruling{mayHold: mayFit(given, wanted) || isInferredNone(given) && r.marked(d).Is("call")}
+}
+
+// failsWholly holds for an optional value whose type does not fit even where it is not None.
+func failsWholly(d model.Diagnostic) bool {
+	failed := failedUnion.FindStringSubmatch(d.Message)
+	return failed != nil && failed[1] == failed[3]+" | None" && !mayFit(failed[3], failed[2])
+}
+
+// isDeclaredOptional reports whether an annotation says that a value may be None: that of a
+// parameter, or of the project's function that gave it.
+func (r *quietReview) isDeclaredOptional(value *syntax.Node) bool {
+	if value.Is("identifier") {
+		function := value.Within("function_definition")
+		for _, parameter := range function.Child("parameters").All("typed_parameter", "typed_default_parameter") {
+			if parameter.Children[0].Text() == value.Text() {
+				return admitsNone(parameter.Child("type"))
+			}
+		}
+		value = assigned(cmp.Or(function.Child("body"), r.tree()), value.Text())
+	}
+	if !value.Is("call") {
+		return false
+	}
+	path, name := r.finder().definer(r.Path, value.Child("function").Text(), map[[2]string]bool{})
+	return r.environment.request.Root.Owns(path) && slices.Contains(r.module(path).optionalResults, name)
+}
+
+func admitsNone(annotation *syntax.Node) bool {
+	return containsAny(annotation.Text(), "Optional[", "| None", "None |")
 }
 
 func isUnion(printed string) bool { return len(union(printed)) > 1 }

@@ -29,15 +29,16 @@ func (e *Environment) Review(file File, found []model.Diagnostic) (kept []model.
 			return d.Message == `Unnecessary "# pyright: ignore" rule: "reportPrivateImportUsage"`
 		})
 	}
+	var certain []model.Diagnostic
 	if e.django != nil && len(kept) > 0 {
-		kept = e.django.review(snapshot, kept)
+		kept, certain = e.django.review(snapshot, kept)
 		if e.django.noStubs != nil {
 			notes = append(notes, "correct Django code may show errors, since "+e.django.noStubs.Error())
 		}
 	}
 	kept = slices.DeleteFunc(kept, func(d model.Diagnostic) bool { return e.inNamespace(snapshot, d) })
 	if e.settings.file == "" {
-		kept = e.quieten(snapshot, kept)
+		kept = e.quieten(snapshot, kept, certain)
 	}
 	if snapshot.failure != nil && len(kept) > 0 {
 		notes = append(notes, "correct code may show errors, since "+snapshot.failure.Error())
