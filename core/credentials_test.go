@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"codeintel/core"
+	"codeintel/core/access"
 	"codeintel/core/refactor"
 	"codeintel/core/session"
 	"codeintel/internal/testbed"
@@ -139,4 +140,31 @@ func TestAProjectLeavesFilesOutOfSearchWithoutTrust(t *testing.T) {
 	}
 	p.Write(".codeintel.yaml", "index: false\n")
 	wantNoValue(t, search(), "switched off")
+}
+
+func TestEveryAnswerSaysThatTrustedSettingsHaveStoppedCounting(t *testing.T) {
+	t.Parallel()
+	p := testbed.NewProject(t, "-- a.py --\nneedle = 1\n-- .codeintel.yaml --\nhints: true\n")
+	agent := p.Open(nil)
+	wantNotice := func(want bool) {
+		t.Helper()
+		reply := agent.Call("code_intel", object{"operation": "search", "query": "needle"})
+		for _, shown := range []string{reply.Text(), string(reply.JSON())} {
+			if strings.Contains(shown, "codeintel trust") != want {
+				t.Errorf("want a notice: %v, got %s", want, shown)
+			}
+		}
+	}
+	trust := func() {
+		review, err := agent.Review()
+		testbed.Must(t, err)
+		testbed.Must(t, agent.Grant(access.Project, review.Fingerprint, true))
+	}
+	wantNotice(false)
+	trust()
+	wantNotice(false)
+	p.Write(".codeintel.yaml", "hints: true # why\n")
+	wantNotice(true)
+	trust()
+	wantNotice(false)
 }
