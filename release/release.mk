@@ -1,7 +1,9 @@
 # Release archives. The root Makefile includes this file.
 
 VERSION := $(shell sed -n 's/^version: *//p' plugin.yaml)
-ARCHS ?= amd64 arm64
+# A release is for both architectures. Anything else is for this machine, and needs no cross compiler.
+NATIVE_ARCH := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
+ARCHS ?= $(if $(filter dist,$(MAKECMDGOALS)),amd64 arm64,$(NATIVE_ARCH))
 DIST ?= dist
 
 BINARIES := $(ARCHS:%=$(DIST)/codeintel-linux-%)
@@ -11,6 +13,9 @@ PLUGIN_ZIP := $(DIST)/code_intelligence-$(VERSION).zip
 NOTICES := $(DIST)/THIRD-PARTY-NOTICES.txt
 
 # Debian: gcc, and gcc-aarch64-linux-gnu with libc6-dev-arm64-cross (or the reverse pair on Arm).
+ifeq ($(shell uname -s),Linux)
+CC_$(NATIVE_ARCH) ?= $(CC)
+endif
 CC_amd64 ?= x86_64-linux-gnu-gcc
 CC_arm64 ?= aarch64-linux-gnu-gcc
 # The terms of the C library that those compilers link in.
@@ -24,7 +29,7 @@ SOURCE_DATE_EPOCH ?= $(shell git log -1 --format=%ct 2>/dev/null || date +%s)
 dist: $(ARCHIVES) plugin ## Build the archives, the plugin's ZIP and their checksums
 	cd $(DIST) && sha256sum $(notdir $(ARCHIVES) $(PLUGIN_ZIP)) >SHA256SUMS && cat SHA256SUMS
 
-plugin: $(NOTICES) $(BINARIES) ## Build the Agent Zero release ZIP
+plugin: $(NOTICES) $(BINARIES) ## Build the Agent Zero ZIP for this machine's architecture
 	python3 plugin/release/package.py $(PLUGIN_ZIP) $(NOTICES) $(BINARIES)
 	@echo $(PLUGIN_ZIP)
 

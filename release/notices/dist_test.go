@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -69,10 +70,18 @@ func TestDist(t *testing.T) {
 
 func TestAMissingCompilerIsNamedBeforeAnyBuild(t *testing.T) {
 	t.Setenv("DIST", t.TempDir())
-	said := shell(t, "../..", `! make plugin -o "$DIST/THIRD-PARTY-NOTICES.txt" CC_amd64=false CC_arm64=absent-cc`)
+	said := shell(t, "../..", `! make dist -o "$DIST/THIRD-PARTY-NOTICES.txt" CC_amd64=false CC_arm64=absent-cc`)
 	if !strings.Contains(said, "install absent-cc") || !strings.Contains(said, "ARCHS=amd64") ||
 		strings.Contains(said, "go build") {
 		t.Errorf("make said:\n%s", said)
+	}
+}
+
+func TestThePluginAloneNeedsNoCrossCompiler(t *testing.T) {
+	t.Setenv("DIST", t.TempDir())
+	planned := shell(t, "../..", "make --dry-run plugin")
+	if strings.Count(planned, "go build") != 1 || !strings.Contains(planned, "GOARCH="+runtime.GOARCH) {
+		t.Errorf("make would run:\n%s", planned)
 	}
 }
 
