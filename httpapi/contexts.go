@@ -36,7 +36,7 @@ type done struct {
 }
 
 func (s *Server) contextRoutes() []route {
-	return []route{
+	return append([]route{
 		{
 			http.MethodPost, "/v1/contexts",
 			"Open a context. Nothing starts.",
@@ -70,7 +70,7 @@ func (s *Server) contextRoutes() []route {
 		sourceRoute(),
 		languagesRoute(),
 		affectedRoute,
-	}
+	}, overviewRoutes()...)
 }
 
 func inContext(handle func(*exchange, *session.Context) error) func(*exchange) error {

@@ -17,6 +17,8 @@ type Toolchain struct {
 	Installed bool                   `json:"installed"`
 	Location  string                 `json:"location"`
 	Tools     []toolchain.ToolStatus `json:"tools"`
+	// Model is the one that search uses by default.
+	Model toolchain.EmbeddingStatus `json:"model"`
 }
 
 // InstallRequest names what to install.
@@ -89,6 +91,7 @@ func (s *Server) shutDown(x *exchange) error {
 
 func (s *Server) describeToolchain(x *exchange) error {
 	state := Toolchain{Installed: true, Location: s.Host.Tools.Location(), Tools: s.Host.Tools.Status()}
+	state.Model = s.Host.Tools.EmbeddingStatus(toolchain.DefaultEmbedding)
 	for _, tool := range state.Tools {
 		state.Installed = state.Installed && (tool.Installed || !tool.Default)
 	}

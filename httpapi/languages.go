@@ -9,7 +9,7 @@ import (
 func languagesRoute() route {
 	return route{
 		http.MethodGet, contextPath + "/languages",
-		"The project's languages, commonest first. Starts no server.",
+		"The project's languages, commonest first. Verifies their tools' files, and starts no server.",
 		nil, []session.Language{}, inContext(languages),
 	}
 }
@@ -18,6 +18,9 @@ func languages(x *exchange, c *session.Context) error {
 	found, err := c.Languages(x.request.Context())
 	if err != nil {
 		return err
+	}
+	for i := range found {
+		c.Host.Tools.VerifyLanguage(&found[i].LanguageStatus)
 	}
 	return x.reply(found)
 }

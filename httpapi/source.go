@@ -26,16 +26,21 @@ type SourceRequest struct {
 type Source struct {
 	FirstLine int    `json:"first_line"`
 	Source    string `json:"source" cut:"48000"`
+	LineCount int    `json:"line_count"`
+	// Findings are the last known ones on those lines, and Status says how fresh they are.
+	// A file that has not been checked has neither.
+	Findings []model.Diagnostic `json:"findings,omitempty"`
+	Status   model.Status       `json:"findings_status,omitempty"`
 }
 
 // Text implements core.Result.
 func (s Source) Text() string { return s.Source }
 
-// sourceRoute serves a person's view of a debugged program. A model gets its few lines with each stop.
+// sourceRoute serves a person's view of a file, under the grant for analysis or that for debugging.
 func sourceRoute() route {
 	return route{
 		http.MethodPost, contextPath + "/source",
-		"The lines around a debugged program's position.",
+		"The lines around one, with their findings.",
 		SourceRequest{}, Source{}, inContext(source),
 	}
 }
@@ -45,14 +50,18 @@ func source(x *exchange, c *session.Context) error {
 	if err := x.decode(&request); err != nil {
 		return err
 	}
+	grant := access.Debug
+	if c.Granted(access.Semantic) {
+		grant = access.Semantic
+	}
 	return x.run(func(ctx context.Context) core.Reply {
-		return core.Run(ctx, c, access.Debug, func(context.Context) (core.Result, error) {
-			return linesAround(c, request)
+		return core.Run(ctx, c, grant, func(ctx context.Context) (core.Result, error) {
+			return linesAround(ctx, c, request)
 		})
 	})
 }
 
-func linesAround(c *session.Context, request SourceRequest) (core.Result, error) {
+func linesAround(ctx context.Context, c *session.Context, request SourceRequest) (core.Result, error) {
 	path, err := c.Readable(request.Path)
 	if err != nil {
 		return nil, err
@@ -70,12 +79,32 @@ func linesAround(c *session.Context, request SourceRequest) (core.Result, error)
 	file := project.Unfollowed(c.Root).Shown(path, text.New(whole))
 	if request.Line > file.LineCount() {
 		return nil, model.Problemf(model.BadPosition,
-			"%s has no line %d; it may have changed since the launch", request.Path, request.Line)
+			"%s has no line %d; it may have changed since", request.Path, request.Line)
 	}
 	first := max(1, request.Line-sourceReach)
 	var lines []string
 	for line := first; line <= min(file.LineCount(), request.Line+sourceReach); line++ {
 		lines = append(lines, file.Line(line))
 	}
-	return Source{FirstLine: first, Source: strings.Join(lines, "\n")}, nil
+	shown := Source{FirstLine: first, Source: strings.Join(lines, "\n"), LineCount: file.LineCount()}
+	report := reportOn(ctx, c, path)
+	shown.Status = report.Status
+	for _, found := range report.LastFindings() {
+		if found.Line >= first && found.Line < first+len(lines) {
+			shown.Findings = append(shown.Findings, found)
+		}
+	}
+	return shown, nil
+}
+
+// reportOn is the latest report on a file, if there is one. It asks no server.
+func reportOn(ctx context.Context, c *session.Context, path string) model.Report {
+	if w := c.Peek(); w != nil && c.Granted(access.Semantic) {
+		for _, checked := range w.Servers.Reports(ctx) {
+			if checked.Path == path {
+				return checked.Report
+			}
+		}
+	}
+	return model.Report{}
 }

@@ -114,11 +114,12 @@ func (in *instance) reap(temp string) {
 	defer close(in.gone)
 	<-in.failed
 	in.problem = model.Problemf(model.ServerFailed, "server %s ended; ask again", in.launch.Name)
-	what := in.cause.Error()
+	what, exitCode := in.cause.Error(), 0
 	if errors.Is(in.cause, io.EOF) {
 		select {
 		case <-in.process.Done():
-			what = "ended with " + in.process.Wait().String()
+			exit := in.process.Wait()
+			what, exitCode = "ended with "+exit.String(), exit.Code
 		case <-time.After(exitWait):
 			what = "closed its pipes"
 		}
@@ -126,11 +127,30 @@ func (in *instance) reap(temp string) {
 	in.process.Stop()
 	_ = in.conn.Close()
 	_ = os.RemoveAll(temp)
+	if damage := in.damage(exitCode); damage != nil {
+		in.problem = model.Problemf(model.ServerFailed, "server %s cannot run, since %v", in.launch.Name, damage)
+		return
+	}
 	reason := fmt.Sprintf("server %s %s; the next call starts it again", in.launch.Name, what)
 	if tail := in.process.StderrTail(); tail != "" && !errors.Is(in.cause, errStopped) {
 		reason += ". Its last words: " + lastWords(tail)
 	}
 	in.problem = &model.Problem{Code: model.ServerFailed, Reason: reason}
+}
+
+// damage looks for the cause of a failure in the server's own files, where it may lie there.
+func (in *instance) damage(exitCode int) error {
+	if in.launch.Verify == nil || errors.Is(in.cause, errStopped) {
+		return nil
+	}
+	select {
+	case <-in.initialized:
+		if exitCode <= 0 {
+			return nil
+		}
+	default:
+	}
+	return in.launch.Verify()
 }
 
 // ended is the error of every call on a failed instance.

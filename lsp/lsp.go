@@ -33,6 +33,9 @@ type Launch struct {
 	// Anchor returns a file that the server certainly tracks, or "". The quirk
 	// ignores_untracked_events needs it.
 	Anchor func() string
+	// Verify, if set, checks the program's own files. It is asked when a server dies at its start
+	// or exits with an error, and its error then stands in for the server's last words.
+	Verify func() error
 	// Shown holds JSON files that stay open with this text in place of the disk's, by path.
 	Shown map[string]string
 	// Scratch holds the server's temporary folder.

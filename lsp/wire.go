@@ -75,13 +75,14 @@ func firstLines(message string) string {
 }
 
 // lastWords picks from a server's error output the lines that say most: the last
-// few that are not frames of a stack trace.
+// few that are not frames of a stack trace. Node quotes the line of source that
+// failed, which in a minified program would crowd out the error.
 func lastWords(stderr string) string {
-	const wanted = 4
+	const wanted, longest = 4, 400
 	var lines []string
 	for line := range strings.Lines(stderr) {
 		line = strings.TrimSpace(line)
-		if line != "" && !strings.HasPrefix(line, "at ") {
+		if strings.Trim(line, "^") != "" && len(line) <= longest && !strings.HasPrefix(line, "at ") {
 			lines = append(lines, line)
 		}
 	}

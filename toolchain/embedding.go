@@ -129,9 +129,11 @@ func (s *Store) InstallEmbedding(ctx context.Context, name string, progress func
 	report, label := &reporter{callback: progress}, catalog.Pin{Name: name, Version: embeddingRevision(name)[:4]}
 	report.say(label, Downloading, "")
 	if err := s.fetchEmbedding(ctx, name, dir); err != nil {
+		_ = os.WriteFile(dir+failureSuffix, []byte(err.Error()), 0o644) // it only explains a later status
 		report.say(label, Failed, "(search works on words alone)")
 		return err
 	}
+	_ = os.Remove(dir + failureSuffix)
 	report.say(label, Installed, "")
 	return nil
 }

@@ -47,6 +47,9 @@ func TestEmbeddingAppearsOnlyWholeAndVerified(t *testing.T) {
 		if _, present := store.EmbeddingDir(name); present || !model.Is(err, want) {
 			t.Errorf("%s: present = %v after %v; want %s", name, present, err, want)
 		}
+		if status := New(dirs, env).EmbeddingStatus(name); status.Installed || status.Reason != err.Error() {
+			t.Errorf("%s: another process sees %+v", name, status)
+		}
 	}
 	dir, _ := store.EmbeddingDir(DefaultEmbedding)
 	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(dir+"/model.safetensors", nil, 0o600)); err != nil {

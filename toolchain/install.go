@@ -65,7 +65,7 @@ func (s *Store) Repair(ctx context.Context, beforeReplace func(), progress func(
 				if pin.Default && len(pin.PackagesFor(platform)) > 0 {
 					needed = append(needed, pin)
 				}
-			} else if damage := findDamage(s.folder(pin)); damage != "" {
+			} else if damage := s.Drift(pin.Name); damage != "" {
 				report.say(pin, Damaged, "("+damage+")")
 				needed = append(needed, pin)
 			} else {
@@ -153,6 +153,7 @@ func (s *Store) installOne(ctx context.Context, pin catalog.Pin, beforeReplace f
 		_ = os.Rename(old, folder)
 		return err
 	}
+	s.damage.Delete(pin.Name)
 	return nil
 }
 

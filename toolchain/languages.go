@@ -18,6 +18,8 @@ type LanguageStatus struct {
 	Ready  bool   `json:"ready"`
 	// Missing lists the pinned tools that an install would fetch.
 	Missing []string `json:"missing,omitempty"`
+	// Damaged: a tool's files differ from its pin. Only VerifyLanguage sets it.
+	Damaged bool `json:"damaged,omitempty"`
 	// Reason says what the user must get by other means.
 	Reason string `json:"reason,omitempty"`
 }

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"codeintel/internal/catalog"
@@ -28,8 +29,8 @@ const (
 
 const platform = runtime.GOOS + "/" + runtime.GOARCH
 
-// Store is the folder of pinned tools. It keeps no state in memory, so any
-// number of stores and processes may share one folder.
+// Store is the folder of pinned tools. It decides nothing by what it keeps in memory,
+// so any number of stores and processes may share one folder.
 type Store struct {
 	dirs     state.Dirs
 	env      root.Env
@@ -37,6 +38,7 @@ type Store struct {
 	offline  bool
 	archives string        // a folder of archives to use before any download
 	deadline time.Duration // for fetching one tool
+	damage   sync.Map      // what Drift last found, by tool
 }
 
 // New reads CODEINTEL_OFFLINE and CODEINTEL_ARCHIVES. It touches no file.
@@ -66,8 +68,13 @@ func (s *Store) Dir(name string) (string, error) {
 		return "", err
 	}
 	if !s.installed(pin) {
+		button := "Install"
+		if pin.Default {
+			button = "Repair" // which fetches no other missing tool
+		}
 		return "", model.Problemf(model.ToolMissing,
-			"%s %s is not installed; run `codeintel tools install %s`, or press Repair in the panel", name, pin.Version, name)
+			"%s %s is not installed; run `codeintel tools install %s`, or press %s in the panel's Setup tab",
+			name, pin.Version, name, button)
 	}
 	return s.folder(pin), nil
 }
@@ -82,6 +89,8 @@ type ToolStatus struct {
 	Default   bool     `json:"default"`
 	Installed bool     `json:"installed"`
 	Path      string   `json:"path,omitempty"`
+	// Damage is how its files differed from the pin when this process last read them.
+	Damage string `json:"damage,omitempty"`
 	// Archives are the file names to put in CODEINTEL_ARCHIVES.
 	Archives []string `json:"archives,omitempty"`
 }
@@ -97,6 +106,7 @@ func (s *Store) Status() []ToolStatus {
 		status := ToolStatus{
 			Name: pin.Name, Version: pin.Version, Registry: string(pin.Registry), Checksum: packages[0].Checksum,
 			Languages: pin.Languages, Default: pin.Default, Installed: s.installed(pin),
+			Damage: s.knownDamage(pin.Name),
 		}
 		if status.Installed {
 			status.Path = s.folder(pin)

@@ -202,6 +202,7 @@ func (m *machine) addUnfinished(d *draft) {
 		if t.edited && t.later.Errors > 0 && len(d.Notes) < noteLimit {
 			const note = "%s has errors (%d); which of them are new is still being worked out"
 			d.Notes = append(d.Notes, fmt.Sprintf(note, t.later.File, t.later.Errors))
+			d.addUndated(t.later.Report)
 		}
 	}
 	if m.running.oversight != 0 && len(m.tasks) == 0 && !m.searching() {

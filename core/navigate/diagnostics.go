@@ -113,6 +113,7 @@ func CheckFolder(ctx context.Context, w *session.Workspace, dir string, page Pag
 			folder.Checked++
 		}
 		folder.add(&found, checked.Report)
+		w.Servers.Keep(seq, checked)
 	}
 	var gaps model.Gaps
 	folder.Status, gaps = analysis.Unchecked(verdicts)

@@ -58,6 +58,7 @@ func (rt *Router) newRoute(
 		Private: []string{described.Scratch, rt.set.machine.Dirs.Home, rt.set.machine.Dirs.Tools},
 		Scan:    rt.client.Config.Watch == config.WatchScan,
 		Anchor:  func() string { return rt.anchor(route) },
+		Verify:  func() error { return rt.set.machine.Tools.Verify(fill.tools...) },
 		Limits: lsp.Limits{
 			Idle:    cmp.Or(rt.set.machine.Idle, time.Duration(rt.client.Config.IdleSeconds)*time.Second),
 			Hang:    time.Duration(rt.client.Config.HangSeconds) * time.Second,
@@ -88,6 +89,7 @@ type placeholders struct {
 	router    *Router
 	project   lang.Project
 	used, why []string
+	tools     []string // the pinned ones among those used
 	err       error
 }
 
@@ -103,6 +105,9 @@ func (p *placeholders) text(value string) string {
 		}
 		if tool, isTool := strings.CutPrefix(match[1:len(match)-1], "tool:"); isTool {
 			path, p.err = rt.client.Tool(p.ctx, tool)
+			if !slices.Contains(p.tools, tool) {
+				p.tools = append(p.tools, tool)
+			}
 		} else {
 			var node toolchain.Runtime
 			node, p.err = toolchain.FindNode(p.ctx, p.project.Runtimes["node"], rt.Root, rt.client.Env)

@@ -22,6 +22,8 @@ type monitor struct {
 	mu    sync.Mutex
 	seen  project.Seq
 	files []*monitored // most recent last
+
+	renewal renewal
 }
 
 type monitored struct {
@@ -62,14 +64,22 @@ func (m *monitor) record(rt *Router, seq project.Seq, checked *Checked) {
 	}
 	m.files = append(m.files, entry)
 	if len(m.files) > monitoredLimit {
-		m.files = slices.Delete(m.files, 0, 1)
+		oldestClean := slices.IndexFunc(m.files[:monitoredLimit], func(e *monitored) bool { return !e.hasFindings() })
+		gone := max(oldestClean, 0)
+		m.files = slices.Delete(m.files, gone, gone+1)
 	}
 }
 
 func (m *monitor) forget(clientID string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.files = slices.DeleteFunc(m.files, func(e *monitored) bool { return e.router.client.ID == clientID })
+	isTheirs := func(e *monitored) bool { return e.router.client.ID == clientID }
+	for _, entry := range m.files {
+		if isTheirs(entry) && entry.hasFindings() {
+			m.renewal.owe(entry.latest.Path) // its errors outlast whoever found them
+		}
+	}
+	m.files = slices.DeleteFunc(m.files, isTheirs)
 }
 
 // recheckChanged checks the monitored files that were saved, which wakes their servers.
@@ -145,7 +155,11 @@ func (rt *Router) collect(entry *monitored) Checked {
 	if len(parts) != len(entry.latest.Sources) {
 		return entry.latest
 	}
-	return rt.combine(path, entry.latest.Text, parts)
+	collected := rt.combine(path, entry.latest.Text, parts)
+	if collected.Diagnostics == nil {
+		collected.Old = entry.latest.Old
+	}
+	return collected
 }
 
 // ended is a context for those who must not wait.

@@ -106,3 +106,11 @@ type Report struct {
 	Old                []Diagnostic `json:"old_diagnostics,omitempty"`
 	PreviousErrorCount *int         `json:"previous_error_count,omitempty"`
 }
+
+// LastFindings are the verdict's findings, or where there is no verdict now those of the last one.
+func (r Report) LastFindings() []Diagnostic {
+	if r.Diagnostics == nil {
+		return r.Old
+	}
+	return r.Diagnostics
+}

@@ -17,6 +17,7 @@ import (
 // toolFolders are where tools of no one language keep their state, with no manifest that says so.
 var toolFolders = []string{
 	".cache", ".turbo", ".pytest_cache", ".ruff_cache", "DerivedData", ".serena", ".codegraph", ".zvec-grep",
+	".a0proj",
 }
 
 // output is a place to which a build writes, going by one file.
