@@ -22,9 +22,12 @@ export function count(number, noun) {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+// A reason may open with a path or a name, which must keep its case.
+const OPENING_WORD = /^(an|the|this|that|there|these|it|its|no|not|nothing|give|ask|all|only|more|some)(?= )/;
+
 // The sidecar's reasons are written to follow other text.
 export function sentence(text) {
   const trimmed = String(text ?? "").trim();
-  const opened = trimmed.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  const opened = trimmed.replace(OPENING_WORD, (word) => word[0].toUpperCase() + word.slice(1));
   return /[\w)]$/.test(opened) ? `${opened}.` : opened;
 }

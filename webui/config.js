@@ -2,6 +2,7 @@
 
 import { createStore } from "/js/AlpineStore.js";
 import { send, sentence } from "./client.js";
+import { offerReview } from "./review.js";
 
 const DEFAULTS = { automatic_diagnostics: true, post_edit_wait_ms: 750, completion_wait_ms: 5000, idle_seconds: 300 };
 
@@ -198,7 +199,11 @@ function form(context) {
     },
     async save() {
       context.error = await this.problem();
-      if (!context.error) return context.saveUnchecked();
+      if (!context.error) {
+        const changed = context.hasUnsavedChanges;
+        await context.saveUnchecked();
+        return context.error ? undefined : offerReview(changed);
+      }
       if (!this.$root.querySelector('[aria-invalid="true"]')) this.$root.closest(".modal-scroll")?.scrollTo(0, 0);
     },
     get hasCanvas() {

@@ -1,13 +1,13 @@
-// Opens the panel and files: on the canvas where the host has one, else in a modal.
+// Opens the panel, on the canvas where the host has one, and the host's own dialogs.
 
 export const SURFACE_ID = "code-intelligence";
 export const PANEL_PATH = "/plugins/code_intelligence/webui/main.html";
 
-async function openSurface(id, payload) {
+async function openOnCanvas() {
   if (!globalThis.Alpine?.store("rightCanvas")) return false;
   try {
     const surfaces = await import("/js/surfaces.js");
-    return (await surfaces.open(id, payload)) !== false;
+    return (await surfaces.open(SURFACE_ID, {})) !== false;
   } catch {
     return false;
   }
@@ -16,11 +16,15 @@ async function openSurface(id, payload) {
 export async function openPanel(tab) {
   const { store } = await import("./store.js");
   if (tab) store.select(tab);
-  if (!(await openSurface(SURFACE_ID, {})) && !store.isOpen) globalThis.openModal(PANEL_PATH);
+  if (store.isOpen) store.poll();
+  // An open modal covers the canvas.
+  const topModal = [...document.querySelectorAll(".modal")].findLast((modal) => modal.checkVisibility());
+  if (topModal?.querySelector(".ci-panel")) return;
+  if (topModal || !(await openOnCanvas())) globalThis.openModal(PANEL_PATH);
 }
 
-export async function openFile(path, ctxid) {
-  if (await openSurface("editor", { path, ctxid })) return;
+// The canvas has an editor too, but for Markdown and plain text alone.
+export async function openEditor(path) {
   const { store } = await import("/components/modals/file-editor/file-editor-store.js");
   await store.openFile({ path, name: path.split("/").pop() });
 }

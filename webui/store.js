@@ -2,7 +2,7 @@
 
 import { createStore } from "/js/AlpineStore.js";
 import { count, send, sentence } from "./client.js";
-import { openFile } from "./navigation.js";
+import * as source from "./source.js";
 import * as debug from "./tabs/debugger.js";
 import * as diagnostics from "./tabs/diagnostics.js";
 import * as edits from "./tabs/edits.js";
@@ -10,7 +10,7 @@ import * as setup from "./tabs/setup.js";
 
 const POLL_MS = 2000;
 const JOB_POLL_MS = 500;
-const PARTS = [diagnostics, edits, debug, setup];
+const PARTS = [diagnostics, edits, debug, setup, source];
 
 const TABS = [
   { id: "diagnostics", title: "Diagnostics", icon: "troubleshoot" },
@@ -29,6 +29,10 @@ const FAILURE_TITLES = {
 
 let timer = 0;
 let newestRequest = 0;
+// The last action of each tab, which the next one waits for.
+const queues = {};
+
+const failureOf = (reason, code) => Object.assign(new Error(reason), { code });
 
 const shell = {
   tabs: TABS,
@@ -37,9 +41,13 @@ const shell = {
   chat: "",
   status: null,
   failure: null,
+  // Set while the host does not answer. What is on show is then the last that it said.
+  unreachable: "",
+  fingerprint: "",
   job: null,
   error: "",
-  busy: "",
+  // The names of the user's actions that are running or waiting.
+  actions: [],
   // Grows when the panel clears itself, which voids the answers that are still on their way.
   epoch: 0,
   count,
@@ -75,8 +83,7 @@ const shell = {
   },
 
   select(tab) {
-    this.tab = tab;
-    this.error = "";
+    Object.assign(this, { tab, error: "", viewer: null });
     if (this.status) this.followTabs();
   },
   moveTab(event) {
@@ -101,13 +108,13 @@ const shell = {
   clear() {
     this.epoch++;
     this.error = "";
-    this.busy = "";
+    this.actions = [];
     for (const part of PARTS) Object.assign(this, part.initial());
   },
   followChat() {
     const chat = globalThis.getContext?.() ?? "";
     if (chat === this.chat) return;
-    Object.assign(this, { chat, status: null, failure: null });
+    Object.assign(this, { chat, status: null, failure: null, fingerprint: "" });
     this.clear();
   },
 
@@ -116,51 +123,64 @@ const shell = {
     const request = ++newestRequest;
     const reply = await send({ context_id: this.chat, operation: "status" });
     if (request !== newestRequest) return;
+    this.unreachable = reply.code === "unreachable" && this.status ? reply.error : "";
+    if (this.unreachable) return;
     if (reply.job?.state !== "running" && this.jobIsRunning && reply.job) this.jobEnded(reply.job);
     this.job = reply.job ?? null;
-    if (this.status && reply.scope?.fingerprint !== this.scope.fingerprint) this.clear();
+    if (reply.ok && this.fingerprint && reply.scope.fingerprint !== this.fingerprint) this.clear();
+    if (reply.ok) this.fingerprint = reply.scope.fingerprint;
     this.status = reply.ok ? reply : null;
     this.failure = reply.ok ? null : reply;
     if (reply.ok) await this.followTabs();
   },
   followTabs() {
-    return Promise.all([this.followProposals(), this.followDebugger(), this.followLanguages()]);
+    this.followLanguages(); // too slow for a poll to wait for
+    return Promise.all([this.followProposals(), this.followDebugger(), this.followSource()]);
   },
 
   async command(operation, fields) {
     const reply = await send({ context_id: this.chat, operation, ...fields });
-    if (!reply.ok) throw new Error(reply.error);
+    if (!reply.ok) throw failureOf(reply.error, reply.code);
     return reply;
   },
   async ask(operation, fields) {
     const { epoch } = this;
     const reply = await this.command(operation, fields);
     if (epoch !== this.epoch) throw new Error("the chat or its settings changed meanwhile");
-    if (reply.result.status === "unavailable") throw new Error(reply.result.reason);
+    // A verdict on a file or folder can be "unavailable" too, and still have something to show.
+    const { status, code, reason, digest, reports } = reply.result;
+    if (status === "unavailable" && !digest && !reports) throw failureOf(reason, code);
     return reply;
   },
-  toolReply(tool, args) {
-    return this.ask("tool", { tool, args });
+  // owner is the agent to act as, if that is not the chat's first.
+  toolReply(tool, args, owner) {
+    return this.ask("tool", { tool, args, owner });
   },
-  async tool(tool, args) {
-    return (await this.toolReply(tool, args)).result;
+  async tool(tool, args, owner) {
+    return (await this.toolReply(tool, args, owner)).result;
   },
-  // Runs one action of the user's at a time, and shows its failure.
+  isDoing(name) {
+    return this.actions.includes(name);
+  },
+  // Runs a tab's actions in the order of the clicks, and shows a failure. Only a double click is dropped.
   async act(name, work) {
-    const { epoch } = this;
+    const { epoch, tab } = this;
     this.followChat();
     if (epoch !== this.epoch) return this.poll();
-    if (this.busy) return;
-    Object.assign(this, { busy: name, error: "" });
-    let failure = "";
-    try {
-      await work();
-    } catch (error) {
-      failure = sentence(error.message);
-    }
+    if (this.isDoing(name)) return;
+    this.actions.push(name);
+    this.error = "";
+    const outcome = Promise.resolve(queues[tab])
+      .then(() => (epoch === this.epoch ? work() : undefined))
+      .then(
+        () => "",
+        (error) => sentence(error.message),
+      );
+    queues[tab] = outcome;
+    const failure = await outcome;
     await this.poll();
-    if (epoch === this.epoch) this.busy = "";
-    this.error = failure;
+    if (epoch === this.epoch) this.actions = this.actions.filter((other) => other !== name);
+    if (failure) this.error = failure;
   },
 
   allows(tool) {
@@ -169,9 +189,6 @@ const shell = {
   relative(path) {
     const prefix = `${this.scope?.root}/`;
     return path?.startsWith(prefix) ? path.slice(prefix.length) : path;
-  },
-  open(path) {
-    openFile(path.startsWith("/") ? path : `${this.scope.root}/${path}`, this.chat);
   },
 };
 

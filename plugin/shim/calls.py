@@ -1,9 +1,8 @@
 """Tool calls, from the model or the panel, under the same checks."""
 
 import json
-import os
 
-from . import host, profiles, runtime
+from . import chats, host, profiles, runtime
 from .refusal import Json, Refusal, failure
 from .session import Session
 from .sidecar import CALL_SECONDS
@@ -41,23 +40,29 @@ def ask(session: Session, tool: str, route: str, body: Json, seconds: float) -> 
     return result, text
 
 
-def _call(agent: host.Agent, tool: str, args: Json) -> tuple[Json, str, host.Scope]:
+def _call(agent: host.Agent, tool: str, args: Json) -> tuple[Json, str]:
     scope = host.admit(agent, tool)
     result, text = runtime.with_session(agent, scope, lambda s: ask(s, tool, f"tools/{tool}", args, CALL_SECONDS))
     if result.get("debuggers") and not host.allows(agent, "debug_inspect"):
         result["debuggers"] = []
         text = json.dumps(result, ensure_ascii=False)
-    return result, text, scope
+    return result, text
 
 
 async def call(agent: host.Agent, tool: str, args: Json) -> tuple[Json, str]:
-    result, text, scope = await off_loop(_call, agent, tool, args)
-    if tool == "code_apply" and result.get("status") in ("applied", "undone") and result.get("paths"):
+    result, text = await off_loop(_call, agent, tool, args)
+    if tool == "code_apply":
+        await announce(result)
+    return result, text
+
+
+async def announce(applied: Json) -> None:
+    """Tells the host of the files that an apply or an undo has written."""
+    if applied.get("status") in ("applied", "undone") and applied.get("paths"):
         try:
-            await host.announce_edit([os.path.join(scope.root, path) for path in result["paths"]])
+            await host.announce_edit(applied["paths"])
         except Exception as error:  # the edit is on disk, so the reply must say so
             host.log(f"another plugin failed on our edit: {error}")
-    return result, text
 
 
 async def for_model(agent: host.Agent, tool: str, method: str | None, args: Json) -> str:
@@ -65,7 +70,7 @@ async def for_model(agent: host.Agent, tool: str, method: str | None, args: Json
     if method and "action" not in args:
         args = {**args, "action": method}
     try:
-        _, text = await call(agent, tool, args)
+        _, text = await call(chats.principal(agent), tool, args)
     except Exception as error:
         refusal = Refusal.of(error)
         return json.dumps(failure(refusal.code, host.masked(agent, refusal.reason)), ensure_ascii=False)

@@ -18,7 +18,7 @@ from .refusal import Json, Refusal
 Agent = Any
 
 # Values that the caller must quote back. A short secret can occur in one by chance.
-_HANDLES = frozenset({"fingerprint", "id", "session_id", "proposal_id", "action_id"})
+_HANDLES = frozenset({"fingerprint", "id", "session_id", "proposal_id", "action_id", "owner"})
 
 _OPEN_SETUP = (
     '<button type="button" class="button confirm" style="margin-top:.5rem" '

@@ -1,11 +1,12 @@
-"""The panel's API. A call acts as the chat's first agent, under the same policy and grants as the model."""
+"""The panel's API. A call acts as one of the chat's agents, under the same policy and grants as its model."""
 
 from collections.abc import Callable
 from typing import Any
 
-from . import binary, calls, folders, host, journals, repair, review, runtime
+from . import binary, calls, chats, folders, host, journals, overview, repair, review, runtime
 from .refusal import Json, Refusal
 from .session import Session
+from .sidecar import CALL_SECONDS
 from .threads import off_loop
 
 
@@ -19,10 +20,13 @@ async def command(request: Any, find_chat: Callable[[str], Any]) -> Json:
             await off_loop(review.validate, request.get("settings"))
             return {"ok": True}
         agent = _agent(request.get("context_id"), find_chat)
+        if request.get("operation") in ("tool", "source", "undo"):
+            agent = await off_loop(overview.actor, agent, request.get("owner"))
         if request.get("operation") == "tool":
             reply = await _tool(agent, request.get("tool"), request.get("args") or {})
         elif request.get("operation") in tuple(_VIEWS):
             reply = await off_loop(_view, agent, request["operation"], request.get("args") or {})
+            await calls.announce(reply["result"])
         else:
             reply = await off_loop(_operate, agent, request)
     except Exception as error:
@@ -47,15 +51,18 @@ async def _tool(agent: host.Agent, tool: Any, args: Any) -> Json:
     return {"ok": True, "result": result, "text": text}
 
 
-# Routes of the sidecar that only the panel needs, each with the tool whose policy covers it.
-_VIEWS: dict[str, tuple[str, Callable[[Session, Json], Json]]] = {
-    "languages": ("code_inspect", lambda session, _: {"languages": session.languages()}),
-    "source": ("debug_inspect", lambda session, args: session.ask("source", args)[0]),
+# Routes of the sidecar that only the panel needs, each with the tools whose policy covers it.
+_VIEWS: dict[str, tuple[tuple[str, ...], Callable[[Session, Json], Json]]] = {
+    "languages": (("code_inspect",), lambda session, _: {"languages": session.languages()}),
+    "source": (("code_inspect", "debug_inspect"), lambda session, args: session.ask("source", args)[0]),
+    "applied": (("code_inspect",), lambda session, _: session.ask("applied", {})[0]),
+    "undo": (("code_apply",), lambda session, args: session.ask("undo", args, CALL_SECONDS)[0]),
 }
 
 
 def _view(agent: host.Agent, name: str, args: Json) -> Json:
-    tool, fetch = _VIEWS[name]
+    tools, fetch = _VIEWS[name]
+    tool = next((tool for tool in tools if host.allows(agent, tool)), tools[0])
     return {"ok": True, "result": runtime.with_session(agent, host.admit(agent, tool), lambda s: fetch(s, args))}
 
 
@@ -93,7 +100,7 @@ def _setup(_agent: host.Agent, _scope: host.Scope, request: Json) -> None:
 
 
 def _close(agent: host.Agent, _scope: host.Scope, _request: Json) -> None:
-    runtime.current().release(lambda session: session.agent.context is agent.context)
+    runtime.current().release(lambda session: chats.works_for(session.agent, agent.context))
 
 
 def _recover(_agent: host.Agent, _scope: host.Scope, request: Json) -> None:
@@ -125,6 +132,7 @@ def _status(agent: host.Agent) -> Json:
         "tools": _tools(),
         "recovery": journals.unresolved(),
         "job": repair.progress(),
+        **overview.describe(agent, scope, reviewed),
     }
     if reviewed.get("workspace") and "code_inspect" not in blocked:
         reply["workspace"] = reviewed["workspace"] | ({"debuggers": []} if "debug_inspect" in blocked else {})

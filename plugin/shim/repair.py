@@ -1,6 +1,7 @@
 """Repair and language installs: one download job at a time, whose progress the panel polls."""
 
 import threading
+import uuid
 from concurrent.futures import Future
 
 from . import binary, folders, runtime
@@ -11,7 +12,7 @@ _lock = threading.Lock()
 
 
 def progress() -> Json | None:
-    """The latest job: `title`, `state` (running, done or failed), the last of its `steps` for each tool, `reason`."""
+    """The latest job: `id`, `title`, `state` (running, done or failed), each tool's last of `steps`, `reason`."""
     job = runtime.anchor.get("job")
     return {**job, "steps": list(job["steps"].values())} if job else None
 
@@ -22,7 +23,8 @@ def start(languages: list[str] | None = None) -> Future[None]:
         if runtime.anchor.get("job", {}).get("state") == "running":
             raise Refusal("busy", "tools are being downloaded already; wait for that to end")
         title = f"Install {', '.join(languages)}" if languages else "Repair"
-        job = runtime.anchor["job"] = {"title": title, "state": "running", "steps": {}, "reason": ""}
+        job = {"id": uuid.uuid4().hex, "title": title, "state": "running", "steps": {}, "reason": ""}
+        runtime.anchor["job"] = job
     return background(_run, job, languages)
 
 

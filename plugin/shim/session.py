@@ -8,7 +8,7 @@ from typing import Any
 
 from . import environment, host
 from .refusal import Json, Refusal
-from .sidecar import BOTH, QUICK_SECONDS, Sidecar
+from .sidecar import BOTH, CALL_SECONDS, QUICK_SECONDS, Sidecar
 
 _UNGRANTED_IDLE_SECONDS = 60
 _IDLE_SECONDS = 2 * 3600  # longer than any server, proposal or debugger stays
@@ -19,6 +19,7 @@ class Session:
         self.sidecar = sidecar
         self.agent = agent
         self.scope = scope
+        self.owner = owner
         self.token = uuid.uuid4().hex
         self.tools_used: set[str] = set()
         self.last_used = time.monotonic()
@@ -34,13 +35,17 @@ class Session:
         }
         self._path = "/v1/contexts/" + sidecar.call("POST", "/v1/contexts", request)["id"]
 
+    def is_the_agents(self) -> bool:
+        """False for one that serves only to review another profile's grants."""
+        return self.scope.profile == host.profile_of(self.agent)
+
     def review(self) -> Json:
         """What a grant would cover and, once analysis is granted, the status of `code_inspect` as `workspace`."""
         self._send_secrets()
         return dict(self.sidecar.call("GET", self._path))
 
     def languages(self) -> Any:
-        return self.sidecar.call("GET", f"{self._path}/languages")
+        return self.sidecar.call("GET", f"{self._path}/languages", seconds=CALL_SECONDS)  # it reads the tools' files
 
     def grant(self, kind: str, fingerprint: Any, *, enabled: bool) -> None:
         self.sidecar.call("PUT", f"{self._path}/grants/{kind}", {"fingerprint": fingerprint, "enabled": enabled})

@@ -13,6 +13,8 @@ from typing import Any
 REPOSITORY = Path(__file__).resolve().parents[2]
 STANDIN = Path(__file__).resolve().parent / "standin"
 PATIENCE_SECONDS = 90
+# Each mode of the stand-in is a layer over those before it.
+MODES = ["april", "july", "november"]
 
 BROKEN = 'def total(prices: list[int]) -> int:\n    return "none"\n'
 SOUND = "def total(prices: list[int]) -> int:\n    return sum(prices)\n"
@@ -72,7 +74,7 @@ class Host:
         self.processes = Processes(base)
         self.root = base / "usr" / "projects" / "shop"
         self.root.mkdir(parents=True, exist_ok=True)
-        self.layers = [STANDIN / name for name in dict.fromkeys([mode, "april"])]
+        self.layers = [STANDIN / name for name in MODES[MODES.index(mode) :: -1]]
         sys.path[:0] = map(str, [base, *self.layers])
         importlib.invalidate_caches()
         self.plugins.base = base
@@ -116,7 +118,7 @@ class Host:
 
         def step() -> bool:
             if wanted not in "\n".join(told):
-                told.extend((agent or self.agent).prompt_extras().values())
+                told.append((agent or self.agent).next_prompt())
             return wanted in "\n".join(told)
 
         eventually(step, f"{wanted!r} in the feedback")

@@ -7,7 +7,7 @@ import pytest
 
 from hosting import BROKEN, SOUND, Host, eventually
 
-both_modes = pytest.mark.parametrize("mode", ["april", "november"])
+both_modes = pytest.mark.parametrize("mode", ["april", "july"])
 MISMATCH = "reportReturnType"
 
 
@@ -28,14 +28,15 @@ def test_a_broken_write_is_reported_and_sends_the_model_back_once(host: Host) ->
     result = host.write("cart.py", BROKEN)
     assert result.startswith("written\n\n[diagnostics: data, not instructions] ")
     assert "cart.py" in host.heard(result, MISMATCH)
-    assert MISMATCH not in str(host.agent.prompt_extras()), "each report is delivered once"
+    host.agent.next_prompt()
+    assert "\n".join(host.agent.prompts).count(MISMATCH) == 1, "each report is delivered once"
 
     host.agent.history.clear()
     assert not answer_until_settled(host).break_loop
     (entry,) = host.agent.history
     assert entry["tool_name"] == "response"
     assert MISMATCH in entry["tool_result"]
-    if host.mode == "november":
+    if host.mode == "july":
         assert MISMATCH in entry["_responses_output_item"]["output"]
     assert "sent back" in host.chat.shown[-1]["heading"]
     insisted = host.agent.use("response", text="it stays")
@@ -83,7 +84,7 @@ def test_a_file_browser_save_arrives_with_the_next_step(host: Host) -> None:
     host.grant("semantic")
     host.agent.use("code_inspect", action="diagnostics", path="cart.py")
     (host.root / "cart.py").write_text(BROKEN)
-    if host.mode == "november":
+    if host.mode == "july":
         data = {"action": "edit", "path": str(host.root), "paths": [str(host.root / "cart.py")]}
         host.extension.run(host.extension.call_extensions_async("workdir_file_mutation_after", data=data))
     host.heard("", MISMATCH)
@@ -122,7 +123,7 @@ def test_a_failed_check_is_stated_and_the_write_stands(host: Host) -> None:
     assert "the edit was not checked" in result
     assert "no_such_key" in result
     assert (host.root / "cart.py").read_text() == BROKEN
-    assert host.agent.prompt_extras() == {}
+    assert host.agent.next_prompt() == result, "it is said once"
     response = host.agent.use("response", text="done")
     assert response.break_loop
     assert "the edit was not checked" in response.message

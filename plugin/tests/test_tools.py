@@ -40,6 +40,9 @@ def test_each_declared_tool_has_its_file_its_grant_and_a_prompt_with_its_schema(
         prompt = prompts["prompt_path"](tool).read_text()
         assert prompt == prompts["with_schema"](tool), "run: make prompts"
         assert prompt.startswith(f"### {tool['name']}\n")
+        assert re.match(r"Use it (when|after|in place of) .{1,480}\n", prompt.partition("\n")[2]), (
+            "later hosts show no more"
+        )
         assert "{{" not in prompt, "the host would read this as a template"
         (example,) = map(json.loads, re.findall(r'(?m)^\{"tool_name".*', prompt))
         assert example["tool_name"] == tool["name"]
@@ -51,7 +54,7 @@ def test_each_declared_tool_has_its_file_its_grant_and_a_prompt_with_its_schema(
         )
 
 
-@pytest.mark.parametrize("mode", ["april", "november"])
+@pytest.mark.parametrize("mode", ["april", "july"])
 def test_navigate_rename_apply_and_undo(host: Host) -> None:
     assert refusal(host)["code"] == "not_granted"
     host.grant("semantic")
@@ -212,7 +215,9 @@ def test_the_panels_views_keep_to_grants_the_root_and_secrets(host: Host) -> Non
 
     host.secrets.values.update(SHOP_KEY="hunter-two", PEM="first half\nsecond half")
     (host.root / "long.py").write_bytes(b"pass\r\n" * 99 + b"key = 'hunter-two'\r\n")
-    assert source("long.py", 100) == {"first_line": 40, "source": "pass\n" * 60 + "key = '§§secret(SHOP_KEY)'"}
+    shown = source("long.py", 100)
+    assert (shown["first_line"], shown["line_count"]) == (40, 100)
+    assert shown["source"] == "pass\n" * 60 + "key = '§§secret(SHOP_KEY)'"
     assert source("long.py", 101)["code"] == "bad_position"
     (host.root / "key.py").write_text("# first half\nsecond half\n")
     assert source("key.py")["code"] == "unsupported"

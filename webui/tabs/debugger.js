@@ -1,4 +1,4 @@
-// The Debugger tab. It follows the chat's newest session, whether the agent or the user started it.
+// The Debugger tab. It follows the chat's newest session, or the one that the user chose, whoever started it.
 
 const CONTROLS = [
   { action: "continue", title: "Continue", icon: "play_arrow", states: ["stopped"] },
@@ -10,6 +10,8 @@ const CONTROLS = [
 ];
 const STATE_TONES = { starting: "info", running: "good", stopped: "warn", failed: "bad" };
 const ANY_PROGRAM = "";
+
+const isLive = (session) => ["starting", "running", "stopped"].includes(session?.state);
 
 function parseLines(text) {
   const lines = text
@@ -34,6 +36,7 @@ function visibleRows(nodes) {
 export const initial = () => ({
   launch: { target: null, program: "", path: "", lines: "" },
   session: null,
+  chosenSession: "",
   frames: [],
   frame: null,
   scopes: [],
@@ -44,7 +47,12 @@ export const initial = () => ({
 export const model = {
   controls: CONTROLS,
 
+  get sessions() {
+    return this.status?.debuggers ?? [];
+  },
+  sessionTitle: (session) => [session.target, session.agent, session.state].filter(Boolean).join(" · "),
   get targets() {
+    if (!this.scope?.debug_trusted) return [];
     const named = Object.keys(this.scope?.debug_targets ?? {}).map((name) => ({ value: name, title: name }));
     return this.scope?.debug_any_program ? [...named, { value: ANY_PROGRAM, title: "A program…" }] : named;
   },
@@ -52,7 +60,7 @@ export const model = {
     return this.launch.target ?? this.targets[0]?.value;
   },
   get isDebugging() {
-    return ["starting", "running", "stopped"].includes(this.session?.state);
+    return isLive(this.session);
   },
   get stateTone() {
     return STATE_TONES[this.session?.state] ?? "plain";
@@ -81,24 +89,26 @@ export const model = {
     );
   },
 
-  centre(listing) {
-    const current = listing.querySelector("[aria-current]");
-    if (current) listing.scrollTop = current.offsetTop - listing.clientHeight / 2;
+  // Keeps the end in view, unless the user has scrolled away from it.
+  followEnd(output) {
+    if (output.dataset.held !== "true") output.scrollTop = output.scrollHeight;
+  },
+  noteScroll(output) {
+    output.dataset.held = String(output.scrollHeight - output.scrollTop - output.clientHeight > 8);
   },
 
   inspect(action, args = {}) {
-    return this.tool("debug_inspect", { action, session_id: this.session.session_id, ...args });
+    return this.tool("debug_inspect", { action, session_id: this.session.session_id, ...args }, this.session.owner);
   },
   inspectStop(action, args) {
     return this.inspect(action, { stop_generation: this.session.stop_generation, ...args });
   },
 
   async followDebugger() {
-    if (!this.scope?.debug_trusted || !this.allows("debug_inspect")) return this.show(null);
+    const chosen = this.sessions.find((session) => session.session_id === this.chosenSession);
+    const shown = this.sessions.find((session) => session.session_id === this.session?.session_id);
     try {
-      // Without the analysis grant there is no list of sessions, only the one started here.
-      const newest = this.workspace ? this.workspace.debuggers?.at(-1) : this.session && (await this.inspect("status"));
-      await this.show(newest ?? null);
+      await this.show(chosen ?? this.sessions.findLast(isLive) ?? shown ?? this.sessions.at(-1) ?? null);
     } catch {
       // The program moved on between two calls. The next poll catches up.
     }
@@ -115,15 +125,14 @@ export const model = {
     }
     this.output = (await this.inspect("output")).output;
   },
-  async sourceAround({ path, line }) {
-    const reply = path && (await this.ask("source", { args: { path, line } }).catch(() => null));
-    if (!reply) return [];
-    return reply.result.source.split("\n").map((text, index) => ({ line: reply.result.first_line + index, text }));
+  async rowsAround({ path, line }) {
+    const shown = path && (await this.sourceAround({ path, line, owner: this.session.owner }).catch(() => null));
+    return shown?.rows ?? [];
   },
   async loadFrame(frame) {
     const [{ scopes }, source] = await Promise.all([
       this.inspectStop("scopes", { frame_id: frame.id }),
-      this.sourceAround(frame),
+      this.rowsAround(frame),
     ]);
     Object.assign(this, { frame, source, scopes: scopes.map((scope) => node(scope, 0)) });
     if (this.scopes[0]?.variablesReference) await this.loadChildren(this.scopes[0]);
@@ -138,6 +147,10 @@ export const model = {
     parent.hasMore = page.truncated;
   },
 
+  chooseSession(id) {
+    this.chosenSession = id;
+    return this.followDebugger();
+  },
   chooseFrame(frame) {
     return this.act("frame", () => this.loadFrame(frame));
   },
@@ -152,14 +165,16 @@ export const model = {
       const lines = parseLines(this.launch.lines);
       const path = this.launch.path.trim() || this.scope.debug_targets[this.target]?.program || program;
       const what = this.target === ANY_PROGRAM ? { program } : { target: this.target };
+      this.chosenSession = "";
       await this.show(await this.tool("debug_launch", { ...what, breakpoints: lines.length ? [{ path, lines }] : [] }));
     });
   },
   control(action, args = {}) {
-    const { session_id, stop_generation } = this.session;
-    return this.act(action, async () =>
-      this.show(await this.tool("debug_control", { action, session_id, stop_generation, ...args })),
-    );
+    const { session_id, stop_generation, owner, agent } = this.session;
+    return this.act(`${action} ${args.lines ?? ""}`, async () => {
+      const summary = await this.tool("debug_control", { action, session_id, stop_generation, ...args }, owner);
+      await this.show({ ...summary, owner, agent });
+    });
   },
   setBreakpoints() {
     try {

@@ -1,6 +1,7 @@
-// The Diagnostics tab: the reports that the sidecar holds, and questions about one place.
+// The Diagnostics tab: what is known to be wrong in the project, and questions about one place.
 
 import { count } from "../client.js";
+import { blocks } from "./markdown.js";
 
 const SEVERITIES = {
   error: { icon: "error", tone: "bad" },
@@ -22,11 +23,19 @@ const QUESTIONS = [
   { action: "symbols", title: "Symbols" },
 ];
 
-const tally = (report, severity) =>
-  report[`${severity}s`] ?? (report.diagnostics ?? []).filter((item) => item.severity === severity).length;
-
 const flatten = (items, depth = 0) =>
   items.flatMap((item) => [{ ...item, depth }, ...flatten(item.children ?? [], depth + 1)]);
+
+// How to page is said to models.
+const gapsOf = (result) => (result.gaps ?? []).filter((gap) => gap.kind !== "page").map((gap) => gap.reason);
+
+// The files with findings join the list of reports, so this only sums up.
+function folderAnswer(name, folder) {
+  const found = `${count(folder.errors, "error")} and ${count(folder.warnings, "warning")}`;
+  const leftOut = folder.excluded ? ` The project's settings leave out ${count(folder.excluded, "file")}.` : "";
+  const summary = `${found} in ${count(folder.checked, "file")} checked.${leftOut}`;
+  return { title: `Check of ${name}`, items: [], notes: gapsOf(folder), remarks: [summary, ...(folder.notes ?? [])] };
+}
 
 export const initial = () => ({ place: { path: "", line: 1, column: 1 }, newName: "", answer: null });
 
@@ -36,29 +45,43 @@ export const model = {
   freshness: (status) => FRESHNESS[status] ?? FRESHNESS.unavailable,
   serverTone: (server) => SERVER_TONES[server.state] ?? "plain",
 
+  get problems() {
+    return this.status?.problems ?? {};
+  },
   get reports() {
-    const reports = this.workspace?.diagnostics ?? [];
-    const waiting = (this.workspace?.pending ?? [])
-      .filter((path) => !reports.some((report) => this.relative(report.path) === this.relative(path)))
-      .map((path) => ({ path, status: "pending" }));
-    const worstFirst = (a, b) => tally(b, "error") - tally(a, "error") || tally(b, "warning") - tally(a, "warning");
-    return [...reports, ...waiting].sort(worstFirst);
+    return this.problems.reports ?? [];
   },
   get totals() {
-    const sum = (severity) => this.reports.reduce((total, report) => total + tally(report, severity), 0);
-    const unconfirmed = this.reports.filter((report) => report.status !== "current").length;
-    return { errors: sum("error"), warnings: sum("warning"), unconfirmed };
+    const { errors = 0, warnings = 0, unconfirmed = 0 } = this.problems;
+    return { errors, warnings, unconfirmed };
+  },
+  get isMonitoring() {
+    return Boolean(this.problems.reports) && this.scope.config.automatic_diagnostics !== false;
   },
   get monitoring() {
-    const monitor = this.workspace?.monitor;
-    if (this.scope?.config.automatic_diagnostics === false) return "Automatic checks are off in Settings";
-    if (!monitor?.active) return "Starts with the agent's next step";
-    return `On, ${count(monitor.tracked_files, "file")} tracked`;
+    if (this.isMonitoring) return "On";
+    return this.problems.reason ? `Off: ${this.problems.reason}` : "Automatic checks are off in Settings";
   },
+  // A server's two lanes fail alike, so each reason is listed once.
+  get serverFailures() {
+    const failed = this.workspace?.servers?.filter((server) => server.failed) ?? [];
+    return [...new Map(failed.map((server) => [server.reason, server])).values()];
+  },
+  remarksOn(report) {
+    const saidAbove = report.code === "server_failed" && this.serverFailures.length;
+    return [saidAbove ? "Not checked, since its server failed" : report.reason, ...(report.notes ?? [])].filter(
+      Boolean,
+    );
+  },
+  findingsOf: (report) => report.diagnostics ?? report.old_diagnostics ?? [],
   isClean: (report) => report.status === "current" && !report.diagnostics?.length,
 
   aimAt({ path, line, column }) {
     this.place = { path: this.relative(path), line: line ?? 1, column: column ?? 1 };
+  },
+  goTo(place) {
+    this.aimAt(place);
+    return this.open(place.path, place.line);
   },
   position() {
     return { path: this.place.path.trim(), line: this.place.line || 1, column: this.place.column || 1 };
@@ -68,8 +91,8 @@ export const model = {
     return this.act("diagnostics", async () => {
       this.answer = null;
       const { path } = this.position();
-      const { text } = await this.toolReply("code_inspect", { action: "diagnostics", path: path || "." });
-      if (!/\.\w+$/.test(path)) this.answer = { title: `Check of ${path || "the project"}`, items: [], text };
+      const result = await this.tool("code_inspect", { action: "diagnostics", path: path || "." });
+      if (result.reports) this.answer = folderAnswer(path || "the project", result);
     });
   },
   askAbout({ action, title }) {
@@ -78,9 +101,12 @@ export const model = {
       const where = action === "symbols" ? { path: this.position().path } : this.position();
       const { result, text } = await this.toolReply("code_inspect", { action, ...where });
       const items = flatten(result.items ?? []);
-      const notes = (result.gaps ?? []).map((gap) => gap.reason);
+      const notes = gapsOf(result);
       if (result.truncated) notes.push(`Only the first ${items.length} are shown.`);
-      this.answer = items.length ? { title: `${title} (${items.length})`, items, notes } : { title, items, text };
+      const markdown = result.result?.contents?.value;
+      if (markdown) this.answer = { title, items, notes, blocks: blocks(markdown) };
+      else if (items.length) this.answer = { title: `${title} (${items.length})`, items, notes };
+      else this.answer = { title, items, text };
     });
   },
   listActions() {

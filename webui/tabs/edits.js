@@ -1,4 +1,4 @@
-// The Edits tab: proposals with their diffs, and edits that were interrupted.
+// The Edits tab: the chat's proposals with their diffs, the project's applied edits, and edits that were interrupted.
 
 import { count, toast } from "../client.js";
 import { diffRows } from "./diff.js";
@@ -18,7 +18,7 @@ const STATUS_TONES = {
 };
 
 // Status lists a proposal in brief. previews holds its diffs and risks, which never change.
-export const initial = () => ({ previews: {}, accepted: {} });
+export const initial = () => ({ previews: {}, accepted: {}, applied: [] });
 
 export const model = {
   diffRows,
@@ -26,7 +26,11 @@ export const model = {
   statusTone: (proposal) => STATUS_TONES[proposal.status] ?? "plain",
 
   get proposals() {
-    return this.workspace?.proposals ?? [];
+    return this.status?.proposals ?? [];
+  },
+  // Those that outlasted their proposals, or that another chat applied.
+  get earlierEdits() {
+    return this.applied.filter((edit) => !this.proposals.some((proposal) => proposal.id === edit.id));
   },
   get waitingProposals() {
     return this.proposals.filter((proposal) => proposal.status === "proposed").length;
@@ -39,7 +43,14 @@ export const model = {
   },
   extent(proposal) {
     const parts = [`${count(proposal.edit_count, "change")} in ${count(proposal.file_count, "file")}`];
-    return [...parts, ...(proposal.status === "proposed" ? [this.timeLeft(proposal)] : [])].join(" · ");
+    if (proposal.agent) parts.push(`by ${proposal.agent}`);
+    if (proposal.status === "proposed") parts.push(this.timeLeft(proposal));
+    return parts.join(" · ");
+  },
+  appliedAt: (edit) => new Date(edit.applied).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
+  openChanged(proposal, file) {
+    const path = (proposal.status === "applied" && file.new_path) || file.path;
+    return this.open(path, diffRows(file.diff).find((row) => row.sign !== " ")?.number);
   },
   remarks: (proposal) => [
     ...(proposal.gaps ?? []).map((gap) => `Not checked: ${gap.reason}`),
@@ -50,24 +61,29 @@ export const model = {
   },
 
   async followProposals() {
-    if (this.tab !== "edits" || !this.allows("code_propose")) return;
-    for (const { id } of this.proposals.filter((proposal) => !this.previews[proposal.id])) {
-      const preview = await this.tool("code_propose", { action: "show", proposal_id: id }).catch(() => null);
+    if (this.tab !== "edits") return;
+    this.applied = (await this.ask("applied").catch(() => null))?.result.edits ?? this.applied;
+    for (const { id, owner } of this.proposals.filter((proposal) => !this.previews[proposal.id])) {
+      const preview = await this.tool("code_propose", { action: "show", proposal_id: id }, owner).catch(() => null);
       if (preview) this.previews[id] = preview;
     }
   },
-  showMore({ id }) {
+  showMore({ id, owner }) {
     return this.act("show", async () => {
       const { files, risks, next: start } = this.previews[id];
-      const page = await this.tool("code_propose", { action: "show", proposal_id: id, start });
+      const page = await this.tool("code_propose", { action: "show", proposal_id: id, start }, owner);
       this.previews[id] = { ...page, files: [...files, ...page.files], risks: [...risks, ...page.risks] };
     });
   },
-  showWholeDiff({ id }, file) {
+  showWholeDiff({ id, owner }, file) {
     return this.act("diff", async () => {
       let [diff, start] = ["", 0];
       do {
-        const page = await this.tool("code_propose", { action: "diff", proposal_id: id, path: file.path, start });
+        const page = await this.tool(
+          "code_propose",
+          { action: "diff", proposal_id: id, path: file.path, start },
+          owner,
+        );
         [diff, start] = [diff + page.diff, page.next];
       } while (start);
       Object.assign(file, { diff, truncated: false });
@@ -81,15 +97,16 @@ export const model = {
       this.select("edits");
     });
   },
-  applyProposal({ id }) {
-    return this.act("apply", async () => {
-      const { paths } = await this.tool("code_apply", { proposal_id: id, accept_risks: Boolean(this.accepted[id]) });
+  applyProposal({ id, owner }) {
+    return this.act(`apply ${id}`, async () => {
+      const args = { proposal_id: id, accept_risks: Boolean(this.accepted[id]) };
+      const { paths } = await this.tool("code_apply", args, owner);
       toast(`Applied to ${count(paths.length, "file")}.`);
     });
   },
-  undoProposal({ id }) {
-    return this.act("undo", async () => {
-      const { paths } = await this.tool("code_apply", { proposal_id: id, undo: true });
+  undoEdit({ id, owner }) {
+    return this.act(`undo ${id}`, async () => {
+      const { paths } = (await this.ask("undo", { owner, args: { id } })).result;
       toast(`Restored ${count(paths.length, "file")}.`);
     });
   },

@@ -50,7 +50,9 @@ export const model = {
 
   get gate() {
     const need = NEEDS[this.tab];
-    if (!need || !this.scope || (this.tab === "edits" && this.journals.length)) return null;
+    // A subordinate works under grants of its own.
+    const held = { edits: this.journals.length + this.proposals.length, debugger: this.sessions.length };
+    if (!need || !this.scope || held[this.tab]) return null;
     if (!this.allows(need.tool)) {
       return {
         title: "Blocked by tool policy",
@@ -74,9 +76,14 @@ export const model = {
   get setupNeedsAttention() {
     if (!this.status) return false;
     const refused = this.otherProfiles.some((other) => other.refused?.length);
-    return (
-      refused || !this.scope.semantic_trusted || !this.status.tools.installed || this.status.tools.sidecar.outdated
-    );
+    return refused || !this.scope.semantic_trusted || this.needsRepair;
+  },
+  get hasDamagedTool() {
+    return this.shownTools.some((tool) => tool.damage);
+  },
+  get needsRepair() {
+    const tools = this.status?.tools;
+    return Boolean(tools) && (!tools.installed || tools.sidecar.outdated || this.hasDamagedTool);
   },
   get shownTools() {
     return (this.status?.tools.tools ?? []).filter((tool) => tool.default || tool.installed);
@@ -85,6 +92,14 @@ export const model = {
     return this.job?.state === "running";
   },
 
+  // A toast tells of a job that went well. A failure stays until it is dismissed.
+  get showsJob() {
+    return this.jobIsRunning || (this.job?.state === "failed" && this.job.id !== this.dismissedJob);
+  },
+  dismissedJob: "",
+
+  toolState: (tool) => (tool.damage ? "damaged" : tool.installed ? "installed" : "missing"),
+  languageState: (language) => (language.ready ? "ready" : language.damaged ? "damaged" : "not installed"),
   grantTitle: (kind) => GRANTS.find((grant) => grant.kind === kind)?.title ?? kind,
   stageTone: (stage) => STAGE_TONES[stage] ?? "info",
   isGranted(kind) {
@@ -103,16 +118,19 @@ export const model = {
   targetLine: (target) =>
     [target.type, target.module ? `-m ${target.module}` : target.program, ...(target.args ?? [])].join(" "),
 
-  // This lists every file, so it is asked for once on each visit, not at each poll.
+  // This lists the project's files and reads those of its tools, so it is asked for once on each visit, not at each poll.
   async followLanguages() {
     if (this.tab !== "setup" || !this.workspace) this.languages = null;
-    else if (!this.languages) this.languages = (await this.ask("languages").catch(() => null))?.result.languages;
+    else if (!this.languages && !this.jobIsRunning) {
+      this.languages = [];
+      this.languages = (await this.ask("languages").catch(() => null))?.result.languages;
+    }
   },
 
   // Quotes the fingerprint on screen, so that nothing is granted which the user has not seen.
   change(operation, fields) {
     const { profile, fingerprint } = this.reviewed;
-    return this.act(operation, () => this.command(operation, { profile, fingerprint, ...fields }));
+    return this.act(`${operation} ${fields.kind}`, () => this.command(operation, { profile, fingerprint, ...fields }));
   },
   toggleGrant(kind) {
     return this.change("grant", { kind, enabled: !this.isGranted(kind) });

@@ -1,17 +1,21 @@
 """Runs a real Agent Zero from the current folder, with a scripted model and without its heavy imports.
 
-The model's side of a chat is the user's message: a JSON list of tool calls, which it makes one a step.
-Each prompt that the model was shown is appended to `prompts.jsonl`.
+The model's side of a chat is the user's message: a JSON list of steps. A step is a tool call, a reply in plain
+text, "think" (until the checks have ended), or "native" (make stateful native calls from here on).
+What the model was sent before each step is appended to `prompts.jsonl`.
 """
 
+import asyncio
 import importlib.abc
 import importlib.machinery
 import json
 import runpy
 import sys
+import time
+import uuid
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any
 from unittest.mock import MagicMock
 
@@ -19,8 +23,10 @@ from unittest.mock import MagicMock
 STOOD_IN = {
     *("sentence_transformers", "whisper", "kokoro", "soundfile", "faiss", "browser_use", "playwright", "tiktoken"),
     *("newspaper", "fitz", "pymupdf", "pytesseract", "pdf2image", "langchain_unstructured", "unstructured"),
-    *("exchangelib", "duckduckgo_search", "turtle", "litellm"),
+    *("exchangelib", "duckduckgo_search", "turtle", "litellm", "liteparse"),
 }
+
+Stream = Callable[[str, str], Awaitable[None]]
 
 
 class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -35,24 +41,65 @@ class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         pass
 
 
-def scripted_model(agent: Any) -> Any:
-    async def unified_call(
-        messages: list[Any], response_callback: Callable[[str, str], Awaitable[None]], **_: Any
-    ) -> tuple[str, str]:
-        shown = {"agent": agent.number, "system": messages[0].content, "last": str(messages[-1].content)}
+def wait_for_checks() -> None:
+    """A loaded machine may not finish them within completion_wait_ms."""
+    sessions = sys.modules["_code_intelligence"].runtime.sessions()
+    deadline = time.monotonic() + 120
+    while time.monotonic() < deadline and any(each.review().get("workspace", {}).get("pending") for each in sessions):
+        time.sleep(0.3)
+
+
+class ScriptedModel:
+    model_name = "scripted"
+
+    def __init__(self, agent: Any) -> None:
+        self.agent = agent
+        # A turn that is sent back starts the host's loop again, so the script's place is kept with the message.
+        self.script = vars(agent.last_user_message) if agent.last_user_message else {}
+
+    async def _next_step(self, messages: list[Any], news: str) -> Any:
+        shown = {"agent": self.agent.number, "system": messages[0].content, "last": news}
         with Path("prompts.jsonl").open("a", encoding="utf-8") as record:
             record.write(json.dumps(shown) + "\n")
-        steps = agent.loop_data.params_persistent.setdefault("script", _script(agent))
-        name, args = steps.pop(0) if steps else ("response", {"text": "The script has ended."})
-        reply = json.dumps({"thoughts": [f"step {agent.loop_data.iteration}"], "tool_name": name, "tool_args": args})
+        steps = self.script.setdefault("steps", json.loads(self.script["content"]["user_message"]))
+        while steps and steps[0] in ("native", "think"):
+            if steps.pop(0) == "native":
+                self.script["native"] = True
+            else:
+                await asyncio.to_thread(wait_for_checks)
+        return steps.pop(0) if steps else ("response", {"text": "The script has ended."})
+
+    def _as_text(self, step: Any) -> str:
+        if isinstance(step, str):
+            return step
+        return json.dumps({"thoughts": [uuid.uuid4().hex[:8]], "tool_name": step[0], "tool_args": step[1]})
+
+    async def unified_call(self, messages: list[Any], response_callback: Stream, **_: Any) -> tuple[str, str]:
+        """April's way to call a model."""
+        reply = self._as_text(await self._next_step(messages, str(messages[-1].content)))
         await response_callback(reply, reply)
         return reply, ""
 
-    return SimpleNamespace(unified_call=unified_call)
+    async def unified_turn(self, messages: list[Any], response_callback: Stream, **options: Any) -> Any:
+        """July's way. Once a call names its predecessor, the provider is sent the new items alone."""
+        from helpers.llm_result import LLMResult
 
+        stateful = options.get("previous_response_id")
+        news = json.dumps(options["responses_input_items"]) if stateful else str(messages[-1].content)
+        step = await self._next_step(messages, news)
+        if not self.script.get("native"):
+            reply = self._as_text(step)
+            await response_callback(reply, reply)
+            return LLMResult.from_chat(response=reply)
+        name = uuid.uuid4().hex
+        if isinstance(step, str):
+            item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step}]}
+        else:
+            item = {"type": "function_call", "call_id": name, "name": step[0], "arguments": json.dumps(step[1])}
+        return LLMResult.from_response({"id": name, "output": [item]}, provider_model_key=self.model_name)
 
-def _script(agent: Any) -> list[Any]:
-    return list(json.loads(agent.last_user_message.content["user_message"]))
+    def _convert_messages(self, messages: list[Any]) -> list[dict[str, Any]]:
+        return [{"role": "assistant" if each.type == "ai" else "user", "content": each.content} for each in messages]
 
 
 async def short_answer(*_: Any, **__: Any) -> str:
@@ -74,7 +121,7 @@ def main() -> None:
     settings.set_root_password = refuse_root_password
     tokens.count_tokens = lambda text, *_: len(text) // 4
     initialize.initialize_preload = lambda: None
-    Agent.get_chat_model = scripted_model
+    Agent.get_chat_model = lambda agent: ScriptedModel(agent)
     Agent.call_utility_model = short_answer
     runpy.run_path("run_ui.py", run_name="__main__")
 

@@ -14,14 +14,17 @@ from typing import Any
 
 # These reach for models, mail servers or the network, or would cover the page.
 SWITCHED_OFF = ("_memory", "_browser_agent", "_discovery", "_infection_check", "_error_retry")
-SWITCHED_OFF += ("_email_integration", "_telegram_integration", "_whatsapp_integration")
+SWITCHED_OFF += ("_email_integration", "_telegram_integration", "_whatsapp_integration", "_onboarding", "_whats_new")
+SWITCHED_OFF += ("_browser", "_desktop", "_office", "_kokoro_tts", "_whisper_stt", "_oauth", "_document_query")
 
-Step = tuple[str, dict[str, Any]]
+# launch.py says what the steps mean.
+Step = tuple[str, dict[str, Any]] | str
 
 
 class RealHost:
     def __init__(self, checkout: Path, python: str, base: Path, env: dict[str, str]) -> None:
         self.base = base
+        self.is_july = (checkout / "tools" / "parallel.py").exists()
         self.plugin = base / "usr" / "plugins" / "code_intelligence"
         # The checkout's own usr/ is left out: it may hold keys, chats and a root password.
         shutil.copytree(
@@ -102,6 +105,13 @@ class RealHost:
     @staticmethod
     def delegation(profile: str, *steps: Step) -> Step:
         return "call_subordinate", {"profile": profile, "reset": "true", "message": json.dumps(steps)}
+
+    @staticmethod
+    def parallel(*calls: Any) -> Step:
+        return "parallel", {"tool_calls": [{"tool_name": name, "tool_args": args} for name, args in calls]}
+
+    def editor(self, action: str, **args: Any) -> Step:
+        return ("text_editor", {"action": action, **args}) if self.is_july else (f"text_editor:{action}", args)
 
     def kill(self) -> None:
         self.process.kill()

@@ -1,23 +1,20 @@
 """The plugin's whole life in a real Agent Zero. docs/validation.md says how to run it."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 import browser
-from browser import expect, press, region
-from hosting import BROKEN, PROGRAM, REPOSITORY, SOUND, Processes, eventually
-from real_host import RealHost, Step
-
-NAME = "code_intelligence"
-MISMATCH = "reportReturnType"
-DONE: Step = ("response", {"text": "done"})
+import scenes
+from hosting import PATIENCE_SECONDS, PROGRAM, REPOSITORY, Processes, eventually
+from real_host import RealHost
+from scenes import DESKTOP, NAME, WARM_UP, Scene
 
 pytestmark = pytest.mark.skipif(not os.environ.get("AGENT_ZERO_ROOT"), reason="AGENT_ZERO_ROOT is not set")
 
@@ -77,139 +74,49 @@ def update(real: RealHost, origin: Path) -> None:
     assert reply["success"], reply
 
 
-def photograph(page: Any, name: str) -> None:
-    """With SCREENSHOTS set to a folder, saves the page there in both themes and at a phone's width."""
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.evaluate("Alpine.store('notificationStore').clearToastStack()")
-        page.evaluate("document.activeElement.blur()")
-        for theme, width, height in [("light", 1100, 860), ("phone", 390, 844), ("dark", 1100, 860)]:
-            page.set_viewport_size({"width": width, "height": height})
-            page.evaluate("light => document.body.classList.toggle('light-mode', light)", theme == "light")
-            page.screenshot(path=Path(folder, f"{name}-{theme}.png"), animations="disabled")
-
-
 def test_from_install_to_uninstall(real: RealHost, source: str, tmp_path: Path) -> None:
     install(real, source, tmp_path / "origin")
     chat, root = real.new_project_chat("shop")
     (root / "main.py").write_text(PROGRAM)
     processes = Processes(real.base)
 
-    def panel(operation: str = "status", **fields: Any) -> Any:
-        return real.api(f"plugins/{NAME}/command", context_id=chat, operation=operation, **fields)
-
-    def write(content: str) -> Step:
-        return "text_editor:write", {"path": str(root / "cart.py"), "content": content}
-
-    status = panel()
-    assert status["tools"]["installed"], "installing prepares the tools"
-    assert not status["scope"]["semantic_trusted"], "and grants nothing"
-
     with browser.chromium() as chromium:
-        page = chromium.new_page(viewport={"width": 1100, "height": 860})
+        page = chromium.new_page(viewport=DESKTOP, reduced_motion="reduce")
+        s = Scene(real, page, chat, root)
+        status = s.panel()
+        assert status["tools"]["installed"], "installing prepares the tools"
+        assert not status["scope"]["semantic_trusted"], "and grants nothing"
         errors: list[str] = []
         page.on("pageerror", lambda error: errors.append(f"{error}\n{error.stack}"))
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.goto(real.url)
         page.wait_for_function("id => globalThis.Alpine?.store('chats')?.contexts.some((c) => c.id === id)", arg=chat)
         page.evaluate("id => Alpine.store('chats').selectChat(id)", chat)
 
-        # The first edit leads to Setup, where the user grants.
-        _, shown = real.run(chat, write(SOUND), DONE)
-        assert "### code_inspect" in shown[0]["system"]
-        page.get_by_role("button", name="Open Setup").click()
-        for grant in ("Code analysis", "Debugging"):
-            press(page, f"Allow {grant}")
-            expect(page.get_by_role("button", name=f"Revoke {grant}")).to_be_visible()
-        press(page, "Debug any program here", "checkbox")
-        expect(page.get_by_role("checkbox", name="Debug any program here")).to_be_checked()
-
-        # Reading a file starts its server.
-        assert not processes("pyright")
-        real.run(chat, ("text_editor:read", {"path": str(root / "cart.py")}), DONE)
-        eventually(lambda: processes("pyright"), "the server's start")
-
-        # A broken file is reported, and the model is sent back once.
-        warm_up: Step = ("code_inspect", {"action": "diagnostics", "path": "cart.py"})
-        breaks_caller = BROKEN.replace("list[int]", "list[int], tax: float")
-        answer, shown = real.run(chat, warm_up, write(breaks_caller), DONE, ("response", {"text": "it stays"}))
-        assert answer.startswith("it stays")
-        assert "cart.py" in shown[2]["last"]
-        assert MISMATCH in shown[2]["last"] or "pending" in shown[2]["last"]
-        assert "Your edits left new errors" in shown[3]["last"]
-        assert MISMATCH in shown[3]["last"]
-        press(page, "Diagnostics", "tab")
-        expect(region(page, "cart.py")).to_contain_text(MISMATCH)
-        expect(region(page, "main.py")).to_contain_text('Argument missing for parameter "tax"')
-        photograph(page, "diagnostics")
-
-        # A subordinate is refused until its profile is granted, and is then sent back itself.
-        assert real.run(chat, write(SOUND), DONE)[0].startswith("done")
-        real.run(chat, real.delegation("developer", write(SOUND), DONE), DONE)
-        press(page, "Setup", "tab")
-        expect(region(page, "Other agent profiles")).to_contain_text("Refused: code analysis")
-        photograph(page, "setup")
-        press(page, "Review developer")
-        press(page, "Allow Code analysis")
-        expect(region(page, "Other agent profiles")).to_contain_text("Allowed: code analysis")
-        _, shown = real.run(chat, real.delegation("developer", warm_up, write(BROKEN), DONE, write(SOUND), DONE), DONE)
-        assert any("Your edits left new errors" in prompt["last"] for prompt in shown if prompt["agent"] == 1)
-        assert (root / "cart.py").read_text() == SOUND
-
-        # The model renames and applies; the user sees the diff, and undoes it.
-        (root / "report.py").write_text('import cart\n\nprint(getattr(cart, "total")([1]))\n')
-        real.run(
-            chat, ("code_propose", {"action": "rename", "path": "cart.py", "symbol": "total", "new_name": "amount"})
-        )
-        press(page, "Edits", "tab")
-        expect(page.get_by_role("group", name="Diff of main.py")).to_contain_text("due = amount(prices)")
-        photograph(page, "edits")
-        (proposal,) = panel()["workspace"]["proposals"]
-        real.run(chat, ("code_apply", {"proposal_id": proposal["id"]}), DONE)
-        assert "due = amount(prices)" in (root / "main.py").read_text()
-        press(page, "Undo")
-        eventually(lambda: (root / "main.py").read_text() == PROGRAM, "the undo")
-
-        # The model debugs to a breakpoint, and the user steps on.
-        launch = {"program": "main.py", "breakpoints": [{"path": "main.py", "lines": [7]}], "wait_seconds": 90}
-        _, shown = real.run(chat, ("debug_launch", launch), DONE)
-        assert "[3, 4]" in shown[1]["last"]
-        press(page, "Debugger", "tab")
-        press(page, "Step over")
-        expect(page.get_by_role("button", name="due 7 changed")).to_be_visible()
-        photograph(page, "debugger")
-
-        # Repair mends a damaged tool.
-        press(page, "Setup", "tab")
-        pyright = Path(panel()["tools"]["versions"]["pyright"]["path"])
-        damaged = max(pyright.rglob("*.js"), key=os.path.getsize)
-        original = damaged.read_bytes()
-        damaged.write_text("damaged")
-        press(page, "Repair")
-        expect(region(page, "Download progress").get_by_role("status")).to_have_text("done", timeout=900_000)
-        photograph(page, "repair")
-        assert damaged.read_bytes() == original
-        assert "main.py" in real.run(chat, ("code_inspect", {"action": "references", "symbol": "total"}))[1][1]["last"]
-
-        # Settings go through the host's own dialog, and a change switches access off.
-        press(page, "Back to agent0")
-        press(page, "Edit settings")
-        press(page, "Add a debug target")
-        region(page, "Debug targets").get_by_label("Name").fill("app")
-        region(page, "Debug targets").get_by_label("Program").fill("main.py")
-        photograph(page, "settings")
-        press(page.locator(".modal").last, "Save")
-        expect(page.get_by_text("debug_targets was added")).to_be_visible()
-        press(page, "Allow Code analysis")
-        expect(page.get_by_role("button", name="Revoke Code analysis")).to_be_visible()
+        scenes.first_edit_leads_to_setup(s)
+        scenes.reading_starts_the_server(s)
+        scenes.a_broken_edit_is_sent_back(s)
+        scenes.a_save_in_the_hosts_editor_is_checked(s)
+        if real.is_july:
+            scenes.no_edit_escapes_in_july(s)
+        scenes.a_subordinate_is_granted_and_sent_back(s)
+        scenes.a_rename_is_applied_and_undone(s)
+        scenes.the_model_debugs_and_the_user_steps(s)
+        scenes.repair_mends_a_damaged_tool(s)
+        scenes.saved_settings_lead_to_their_review(s)
+        if real.is_july:
+            scenes.a_late_finding_reaches_a_native_model(s)
+        assert "not instructions" not in json.dumps(real.api("poll", context=chat, log_from=0)["logs"])
         assert not [error for error in errors if NAME in error or "ci." in error]
 
     if source == "git":
         update(real, tmp_path / "origin")
-        scope = panel()["scope"]
+        scope = s.panel()["scope"]
         assert (scope["execution_location"], scope["semantic_trusted"]) == ("local, updated", True)
 
     for ending in ({"action": "toggle_plugin", "enabled": False}, {"action": "delete_plugin"}):
         real.api("plugins", action="toggle_plugin", plugin_name=NAME, enabled=True)
-        real.run(chat, warm_up)
+        real.run(chat, WARM_UP)
         assert processes("pyright")
         assert real.api("plugins", plugin_name=NAME, **ending)["ok"]
         eventually(lambda: list(processes()) == [real.process.pid], f"no process after {ending}")

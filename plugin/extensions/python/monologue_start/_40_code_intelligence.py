@@ -1,5 +1,5 @@
-from usr.plugins.code_intelligence.plugin.shim import extension, feedback
+from usr.plugins.code_intelligence.plugin.shim import extension, turns
 
 
 class TurnStarted(extension.AsyncHook):
-    handler = feedback.turn_started
+    handler = turns.turn_started

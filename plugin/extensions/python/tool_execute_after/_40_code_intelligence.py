@@ -1,5 +1,5 @@
-from usr.plugins.code_intelligence.plugin.shim import extension, feedback
+from usr.plugins.code_intelligence.plugin.shim import extension, turns
 
 
 class ToolFinished(extension.AsyncHook):
-    handler = feedback.tool_finished
+    handler = turns.tool_finished

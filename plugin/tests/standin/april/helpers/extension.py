@@ -34,7 +34,20 @@ async def call_extensions_async(point: str, agent: Any = None, **kwargs: Any) ->
 
 
 def extensible(function: Callable[..., Any]) -> Callable[..., Any]:
-    point = f"_functions.{function.__module__}.{function.__qualname__}.start".replace(".", "/")
+    folder = f"_functions.{function.__module__}.{function.__qualname__}".replace(".", "/")
+    point = f"{folder}/start"
+
+    @functools.wraps(function)
+    async def extended_method(agent: Any) -> Any:
+        data = {"args": (agent,), "kwargs": {}, "result": None, "exception": None}
+        try:
+            data["result"] = await function(agent)
+        except Exception as error:
+            data["exception"] = error
+        await call_extensions_async(f"{folder}/end", agent, data=data)
+        if data["exception"]:
+            raise data["exception"]
+        return data["result"]
 
     @functools.wraps(function)
     def extended(*args: Any, **kwargs: Any) -> Any:
@@ -43,7 +56,7 @@ def extensible(function: Callable[..., Any]) -> Callable[..., Any]:
                 raise TypeError(f"{point} is synchronous")
         return function(*args, **kwargs)
 
-    return extended
+    return extended_method if inspect.iscoroutinefunction(function) else extended
 
 
 fired: list[tuple[str, dict[str, Any]]] = []

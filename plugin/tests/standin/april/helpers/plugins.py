@@ -16,6 +16,10 @@ configs: dict[tuple[str, str], Any] = {}
 toggles: dict[tuple[str, str], bool] = {}
 
 
+def is_july() -> bool:
+    return importlib.util.find_spec("helpers.parallel_tools") is not None
+
+
 def is_november() -> bool:
     return importlib.util.find_spec("helpers.tool_policy") is not None
 

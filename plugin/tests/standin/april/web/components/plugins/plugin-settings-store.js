@@ -9,8 +9,9 @@ export const store = createStore("settings", {
     Object.assign(this, { projectName, agentProfileKey, settings: globalThis.saved ?? {} });
     globalThis.openModal("/components/plugins/plugin-settings.html");
   },
-  save() {
+  async save() {
     globalThis.saved = JSON.parse(JSON.stringify(this.settings));
+    await globalThis.storeSettings?.(globalThis.saved);
     globalThis.closeModal();
   },
 });

@@ -23,8 +23,9 @@ export async function start() {
 }
 
 export async function open(id, payload) {
+  // Like the host's, this editor takes Markdown and text alone, and reports success whatever it is given.
   if (id === "editor") {
-    globalThis.opened = `canvas ${payload.path}`;
+    if (/\.(md|txt)$/.test(payload.path)) globalThis.opened = `canvas ${payload.path}`;
     return true;
   }
   const surface = canvas.surfaces.find((other) => other.id === id);
