@@ -286,6 +286,6 @@ def test_saving_settings_leads_to_their_review_and_a_finished_job_leaves_no_card
     press(page, "Allow Code analysis")
 
     expect(page.get_by_role("button", name="Revoke Code analysis")).to_be_visible()
-    press(page, "Repair")
-    expect(page.locator("#toasts")).to_contain_text("Repair is done")
+    page.evaluate("Alpine.store('codeIntelligence').download(['python'])")  # it is there, so this fetches nothing
+    expect(page.locator("#toasts")).to_contain_text("Install python is done")
     expect(region(page, "Download progress")).to_have_count(0)
