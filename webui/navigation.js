@@ -24,9 +24,14 @@ export async function openPanel(tab) {
 }
 
 // The canvas has an editor too, but for Markdown and plain text alone.
-export async function openEditor(path) {
+export async function openEditor(path, line) {
   const { store } = await import("/components/modals/file-editor/file-editor-store.js");
   await store.openFile({ path, name: path.split("/").pop() });
+  // If the file arrives before the dialog's own markup, the host leaves the editor blank for good.
+  do await new Promise((resolve) => setTimeout(resolve, 100));
+  while (store.editTarget && !store.editError && !document.getElementById("file-editor-container"));
+  if (store.editTarget && !store.editError && !store.editor) store.initEditor();
+  store.editor?.gotoLine(line ?? 1);
 }
 
 export async function openSettings(project, profile) {

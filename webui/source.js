@@ -52,8 +52,8 @@ export const model = {
     globalThis.Alpine.nextTick(() => opener?.focus());
   },
   editSource() {
-    const { path } = this.viewer;
-    return openEditor(path.startsWith("/") ? path : `${this.scope.root}/${path}`);
+    const { path, line } = this.viewer;
+    return openEditor(path.startsWith("/") ? path : `${this.scope.root}/${path}`, line);
   },
   centre(listing, selector = "[aria-current]") {
     const row = listing.querySelector(selector);

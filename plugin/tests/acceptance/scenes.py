@@ -62,6 +62,7 @@ class Scene:
                 expect(page.locator(".ci-tabs")).to_have_count(0)
                 page.wait_for_function("on => Alpine.store('rightCanvas').isMobileMode === on", arg=size == PHONE)
                 self.open_panel()
+                page.evaluate("Alpine.store('rightCanvas').setWidth(680)")
             page.evaluate("light => document.body.classList.toggle('light-mode', light)", theme == "light")
             page.wait_for_timeout(1500)  # the host's transitions
             page.evaluate("document.activeElement.blur()")

@@ -90,6 +90,7 @@ def test_from_install_to_uninstall(real: RealHost, source: str, tmp_path: Path) 
         page.on("pageerror", lambda error: errors.append(f"{error}\n{error.stack}"))
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.goto(real.url)
+        page.add_style_tag(content="*, ::before, ::after { animation: none !important; transition: none !important; }")
         page.wait_for_function("id => globalThis.Alpine?.store('chats')?.contexts.some((c) => c.id === id)", arg=chat)
         page.evaluate("id => Alpine.store('chats').selectChat(id)", chat)
 
