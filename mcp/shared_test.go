@@ -130,6 +130,23 @@ func TestEachClientKeepsItsEnvironmentAndItsServersEndWithIt(t *testing.T) {
 	awaitGone(t, "the sidecar", append(rest, sidecar)...)
 }
 
+func TestAHookHoldsItsAgentToAnEditMadeOverMCP(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "-- a.py --\ndef area() -> int:\n    return 1\n")
+	hook := func(kind string) string {
+		command := u.command("hook", kind)
+		command.Stdin = strings.NewReader(`{"session_id": "one", "cwd": ` + strconv.Quote(u.Dir) + `}`)
+		output, err := command.Output()
+		testbed.Must(t, err)
+		return string(output)
+	}
+	hook("start")
+	c := u.connect("--tools", "code_propose,code_apply")
+	wrong := object{"action": "replace_body", "symbol": "area", "text": "def area() -> int:\n    return 'one'\n"}
+	c.tool("code_apply", object{"proposal_id": editID(c.tool("code_propose", wrong)), "accept_risks": true}, "applied")
+	testbed.Eventually(t, "the stop is blocked", func() bool { return strings.Contains(hook("stop"), `"block"`) })
+}
+
 func TestADebuggeeEndsWithItsKilledClientAndTheSidecarGoesOn(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "-- paused.js --\nconst purchase = 1\ndebugger\n")

@@ -29,9 +29,10 @@ type sharedRoot struct {
 	project  *project.Project
 	servers  *servers.Set
 	analysis *analysis.Store
-	authors  Owned
 	life     context.Context
 	end      context.CancelFunc
+
+	authors, clientAuthors Owned
 
 	// Guarded by the host's lock.
 	contexts map[*Context]bool
@@ -141,6 +142,7 @@ func (h *Host) leave(c *Context) {
 func (s *sharedRoot) close() {
 	s.end()
 	s.authors.close()
+	s.clientAuthors.close()
 	s.analysis.Close()
 	s.servers.Close()
 	s.project.Close()

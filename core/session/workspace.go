@@ -70,8 +70,14 @@ func (c *Context) workspaceOn(ctx context.Context, shared *sharedRoot, settings 
 // Life ends when the root is no longer followed.
 func (w *Workspace) Life() context.Context { return w.shared.life }
 
-// Authors holds feedback's record of who saved what, for all the contexts on the root.
-func (w *Workspace) Authors() *Owned { return &w.shared.authors }
+// Authors holds feedback's record of who saved what, for all the contexts on the root. MCP clients
+// have one of their own: such a client is also an agent with hooks, which must hold it to its edits.
+func (w *Workspace) Authors() *Owned {
+	if w.Context.spec.Roams {
+		return &w.shared.clientAuthors
+	}
+	return &w.shared.authors
+}
 
 // Identify resolves a path that must exist and may be a folder. No path means the caller's checkout.
 func (w *Workspace) Identify(name string) (path string, isFolder bool, err error) {
