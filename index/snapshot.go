@@ -84,7 +84,10 @@ func (s *Snapshot) Search(query, within string, limit int) []search.Hit {
 		tops := map[string]bool{within: true}
 		files = slices.DeleteFunc(slices.Clone(files), func(f *search.File) bool { return !below(f.Path, tops) })
 	}
-	return search.Search(files, s.model, query, limit)
+	return search.Search(files, s.model, query, limit, func(path string) []byte {
+		content, _ := s.Read(path) // a newer text serves as well to order the hits
+		return content
+	})
 }
 
 // Embedded reports whether searches use embeddings as well as words.

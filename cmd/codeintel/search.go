@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 	"codeintel/index"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
+	"codeintel/internal/text"
 )
 
 // longestIndexJob is the limit, in milliseconds, when a person asked and can interrupt.
@@ -26,12 +29,17 @@ func searchCommand() *cobra.Command {
 	var body bool
 	var within string
 	command := &cobra.Command{
-		Use: "search QUERY", GroupID: groupCode, Args: operands(1, 1000),
-		Short:   "Find code by what it does, or by name",
-		Example: "  codeintel search how are retries scheduled\n  codeintel search RateLimiter --in src --limit 3 --body",
+		Use: "search QUERY | -", GroupID: groupCode, Args: operands(1, 1000),
+		Short: "Find code by what it does, by name, or from a bug report",
+		Example: "  codeintel search how are retries scheduled\n  codeintel search RateLimiter --in src --limit 3 --body\n" +
+			"  codeintel search - < report.txt",
 		RunE: func(command *cobra.Command, args []string) error {
+			query, err := queryOf(args)
+			if err != nil {
+				return err
+			}
 			reply, result, err := askIndex(command.Context(), within, map[string]any{
-				"operation": "search", "query": strings.Join(args, " "), "limit": limit, "includeBody": body,
+				"operation": "search", "query": query, "limit": limit, "includeBody": body,
 			})
 			switch {
 			case err != nil:
@@ -54,6 +62,16 @@ func searchCommand() *cobra.Command {
 	command.Flags().BoolVar(&body, "body", false, "show each chunk whole")
 	command.Flags().StringVar(&within, "in", "", "search only this file or `folder`")
 	return command
+}
+
+// queryOf joins the operands, or for a dash reads standard input.
+func queryOf(args []string) (string, error) {
+	if len(args) > 1 || args[0] != "-" {
+		return strings.Join(args, " "), nil
+	}
+	const longerThanAnyQuery = 2 << 20
+	content, err := io.ReadAll(io.LimitReader(os.Stdin, longerThanAnyQuery))
+	return strings.TrimPrefix(string(content), text.BOM), err
 }
 
 // askIndex calls code_intel, and waits for the index whoever is building it.

@@ -15,7 +15,13 @@ type Previewer struct {
 // NewPreviewer prepares for the hits of one query.
 func NewPreviewer(text string) *Previewer {
 	p := &Previewer{wanted: map[term]bool{}}
-	for _, t := range parseQuery(text).terms {
+	var q *query
+	if IsReport(text) {
+		q = parseReport(text).words()
+	} else {
+		q = parseQuery(text)
+	}
+	for _, t := range q.terms {
 		p.wanted[t.term] = true
 	}
 	return p

@@ -63,8 +63,14 @@ type candidate struct {
 	score float32
 }
 
-// Search returns the best chunks, best first. Model may be nil.
-func Search(files []*File, model *Model, text string, limit int) []Hit {
+// A Reader gives a file's content, or nil.
+type Reader func(path string) []byte
+
+// Search returns the best chunks, best first. Model may be nil. Only a pasted report makes it read any file.
+func Search(files []*File, model *Model, text string, limit int, read Reader) []Hit {
+	if IsReport(text) {
+		return searchReport(files, model, text, limit, read)
+	}
 	r := &ranking{query: parseQuery(text), files: files}
 	var meant *meaning
 	steps := []func(){r.consult, func() { meant = compare(files, model, text) }}

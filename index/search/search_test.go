@@ -64,7 +64,7 @@ func TestRanking(t *testing.T) {
 		"_":                            "",
 	} {
 		got := ""
-		if hits := Search(files, nil, query, 5); len(hits) > 0 {
+		if hits := Search(files, nil, query, 5, nil); len(hits) > 0 {
 			got = fmt.Sprint(hits[0].Path, ":", hits[0].Line)
 		}
 		if got != want {
@@ -108,7 +108,7 @@ func TestEveryWordOfALargeFileIsFoundInItsChunk(t *testing.T) {
 	}
 	files := indexOf(t, map[string]string{"words.txt": content.String()})
 	for n := 1; n <= lines; n += 7 {
-		if hits := Search(files, nil, "z"+word(n)+"z", 2); len(hits) != 1 || hits[0].Line > n || hits[0].EndLine < n {
+		if hits := Search(files, nil, "z"+word(n)+"z", 2, nil); len(hits) != 1 || hits[0].Line > n || hits[0].EndLine < n {
 			t.Fatalf("the word of line %d gives %v", n, hits)
 		}
 	}
@@ -129,7 +129,7 @@ func FuzzAnyTextCanBeIndexedAndAskedFor(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		var builder Builder
 		files, lines := []*File{builder.File(content, builder.Build([]byte(content), nil), nil)}, Lines([]byte(content))
-		for _, hit := range Search(files, nil, content, 10) {
+		for _, hit := range Search(files, nil, content, 10, func(string) []byte { return nil }) {
 			if best := NewPreviewer(content).Best(lines, hit.Chunk, 3); best[0] < hit.Line || hit.EndLine > len(lines) {
 				t.Errorf("%v has the preview %v", hit, best)
 			}
@@ -169,7 +169,7 @@ func TestDefinitionsAreGuessedWithoutAParser(t *testing.T) {
 		"a.scala": "import x\n\n// Holds things.\nclass Cart {\n}\n\ndef other() = 1\n",
 		"b.scala": "new Cart(Cart, Cart)\n",
 	})
-	if hit := Search(files, nil, "Cart", 1)[0]; hit.Path != "a.scala" || hit.Chunk != (Chunk{3, 5, "Cart"}) {
+	if hit := Search(files, nil, "Cart", 1, nil)[0]; hit.Path != "a.scala" || hit.Chunk != (Chunk{3, 5, "Cart"}) {
 		t.Errorf("got %+v", hit)
 	}
 }
@@ -182,6 +182,34 @@ func TestRoles(t *testing.T) {
 	} {
 		if got := RoleOf(name); got != want {
 			t.Errorf("%s has role %d, want %d", name, got, want)
+		}
+	}
+}
+
+func TestAReportIsReadWhole(t *testing.T) {
+	sources := map[string]string{
+		"shop/cart.py":       "def add(item):\n    return item\n\n\ndef total(items):\n    return convert(items)\n",
+		"shop/money/util.py": "def other():\n    pass\n\n\ndef convert(x):\n    return x / 0\n",
+		"shop/web/util.py":   "def convert(x):\n    return x\n",
+		"shop/stock.py":      "def take():\n    raise Error('there is not enough left on the shelf')\n",
+		"shop/shelf.py":      "def left():\n    'enough, not on the left shelf, is there'\n    raise Error\n",
+		"tests/test_cart.py": "def test_total():\n    'an example of what happens when I run the tests'\n",
+		"web/a/list.js":      "function draw() {}\n",
+		"web/b/list.js":      "function draw() {}\n",
+	}
+	files := indexOf(t, sources)
+	chatter := strings.Repeat("This is an example of what happens when I run the tests. ", 100)
+	for report, want := range map[string]string{
+		"It crashes\n" + chatter + "\nTraceback (most recent call last):\n" +
+			`  File "C:\Users\me\shop\money\util.py", line 6, in convert` + "\r\nZeroDivisionError": "shop/money/util.py:5",
+		"It crashes\n" + chatter + "\n    at draw (/srv/web/b/list.js:1:3)\n    at draw (/srv/web/a/list.js:1:3)": "web/b/list.js:1",
+		"A failure\n" + chatter + "Error: there is not enough left on the shelf":                                  "shop/stock.py:1",
+		"A wrong result\n" + chatter + "from shop.web.util import convert":                                        "shop/web/util.py:1",
+		"`total` is wrong\n<!-- stock take shelf stock take -->" + chatter:                                        "shop/cart.py:5",
+	} {
+		hits := Search(files, nil, report, 5, func(path string) []byte { return []byte(sources[path]) })
+		if got := fmt.Sprint(hits[0].Path, ":", hits[0].Line); got != want {
+			t.Errorf("%q finds %s first, want %s", strings.ReplaceAll(report, chatter, "…"), got, want)
 		}
 	}
 }
