@@ -31,27 +31,13 @@ script that runs the tests which the changes can reach. It starts in the root.`,
 			if since != "" {
 				return affected(command.Context(), since)
 			}
-			return impact(command.Context(), args[0], within, depth)
+			return askGraph(command.Context(), within, map[string]any{"operation": "impact", "symbol": args[0], "depth": depth})
 		},
 	}
 	command.Flags().StringVar(&since, "since", "", "list the tests that the changes since `REV` can reach")
 	command.Flags().StringVar(&within, "in", "", "look for NAME in this file or folder `PATH`")
 	command.Flags().IntVar(&depth, "depth", 2, "how many steps to follow, up to 10")
 	return command
-}
-
-func impact(ctx context.Context, name, within string, depth int) error {
-	reply, result, err := askIndex(ctx, within, map[string]any{"operation": "impact", "symbol": name, "depth": depth})
-	if err != nil {
-		return err
-	}
-	// People need neither the section's heading nor what follows it.
-	_, reply.Text, _ = strings.Cut(result.Report, "\n")
-	if end := strings.LastIndex(reply.Text, "\n(codegraph, "); end >= 0 {
-		reply.Text = reply.Text[:end]
-	}
-	show(reply)
-	return nil
 }
 
 func affected(ctx context.Context, since string) error {

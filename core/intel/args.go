@@ -22,7 +22,8 @@ const Description = "Search code by meaning or name, trace call paths and the im
 	"fresh.\n" +
 	"search (query): ranked chunks. architecture (query): the symbols concerned and the calls " +
 	"between them; without a query, a map of the project. impact (symbol): its dependants and " +
-	"their tests. symbol: definitions. references, implementations (symbol; add relativePath, its " +
+	"their tests. route (query, such as GET /api/items/7): its handler; without a query, every HTTP route. " +
+	"symbol: definitions. references, implementations (symbol; add relativePath, its " +
 	"defining file, if the name is not unique). diagnostics (relativePath). auto picks among " +
 	"these. status, sync, reindex and repair are rarely needed."
 
@@ -60,11 +61,15 @@ func integer(name string, low, high, usual int, doc string) argument {
 	return argument{name: name, Type: "integer", Doc: doc, Minimum: low, Maximum: high, Default: usual}
 }
 
+// maxQuery is four times the longest text that GitHub takes for an issue.
+const maxQuery = 4 << 16
+
 var arguments = []argument{
-	words("query", 4096, "A question or search phrase."),
+	words("query", maxQuery, "A question or search phrase, or a whole bug report or traceback."),
 	words("root", 4096, "The workspace folder, if not the default one."),
 	choice("operation",
-		"auto search architecture symbol references implementations diagnostics impact status sync reindex repair",
+		"auto search architecture symbol references implementations diagnostics impact route "+
+			"status sync reindex repair",
 		"What to do. auto chooses from the other arguments."),
 	choice("backend", "all zvec codegraph serena",
 		"The target of status, sync, reindex or repair: search index, call graph or language servers."),
@@ -197,7 +202,10 @@ func (a *Args) complete() error {
 	switch {
 	case (a.Operation == "sync" || a.Operation == "reindex") && a.Backend == serena:
 		return refusal("serena has no index to %s; use operation repair to restart it", a.Operation)
-	case isControl(a.Operation), a.Operation == "architecture":
+	case isControl(a.Operation), a.Operation == "architecture", a.Operation == "route" && a.Query == "":
+	case a.Operation == "route":
+		_, err := parseRequest(a.Query)
+		return err
 	case aboutSymbol && a.Symbol == "":
 		return refusal("%s requires symbol", a.Operation)
 	case a.Operation == "diagnostics" && a.RelativePath == "":

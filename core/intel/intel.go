@@ -245,6 +245,8 @@ func (k *call) ask(ctx context.Context, operation string, snapshot func() (*inde
 		return k.search(v.Snapshot, a.Query), nil
 	case "architecture":
 		evidence, err = architecture(limited, v, a)
+	case "route":
+		evidence, err = endpoints(limited, v, a)
 	case "impact":
 		evidence, err = impact(limited, v, a)
 	default:

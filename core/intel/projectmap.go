@@ -12,6 +12,8 @@ import (
 	"codeintel/internal/model"
 )
 
+const shownRoutes = 60
+
 // projectMap is architecture's answer without a query.
 func projectMap(ctx context.Context, v *view, a Args) (Evidence, error) {
 	var o graph.Overview
@@ -31,7 +33,7 @@ func projectMap(ctx context.Context, v *view, a Args) (Evidence, error) {
 		entries = append(entries, fmt.Sprintf("%s %s", strings.TrimSuffix(place(e.Path, e.Line), ":0"), printable(e.What)))
 	}
 	for _, r := range o.Routes {
-		routes = append(routes, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", r.Method, printable(cmp.Or(r.Path, `""`)), place(r.File, r.Line), printable(r.Handler))))
+		routes = append(routes, describeRoute(r))
 	}
 	for _, p := range o.Packages {
 		packages = append(packages, describePackage(p))
@@ -39,8 +41,11 @@ func projectMap(ctx context.Context, v *view, a Args) (Evidence, error) {
 	evidence := Evidence{
 		Lead: "Map of the project. Source files: " + strings.Join(languages, ", ") + ".",
 		Items: slices.Concat(section("Packages (key names; -> imports):", packages, 100),
-			section("Entry points:", entries, 20), section("HTTP routes (without the prefixes they are mounted under):", routes, 60)),
+			section("Entry points:", entries, 20), section("HTTP routes:", routes, shownRoutes)),
 		Notes: []string{"relativePath maps one folder in more detail."},
+	}
+	if len(routes) > shownRoutes {
+		evidence.Notes = append(evidence.Notes, "Operation route lists every route, or finds that of a request.")
 	}
 	return evidence, nil
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"codeintel/index/search"
 )
 
 // The backends, under the names that clients know them by.
@@ -14,7 +16,7 @@ const (
 )
 
 var backendOf = map[string]string{
-	"search": zvec, "architecture": codegraph, "impact": codegraph,
+	"search": zvec, "architecture": codegraph, "impact": codegraph, "route": codegraph,
 	"symbol": serena, "references": serena, "implementations": serena, "diagnostics": serena,
 }
 
@@ -36,12 +38,18 @@ var (
 		`아키텍처|호출 흐름|호출 경로|의존|영향 범위|데이터 흐름|트레이스|콜러|콜리`)
 )
 
+var isRequest = regexp.MustCompile(`^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +(/|https?://)\S*$`)
+
 // route lists the operations that answer a call: the one asked for, or at most two for auto.
 func route(a Args) []string {
 	query, named, located := a.Query, a.Symbol != "", a.Symbol != "" && a.RelativePath != ""
 	switch {
 	case a.Operation != "auto":
 		return []string{a.Operation}
+	case !named && search.IsReport(query): // whose words are no cues
+		return []string{"search"}
+	case !named && isRequest.MatchString(query):
+		return []string{"route", "search"}
 	case located && asksDiagnostics(query):
 		return []string{"diagnostics"}
 	case located && asksReferences(query):

@@ -207,7 +207,7 @@ func TestPathsAndOverview(t *testing.T) {
 		expect(
 			t,
 			"overview",
-			[]string{fmt.Sprint(o.Entries), route.Method, route.Path, route.Handler, first.Folder, first.Needs[0]},
+			[]string{fmt.Sprint(o.Entries), route.Method, route.Path, route.Handler.NamePath(), first.Folder, first.Needs[0]},
 			"[{main.go 10 main}]",
 			"GET",
 			"/items",

@@ -35,14 +35,6 @@ type Entry struct {
 	What string
 }
 
-// Route is an HTTP route. Its path lacks any prefix under which it is mounted.
-type Route struct {
-	facts.Route
-	File string
-	// Handler is the name path of the handler, if it has one.
-	Handler string
-}
-
 const (
 	maxPackages = 40
 	maxKey      = 6
@@ -50,7 +42,7 @@ const (
 
 // Overview describes the source files under a folder, "." for all.
 func (v *View) Overview(under string) Overview {
-	o := Overview{Languages: map[string]int{}}
+	o := Overview{Languages: map[string]int{}, Routes: v.Routes(under)}
 	var sources []*File
 	for _, f := range v.sortedFiles() {
 		if !Within(f.Path, under) {
@@ -61,7 +53,7 @@ func (v *View) Overview(under string) Overview {
 			sources = append(sources, f)
 		}
 		if !f.ForTests && !strings.Contains(f.Path, "testdata/") {
-			o.Entries, o.Routes = append(o.Entries, v.entriesOf(f)...), append(o.Routes, v.routesOf(f)...)
+			o.Entries = append(o.Entries, v.entriesOf(f)...)
 		}
 	}
 	listed := groupFolders(sources)
@@ -173,22 +165,4 @@ func (v *View) entriesOf(f *File) (entries []Entry) {
 		return []Entry{{f.Path, 0, "runs as a script"}}
 	}
 	return f.family.rules.Entries(v.resolver(f), f)
-}
-
-func (v *View) routesOf(f *File) (routes []Route) {
-	for _, declared := range f.Routes {
-		route, handler := Route{Route: declared, File: f.Path}, declared.Handler
-		// A handler that a call makes is known by what is called, or by the class that makes it.
-		if x := f.Exprs[handler]; x.Op == facts.Result {
-			handler = x.X
-			if callee := f.Exprs[handler]; callee.Op == facts.Member && f.Names[callee.N] == f.family.HandlerFactory {
-				handler = callee.X
-			}
-		}
-		if found := v.meaning(f, handler); len(found) > 0 && found[0].shape == definition && !found[0].guessed {
-			route.Handler = found[0].node.NamePath()
-		}
-		routes = append(routes, route)
-	}
-	return routes
 }

@@ -124,12 +124,7 @@ func (c *codec) file(f *File) {
 		number(c, &r.Line, previous.Line)
 		previous = *r
 	})
-	list(c, &f.Routes, func(r *Route) {
-		c.text(&r.Method)
-		c.text(&r.Path)
-		number(c, &r.Handler, 0)
-		number(c, &r.Line, 0)
-	})
+	c.routes(f)
 	list(c, &f.Hints, func(h *Hint) {
 		number(c, &h.Kind, 0)
 		c.text(&h.Text)

@@ -10,7 +10,7 @@ import (
 
 // Version changes whenever the same bytes would give other facts, or the
 // encoding changes. Stored facts of another version must be made again.
-const Version = 2
+const Version = 3
 
 // File is the facts of one source file or manifest.
 type File struct {
@@ -24,10 +24,12 @@ type File struct {
 	// Names holds every name that the file defines, imports or uses.
 	Names []string
 	// Exprs[0] is the unknown expression. Operands come before their users.
-	Exprs  []Expr
-	Refs   []Ref
-	Routes []Route
-	Hints  []Hint
+	Exprs     []Expr
+	Refs      []Ref
+	Routes    []Route
+	Mounts    []Mount
+	Constants []Constant
+	Hints     []Hint
 	// Text is the whole of a manifest such as go.mod, for its language to read. Source files have none.
 	Text string
 	// Surface is a hash of everything that other files can depend on.
@@ -172,13 +174,6 @@ const WholeModule = "="
 type Export struct {
 	Name  string
 	Value ExprID
-}
-
-// Route is an HTTP route declared with a literal path.
-type Route struct {
-	Method, Path string
-	Handler      ExprID
-	Line         uint32
 }
 
 // Hint is something that a file says of its place in the project, and that binds no name.

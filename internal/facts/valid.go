@@ -31,8 +31,8 @@ func (f *File) valid() bool {
 	for _, e := range f.Exports {
 		expr(e.Value)
 	}
-	for _, r := range f.Routes {
-		expr(r.Handler)
+	for _, id := range f.RouteExprs() {
+		expr(*id)
 	}
 	return ok
 }

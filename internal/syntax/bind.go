@@ -26,6 +26,9 @@ func (e *extractor) bind(variant string, n nodeID, c captures) {
 	for template.block != e.scopes[in].node && template.block > 0 && !e.marked(template.block, markBranch) {
 		template.block = e.nodes[template.block].parent
 	}
+	if variant == "value" && c[valueSlot] != 0 {
+		e.assignments = append(e.assignments, assignment{c[nameSlot], c[valueSlot]})
+	}
 	e.destructure(c[nameSlot], e.boundValue(variant, n, c), func(name nodeID, value thunk) {
 		if e.marked(name, markBinder) && template.within == 0 || e.text(name) == "_" {
 			return

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"slices"
-	"strings"
 
 	"codeintel/internal/facts"
 )
@@ -65,6 +64,8 @@ func (e *extractor) perform(r *rule, n nodeID, c captures) {
 		e.declareExport(r.variant, n, c)
 	case "hint":
 		e.declareHint(facts.HintKind(slices.Index(facts.HintNames[:], r.variant)), c[subjectSlot])
+	case "route":
+		e.routeMatches = append(e.routeMatches, routeMatch{r.variant, n, c})
 	case "declare":
 		e.declareDetail(r.variant, n, c)
 	}
@@ -91,8 +92,6 @@ func (e *extractor) declareDetail(variant string, n nodeID, c captures) {
 		if e.file.Package == "" {
 			e.file.Package = dotted(e.text(subject))
 		}
-	case "route":
-		e.declareRoute(c)
 	case "key":
 		e.notes[subject].marks |= markIgnored
 		e.deferred = append(e.deferred, func() {
@@ -148,32 +147,5 @@ func (e *extractor) declareBase(class facts.DefID, base nodeID) {
 		if x := e.file.Exprs[id]; x.Op == facts.Instance {
 			e.record(e.nameNode(base), x.X, facts.Inherit, 0)
 		}
-	})
-}
-
-func (e *extractor) declareRoute(c captures) {
-	route := facts.Route{Path: e.literal(c[pathSlot]), Line: e.line(e.nodes[c[pathSlot]].start), Method: "ANY"}
-	spelled := ""
-	for _, s := range []slot{nameSlot, argsSlot} {
-		if c[s] != 0 {
-			spelled += strings.ToUpper(e.text(c[s])) + " "
-		}
-	}
-	if method, path, ok := strings.Cut(route.Path, " "); ok && method == strings.ToUpper(method) {
-		spelled, route.Path = method, path
-	}
-	methods := slices.DeleteFunc([]string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"},
-		func(method string) bool { return !strings.Contains(spelled, method) })
-	if len(methods) > 0 {
-		route.Method = strings.Join(methods, ",")
-	}
-	e.deferred = append(e.deferred, func() {
-		handler := c[subjectSlot]
-		if e.notes[handler].from != facts.TopLevel && e.defs[e.notes[handler].from].node == handler {
-			route.Handler = e.expr(facts.Defined, 0, int32(e.notes[handler].from))
-		} else {
-			route.Handler = e.value(handler)
-		}
-		e.file.Routes = append(e.file.Routes, route)
 	})
 }

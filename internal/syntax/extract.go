@@ -61,6 +61,9 @@ type extractor struct {
 	deferred []func() // what has to wait until every name is bound
 	buffer   []captures
 
+	routeMatches []routeMatch
+	assignments  []assignment
+
 	names   map[string]int32
 	exprs   map[facts.Expr]facts.ExprID
 	imports map[facts.Import]int32
@@ -97,6 +100,7 @@ func extract(r request, content []byte) *facts.File {
 	for _, finish := range e.deferred {
 		finish()
 	}
+	e.declareRoutes()
 	e.refer()
 	e.compact()
 	e.file.Broken = e.broken
@@ -183,9 +187,7 @@ func (e *extractor) compact() {
 	for i := range f.Exports {
 		roots = append(roots, &f.Exports[i].Value)
 	}
-	for i := range f.Routes {
-		roots = append(roots, &f.Routes[i].Handler)
-	}
+	roots = append(roots, f.RouteExprs()...)
 	roots = slices.Grow(roots, len(f.Refs))
 	for i := range f.Refs {
 		roots = append(roots, &f.Refs[i].Expr)

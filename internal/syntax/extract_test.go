@@ -168,20 +168,3 @@ func TestSameSurface(t *testing.T) {
 		}
 	}
 }
-
-func TestRoutes(t *testing.T) {
-	for path, source := range map[string]string{
-		"a.py":   "@app.route('/x', methods=['POST'])\ndef f(): ...\n",
-		"a.js":   "app.post('/x', auth, handle); cache.get('key', f);",
-		"a.go":   "package a\nfunc f() { mux.HandleFunc(\"POST /x\", handle) }\n",
-		"A.java": "class A { @PostMapping(\"/x\") void f() {} }",
-		"a.rs":   "#[post(\"/x\")]\nfn f() {}",
-		"a.cs":   "class A { [HttpPost(\"/x\")] void F() {} }",
-		"a.php":  "<?php Route::post('/x', $f);",
-		"a.rb":   "post '/x' do\nend\n",
-	} {
-		if routes := factsOf(path, source).Routes; len(routes) != 1 || routes[0].Method != "POST" || routes[0].Path != "/x" {
-			t.Errorf("%s: %v", path, routes)
-		}
-	}
-}

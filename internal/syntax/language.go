@@ -19,7 +19,8 @@ var variants = map[string]string{
 	"bind":    "value element parameter alias field self class generic injected",
 	"import":  "name default all head last path prefix",
 	"export":  "name default module all from",
-	"declare": "base params return package route key call decorator spread",
+	"declare": "base params return package key call decorator spread",
+	"route":   routeVariants,
 	"hint":    strings.Join(facts.HintNames[:], " "),
 	"expr": "name member call new same instance element collection tuple either returning self super builtin " +
 		"nothing unknown import path",

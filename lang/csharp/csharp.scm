@@ -55,10 +55,16 @@
 [(array_type type: (_) @x) (generic_name . (_) @_a (type_argument_list (_) @x .)
   (#any-of? @_a "List" "IList" "IEnumerable" "ICollection" "IReadOnlyList" "HashSet" "Dictionary" "IDictionary"))] @type.collection
 
-(method_declaration (attribute_list (attribute name: (_) @name (attribute_argument_list . (attribute_argument (string_literal) @path))))
-  (#match? @name "^(Http(Get|Post|Put|Patch|Delete)|Route)$")) @declare.route
-(invocation_expression function: (member_access_expression name: (_) @name)
-  arguments: (argument_list . (argument (string_literal) @path) (argument (_) @declare.route) .) (#match? @name "^Map(Get|Post|Put|Patch|Delete)$"))
+; Routes
+(method_declaration (attribute_list (attribute name: (_) @name (attribute_argument_list . (attribute_argument . (string_literal) @path))?))
+  (#match? @name "^Http(Get|Post|Put|Patch|Delete)$") (#not-match? @_a "^\s*(\[.*\]\s*)*\[Route\(")) @_a @route.handler
+(method_declaration (attribute_list (attribute name: (_) @name (#match? @name "^Http[A-Z]")))?
+  (attribute_list (attribute name: (_) @_a (attribute_argument_list . (attribute_argument (string_literal) @path)))) (#eq? @_a "Route")) @route.handler
+(class_declaration (attribute_list (attribute name: (_) @_a (attribute_argument_list . (attribute_argument (_) @path)))) (#any-of? @_a "Route" "RoutePrefix")) @route.prefix
+(invocation_expression function: (member_access_expression expression: (_) @x name: (_) @name)
+  arguments: (argument_list . (argument (string_literal) @path) (argument (_) @route.handler) .) (#match? @name "^Map(Get|Post|Put|Patch|Delete)$"))
+(invocation_expression function: (member_access_expression expression: (_) @x name: (_) @_a) arguments: (argument_list . (argument (_) @path)) (#eq? @_a "MapGroup")) @route.mount
+(invocation_expression function: (member_access_expression expression: (_) @x name: (_) @_a) (#match? @_a "^(With|Require|Allow|HasApi|AddEndpoint)")) @route.chain
 
 (method_declaration body: (_) @mark.sealed)
 

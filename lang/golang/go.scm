@@ -80,9 +80,18 @@
 (type_identifier (#eq? @_a "any")) @_a @type.unknown
 
 ; Routes
-(call_expression function: (selector_expression field: (_) @name)
-  arguments: (argument_list . (interpreted_string_literal) @path (_) @declare.route .)
-  (#any-of? @name "Handle" "HandleFunc" "Get" "Post" "Put" "Patch" "Delete" "GET" "POST" "PUT" "PATCH" "DELETE" "Any")
-  (#match? @path "^.([A-Z]+ )?/"))
+(call_expression function: (selector_expression operand: (_) @x field: (_) @name)
+  arguments: (argument_list . [(interpreted_string_literal) (binary_expression)] @path (_) @route.handler @_a .)
+  (#any-of? @name "Handle" "HandleFunc" "Get" "Post" "Put" "Patch" "Delete" "Head" "Options" "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "OPTIONS" "Any")
+  (#match? @path `^([\w.]+ *\+ *)?"(([A-Z]+ )?/|"$)`) (#not-match? @_a `^(http\.StripPrefix\(\S+ \w+\)$|"|nil$)`))
+(call_expression function: (selector_expression operand: (_) @x field: (_) @_a) arguments: (argument_list . (_) @path)
+  (#any-of? @_a "Group" "PathPrefix") (#match? @path `^"(/|"$)|^[\w.]+( *\+|$)`)) @route.mount
+(call_expression function: (selector_expression operand: (_) @x field: (_) @_a) arguments: (argument_list . (_) @path . (_) @route.mount) (#any-of? @_a "Route" "Mount"))
+(call_expression function: (selector_expression operand: (_) @x field: (_) @_a) arguments: (argument_list . (func_literal) @route.mount .) (#eq? @_a "Group"))
+(call_expression function: (selector_expression operand: (_) @x) arguments: (argument_list
+  (call_expression function: (_) @_a arguments: (argument_list . (_) @path . (_) @route.mount))) (#eq? @_a "http.StripPrefix"))
+(call_expression function: (selector_expression operand: (_) @x field: (_) @_a) (#any-of? @_a "With" "Use" "Subrouter")) @route.chain
+(parameter_declaration name: (_) @route.parameter type: (_) @_a (#match? @_a "\.(I?Router(Group)?|IRoutes|Group|ServeMux|Mux)$"))
+(const_spec . name: (_) @route.constant . value: (_) @path (#match? @path `^([\w.]+ *\+ *)?"/`))
 
 [(function_declaration body: (_) @mark.sealed) (method_declaration body: (_) @mark.sealed)]

@@ -60,8 +60,20 @@
   (#any-of? @_a "List" "ArrayList" "Set" "HashSet" "Collection" "Iterable" "Iterator" "Map" "HashMap" "Queue" "Deque" "Optional" "Supplier")) @type.collection
 [(generic_type . (_) @x) (wildcard (_) @x .)] @type.same
 
-(method_declaration (modifiers (annotation name: (_) @name
-  arguments: (annotation_argument_list . [(string_literal) @path (element_value_pair value: (string_literal) @path)])))
-  (#match? @name "^(Get|Post|Put|Patch|Delete|Request)Mapping$|^Path$")) @declare.route
+; Routes
+(method_declaration (modifiers (annotation name: (_) @name arguments: (annotation_argument_list
+    (element_value_pair key: (_) @_a value: [(element_value_array_initializer (_) @path) (_) @path] (#any-of? @_a "value" "path"))?) @args @_b))
+  (#eq? @name "RequestMapping") (#match? @_b "^\(\s*\w+\s*=")) @route.handler
+(method_declaration (modifiers (annotation name: (_) @name arguments: (annotation_argument_list
+    (element_value_pair key: (_) @_a value: [(element_value_array_initializer (_) @path) (_) @path] (#any-of? @_a "value" "path"))?) @_b))
+  (#match? @name "^(Get|Post|Put|Patch|Delete)Mapping$") (#match? @_b "^\(\s*(\w+\s*=|\))")) @route.handler
+(method_declaration (modifiers [(marker_annotation name: (_) @name) (annotation name: (_) @name arguments: (annotation_argument_list
+    . [(element_value_array_initializer (_) @path) (string_literal) @path (identifier) @path (field_access) @path (binary_expression) @path]))])
+  (#match? @name "^(Get|Post|Put|Patch|Delete|Request)Mapping$|^Path$")) @route.handler
+(class_declaration (modifiers (annotation name: (_) @_b arguments: (annotation_argument_list
+    [(element_value_pair key: (_) @_a value: [(element_value_array_initializer . (_) @path) (_) @path]) (element_value_array_initializer . (_) @path)
+     (string_literal) @path (identifier) @path (field_access) @path (binary_expression) @path])))
+  (#any-of? @_a "value" "path") (#any-of? @_b "RequestMapping" "Path")) @route.prefix
+(field_declaration declarator: (variable_declarator name: (_) @route.constant value: (_) @path) (#match? @path `^([\w.]+ *\+ *)?"/`))
 
 [(method_declaration body: (_) @mark.sealed) (constructor_declaration body: (_) @mark.sealed)]

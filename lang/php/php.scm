@@ -51,8 +51,18 @@
 (primitive_type (#any-of? @_a "mixed" "object")) @_a @type.unknown
 (primitive_type) @type.builtin
 
-(scoped_call_expression scope: (_) @_a name: (_) @name arguments: (arguments . (argument (string (string_content) @path)) (argument (_) @declare.route) .)
-  (#eq? @_a "Route"))
+; Routes
+(scoped_call_expression scope: (_) @_a name: (_) @name arguments: (arguments . (argument [(string) (encapsed_string)] @path) (argument (_) @route.handler) .)
+  (#eq? @_a "Route") (#any-of? @name "get" "post" "put" "patch" "delete" "options" "any"))
+(scoped_call_expression scope: (_) @_a name: (_) @_b arguments: (arguments . (argument (_) @path) . (argument (_) @route.resource))
+  (#eq? @_a "Route") (#any-of? @_b "resource" "apiResource"))
+[(scoped_call_expression name: (_) @_a arguments: (arguments . (argument (_) @path))) (member_call_expression name: (_) @_a arguments: (arguments . (argument (_) @path))
+  (#eq? @_a "prefix") (#match? @_b "^Route::"))] @_b @route.prefix
+(member_call_expression object: (_) @x (#match? @x "^Route::")) @route.chain
+(member_call_expression object: (_) @x name: (_) @_a arguments: (arguments (argument (_) @route.mount)) (#eq? @_a "group") (#match? @x "^Route::"))
+(scoped_call_expression scope: (_) @_a name: (_) @name
+  arguments: (arguments . (argument (array_creation_expression (array_element_initializer . (_) @_b . (_) @path (#match? @_b "^.prefix.$")))) (argument (_) @route.mount))
+  (#eq? @_a "Route") (#eq? @name "group"))
 
 ; A required path that is put together, as in __DIR__ . '/a.php'
 (binary_expression right: [(string (string_content) @_a @hint.import) (encapsed_string (string_content) @_a @hint.import)]

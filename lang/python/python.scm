@@ -108,11 +108,39 @@
 
 ; Routes
 (decorated_definition
-  (decorator (call function: (attribute attribute: (_) @name)
-    arguments: (argument_list . (string (string_content) @path) (keyword_argument name: (_) @_a value: (_) @args (#eq? @_a "methods"))?)))
-  definition: (_) @declare.route
-  (#any-of? @name "route" "get" "post" "put" "patch" "delete" "websocket" "api_route") (#match? @path "^/"))
-(list (call function: (identifier) @_b arguments: (argument_list . (string (string_content) @path) . (_) @declare.route)) (#any-of? @_b "path" "re_path"))
+  (decorator (call function: (attribute object: (_) @x attribute: (_) @name)
+    arguments: (argument_list . [(string) @path (identifier) @path (attribute) @path (binary_operator) @path (keyword_argument name: (_) @_b value: (_) @path)]
+      (keyword_argument name: (_) @_a value: (_) @args (#eq? @_a "methods"))?)))
+  definition: (_) @route.handler
+  (#any-of? @name "route" "get" "post" "put" "patch" "delete" "head" "options" "websocket" "api_route") (#any-of? @_b "path" "rule")
+  (#match? @path `^[rf]?["'](/|["']|\{)|^[\w.]+( *\+|$)`) (#not-match? @x "(^|\.)mock(er)?$"))
+(call function: (attribute object: (_) @x attribute: (_) @_b)
+  arguments: (argument_list . (string) @path [(identifier) (attribute) (call)] @route.handler (keyword_argument name: (_) @_a value: (_) @args (#eq? @_a "methods"))?)
+  (#any-of? @_b "add_api_route" "add_route" "add_url_rule"))
+(call function: (attribute object: (_) @x attribute: (_) @_b)
+  arguments: (argument_list . (string) @path (keyword_argument name: (_) @_a value: (_) @route.handler))
+  (#eq? @_b "add_url_rule") (#eq? @_a "view_func"))
+(call function: (_) @_a arguments: (argument_list (keyword_argument name: (_) @_b value: (_) @path))
+  (#any-of? @_b "prefix" "url_prefix") (#match? @_a "(Router|Blueprint)$")) @route.prefix
+(call function: (attribute object: (_) @x attribute: (_) @_a)
+  arguments: (argument_list . [(keyword_argument value: (_) @route.mount) (_) @route.mount] (keyword_argument name: (_) @_b value: (_) @path (#eq? @_b "prefix"))?)
+  (#eq? @_a "include_router"))
+(call function: (attribute object: (_) @x attribute: (_) @_a)
+  arguments: (argument_list . (_) @route.remount (keyword_argument name: (_) @_b value: (_) @path (#eq? @_b "url_prefix"))?) (#eq? @_a "register_blueprint"))
+(call function: (attribute object: (_) @x attribute: (_) @_a) arguments: (argument_list . (_) @path . [(identifier) (attribute)] @route.mount) (#eq? @_a "mount"))
+(assignment left: (identifier) @route.constant right: [(string) (binary_operator)] @path (#match? @path `^[rf]?["']/|^f["']\{[\w.]+\}/|^[\w.]+ *\+ *["']/`))
+; Django, and its REST framework
+(list (call function: (identifier) @_b arguments: (argument_list . (string) @path . (_) @route.handler @_a))
+  (#any-of? @_b "path" "re_path" "url") (#not-match? @_a "^include\("))
+(call function: (identifier) @_b arguments: (argument_list . (_) @path . (call function: (identifier) @_a
+    arguments: (argument_list . [(string (string_content) @route.include) (tuple . (string (string_content) @route.include))])))
+  (#any-of? @_b "path" "re_path" "url") (#eq? @_a "include"))
+(call function: (identifier) @_b arguments: (argument_list . (_) @path . (call function: (identifier) @_a
+    arguments: (argument_list . [(tuple . [(identifier) (attribute) (list)] @route.mount) (identifier) @route.mount (attribute) @route.mount (list) @route.mount])))
+  (#any-of? @_b "path" "re_path" "url") (#eq? @_a "include"))
+(attribute object: (_) @x attribute: (_) @_a (#eq? @_a "urls") (#match? @x "(?i)router$")) @route.chain
+(call function: (attribute object: (_) @x attribute: (_) @_a) arguments: (argument_list . (string) @path . [(identifier) (attribute)] @route.resource)
+  (#eq? @_a "register") (#match? @x "(?i)router$"))
 
 ; A body is private once the return type is written, unless a checker still reads it.
 (function_definition return_type: (_) body: (_) @mark.sealed)

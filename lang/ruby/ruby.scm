@@ -35,5 +35,7 @@
 (nil) @expr.nothing
 [(string) (integer) (array) (hash) (simple_symbol)] @expr.builtin
 
-(call !receiver method: (_) @name arguments: (argument_list . (string . (string_content) @path .)) block: (_) @declare.route
-  (#any-of? @name "get" "post" "put" "patch" "delete") (#match? @path "^/"))
+; Routes
+(call !receiver method: (_) @name arguments: (argument_list . (string) @path) block: (_) @route.handler
+  (#any-of? @name "get" "post" "put" "patch" "delete") (#match? @path "^./"))
+(call !receiver method: (_) @_a arguments: (argument_list . (string) @path) block: (_) @route.mount (#eq? @_a "namespace") (#match? @path "^./"))

@@ -68,11 +68,20 @@
 (generic_type type: (_) @x) @type.same
 (tuple_type) @type.tuple
 
-[(source_file (attribute_item (attribute (identifier) @name arguments: (token_tree . (string_literal) @path))) . (function_item) @declare.route)
- (declaration_list (attribute_item (attribute (identifier) @name arguments: (token_tree . (string_literal) @path))) . (function_item) @declare.route
+; Routes
+[(source_file (attribute_item (attribute (identifier) @name arguments: (token_tree . (string_literal) @path))) . (function_item) @route.handler)
+ (declaration_list (attribute_item (attribute (identifier) @name arguments: (token_tree . (string_literal) @path))) . (function_item) @route.handler
    (#any-of? @name "get" "post" "put" "patch" "delete"))]
-(call_expression function: (field_expression field: (_) @_a)
-  arguments: (arguments . (string_literal) @path (call_expression function: (identifier) @name arguments: (arguments (_) @declare.route))) (#eq? @_a "route"))
+(call_expression function: [(identifier) @name (scoped_identifier name: (_) @name) (field_expression field: (_) @name)] arguments: (arguments . (_) @route.endpoint .)
+  (#any-of? @name "get" "post" "put" "patch" "delete" "any"))
+(call_expression function: (field_expression value: (call_expression function: (_) @name) field: (_) @_a) arguments: (arguments . (_) @route.endpoint .) (#eq? @_a "to"))
+(call_expression function: (field_expression value: (_) @x field: (_) @_a) arguments: (arguments . (_) @path . (_) @route.mount .) (#any-of? @_a "route" "nest"))
+(call_expression function: (field_expression value: (_) @x field: (_) @_a) arguments: (arguments . (_) @route.mount .) (#any-of? @_a "route" "merge" "service" "configure"))
+(call_expression function: (_) @_a arguments: (arguments . (string_literal) @path .) (#match? @_a "^(\w+::)*(scope|resource)$")) @route.prefix
+(call_expression function: (field_expression value: (_) @x field: (_) @_a)
+  (#any-of? @_a "route" "nest" "merge" "service" "configure" "layer" "route_layer" "with_state" "fallback" "wrap" "app_data" "guard" "to"
+    "get" "post" "put" "patch" "delete")) @route.chain
+(const_item name: (_) @route.constant value: (string_literal) @path (#match? @path "^./"))
 
 ; Files that are named by their path
 (attribute (identifier) @_a value: (string_literal) @hint.import (#eq? @_a "path"))

@@ -88,9 +88,22 @@
 [(string) (template_string) (number) (regex) (true) (false)] @expr.builtin
 
 ; Routes
-(call_expression function: (member_expression property: (_) @name)
-  arguments: (arguments . (string (string_fragment) @path) [(identifier) (member_expression) (arrow_function) (function_expression) (call_expression)] @declare.route .)
-  (#any-of? @name "get" "post" "put" "patch" "delete" "all") (#match? @path "^/"))
+(call_expression function: (member_expression object: (_) @x property: (_) @name)
+  arguments: (arguments . (string) @path [(identifier) (member_expression) (arrow_function) (function_expression) (call_expression)] @route.handler .)
+  (#any-of? @name "get" "post" "put" "patch" "delete" "head" "options" "all") (#match? @path "^./") (#not-match? @x "(?i)(axios|http|client|requests?)$"))
+(call_expression function: (member_expression object: (call_expression) @x property: (_) @name) arguments: (arguments (_) @route.endpoint .)
+  (#any-of? @name "get" "post" "put" "patch" "delete" "head" "options" "all") (#match? @x "^[\w.]+\s*\.route\([^,()]+\)"))
+(call_expression function: (member_expression object: (_) @x property: (_) @_a) arguments: (arguments . (_) @path .) (#any-of? @_a "route" "basePath")) @route.mount
+(call_expression function: (member_expression object: (_) @x property: (_) @_a)
+  arguments: (arguments . (_) @path [(identifier) (member_expression) (call_expression)] @route.mount)
+  (#any-of? @_a "use" "route") (#match? @path "^[^\w\[({]|^[\w.]*([A-Z_]{3}|(?i:prefix|path|base|url))\w*( *\+|$)"))
+(call_expression function: (member_expression object: (_) @x property: (_) @_a) arguments: (arguments . [(identifier) (member_expression) (call_expression)] @route.mount .) (#eq? @_a "use"))
+(call_expression function: (member_expression object: (_) @x property: (_) @_a)
+  arguments: (arguments . (_) @route.mount (object (pair key: (_) @_b value: (_) @path))) (#eq? @_a "register") (#eq? @_b "prefix"))
+(new_expression constructor: (_) @_a arguments: (arguments (object (pair key: (_) @_b value: (_) @path))) (#match? @_a "Router$") (#eq? @_b "prefix")) @route.prefix
+(call_expression function: (member_expression object: (_) @x property: (_) @_a)
+  (#any-of? @_a "get" "post" "put" "patch" "delete" "head" "options" "all" "use" "routes")) @route.chain
+(variable_declarator name: (identifier) @route.constant value: [(string) (template_string)] @path (#match? @path "^.(/|\$\{[\w.]+\}/)"))
 
 ; Files that are named outside an import: in a directive, in JSDoc, or to a function that may load them
 (#set! comment-imports `(?:import\(\s*|@import[^'"]*|<reference\s+(?:path|types)\s*=\s*)['"]([^'"]+)`)

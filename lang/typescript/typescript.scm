@@ -66,6 +66,13 @@
 (generic_type name: (_) @_a (#any-of? @_a "ReturnType" "InstanceType" "Extract" "Exclude")) @type.unknown
 (generic_type name: (_) @x) @type.same
 
+; NestJS
+[(export_statement (decorator (call_expression function: (_) @_a arguments: (arguments . (string) @path))) declaration: (_) @route.prefix)
+ (class_declaration (decorator (call_expression function: (_) @_a arguments: (arguments . (string) @path))) (#eq? @_a "Controller")) @route.prefix]
+(class_body (decorator (call_expression function: (identifier) @name arguments: (arguments . (_)? @path)))
+  . (decorator)? . (decorator)? . (decorator)? . (decorator)? . (decorator)? . (decorator)? . (method_definition) @route.handler
+  (#any-of? @name "Get" "Post" "Put" "Patch" "Delete" "Head" "Options" "All"))
+
 ; A body is private once the return type is written.
 [(function_declaration return_type: (_) body: (_) @mark.sealed) (method_definition return_type: (_) body: (_) @mark.sealed)
  (arrow_function return_type: (_) body: (_) @mark.sealed) (function_expression return_type: (_) body: (_) @mark.sealed)]

@@ -1,0 +1,80 @@
+package graph
+
+import (
+	"regexp"
+	"strings"
+)
+
+// placeholder matches a variable part of a route's path, as any of the frameworks writes it: an unknown
+// value, {name}, <name>, a regular expression's group or class, :name, or a wildcard.
+var placeholder = regexp.MustCompile(`\$\{[^}]*\}|\((?:[^()]|\([^()]*\))*\)[?*+]?|/?\{(?:[^{}]|\{[^{}]*\})*\}|` +
+	`<[^<>]*>|/:\w+(?:\([^()]*\))?[?*+]?|/?\*+\w*|(?:\[[^\]]*\]|\\[dw]|\.)[*+]|/\?|\\.`)
+
+// Match says how a route fits the path of a request.
+type Match struct {
+	// Literal counts the characters that the route spells out.
+	Literal int
+	// Whole is unset if the route fits only the end of the path, or only by a part whose value is not known.
+	Whole bool
+}
+
+// Match reports whether the route can serve a path, whatever the method. A final slash makes no difference.
+func (r Route) Match(path string) (Match, bool) {
+	var pattern string
+	m, rest := Match{Whole: !strings.Contains(r.Path, "${")}, strings.TrimSuffix(r.Path, "/")
+	for rest != "" {
+		at := placeholder.FindStringIndex(rest)
+		if at == nil {
+			at = []int{len(rest), len(rest)}
+		}
+		pattern += regexp.QuoteMeta(rest[:at[0]]) + patternOf(rest[at[0]:at[1]])
+		m.Literal, rest = m.Literal+at[0], rest[at[1]:]
+	}
+	if strings.HasPrefix(r.Path, "/${") {
+		pattern = pattern[1:]
+	}
+	path = strings.TrimSuffix(path, "/")
+	fits := func(start string) bool {
+		expression, err := regexp.Compile(start + pattern + "/?$")
+		return err == nil && (expression.MatchString(path) || expression.MatchString(path+"/"))
+	}
+	if fits("^") {
+		return m, true
+	}
+	m.Whole = false
+	return m, m.Literal > 1 && fits("")
+}
+
+var (
+	takesRest    = regexp.MustCompile(`^\{\*|\.\.\.\}$|:path\}$|^<path:|:\.[*+]\}$|^\*|^:.*[*+]$`)
+	takesNumber  = regexp.MustCompile(`^<int:|:(int|long|\\*d\+|\[0-9\]\+)\}$`)
+	isExpression = regexp.MustCompile(`^[(\[\\.]|^/\?$`)
+)
+
+// patternOf is the regular expression for one placeholder, with any slash before it.
+func patternOf(part string) string {
+	name, afterSlash := strings.CutPrefix(part, "/")
+	slash := part[:len(part)-len(name)]
+	switch {
+	case part == "":
+		return ""
+	case strings.HasPrefix(part, "${"):
+		return ".*"
+	case isExpression.MatchString(part):
+		if _, err := regexp.Compile(part); err != nil {
+			return "[^/]+"
+		}
+		return part
+	case name == "{$}":
+		return ""
+	case takesRest.MatchString(name) && afterSlash:
+		return "(?:/.*)?"
+	case takesRest.MatchString(name):
+		return ".*"
+	case takesNumber.MatchString(name):
+		return slash + `\d+`
+	case strings.HasSuffix(name, "?") || strings.HasSuffix(name, "?}"):
+		return "(?:" + slash + "[^/]+)?"
+	}
+	return slash + "[^/]+"
+}
