@@ -3,6 +3,8 @@ package core
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 
 	"codeintel/core/access"
 	"codeintel/core/feedback"
@@ -17,8 +19,9 @@ import (
 type InspectArguments struct {
 	Action string `json:"action" required:"true" enum:"status,diagnostics,definition,references,hover,symbols,workspace_symbols,implementations,type_definition,callers,callees,source,feedback"`
 	symbols.Target
-	Query string `json:"query,omitempty" max:"1024" doc:"For workspace_symbols: part of a name. For feedback: a cause, to list all its findings."`
-	Since string `json:"since,omitempty" max:"1024" doc:"For diagnostics: a git revision; only what the working tree has introduced since."`
+	Symbols []string `json:"symbols,omitempty" max:"20" doc:"For source: several names, in place of symbol."`
+	Query   string   `json:"query,omitempty" max:"1024" doc:"For workspace_symbols: part of a name. For feedback: a cause, to list all its findings."`
+	Since   string   `json:"since,omitempty" max:"1024" doc:"For diagnostics: a git revision; only what the working tree has introduced since."`
 	navigate.Page
 }
 
@@ -27,8 +30,8 @@ func init() {
 		Name: "code_inspect", Grant: access.Semantic, ReadOnly: true,
 		Summary: "Find errors and navigate code with the project's language servers.",
 		Description: "Use it in place of a text search when you need the real uses, callers, type or source of a symbol, or the errors of a file or folder. " +
-			"Name the place by symbol (name or Class/method; add path and line if it is ambiguous) or by path, line and column, all from 1. " +
-			"symbols outlines a file, workspace_symbols finds declarations by part of a name, and feedback tells what your edits broke since the last call. " +
+			"Name the place by symbol (name, Class/method, pkg.module.name, or a library's, such as requests.Session/send) or by path, line and column, all from 1; path alone is a module. " +
+			"symbols outlines a file or folder, workspace_symbols finds declarations by part of a name, and feedback tells what your edits broke since the last call. " +
 			"Only status current can mean clean, and a list marked incomplete may miss items.",
 		Actions: strict.Actions{
 			{Names: "status"},
@@ -37,8 +40,9 @@ func init() {
 			{Names: "workspace_symbols", Takes: "query path start limit"},
 			{Names: "feedback", Takes: "path query limit"},
 			{Names: "hover", Takes: placeArguments},
+			{Names: "source", Takes: placeArguments + " symbols start limit"},
 			{
-				Names: "definition type_definition references implementations callers callees source",
+				Names: "definition type_definition references implementations callers callees",
 				Takes: placeArguments + " start limit",
 			},
 		},
@@ -69,8 +73,21 @@ func inspect(ctx context.Context, c *session.Context, a InspectArguments) (Resul
 	case "workspace_symbols":
 		return navigate.SearchSymbols(ctx, w, a.Path, a.Query, a.Page)
 	}
-	subject, err := symbols.Resolve(ctx, w, a.Target)
-	if err != nil {
+	if a.Action == "source" {
+		return source(ctx, w, a)
+	}
+	rule := symbols.FirstNameOrEnclosing
+	if a.Action == "callers" || a.Action == "callees" {
+		rule = symbols.Enclosing
+	}
+	subject, err := symbols.ResolveBy(ctx, w, a.Target, rule)
+	module := new(symbols.ModuleError)
+	switch {
+	case errors.As(err, &module) && a.Action == "references":
+		return navigate.Importers(ctx, w, module.Path, a.Page)
+	case errors.As(err, &module) && a.Action == "definition":
+		return navigate.ModuleDefinition(w, module.Path, a.Page)
+	case err != nil:
 		return nil, err
 	}
 	switch a.Action {
@@ -86,10 +103,30 @@ func inspect(ctx context.Context, c *session.Context, a InspectArguments) (Resul
 		return navigate.Callers(ctx, w, subject, a.Page)
 	case "callees":
 		return navigate.Callees(ctx, w, subject, a.Page)
-	case "source":
-		return navigate.Source(ctx, w, subject, a.Page)
 	}
 	return navigate.Hover(ctx, w, subject)
+}
+
+func source(ctx context.Context, w *session.Workspace, a InspectArguments) (Result, error) {
+	sourceOf := func(name string) (navigate.Body, error) {
+		target := a.Target
+		target.Symbol = name
+		subject, err := symbols.ResolveBy(ctx, w, target, symbols.Enclosing)
+		if module := new(symbols.ModuleError); errors.As(err, &module) {
+			return navigate.ModuleSource(w, module.Path, a.Page)
+		}
+		if err != nil {
+			return navigate.Body{}, err
+		}
+		return navigate.Source(ctx, w, subject, a.Page)
+	}
+	switch {
+	case len(a.Symbols) == 0:
+		return sourceOf(a.Symbol)
+	case a.Symbol != "" && !slices.Contains(a.Symbols, a.Symbol):
+		a.Symbols = slices.Insert(a.Symbols, 0, a.Symbol)
+	}
+	return navigate.Sources(w, a.Symbols, sourceOf)
 }
 
 func diagnostics(ctx context.Context, w *session.Workspace, a InspectArguments) (Result, error) {

@@ -32,10 +32,44 @@ type ExtensionBlocks interface {
 
 // ParseNamePath reads a name path as a caller spells it, who may have copied it from any language's outline.
 func ParseNamePath(spelt string) namepath.Path {
+	file, name := namepath.CutFile(spelt)
 	for _, part := range everyPart[ExtensionBlocks]() {
-		spelt = part.ExtendedTypes(spelt)
+		name = part.ExtendedTypes(name)
 	}
-	return namepath.Parse(spelt)
+	for _, part := range everyPart[NameSpellings]() {
+		name = part.PlainName(name)
+	}
+	if file != "" {
+		name = file + ":" + name
+	}
+	return namepath.Parse(name)
+}
+
+// NameSpellings is the part of a language whose names may hold words that no declaration has.
+type NameSpellings interface {
+	// PlainName drops those words.
+	PlainName(name string) string
+}
+
+// HasOverloads reports whether functions of one name are told apart by their parameters in a file's language.
+// A header may be read as any language that can include it.
+func HasOverloads(path string) bool {
+	grammar, _ := catalog.GrammarFor(path)
+	return GraphFamily(grammar.Family).Traits().Overloads || project.LanguageOf(path).Prototypes
+}
+
+// PartialOutlines is the part of a language whose servers leave declarations out of an outline, or misplace them.
+type PartialOutlines interface {
+	// CompleteOutline returns the outline as it should be. It may change its argument.
+	CompleteOutline(ctx context.Context, f SourceFile, symbols []model.Symbol) []model.Symbol
+}
+
+// CompleteOutline mends a server's outline of a file, where its language knows how.
+func CompleteOutline(ctx context.Context, f SourceFile, symbols []model.Symbol) []model.Symbol {
+	if part, found := partFor[PartialOutlines](f.Path); found {
+		return part.CompleteOutline(ctx, f, symbols)
+	}
+	return symbols
 }
 
 // ExtendedType is the type to which an outline's entry adds members, if it is such a block.
@@ -80,6 +114,8 @@ type ParsedDefinition struct {
 // ParsedOutline is a file's definitions, apart from locals and parameters.
 type ParsedOutline struct {
 	Definitions []ParsedDefinition
+	// Package is the package or namespace that the file declares.
+	Package string
 	// Broken: the file has syntax errors, so some may be missing.
 	Broken bool
 }
@@ -87,7 +123,7 @@ type ParsedOutline struct {
 // Outline parses the file. It fails if the language has no grammar.
 func (f SourceFile) Outline(ctx context.Context) (ParsedOutline, error) {
 	return FromFacts(ctx, f, "outline", func(file *facts.File) ParsedOutline {
-		outline := ParsedOutline{Broken: file.Broken}
+		outline := ParsedOutline{Package: file.Package, Broken: file.Broken}
 		for i, def := range file.Defs {
 			outline.Definitions = append(outline.Definitions, ParsedDefinition{def, file.NamePath(facts.DefID(i))})
 		}

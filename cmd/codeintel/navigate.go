@@ -31,25 +31,38 @@ func init() {
 		{"callers", "callers", "Find the functions that call a function", printCalls},
 		{"callees", "callees", "Find the functions that a function calls", printCalls},
 		{"hover", "hover", "Show a symbol's type and documentation", nil},
-		{"source", "source", "Show a symbol's source", nil},
+		{"source", "source", "Show the source of symbols", nil},
 	} {
 		register(q.command)
 	}
 	register(symbolsCommand, findCommand)
 }
 
+const aboutNames = `NAME is a name, Class/method, package.module.name, PATH:NAME, a test's id, an overload such as
+put(int), a module, or a library's symbol such as strings.Builder. Lines and columns count from 1.`
+
 func (q question) command() *cobra.Command {
 	var within string
 	command := &cobra.Command{
 		Use: q.name + " NAME | PATH:LINE[:COLUMN]", Short: q.short, GroupID: groupCode, Args: operands(1, 1),
-		Long: q.short + ".\n\nNAME is a name or a name path such as Class/method. Lines and columns count from 1.",
+		Long: q.short + ".\n\n" + aboutNames,
 		Example: "  codeintel " + q.name + " Cart/total\n  codeintel " + q.name + " total --in src/cart.py\n" +
 			"  codeintel " + q.name + " src/cart.py:12:9",
 		RunE: func(command *cobra.Command, args []string) error {
 			return inspect(command, q, func(p *project) core.InspectArguments {
-				return core.InspectArguments{Target: p.target(args[0], within)}
+				if len(args) == 1 {
+					return core.InspectArguments{Target: p.target(args[0], within)}
+				}
+				arguments := core.InspectArguments{Target: p.target("", within)}
+				for _, name := range args {
+					arguments.Symbols = append(arguments.Symbols, p.fromHere(name))
+				}
+				return arguments
 			})
 		},
+	}
+	if q.action == "source" {
+		command.Use, command.Args = "source NAME | PATH:LINE[:COLUMN]...", operands(1, 20)
 	}
 	if q.action != q.name {
 		command.Aliases = []string{q.action}
@@ -60,7 +73,7 @@ func (q question) command() *cobra.Command {
 
 func symbolsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "symbols FILE", Short: "Outline a file", GroupID: groupCode, Args: operands(1, 1),
+		Use: "symbols PATH", Short: "Outline a file or a folder", GroupID: groupCode, Args: operands(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return inspect(command, question{action: "symbols", print: printSymbols}, func(p *project) core.InspectArguments {
 				return core.InspectArguments{Target: symbols.Target{Path: p.absolute(args[0])}}
@@ -116,7 +129,7 @@ func inspect(command *cobra.Command, q question, build func(*project) core.Inspe
 		notes.Gaps(list.Gaps)
 		warn("%s", notes.String())
 	}
-	if list.Total == 0 && len(list.Gaps) > 0 {
+	if list.Total == 0 && len(list.Gaps) > 0 || list.Total < len(arguments.Symbols) {
 		return exitUnknown
 	}
 	return nil

@@ -136,7 +136,7 @@ func (p *project) target(spelt, within string) symbols.Target {
 	var target symbols.Target
 	place := spelt
 	if !positionSuffix.MatchString(spelt) {
-		target.Symbol, place = spelt, within
+		target.Symbol, place = p.fromHere(spelt), within
 	}
 	if match := positionSuffix.FindStringSubmatch(place); match != nil {
 		place = match[1]
@@ -147,6 +147,16 @@ func (p *project) target(spelt, within string) symbols.Target {
 		target.Path = p.absolute(place)
 	}
 	return target
+}
+
+// fromHere makes the path in PATH:NAME or PATH absolute, if it is that of a file from the current folder.
+func (p *project) fromHere(spelt string) string {
+	file, _, _ := strings.Cut(spelt, ":")
+	info, err := os.Stat(p.absolute(file))
+	if err != nil || info.IsDir() || filepath.Ext(file) == "" {
+		return spelt
+	}
+	return p.absolute(file) + spelt[len(file):]
 }
 
 // displayPath names a result's path from the current folder, so that editors can open it.

@@ -79,6 +79,10 @@ func (a *Analyzer) OutlineOf(ctx context.Context, path string) (Outline, error) 
 	if err != nil {
 		return Outline{}, err
 	}
+	outline.Symbols = lang.CompleteOutline(ctx, a.SourceFile(path, outline.Text), outline.Symbols)
+	if err := ctx.Err(); err != nil {
+		return Outline{}, err
+	}
 	a.store.outlines.put(key, outline)
 	return outline, nil
 }

@@ -20,6 +20,8 @@ const shownCandidates = 6
 type function struct {
 	path, namePath string
 	firstLine      int
+	fit            namepath.Fit
+	signature      string
 }
 
 // findFunction finds the one function that a symbol names, in one file or else in the whole project.
@@ -28,11 +30,21 @@ func (s *debuggee) findFunction(ctx context.Context, path, symbol string) (funct
 	c := s.owner
 	var found model.Found[function]
 	var err error
+	wanted := lang.ParseNamePath(symbol)
+	named, failure := c.Readable(wanted.File)
+	if wanted.File != "" && failure == nil && project.Unfollowed(c.Root).Exists(named) {
+		path = named
+	}
 	if path != "" {
-		found, err = functionsInFile(ctx, c, project.Unfollowed(c.Root), path, lang.ParseNamePath(symbol))
-		found.Items = preferWholeName(found.Items, symbol)
+		wanted.File = path
+		found, err = functionsInFile(ctx, c, project.Unfollowed(c.Root), path, wanted)
 	} else {
-		found, err = functionsInProject(ctx, c, lang.ParseNamePath(symbol))
+		found, err = functionsInProject(ctx, c, wanted)
+	}
+	found.Items = namepath.Best(found.Items, func(f function) namepath.Fit { return f.fit })
+	overloads := namepath.Overloads(wanted, found.Items, func(f function) []string { return []string{f.signature} })
+	if wanted.Signature != "" && len(overloads) > 0 {
+		found.Items = overloads
 	}
 	switch {
 	case err != nil:
@@ -50,24 +62,11 @@ func (s *debuggee) findFunction(ctx context.Context, path, symbol string) (funct
 	}
 	var candidates []string
 	for _, f := range found.Items {
-		candidates = append(candidates, fmt.Sprintf("%s (%s:%d)", f.namePath, c.Root.Rel(f.path), f.firstLine))
+		candidates = append(candidates, fmt.Sprintf("%s (%s:%d)", f.namePath+f.signature, c.Root.Rel(f.path), f.firstLine))
 	}
 	return function{}, model.Problemf(model.InvalidArgument,
 		"%d functions are named %s; give its class or path, or a line: %s",
 		len(candidates), symbol, model.Some(candidates, shownCandidates))
-}
-
-// preferWholeName lets the function whose whole name path is given win over those that merely end in it.
-func preferWholeName(functions []function, symbol string) []function {
-	whole := lang.ParseNamePath(symbol)
-	whole.Anchored = true
-	exact := slices.DeleteFunc(slices.Clone(functions), func(f function) bool {
-		return !whole.Matches(namepath.Split(f.namePath))
-	})
-	if len(exact) == 1 {
-		return exact
-	}
-	return functions
 }
 
 func functionsInProject(ctx context.Context, c *session.Context, wanted namepath.Path) (model.Found[function], error) {
@@ -121,7 +120,9 @@ func functionsInFile(
 		found.Gaps.Add(model.GapAt(model.GapUnread, name, "the parser could not read all of it"))
 	}
 	for _, d := range outline.Definitions {
-		if !wanted.Matches(namepath.Split(d.NamePath)) {
+		declared := func() string { return outline.Package }
+		fit := wanted.Fit(namepath.Declaration{File: path, Parts: namepath.Split(d.NamePath), Package: declared})
+		if fit == namepath.NoFit {
 			continue
 		}
 		line, err := lang.FirstLine(ctx, file, d.Def)
@@ -129,7 +130,11 @@ func functionsInFile(
 			return found, err
 		}
 		if line > 0 {
-			found.Items = append(found.Items, function{path: path, namePath: d.NamePath, firstLine: line})
+			f := function{path: path, namePath: d.NamePath, firstLine: line, fit: fit}
+			if lang.HasOverloads(path) {
+				f.signature = namepath.SignatureAt(content.String()[d.NameAt:])
+			}
+			found.Items = append(found.Items, f)
 		}
 	}
 	return found, nil

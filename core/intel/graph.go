@@ -5,17 +5,44 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"codeintel/core/servers"
 	"codeintel/index/graph"
 	"codeintel/internal/model"
+	"codeintel/internal/namepath"
 	"codeintel/internal/text"
+	"codeintel/lang"
 	"codeintel/lsp"
 )
 
 func (v *view) absolute(path string) string { return filepath.Join(v.Root.String(), path) }
+
+// definitions lists what a call's symbol means in the graph. A module stands for all that it defines.
+func (v *view) definitions(g *graph.View, a Args) (found []graph.Node, isModule bool) {
+	spelt := strings.TrimPrefix(a.Symbol, v.Root.String()+"/")
+	wanted := lang.ParseNamePath(spelt)
+	found = g.Find(spelt, a.RelativePath)
+	if len(found) == 0 {
+		found = g.FindPath(wanted, a.RelativePath)
+	}
+	if len(found) == 0 {
+		return g.FindModule(spelt, a.RelativePath), true
+	}
+	if wanted.Signature == "" {
+		return found, false
+	}
+	overloads := namepath.Overloads(wanted, found, func(n graph.Node) []string {
+		content, _ := v.Snapshot.Read(n.Path())
+		return []string{namepath.SignatureAt(string(content[min(int(n.Def().NameAt), len(content)):]))}
+	})
+	if len(overloads) > 0 {
+		return overloads, false
+	}
+	return found, false
+}
 
 const (
 	// settleTime and maxSettled bound what an answer spends on its likely edges.

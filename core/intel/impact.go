@@ -11,6 +11,7 @@ import (
 	"codeintel/index/graph"
 	"codeintel/index/search"
 	"codeintel/internal/model"
+	"codeintel/lang"
 )
 
 const (
@@ -27,14 +28,18 @@ func impact(ctx context.Context, v *view, a Args) (evidence Evidence, err error)
 	var followed []graph.Node // those whose dependants were looked for
 	var failure error
 	settled, err := v.readSettled(ctx, func(g *graph.View) []graph.Edge {
-		roots := g.Find(a.Symbol, a.RelativePath)
+		roots, isModule := v.definitions(g, a)
 		used, followed = nil, nil
 		if len(roots) == 0 {
 			evidence = Evidence{Lead: notDefined(g, a)}
 			return nil
 		}
 		evidence = Evidence{Lead: describeRoots(roots)}
-		roots = roots[:min(len(roots), maxRoots)]
+		if isModule {
+			evidence.Lead = "Impact of module " + printable(a.Symbol)
+		} else {
+			roots = roots[:min(len(roots), maxRoots)]
+		}
 		var reached []graph.Reached
 		reached, failure = g.Impact(ctx, roots, a.Depth)
 		if errors.Is(failure, graph.ErrTooMany) {
@@ -56,7 +61,7 @@ func impact(ctx context.Context, v *view, a Args) (evidence Evidence, err error)
 	if err = cmp.Or(err, failure); err != nil {
 		return evidence, err
 	}
-	untraced, err := v.untracedNotes(ctx, followed, a.Symbol[strings.LastIndexAny(a.Symbol, "/.:")+1:])
+	untraced, err := v.untracedNotes(ctx, followed, lang.ParseNamePath(a.Symbol).Name())
 	evidence.Notes = slices.Concat(untraced, evidence.Notes, certaintyNote(used, settled))
 	return evidence, err
 }

@@ -30,23 +30,10 @@ func semanticEvidence(ctx context.Context, w *session.Workspace, a Args) (Eviden
 	case "symbol":
 		return symbolEvidence(ctx, w, a)
 	}
-	subject, err := symbols.Resolve(ctx, w, symbols.Target{Path: a.RelativePath, Symbol: a.Symbol})
-	if ambiguous := new(symbols.AmbiguousError); errors.As(err, &ambiguous) {
-		var candidates []string
-		for _, candidate := range session.Scrub(w.Context, ambiguous.Candidates) {
-			candidates = append(candidates, present.Symbol(candidate))
-		}
-		err = model.Problemf(symbols.Ambiguous, "%q matches %d symbols; give the name path and file of one: %s",
-			a.Symbol, ambiguous.Total, strings.Join(candidates, "; "))
+	found, err := placesOf(ctx, w, a)
+	if model.Is(err, symbols.Ambiguous) {
+		err = model.Problemf(symbols.Ambiguous, "%s", symbols.Explain(w, err))
 	}
-	if err != nil {
-		return Evidence{}, err
-	}
-	find := navigate.References
-	if a.Operation == "implementations" {
-		find = navigate.Implementations
-	}
-	found, err := find(ctx, w, subject, everything)
 	if err != nil {
 		return Evidence{}, err
 	}
@@ -62,6 +49,21 @@ func semanticEvidence(ctx context.Context, w *session.Workspace, a Args) (Eviden
 	found.Items, found.Gaps = nil, nil
 	evidence.Lead = found.Text()
 	return evidence, nil
+}
+
+func placesOf(ctx context.Context, w *session.Workspace, a Args) (navigate.Places, error) {
+	target := symbols.Target{Path: a.RelativePath, Symbol: a.Symbol}
+	subject, err := symbols.ResolveBy(ctx, w, target, symbols.FirstNameOrEnclosing)
+	module := new(symbols.ModuleError)
+	switch {
+	case errors.As(err, &module) && a.Operation == "references":
+		return navigate.Importers(ctx, w, module.Path, everything)
+	case err != nil:
+		return navigate.Places{}, err
+	case a.Operation == "implementations":
+		return navigate.Implementations(ctx, w, subject, everything)
+	}
+	return navigate.References(ctx, w, subject, everything)
 }
 
 func diagnosticEvidence(ctx context.Context, w *session.Workspace, name string) (Evidence, error) {

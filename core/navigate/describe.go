@@ -3,11 +3,13 @@ package navigate
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"codeintel/core/analysis"
 	"codeintel/core/present"
 	"codeintel/core/session"
+	"codeintel/core/symbols"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 	"codeintel/lang"
@@ -83,8 +85,49 @@ func (b Body) Text() string {
 	return lines.String()
 }
 
+// Bodies is the source of several symbols. One that was not found is a gap.
+type Bodies struct{ List[Body] }
+
+// Text implements the compact rendering.
+func (b Bodies) Text() string {
+	var lines present.Lines
+	for _, body := range b.Items {
+		lines.AddBlock(body.Text())
+	}
+	shown := func(gap model.Gap) bool {
+		return slices.ContainsFunc(b.Items, func(body Body) bool { return body.Gaps.Has(gap.Kind) }) &&
+			gap.Kind != model.GapUnresolved
+	}
+	lines.Gaps(slices.DeleteFunc(slices.Clone(b.Gaps), shown))
+	return lines.String()
+}
+
+// Sources gathers the source of each name. It fails only if none was found.
+func Sources(w *session.Workspace, names []string, sourceOf func(name string) (Body, error)) (Bodies, error) {
+	var found model.Found[Body]
+	var failure error
+	for _, name := range names {
+		body, err := sourceOf(name)
+		if err != nil {
+			failure = cmp.Or(failure, err)
+			found.Gaps.Add(model.Gap{Kind: model.GapUnresolved, Reason: name + ": " + symbols.Explain(w, err)})
+			continue
+		}
+		found.Items = append(found.Items, body)
+		found.Gaps.Add(body.Gaps...)
+	}
+	if len(found.Items) == 0 {
+		return Bodies{}, failure
+	}
+	return Bodies{newList("symbol", nil, found, Page{})}, nil
+}
+
 // Source returns the whole lines of the subject's declaration.
 func Source(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Body, error) {
+	subject, err := symbols.Body(ctx, w, subject)
+	if err != nil {
+		return Body{}, err
+	}
 	symbol, outline, err := w.Analysis.Declaration(ctx, subject)
 	if err != nil {
 		return Body{}, err
@@ -104,13 +147,19 @@ func Source(ctx context.Context, w *session.Workspace, subject analysis.Subject,
 		}
 		last = max(last, end)
 	}
+	return pageOfBody(w, symbol, outline.Text, first, last, page, gaps)
+}
+
+func pageOfBody(
+	w *session.Workspace, symbol model.Symbol, content *text.Text, first, last int, page Page, gaps model.Gaps,
+) (Body, error) {
 	page.Limit = cmp.Or(page.Limit, sourceLines)
 	from, to := page.bounds(last - first + 1)
 	if from == to {
 		return Body{}, model.Problemf(model.InvalidArgument,
 			"start is past the end of the symbol, which has %s", present.Count(to, "line"))
 	}
-	shown := w.View.Shown(symbol.Path, outline.Text)
+	shown := w.View.Shown(symbol.Path, content)
 	return Body{
 		Symbol: symbol, FirstLine: first + from, Source: shown.Lines(first+from, first+to-1),
 		Extent: page.extent(last-first+1, model.Current, gaps),

@@ -5,6 +5,7 @@ import (
 
 	"codeintel/core/analysis"
 	"codeintel/core/session"
+	"codeintel/core/symbols"
 	"codeintel/internal/model"
 	"codeintel/lsp"
 )
@@ -40,7 +41,7 @@ func unresolved(w *session.Workspace, subject analysis.Subject) model.Gap {
 
 // Definition finds where the subject is declared.
 func Definition(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
-	found, err := w.Analysis.Places(ctx, subject, lsp.Definition)
+	found, err := symbols.Definitions(ctx, w, subject)
 	switch {
 	case len(found.Items) == 0 && subject.Kind != "":
 		found.Items = []model.Location{subject.Location} // some servers have nothing to say at a declaration

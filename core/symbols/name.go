@@ -2,13 +2,16 @@ package symbols
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"codeintel/core/analysis"
+	"codeintel/core/present"
 	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/internal/namepath"
 	"codeintel/internal/text"
 	"codeintel/lsp"
 )
@@ -32,30 +35,78 @@ type AmbiguousError struct {
 }
 
 func (e *AmbiguousError) Error() string {
-	return fmt.Sprintf("%q matches %d symbols%s; give a name path, or add the path and line (and column) of one",
+	return fmt.Sprintf("%q matches %d symbols%s; give one as it is listed, or add the path and line (and column) of one",
 		e.Name, e.Total, caveat(e.Gaps))
 }
 
 func (e *AmbiguousError) Unwrap() error { return &model.Problem{Code: Ambiguous, Reason: e.Error()} }
 
+// Explain is a failure's reason on one line, with the candidates of an ambiguous name.
+func Explain(w *session.Workspace, err error) string {
+	ambiguous := new(AmbiguousError)
+	if !errors.As(err, &ambiguous) {
+		return model.AsProblem(err).Reason
+	}
+	var candidates []string
+	for _, candidate := range session.Scrub(w.Context, ambiguous.Candidates) {
+		candidates = append(candidates, present.Symbol(candidate))
+	}
+	return fmt.Sprintf("%q matches %d symbols; give the name path and file of one: %s",
+		ambiguous.Name, ambiguous.Total, strings.Join(candidates, "; "))
+}
+
 func inFolder(ctx context.Context, w *session.Workspace, dir string, n name) (analysis.Subject, error) {
-	found, err := declarations(ctx, w, dir, n)
+	found, err := meanings(ctx, w, dir, n)
 	if err != nil {
 		return analysis.Subject{}, err
 	}
 	if len(found.Items) == 0 {
-		return analysis.Subject{}, notFound(w, n, dir, w.Servers.Sources(dir).Items, found.Gaps)
+		return analysis.Subject{}, notFound(ctx, w, n, dir, w.Servers.Sources(dir).Items, found.Gaps)
 	}
 	return only(w, n, found)
 }
 
+// meanings lists what a name may mean in a file or under a folder. The first of these that has it wins:
+// declarations, modules, what an import of it would give, and declarations in a folder of its first part's name.
+func meanings(ctx context.Context, w *session.Workspace, scope string, n name) (model.Found[model.Symbol], error) {
+	declared, err := declarations(ctx, w, scope, n)
+	found := symbolsOf(declared)
+	if err != nil || len(declared.Items) > 0 && declared.Items[0].fit > namepath.Nearby {
+		return found, err
+	}
+	if named := modules(w, scope, n); len(named) > 0 {
+		found.Items = named
+		return found, nil
+	}
+	if beginsWithType(ctx, w, scope, n) {
+		return found, nil
+	}
+	outside, err := imported(ctx, w, scope, n)
+	if len(outside.Items) > 0 {
+		found.Items = outside.Items
+	}
+	found.Gaps.Add(outside.Gaps...)
+	return found, err
+}
+
+// beginsWithType holds for Class/misspelt, for which no library need be searched.
+func beginsWithType(ctx context.Context, w *session.Workspace, scope string, n name) bool {
+	if len(n.Parts) == 1 {
+		return false
+	}
+	owners, _ := declarations(ctx, w, scope, parseName(n.Parts[0])) // in doubt, libraries are searched
+	return slices.ContainsFunc(owners.Items, func(m match) bool {
+		return m.Kind == "class" || m.Kind == "struct" || m.Kind == "interface" || m.Kind == "enum"
+	})
+}
+
 // only is the subject that a name means, if that is one. The gaps of the search go with it.
 func only(w *session.Workspace, n name, found model.Found[model.Symbol]) (analysis.Subject, error) {
-	if len(found.Items) == 1 {
-		symbol := found.Items[0]
-		subject, err := w.Analysis.SubjectOf(symbol.Location)
-		subject.Kind, subject.Within, subject.Gaps = symbol.Kind, symbol.Within, found.Gaps
-		return subject, err
+	switch {
+	case len(found.Items) == 1 && found.Items[0].Kind == wholeFile:
+		return analysis.Subject{}, moduleAt(w, found.Items[0].Path, false)
+	case len(found.Items) == 1:
+		return subjectOf(w, found.Items[0], found.Gaps)
 	}
 	shown := slices.Clone(found.Items[:min(len(found.Items), shownCandidates)])
 	for i := range shown {
@@ -75,7 +126,7 @@ func inFile(ctx context.Context, w *session.Workspace, path string, n name, targ
 	if err != nil {
 		return analysis.Subject{}, err
 	}
-	declared := n.in(outline)
+	declared := n.in(ctx, w, outline)
 	uses := occurrences(path, outline.Text, n, target)
 	if target.Line > 0 {
 		if len(uses) > 0 {
@@ -85,16 +136,17 @@ func inFile(ctx context.Context, w *session.Workspace, path string, n name, targ
 			return target.Line < m.Extent.Start.Line || m.Extent.End.Line < target.Line
 		})
 	}
+	meant := n.distinct(ctx, w, declared)
 	switch {
-	case len(declared) > 0:
-		return only(w, n, model.Found[model.Symbol]{Items: distinct(ctx, w, declared), Gaps: outline.Gaps})
-	case len(uses) > 0:
+	case len(meant) > 0:
+		return only(w, n, symbolsOf(model.Found[match]{Items: meant, Gaps: outline.Gaps}))
+	case len(uses) > 0 && len(declared) == 0:
 		return amongUses(ctx, w, n, outline, uses)
 	case target.Line > 0:
 		return analysis.Subject{}, model.Problemf(model.NotFound,
 			"%q is not at line %d of %s; leave the line out, or correct it", n.spelt, target.Line, w.Root.Rel(path))
 	}
-	return analysis.Subject{}, notFound(w, n, path, []string{path}, outline.Gaps)
+	return analysis.Subject{}, notFound(ctx, w, n, path, []string{path}, outline.Gaps)
 }
 
 // occurrences lists the first places where a file spells the name, at the target's line and column if it has them.
@@ -154,8 +206,10 @@ func (n name) fits(ctx context.Context, w *session.Workspace, place model.Locati
 	if len(n.Parts) == 1 {
 		return true
 	}
+	n.File = ""                                         // which is where the name is used
 	outline, _ := w.Analysis.OutlineOf(ctx, place.Path) // without one, only the module's name can fit
-	if slices.ContainsFunc(n.in(outline), func(m match) bool { return m.Extent.Contains(place.Start()) }) {
+	holdsPlace := func(m match) bool { return m.Extent.Contains(place.Start()) }
+	if slices.ContainsFunc(n.in(ctx, w, outline), holdsPlace) {
 		return true
 	}
 	module := n.Parts[len(n.Parts)-2]
@@ -173,28 +227,4 @@ func caveat(gaps model.Gaps) string {
 	}
 	const shown = 3
 	return " (but " + model.Some(reasons, shown) + ")"
-}
-
-func notFound(w *session.Workspace, n name, scope string, files []string, gaps model.Gaps) error {
-	where := w.Root.Rel(scope)
-	if scope == w.Root.String() {
-		where = "the project"
-	}
-	reason := fmt.Sprintf("no symbol %q is declared in %s%s", n.spelt, where, caveat(gaps))
-	const sampled = 2000
-	near := text.Nearest(n.Name(), func(yield func(string) bool) {
-		for _, path := range files[:min(len(files), sampled)] {
-			content, _ := w.View.Bytes(path, text.MaxFileBytes) // suggestions only
-			for word := range text.Words(string(content)) {
-				if !yield(word) {
-					return
-				}
-			}
-		}
-	}, 3)
-	if len(near) > 0 {
-		return model.Problemf(model.NotFound, "%s; similar names: %s", reason, strings.Join(near, ", "))
-	}
-	return model.Problemf(model.NotFound,
-		"%s; check the name, or for a dependency's symbol add the path of a file that uses it", reason)
 }

@@ -1,10 +1,12 @@
 package symbols
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"codeintel/core/analysis"
+	"codeintel/core/session"
 	"codeintel/internal/model"
 	"codeintel/internal/namepath"
 	"codeintel/lang"
@@ -22,32 +24,47 @@ func parseName(spelt string) name { return name{lang.ParseNamePath(spelt), spelt
 type match struct {
 	model.Symbol
 	local bool
+	fit   namepath.Fit
+	// signature is a function's, as its source has it, in a language with overloads.
+	signature string
 }
 
 // in lists the declarations of the name in an outline.
-func (n name) in(outline analysis.Outline) []match {
+func (n name) in(ctx context.Context, w *session.Workspace, outline analysis.Outline) []match {
 	var found []match
 	for symbol, parents := range outline.All() {
-		if !n.means(symbol, parents) {
+		if _, isBlock := lang.ExtendedType(symbol); isBlock || !strings.Contains(symbol.Name, n.Name()) {
+			continue
+		}
+		declaredPackage := func() string {
+			parsed, _ := w.Analysis.SourceFile(symbol.Path, outline.Text).Outline(ctx) // the path may fit without it
+			return parsed.Package
+		}
+		fit := n.Fit(namepath.Declaration{File: symbol.Path, Parts: partsOf(symbol, parents), Package: declaredPackage})
+		if fit == namepath.NoFit {
 			continue
 		}
 		// The members of an object literal are no more public than locals.
 		inLiteral := analysis.IsValue(symbol) && slices.ContainsFunc(parents, analysis.IsValue)
-		found = append(found, match{symbol, inLiteral || slices.ContainsFunc(parents, analysis.IsCallable)})
+		m := match{Symbol: symbol, local: inLiteral || slices.ContainsFunc(parents, analysis.IsCallable), fit: fit}
+		if analysis.IsCallable(symbol) && lang.HasOverloads(symbol.Path) {
+			at, _ := outline.Text.Offset(symbol.Start()) // the outline is of this text
+			m.signature = namepath.SignatureAt(outline.Text.String()[at:])
+		}
+		found = append(found, m)
 	}
 	return found
 }
 
-func (n name) means(symbol model.Symbol, parents []model.Symbol) bool {
-	if !strings.Contains(symbol.Name, n.Name()) {
-		return false
-	}
-	if _, isBlock := lang.ExtendedType(symbol); isBlock {
-		return false
-	}
+func partsOf(symbol model.Symbol, parents []model.Symbol) []string {
 	var parts []string
 	for _, parent := range parents {
 		parts = append(parts, lang.NamePathParts(parent)...)
 	}
-	return n.Matches(append(parts, lang.NamePathParts(symbol)...))
+	return append(parts, lang.NamePathParts(symbol)...)
+}
+
+// signatures are the ways in which a function's parameters are written: by its source, and by its server.
+func (m match) signatures() []string {
+	return []string{m.signature, namepath.Parse(m.Name).Signature}
 }

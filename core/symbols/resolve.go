@@ -5,26 +5,48 @@ package symbols
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"codeintel/core/analysis"
 	"codeintel/core/session"
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/text"
+	"codeintel/lang"
+	"codeintel/lsp"
 )
 
 // Target is how a caller names a place: by position, or by symbol.
 type Target struct {
-	Path   string `json:"path,omitempty" doc:"A file, relative to the root. With symbol it is optional, and may be a folder."`
+	Path   string `json:"path,omitempty" doc:"A file, relative to the root; alone, its module. With symbol it is optional, and may be a folder."`
 	Line   int    `json:"line,omitempty" min:"1" doc:"From 1. With symbol, it picks among several of that name."`
 	Column int    `json:"column,omitempty" min:"1" doc:"From 1, in UTF-16 units."`
-	Symbol string `json:"symbol,omitempty" max:"1024" doc:"A name, or a name path such as Class/method, in place of a position."`
+	Symbol string `json:"symbol,omitempty" max:"1024" doc:"In place of a position: name, Class/method, pkg.module.name, PATH:NAME, a test id, an overload such as put(int), or a library's symbol."`
 }
 
-// Resolve brings the workspace up to the disk and finds the one place that a
-// target means. If there are several, the error is an *AmbiguousError.
+// LineRule says what a line without a column means, where it declares nothing.
+type LineRule int
+
+// The rules.
+const (
+	// FirstWord takes the line's first word.
+	FirstWord LineRule = iota
+	// FirstNameOrEnclosing takes that word if it names something, and else the definition around the line.
+	FirstNameOrEnclosing
+	// Enclosing takes the definition around the line, as for a line of a traceback.
+	Enclosing
+)
+
+// Resolve brings the workspace up to the disk and finds the one place that a target means.
+// If there are several, the error is an *AmbiguousError, and for a whole module a *ModuleError.
 func Resolve(ctx context.Context, w *session.Workspace, target Target) (analysis.Subject, error) {
-	target.Symbol = strings.TrimSpace(target.Symbol)
+	return ResolveBy(ctx, w, target, FirstWord)
+}
+
+// ResolveBy is Resolve under another rule for lines.
+func ResolveBy(ctx context.Context, w *session.Workspace, target Target, rule LineRule) (analysis.Subject, error) {
+	target, n := unpack(w, target)
 	if target.Path == "" && target.Symbol == "" {
 		return analysis.Subject{}, model.Problemf(model.InvalidArgument,
 			"nothing is named; give symbol, or path with line and column")
@@ -37,33 +59,138 @@ func Resolve(ctx context.Context, w *session.Workspace, target Target) (analysis
 	switch {
 	case err != nil:
 		return analysis.Subject{}, err
+	case target.Symbol == "" && target.Line == 0 && target.Column == 0:
+		return analysis.Subject{}, moduleAt(w, path, isFolder)
 	case target.Symbol == "":
-		content, err := w.View.Text(path)
-		if err != nil {
-			return analysis.Subject{}, err
-		}
-		line := cmp.Or(target.Line, 1)
-		if target.Column == 0 {
-			target.Column = leadingColumn(ctx, w, path, content, line)
-		}
-		at, err := content.Offset(model.Position{Line: line, Column: target.Column})
-		return analysis.SubjectAt(path, content, at), err
+		return atPosition(ctx, w, path, target, rule)
 	case isFolder:
-		return inFolder(ctx, w, path, parseName(target.Symbol))
+		return inFolder(ctx, w, path, n)
 	}
-	return inFile(ctx, w, path, parseName(target.Symbol), target)
+	return inFile(ctx, w, path, n, target)
 }
 
-// leadingColumn is where a line is meant if no column is given: at the name that it
-// declares, else at its first word.
-func leadingColumn(ctx context.Context, w *session.Workspace, path string, content *text.Text, line int) int {
-	first := len(content.Line(line)) - len(strings.TrimLeft(content.Line(line), " \t")) + 1
-	outline, _ := w.Analysis.OutlineOf(ctx, path) // the query itself reports a server's trouble
-	for symbol := range outline.All() {
-		onLine := symbol.Line == line && symbol.Text == content.Line(line)
-		if onLine && text.IndexWord(symbol.Text, symbol.Name) >= 0 {
-			return symbol.Column
+// Declared lists what a name may mean in a file or under a folder, or else in a library.
+func Declared(ctx context.Context, w *session.Workspace, scope, spelt string) (model.Found[model.Symbol], error) {
+	target, n := unpack(w, Target{Path: scope, Symbol: spelt})
+	scope, _, err := w.Identify(target.Path)
+	if err != nil {
+		return model.Found[model.Symbol]{}, err
+	}
+	if target.Symbol != "" {
+		found, err := meanings(ctx, w, scope, n)
+		for i, symbol := range found.Items {
+			found.Items[i] = withSource(ctx, w, symbol)
+		}
+		return found, err
+	}
+	subject, err := ResolveBy(ctx, w, target, Enclosing)
+	if module := new(ModuleError); errors.As(err, &module) {
+		outline, err := w.Analysis.OutlineOf(ctx, module.Path)
+		return model.Found[model.Symbol]{Items: outline.Symbols, Gaps: outline.Gaps}, err
+	}
+	if err != nil {
+		return model.Found[model.Symbol]{}, err
+	}
+	symbol, outline, err := w.Analysis.Declaration(ctx, subject)
+	return model.Found[model.Symbol]{Items: []model.Symbol{symbol}, Gaps: outline.Gaps}, err
+}
+
+// withSource replaces a stub by the code that it describes, if that can be had.
+func withSource(ctx context.Context, w *session.Workspace, symbol model.Symbol) model.Symbol {
+	if !lang.IsStub(symbol.Path) {
+		return symbol
+	}
+	subject, err := subjectOf(w, symbol, nil)
+	if err == nil {
+		subject, err = Body(ctx, w, subject)
+	}
+	if err != nil {
+		return symbol
+	}
+	symbol.Location = subject.Location
+	return symbol
+}
+
+// unpack moves a file or a position that is spelt as the symbol to its own fields. A file
+// that is not at the root stays in the name, where it stands for the end of a path.
+func unpack(w *session.Workspace, target Target) (Target, name) {
+	target.Symbol = strings.TrimSpace(target.Symbol)
+	n := parseName(target.Symbol)
+	existing := func(spelt string) (string, bool) {
+		path, isFolder, err := w.Identify(spelt)
+		return path, err == nil && !isFolder
+	}
+	switch {
+	case n.Line > 0:
+		return Target{Path: n.File, Line: n.Line, Column: n.Column}, n
+	case n.File != "":
+		if path, exists := existing(n.File); exists {
+			target.Path, n.File = path, path
+		}
+	case project.ClassOf(target.Symbol) == project.Source:
+		if path, exists := existing(target.Symbol); exists {
+			return Target{Path: path}, n
 		}
 	}
-	return first
+	return target, n
+}
+
+func atPosition(
+	ctx context.Context, w *session.Workspace, path string, target Target, rule LineRule,
+) (analysis.Subject, error) {
+	content, err := w.View.Text(path)
+	if err != nil {
+		return analysis.Subject{}, err
+	}
+	line := cmp.Or(target.Line, 1)
+	subjectAt := func(column int) (analysis.Subject, error) {
+		at, err := content.Offset(model.Position{Line: line, Column: column})
+		return analysis.SubjectAt(path, content, at), err
+	}
+	if target.Column > 0 {
+		return subjectAt(target.Column)
+	}
+	outline, _ := w.Analysis.OutlineOf(ctx, path) // the query itself reports a server's trouble
+	around, isInside := enclosing(outline, line)
+	if isInside && rule == Enclosing {
+		return subjectOf(w, around, nil)
+	}
+	for symbol := range outline.All() {
+		onLine := symbol.Line == line && symbol.Text == content.Line(line)
+		if onLine && text.IndexWord(symbol.Text, model.BareName(symbol.Name)) >= 0 {
+			return subjectAt(symbol.Column)
+		}
+	}
+	indent := len(content.Line(line)) - len(strings.TrimLeft(content.Line(line), " \t"))
+	first, err := subjectAt(indent + 1)
+	if err != nil || !isInside || rule == FirstWord {
+		return first, err
+	}
+	defined, err := w.Analysis.Places(ctx, first, lsp.Definition)
+	if err == nil && len(defined.Items) == 0 {
+		return subjectOf(w, around, nil)
+	}
+	return first, nil
+}
+
+// enclosing finds the innermost named function that holds a line. Outside any, it is the innermost declaration.
+func enclosing(outline analysis.Outline, line int) (around model.Symbol, found bool) {
+	inFunction := false
+	for symbol := range outline.All() {
+		holds := symbol.Extent.Start.Line <= line && line <= symbol.Extent.End.Line
+		isNamed := text.IndexWord(symbol.Text, model.BareName(symbol.Name)) >= 0
+		isFunction := analysis.IsCallable(symbol)
+		// Of two that are named on the line, the second is a parameter or a member of the first.
+		follows := found && around.Line == line && symbol.Line == line
+		if holds && !follows && (isFunction && (isNamed || !found) || !isFunction && !inFunction) {
+			around, found, inFunction = symbol, true, isFunction
+		}
+	}
+	return around, found
+}
+
+func subjectOf(w *session.Workspace, symbol model.Symbol, gaps model.Gaps) (analysis.Subject, error) {
+	subject, err := w.Analysis.SubjectOf(symbol.Location)
+	subject.Kind, subject.Within, subject.Gaps = symbol.Kind, symbol.Within, gaps
+	return subject, err
 }

@@ -10,34 +10,57 @@ import (
 	"codeintel/internal/namepath"
 )
 
-var pathSeparators = strings.NewReplacer("::", "/", ".", "/", "#", "/", `\`, "/", "->", "/", "(", "", ")", "", "*", "")
-
-// Find lists the definitions with a name or name path, in the file or folder
-// under ("" for anywhere), the likeliest meant first. Class/method, Class.method
-// and module.function all work; a leading / starts at a file's top level.
+// Find lists the definitions that a name means, in the file or folder under ("" for anywhere), the likeliest
+// meant first. It takes every spelling of package namepath.
 func (v *View) Find(name, under string) []Node {
 	under = cmp.Or(under, ".")
 	found := Filter(v.defs[name], func(n Node) bool { return Within(n.Path(), under) })
-	if spelled := pathSeparators.Replace(name); len(found) == 0 {
-		absolute := strings.HasPrefix(spelled, "/")
-		spelled = "/" + strings.Trim(spelled, "/")
-		candidates := Filter(v.defs[path.Base(spelled)], func(n Node) bool { return Within(n.Path(), under) })
-		wanted := namepath.Parse(pathSeparators.Replace(name))
-		found = Filter(candidates, func(n Node) bool { return wanted.Matches(namepath.Split(n.NamePath())) })
-		if len(found) == 0 && !absolute {
-			found = Filter(candidates, func(n Node) bool {
-				own, module := "/"+n.NamePath(), strings.TrimSuffix(n.Path(), path.Ext(n.Path()))
-				return strings.HasSuffix("/"+module+own, spelled) ||
-					strings.HasSuffix("/"+n.file.Folder+own, spelled) ||
-					strings.HasSuffix("/"+pathSeparators.Replace(n.file.Package)+own, spelled)
-			})
-		}
-		if len(found) == 0 {
-			found = v.inheritedNamed(path.Base(path.Dir(spelled)), path.Base(spelled), under)
-		}
+	if len(found) == 0 {
+		found = v.FindPath(namepath.Parse(name), under)
 	}
 	slices.SortStableFunc(found, func(a, b Node) int { return obscurity(a) - obscurity(b) })
 	return found
+}
+
+// FindPath is Find for a name that has been parsed, in the order of the files.
+func (v *View) FindPath(wanted namepath.Path, under string) []Node {
+	under = cmp.Or(under, ".")
+	if file := path.Clean(wanted.File); v.files[file] != nil {
+		under = file
+	}
+	if wanted.Line > 0 {
+		return v.atLine(under, wanted.Line)
+	}
+	candidates := Filter(v.defs[wanted.Name()], func(n Node) bool { return Within(n.Path(), under) })
+	found := namepath.Best(candidates, func(n Node) namepath.Fit {
+		declared := func() string { return n.file.Package }
+		return wanted.Fit(namepath.Declaration{File: n.Path(), Parts: namepath.Split(n.NamePath()), Package: declared})
+	})
+	if len(found) == 0 && len(wanted.Parts) > 1 {
+		return v.inheritedNamed(wanted.Parts[len(wanted.Parts)-2], wanted.Name(), under)
+	}
+	return found
+}
+
+// atLine finds the innermost function that holds a line, or else the innermost definition.
+func (v *View) atLine(path string, line int) []Node {
+	around := v.InLines(path, line, line)
+	if functions := Filter(around, func(n Node) bool { return n.Kind().IsCallable() }); len(functions) > 0 {
+		around = functions
+	}
+	return around[max(len(around)-1, 0):]
+}
+
+// FindModule lists the outermost definitions of the modules that have a name or a path.
+func (v *View) FindModule(name, under string) []Node {
+	if f := v.files[path.Clean(name)]; f != nil {
+		return v.outermost([]*File{f})
+	}
+	parts := namepath.Split(name)
+	return v.outermost(Filter(v.sortedFiles(), func(f *File) bool {
+		isNamed := namepath.Path{File: name}.Admits(f.Path) || namepath.ModuleFit(parts, f.Path) == namepath.InModule
+		return isNamed && !f.IsManifest && Within(f.Path, cmp.Or(under, "."))
+	}))
 }
 
 // inheritedNamed finds a member that the types called owner get from their bases.
@@ -70,7 +93,7 @@ func obscurity(n Node) (score int) {
 
 // Similar lists up to limit defined names that contain name, in any case.
 func (v *View) Similar(name string, limit int) (names []string) {
-	name = strings.ToLower(path.Base(pathSeparators.Replace(name)))
+	name = strings.ToLower(namepath.Parse(name).Name())
 	for other := range v.defs {
 		if len(other) >= len(name) && strings.Contains(strings.ToLower(other), name) {
 			names = append(names, other)

@@ -2,11 +2,15 @@ package rust
 
 import (
 	"regexp"
+	"strings"
 
 	"codeintel/lang"
 )
 
-var _ lang.ExtensionBlocks = Language{}
+var _ interface {
+	lang.ExtensionBlocks
+	lang.NameSpellings
+} = Language{}
 
 // implEntry matches the server's name for an impl block, such as "impl<T> Priced for &Cart<T>".
 var implEntry = regexp.MustCompile(`(^|/)impl(?:<[^/]*?>)? (?:[^/]* for )?&?(?:mut )?(?:\w+::)*(\w+)[^/]*`)
@@ -15,3 +19,6 @@ var implEntry = regexp.MustCompile(`(^|/)impl(?:<[^/]*?>)? (?:[^/]* for )?&?(?:m
 func (Language) ExtendedTypes(namePath string) string {
 	return implEntry.ReplaceAllString(namePath, "$1$2")
 }
+
+// PlainName drops the word for the current crate.
+func (Language) PlainName(name string) string { return strings.TrimPrefix(name, "crate::") }
