@@ -31,7 +31,8 @@ script that runs the tests which the changes can reach. It starts in the root.`,
 			if since != "" {
 				return affected(command.Context(), since)
 			}
-			return askGraph(command.Context(), within, map[string]any{"operation": "impact", "symbol": args[0], "depth": depth})
+			arguments := map[string]any{"operation": "impact", "symbol": args[0], "depth": depth}
+			return askGraph(command.Context(), within, arguments)
 		},
 	}
 	command.Flags().StringVar(&since, "since", "", "list the tests that the changes since `REV` can reach")

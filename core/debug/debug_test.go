@@ -438,8 +438,11 @@ func TestPythonByCommandAndName(t *testing.T) {
 			"python",
 			"cart.py",
 		},
-		"cwd":         "shop",
-		"breakpoints": []object{{"path": "shop/cart.py", "symbol": "Cart.total"}},
+		"cwd": "shop",
+		"breakpoints": []object{
+			{"path": "shop/cart.py", "symbol": "Cart.total"}, {"symbol": "shop.cart.Cart.total"},
+			{"symbol": "shop/cart.py::Cart::total"}, {"symbol": "shop/cart.py:9"},
+		},
 	})
 	b.wantStop(s, "shop/cart.py:9")
 

@@ -35,6 +35,9 @@ func (s *debuggee) findFunction(ctx context.Context, path, symbol string) (funct
 	if wanted.File != "" && failure == nil && project.Unfollowed(c.Root).Exists(named) {
 		path = named
 	}
+	if path != "" && wanted.Line > 0 {
+		return function{path: path, firstLine: wanted.Line}, nil
+	}
 	if path != "" {
 		wanted.File = path
 		found, err = functionsInFile(ctx, c, project.Unfollowed(c.Root), path, wanted)
@@ -62,7 +65,8 @@ func (s *debuggee) findFunction(ctx context.Context, path, symbol string) (funct
 	}
 	var candidates []string
 	for _, f := range found.Items {
-		candidates = append(candidates, fmt.Sprintf("%s (%s:%d)", f.namePath+f.signature, c.Root.Rel(f.path), f.firstLine))
+		name := f.namePath + f.signature
+		candidates = append(candidates, fmt.Sprintf("%s (%s:%d)", name, c.Root.Rel(f.path), f.firstLine))
 	}
 	return function{}, model.Problemf(model.InvalidArgument,
 		"%d functions are named %s; give its class or path, or a line: %s",

@@ -65,7 +65,7 @@ func integer(name string, low, high, usual int, doc string) argument {
 const maxQuery = 4 << 16
 
 var arguments = []argument{
-	words("query", maxQuery, "A question or search phrase, or a whole bug report or traceback."),
+	words("query", maxQuery, "A question, a search phrase, or a whole bug report."),
 	words("root", 4096, "The workspace folder, if not the default one."),
 	choice("operation",
 		"auto search architecture symbol references implementations diagnostics impact route "+

@@ -88,7 +88,7 @@ func (r request) answer(routes []graph.Route) Evidence {
 		evidence.Lead = fmt.Sprintf("%s for %s:", counted(len(serving), "route"), asked)
 		list(serving, "", len(serving))
 		if len(serving) > 1 && r.method != "" {
-			evidence.Notes = []string{"The most specific is first, though some frameworks take the first that is declared."}
+			evidence.Notes = []string{"The most specific is first; some frameworks take the first that is declared."}
 		}
 		// A route that takes everything must not hide one whose prefix is not known.
 		closer := func(route graph.Route) bool { return matches[route].Literal > matches[serving[0]].Literal }

@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -29,9 +30,12 @@ func (e *ModuleError) Unwrap() error {
 }
 
 // moduleAt is the error for a file or folder that is named with no symbol and no line.
-func moduleAt(w *session.Workspace, path string, isFolder bool) error {
+func moduleAt(ctx context.Context, w *session.Workspace, path string, isFolder bool) error {
 	if !isFolder {
 		_, err := w.View.Text(path)
+		if err == nil && !w.Servers.Serves(path) {
+			_, err = w.Servers.Routes(ctx, path) // for its reason
+		}
 		if err != nil {
 			return err
 		}

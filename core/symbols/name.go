@@ -35,7 +35,7 @@ type AmbiguousError struct {
 }
 
 func (e *AmbiguousError) Error() string {
-	return fmt.Sprintf("%q matches %d symbols%s; give one as it is listed, or add the path and line (and column) of one",
+	return fmt.Sprintf("%q matches %d symbols%s; give a listed name path, or the path and line (and column) of one",
 		e.Name, e.Total, caveat(e.Gaps))
 }
 
@@ -104,7 +104,8 @@ func beginsWithType(ctx context.Context, w *session.Workspace, scope string, n n
 func only(w *session.Workspace, n name, found model.Found[model.Symbol]) (analysis.Subject, error) {
 	switch {
 	case len(found.Items) == 1 && found.Items[0].Kind == wholeFile:
-		return analysis.Subject{}, moduleAt(w, found.Items[0].Path, false)
+		path := found.Items[0].Path
+		return analysis.Subject{}, &ModuleError{Path: path, Name: w.Root.Rel(path)}
 	case len(found.Items) == 1:
 		return subjectOf(w, found.Items[0], found.Gaps)
 	}

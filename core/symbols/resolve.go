@@ -60,7 +60,7 @@ func ResolveBy(ctx context.Context, w *session.Workspace, target Target, rule Li
 	case err != nil:
 		return analysis.Subject{}, err
 	case target.Symbol == "" && target.Line == 0 && target.Column == 0:
-		return analysis.Subject{}, moduleAt(w, path, isFolder)
+		return analysis.Subject{}, moduleAt(ctx, w, path, isFolder)
 	case target.Symbol == "":
 		return atPosition(ctx, w, path, target, rule)
 	case isFolder:

@@ -48,10 +48,12 @@ func similar(ctx context.Context, w *session.Workspace, n name, files []string) 
 	var found []string
 	for _, word := range append([]string{n.Name()}, words...) {
 		spelling, _ := w.View.Spelling(ctx, model.Found[string]{Items: files}, word)
-		declaring := slices.DeleteFunc(spelling.Items, func(path string) bool { return !mayDeclare(w.View, path, word) })
+		onlyUses := func(path string) bool { return !mayDeclare(w.View, path, word) }
+		declaring := slices.DeleteFunc(spelling.Items, onlyUses)
 		for _, path := range declaring[:min(len(declaring), filesPerWord)] {
 			for _, declared := range namePathsIn(ctx, w, path) {
-				if namepath.Parse(declared).Name() == word && declared != n.spelt && !slices.Contains(found, declared) {
+				isNamed := namepath.Parse(declared).Name() == word
+				if isNamed && declared != n.spelt && !slices.Contains(found, declared) {
 					found = append(found, declared)
 				}
 			}

@@ -61,7 +61,8 @@ func (v *View) Routes(under string) (routes []Route) {
 	prefixes := prefixFinder{mounts: mounts, found: map[router][]string{}}
 	for _, f := range Filter(files, func(f *File) bool { return Within(f.Path, under) }) {
 		for _, declared := range f.Routes {
-			route := Route{Method: declared.Method, File: f.Path, Line: declared.Line, Handler: v.handlerOf(f, declared)}
+			route := Route{Method: declared.Method, File: f.Path, Line: declared.Line}
+			route.Handler = v.handlerOf(f, declared)
 			on, _ := v.routerOf(f, declared.On)
 			own := v.spell(f, declared.Path, 0)
 			for _, prefix := range prefixes.of(on) {

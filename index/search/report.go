@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// A query is a report if it has this many words, or more than one line and a quarter of them.
-	reportWords = 40
+	// A query is a report if it has this many words, or more than one line and a quarter of them, or is so long.
+	reportWords, reportBytes = 40, 4096
 	// The bounds on the work for one report.
 	maxReportTerms, maxReportNames, maxReportPaths = 300, 100, 200
 	maxTitleBytes                                  = 300
@@ -36,13 +36,15 @@ type frame struct {
 // IsReport tells a pasted text from a question.
 func IsReport(text string) bool {
 	words := len(strings.Fields(text))
-	return words >= reportWords || words >= reportWords/4 && strings.Contains(strings.TrimSpace(text), "\n")
+	hasLines := strings.Contains(strings.TrimSpace(text), "\n")
+	return words >= reportWords || words >= reportWords/4 && hasLines || len(text) > reportBytes
 }
 
 var (
 	// A form's own instructions, and lists of packages with their versions.
 	formComment = regexp.MustCompile(`(?s)<!--.*?-->`)
-	versionLine = regexp.MustCompile(`(?m)^[\s*-]*[\w.-]+(?: version)?(?:\s*(?:==|:)\s*|\s+)(?:v?\d+\.\d[\w.+-]*|None)\s*$`)
+	versionLine = regexp.MustCompile(`(?m)^[\s*-]*[\w.-]+(?: version)?(?:\s*(?:==|:)\s*|\s+)` +
+		`(?:v?\d+\.\d[\w.+-]*|None)\s*$`)
 	// longPath is an address or an absolute path, of which only the end is about the project.
 	longPath = regexp.MustCompile(`(?:[\w.~:@+-]*[/\\]){3,}([\w.-]+[/\\][\w.-]+)`)
 

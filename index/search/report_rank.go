@@ -23,7 +23,7 @@ const (
 )
 
 var signalShares = [signals]float32{
-	byWords: 1, byTitle: .6, byDefinition: .3, byPath: .3, byFrame: .3, bySize: .1, byQuotation: .2,
+	byWords: 1, byTitle: .6, byDefinition: .3, byPath: .3, byFrame: .3, bySize: .1, byQuotation: .4,
 }
 
 // reportRoles scale a file's score. A report shows tests and examples, but is about the code that they run.

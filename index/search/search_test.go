@@ -199,14 +199,15 @@ func TestAReportIsReadWhole(t *testing.T) {
 	}
 	files := indexOf(t, sources)
 	chatter := strings.Repeat("This is an example of what happens when I run the tests. ", 100)
-	for report, want := range map[string]string{
-		"It crashes\n" + chatter + "\nTraceback (most recent call last):\n" +
-			`  File "C:\Users\me\shop\money\util.py", line 6, in convert` + "\r\nZeroDivisionError": "shop/money/util.py:5",
-		"It crashes\n" + chatter + "\n    at draw (/srv/web/b/list.js:1:3)\n    at draw (/srv/web/a/list.js:1:3)": "web/b/list.js:1",
-		"A failure\n" + chatter + "Error: there is not enough left on the shelf":                                  "shop/stock.py:1",
-		"A wrong result\n" + chatter + "from shop.web.util import convert":                                        "shop/web/util.py:1",
-		"`total` is wrong\n<!-- stock take shelf stock take -->" + chatter:                                        "shop/cart.py:5",
+	for _, c := range []struct{ title, end, want string }{
+		{"It crashes", "Traceback (most recent call last):\r\n" +
+			`  File "C:\Users\me\shop\money\util.py", line 6, in convert`, "shop/money/util.py:5"},
+		{"It crashes", "  at draw (/srv/web/b/list.js:1:3)\n  at draw (/srv/web/a/list.js:1:3)", "web/b/list.js:1"},
+		{"A failure", "Error: there is not enough left on the shelf", "shop/stock.py:1"},
+		{"A wrong result", "from shop.web.util import convert", "shop/web/util.py:1"},
+		{"`total` is wrong", "<!-- stock take shelf stock take -->", "shop/cart.py:5"},
 	} {
+		report, want := c.title+"\n"+chatter+"\n"+c.end, c.want
 		hits := Search(files, nil, report, 5, func(path string) []byte { return []byte(sources[path]) })
 		if got := fmt.Sprint(hits[0].Path, ":", hits[0].Line); got != want {
 			t.Errorf("%q finds %s first, want %s", strings.ReplaceAll(report, chatter, "…"), got, want)

@@ -70,7 +70,8 @@ func moveToName(level []model.Symbol, function model.Symbol) {
 	for i := range level {
 		symbol := &level[i]
 		moveToName(symbol.Children, function)
-		isMisplaced := symbol.Line != symbol.EndLine || symbol.EndColumn-symbol.Column != function.EndColumn-function.Column
+		isMisplaced := symbol.Line != symbol.EndLine ||
+			symbol.EndColumn-symbol.Column != function.EndColumn-function.Column
 		if symbol.Name != function.Name || !isMisplaced || !function.Extent.Contains(symbol.End()) {
 			continue
 		}
