@@ -192,7 +192,7 @@ func TestAReportIsReadWhole(t *testing.T) {
 		"shop/money/util.py": "def other():\n    pass\n\n\ndef convert(x):\n    return x / 0\n",
 		"shop/web/util.py":   "def convert(x):\n    return x\n",
 		"shop/stock.py":      "def take():\n    raise Error('there is not enough left on the shelf')\n",
-		"shop/shelf.py":      "def left():\n    'enough, not on the left shelf, is there'\n    raise Error\n",
+		"shop/other.py":      "def peek():\n    'enough, not on the left shelf, is there'\n    raise Error\n",
 		"tests/test_cart.py": "def test_total():\n    'an example of what happens when I run the tests'\n",
 		"web/a/list.js":      "function draw() {}\n",
 		"web/b/list.js":      "function draw() {}\n",
