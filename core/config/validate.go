@@ -22,7 +22,7 @@ var (
 func (c *Config) validate() error {
 	clamp(&c.PostEditWaitMS, 0, 2000)
 	clamp(&c.CompletionWaitMS, 0, 5000)
-	clamp(&c.CompletionLimitMS, 0, 300_000)
+	clamp(&c.CompletionLimitMS, 0, 240_000)
 	if c.IdleSeconds != 0 {
 		clamp(&c.IdleSeconds, 30, 3600)
 	}

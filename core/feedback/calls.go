@@ -107,7 +107,7 @@ func (t *Tracker) Collect(ctx context.Context, w *session.Workspace, request Req
 	}
 	// The last look comes after the wait, so that nothing is told of a text that is gone.
 	for goesOn := true; goesOn; {
-		goesOn = t.wait(waiting, (*machine).isWorking) || t.wait(patient, (*machine).isAtStake)
+		goesOn = t.wait(waiting, (*machine).isWorking) || t.wait(patient, (*machine).mayYetBlock)
 		if err := t.notice(w, nil, false); err != nil {
 			return Feedback{}, err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"codeintel/core/servers"
+	"codeintel/internal/model"
 	"codeintel/internal/root"
 )
 
@@ -233,6 +234,17 @@ func (m *machine) pending() []string {
 		files = append(files, m.root.Rel(t.path))
 	}
 	return files
+}
+
+// mayYetBlock reports whether waiting can decide if the agent is sent back. Once an error of its
+// own is known, waiting would only risk the time that a host allows for the answer.
+func (m *machine) mayYetBlock() bool {
+	for f := range m.settledFindings {
+		if f.cause != nil && (f.cause.claimed || f.cause.alone) && f.Severity == model.Error && !f.maybeOld {
+			return false
+		}
+	}
+	return m.turn.mayResume && m.isAtStake()
 }
 
 // isAtStake reports whether a file that is likely to be broken may still be unchecked.

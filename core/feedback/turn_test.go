@@ -62,8 +62,12 @@ func TestReplySaysWhatIsAtStakeWhileItIsChecked(t *testing.T) {
 	finish[oversightJob](w)
 
 	want := "still checking 3 uses of what changed, in 1 file; pending: a, b; nothing new so far in lib"
-	if got := w.collect(false).Text(); got != want || !w.isAtStake() {
+	if got := w.collect(false).Text(); got != want || !w.mayYetBlock() {
 		t.Fatalf("got %q", got)
+	}
+	finish[job](w)
+	if w.mayYetBlock() {
+		t.Fatal("completion would wait with nothing left to check")
 	}
 }
 

@@ -11,7 +11,7 @@ from . import calls, chats, host, notices, runtime
 from .folders import NAME
 from .refusal import Json, Refusal
 from .session import Session
-from .sidecar import QUICK_SECONDS
+from .sidecar import CALL_SECONDS, QUICK_SECONDS
 from .threads import off_loop
 
 # It opens whatever a model reads. The user is shown the text without it.
@@ -32,7 +32,7 @@ def _admit(agent: host.Agent) -> host.Scope:
 
 
 def _ask(session: Session, route: str, body: Json) -> tuple[Json, str]:
-    result, text = calls.ask(session, _TOOL, route, body, QUICK_SECONDS)
+    result, text = calls.ask(session, _TOOL, route, body, CALL_SECONDS if route == "complete" else QUICK_SECONDS)
     if "code" in result:
         raise Refusal(result["code"], result["reason"])
     return result, text

@@ -50,7 +50,7 @@ def test_a_broken_write_is_reported_and_sends_the_model_back_once(host: Host) ->
 
 
 def test_a_check_that_is_not_done_is_named_and_does_not_block(host: Host) -> None:
-    host.configure(post_edit_wait_ms=0, completion_wait_ms=0)
+    host.configure(post_edit_wait_ms=0, completion_wait_ms=0, completion_limit_ms=0)
     host.grant("semantic")
     host.agent.use("code_inspect", action="diagnostics", path="cart.py")
     host.agent.start_turn()
