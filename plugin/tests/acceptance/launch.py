@@ -41,9 +41,9 @@ class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         pass
 
 
-def wait_for_checks() -> None:
+def wait_for_checks(agent: Any) -> None:
     """A loaded machine may not finish them within completion_wait_ms."""
-    sessions = sys.modules["_code_intelligence"].runtime.sessions()
+    sessions = [each for each in sys.modules["_code_intelligence"].runtime.sessions() if each.agent is agent]
     deadline = time.monotonic() + 120
     while time.monotonic() < deadline and any(each.review().get("workspace", {}).get("pending") for each in sessions):
         time.sleep(0.3)
@@ -66,7 +66,7 @@ class ScriptedModel:
             if steps.pop(0) == "native":
                 self.script["native"] = True
             else:
-                await asyncio.to_thread(wait_for_checks)
+                await asyncio.to_thread(wait_for_checks, self.agent)
         return steps.pop(0) if steps else ("response", {"text": "The script has ended."})
 
     def _as_text(self, step: Any) -> str:
