@@ -122,7 +122,7 @@ Then install the pinned tools and check them. No index is built.`,
 			if forUser {
 				file, cwd = userFile, ""
 			}
-			program, err := stableProgramPath(c)
+			program, _, err := programPath(c.Host.Env)
 			if err == nil {
 				err = mcp.InstallOMP(file, program, cwd)
 			}
@@ -139,18 +139,6 @@ Then install the pinned tools and check them. No index is built.`,
 	}
 	command.Flags().BoolVar(&forUser, "global", false, "write the user's file, for every project")
 	return command
-}
-
-// stableProgramPath prefers the name on PATH, such as a package manager's link, which outlives an upgrade.
-func stableProgramPath(c *session.Context) (string, error) {
-	self, err := os.Executable()
-	if onPath, found := c.Root.LookPath("codeintel", c.Host.Env); found && err == nil {
-		ours, _ := os.Stat(self)
-		if theirs, _ := os.Stat(onPath); os.SameFile(ours, theirs) {
-			return onPath, nil
-		}
-	}
-	return self, err
 }
 
 // equip installs the pinned tools and checks them. An index that is yet to be built is no fault here.

@@ -1,0 +1,172 @@
+package clients
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"codeintel/internal/clients/configfile"
+	"codeintel/internal/root"
+)
+
+// file is one that holds something of ours. Its functions go from text to text, and change
+// nothing that is already as they would leave it.
+type file struct {
+	path, what  string
+	add, remove func(content string) (edited, error)
+	// unused: it gets nothing now, but an earlier setup may have chosen it.
+	unused bool
+	// shared: other clients may read it too.
+	shared bool
+}
+
+type edited struct {
+	text  string
+	notes []string
+}
+
+func (e *edited) note(note string) {
+	if note != "" {
+		e.notes = append(e.notes, note)
+	}
+}
+
+// Outcome is what became of one file.
+type Outcome struct {
+	Path string
+	// Target is Path with its links resolved.
+	Target string
+	// What names our part of the file.
+	What          string
+	Before, After configfile.Content
+	Notes         []string
+	// Err is why the file was left alone.
+	Err error
+}
+
+func (c Client) allFiles(s Setup) []file {
+	folder := c.settingsFolder(s)
+	return append(c.files(s, folder), c.instructions(s, folder).files()...)
+}
+
+// Install sets a client up. A file that cannot be changed does not keep the others from it.
+func (s Setup) Install(c Client) []Outcome {
+	files := slices.DeleteFunc(c.allFiles(s), func(f file) bool { return f.unused })
+	newFolders := map[string][]string{}
+	for _, f := range files {
+		newFolders[f.path] = missingFolders(f.path)
+	}
+	var outcomes []Outcome
+	for _, f := range files {
+		o := Outcome{Path: f.path, What: f.what}
+		o.Err = s.install(f, &o, newFolders[f.path])
+		outcomes = append(outcomes, o)
+	}
+	return outcomes
+}
+
+func (s Setup) install(f file, o *Outcome, newFolders []string) error {
+	if err := s.read(o); err != nil {
+		return err
+	}
+	added, err := f.add(o.Before.Text)
+	if err != nil {
+		return err
+	}
+	o.After, o.Notes = configfile.Content{Text: added.text, Exists: true}, added.notes
+	if s.DryRun || o.After == o.Before {
+		return nil
+	}
+	if err := s.keepReceipt(f, *o, newFolders); err != nil {
+		return err
+	}
+	return s.write(*o)
+}
+
+// Remove takes a client's setup back. It leaves the instructions that a client which is not leaving reads.
+func (s Setup) Remove(c Client, leaving []Client) []Outcome {
+	var outcomes []Outcome
+	for _, f := range c.allFiles(s) {
+		o := Outcome{Path: f.path, What: f.what}
+		o.Err = s.remove(f, &o, leaving)
+		outcomes = append(outcomes, o)
+	}
+	return outcomes
+}
+
+func (s Setup) remove(f file, o *Outcome, leaving []Client) error {
+	if err := s.read(o); err != nil || !o.Before.Exists {
+		return err
+	}
+	removed, err := f.remove(o.Before.Text)
+	if err != nil {
+		return err
+	}
+	o.Notes = removed.notes
+	if removed.text == o.Before.Text {
+		return nil
+	}
+	if reader := s.stayingReader(o.Target, leaving); f.shared && reader != "" {
+		o.Notes = append(o.Notes, "the instructions stay, since "+reader+" reads them too")
+		return nil
+	}
+	kept := s.receiptFor(o.Target)
+	o.After = kept.restore(removed.text, isLink(o.Path))
+	if s.DryRun {
+		return nil
+	}
+	if err := s.write(*o); err != nil {
+		return err
+	}
+	kept.discard()
+	return nil
+}
+
+// stayingReader names a client that is set up, is not leaving, and reads a file.
+func (s Setup) stayingReader(target string, leaving []Client) string {
+	reads := func(f file) bool {
+		path, _ := root.Canonical(f.path) // then it is not the target
+		return !f.unused && path == target
+	}
+	for _, c := range All() {
+		isLeaving := slices.ContainsFunc(leaving, func(other Client) bool { return other.Name == c.Name })
+		if files := c.allFiles(s); !isLeaving && slices.ContainsFunc(files, reads) && slices.ContainsFunc(files, isSetUp) {
+			return c.Title
+		}
+	}
+	return ""
+}
+
+func isSetUp(f file) bool {
+	content, err := configfile.Read(f.path)
+	if err != nil || f.shared {
+		return false
+	}
+	removed, err := f.remove(content.Text)
+	return err == nil && removed.text != content.Text
+}
+
+// read follows links, as into a folder of dotfiles. A project is not trusted to point at any kind of file.
+func (s Setup) read(o *Outcome) (err error) {
+	o.Target, err = root.Canonical(o.Path)
+	if err != nil {
+		return err
+	}
+	inProject := s.Root.Contains(o.Target) && !strings.Contains(o.Target, "/.git/")
+	if !s.Global && !inProject && filepath.Ext(o.Target) != filepath.Ext(o.Path) {
+		return errors.New("it is a link to another kind of file, " + o.Target)
+	}
+	o.Before, err = configfile.Read(o.Target)
+	o.After = o.Before
+	return err
+}
+
+func (s Setup) write(o Outcome) error {
+	mode := fs.FileMode(0o666)
+	if s.Global {
+		mode = 0o600 // clients keep keys in these
+	}
+	return configfile.Replace(o.Target, o.Before, o.After, mode)
+}
