@@ -33,6 +33,7 @@ type Save struct {
 // Saved answers a save with what it broke, within post_edit_wait_ms.
 func Saved(ctx context.Context, c *session.Context, save Save) Reply {
 	return automatic(ctx, c, func(ctx context.Context, w *session.Workspace) (feedback.Feedback, error) {
+		trackerOf(w).InTurn(w)
 		if save.Defer {
 			return feedback.None(), trackerOf(w).Note(w, save.Paths)
 		}
@@ -59,6 +60,7 @@ func Feedback(ctx context.Context, c *session.Context) Reply { return Saved(ctx,
 // completion_limit_ms while a file that uses a changed name is unchecked.
 func Complete(ctx context.Context, c *session.Context) Reply {
 	return automatic(ctx, c, func(ctx context.Context, w *session.Workspace) (feedback.Feedback, error) {
+		trackerOf(w).InTurn(w)
 		patience := time.Duration(w.Config.CompletionLimitMS) * time.Millisecond
 		return collect(ctx, w, w.Config.CompletionWaitMS, feedback.Request{Completing: true, Patience: patience})
 	})
@@ -69,6 +71,24 @@ func BeginTurn(ctx context.Context, c *session.Context) Reply {
 	return automatic(ctx, c, func(_ context.Context, w *session.Workspace) (feedback.Feedback, error) {
 		return feedback.None(), trackerOf(w).BeginTurn(w)
 	})
+}
+
+// Adopt makes an agent answer for the edits of its subagents, once they have ended.
+func Adopt(ctx context.Context, c *session.Context) Reply {
+	return automatic(ctx, c, func(_ context.Context, w *session.Workspace) (feedback.Feedback, error) {
+		return feedback.None(), trackerOf(w).Adopt(w)
+	})
+}
+
+// EndConversation closes the contexts of an owner and of its subagents, on every root.
+func EndConversation(host *session.Host, owner string) {
+	var closing safe.Group
+	for _, c := range host.Contexts() {
+		if c.Owner == owner || feedback.IsSubagentOf(c.Owner, owner) {
+			closing.Go(c.Close)
+		}
+	}
+	closing.Wait()
 }
 
 // feedbackCall is the work of one of the routes above.

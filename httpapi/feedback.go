@@ -37,6 +37,16 @@ func (s *Server) feedbackRoutes() []route {
 			"What the turn has left broken, and whether to resume.",
 			nil, reply, answerWith(complete),
 		},
+		{
+			http.MethodPost, contextPath + "/adopt",
+			"Make the agent answer for its subagents' edits.",
+			nil, reply, answerWith(core.Adopt),
+		},
+		{
+			http.MethodPost, EndPath,
+			"Close the contexts of an owner and of its subagents.",
+			Ending{}, done{}, s.endConversation,
+		},
 	}
 }
 

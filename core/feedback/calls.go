@@ -45,14 +45,13 @@ func (t *Tracker) follow(h *history, w *session.Workspace, saved []string) error
 	return nil
 }
 
-// notice takes in every change since the last look, and starts the checks. Saved are the
-// files that the caller says it wrote. If inherited, it made none of the others.
-func (t *Tracker) notice(w *session.Workspace, saved []string, inherited bool) error {
+// notice takes in every change since the last look, and starts the checks.
+func (t *Tracker) notice(w *session.Workspace, said account) error {
 	return t.withHistory(func(h *history) error {
-		if err := t.follow(h, w, saved); err != nil {
+		if err := t.follow(h, w, said.saved); err != nil {
 			return err
 		}
-		l := &look{Workspace: w, history: h, tracker: t, saved: saved, inherited: inherited}
+		l := &look{Workspace: w, history: h, tracker: t, account: said}
 		to, err := l.take(t.life, t.position())
 		if err != nil {
 			return err
@@ -62,17 +61,20 @@ func (t *Tracker) notice(w *session.Workspace, saved []string, inherited bool) e
 	})
 }
 
+// InTurn notes that the agent is at work, and so may be the author of any shell's edit. It is for
+// callers that report the end of a turn. A tool or a command is mostly a hooked agent's own hand.
+func (t *Tracker) InTurn(w *session.Workspace) { ledgerOf(w).enter(t, workingCheckout(w)) }
+
 // BeginTurn marks the start of a turn. What changed before it is not the agent's to fix.
 func (t *Tracker) BeginTurn(w *session.Workspace) error {
-	ledgerOf(w).enter(t)
-	err := t.notice(w, nil, true)
+	t.InTurn(w)
+	err := t.notice(w, account{inherited: true})
 	t.send(turnBegan{})
 	return err
 }
 
 // Note takes in a save and starts its checks, but delivers nothing.
 func (t *Tracker) Note(w *session.Workspace, names []string) error {
-	ledgerOf(w).enter(t)
 	var saved []string
 	var refused model.Gaps
 	for _, name := range names {
@@ -86,7 +88,7 @@ func (t *Tracker) Note(w *session.Workspace, names []string) error {
 	if len(refused) > 0 {
 		t.send(declined{refused})
 	}
-	return t.notice(w, saved, false)
+	return t.notice(w, account{saved: saved, wroteNoOther: t.namesAll(names)})
 }
 
 // Collect returns what has not been delivered yet, once the checks are done or the wait is over.
@@ -108,7 +110,7 @@ func (t *Tracker) Collect(ctx context.Context, w *session.Workspace, request Req
 	// The last look comes after the wait, so that nothing is told of a text that is gone.
 	for goesOn := true; goesOn; {
 		goesOn = t.wait(waiting, (*machine).isWorking) || t.wait(patient, (*machine).mayYetBlock)
-		if err := t.notice(w, nil, false); err != nil {
+		if err := t.notice(w, account{wroteNoOther: t.namesAll(request.Saved)}); err != nil {
 			return Feedback{}, err
 		}
 	}

@@ -54,12 +54,14 @@ type history struct {
 	// imports says which data each of the project's languages imports, by language.
 	imports map[string]catalog.DataFiles
 	spare   int // what is left of spareBytes
+	// delegated are the files that subagents have edited. Their versions are those from before.
+	delegated map[string]suspect
 }
 
 func newHistory(r root.Root) *history {
 	return &history{
 		versions: map[string]version{}, commits: map[string]*vcs.Baseline{}, moves: vcs.NewMoves(r),
-		imports: map[string]catalog.DataFiles{}, spare: spareBytes,
+		imports: map[string]catalog.DataFiles{}, spare: spareBytes, delegated: map[string]suspect{},
 	}
 }
 

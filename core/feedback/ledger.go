@@ -19,17 +19,25 @@ const (
 type ledger struct {
 	mu     sync.Mutex
 	claims map[string]claim
-	active map[*Tracker]time.Time
+	// sightings say who first noticed an edit that nobody has claimed.
+	sightings map[string]claim
+	active    map[*agent]activity
+}
+
+// activity is when a context was last heard from, and the checkout in which it was working.
+type activity struct {
+	at       time.Time
+	checkout string
 }
 
 type claim struct {
-	by     *Tracker
+	by     *agent
 	digest string // "" for a deletion
 }
 
 func ledgerOf(w *session.Workspace) *ledger {
 	return session.Get(w.Authors(), func() *ledger {
-		return &ledger{claims: map[string]claim{}, active: map[*Tracker]time.Time{}}
+		return &ledger{claims: map[string]claim{}, sightings: map[string]claim{}, active: map[*agent]activity{}}
 	})
 }
 
@@ -41,7 +49,7 @@ func (l *ledger) claim(t *Tracker, edit analysis.Change) {
 	if len(l.claims) >= claimLimit {
 		clear(l.claims)
 	}
-	l.claims[edit.Path] = claim{by: t, digest: digestAfter(edit)}
+	l.claims[edit.Path] = claim{by: t.agent, digest: digestAfter(edit)}
 }
 
 // seenBy is the claims from one tracker's side.
@@ -53,7 +61,7 @@ func (l *ledger) seenBy(t *Tracker) claims {
 		switch {
 		case !claimed || c.digest != digestAfter(edit):
 			return anyone
-		case c.by == t:
+		case c.by == t.agent:
 			return self
 		}
 		return others
@@ -68,26 +76,48 @@ func digestAfter(edit analysis.Change) string {
 }
 
 // enter notes that a context is in the middle of a turn.
-func (l *ledger) enter(t *Tracker) {
+func (l *ledger) enter(t *Tracker, checkout string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.active[t] = time.Now()
+	l.active[t.agent] = activity{at: time.Now(), checkout: checkout}
 }
 
 func (l *ledger) leave(t *Tracker) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	delete(l.active, t)
+	delete(l.active, t.agent)
 }
 
 // alone reports whether no other context is in the middle of a turn.
+// An agent and its subagents do not count for each other.
 func (l *ledger) alone(t *Tracker) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for other, seen := range l.active {
-		if other != t && time.Since(seen) < turnLimit {
+		if other == t.agent || other.leads(t.agent) || t.agent.leads(other) {
+			continue
+		}
+		elsewhere := t.agent.isSubagent() && seen.checkout != l.active[t.agent].checkout
+		if !elsewhere && time.Since(seen.at) < turnLimit {
 			return false
 		}
 	}
 	return true
+}
+
+// sight notes that an agent has noticed an edit. It returns who claimed the edit, or else noticed it first.
+func (l *ledger) sight(by *agent, edit analysis.Change) *agent {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	digest := digestAfter(edit)
+	for _, known := range []claim{l.claims[edit.Path], l.sightings[edit.Path]} {
+		if known.by != nil && known.digest == digest {
+			return known.by
+		}
+	}
+	if len(l.sightings) >= claimLimit {
+		clear(l.sightings)
+	}
+	l.sightings[edit.Path] = claim{by: by, digest: digest}
+	return by
 }

@@ -14,14 +14,24 @@ import (
 	"codeintel/internal/text"
 )
 
+// account is what the caller says of the changes since the last look.
+type account struct {
+	// saved are the files that it wrote.
+	saved []string
+	// wroteNoOther: any other edit is somebody else's.
+	wroteNoOther bool
+	// inherited: all of them came before its turn.
+	inherited bool
+	// adopting: its subagents have ended, and it now answers for their edits.
+	adopting bool
+}
+
 // look compares the project with its history, and works out whose each edit is.
 type look struct {
 	*session.Workspace
 	history *history
 	tracker *Tracker
-	// saved are the files that the caller says it wrote. If inherited, it made no other edit.
-	saved     []string
-	inherited bool
+	account
 
 	kinds   kinds
 	counts  func(path string) bool
@@ -33,7 +43,9 @@ type look struct {
 	versions map[string]*version
 	own      analysis.Changes
 	claimed  bool
-	found    noticed
+	// secondHand: another agent noticed one of the own edits first.
+	secondHand bool
+	found      noticed
 }
 
 // suspect is a file that may have changed.
@@ -106,6 +118,9 @@ func (l *look) isSettings(path string) bool {
 
 func (l *look) suspects(changes []model.Change) []suspect {
 	byPath := map[string]suspect{}
+	if l.adopting || l.inherited {
+		maps.Copy(byPath, l.history.delegated)
+	}
 	for _, change := range changes {
 		if _, followed := l.history.versions[change.Path]; followed || l.counts(change.Path) {
 			byPath[change.Path] = suspect{created: change.Kind == model.Created, deleted: change.Kind == model.Deleted}
@@ -120,6 +135,7 @@ func (l *look) suspects(changes []model.Change) []suspect {
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		s := byPath[path]
 		s.path = path
+		s.created = s.created || l.history.delegated[path].created
 		suspects = append(suspects, s)
 	}
 	return suspects
@@ -127,6 +143,10 @@ func (l *look) suspects(changes []model.Change) []suspect {
 
 func (l *look) examine(ctx context.Context, s suspect) {
 	kind := l.kinds.of(s.path)
+	_, wasDelegated := l.history.delegated[s.path]
+	delete(l.history.delegated, s.path)
+	// What was checked since then may count the subagent's findings as old.
+	l.found.unfollowed = l.found.unfollowed || wasDelegated
 	if s.saved && kind != source {
 		l.found.skipped = append(l.found.skipped, l.Root.Rel(s.path))
 	}
@@ -156,7 +176,10 @@ func (l *look) examine(ctx context.Context, s suspect) {
 	case unchanged:
 	case !s.saved && l.isForeign(ctx, edit):
 		l.found.foreign = append(l.found.foreign, edit)
+	case !s.saved && !l.adopting && l.bySubagent(edit):
+		l.delegate(s, edit)
 	default:
+		l.secondHand = l.secondHand || l.firstSeenByAnother(edit)
 		edit.Before = earlier.load(ctx, s.path)
 		edit.Blind = edit.Before == nil && existed
 		if earlier.guessed && !edit.Blind && kind != unread {
@@ -164,7 +187,7 @@ func (l *look) examine(ctx context.Context, s suspect) {
 			l.found.notes = append(l.found.notes, l.Root.Rel(s.path)+note)
 		}
 		l.own = append(l.own, edit)
-		l.claimed = l.claimed || s.saved
+		l.claimed = l.claimed || s.saved || l.adopting && l.bySubagent(edit)
 	}
 }
 
@@ -209,8 +232,19 @@ func (l *look) keepSpare(path string) {
 }
 
 func (l *look) isForeign(ctx context.Context, edit analysis.Change) bool {
-	if l.inherited || ledgerOf(l.Workspace).seenBy(l.tracker)(edit) == others {
+	if l.inherited {
 		return true
+	}
+	switch ledgerOf(l.Workspace).seenBy(l.tracker)(edit) {
+	case others:
+		if !l.bySubagent(edit) {
+			return true
+		}
+	case anyone:
+		if l.wroteNoOther || l.isOutOfReach(edit.Path) {
+			return true
+		}
+	case self:
 	}
 	if l.wentWithCheckout(edit.Path) {
 		return true
@@ -224,7 +258,8 @@ func (l *look) isForeign(ctx context.Context, edit analysis.Change) bool {
 func (l *look) finish() {
 	if len(l.own) > 0 {
 		edits, gaps := newBatch(l.Workspace, l.own)
-		edits.claimed, edits.alone = l.claimed, ledgerOf(l.Workspace).alone(l.tracker)
+		edits.claimed = l.claimed
+		edits.alone = !l.secondHand && ledgerOf(l.Workspace).alone(l.tracker)
 		l.found.own = edits
 		l.found.gaps.Add(gaps...)
 	}

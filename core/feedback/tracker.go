@@ -13,6 +13,7 @@ import (
 // Tracker follows the edits for one context, by driving a machine. Its goroutines end with Close:
 // one owns the history and takes looks in order, and one runs each job.
 type Tracker struct {
+	agent   *agent
 	life    context.Context
 	end     context.CancelFunc
 	workers safe.Group
@@ -30,7 +31,7 @@ type Tracker struct {
 func For(c *session.Context) *Tracker {
 	life := c.Life()
 	return session.Get(&c.Feedback, func() *Tracker {
-		t := &Tracker{looks: make(chan func(*history)), machine: newMachine(c.Root)}
+		t := &Tracker{agent: agentOf(c.Owner), looks: make(chan func(*history)), machine: newMachine(c.Root)}
 		t.life, t.end = context.WithCancel(life)
 		t.workers.Go(func() { t.keepHistory(newHistory(c.Root)) })
 		return t
