@@ -218,7 +218,7 @@ func TestTheEndOfAConversationClosesItsContextsAlone(t *testing.T) {
 
 func TestASignalEndsAHookThatWaitsForItsEvent(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+	for signal, status := range map[syscall.Signal]exitCode{syscall.SIGINT: exitInterrupted, syscall.SIGTERM: 1} {
 		command := exec.Command("codeintel", "hook", hookPostEdit)
 		input, err := command.StdinPipe()
 		testbed.Must(t, err)
@@ -228,7 +228,7 @@ func TestASignalEndsAHookThatWaitsForItsEvent(t *testing.T) {
 		testbed.Must(t, err)
 		testbed.Must(t, command.Process.Signal(signal))
 		_ = command.Wait() // its status is judged
-		if command.ProcessState.ExitCode() != 1 {
+		if command.ProcessState.ExitCode() != int(status) {
 			t.Errorf("after %v: %v", signal, command.ProcessState)
 		}
 	}
