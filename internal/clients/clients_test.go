@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"codeintel/internal/clients/configfile"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
 	"codeintel/internal/testbed/samples"
@@ -280,6 +281,11 @@ func TestNewInstructionsHideNoneOfTheUsers(t *testing.T) {
 	b.install(opencode)
 	b.wantIn(b.get("CLAUDE.md"), advice)
 	b.wantSame("AGENTS.md", b.get("AGENTS.md"), "")
+}
+
+func TestAFinalCarriageReturnIsTheUsers(t *testing.T) {
+	b := newBed(t)
+	b.wantSame("removed", withoutBlock(configfile.AppendBlock("a\rb\r", block(""))), "a\rb\r")
 }
 
 func TestAProjectsApprovalsHideNoneOfTheUsers(t *testing.T) {

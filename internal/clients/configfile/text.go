@@ -21,6 +21,9 @@ func newlineOf(content string) string {
 // AppendBlock adds lines to the end of a text, after a blank line. The text ends as it did, with a newline or not.
 func AppendBlock(content, block string) string {
 	newline := newlineOf(content)
+	if strings.HasSuffix(content, "\r") {
+		newline = "\r\n" // or CutBlock would take the text's own last byte for ours
+	}
 	block = strings.ReplaceAll(block, "\n", newline)
 	switch {
 	case strings.TrimPrefix(content, text.BOM) == "":
