@@ -14,6 +14,7 @@ import (
 	"codeintel/core/feedback"
 	"codeintel/httpapi"
 	"codeintel/internal/clients"
+	"codeintel/internal/model"
 )
 
 func init() { register(hookCommand) }
@@ -78,7 +79,7 @@ func answerHook(ctx context.Context, kind string, quiet bool) (hookAnswer, error
 		return nil, err
 	}
 	if kind == hookStop && event.adoptsSubagents() {
-		_, _, err = postFeedback(ctx, p, "adopt", nil)
+		_, err = postFeedback(ctx, p, "adopt", nil)
 	}
 	if err != nil {
 		return nil, err
@@ -88,11 +89,11 @@ func answerHook(ctx context.Context, kind string, quiet bool) (hookAnswer, error
 	if kind == hookPostEdit && event.isRead() {
 		route, save.Defer = "touched", false
 	}
-	result, text, err := postFeedback(ctx, p, route, save)
-	if err != nil || text == "" {
+	reply, err := postFeedback(ctx, p, route, save)
+	if err != nil || reply.text == "" {
 		return nil, err
 	}
-	return event.answer(kind, result, hookMessage(text)), nil
+	return event.answer(kind, reply), nil
 }
 
 // endConversation starts no sidecar just to tell it so.
@@ -105,15 +106,16 @@ func endConversation(ctx context.Context, owner string) error {
 	})
 }
 
-func postFeedback(ctx context.Context, p *project, route string, body any) (feedback.Feedback, string, error) {
-	var result feedback.Feedback
-	reply, err := p.Post(ctx, route, body)
+func postFeedback(ctx context.Context, p *project, route string, body any) (hookReply, error) {
+	reply, err := p.Remote.Post(ctx, route, body) // its notices are for the agent
 	if err != nil {
-		return result, "", err
+		return hookReply{}, err
 	}
 	if failure, failed := reply.Failure(); failed {
-		return result, "", &toolFailure{failure}
+		return hookReply{}, &toolFailure{failure}
 	}
+	var result feedback.Feedback
 	err = json.Unmarshal(reply.Result, &result)
-	return result, reply.Text, err
+	alarming := result.Errors > 0 || result.Status != model.Current || len(noticesIn(reply)) > 0
+	return hookReply{text: reply.Text, resume: result.Resume, alarming: alarming}, err
 }

@@ -8,9 +8,7 @@ import (
 	"strings"
 
 	"codeintel/core"
-	"codeintel/core/feedback"
 	"codeintel/core/present"
-	"codeintel/internal/model"
 	"codeintel/internal/root"
 )
 
@@ -23,15 +21,23 @@ const (
 	hookCutLine  = "… lines left out; `codeintel check --since HEAD` lists every new error"
 )
 
+// hookReply is what a hook has to say.
+type hookReply struct {
+	text string
+	// resume sends the agent back. What is alarming is shown to the user where the agent cannot be told.
+	resume, alarming bool
+}
+
 type hookAnswer map[string]any
 
 // answer is in the form of the client that sent the event. It is nil if there is nothing to say.
-func (e hookEvent) answer(kind string, result feedback.Feedback, message string) hookAnswer {
+func (e hookEvent) answer(kind string, reply hookReply) hookAnswer {
+	message := hookMessage(reply.text)
 	isCursor := e.ConversationID != ""
 	switch {
-	case result.Resume && isCursor:
+	case reply.resume && isCursor:
 		return hookAnswer{"followup_message": message}
-	case result.Resume:
+	case reply.resume:
 		return hookAnswer{"decision": "block", "reason": message}
 	case kind == hookPostEdit && isCursor:
 		return hookAnswer{"additional_context": message}
@@ -39,7 +45,7 @@ func (e hookEvent) answer(kind string, result feedback.Feedback, message string)
 		// A client drops an answer that names another event than its own.
 		name := cmp.Or(e.Name, "PostToolUse")
 		return hookAnswer{"hookSpecificOutput": map[string]string{"hookEventName": name, "additionalContext": message}}
-	case !isCursor && (result.Errors > 0 || result.Status != model.Current):
+	case !isCursor && reply.alarming:
 		return hookAnswer{"systemMessage": message}
 	}
 	return nil
@@ -59,7 +65,7 @@ func (e hookEvent) checkoutWarning(cwd string) hookAnswer {
 	}
 	const warning = "that answer is about the main agent's checkout, not your worktree; " +
 		"give code_intel the root %s, or use the shell commands"
-	return e.answer(hookPostEdit, feedback.Feedback{}, hookLabel+fmt.Sprintf(warning, present.Name(checkout)))
+	return e.answer(hookPostEdit, hookReply{text: fmt.Sprintf(warning, present.Name(checkout))})
 }
 
 // mentions goes by the end of a folder's path, which a relative one has too.

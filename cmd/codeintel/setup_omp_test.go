@@ -39,7 +39,8 @@ func TestTheExtensionForOMPRunsTheHooks(t *testing.T) {
 	host := exec.Command("node", "--input-type=module", "--eval", ompHost, brokenTS)
 	host.Dir, host.Env = user.Dir, user.env
 	output, err := host.CombinedOutput()
-	testbed.WantText(t, string(output), `"Saved."},{"type":"text","text":"`+hookLabel+"new: 1 error", blocked, "a.ts:1:")
+	appended := `"Saved."},{"type":"text","text":"` + hookLabel + "new: 1 error"
+	testbed.WantText(t, string(output), appended, blocked, "a.ts:1:")
 	testbed.Must(t, err)
 	if left := user.contexts(); left != 0 {
 		t.Errorf("%d contexts are left", left)

@@ -70,6 +70,6 @@ func explainSetup(setup clients.Setup) {
 	}
 	say("`%s` takes this back.", undo)
 	if _, onPath, _ := programPath(setup.Env); !onPath { // it has succeeded once already
-		warn("warning: `codeintel` on PATH is not this program, and the instructions name it; put %s there", setup.Program)
+		warn("warning: the instructions name `codeintel`, which PATH does not lead to; put %s there", setup.Program)
 	}
 }

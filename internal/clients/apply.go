@@ -132,7 +132,8 @@ func (s Setup) stayingReader(target string, leaving []Client) string {
 	}
 	for _, c := range All() {
 		isLeaving := slices.ContainsFunc(leaving, func(other Client) bool { return other.Name == c.Name })
-		if files := c.allFiles(s); !isLeaving && slices.ContainsFunc(files, reads) && slices.ContainsFunc(files, isSetUp) {
+		files := c.allFiles(s)
+		if !isLeaving && slices.ContainsFunc(files, reads) && slices.ContainsFunc(files, isSetUp) {
 			return c.Title
 		}
 	}

@@ -18,6 +18,8 @@ var serveArguments = []string{"serve", "--tools", "all"}
 // ClaudeToolPrefix opens the names that Claude Code gives our MCP tools.
 const ClaudeToolPrefix = "mcp__" + serverName + "__"
 
+const claudeTools = "^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|" + ClaudeToolPrefix + "code_.*)$"
+
 var claude = Client{
 	Name: "claude", Title: "Claude Code", Next: "start a new session, and trust the folder",
 	programs: []string{"claude"}, folder: ".claude", userFolder: claudeFolder,
@@ -26,7 +28,7 @@ var claude = Client{
 		settings := []part{
 			s.hooks(grouped, []hook{
 				{"UserPromptSubmit", "", start}, {"SubagentStart", "", start},
-				{"PostToolUse", "^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|" + ClaudeToolPrefix + "code_.*)$", postEdit},
+				{"PostToolUse", claudeTools, postEdit},
 				{"PostToolUseFailure", "Bash", postEdit},
 				{"Stop", "", stop}, {"SubagentStop", "", stop}, {"SessionEnd", "", end},
 			}),
@@ -48,9 +50,8 @@ var claude = Client{
 		if s.Global {
 			return instructionFiles{usual: usual}
 		}
-		return instructionFiles{
-			usual: usual, preferred: []string{usual, filepath.Join(folder, "CLAUDE.md")}, hides: s.inProject("AGENTS.md"),
-		}
+		preferred := []string{usual, filepath.Join(folder, "CLAUDE.md")}
+		return instructionFiles{usual: usual, preferred: preferred, hides: s.inProject("AGENTS.md")}
 	},
 }
 

@@ -203,7 +203,8 @@ func TestRemovalKeepsWhatTheUserHasAddedSince(t *testing.T) {
 	b.install(claude)
 	b.put("CLAUDE.md", "Above.\n\n"+b.get("CLAUDE.md")+"\nBelow.\n")
 	ours := `"command": "codeintel hook start"`
-	b.put(".claude/settings.json", strings.Replace(b.get(".claude/settings.json"), ours, ours+`}, {"command": "mine"`, 1))
+	both := ours + `}, {"command": "mine"`
+	b.put(".claude/settings.json", strings.Replace(b.get(".claude/settings.json"), ours, both, 1))
 	b.put(".mcp.json", strings.Replace(b.get(".mcp.json"), `"type"`, `"env": {"A": "1"}, "type"`, 1))
 	servers := b.get(".mcp.json")
 
@@ -317,12 +318,13 @@ func TestTextsOfAnotherReleaseAreUpdatedAndEditedOnesKept(t *testing.T) {
 
 func TestHooksThatWereAddedByHandAreNotDoubled(t *testing.T) {
 	b := newBed(t)
-	b.put(".claude/settings.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "codeintel hook stop"}]}]}}`)
+	b.put(".claude/settings.json", `{"hooks": {"Stop": [{"hooks": [{"command": "codeintel hook stop"}]}]}}`)
 	b.install(claude)
 	var settings struct{ Hooks map[string][]group }
 	must(t, json.Unmarshal([]byte(b.get(".claude/settings.json")), &settings))
 	events := strings.Join(slices.Sorted(maps.Keys(settings.Hooks)), " ")
-	b.wantSame("events", events, "PostToolUse PostToolUseFailure SessionEnd Stop SubagentStart SubagentStop UserPromptSubmit")
+	const want = "PostToolUse PostToolUseFailure SessionEnd Stop SubagentStart SubagentStop UserPromptSubmit"
+	b.wantSame("events", events, want)
 	b.wantSame("Stop", fmt.Sprint(len(settings.Hooks["Stop"])), "1")
 }
 

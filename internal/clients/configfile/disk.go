@@ -69,7 +69,14 @@ func Replace(path string, old, content Content, newMode fs.FileMode) error {
 // canStandIn gives a draft the owner and mode of a file. No draft can replace a file with several names.
 func canStandIn(draft string, like fs.FileInfo) bool {
 	stat := like.Sys().(*syscall.Stat_t)
-	return stat.Nlink == 1 && os.Chown(draft, int(stat.Uid), int(stat.Gid)) == nil && os.Chmod(draft, like.Mode()) == nil
+	if stat.Nlink > 1 {
+		return false
+	}
+	err := os.Chown(draft, int(stat.Uid), int(stat.Gid))
+	if err == nil {
+		err = os.Chmod(draft, like.Mode())
+	}
+	return err == nil
 }
 
 // overwrite writes in place. The draft stays if that fails half way.
