@@ -56,6 +56,9 @@ func withUsableSidecar(ctx context.Context, usable func(card) bool, first func(*
 			return false, nil
 		}
 		err = first(httpapi.NewClient(found.Address))
+		if errors.Is(err, os.ErrPermission) { // it may well be working, for callers outside this sandbox
+			return true, fmt.Errorf("this command may not connect to the sidecar; run it outside the sandbox: %w", err)
+		}
 		return err == nil || isRefusal(err) || ctx.Err() != nil, err
 	}
 	answered, err := try()
