@@ -49,14 +49,14 @@ func (o *outbox) note(notes ...string) {
 type turn struct {
 	// mayResume: the agent has edited since it was last sent back.
 	mayResume bool
-	// toldCauses are those that it has heard of, with examples.
-	toldCauses map[string]bool
+	// toldCauses counts the examples that it has been given of each cause.
+	toldCauses map[string]int
 	// What was not checked, which completion says again.
 	gaps      model.Gaps
 	checksOff map[string][]string // the reasons, by path
 }
 
-func newTurn() turn { return turn{toldCauses: map[string]bool{}, checksOff: map[string][]string{}} }
+func newTurn() turn { return turn{toldCauses: map[string]int{}, checksOff: map[string][]string{}} }
 
 func (m *machine) addGaps(gaps model.Gaps) {
 	m.outbox.gaps.Add(gaps...)

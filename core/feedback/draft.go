@@ -91,8 +91,8 @@ func shortened(report model.Report) model.Report {
 func first[T any](items []T, limit int) []T { return items[:min(len(items), limit)] }
 
 // addFindings lists the findings, and groups by cause those outside the edited files.
-// It adds the causes to told; one that is there already gets no examples, except at completion.
-func (d *draft) addFindings(found []finding, told map[string]bool) {
+// A cause gets its few examples once, however many deliveries they come in, and again at completion.
+func (d *draft) addFindings(found []finding, told map[string]int) {
 	d.direct = map[int]bool{}
 	var all []model.Diagnostic
 	var keys []string
@@ -110,15 +110,15 @@ func (d *draft) addFindings(found []finding, told map[string]bool) {
 		groups[key] = append(groups[key], f)
 	}
 	for _, key := range first(keys, reportLimit) {
-		shown := 0
+		shown := examples - told[key]
 		switch {
 		case groups[key][0].isOf(d.listing):
 			shown = d.limit
-		case d.completing || !told[key]:
+		case d.completing:
 			shown = examples
 		}
 		d.Causes = append(d.Causes, causeOf(groups[key], shown))
-		told[key] = true
+		told[key] += len(groups[key])
 	}
 	d.Errors, d.Warnings = model.Count(all)
 	d.Introduced = append(d.Introduced, first(all, d.limit)...)

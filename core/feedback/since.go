@@ -58,7 +58,7 @@ func (d *draft) addDifference(difference analysis.Difference, edits *batch) {
 	for _, introduced := range difference.Items {
 		findings = append(findings, finding{Diagnostic: introduced, cause: edits})
 	}
-	d.addFindings(findings, map[string]bool{})
+	d.addFindings(findings, map[string]int{})
 	for i, checked := range difference.Verdicts {
 		if checked.Status == model.Pending {
 			d.addPending(checked.File)

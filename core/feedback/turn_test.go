@@ -118,3 +118,16 @@ func TestWhatNoCheckerReportsIsToldOnceAndHoldsTheTurnUntilFixed(t *testing.T) {
 		t.Fatalf("got %q", f.Text())
 	}
 }
+
+func TestCauseThatComesInPartsStillGetsItsExamples(t *testing.T) {
+	cause, told, shown := &batch{}, map[string]int{}, 0
+	for line := range examples + 2 {
+		d := newDraft(0)
+		place := model.Location{Path: pathOf("a"), Line: line + 1}
+		d.addFindings([]finding{{Diagnostic: model.Diagnostic{Location: place}, cause: cause}}, told)
+		shown += len(d.Causes[0].Examples)
+	}
+	if shown != examples {
+		t.Fatalf("%d examples in all", shown)
+	}
+}
