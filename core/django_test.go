@@ -227,9 +227,9 @@ class Cart:
 		return agent.Inspect("references", testbed.Object{"symbol": symbol}).Text()
 	}
 	agent.WantReferences(testbed.Object{"symbol": "Order/ship"}, "models.py:5", "use.py:3")
-	testbed.WantText(t, references("Order/total"), "values of unknown type", "such: use.py:4")
-	testbed.WantText(t, references("Order/state"), "such: use.py:5, use.py:6")
-	testbed.WantText(t, agent.Inspect("callers", testbed.Object{"symbol": "Order/total"}).Text(), "such: use.py:4")
+	testbed.WantText(t, references("Order/total"), "possible (unknown type) use.py:4", "(1): use.py:4")
+	testbed.WantText(t, references("Order/state"), "(2): use.py:5, use.py:6")
+	testbed.WantText(t, agent.Inspect("callers", testbed.Object{"symbol": "Order/total"}).Text(), "(1): use.py:4")
 	testbed.WantText(t, references("Cart/size"), "templates", "(1): templates/cart.html:2")
 	testbed.WantText(t, references("money"), "(1): templates/cart.html:3")
 	testbed.WantText(t, references("Boat"), "notebooks", "(1): study.ipynb:1")

@@ -1,10 +1,73 @@
 package lang
 
 import (
+	"cmp"
 	"context"
+	"regexp"
+	"slices"
+	"strings"
 
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
+	"codeintel/internal/text"
 )
+
+// UseRules are what a language must tell for every occurrence of a name to be accounted for.
+type UseRules struct {
+	// Name completes the occurrence of an identifier. It comes with what the tokens around it show:
+	// the form Member after a dot or an arrow, Qualified after two colons, and Called before a parenthesis.
+	Name func(n *syntax.Node, o *Occurrence)
+	// Node records what any other node adds: a function, a class, the names in a string.
+	Node func(n *syntax.Node, t *Occurrences)
+	// Sites, if set, lists the places at which an Implicit.Trigger calls a member.
+	Sites func(tree *syntax.Node, trigger string) []Site
+	// Prefixes, if set, lists the beginnings from which code may compute a name.
+	Prefixes func(name string) []string
+	// Describes, if set, reports whether a file only has the types of code that lies elsewhere.
+	Describes func(path string) bool
+	// Prefers, if set, reports whether a file that imports some modules gets file a, where the server
+	// may take the same import for b.
+	Prefers func(exists func(path string) bool, importer string, modules []string, a, b string) bool
+
+	// LineComment starts a comment that ends with its line.
+	LineComment string
+	// Heading, if set, matches the text before the name of a base. It may match more.
+	Heading *regexp.Regexp
+	// Reflects, if set, matches a file that looks up a member by a name which it computes.
+	Reflects *regexp.Regexp
+	// Conditional, if set, matches a file of which the build may leave parts out.
+	Conditional *regexp.Regexp
+	// BareMembers: a member can be used by its name alone.
+	BareMembers bool
+	// Overloads: members of one name and class are different things.
+	Overloads bool
+	// DuckTyped: an object can stand in for one of any class whose members it has.
+	DuckTyped bool
+	// Typed: in a file that parses, a name for which the server has no definition is a library's.
+	Typed bool
+	// Exhaustive: in a file that parses, the server's references are all the uses under that name.
+	Exhaustive bool
+}
+
+// Site is an operand on which syntax calls a member without naming it.
+type Site struct {
+	// Span is the operand's last name. With Opaque it has none, and this is all of it.
+	Span
+	Opaque bool
+	// Result: the operand is what a call of that name gives. Self: it is the class around it, or its object.
+	Result, Self bool
+}
+
+// Uses is the part of a language whose uses are accounted for.
+type Uses interface{ UseRules() *UseRules }
+
+// UseRulesOf gives the rules of a file's language, or nil. Without them the server's list is the answer.
+func UseRulesOf(path string) *UseRules {
+	if part, found := partFor[Uses](path); found {
+		return part.UseRules()
+	}
+	return nil
+}
 
 // Exports is what a file's way of exporting means for a search for the uses of its names.
 type Exports struct {
@@ -12,54 +75,137 @@ type Exports struct {
 	// Default is that thing's own name, if it has one.
 	HasDefault bool
 	Default    string
-	// SecondSymbols: the server may take an export for another symbol than its declaration,
-	// and so find only some of the uses from either.
-	SecondSymbols bool
 }
 
-// Modules is the part of a language whose server loses track of some names from one file to the next.
+// Modules is the part of a language in which a file can use a name that it does not spell.
 type Modules interface {
 	Exports(ctx context.Context, f SourceFile) (Exports, error)
-	// Rebindings are where a file imports a name in a way that the server takes for a new variable.
-	Rebindings(ctx context.Context, f SourceFile, name string) ([]model.Offset, error)
 }
 
-// ModulesOf returns that part of a file's language. Without it the server is trusted to follow imports.
+// ModulesOf returns that part of a file's language.
 func ModulesOf(path string) (Modules, bool) { return partFor[Modules](path) }
 
-// Member is a name that belongs to a class.
-type Member struct {
-	Name string
-	// ByName: a framework also takes it by its name, in strings and in longer words.
-	ByName bool
+// Occurrences reads a file of the rules' language. Callers must not change the result.
+func (r *UseRules) Occurrences(ctx context.Context, f SourceFile) (*Occurrences, error) {
+	return FromTree(ctx, f, "occurrences", func(tree *syntax.Node) *Occurrences {
+		t := &Occurrences{Implicit: map[model.Offset]Implicit{}, details: map[model.Offset]Detail{}}
+		reader := occurrenceReader{rules: r, table: t, content: f.Text.String()}
+		reader.visit(tree)
+		slices.SortStableFunc(t.entries, func(a, b packedOccurrence) int { return cmp.Compare(a.start, b.start) })
+		t.entries = slices.Clone(t.entries)
+		reader.markUnparsed()
+		return t
+	})
 }
 
-// UntypedUses is the part of a language in which the server may not know the type of a value,
-// and then leaves the uses of its members out of references.
-type UntypedUses interface {
-	// MemberAt is the member that is declared at an offset, or nil.
-	MemberAt(ctx context.Context, f SourceFile, at model.Offset) (*Member, error)
-	// PossibleUses lists the places in a file that may use a member, apart from those that are known.
-	PossibleUses(ctx context.Context, f SourceFile, m Member, known func(model.Offset) bool) ([]model.Offset, error)
+// SitesIn is Sites for a file.
+func (r *UseRules) SitesIn(ctx context.Context, f SourceFile, trigger string) ([]Site, error) {
+	return FromTree(ctx, f, "sites of "+trigger, func(tree *syntax.Node) []Site { return r.Sites(tree, trigger) })
 }
 
-// UntypedUsesOf returns that part of a file's language. Without it every value is taken to have a type.
-func UntypedUsesOf(path string) (UntypedUses, bool) { return partFor[UntypedUses](path) }
-
-// Inheritance is what one file says about bases. Each offset is the start of a name.
-type Inheritance struct {
-	// Subclass maps each name that stands as a base to the name of the class that it is a base of.
-	Subclass map[model.Offset]model.Offset
-	// Structural holds the classes that others can fit without naming them as a base.
-	Structural map[model.Offset]bool
-	// Renamed holds the names whose value gets another name there.
-	Renamed map[model.Offset]bool
+type occurrenceReader struct {
+	rules   *UseRules
+	table   *Occurrences
+	content string
+	// previous is the last token, and errors are the spans that did not parse.
+	previous string
+	errors   []Span
 }
 
-// Bases is the part of a language whose server offers no implementations, so that they are derived from references.
-type Bases interface {
-	Inheritance(ctx context.Context, f SourceFile) (Inheritance, error)
+func (r *occurrenceReader) visit(n *syntax.Node) {
+	isLeaf := len(n.Children) == 0
+	if n.Type == "ERROR" || isLeaf && n.Start == n.End && n.Parent != nil && n.Type != "block" {
+		r.errors = append(r.errors, SpanOf(n))
+	}
+	if isLeaf && n.Start < n.End && strings.Contains(n.Type, "identifier") {
+		o := ByTokens(SpanOf(n), r.previous, r.content[n.End:])
+		r.rules.Name(n, &o)
+		if o.OnlyDeclares() {
+			o.Marks &^= Called
+		}
+		r.table.Add(o)
+	} else {
+		r.rules.Node(n, r.table)
+	}
+	if isLeaf && !strings.Contains(n.Type, "comment") {
+		r.previous = n.Text()
+	}
+	for _, child := range n.Children {
+		r.visit(child)
+	}
 }
 
-// BasesOf returns that part of a file's language.
-func BasesOf(path string) (Bases, bool) { return partFor[Bases](path) }
+// markUnparsed marks the whole lines of each error, since a server may give up on more than the parser does.
+func (r *occurrenceReader) markUnparsed() {
+	r.table.Broken = len(r.errors) > 0
+	for _, span := range r.errors {
+		lineStart := strings.LastIndexAny(r.content[:span.Start], "\r\n") + 1
+		rest := strings.IndexAny(r.content[span.End:], "\r\n")
+		if rest < 0 {
+			rest = len(r.content) - int(span.End)
+		}
+		first, _ := r.table.search(model.Offset(lineStart))
+		last, _ := r.table.search(span.End + model.Offset(rest))
+		for i := first; i < last; i++ {
+			r.table.entries[i].marks |= Unparsed
+		}
+	}
+}
+
+// ByTokens describes a name by the text before and after it, which holds in code that has no tree too.
+func ByTokens(name Span, before, after string) Occurrence {
+	o := Occurrence{Start: name.Start, End: name.End}
+	switch {
+	case strings.HasSuffix(before, "::"):
+		o.Form = Qualified
+	case strings.HasSuffix(before, ".") && !strings.HasSuffix(before, ".."), strings.HasSuffix(before, "->"):
+		o.Form = Member
+	}
+	o.Mark(Called, strings.HasPrefix(strings.TrimLeft(after, " \t"), "("))
+	return o
+}
+
+// SpanOf is the span of a node.
+func SpanOf(n *syntax.Node) Span { return Span{n.Start, n.End} }
+
+// AliasTo makes a name, if there is one, another name for what the occurrence means.
+func (o *Occurrence) AliasTo(name *syntax.Node) {
+	if name != nil {
+		o.Marks |= Aliased
+		o.Alias = name.Start
+	}
+}
+
+// AddFunction records a function from its parameters on, so that its own name lies outside.
+func (t *Occurrences) AddFunction(function, parameters *syntax.Node) {
+	t.Functions = append(t.Functions, Span{cmp.Or(parameters, function).Start, function.End})
+}
+
+// AddClass records a class. Its name, and any of the names of its bases and members, may be nil.
+func (t *Occurrences) AddClass(class, name *syntax.Node, bases, members []*syntax.Node) *Class {
+	c := Class{Span: SpanOf(class), Name: strings.Clone(name.Text()), NameAt: cmp.Or(name, class).Start}
+	for _, base := range bases {
+		if base != nil {
+			c.Bases = append(c.Bases, base.Start)
+		}
+	}
+	for _, member := range members {
+		if member != nil {
+			c.Members = append(c.Members, strings.Clone(member.Text()))
+		}
+	}
+	t.Classes = append(t.Classes, c)
+	return &t.Classes[len(t.Classes)-1]
+}
+
+// WordsOf lists the spans of the words in a node's text.
+func WordsOf(n *syntax.Node) (words []Span) {
+	content, from := n.Text(), 0
+	for word := range text.Words(content) {
+		from += strings.Index(content[from:], word)
+		start := n.Start + model.Offset(from)
+		words = append(words, Span{start, start + model.Offset(len(word))})
+		from += len(word)
+	}
+	return words
+}

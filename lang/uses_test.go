@@ -9,8 +9,19 @@ import (
 	"codeintel/lang"
 )
 
+// occurrenceOfN describes the first N of a source.
+func occurrenceOfN(t *testing.T, name, source string) (o lang.Occurrence, implicit lang.Implicit, isCode bool) {
+	t.Helper()
+	table, err := lang.UseRulesOf(name).Occurrences(t.Context(), sourceFile(t, name, source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := model.Offset(strings.Index(source, "N"))
+	o, isCode = table.At(at)
+	return o, table.Implicit[at], isCode
+}
+
 func TestWhatDeclaresAPythonMember(t *testing.T) {
-	rules, _ := lang.UntypedUsesOf("a.py")
 	for source, want := range map[string]string{
 		"class A:\n  def N(self): ...":                           "member",
 		"class A: N = 1":                                         "member",
@@ -24,46 +35,42 @@ func TestWhatDeclaresAPythonMember(t *testing.T) {
 		"class A:\n  def f(self):\n    N = 1":                    "",
 		"if new:\n  def N(): ...":                                "",
 	} {
-		member, err := rules.MemberAt(t.Context(), sourceFile(t, "a.py", source), model.Offset(strings.Index(source, "N")))
+		o, implicit, _ := occurrenceOfN(t, "a.py", source)
 		got := ""
-		if member != nil {
-			got = map[bool]string{false: "member", true: "field"}[member.ByName]
+		if o.Declares == lang.OnObject {
+			got = map[bool]string{false: "member", true: "field"}[implicit.QuerySeparator != ""]
 		}
-		if got != want || err != nil {
-			t.Errorf("%q declares %q, %v", source, got, err)
+		if got != want {
+			t.Errorf("%q declares %q", source, got)
 		}
 	}
 }
 
-func TestWhatMayUseAPythonMember(t *testing.T) {
-	rules, _ := lang.UntypedUsesOf("a.py")
-	for source, want := range map[string]string{ // the count for a plain member, and for a field
-		"a.N()":                      "1 1",
-		"print('#', a.N)":            "1 1",
-		"import os; a.N":             "1 1",
-		"(a.\n  N)":                  "1 1",
-		"f'{a.N}'":                   "1 1",
-		"patch('m.A.N')":             "1 1",
-		"match a:\n  case b.N: pass": "1 1",
-		"f(a.N, ":                    "1 1",
-		"f(N=1, owner__N__in=2)":     "0 2",
-		"order_by('-N', 'a__N')":     "0 2",
-		"a.N__b, a.Nb, N":            "0 0",
-		"x = 'a'  # a.N":             "0 0",
-		"def f():\n  '''See a.N'''":  "0 0",
-		"from a.N import b":          "0 0",
+func TestHowAPythonNameIsWritten(t *testing.T) {
+	for source, want := range map[string]lang.Form{
+		"a.N()":                      lang.Qualified,
+		"print('#', a.N)":            lang.Qualified,
+		"(a.\n  N)":                  lang.Qualified,
+		"f'{a.N}'":                   lang.Qualified,
+		"match a:\n  case b.N: pass": lang.Qualified,
+		"f(a.N, ":                    lang.Qualified,
+		"self.N":                     lang.Member,
+		"def f() -> N: ...":          lang.Plain,
+		"patch('m.A.N')":             lang.Lookup,
+		"'{a.N}'.format(a=a)":        lang.Lookup,
+		"a = 'm.A.N'":                lang.Path,
+		"f(N=1)":                     lang.Keyword,
+		"f(owner__N__in=2)":          lang.Query,
+		"order_by('-N')":             lang.Quoted,
+		"order_by('a__N')":           lang.Query,
 	} {
-		file := sourceFile(t, "a.py", source)
-		count := func(byName bool) int {
-			none := func(model.Offset) bool { return false }
-			places, err := rules.PossibleUses(t.Context(), file, lang.Member{Name: "N", ByName: byName}, none)
-			if err != nil {
-				t.Fatal(err)
-			}
-			return len(places)
+		if o, _, isCode := occurrenceOfN(t, "a.py", source); !isCode || o.Form != want {
+			t.Errorf("%q: got %+v", source, o)
 		}
-		if got := fmt.Sprint(count(false), count(true)); got != want {
-			t.Errorf("%q: got %s, want %s", source, got, want)
+	}
+	for _, source := range []string{"x = 'a'  # a.N", "def f():\n  '''See a.N'''", "print('see a.N there')"} {
+		if o, _, isCode := occurrenceOfN(t, "a.py", source); isCode {
+			t.Errorf("%q: got %+v", source, o)
 		}
 	}
 }
@@ -74,29 +81,13 @@ func TestWhatAScriptExports(t *testing.T) {
 		"export default function f() {}":           {HasDefault: true, Default: "f"},
 		"function f() {}\nexport { f as default }": {HasDefault: true, Default: "f"},
 		"class A {}\nexport = A":                   {HasDefault: true, Default: "A"},
-		"function f() {}\nmodule.exports = f":      {HasDefault: true, Default: "f", SecondSymbols: true},
-		"exports.f = function () {}":               {SecondSymbols: true},
+		"function f() {}\nmodule.exports = f":      {HasDefault: true, Default: "f"},
+		"exports.f = function () {}":               {},
 		"export const a = 'export default'":        {},
 		"export const a = 1 // not module.exports": {},
 	} {
 		if got, err := modules.Exports(t.Context(), sourceFile(t, "a.ts", source)); got != want || err != nil {
 			t.Errorf("%q: got %+v, %v", source, got, err)
-		}
-	}
-}
-
-func TestNamesTakenFromDynamicImports(t *testing.T) {
-	modules, _ := lang.ModulesOf("a.ts")
-	for source, want := range map[string]int{
-		"const { N } = await import('a')":              1,
-		"const { N = 1, b: { c } } = await import(id)": 1,
-		"const { N }: Lib = await import('a')":         1,
-		"({ N } = await import('a'))":                  1,
-		"// const { N } = await import('a')":           0,
-		"const { N } = await f(); import('a')":         0,
-	} {
-		if got, err := modules.Rebindings(t.Context(), sourceFile(t, "a.ts", source), "N"); len(got) != want || err != nil {
-			t.Errorf("%q: got %v, %v", source, got, err)
 		}
 	}
 }

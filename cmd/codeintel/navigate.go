@@ -109,7 +109,8 @@ func inspect(command *cobra.Command, q question, build func(*project) core.Inspe
 		arguments.Page = everything
 	}
 	var list struct {
-		Items json.RawMessage `json:"items"`
+		Items    json.RawMessage  `json:"items"`
+		Possible []model.Location `json:"possible"`
 		navigate.Extent
 	}
 	var reply httpapi.Both
@@ -126,6 +127,9 @@ func inspect(command *cobra.Command, q question, build func(*project) core.Inspe
 			heading = present.Count(list.Total, "result")
 		}
 		notes.Add("%s", heading)
+		if p.Config.ResultStyle != "lsp" {
+			notes.Possible(list.Possible[:min(len(list.Possible), navigate.DefaultLimit)])
+		}
 		notes.Gaps(list.Gaps)
 		warn("%s", notes.String())
 	}
@@ -143,7 +147,7 @@ func itemsOf[T any](encoded json.RawMessage) (items []T) {
 
 func printPlaces(items json.RawMessage) {
 	for _, l := range itemsOf[model.Location](items) {
-		say("%s: %s", place(l), strings.TrimSpace(l.Text))
+		say("%s: %s", place(l), present.Source(l))
 	}
 }
 
@@ -151,7 +155,7 @@ func printCalls(items json.RawMessage) {
 	for _, call := range itemsOf[navigate.Call](items) {
 		say("%s: %s %s", place(call.Location), call.Kind, present.Name(call.NamePath()))
 		for _, site := range call.Sites {
-			say("  %s: %s", place(site), strings.TrimSpace(site.Text))
+			say("  %s: %s", place(site), present.Source(site))
 		}
 	}
 }

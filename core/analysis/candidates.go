@@ -93,7 +93,7 @@ func (s *useSearch) findFiles(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.files, s.unread = files.Items, unread
+	s.readable.Items, s.files, s.unread = read.Items, files.Items, unread
 	s.gaps.Add(files.Gaps...)
 
 	gaps, err := s.unreadSpelling(ctx, s.home, unread, s.names()...)

@@ -8,6 +8,7 @@ import (
 
 	"codeintel/core/servers"
 	"codeintel/internal/model"
+	"codeintel/internal/text"
 	"codeintel/lang"
 	"codeintel/lsp"
 )
@@ -29,14 +30,19 @@ type useSearch struct {
 	// origin is the subject's declaration. Where the server knows none, it is the subject, and defined is false.
 	origin  Subject
 	defined bool
-	exports lang.Exports // of the origin's file
+	// declarations are all that the server gives for the subject, such as overloads.
+	declarations []model.Location
+	exports      lang.Exports // of the origin's file
 	// visible is 0 until visibility has worked it out.
 	visible nameVisibility
 
 	home     *servers.Route
 	checkout string
-	// files are those that the home server reads and that may use the subject.
-	// unread are all the source files of other languages that could.
+	// routes has the server of each file that another environment's has searched.
+	routes map[string]*servers.Route
+	// readable are all the files that the home server reads, and files are those of them that may use
+	// the subject. unread are all the source files of other languages that could.
+	readable      model.Found[string]
 	files, unread []string
 	gaps          model.Gaps
 }
@@ -47,14 +53,14 @@ func (a *Analyzer) searchWith(
 	ctx context.Context, subject Subject, feature lsp.Feature, query serverQuery,
 ) (*useSearch, error) {
 	s := &useSearch{Analyzer: a, subject: subject, origin: subject, gaps: subject.Gaps}
+	s.routes = map[string]*servers.Route{}
 	if err := s.findOrigin(ctx, feature); err != nil {
 		return nil, err
 	}
 	if err := s.findFiles(ctx); err != nil {
 		return nil, err
 	}
-	homeQuery := s.withSecondSymbols(ctx, feature, query)
-	if err := s.askOn(ctx, s.home, subject, s.files, homeQuery); err != nil {
+	if err := s.askOn(ctx, s.home, subject, s.files, query); err != nil {
 		return nil, s.home.Explain(err)
 	}
 	for i, other := range s.otherProjects(ctx) {
@@ -67,6 +73,10 @@ func (a *Analyzer) searchWith(
 			dir := a.Root.Rel(other.route.Dir)
 			reason := dir + " was not searched with its own environment: " + other.route.Explain(err).Error()
 			s.gaps.Add(model.Gap{Kind: model.GapProject, Reason: reason, Files: []string{dir}})
+			continue
+		}
+		for _, path := range other.files {
+			s.routes[path] = other.route
 		}
 	}
 	return s, nil
@@ -82,14 +92,29 @@ func (s *useSearch) findOrigin(ctx context.Context, feature lsp.Feature) (err er
 		if err != nil || len(places) == 0 {
 			return err
 		}
-		s.defined = true
-		s.origin, err = s.SubjectOf(places[0])
+		s.defined, s.declarations = true, places
+		// Some servers take in what qualifies the name, as in exports.name.
+		s.origin, err = s.SubjectOf(lastWordOf(places[0]))
 		if s.origin.End() != places[0].End() { // a module, say, whose first word is not its name
 			s.origin.Name = ""
 		}
 		return err
 	})
 	return err
+}
+
+// lastWordOf narrows a place that is a dotted name to its last part.
+func lastWordOf(place model.Location) model.Location {
+	line := text.New(place.Text)
+	start, startErr := line.Offset(model.Position{Line: 1, Column: place.Column})
+	end, endErr := line.Offset(model.Position{Line: 1, Column: place.EndColumn})
+	if startErr != nil || endErr != nil || place.Line != place.EndLine {
+		return place
+	}
+	if last, _ := line.WordAt(end); start < last && last < end && place.Text[last-1] == '.' {
+		place.Column = line.Position(last).Column
+	}
+	return place
 }
 
 // askOn runs a query on one server, which is shown the files first.

@@ -5,67 +5,95 @@ import (
 	"slices"
 
 	"codeintel/internal/model"
+	"codeintel/lang"
 	"codeintel/lsp"
 )
 
-// Uses finds every use of the subject, and its declaration. What the servers are known
-// to pass over, and what none of them reads, is a gap with its lines.
-func (a *Analyzer) Uses(ctx context.Context, subject Subject) (model.Found[model.Location], error) {
-	s, uses, err := a.searchPlaces(ctx, subject, lsp.References)
-	if err == nil && len(uses) > 0 {
-		err = s.addUnseen(ctx, uses, s.blindSpots, s.untypedUses, s.embeddedUses)
-	}
-	if err != nil {
-		return model.Found[model.Location]{}, err
-	}
-	return model.Found[model.Location]{Items: uses, Gaps: s.gaps}, nil
+// Accounted is what was found, with the places that could be settled neither way. A gap names each of those too.
+type Accounted[T any] struct {
+	model.Found[T]
+	Possible []model.Location
 }
 
-// Callers finds the calls of the subject.
-func (a *Analyzer) Callers(ctx context.Context, subject Subject) (model.Found[lsp.Call], error) {
-	var calls []lsp.Call
-	ask := func(ctx context.Context, session *lsp.Session, doc lsp.Document, at model.Offset) error {
-		found, err := session.Calls(ctx, lsp.Callers, doc, at)
-		calls = append(calls, found...)
-		return err
-	}
-	s, err := a.searchWith(ctx, subject, lsp.CallHierarchy, ask)
+// Uses finds every use of the subject, and its declaration. It starts from each occurrence of the name, and
+// of the other names that the subject gets. One that does not plainly name the subject says in Via how it gets there.
+func (a *Analyzer) Uses(ctx context.Context, subject Subject) (Accounted[model.Location], error) {
+	l, err := a.account(ctx, subject, forReferences)
 	if err != nil {
-		return model.Found[lsp.Call]{}, err
+		return Accounted[model.Location]{}, err
 	}
-	calls = slices.DeleteFunc(calls, func(call lsp.Call) bool { return !s.mayName(call.Other.Path) })
-	known := []model.Location{s.origin.Location}
-	for _, call := range calls {
-		known = append(known, call.Sites...)
+	var places []model.Location
+	for _, u := range l.uses {
+		places = append(places, u.Location)
 	}
-	err = s.addUnseen(ctx, known, s.blindCode, s.untypedUses, s.embeddedUses)
-	return model.Found[lsp.Call]{Items: calls, Gaps: s.gaps}, err
+	return conclude(l, lsp.SortLocations(places)), nil
+}
+
+// UsesInCode is Uses without the declarations and imports, and without the uses of other classes' overrides.
+func (a *Analyzer) UsesInCode(ctx context.Context, subject Subject) (Accounted[model.Location], error) {
+	l, err := a.account(ctx, subject, forCalls)
+	if err != nil || l.rules == nil {
+		return Accounted[model.Location]{}, err
+	}
+	var places []model.Location
+	for _, u := range l.uses {
+		o := l.read(ctx, u.spot)
+		if !u.elsewhere && (u.calls || o.End > o.Start && o.Declares == 0 && !o.Is(lang.Imports)) {
+			places = append(places, u.Location)
+		}
+	}
+	return conclude(l, places), nil
+}
+
+// purpose says how much must be known of each use.
+type purpose int
+
+const (
+	forReferences purpose = iota // its place
+	forSyntax                    // and what the code there does with it
+	forCalls                     // and which of several overrides it means
+)
+
+// account asks the server for its references, and then settles every occurrence that they leave out.
+func (a *Analyzer) account(ctx context.Context, subject Subject, need purpose) (*ledger, error) {
+	return newInquiry(a).account(ctx, subject, need)
+}
+
+func (q *inquiry) account(ctx context.Context, subject Subject, need purpose) (*ledger, error) {
+	s, places, err := q.searchPlaces(ctx, subject, lsp.References)
+	if err != nil {
+		return nil, err
+	}
+	l := newLedger(q, s, need)
+	if err := l.open(ctx, places); err != nil {
+		return nil, err
+	}
+	steps := []func(context.Context) error{l.settle, l.addImplicit, l.labelOverrides, l.addEmbedded}
+	if l.rules == nil {
+		steps = steps[len(steps)-1:]
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return nil, s.home.Explain(err)
+		}
+	}
+	return l, nil
 }
 
 // Implementations finds what implements or overrides the subject. If the server cannot, they are derived.
-func (a *Analyzer) Implementations(ctx context.Context, subject Subject) (model.Found[model.Location], error) {
+func (a *Analyzer) Implementations(ctx context.Context, subject Subject) (Accounted[model.Location], error) {
 	s, found, err := a.searchPlaces(ctx, subject, lsp.Implementation)
-	if model.Is(err, model.Unsupported) {
+	if model.Is(err, model.Unsupported) && lang.UseRulesOf(subject.Path) != nil {
 		return a.deriveImplementations(ctx, subject)
 	}
-	if err == nil {
-		err = s.addUnseen(ctx, found, s.blindCode, s.unreadImplementations)
-	}
 	if err != nil {
-		return model.Found[model.Location]{}, err
+		return Accounted[model.Location]{}, err
 	}
-	return model.Found[model.Location]{Items: found, Gaps: s.gaps}, nil
-}
-
-// Find asks the servers for References or Implementation, and looks no further in the text.
-func (a *Analyzer) Find(
-	ctx context.Context, subject Subject, feature lsp.Feature,
-) (model.Found[model.Location], error) {
-	s, places, err := a.searchPlaces(ctx, subject, feature)
-	if err != nil {
-		return model.Found[model.Location]{}, err
+	l := newLedger(newInquiry(a), s, forSyntax)
+	if subject.Name != "" {
+		err = l.addUnseenImplementations(ctx, found)
 	}
-	return model.Found[model.Location]{Items: places, Gaps: s.gaps}, nil
+	return conclude(l, found), err
 }
 
 // searchPlaces is searchWith for a feature that answers with places. Those in other checkouts are left out.
@@ -89,21 +117,4 @@ func (a *Analyzer) searchPlaces(
 // mayName holds for the files that an answer may name: those of the subject's checkout, and dependencies.
 func (s *useSearch) mayName(path string) bool {
 	return !s.View.Owns(path) || !s.View.Owns(s.subject.Path) || s.View.Checkout(path) == s.checkout
-}
-
-// unseenUses looks in the text for what a server leaves out of the places that it found, without saying so.
-type unseenUses func(ctx context.Context, found []model.Location) (model.Gaps, error)
-
-func (s *useSearch) addUnseen(ctx context.Context, found []model.Location, searches ...unseenUses) error {
-	if s.subject.Name == "" {
-		return nil
-	}
-	for _, look := range searches {
-		gaps, err := look(ctx, found)
-		if err != nil {
-			return err
-		}
-		s.gaps.Add(gaps...)
-	}
-	return nil
 }

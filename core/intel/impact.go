@@ -27,8 +27,13 @@ func impact(ctx context.Context, v *view, a Args) (evidence Evidence, err error)
 	var used []graph.Edge
 	var followed []graph.Node // those whose dependants were looked for
 	var failure error
+	accounted, err := v.usesOfRoots(ctx, a)
+	if err != nil {
+		return evidence, err
+	}
 	settled, err := v.readSettled(ctx, func(g *graph.View) []graph.Edge {
 		roots, isModule := v.definitions(g, a)
+		g.AddMentions(accounted.uses)
 		used, followed = nil, nil
 		if len(roots) == 0 {
 			evidence = Evidence{Lead: notDefined(g, a)}
@@ -62,7 +67,7 @@ func impact(ctx context.Context, v *view, a Args) (evidence Evidence, err error)
 		return evidence, err
 	}
 	untraced, err := v.untracedNotes(ctx, followed, lang.ParseNamePath(a.Symbol).Name())
-	evidence.Notes = slices.Concat(untraced, evidence.Notes, certaintyNote(used, settled))
+	evidence.Notes = slices.Concat(untraced, accounted.notes, evidence.Notes, certaintyNote(used, settled))
 	return evidence, err
 }
 

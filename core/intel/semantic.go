@@ -44,9 +44,9 @@ func semanticEvidence(ctx context.Context, w *session.Workspace, a Args) (Eviden
 		if place.Within != "" {
 			within = " in " + present.Name(place.Within)
 		}
-		evidence.Items = append(evidence.Items, fmt.Sprintf("%s:%d%s: %s", present.Name(place.Path), place.Line, within, strings.TrimSpace(place.Text)))
+		evidence.Items = append(evidence.Items, fmt.Sprintf("%s:%d%s: %s", present.Name(place.Path), place.Line, within, present.Source(place)))
 	}
-	found.Items, found.Gaps = nil, nil
+	found.Items, found.Possible, found.Gaps = nil, nil, nil
 	evidence.Lead = found.Text()
 	return evidence, nil
 }

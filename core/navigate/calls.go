@@ -1,9 +1,9 @@
 package navigate
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"codeintel/core/analysis"
 	"codeintel/core/present"
@@ -28,12 +28,11 @@ func (c Calls) Text() string {
 		lines.Add("%s", present.Symbol(call.Symbol))
 		for i, site := range call.Sites {
 			if i == 0 || site.Line != call.Sites[i-1].Line {
-				lines.Add("  %d:%d %s", site.Line, site.Column, strings.TrimSpace(site.Text))
+				lines.Add("  %d:%d %s", site.Line, site.Column, present.Source(site))
 			}
 		}
 	}
-	lines.Gaps(c.Gaps)
-	return lines.String()
+	return c.ending(lines)
 }
 
 // Callers finds the functions that call the subject.
@@ -44,27 +43,20 @@ func Callers(ctx context.Context, w *session.Workspace, subject analysis.Subject
 
 // Callees finds the functions that the subject calls.
 func Callees(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Calls, error) {
-	var found model.Found[lsp.Call]
-	_, err := w.Servers.Ask(ctx, subject.Path, lsp.CallHierarchy, func(session *lsp.Session, doc lsp.Document) error {
-		if err := subject.In(doc); err != nil {
-			return err
-		}
-		callees, err := session.Calls(ctx, lsp.Callees, doc, subject.Offset)
-		found = model.Found[lsp.Call]{Items: callees, Gaps: session.Gaps()}
-		return err
-	})
+	found, err := w.Analysis.Callees(ctx, subject)
 	return calls(ctx, w, "callee", subject, found, page), err
 }
 
 func calls(
 	ctx context.Context, w *session.Workspace,
-	noun string, subject analysis.Subject, found model.Found[lsp.Call], page Page,
+	noun string, subject analysis.Subject, found analysis.Accounted[lsp.Call], page Page,
 ) Calls {
-	list := newList(noun, &subject, model.Found[Call]{Items: byFunction(w, found.Items), Gaps: found.Gaps}, page)
+	grouped := model.Found[Call]{Items: byFunction(w, found.Items), Gaps: found.Gaps}
+	list := accounted(noun, subject, analysis.Accounted[Call]{Found: grouped, Possible: found.Possible}, page)
 	for i, call := range list.Items {
-		if w.View.Owns(call.Path) {
+		if w.View.Owns(call.Path) && call.Kind != "module" {
 			outline, _ := w.Analysis.OutlineOf(ctx, call.Path) // the call is right without it
-			list.Items[i].Within = outline.Enclosing(call.Start())
+			list.Items[i].Within = cmp.Or(outline.Enclosing(call.Start()), call.Within)
 		}
 	}
 	return Calls{list}

@@ -53,6 +53,8 @@ type List[T any] struct {
 	// Resolved is what the caller's name or position turned out to mean.
 	Resolved *analysis.Subject `json:"resolved,omitempty"`
 	Items    []T               `json:"items"`
+	// Possible are the first of the places that could be settled neither way. They come with the first page.
+	Possible []model.Location `json:"possible,omitempty"`
 	Extent
 	Encoding text.Encoding `json:"encoding"`
 
@@ -68,6 +70,25 @@ func newList[T any](noun string, subject *analysis.Subject, found model.Found[T]
 		Resolved: subject, Items: append([]T{}, found.Items[from:to]...), Encoding: text.UTF16, noun: noun,
 		Extent: page.extent(len(found.Items), model.Current, found.Gaps),
 	}
+}
+
+// accounted is newList for an answer with possible places.
+func accounted[T any](noun string, subject analysis.Subject, found analysis.Accounted[T], page Page) List[T] {
+	list := newList(noun, &subject, found.Found, page)
+	if _, to := (Page{Limit: page.Limit}).bounds(len(found.Possible)); page.Start == 0 {
+		list.Possible = found.Possible[:to]
+	}
+	return list
+}
+
+// shownPossible is how many possible places the text of a list shows. Its gaps count them all.
+const shownPossible = 20
+
+// ending closes a list's text.
+func (l List[T]) ending(lines *present.Lines) string {
+	lines.Possible(l.Possible[:min(len(l.Possible), shownPossible)])
+	lines.Gaps(l.Gaps)
+	return lines.String()
 }
 
 // heading opens a list's text.

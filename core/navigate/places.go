@@ -17,15 +17,17 @@ type Places struct{ List[model.Location] }
 func (p Places) Text() string {
 	lines := p.heading()
 	lines.Locations(p.Items)
-	lines.Gaps(p.Gaps)
-	return lines.String()
+	return p.ending(lines)
 }
 
 func places(
 	ctx context.Context, w *session.Workspace,
 	noun string, subject analysis.Subject, found model.Found[model.Location], page Page,
 ) Places {
-	list := newList(noun, &subject, found, page)
+	return annotated(ctx, w, newList(noun, &subject, found, page))
+}
+
+func annotated(ctx context.Context, w *session.Workspace, list List[model.Location]) Places {
 	w.Analysis.Annotate(ctx, list.Items)
 	return Places{list}
 }
@@ -63,11 +65,11 @@ func References(ctx context.Context, w *session.Workspace, subject analysis.Subj
 	if len(uses.Items) == 0 {
 		uses.Gaps.Add(unresolved(w, subject))
 	}
-	return places(ctx, w, "reference", subject, uses, page), err
+	return annotated(ctx, w, accounted("reference", subject, uses, page)), err
 }
 
 // Implementations finds what implements or overrides the subject.
 func Implementations(ctx context.Context, w *session.Workspace, subject analysis.Subject, page Page) (Places, error) {
 	found, err := w.Analysis.Implementations(ctx, subject)
-	return places(ctx, w, "implementation", subject, found, page), err
+	return annotated(ctx, w, accounted("implementation", subject, found, page)), err
 }

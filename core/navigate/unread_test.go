@@ -145,6 +145,7 @@ LATER = 1
 import zoo
 from zoo import Plant as Green
 class Puppy(zoo.Dog): ...
+class Rose(Green): ...
 -- study.ipynb --
 {"cells": [{"source": ["class Pebble(Stone): ..."]}]}
 -- page.html --
@@ -155,7 +156,8 @@ class Puppy(zoo.Dog): ...
 	wantGapsAt(t, agent, "implementations", object{"symbol": "Animal"})
 	testbed.WantText(t, implementations("Animal/speak"), "1 implementation ")
 	wantGapsAt(t, agent, "implementations", object{"symbol": "Animal/speak"})
-	wantGapsAt(t, agent, "implementations", object{"symbol": "Plant"}, "garden.py")
+	testbed.WantText(t, implementations("Plant"), "1 implementation ", "class Rose")
+	wantGapsAt(t, agent, "implementations", object{"symbol": "Plant"})
 	wantGapsAt(t, agent, "implementations", object{"symbol": "Stone"}, "study.ipynb")
 
 	body := testbed.Decode[navigate.Body](t, agent.Inspect("source", object{"symbol": "SIZES"}))

@@ -118,7 +118,25 @@ func (l *Lines) Locations(places []model.Location) {
 			}
 		}
 		within = place.Within
-		l.Add("%s%d:%d %s", indent, place.Line, place.Column, strings.TrimSpace(place.Text))
+		l.Add("%s%d:%d %s", indent, place.Line, place.Column, Source(place))
+	}
+}
+
+// Source is the line of a place, and how that reaches its symbol if it does not plainly name it.
+func Source(place model.Location) string {
+	if place.Via == "" {
+		return strings.TrimSpace(place.Text)
+	}
+	return strings.TrimSpace(place.Text) + "  [via " + place.Via + "]"
+}
+
+// Possible adds the places that could be settled neither way, each line once.
+func (l *Lines) Possible(places []model.Location) {
+	for i, place := range places {
+		if i == 0 || place.Path != places[i-1].Path || place.Line != places[i-1].Line {
+			line := strings.TrimSpace(place.Text)
+			l.Add("possible (%s) %s:%d:%d %s", place.Via, Name(place.Path), place.Line, place.Column, line)
+		}
 	}
 }
 

@@ -114,6 +114,9 @@ func (c *call) renameAt(ctx context.Context, use names.Use) (edit, error) {
 	old := use.Text()
 	title := fmt.Sprintf("Rename %s to %s", old, c.NewName)
 	worked, err := c.askServer(ctx, lsp.Rename, title, old, c.searching(old, ask))
+	if err == nil {
+		err = c.addUnrenamed(ctx, use)
+	}
 	worked.notes = page(notes, 0, shownNotes)
 	worked.Subject = &verify.Subject{Place: verify.Place{Path: c.Path, At: use.Start}, Old: old, New: c.NewName}
 	return worked, err

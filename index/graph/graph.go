@@ -45,6 +45,7 @@ type View struct {
 	// changes counts all changes, and laidOut is the last one to the layout.
 	changes, laidOut int
 	verdicts         Verdicts
+	mentioned        map[Site][]Mention
 }
 
 // New returns an empty graph. rulesOf gives the Family of a language of the catalogue.
@@ -77,7 +78,7 @@ func (g *Graph) Read(ctx context.Context, source Source, use func(*View)) error 
 		}
 		g.source = source
 	}
-	g.view.verdicts = nil
+	g.view.verdicts, g.view.mentioned = nil, nil
 	if g.view.depth != 0 {
 		g.view.resolved = &resolved{} // a panic left it half done
 	}

@@ -122,7 +122,7 @@ func (v *View) dependantsOf(r Reached) []Edge {
 			likely(class, Calls) // the language calls it for them
 		}
 	}
-	return edges
+	return v.withMentions(n, edges)
 }
 
 // isSpecial reports whether the language itself calls the method n.

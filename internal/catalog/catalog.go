@@ -53,8 +53,6 @@ type Language struct {
 	// are read by the server itself, so that another value needs another server.
 	Variables       []string `yaml:"variables"`
 	ServerVariables []string `yaml:"server_variables"`
-	// BlindSpot is code that the language's server leaves out of references without saying so.
-	BlindSpot BlindSpot `yaml:"blind_spot"`
 	// UsedFrom lists the files in other formats that can use the language's names.
 	UsedFrom []Foreign `yaml:"used_from"`
 	// Uses let a search for a declaration pass over files that only use the name.
@@ -93,15 +91,6 @@ type DataFiles struct {
 // Match reports whether a file can be such data.
 func (d DataFiles) Match(path string) bool {
 	return slices.ContainsFunc(d.Suffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) })
-}
-
-// BlindSpot holds two regular expressions: for a file that may have such code, and for a line of it.
-type BlindSpot struct {
-	File   Pattern `yaml:"file"`
-	Line   Pattern `yaml:"line"`
-	Reason string  `yaml:"reason"`
-	// ImportsOnly: such lines hold no calls and no implementations.
-	ImportsOnly bool `yaml:"imports_only"`
 }
 
 // Foreign is a kind of file that the language's server does not read.

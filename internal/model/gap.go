@@ -29,7 +29,8 @@ const (
 	GapBlindSpot  GapKind = "blind_spot" // lines at which the server is known not to look
 	GapUntyped    GapKind = "untyped"    // uses on values of unknown type
 	GapUnresolved GapKind = "unresolved" // the server cannot tell what a name means
-	GapAlias      GapKind = "alias"      // the subject goes by another name somewhere
+	GapAlias      GapKind = "alias"      // the subject is handed on as a value, or goes by a name that is computed
+	GapImplicit   GapKind = "implicit"   // a runtime, library or framework uses it without naming it
 	GapStructural GapKind = "structural" // types that fit without saying so
 )
 

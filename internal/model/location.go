@@ -30,6 +30,8 @@ type Location struct {
 	Text string `json:"text" cut:"240"`
 	// Within is the name path of the enclosing symbol, such as Class/method.
 	Within string `json:"within,omitempty" cut:"200"`
+	// Via says how a use reaches its symbol if it does not plainly name it, or why it only may.
+	Via string `json:"via,omitempty" cut:"200"`
 }
 
 // Start is the first position of the range.

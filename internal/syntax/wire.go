@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 
@@ -15,48 +14,42 @@ import (
 
 // encodeTree must run in a worker only: it calls the native parser.
 func encodeTree(parserName string, content []byte) []byte {
-	parser := sitter.NewParser()
-	defer parser.Close()
-	parser.SetLanguage(parsers[parserName]())
-	tree, err := parser.ParseCtx(context.Background(), nil, []byte(unixBreaks(string(content))))
-	if err != nil {
-		return nil
+	language := parsers[parserName]()
+	parsed := grammarOf(language).parse(unixBreaks(string(content)))
+	const bytesPerNode = 20
+	w := treeWriter{data: make([]byte, 0, bytesPerNode*len(parsed.nodes)), numbers: map[string]uint32{}}
+	types, fields := map[uint16]string{}, map[uint16]string{0: ""}
+	depths := make([]uint32, len(parsed.nodes))
+	for i, n := range parsed.nodes {
+		if i > 0 {
+			depths[i] = depths[n.parent] + 1
+		}
+		if _, known := types[n.symbol]; !known {
+			types[n.symbol] = typeName(language, n)
+		}
+		if _, known := fields[n.field]; !known {
+			fields[n.field] = language.FieldName(int(n.field))
+		}
+		w.number(depths[i])
+		w.number(n.start)
+		w.number(n.end)
+		w.name(types[n.symbol])
+		w.name(fields[n.field])
 	}
-	defer tree.Close()
-	cursor := sitter.NewTreeCursor(tree.RootNode())
-	defer cursor.Close()
+	return w.data
+}
 
-	w := treeWriter{numbers: map[string]uint32{}}
-	for depth := uint32(0); ; {
-		w.node(depth, cursor.CurrentNode(), cursor.CurrentFieldName())
-		if cursor.GoToFirstChild() {
-			depth++
-			continue
-		}
-		for !cursor.GoToNextSibling() {
-			if !cursor.GoToParent() {
-				return w.data
-			}
-			depth--
-		}
+func typeName(language *sitter.Language, n node) string {
+	name := language.SymbolName(sitter.Symbol(n.symbol))
+	if !n.named {
+		return "'" + name + "'" // so that the keyword 'class' is not the node class
 	}
+	return name
 }
 
 type treeWriter struct {
 	data    []byte
 	numbers map[string]uint32
-}
-
-func (w *treeWriter) node(depth uint32, node *sitter.Node, field string) {
-	kind := node.Type()
-	if !node.IsNamed() {
-		kind = "'" + kind + "'" // so that the keyword 'class' is not the node class
-	}
-	w.number(depth)
-	w.number(node.StartByte())
-	w.number(node.EndByte())
-	w.name(kind)
-	w.name(field)
 }
 
 func (w *treeWriter) number(n uint32) { w.data = binary.LittleEndian.AppendUint32(w.data, n) }
@@ -76,11 +69,17 @@ func (w *treeWriter) name(name string) {
 func decodeTree(encoded []byte, source *string) (*Node, error) {
 	r := treeReader{data: encoded, failed: len(encoded) == 0}
 	var ancestors []*Node
+	var block []Node // nodes are made in blocks, which spares most allocations
 	for !r.failed && len(r.data) > 0 {
 		depth := r.number(len(ancestors))
 		start := r.number(len(*source))
 		end := r.number(len(*source))
-		node := &Node{Start: model.Offset(start), End: model.Offset(max(start, end)), source: source}
+		if len(block) == 0 {
+			block = make([]Node, 256)
+		}
+		node := &block[0]
+		block = block[1:]
+		*node = Node{Start: model.Offset(start), End: model.Offset(max(start, end)), source: source}
 		node.Type = r.name()
 		node.Field = r.name()
 		if depth > 0 {

@@ -12,10 +12,6 @@ used_from:
   - {title: files that clangd is not shown, files: '\.(inl|ipp|tpp|tcc|txx|cu|cuh|mm|ino)$', top_level: '\bNAME\b', member: '\bNAME\b'}
 project_files: [.clangd]
 prototypes: true
-blind_spot:
-  file: '(?m)^\s*#\s*(if|ifdef|elif|else)\b'
-  line: '^\s*([^\s/*]|\*\S)'
-  reason: the server skips inactive conditional branches
 servers:
   - {name: cpp, like: cpp}
 adapters:

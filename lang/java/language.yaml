@@ -11,11 +11,6 @@ build_output:
 imports: [kotlin]
 server_variables: [JAVA_HOME]
 project_files: [settings.gradle, settings.gradle.kts]
-blind_spot:
-  file: 'import static'
-  line: '^\s*import static'
-  reason: the server leaves out static imports
-  imports_only: true
 servers:
   - name: java
     title: jdtls

@@ -1,146 +1,252 @@
 package python
 
 import (
-	"context"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"codeintel/internal/model"
+	"codeintel/internal/names"
+	"codeintel/internal/root"
 	"codeintel/internal/syntax"
-	"codeintel/internal/text"
 	"codeintel/lang"
 )
 
-var _ lang.UntypedUses = Language{}
-
-// lookupSeparator joins the parts of a Django lookup, as in owner__name__startswith.
-const lookupSeparator = "__"
-
-// memberMentions says how the names of a file may concern members. Each offset is the start of a name.
-type memberMentions struct {
-	// declared holds what is bound in the body of a class, and whether it is a field of a Django model.
-	declared map[model.Offset]bool
-	// attributes follow a dot. lookups are the parts of a keyword argument, or of a string that is one word.
-	attributes, lookups map[model.Offset]bool
+var useRules = lang.UseRules{
+	Name: describeName, Node: describeNode, Sites: sitesOf, Prefixes: prefixesOf, Prefers: prefers,
+	Describes:   func(path string) bool { return filepath.Ext(path) == ".pyi" },
+	LineComment: "#",
+	DuckTyped:   true,
+	Reflects:    regexp.MustCompile(`\b[gs]etattr\([^,()]+,\s*([^"'\s]|["'][^"']*["']\s*[%+.])|\bglobals\(\)`),
+	Heading:     regexp.MustCompile(`\bclass\s+\w+(\[[^:]*\])?\s*\([^:]*$`),
 }
 
-// MemberAt takes what a class's body binds, and what is declared as an attribute, as by `self.name = value`.
-func (Language) MemberAt(ctx context.Context, f lang.SourceFile, at model.Offset) (*lang.Member, error) {
-	mentions, err := lang.FromTree(ctx, f, "members", readMemberMentions)
-	isField, inClass := mentions.declared[at]
-	if !inClass && !mentions.attributes[at] {
-		return nil, err
+// UseRules implements lang.Uses.
+func (Language) UseRules() *lang.UseRules { return &useRules }
+
+func describeName(n *syntax.Node, o *lang.Occurrence) {
+	parent := n.Parent
+	if o.Form == lang.Member {
+		o.Form = lang.Qualified
 	}
-	return &lang.Member{Name: f.Text.Slice(f.Text.WordAt(at)), ByName: isField}, nil
+	if n.Within("type") != nil && n.Field != "attribute" && !parent.Is("member_type") {
+		o.Form = lang.Plain // after an arrow
+	}
+	switch {
+	case parent.Is("dotted_name", "aliased_import") && n.Within("import_statement", "import_from_statement") != nil:
+		describeImport(n, o)
+	case n.Field == "name" && parent.Is("function_definition", "class_definition"):
+		o.Declares = reachIn(parent)
+		o.Marks |= lang.Callable
+		o.Mark(lang.Getter, slices.ContainsFunc(decoratorsOf(parent), makesProperty))
+	case n.Field == "name" && parent.Is("keyword_argument"):
+		o.Form, o.Callee = lang.Keyword, strings.Clone(lastName(parent.Up().Up().Child("function")).Text())
+	case isParameter(n):
+		describeParameter(n, o)
+	case n.Field == "attribute":
+		describeAttribute(parent, o)
+	case parent.Is("keyword_pattern") && parent.Children[0] == n:
+		o.Form = lang.Member
+	case isTarget(n):
+		o.Declares = reachIn(n)
+	default:
+		describeValue(n, o)
+	}
 }
 
-// PossibleUses are the attributes of that name, and for a Django field the lookups too.
-func (Language) PossibleUses(
-	ctx context.Context, f lang.SourceFile, member lang.Member, known func(model.Offset) bool,
-) ([]model.Offset, error) {
-	if filepath.Base(filepath.Dir(f.Path)) == "migrations" { // they speak of the models as they once were
-		return nil, nil
+func describeImport(n *syntax.Node, o *lang.Occurrence) {
+	statement, item := n.Within("import_statement", "import_from_statement"), n.Parent
+	if item.Up().Is("aliased_import") {
+		item = item.Up()
 	}
-	places := slices.DeleteFunc(memberSpellings(f.Text.String(), member), known)
-	if len(places) == 0 {
-		return nil, nil
-	}
-	mentions, err := lang.FromTree(ctx, f, "members", readMemberMentions)
-	return slices.DeleteFunc(places, func(at model.Offset) bool {
-		start, end := f.Text.WordAt(at)
-		isAttribute := mentions.attributes[at] && f.Text.Slice(start, end) == member.Name
-		isLookup := member.ByName && mentions.lookups[at]
-		return !isAttribute && !isLookup
-	}), err
-}
-
-// memberSpellings lists where the text alone leaves room for a use, so that most files need no parse.
-func memberSpellings(content string, member lang.Member) []model.Offset {
-	if !strings.Contains(content, member.Name) {
-		return nil
-	}
-	if member.ByName && !strings.Contains(member.Name, lookupSeparator) {
-		content = strings.ReplaceAll(content, lookupSeparator, "  ")
-	}
-	var places []model.Offset
-	for at := range text.Occurrences(content, member.Name) {
-		if member.ByName || strings.HasSuffix(strings.TrimRight(content[:at], " \t\r\n\\"), ".") {
-			places = append(places, model.Offset(at))
+	o.Form = lang.Plain
+	o.Marks |= lang.Inert
+	switch {
+	case n.Field == "alias":
+		o.Declares = reachIn(statement)
+	case item.Field != "name" || statement.Is("import_statement"):
+		o.Declares = lang.OnObject // a part of a module's path, which is no use of any other name
+	default:
+		o.Marks |= lang.Imports | lang.Refers
+		o.Module = modulePathOf(statement.Child("module_name"))
+		o.AliasTo(item.Child("alias"))
+		if !o.Is(lang.Aliased) {
+			o.Declares = reachIn(statement)
 		}
 	}
-	return places
 }
 
-func readMemberMentions(tree *syntax.Node) memberMentions {
-	m := memberMentions{map[model.Offset]bool{}, map[model.Offset]bool{}, map[model.Offset]bool{}}
-	usesDjango := strings.Contains(tree.Text(), "django")
-	for _, node := range tree.Find("identifier", "string_content") {
-		switch {
-		case node.Is("string_content"):
-			m.addString(node)
-		case followsDot(node):
-			m.attributes[node.Start] = node.Within("import_statement", "import_from_statement") == nil
-		case node.Field == "name" && node.Parent.Is("keyword_argument"):
-			m.addLookup(node.Text(), node.Start)
-		case isInClassBody(node):
-			m.declared[node.Start] = usesDjango && declaresModelField(node)
+func modulePathOf(module *syntax.Node) string {
+	dotted := strings.TrimLeft(module.Text(), ".")
+	path := strings.Clone(strings.ReplaceAll(dotted, ".", "/"))
+	if dotted != module.Text() {
+		return "./" + path
+	}
+	return path
+}
+
+func isParameter(n *syntax.Node) bool {
+	if n.Parent.Is("list_splat_pattern", "dictionary_splat_pattern") {
+		n = n.Parent
+	}
+	return n.Parent.Is("parameters", "lambda_parameters", "typed_parameter") ||
+		n.Field == "name" && n.Parent.Is("default_parameter", "typed_default_parameter")
+}
+
+func describeParameter(n *syntax.Node, o *lang.Occurrence) {
+	function := n.Within("function_definition", "lambda")
+	name := function.Child("name").Text()
+	o.Declares = lang.InFunction
+	o.Marks |= lang.Parameter
+	o.Mark(lang.Injected, n.Field != "name" && takesFixture(function, n.Text()))
+	if name == "__init__" {
+		name = function.Within("class_definition").Child("name").Text()
+	}
+	o.Callee = strings.Clone(name)
+}
+
+func describeAttribute(attribute *syntax.Node, o *lang.Occurrence) {
+	object := attribute.Child("object")
+	o.Mark(lang.OnSelf, names.Reads(object, "self", "cls"))
+	o.Mark(lang.Exact, object.Child("function").Text() == "super")
+	if o.Is(lang.OnSelf | lang.Exact) {
+		o.Form = lang.Member
+	}
+	if o.Is(lang.OnSelf) && isTarget(attribute) {
+		o.Declares = lang.OnObject
+		o.Marks |= lang.Refers
+	}
+	describeValue(attribute, o)
+}
+
+func isTarget(n *syntax.Node) bool {
+	for n.Up().Is("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern") {
+		n = n.Up()
+	}
+	return n.Field == "left" && n.Up().Is("assignment", "for_statement", "for_in_clause") ||
+		n.Up().Is("as_pattern_target") || n.Field == "name" && n.Up().Is("named_expression")
+}
+
+var comprehensions = []string{
+	"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression",
+}
+
+var scopes = append([]string{"function_definition", "lambda", "class_definition"}, comprehensions...)
+
+// reachIn is the reach of a name that a node binds.
+func reachIn(n *syntax.Node) lang.Reach {
+	scope := n.Within(scopes...)
+	switch {
+	case scope == nil:
+		return lang.InProject
+	case scope.Is("class_definition"):
+		return lang.OnObject
+	}
+	for _, statement := range scope.Child("body").All("global_statement") {
+		if slices.ContainsFunc(statement.Children, func(name *syntax.Node) bool { return name.Text() == n.Text() }) {
+			return lang.InProject
 		}
 	}
-	return m
+	return lang.InFunction
 }
 
-// followsDot goes by the siblings, so that it also holds in code that does not parse.
-func followsDot(name *syntax.Node) bool {
-	if name.Field == "attribute" {
-		return true
-	}
-	if !name.Parent.Is("dotted_name", "member_type", "ERROR") {
-		return false
-	}
-	i := slices.Index(name.Parent.Children, name)
-	return i > 0 && name.Parent.Children[i-1].Is("'.'")
-}
+// inspectors look at a class or function, and do not call it.
+var inspectors = strings.Fields(`isinstance issubclass raises warns cast super TypeVar hasattr wraps update_wrapper
+	assertIsInstance assertRaises assertRaisesRegex`)
 
-func isInClassBody(name *syntax.Node) bool {
-	if name.Field == "name" && name.Parent.Is("function_definition", "class_definition") {
-		name = name.Parent
+// describeValue says what becomes of the value of a name or an attribute.
+func describeValue(value *syntax.Node, o *lang.Occurrence) {
+	for value.Up().Is("parenthesized_expression") || value.Field == "value" && value.Up().Is("subscript") {
+		value = value.Up()
 	}
-	return name.Within("class_definition", "function_definition", "lambda").Is("class_definition")
-}
-
-func declaresModelField(name *syntax.Node) bool {
-	value := name.Parent.Child("right")
-	if calls := value.All("call"); value.Is("parenthesized_expression") && len(calls) > 0 {
-		value = calls[0]
+	parent := value.Up()
+	holder := parent
+	if parent.Is("tuple", "binary_operator") {
+		holder = parent.Up()
 	}
-	called := value.Child("function").Text()
-	return name.Field == "left" && (strings.HasSuffix(called, "Field") || strings.HasSuffix(called, "ForeignKey"))
-}
-
-var (
-	lookupString    = regexp.MustCompile(`^-?[\pL\pN_]+$`)
-	attributeInText = regexp.MustCompile(`\.[\pL_]`)
-)
-
-// addString takes in what a string may name when it is used as a lookup, a dotted path or a format.
-func (m memberMentions) addString(content *syntax.Node) {
-	if isBareString(content.Up().Up()) {
-		return
-	}
-	if lookupString.MatchString(content.Text()) {
-		lookup := strings.TrimPrefix(content.Text(), "-")
-		m.addLookup(lookup, content.End-model.Offset(len(lookup)))
-	}
-	for _, match := range attributeInText.FindAllStringIndex(content.Text(), -1) {
-		m.attributes[content.Start+model.Offset(match[0]+1)] = true
+	switch {
+	case value.Field == "function", parent.Is("decorator"),
+		parent.Is("raise_statement") && isCapitalized(lastName(value)):
+		o.Marks |= lang.Called
+	case parent.Field == "superclasses":
+		o.Marks |= lang.Base | lang.Inert
+	case value.Field == "right" && parent.Is("assignment") && parent.Child("left").Is("identifier"):
+		o.AliasTo(parent.Child("left"))
+	case value.Field == "object", value.Field == "left", value.Field == "condition", value.Within("type") != nil,
+		holder.Is("comparison_operator", "except_clause", "as_pattern", "not_operator", "dotted_name"),
+		holder.Is("argument_list") && slices.Contains(inspectors, lastName(holder.Up().Child("function")).Text()):
+		o.Marks |= lang.Inert
 	}
 }
 
-func (m memberMentions) addLookup(lookup string, at model.Offset) {
-	for part := range strings.SplitSeq(lookup, lookupSeparator) {
-		m.lookups[at] = true
-		at += model.Offset(len(part) + len(lookupSeparator))
+func isCapitalized(name *syntax.Node) bool { return name.Text() != strings.ToLower(name.Text()) }
+
+// lastName is the name Base in `Base`, `module.Base`, `Base[T]` and `(Base)`, and nil in anything else.
+func lastName(expression *syntax.Node) *syntax.Node {
+	switch {
+	case expression.Is("identifier"):
+		return expression
+	case expression.Is("attribute"):
+		return expression.Child("attribute")
+	case expression.Is("subscript"):
+		return lastName(expression.Child("value"))
+	case expression.Is("parenthesized_expression"):
+		return lastName(names.Nth(names.Parts(expression), 0))
 	}
+	return nil
+}
+
+func describeNode(n *syntax.Node, t *lang.Occurrences) {
+	switch n.Type {
+	case "function_definition":
+		t.AddFunction(n, n.Child("parameters"))
+		addImplicit(n, t)
+	case "lambda", "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression":
+		t.AddFunction(n, nil)
+	case "class_definition":
+		addClass(n, t)
+		addImplicit(n, t)
+	case "import_from_statement":
+		t.Modules = append(t.Modules, modulePathOf(n.Child("module_name")))
+	case "import_statement":
+		for _, module := range n.Find("dotted_name") {
+			t.Modules = append(t.Modules, modulePathOf(module))
+		}
+	case "assignment":
+		addModelField(n, t)
+		addAssignedSpecial(n, t)
+	case "keyword_argument":
+		addQueryKeyword(n.Child("name"), t)
+	case "string_content":
+		addString(n, t)
+	}
+}
+
+func addClass(class *syntax.Node, t *lang.Occurrences) {
+	var bases, members []*syntax.Node
+	for _, argument := range class.Child("superclasses").All() {
+		bases = append(bases, lastName(argument))
+	}
+	for _, function := range class.Child("body").Find("function_definition") {
+		if function.Within(scopes...) == class {
+			members = append(members, function.Child("name"))
+		}
+	}
+	isProtocol := slices.ContainsFunc(bases, func(base *syntax.Node) bool { return base.Text() == "Protocol" })
+	added := t.AddClass(class, class.Child("name"), bases, members)
+	added.Structural, added.Forwards = isProtocol, slices.Contains(added.Members, "__getattr__")
+}
+
+// prefers knows that a checker has one list of roots for a whole workspace, while each member runs with its own first.
+func prefers(exists func(path string) bool, importer string, modules []string, a, b string) bool {
+	for rootA, rootB := a, b; filepath.Base(rootA) == filepath.Base(rootB) && rootA != rootB; {
+		head := strings.TrimSuffix(filepath.Base(rootA), ".py")
+		rootA, rootB = filepath.Dir(rootA), filepath.Dir(rootB)
+		imported := slices.ContainsFunc(modules, func(m string) bool { return strings.HasPrefix(m+"/", head+"/") })
+		nearer := root.Under(rootA, importer) && (!root.Under(rootB, importer) || len(rootA) > len(rootB))
+		if imported && nearer && !exists(filepath.Join(rootA, "__init__.py")) {
+			return true
+		}
+	}
+	return false
 }

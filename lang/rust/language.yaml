@@ -11,10 +11,6 @@ folder_modules: [mod]
 server_variables: [RUSTFLAGS]
 workspace_markers: {Cargo.toml: "[workspace"}
 project_files: [Cargo.lock, rust-analyzer.toml, "rust-toolchain*", config.toml, config]
-blind_spot:
-  file: '#!?\[cfg\((?:[^t]|t[^e])'
-  line: '^\s*[^\s/]'
-  reason: the server skips code under an inactive cfg
 servers:
   - name: rust
     title: rust-analyzer

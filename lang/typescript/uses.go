@@ -1,87 +1,293 @@
 package typescript
 
 import (
-	"context"
+	"regexp"
 	"slices"
 	"strings"
 
-	"codeintel/internal/facts"
-	"codeintel/internal/model"
+	"codeintel/internal/names"
 	"codeintel/internal/syntax"
-	"codeintel/internal/text"
 	"codeintel/lang"
+	"codeintel/lang/typescript/tsnames"
 )
 
-var _ interface {
-	lang.Modules
-	lang.AnonymousEntries
-} = Language{}
+var useRules = lang.UseRules{
+	Name: describeName, Node: describeNode, Sites: constructionsIn, Describes: tsnames.Rules{}.OnlyDescribes,
+	LineComment: "//",
+	DuckTyped:   true,
+	Heading:     regexp.MustCompile(`\b(extends|implements)\s[^{};]*$`),
+	Reflects:    regexp.MustCompile(`[\w)]\[[a-z]\w+\]\(`),
+}
 
-// IsAnonymous knows the server's name for a function that is passed to a call, such as: test("a") callback.
-func (Language) IsAnonymous(entry string) bool { return strings.HasSuffix(entry, " callback") }
+// UseRules implements lang.Uses.
+func (Language) UseRules() *lang.UseRules { return &useRules }
 
-// Exports finds a file's default export, and whether it exports by CommonJS. Most files need no parse.
-func (Language) Exports(ctx context.Context, f lang.SourceFile) (exports lang.Exports, err error) {
-	spells := func(word string) bool { return text.IndexWord(f.Text.String(), word) >= 0 }
-	if spells("exports") {
-		exports.SecondSymbols, err = lang.FromTree(ctx, f, "CommonJS", exportsByCommonJS)
-		if err != nil {
-			return exports, err
+var (
+	functionNodes = []string{
+		"function_declaration", "function_expression", "arrow_function", "method_definition", "generator_function",
+		"generator_function_declaration", "function_signature", "method_signature", "abstract_method_signature",
+		"function_type", "call_signature", "construct_signature", "constructor_type",
+	}
+	classNodes  = []string{"class_declaration", "abstract_class_declaration", "class"}
+	memberNodes = []string{
+		"method_definition", "method_signature", "abstract_method_signature", "property_signature",
+		"public_field_definition", "field_definition", "enum_assignment", "pair",
+	}
+	typeNodes = []string{
+		"interface_declaration", "type_alias_declaration", "enum_declaration", "internal_module", "type_parameter",
+	}
+)
+
+func describeName(n *syntax.Node, o *lang.Occurrence) {
+	parent := n.Parent
+	if o.Form == lang.Member {
+		o.Form = lang.Qualified
+	}
+	switch {
+	case parent.Is("import_specifier", "export_specifier", "import_clause", "namespace_import"):
+		describeImport(n, o)
+	case n.Is("shorthand_property_identifier_pattern"), n.Field == "key" && parent.Is("pair_pattern"):
+		describeDestructuring(n, o)
+	case n.Is("shorthand_property_identifier"):
+		describeMember(n, o)
+		o.Marks |= lang.Refers
+		if isNamedObject(parent) {
+			o.AliasTo(n)
+		}
+	case parent.Is(memberNodes...) && n.Field != "value" && n.Field != "type", parent.Is("enum_body"):
+		describeMember(parent, o)
+	case n.Field == "name" && (parent.Is(functionNodes...) || parent.Is(classNodes...)):
+		o.Declares = reachOf(parent)
+		o.Marks |= lang.Callable
+		describeValue(parent, o)
+	case n.Field == "name" && parent.Is(typeNodes...):
+		o.Declares = reachOf(parent)
+	case isVariable(n):
+		describeVariable(n, o)
+	case parent.Is("jsx_attribute"), n.Is("statement_identifier"):
+		o.Form = lang.Keyword
+	case n.Field == "property" && parent.Is("member_expression"):
+		describeProperty(parent, o)
+	case n.Text() == "require" && n.Field == "function":
+		describeRequire(parent, o)
+	case parent.Is("nested_type_identifier") && n.Field == "name":
+		describeValue(parent, o)
+	default:
+		describeValue(n, o)
+	}
+}
+
+func describeMember(member *syntax.Node, o *lang.Occurrence) {
+	o.Declares = lang.OnObject
+	if isModuleValue(member.Up()) {
+		o.Declares = lang.InProject
+		o.Marks |= lang.Refers | lang.Inert
+	}
+	declared := names.Nth(names.Parts(member.Child("type")), 0)
+	o.Mark(lang.Callable, member.Is(functionNodes...) || isDefinition(member.Child("value")) || isDefinition(declared))
+	o.Mark(lang.Getter, len(member.All("'get'", "'set'")) > 0)
+}
+
+func isDefinition(n *syntax.Node) bool { return n.Is(functionNodes...) || n.Is(classNodes...) }
+
+func describeProperty(member *syntax.Node, o *lang.Occurrence) {
+	object := member.Child("object")
+	o.Mark(lang.OnSelf, object.Is("this"))
+	o.Mark(lang.Exact, object.Is("super"))
+	if o.Is(lang.Exact) || o.Is(lang.OnSelf) && member.Within(classNodes...) != nil {
+		o.Form = lang.Member
+	}
+	if member.Field != "left" || !member.Up().Is("assignment_expression") {
+		describeValue(member, o)
+		return
+	}
+	o.Declares = lang.OnObject
+	if names.Reads(object, "exports", "module.exports") {
+		o.Declares = lang.InProject
+	}
+	if member.Text() == "module.exports" {
+		o.Declares = lang.InFile
+		o.Marks |= lang.WholeValue
+	}
+	o.Marks |= lang.Inert | lang.Refers
+	describeAssigned(member.Up().Child("right"), o)
+	if object.Child("property").Text() == "prototype" && object.Child("object").Is("identifier") {
+		o.Marks |= lang.Owned
+		o.Owner = object.Start
+	}
+	describeChain(member.Up(), o)
+}
+
+// describeValue says what becomes of the value of an expression.
+func describeValue(value *syntax.Node, o *lang.Occurrence) {
+	for value.Up().Is("parenthesized_expression", "non_null_expression", "await_expression") ||
+		value.Up().Is("as_expression", "satisfies_expression", "generic_type") && value.Up().Children[0] == value {
+		value = value.Up()
+	}
+	parent := value.Up()
+	method := parent.Child("property").Text()
+	switch {
+	case value.Field == "function", value.Field == "constructor", parent.Is("decorator"),
+		value.Field == "name" && parent.Is("jsx_opening_element", "jsx_self_closing_element"),
+		value.Field == "object" && (method == "call" || method == "apply"):
+		o.Marks |= lang.Called
+	case parent.Is("class_heritage", "extends_clause", "implements_clause", "extends_type_clause"):
+		o.Marks |= lang.Base | lang.Inert
+	case value.Field == "object" && method == "bind" && parent.Field == "function":
+		describeValue(parent.Up(), o)
+	case value.Field == "value" && parent.Is("variable_declarator") && parent.Child("name").Is("identifier"):
+		o.AliasTo(parent.Child("name"))
+	case value.Field == "value" && parent.Is("pair") && isNamedObject(parent.Up()):
+		o.AliasTo(parent.Child("key"))
+	case value.Field == "right" && parent.Is("assignment_expression"):
+		aliasByAssignment(parent, o)
+	case parent.Is("export_statement", "jsx_closing_element", "type_query", "unary_expression", "if_statement"),
+		value.Field == "object", value.Field == "left" && !parent.Is("binary_expression"), value.Is("type_identifier"),
+		value.Is("nested_type_identifier", "generic_type"), parent.Child("name").Is("object_pattern"),
+		slices.Contains(comparisons, parent.Child("operator").Text()):
+		o.Marks |= lang.Inert
+	}
+}
+
+var comparisons = strings.Fields("instanceof === !== == != in")
+
+func describeNode(n *syntax.Node, t *lang.Occurrences) {
+	switch {
+	case n.Is(functionNodes...):
+		t.AddFunction(n, n.Child("parameters"))
+		addImplicit(n, t)
+	case n.Is(classNodes...):
+		t.AddClass(n, nameOfValue(n), basesOf(n.All("class_heritage")), membersOf(n.Child("body")))
+		addImplicit(n, t)
+	case n.Is("interface_declaration"):
+		bases := basesOf(n.All("extends_type_clause"))
+		t.AddClass(n, n.Child("name"), bases, membersOf(n.Child("body"))).Structural = true
+	case n.Is("object_type") && !n.Up().Is("interface_declaration"):
+		t.AddClass(n, nameOfValue(n), nil, membersOf(n)).Structural = true
+	case n.Is("object") && slices.ContainsFunc(n.Children, isMethod):
+		t.AddClass(n, nameOfValue(n), nil, membersOf(n))
+	case n.Is("string_fragment"):
+		addString(n, t)
+	}
+}
+
+func isMethod(member *syntax.Node) bool {
+	return member.Is("method_definition") || isDefinition(member.Child("value"))
+}
+
+// nameOfValue is the name of a class, or that of the variable or type that a literal is the value of.
+func nameOfValue(n *syntax.Node) *syntax.Node {
+	if n.Field == "value" && n.Up().Is("variable_declarator", "type_alias_declaration") {
+		return n.Up().Child("name")
+	}
+	return n.Child("name")
+}
+
+func basesOf(clauses []*syntax.Node) (bases []*syntax.Node) {
+	for _, clause := range clauses {
+		for _, part := range names.Parts(clause) {
+			switch {
+			case part.Is("extends_clause", "implements_clause"):
+				bases = append(bases, basesOf([]*syntax.Node{part})...)
+			case !part.Is("type_arguments"):
+				bases = append(bases, lastName(part))
+			}
 		}
 	}
-	mayHaveDefault := spells("export") && spells("default") || strings.Contains(f.Text.String(), "export =")
-	if !mayHaveDefault && !exports.SecondSymbols {
-		return exports, nil
+	return bases
+}
+
+// lastName is B in `a.B` and `B<T>`. Any other expression stands for itself.
+func lastName(n *syntax.Node) *syntax.Node {
+	switch {
+	case n.Is("member_expression"):
+		return n.Child("property")
+	case n.Is("generic_type", "nested_type_identifier"):
+		return lastName(n.Child("name"))
 	}
-	byDefault, err := lang.FromFacts(ctx, f, "default export", defaultExport)
-	exports.HasDefault, exports.Default = byDefault.HasDefault, byDefault.Default
-	return exports, err
+	return n
 }
 
-func exportsByCommonJS(tree *syntax.Node) bool {
-	return slices.ContainsFunc(tree.Find("member_expression"), func(member *syntax.Node) bool {
-		return member.Text() == "module.exports" || member.Child("object").Text() == "exports"
-	})
-}
-
-func defaultExport(file *facts.File) lang.Exports {
-	for _, export := range file.Exports {
-		if export.Name != "default" && export.Name != "=" {
+// membersOf names the members that cannot be absent, with those that a constructor declares.
+func membersOf(body *syntax.Node) (members []*syntax.Node) {
+	for _, member := range body.All() {
+		if member.Is("shorthand_property_identifier") {
+			members = append(members, member)
+		}
+		if member.Is(memberNodes...) && len(member.All("'?'")) == 0 {
+			members = append(members, member.Child("name"), member.Child("property"), member.Child("key"))
+		}
+		if member.Child("name").Text() != "constructor" {
 			continue
 		}
-		found := lang.Exports{HasDefault: true}
-		if value := file.Exprs[export.Value]; value.Op == facts.Defined {
-			found.Default = file.Defs[value.N].Name
+		for _, parameter := range member.Child("parameters").All() {
+			members = append(members, parameter.Child("pattern"))
 		}
-		return found
+		for _, assignment := range member.Find("assignment_expression") {
+			members = append(members, assignment.Child("left").Child("property"))
+		}
 	}
-	return lang.Exports{HasDefault: file.Broken}
+	return members
 }
 
-// Rebindings finds each `const { name } = await import(…)`.
-func (Language) Rebindings(ctx context.Context, f lang.SourceFile, name string) ([]model.Offset, error) {
-	content := f.Text.String()
-	if !strings.Contains(content, "import(") || !strings.Contains(content, "await") {
-		return nil, nil
+// constructionsIn finds `new this()` and `super()`.
+func constructionsIn(tree *syntax.Node, _ string) (sites []lang.Site) {
+	for _, n := range tree.Find("this", "super") {
+		if n.Is("this") && n.Field == "constructor" || n.Is("super") && n.Field == "function" {
+			sites = append(sites, lang.Site{Span: lang.SpanOf(n), Self: n.Is("this")})
+		}
 	}
-	taken, err := lang.FromTree(ctx, f, "dynamic imports", takenFromDynamicImports)
-	return taken[name], err
+	return sites
 }
 
-func takenFromDynamicImports(tree *syntax.Node) map[string][]model.Offset {
-	taken := map[string][]model.Offset{}
-	for _, pattern := range tree.Find("object_pattern") {
-		value := pattern.Up().Child("value")
-		if pattern.Up().Is("assignment_expression") {
-			value = pattern.Up().Child("right")
-		}
-		if len(value.Find("import")) == 0 {
-			continue
-		}
-		for _, variable := range pattern.Find("shorthand_property_identifier_pattern") {
-			name := strings.Clone(variable.Text())
-			taken[name] = append(taken[name], variable.Start)
+// calledByTheLanguage are the methods that the runtime calls in conversions and in await.
+var calledByTheLanguage = strings.Fields("toString valueOf toJSON then")
+
+func addImplicit(definition *syntax.Node, t *lang.Occurrences) {
+	name := definition.Child("name")
+	if name == nil {
+		return
+	}
+	var implicit lang.Implicit
+	if definition.Is("method_definition") {
+		implicit.Constructor = name.Text() == "constructor"
+		if slices.Contains(calledByTheLanguage, name.Text()) {
+			implicit.Unseen = "JavaScript also calls this method without naming it"
 		}
 	}
-	return taken
+	decorators := definition.All("decorator")
+	if definition.Up().Is("export_statement", "class_body") {
+		siblings := definition.Up().Children
+		for _, before := range slices.Backward(siblings[:slices.Index(siblings, definition)]) {
+			if !before.Is("decorator", "'export'", "'default'", "comment") {
+				break
+			}
+			decorators = append(decorators, before.Find("decorator")...)
+		}
+	}
+	for _, decorator := range decorators {
+		implicit.Decorators = append(implicit.Decorators, lang.SpanOf(decorator))
+	}
+	if implicit.Constructor || implicit.Unseen != "" || len(decorators) > 0 {
+		t.Implicit[name.Start] = implicit
+	}
+}
+
+var reflectors = strings.Fields(`spyOn stub spy method defineProperty getOwnPropertyDescriptor`)
+
+func addString(fragment *syntax.Node, t *lang.Occurrences) {
+	words, literal := lang.WordsOf(fragment), fragment.Up()
+	if len(words) != 1 || words[0] != lang.SpanOf(fragment) {
+		return
+	}
+	o := lang.Occurrence{Start: fragment.Start, End: fragment.End, Form: lang.Quoted}
+	switch {
+	case literal.Field == "index":
+		o.Form = lang.Qualified
+		describeValue(literal.Up(), &o)
+	case literal.Up().Is("arguments") &&
+		slices.Contains(reflectors, lastName(literal.Up().Up().Child("function")).Text()):
+		o.Form = lang.Lookup
+	}
+	t.Add(o)
 }
