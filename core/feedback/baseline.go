@@ -62,14 +62,14 @@ func (b *baseline) hasNoPast(path string) bool {
 
 // restBaseline notes that all checks are done. If the turn is over too, the present becomes the baseline.
 func (m *machine) restBaseline() {
-	if m.state() != resting || len(m.failed) > 0 {
-		return
-	}
-	if m.baseline.expired {
+	if m.baseline.expired && !m.isJudging() {
 		m.baseline = baseline{}
 		for _, known := range m.records {
 			known.origin = newOrigin(known.old())
 		}
+		return
+	}
+	if m.state() != resting || len(m.failed) > 0 {
 		return
 	}
 	m.baseline.latest, m.baseline.slow = nil, false
@@ -78,4 +78,14 @@ func (m *machine) restBaseline() {
 			m.baseline.judged[path] = true
 		}
 	}
+}
+
+// isJudging reports whether an edit is still to be judged. Other checks only renew what is known.
+func (m *machine) isJudging() bool {
+	for _, t := range m.tasks {
+		if t.cause != nil {
+			return true
+		}
+	}
+	return m.searching() || m.running.oversight != 0 || len(m.failed) > 0
 }

@@ -30,6 +30,14 @@ func (m *machine) compare(t *task, earlier *analysis.Earlier) {
 
 	now := &record{list: make([]finding, len(later.Diagnostics))}
 	inRecord := analysis.Match(known.findings(), later, false)
+	// Unfollowed changes may have fixed an old finding, and these edits have brought it back.
+	if earlier != nil && isKnown && !known.isExactFor(t.later) && !m.baseline.expired {
+		for i, continued := range inRecord {
+			if continued >= 0 && known.list[continued].cause == nil {
+				inRecord[i] = -1
+			}
+		}
+	}
 	stillOld, unexplained := analysis.Findings{Text: later.Text}, analysis.Findings{Text: later.Text}
 	var places []int // of the unexplained ones in the list
 	for i, d := range later.Diagnostics {

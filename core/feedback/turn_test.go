@@ -131,3 +131,18 @@ func TestCauseThatComesInPartsStillGetsItsExamples(t *testing.T) {
 		t.Fatalf("%d examples in all", shown)
 	}
 }
+
+func TestErrorThatAnotherFixedIsNewWhenItComesBackAtOnce(t *testing.T) {
+	w := libraryAndUser()
+	w.write("lib", "broken")
+	w.settled(true)
+	w.theirs[pathOf("lib")] = true
+	w.write("lib", "fine")
+	w.look()
+	w.send(turnBegan{})
+	w.theirs[pathOf("lib")] = false
+	w.write("lib", "broken")
+	if f := w.settled(true); !f.Resume {
+		t.Fatalf("got %q", f.Text())
+	}
+}
