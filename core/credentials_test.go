@@ -41,6 +41,15 @@ machine API_TOKEN password madeup4
 database:
   password: madeup6
   other: *madeup7
+-- anchors/secrets.yaml --
+first: &shared madeup8
+second: *shared
+-- tls.yaml --
+server:
+  phrase: madeup9
+  key: |
+    -----BEGIN PRIVATE KEY-----
+    madeup10madeup10madeup10
 `)
 	agent := p.Open(nil)
 	search := object{"operation": "search", "query": "API_TOKEN password", "includeBody": true}
@@ -51,7 +60,7 @@ database:
 	proposal := testbed.Decode[refactor.Proposal](t, renamed)
 	var inDotenv []int
 	for _, risk := range proposal.Risks {
-		if risk.Path == ".env" {
+		if risk.Path == ".env" || risk.Path == "project-123.json" {
 			inDotenv = append(inDotenv, risk.ID)
 		}
 	}
@@ -67,6 +76,9 @@ database:
 	wantNoValue(t, agent.Inspect("symbols", object{"path": "secrets.yaml"}), "password: ***")
 	wantNoValue(t, agent.Inspect("source", object{"path": "secrets.yaml", "symbol": "database"}), "password: ***")
 	wantNoValue(t, agent.Inspect("hover", object{"path": "secrets.yaml", "line": 2, "column": 14}))
+	wantNoValue(t, agent.Inspect("hover", object{"path": "anchors/secrets.yaml", "line": 2, "column": 11}))
+	wantNoValue(t, agent.Inspect("symbols", object{"path": "tls.yaml"}), "phrase: ***")
+	wantNoValue(t, agent.Inspect("source", object{"path": "tls.yaml", "symbol": "server"}), "phrase: ***")
 	wantNoValue(t, agent.Call("code_intel", object{
 		"operation": "symbol", "symbol": "database", "relativePath": "secrets.yaml", "includeBody": true,
 	}), "password: ***")

@@ -9,6 +9,7 @@ package edits
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -100,6 +101,15 @@ func (l List) Apply(content string) string {
 	}
 	result.WriteString(content[reached:])
 	return result.String()
+}
+
+// At is the edit that replaces the byte at an offset.
+func (l List) At(at model.Offset) (model.TextEdit, bool) {
+	i := sort.Search(len(l), func(i int) bool { return at < l[i].End })
+	if i == len(l) || at < l[i].Start {
+		return model.TextEdit{}, false
+	}
+	return l[i], true
 }
 
 // Forward is where the byte at an old offset lies after the edits. A byte that was

@@ -63,7 +63,7 @@ func (f File) Diff(r root.Root) string {
 	}
 	diff := udiff.Unified(oldName, newName, before, after)
 	if before != "" { // else all of it is the caller's own text
-		diff = secret.KindOf(r.Rel(f.Path)).Diff(diff)
+		diff = secret.KindOfFile(r.Rel(f.Path), f.Before.String).Diff(diff)
 	}
 	return header + diff
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 
@@ -85,7 +84,7 @@ func schemaCommand() *cobra.Command {
 				document = (&httpapi.Server{Version: version}).OpenAPI()
 			}
 			encoded, err := json.MarshalIndent(document, "", "  ")
-			fmt.Println(string(encoded))
+			emitLine(string(encoded))
 			return err
 		},
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -101,7 +100,7 @@ func (p *project) checkAll(ctx context.Context, paths []string, since string, as
 		warn("%s", checked.summary)
 	}
 	if asSARIF {
-		fmt.Println(string(core.Encode(sarif(p.Root, found, unchecked))))
+		emitLine(string(core.Encode(sarif(p.Root, found, unchecked))))
 	}
 	switch errors, _ := model.Count(found); {
 	case len(unchecked) > 0:

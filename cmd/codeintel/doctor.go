@@ -101,7 +101,7 @@ func (d *doctor) fault(item, format string, args ...any) {
 
 func (d *doctor) print() error {
 	if global.json {
-		fmt.Println(string(core.Encode(d.findings)))
+		emitLine(string(core.Encode(d.findings)))
 	} else {
 		for _, row := range d.findings {
 			say("%s  %-16s %s", map[bool]string{true: "OK ", false: "ERR"}[row.OK], row.Item, row.Detail)

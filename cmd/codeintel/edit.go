@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -123,11 +122,11 @@ func diffCommand() *cobra.Command {
 		switch {
 		case err != nil:
 		case global.json:
-			fmt.Println(string(core.Encode(refactor.Diff{ID: id, Diff: diff})))
+			emitLine(string(core.Encode(refactor.Diff{ID: id, Diff: diff})))
 		case toTerminal():
 			printDiff(diff)
 		default:
-			fmt.Print(diff)
+			emit(diff)
 		}
 		return err
 	})

@@ -87,3 +87,38 @@ func TestWhatAnApplySaysIsWhatHappened(t *testing.T) {
 		t.Errorf("it is resolved, yet: %s", said)
 	}
 }
+
+func TestALongLineOfADiffArrivesWholeOrTheCommandSaysSo(t *testing.T) {
+	t.Parallel()
+	user := newShell(t, twoFiles(t))
+	line := "export function area() {} // " + strings.Repeat("€", 70_000) + "\n"
+	user.Write("a.ts", line)
+	preview := user.run(0, "rename area size", "(cut; for all of it: codeintel diff ")
+	id := idIn(preview[strings.LastIndex(preview, "codeintel apply"):])
+	diff := user.run(0, "diff "+id)
+	if !strings.Contains(diff, "-"+line+"+"+strings.Replace(line, "area", "size", 1)) {
+		t.Errorf("the diff has only %d bytes", len(diff))
+	}
+
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	testbed.Must(t, err)
+	defer func() { _ = full.Close() }()
+	command, said := user.command("diff", id), new(strings.Builder)
+	command.Stdout, command.Stderr = full, said
+	if err := command.Run(); command.ProcessState.ExitCode() != int(exitUnknown) {
+		t.Errorf("on a full disk: %v", err)
+	}
+	testbed.WantText(t, said.String(), "no space left")
+
+	// A pager has stopped reading, and does not itself end at Ctrl-C.
+	command = user.command("diff", id)
+	pipe, err := command.StdoutPipe()
+	testbed.Must(t, err)
+	testbed.Must(t, command.Start())
+	_, err = pipe.Read(make([]byte, 1))
+	testbed.Must(t, err)
+	testbed.Must(t, command.Process.Signal(os.Interrupt))
+	if err := command.Wait(); command.ProcessState.ExitCode() != int(exitInterrupted) {
+		t.Errorf("after Ctrl-C: %v", err)
+	}
+}

@@ -31,7 +31,7 @@ func sayIn(colour, line string) {
 		say("%s", line)
 		return
 	}
-	fmt.Printf("\x1b[%sm%s\x1b[0m\n", colour, present.Harmless(line))
+	emitLine(fmt.Sprintf("\x1b[%sm%s\x1b[0m", colour, present.Harmless(line)))
 }
 
 // preview is all that is printed of a proposal.
@@ -94,7 +94,7 @@ func (shown preview) print(outcome string) {
 	for _, file := range shown.Files {
 		say("  %s", file.Text())
 	}
-	printDiff(shown.diff)
+	printDiff(withShortLines(shown.diff, shown.ID))
 	for _, risk := range shown.places {
 		colour, number := yellow, ""
 		if risk.Kind.Breaks() {
@@ -129,6 +129,19 @@ func (p *project) wholeDiff(ctx context.Context, id string) (string, error) {
 		}
 		start = page.Next
 	}
+}
+
+// withShortLines keeps the line of a minified file from flooding a preview.
+func withShortLines(diff, id string) string {
+	const longest = 2000
+	var short strings.Builder
+	for line := range strings.Lines(diff) {
+		if cut := present.Cut(line, longest); cut != line {
+			line = fmt.Sprintf("%s (cut; for all of it: codeintel diff %s)\n", cut, id)
+		}
+		short.WriteString(line)
+	}
+	return short.String()
 }
 
 func printDiff(diff string) {

@@ -48,7 +48,7 @@ A failure of its own exits with 1, never with the 2 that would block the agent.`
 				return exitFailed
 			}
 			if answer != nil {
-				fmt.Println(string(core.Encode(answer)))
+				emitLine(string(core.Encode(answer)))
 			}
 			return nil
 		},

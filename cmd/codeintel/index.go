@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -96,7 +95,7 @@ func printActions(reply core.Reply) error {
 		return err
 	}
 	if global.json {
-		fmt.Println(string(core.Encode(actions)))
+		emitLine(string(core.Encode(actions)))
 	} else {
 		for _, action := range actions {
 			say("%s: %s", action.Backend, action.Action)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -44,9 +45,10 @@ func endsItself(command *cobra.Command) bool {
 	return command.GroupID == groupEdit || command.Name() == "sidecar" || command.Name() == "serve"
 }
 
-// enforce ends the process if any other command goes on after a signal.
+// enforce ends the process if it goes on after a signal, unless it serves or has begun to write files.
+// A preview may be stuck on a pager that has stopped reading.
 func (i *interruption) enforce(command *cobra.Command) {
-	if endsItself(command) {
+	if slices.Contains([]string{"recover", "sidecar", "serve"}, command.Name()) {
 		return
 	}
 	safe.Go(func() {

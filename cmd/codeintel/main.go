@@ -73,7 +73,7 @@ so the second call is fast. Language servers are installed on first use.`,
 	return command
 }
 
-func main() { os.Exit(run()) }
+func main() { os.Exit(afterLostOutput(run())) }
 
 func run() int {
 	ctx, top := catchSignals(), newRootCommand()
@@ -99,7 +99,7 @@ func run() int {
 }
 
 // say prints a line of output. Text from the project cannot steer the terminal.
-func say(format string, args ...any) { fmt.Println(present.Harmless(fmt.Sprintf(format, args...))) }
+func say(format string, args ...any) { emitLine(present.Harmless(fmt.Sprintf(format, args...))) }
 
 // warn is say for the error stream.
 func warn(format string, args ...any) {

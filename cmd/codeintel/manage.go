@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +21,7 @@ func statusCommand() *cobra.Command {
 				idle := core.IdleStatus(config.Default())
 				idle.Recovery = unresolvedEdits(command.Context())
 				if global.json {
-					fmt.Println(string(core.Encode(idle)))
+					emitLine(string(core.Encode(idle)))
 					return nil
 				}
 				say("nothing is running; the next command starts what it needs")
@@ -54,7 +53,7 @@ func stopCommand() *cobra.Command {
 			switch {
 			case err != nil:
 			case global.json:
-				fmt.Println(string(core.Encode(map[string]bool{"stopped": wasRunning})))
+				emitLine(string(core.Encode(map[string]bool{"stopped": wasRunning})))
 			case wasRunning:
 				say("stopped")
 			default:
@@ -91,7 +90,7 @@ such as build scripts. Trust ends when that file, or a program that it names, ch
 
 func (p *project) printTrust() {
 	if global.json {
-		fmt.Println(string(core.Encode(p.Review)))
+		emitLine(string(core.Encode(p.Review)))
 		return
 	}
 	if p.Grants[access.Project] {
@@ -115,7 +114,7 @@ func versionCommand() *cobra.Command {
 		Use: "version", Short: "Print the version", GroupID: groupSetup, Args: operands(0, 0),
 		Run: func(*cobra.Command, []string) {
 			if global.json {
-				fmt.Println(string(core.Encode(map[string]string{"version": version})))
+				emitLine(string(core.Encode(map[string]string{"version": version})))
 			} else {
 				say("codeintel %s", version)
 			}

@@ -95,7 +95,7 @@ func (p *project) ask(ctx context.Context, tool string, arguments, result any) (
 // show prints a reply as JSON if that was asked for, else as its compact text.
 func show(reply httpapi.Both) {
 	if global.json {
-		fmt.Println(string(reply.Result))
+		emitLine(string(reply.Result))
 	} else if reply.Text != "" {
 		say("%s", reply.Text)
 	}
@@ -107,7 +107,7 @@ func reportFailure(err error) {
 		failure = fromTool.Failure
 	}
 	if global.json {
-		fmt.Println(string(core.Encode(failure)))
+		emitLine(string(core.Encode(failure)))
 	}
 	warn("codeintel: %s", present.Line(failure.Reason))
 	for _, candidate := range failure.Candidates {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,7 +43,7 @@ Exit status: 0 if no journal is left, 1 if some are, 2 if that could not be told
 				return err
 			}
 			if global.json {
-				fmt.Println(string(core.Encode(result)))
+				emitLine(string(core.Encode(result)))
 			} else {
 				result.print()
 			}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"io"
 	"os"
 
@@ -69,5 +68,5 @@ Every request needs the token; GET /v1/openapi.json describes the routes.`,
 
 func announce(server *httpapi.Server, url string) {
 	core.Start(server.Host)
-	fmt.Println(string(core.Encode(httpapi.Address{URL: url, Token: server.Token, Version: version})))
+	emitLine(string(core.Encode(httpapi.Address{URL: url, Token: server.Token, Version: version})))
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -132,7 +131,7 @@ func (t tools) print(all bool) {
 	switch {
 	case global.json:
 		ready := !slices.ContainsFunc(status, func(tool toolchain.ToolStatus) bool { return tool.Default && !tool.Installed })
-		fmt.Println(string(core.Encode(map[string]any{"installed": ready, "location": t.Location(), "tools": status})))
+		emitLine(string(core.Encode(map[string]any{"installed": ready, "location": t.Location(), "tools": status})))
 	case !all:
 		say("ready; the tools are in %s", t.Location())
 	default:

@@ -22,6 +22,8 @@ type Outline struct {
 	Text    *text.Text
 	Symbols []model.Symbol
 	Gaps    model.Gaps
+
+	reaches *reaches // may be nil
 }
 
 type outlineKey struct{ path, server string }
@@ -68,12 +70,12 @@ func (a *Analyzer) OutlineOf(ctx context.Context, path string) (Outline, error) 
 	}
 	key := outlineKey{path, a.Servers.Settings()}
 	if known := a.store.outlines.get(key); known.digest == content.Digest() {
-		return Outline{Text: content, Symbols: known.symbols, Gaps: known.gaps}, nil
+		return Outline{Text: content, Symbols: known.symbols, Gaps: known.gaps, reaches: new(reaches)}, nil
 	}
 	var outline Outline
 	_, err = a.Servers.Ask(ctx, path, lsp.Outline, func(session *lsp.Session, doc lsp.Document) error {
 		symbols, err := session.Outline(ctx, doc)
-		outline = Outline{Text: doc.Text, Symbols: symbols, Gaps: session.Gaps()}
+		outline = Outline{Text: doc.Text, Symbols: symbols, Gaps: session.Gaps(), reaches: new(reaches)}
 		return err
 	})
 	if err != nil {
@@ -160,7 +162,7 @@ func (o Outline) DeclaredAt(p model.Position) (found model.Symbol, ok bool) {
 func (o Outline) Enclosing(p model.Position) string {
 	within := ""
 	for level := o.Symbols; ; {
-		i := slices.IndexFunc(level, func(s model.Symbol) bool { return s.Extent.Contains(p) && s.Start() != p })
+		i := o.reaches.firstAround(level, p)
 		if i < 0 {
 			return within
 		}

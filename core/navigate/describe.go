@@ -11,6 +11,7 @@ import (
 	"codeintel/core/session"
 	"codeintel/core/symbols"
 	"codeintel/internal/model"
+	"codeintel/internal/secret"
 	"codeintel/internal/text"
 	"codeintel/lang"
 	"codeintel/lsp"
@@ -55,6 +56,9 @@ func Hover(ctx context.Context, w *session.Workspace, subject analysis.Subject) 
 			return err
 		}
 		value, err := session.Hover(ctx, doc, subject.Offset)
+		if kind := w.View.Credentials(subject.Path); kind != secret.None { // a server may quote any of its lines
+			value = kind.Remarks(doc.Text.String())(value)
+		}
 		if value != "" {
 			description.Result = &Markup{}
 			description.Result.Contents.Kind, description.Result.Contents.Value = "markdown", value

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"path/filepath"
 	"reflect"
 	"strconv"
@@ -15,6 +16,8 @@ type Scrubber struct {
 	Mask func(string) string
 	// Path gives the name under which a location's absolute path is shown.
 	Path func(string) string
+	// Credentials, if set, judges the file of a shown path by its content too.
+	Credentials func(string) secret.Kind
 }
 
 // Scrub returns a deep copy of value in which each string is masked and then cut
@@ -36,6 +39,7 @@ type scrubbing struct {
 type quotedLine struct {
 	path, text       string
 	shownPath, shown string
+	ofFile           secret.Kind
 	remarks          func(string) string // nil unless the line has values to hide
 }
 
@@ -127,7 +131,12 @@ func (s *scrubbing) quote(location reflect.Value) quotedLine {
 	if filepath.IsAbs(path) {
 		line.shownPath = s.Path(path)
 	}
-	if kind := secret.KindOfLine(line.shownPath, text); kind != secret.None {
+	if path == s.last.path {
+		line.ofFile = s.last.ofFile
+	} else if s.Credentials != nil {
+		line.ofFile = s.Credentials(line.shownPath)
+	}
+	if kind := cmp.Or(line.ofFile, secret.KindOfLine(line.shownPath, text)); kind != secret.None {
 		line.remarks, text = kind.Remarks(text), kind.Line(text)
 	}
 	line.shown = Cut(s.Mask(text), lineLimit)

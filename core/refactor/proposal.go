@@ -1,10 +1,8 @@
 package refactor
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -68,7 +66,6 @@ const (
 	fileOverhead = 160
 	// What the text shows unasked.
 	shownFiles, shownRisks, shownDiffChars = 20, 12, 1200
-	diffPageChars                          = 40_000
 )
 
 func page[T any](all []T, start, size int) []T {
@@ -108,7 +105,7 @@ func describe(r root.Root, stored edits.Proposal[*proposal], start int, d detail
 			entry.AfterDigest = file.After.Digest()
 		}
 		if allowance > 0 {
-			entry.Diff = file.Diff(r)
+			entry.Diff = p.diffOf(r, file)
 			size := utf8.RuneCountInString(entry.Diff)
 			entry.Truncated = size > maxFileDiff
 			allowance -= min(size, maxFileDiff)
@@ -116,21 +113,6 @@ func describe(r root.Root, stored edits.Proposal[*proposal], start int, d detail
 		shown.Files = append(shown.Files, entry)
 	}
 	return shown
-}
-
-// Diff is one page of a proposal's whole diff.
-type Diff struct {
-	ID   string `json:"id"`
-	Diff string `json:"diff" cut:"48000"`
-	Next int    `json:"next,omitempty"`
-}
-
-// Text is the diff, and how to get the rest.
-func (d Diff) Text() string {
-	if d.Next == 0 {
-		return d.Diff
-	}
-	return fmt.Sprintf("%smore with start: %d", d.Diff, d.Next)
 }
 
 // recall serves the actions "show" and "diff", which ask no server.
@@ -156,18 +138,6 @@ func recall(c *session.Context, args ProposeArgs) (Reply, error) {
 		}
 		plan = edits.Plan{file}
 	}
-	var diff strings.Builder
-	number := 0
-	for _, file := range plan {
-		for line := range strings.Lines(file.Diff(c.Root)) {
-			if diff.Len() > 0 && diff.Len()+len(line) > diffPageChars {
-				return Diff{ID: stored.ID, Diff: diff.String(), Next: number}, nil
-			}
-			number++
-			if number > args.Start {
-				diff.WriteString(line)
-			}
-		}
-	}
-	return Diff{ID: stored.ID, Diff: diff.String()}, nil
+	shown := func(file edits.File) string { return c.Secrets.Mask(stored.Value.diffOf(c.Root, file)) }
+	return diffPage(stored.ID, plan, shown, args.Start), nil
 }

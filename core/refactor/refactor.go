@@ -35,6 +35,7 @@ type proposal struct {
 	edit
 	verify.Outcome
 	basis
+	diffs sync.Map // by path
 }
 
 // edit is what one action worked out.

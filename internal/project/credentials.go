@@ -13,7 +13,7 @@ import (
 // Shown is a file's text as an answer may quote it: without its values, if the file holds credentials.
 // Its lines keep their numbers.
 func (p *Project) Shown(path string, content *text.Text) *text.Text {
-	kind := secret.KindOf(p.Root.Rel(path))
+	kind := secret.KindOfFile(p.Root.Rel(path), content.String)
 	if kind == secret.None {
 		return content
 	}
@@ -47,8 +47,23 @@ func (v *View) Secrets(dirs ...string) (values []secret.Value) {
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
 		if scanned, err := v.Scan(path); err == nil {
-			values = append(values, secret.KindOf(v.Root.Rel(path)).Values(scanned.Text.String())...)
+			values = append(values, valuesIn(v.Root.Rel(path), scanned)...)
 		}
 	}
 	return values
+}
+
+func valuesIn(name string, scanned Scanned) []secret.Value {
+	if scanned.Binary && secret.KindOf(name) == secret.Opaque { // a key store, which no program shows as text
+		return nil
+	}
+	return secret.ValuesIn(name, scanned.Text.String())
+}
+
+// Credentials says how a file holds credentials, going by its name and by what it now holds.
+func (v *View) Credentials(path string) secret.Kind {
+	return secret.KindOfFile(v.Root.Rel(path), func() string {
+		content, _ := v.Bytes(path, text.MaxFileBytes) // then its name decides, and each quoted line
+		return string(content)
+	})
 }

@@ -27,14 +27,14 @@ var patterns = []struct {
 }{
 	{Dotenv, strings.Fields(`.env .env.* .env-* .env_* *.env .envrc .envrc.* .flaskenv .dev.vars .dev.vars.*
 		.renviron .secrets .secrets.local .envs/* .env.d/*
-		*.env.local *.env.dev *.env.development *.env.prod *.env.production *.env.staging *.env.test
 		env.local env.dev env.development env.prod env.production env.staging`)},
 	{Settings, strings.Fields(`.npmrc .yarnrc .yarnrc.yml .pypirc .my.cnf .pg_service.conf .s3cfg .boto .dockercfg
 		.dockerconfigjson .docker/config.json .composer/auth.json .m2/settings.xml .bundle/config .kube/config
 		kubeconfig kubeconfig.yaml kubeconfig.yml *.kubeconfig rclone.conf .sentryclirc .databrickscfg .terraformrc
 		.credentials credentials local.settings.json key.properties keystore.properties wp-config.php
 		*.tfstate *.tfvars *.tfvars.json *.tfrc.json *.publishsettings *.ovpn terraform.rc *.jwk
-		./auth.json ./token.json gh/hosts.yml sftp-config.json .vscode/sftp.json .ftpconfig`)},
+		./auth.json ./token.json gh/hosts.yml sftp-config.json .vscode/sftp.json .ftpconfig
+		*.postman_environment.json`)},
 	{Opaque, strings.Fields(`.netrc _netrc .authinfo .pgpass pgpass.conf .git-credentials .htpasswd htpasswd *.htpasswd
 		.htdigest .vault-token .vault_pass* .vault-pass* .erlang.cookie .token .secret *.secret
 		id_rsa id_dsa id_ecdsa id_ed25519 *_rsa *_dsa *_ecdsa *_ed25519 id_*_sk ssh_host_*_key
@@ -46,11 +46,15 @@ var (
 	// Data with such a name holds credentials. Code with it handles them.
 	dataExtensions = strings.Fields(".json .yaml .yml .toml .ini .cfg .conf .properties .xml .txt .csv")
 	dataName       = regexp.MustCompile(
-		`(^|[._-])(secrets?|credentials|service[_-]?account[_-]?key|adminsdk)([._-]|$)|^service[_-]?account.*\.json$`)
+		`(^|[._-])(secrets?|credentials|(service[_-]?account|api|access)[_-]?keys?|adminsdk)([._-]|$)|` +
+			`^service[_-]?account.*\.json$`)
+	vault = regexp.MustCompile(`(^|/)\.?secrets/|(^|/)\.?credentials/$`)
 	// A module such as .env.d.ts declares variables, and a page such as .env.md describes them.
-	codeExtensions = strings.Fields(".ts .mts .cts .js .mjs .cjs .py .go .rs .rb .md")
+	codeExtensions = strings.Fields(".ts .mts .cts .js .mjs .cjs .py .go .rs .rb .md .tsx .jsx .java")
 	template       = regexp.MustCompile(`(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)([._-]|$)`)
-	backup         = regexp.MustCompile(`(~|\.(bak|backup|old|orig|save|[0-9]+))+$`)
+	backup         = regexp.MustCompile(`(~|[._-](bak|backup|old|orig|save)|\.[0-9][0-9_-]*)+$`)
+	// What a browser or a file manager adds to the name of a second copy.
+	copyMark = regexp.MustCompile(`( -)? copy( [0-9]+)?| ?\([0-9]+\)`)
 )
 
 // KindOf judges a file, present or not, by its root-relative path. A template, such as
@@ -60,14 +64,17 @@ func KindOf(name string) Kind {
 	if slices.Contains(codeExtensions, path.Ext(base)) {
 		return None
 	}
+	if strings.ContainsAny(base, " (") {
+		base = copyMark.ReplaceAllString(base, "")
+	}
 	base = backup.ReplaceAllString(base, "")
 	folder, extension := path.Base(dir), path.Ext(base)
 	kind := kindByPattern(folder, base)
 	isData := slices.Contains(dataExtensions, extension)
-	inVault := folder == "secrets" || folder == ".secrets"
+	inVault := (isData || extension == "") && vault.MatchString(dir)
 	switch {
 	case kind != None:
-	case strings.Contains("/"+dir, "/.envs/") && extension == base:
+	case strings.Contains(base, ".env."), strings.Contains("/"+dir, "/.envs/") && extension == base:
 		kind = Dotenv
 	case inVault && extension == "", (inVault || isData && dataName.MatchString(base)) && extension == ".txt":
 		kind = Opaque
@@ -114,3 +121,14 @@ var privateKey = regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----(\s|\\[nr]|[\w-]+:
 
 // InData reports whether data holds a private key, whatever its file is called.
 func InData(content []byte) bool { return privateKey.Match(content) }
+
+// KindOfFile is KindOf for a file that is there: data of any name counts if it holds a private key.
+// It asks for the content only if the name does not settle it.
+func KindOfFile(name string, content func() string) Kind {
+	kind, extension := KindOf(name), strings.ToLower(path.Ext(name))
+	isData := extension == "" || slices.Contains(dataExtensions, extension)
+	if kind == None && isData && privateKey.MatchString(content()) {
+		return Settings
+	}
+	return kind
+}

@@ -78,16 +78,29 @@ func (k Kind) Diff(diff string) string {
 
 var word = regexp.MustCompile(`[\pL\pN_$]{4,}`)
 
-// Remarks returns a function that hides, in what is said about a line, the words of that line's values.
-func (k Kind) Remarks(line string) func(string) string {
-	shown, hidden := k.split(line)
-	private := map[string]bool{}
-	for found := range text.Words(hidden) {
-		private[found] = text.IndexWord(shown, found) < 0
+// Remarks returns a function that hides, in what is said about some lines, their values and the words of those.
+func (k Kind) Remarks(lines string) func(string) string {
+	private, public := map[string]bool{}, map[string]bool{}
+	var values []string
+	for _, line := range anyLine.FindAllString(lines, -1) {
+		shown, hidden := k.split(line)
+		for found := range text.Words(shown) {
+			public[found] = true
+		}
+		for found := range text.Words(hidden) {
+			private[found] = true
+		}
+		// Its words may each be too short to hide.
+		if value := strings.Trim(hidden, " \t\"',*&"); len(value) >= shortestUnnamed {
+			values = append(values, value)
+		}
 	}
 	return func(remark string) string {
+		for _, value := range values {
+			remark = strings.ReplaceAll(remark, value, Hidden)
+		}
 		return word.ReplaceAllStringFunc(remark, func(found string) string {
-			if private[found] {
+			if private[found] && !public[found] {
 				return Hidden
 			}
 			return found

@@ -9,15 +9,17 @@ import (
 func TestWhichFilesHoldCredentials(t *testing.T) {
 	for want, names := range map[Kind]string{
 		Dotenv: `.env .ENV .env.local a/.env.production .env.bak .env~ prod.env app.env.local .envrc .flaskenv .dev.vars
-			.envs/.production/.django`,
+			.envs/.production/.django app.env.uat prod.env.2024-01-31 cypress.env.json`,
 		Settings: `.npmrc .pypirc terraform.tfstate terraform.tfstate.1700000000.backup prod.auto.tfvars .aws/credentials
 			.kube/config .docker/config.json .streamlit/secrets.toml config/secrets.yml client_secret_12.json
-			service-account.json secrets/db.yaml credentials.json.old auth.json`,
+			service-account.json secrets/db.yaml credentials.json.old auth.json secrets/prod/db.yaml credentials/aws.json
+			client_secret(1).json deploy_accessKeys.csv api_keys.yaml .npmrc_old`,
 		Opaque: `.netrc .pgpass .git-credentials .htpasswd id_ecdsa deploy_rsa tls/server.key a.p12 secrets/db_password
 			secrets/token.txt .vault-token`,
 		None: `.env.example .env.local.sample example.env .env.dist secrets.template.yaml env.py .env.d.ts secrets.py
 			credentials.go secrets/store.rs secrets/README.md id_rsa.pub config config.json package.json key.ts
-			secretary.json serviceaccount.yaml locales/auth.json environment.yml main.tf`,
+			secretary.json serviceaccount.yaml locales/auth.json environment.yml main.tf vite.env.d.ts
+			app.env.example secrets/prod/load.py credentials/aws.go`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := KindOf(name); got != want {
@@ -100,7 +102,7 @@ func TestWhichVariablesAreSecret(t *testing.T) {
 }
 
 func TestValuesAreReadAsLoadersDo(t *testing.T) {
-	got := texts(Dotenv.Values("\ufeffA=made-up-1\r\nexport B='made up 2' # c\nC=\"made\nup\\t3\"\nD=made-up-4 # c\n" +
+	got := texts(ValuesIn(".env", "\ufeffA=made-up-1\r\nexport B='made up 2' # c\nC=\"made\nup\\t3\"\nD=made-up-4 # c\n"+
 		"PIN_CODE=a1b2\nPORT=8000\nMODE=production\nEMPTY=\nE=made-up-5"))
 	want := []string{
 		"a1b2", "made\nup\t3", "made\nup\\t3", "made up 2", "made-up-1", "made-up-4", "made-up-4 # c", "made-up-5",
@@ -108,8 +110,39 @@ func TestValuesAreReadAsLoadersDo(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	got = texts(Settings.Values(`{"db": {"host": "db.internal", "password": "made-up"}}`))
+	got = texts(ValuesIn("a.tfstate", `{"db": {"host": "db.internal", "password": "made-up"}}`))
 	if !slices.Equal(got, []string{"made-up"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAProgramMayLoadASecretFromAnyKindOfFile(t *testing.T) {
+	for name, content := range map[string]string{
+		"credentials.json":    `{"port": 5432, "tls": true, "password": "made-up-1"}`,
+		"a.tfvars":            `db = { port = 5432, password = "made-up-1" }`,
+		"secrets.toml":        `shop = "made-up-1"`,
+		"secrets (1).toml":    `shop = "made-up-1"`,
+		"credentials.yml":     "db:\n  password: >-\n    made-up-1\n  host: db.internal\n",
+		".env":                `SERVICES='{"db": {"password": "made-up-1"}}'`,
+		".m2/settings.xml":    "<server><password>made-up-1</password></server>",
+		"wp-config.php":       "<?php define( 'DB_PASSWORD', 'made-up-1' );",
+		"secrets/db_password": "made-up-1\r\n",
+		".netrc":              "machine db.internal login app password made-up-1\n",
+		".pgpass":             "db.internal:5432:*:app:made-up-1\n",
+		".git-credentials":    "https://app:made-up-1@git.internal\n",
+	} {
+		if got := texts(ValuesIn(name, content)); !slices.Contains(got, "made-up-1") || slices.Contains(got, "db.internal") {
+			t.Errorf("%s holds %q", name, got)
+		}
+	}
+	if got := ValuesIn("ca.pem", "-----BEGIN CERTIFICATE-----\nbWFkZSB1cCBtYWRlIHVw\n"); len(got) > 0 {
+		t.Errorf("a certificate holds %q", got)
+	}
+}
+
+func TestARemarkLosesTheValuesOfEveryLineThatItIsAbout(t *testing.T) {
+	got := Settings.Remarks("code: 'a1b-c2d-e3f'\nword: madeup\n")("code is a1b-c2d-e3f, and word is madeup")
+	if got != "code is ***, and word is ***" {
 		t.Errorf("got %q", got)
 	}
 }

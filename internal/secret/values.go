@@ -2,6 +2,7 @@ package secret
 
 import (
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,6 +19,10 @@ const (
 	shortestNamed, shortestUnnamed = 4, 8
 	// shortestNumber keeps counts and durations, such as MAX_TOKENS, from being masked.
 	shortestNumber = 6
+	// longestKey is several times the text of any private key.
+	longestKey = 16 << 10
+	// pgpassFields are host, port, database, user and password.
+	pgpassFields = 5
 )
 
 var (
@@ -63,6 +68,9 @@ func valuesOf(name, value string, anyName bool) (found []Value) {
 	case anyName:
 		add(value, shortestUnnamed)
 	}
+	for _, match := range quotedPair.FindAllStringSubmatch(value, -1) { // the value may itself be settings, as JSON
+		found = append(found, valuesOfPair(match)...)
+	}
 	for _, match := range passwordInURL.FindAllStringSubmatch(value, -1) {
 		password := match[1] + match[2]
 		add(password, shortestNamed)
@@ -77,18 +85,76 @@ var (
 	// assignment is a name and its value: quoted, perhaps over several lines, or else the rest of the line.
 	assignment = regexp.MustCompile(`(?m)(?:^[ \t]*(?:export[ \t]+|-[ \t]+|//\S+:)?|[{,][ \t]*)["']?([\w.-]+)["']?` +
 		`[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\(?s:.))*)"|'([^']*)'|` + "`([^`]*)`" + `|([^\s{\[].*))`)
+	// quotedPair is a name and a quoted value anywhere in a line.
+	quotedPair = regexp.MustCompile(`([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')`)
+	// These give a name and a value: an element of XML, a constant of PHP, and a line of .netrc.
+	otherPairs = regexp.MustCompile(`<(\w+)>([^<]+)</|\(\s*['"](\w+)['"]\s*,\s*'([^']*)'|\b(password)\s+(\S+)`)
+	// blockStart is a name whose value is on the deeper lines after it, as in YAML.
+	blockStart      = regexp.MustCompile(`^(\s*)(?:- )?([\w.-]+):\s*[|>][+-]?\s*$`)
 	trailingComment = regexp.MustCompile(`\s+#.*`)
 	escapes         = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\$`, "$")
 	lineEndings     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
-// Values lists the secrets in a file of this kind, as the usual loaders would read them:
-// every value of a dotenv file, and in other settings those that OfVariable would take.
-func (k Kind) Values(content string) (found []Value) {
-	if k != Dotenv && k != Settings {
+func valuesOfPair(match []string) []Value {
+	value := match[2] + match[3]
+	return append(OfVariable(match[1], value), OfVariable(match[1], escapes.Replace(value))...)
+}
+
+// ValuesIn lists the secrets in the file of a root-relative path, as the usual loaders would read them: every
+// value of a dotenv file or of data named for its secrets, and in other settings those that OfVariable would take.
+func ValuesIn(name, content string) []Value {
+	kind, base := KindOf(name), path.Base(name)
+	content = lineEndings.Replace(strings.TrimPrefix(content, text.BOM))
+	switch kind {
+	case None:
+		return nil
+	case Opaque:
+		return opaqueValues(base, content)
+	}
+	anyName := kind == Dotenv || strings.HasPrefix(strings.TrimPrefix(strings.ToLower(base), "."), "secret")
+	return slices.Concat(assignedValues(content, anyName), blockValues(content, anyName), pairedValues(content))
+}
+
+// opaqueValues takes a file for one secret, as a program that reads it whole does, and each password in it.
+func opaqueValues(name, content string) (found []Value) {
+	content = strings.TrimSpace(content)
+	isPublic := strings.Contains(content, "-----BEGIN") && !strings.Contains(content, "PRIVATE KEY")
+	if isPublic || len(content) > longestKey {
 		return nil
 	}
-	content = lineEndings.Replace(strings.TrimPrefix(content, text.BOM))
+	found = append(valuesOf(name, content, true), pairedValues(content)...)
+	for line := range strings.Lines(content) {
+		if fields := strings.SplitN(strings.TrimSpace(line), ":", pgpassFields); len(fields) == pgpassFields {
+			found = append(found, OfVariable("PASSWORD", fields[pgpassFields-1])...)
+		}
+	}
+	return found
+}
+
+func pairedValues(content string) (found []Value) {
+	for _, match := range otherPairs.FindAllStringSubmatch(content, -1) {
+		found = append(found, OfVariable(match[1]+match[3]+match[5], match[2]+match[4]+match[6])...)
+	}
+	return found
+}
+
+func blockValues(content string, anyName bool) (found []Value) {
+	var name, indent string
+	for line := range strings.Lines(content) {
+		if name != "" && (strings.HasPrefix(line, indent+" ") || line == "\n") {
+			found = append(found, valuesOf(name, strings.TrimSpace(line), anyName)...)
+			continue
+		}
+		name = ""
+		if match := blockStart.FindStringSubmatch(line); match != nil {
+			indent, name = match[1], match[2]
+		}
+	}
+	return found
+}
+
+func assignedValues(content string, anyName bool) (found []Value) {
 	for _, match := range assignment.FindAllStringSubmatch(content, -1) {
 		name, escaped, bare := match[1], match[2], strings.TrimSpace(match[5])
 		// Loaders differ on escapes, and on whether a comment needs a space before it.
@@ -98,7 +164,7 @@ func (k Kind) Values(content string) (found []Value) {
 			bare, trailingComment.ReplaceAllString(bare, ""), strings.TrimSpace(beforeHash),
 		}
 		for _, value := range slices.Compact(readings) {
-			found = append(found, valuesOf(name, value, k == Dotenv)...)
+			found = append(found, valuesOf(name, value, anyName)...)
 		}
 	}
 	return found

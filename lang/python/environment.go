@@ -69,9 +69,28 @@ func (Language) Environment(ctx context.Context, p lang.Project) (*lang.Environm
 		env.Watch = append(env.Watch, filepath.Clean(p.Tools.Location()))
 	}
 	if p.Server.Quirks.PythonSettings == "ty" {
-		return env, configureTy(ctx, p, python.Ty(), env)
+		err = configureTy(ctx, p, python.Ty(), env)
+	} else {
+		err = configurePyright(p, python, env)
 	}
-	return env, configurePyright(p, python, env)
+	tellOfUnread(python, env)
+	return env, err
+}
+
+// tellOfUnread has searches and verdicts name the files that the environment was read without.
+func tellOfUnread(python *pyenv.Environment, env *lang.Environment) {
+	env.SearchGaps.Add(python.Unread()...)
+	review := env.Review
+	env.Review = func(found lang.Findings) lang.Review {
+		reviewed := lang.Review{Kept: found.Diagnostics}
+		if review != nil {
+			reviewed = review(found)
+		}
+		for _, gap := range python.Unread() {
+			reviewed.Notes = append(reviewed.Notes, gap.Reason)
+		}
+		return reviewed
+	}
 }
 
 // configurePyright gives Pyright, which runs its interpreter, a stand-in for it.

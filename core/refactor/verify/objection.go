@@ -86,7 +86,8 @@ func (o Outcome) Beyond(earlier Outcome, ignored []string) string {
 }
 
 func (risk Risk) identity() string {
-	identity := fmt.Sprintf("%s %q %q", risk.Kind, risk.Path, risk.Text)
+	const kept = 1000 // a minified file has all its risks on one line
+	identity := fmt.Sprintf("%s %q %d %.*q", risk.Kind, risk.Path, len(risk.Text), kept, risk.Text)
 	if risk.Kind == NewError || risk.Kind == NewWarning {
 		identity += risk.Why // other reasons may quote line numbers
 	}

@@ -146,12 +146,7 @@ func (r *run) movesFiles() bool {
 // editAt is the planned edit that replaces the byte at a place.
 func (r *run) editAt(place Place) (model.TextEdit, bool) {
 	file, _ := r.Plan.Find(place.Path)
-	for _, edit := range file.Edits {
-		if edit.Start <= place.At && place.At < edit.End {
-			return edit, true
-		}
-	}
-	return model.TextEdit{}, false
+	return file.Edits.At(place.At)
 }
 
 func (r *run) touched(place Place) bool {

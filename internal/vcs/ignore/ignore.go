@@ -16,23 +16,48 @@ type Rules struct {
 	outer    *Rules
 	prefix   string // the folder that the patterns are relative to, with a final slash
 	patterns []pattern
+	// literals are the patterns without wildcards, of which a generated file has very many.
+	literals map[literal]ruling
+}
+
+// maxFileBytes is git's own limit.
+const maxFileBytes = 100 << 20
+
+type literal struct {
+	text                  string
+	foldersOnly, anchored bool
+}
+
+// ruling is what a line says. The last line that matches decides; lines count from 1.
+type ruling struct {
+	line    int
+	negated bool
 }
 
 type pattern struct {
-	negated, foldersOnly, anchored bool
-	matches                        func(string) bool
+	literal
+	ruling
+	matches func(string) bool // nil for a literal
 }
 
 // Add returns r overridden by the lines of an ignore file that applies from dir down.
 func (r *Rules) Add(dir, lines string) *Rules {
-	added := &Rules{outer: r, prefix: strings.TrimSuffix(dir, "/") + "/"}
+	added := &Rules{outer: r, prefix: strings.TrimSuffix(dir, "/") + "/", literals: map[literal]ruling{}}
+	number := 0
 	for line := range strings.Lines(strings.TrimPrefix(lines, text.BOM)) {
 		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		if p, ok := parse(line); ok {
+		p, ok := parse(line)
+		number++
+		p.line = number
+		switch {
+		case !ok:
+		case p.matches == nil:
+			added.literals[p.literal] = p.ruling
+		default:
 			added.patterns = append(added.patterns, p)
 		}
 	}
-	if len(added.patterns) == 0 {
+	if len(added.patterns)+len(added.literals) == 0 {
 		return r
 	}
 	return added
@@ -40,7 +65,7 @@ func (r *Rules) Add(dir, lines string) *Rules {
 
 // AddFile is Add for a file. One that cannot be read adds nothing, as in git.
 func (r *Rules) AddFile(dir, file string) *Rules {
-	content, _ := text.ReadBytes(file, text.MaxFileBytes)
+	content, _ := text.ReadBytes(file, maxFileBytes)
 	return r.Add(dir, string(content))
 }
 
@@ -53,17 +78,36 @@ func (r *Rules) Ignores(path string, isFolder bool) bool {
 		if !below {
 			continue
 		}
-		for _, p := range slices.Backward(r.patterns) {
-			subject := name
-			if p.anchored {
-				subject = relative
-			}
-			if (isFolder || !p.foldersOnly) && p.matches(subject) {
-				return !p.negated
-			}
+		if last := r.lastMatch(name, relative, isFolder); last.line > 0 {
+			return !last.negated
 		}
 	}
 	return false
+}
+
+func (r *Rules) lastMatch(name, relative string, isFolder bool) (last ruling) {
+	keys := []literal{{name, false, false}, {relative, false, true}, {name, true, false}, {relative, true, true}}
+	if !isFolder {
+		keys = keys[:2]
+	}
+	for _, key := range keys {
+		if found := r.literals[key]; found.line > last.line {
+			last = found
+		}
+	}
+	for _, p := range slices.Backward(r.patterns) {
+		subject := name
+		if p.anchored {
+			subject = relative
+		}
+		switch {
+		case p.line < last.line:
+			return last
+		case (isFolder || !p.foldersOnly) && p.matches(subject):
+			return p.ruling
+		}
+	}
+	return last
 }
 
 func parse(line string) (p pattern, ok bool) {
@@ -83,7 +127,7 @@ func parse(line string) (p pattern, ok bool) {
 	case line == "":
 		return p, false
 	case !strings.ContainsAny(line, special):
-		p.matches = func(s string) bool { return s == line }
+		p.text = line
 	case !p.anchored && line[0] == '*' && !strings.ContainsAny(line[1:], special):
 		p.matches = func(s string) bool { return strings.HasSuffix(s, line[1:]) }
 	default:

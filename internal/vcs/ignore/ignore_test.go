@@ -110,3 +110,13 @@ func TestACheckoutAboveLendsItsRulesUnlessItIgnoresTheRoot(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIgnoreFileLargerThanAnySourceCounts(t *testing.T) {
+	files := []string{"first.txt", "last.txt", "again.txt", "kept.txt"}
+	r := newRepository(t, files...)
+	filler := strings.Repeat("# "+strings.Repeat("x", 1021)+"\n", 3<<10)
+	r.write(".gitignore", "first.txt\nagain.txt\n"+filler+"/last.txt\n!again.txt\n")
+	if wrong := r.disagreements(files); len(wrong) > 0 {
+		t.Errorf("we differ from git on %q", wrong)
+	}
+}

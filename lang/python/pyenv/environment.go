@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
@@ -91,6 +92,16 @@ func Detect(ctx context.Context, request Request) (*Environment, error) {
 // Stale reports whether anything that Detect read has changed. It costs one stat
 // for each such path. After true, call Detect again and compare Identity.
 func (e *Environment) Stale() bool { return e.seen.changed() }
+
+// Unread has a gap for each file that was needed so far, and was too large to read.
+func (e *Environment) Unread() (gaps model.Gaps) {
+	for _, path := range e.seen.oversized() {
+		why := fmt.Sprintf("over %d MiB, so its settings and dependencies do not count; make it smaller",
+			maxManifestBytes>>20)
+		gaps.Add(model.GapAt(model.GapProject, []string{e.show(path)}, why))
+	}
+	return gaps
+}
 
 // Identity differs between two readings when a running checker would have to
 // start again: another interpreter, other packages, paths or settings.

@@ -3,9 +3,11 @@ package pyenv
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
+	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/stamp"
 	"codeintel/internal/text"
@@ -13,6 +15,8 @@ import (
 
 const (
 	maxManifestBytes = 16 << 20
+	// tooLarge stands for the bytes of a larger file.
+	tooLarge = "\x00too large"
 	// maxGlobFolders bounds what ** stands for, since each folder then costs every answer a stat.
 	maxGlobFolders = 2000
 )
@@ -80,7 +84,24 @@ func (o *observer) exists(path string) bool {
 
 // readRaw returns a file's bytes, or "" if it cannot be read.
 func (o *observer) readRaw(path string) string {
-	return o.observe(path, "bytes", func() string { return readRaw(path) })
+	content := o.observe(path, "bytes", func() string { return readRaw(path) })
+	if content == tooLarge {
+		return ""
+	}
+	return content
+}
+
+// oversized lists, sorted, the files that were too large to read.
+func (o *observer) oversized() (paths []string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for key, known := range o.facts {
+		if known.answer == tooLarge {
+			paths = append(paths, key.path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // read is readRaw without a byte order mark, and with plain line ends.
@@ -89,7 +110,10 @@ func (o *observer) read(path string) string {
 }
 
 func readRaw(path string) string {
-	content, _ := text.ReadBytes(path, maxManifestBytes)
+	content, err := text.ReadBytes(path, maxManifestBytes)
+	if model.Is(err, model.TooLarge) {
+		return tooLarge
+	}
 	return string(content)
 }
 
