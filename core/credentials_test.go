@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -41,6 +42,8 @@ machine API_TOKEN password madeup4
 database:
   password: madeup6
   other: *madeup7
+-- stages/local --
+API_TOKEN=madeup11
 -- anchors/secrets.yaml --
 first: &shared madeup8
 second: *shared
@@ -51,16 +54,21 @@ server:
     -----BEGIN PRIVATE KEY-----
     madeup10madeup10madeup10
 `)
+	testbed.Must(t, os.Symlink("stages/local", p.Path(".env.local")))
 	agent := p.Open(nil)
 	search := object{"operation": "search", "query": "API_TOKEN password", "includeBody": true}
 	wantNoValue(t, agent.Call("code_intel", search), "app.py", "fill-me-in")
+	p.Write("stages/later", "API_TOKEN=madeup12\n")
+	testbed.WantText(t, agent.Call("code_intel", search).Text(), "stages/later")
+	testbed.Must(t, os.Symlink("stages/later", p.Path(".env.test")))
+	wantNoValue(t, agent.Call("code_intel", search), "app.py")
 
 	renamed := agent.Call("code_propose", object{"action": "rename", "symbol": "API_TOKEN", "new_name": "SERVICE_TOKEN"})
 	wantNoValue(t, renamed, ".env:1:1 API_TOKEN=***", "deploy/prod.env:1:1", ".netrc:1:9", "project-123.json:1")
 	proposal := testbed.Decode[refactor.Proposal](t, renamed)
 	var inDotenv []int
 	for _, risk := range proposal.Risks {
-		if risk.Path == ".env" || risk.Path == "project-123.json" {
+		if risk.Path == ".env" || risk.Path == "project-123.json" || risk.Path == "stages/local" {
 			inDotenv = append(inDotenv, risk.ID)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"codeintel/core/access"
 	"codeintel/core/session"
 	"codeintel/internal/model"
-	"codeintel/internal/project"
 	"codeintel/internal/text"
 )
 
@@ -76,7 +75,7 @@ func linesAround(ctx context.Context, c *session.Context, request SourceRequest)
 		return nil, model.Problemf(model.Unsupported,
 			"%s holds a secret of several lines, so it is not shown; open it in the editor", request.Path)
 	}
-	file := project.Unfollowed(c.Root).Shown(path, text.New(whole))
+	file := c.NamedFiles().Shown(path, text.New(whole))
 	if request.Line > file.LineCount() {
 		return nil, model.Problemf(model.BadPosition,
 			"%s has no line %d; it may have changed since", request.Path, request.Line)

@@ -8,6 +8,7 @@ import (
 
 	"codeintel/index/store"
 	"codeintel/internal/project"
+	"codeintel/internal/secret"
 	"codeintel/internal/vcs/ignore"
 	"codeintel/internal/watch"
 )
@@ -50,6 +51,8 @@ func (s *selection) skip(absolute string, isFolder bool) string {
 	switch reason := s.rules.LeftOut(absolute, isFolder); {
 	case reason != "":
 		return string(reason)
+	case !isFolder && s.project.LinkedCredentials(absolute) != secret.None:
+		return credentials
 	case !isFolder:
 		return skipByName(s.project.Root.Rel(absolute))
 	case s.rules.IsWorktree(absolute):

@@ -3,12 +3,15 @@ package intel
 import (
 	"fmt"
 	"math"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"codeintel/core/present"
 	"codeintel/index"
 	"codeintel/index/search"
+	"codeintel/internal/secret"
 )
 
 const (
@@ -34,6 +37,9 @@ func (k *call) search(snapshot *index.Snapshot, query string) Evidence {
 	previewer, files := search.NewPreviewer(query), map[string][][]byte{}
 	k.hits = []Hit{}
 	found := snapshot.Search(query, k.RelativePath, k.Limit)
+	found = slices.DeleteFunc(found, func(chunk search.Hit) bool { // a link may be newer than the index
+		return k.w.View.LinkedCredentials(filepath.Join(k.w.Root.String(), chunk.Path)) != secret.None
+	})
 	for _, chunk := range found {
 		lines, read := files[chunk.Path]
 		if !read {

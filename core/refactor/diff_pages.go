@@ -34,7 +34,7 @@ func (d Diff) Text() string {
 func (p *proposal) diffOf(r root.Root, file edits.File) string {
 	diff, known := p.diffs.Load(file.Path)
 	if !known {
-		diff = file.Diff(r)
+		diff = p.linked(file.Path).Diff(file.Diff(r))
 		p.diffs.Store(file.Path, diff)
 	}
 	return diff.(string)

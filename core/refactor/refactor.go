@@ -15,6 +15,7 @@ import (
 	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
+	"codeintel/internal/secret"
 )
 
 // ProposeArgs are the arguments of code_propose.
@@ -36,6 +37,8 @@ type proposal struct {
 	verify.Outcome
 	basis
 	diffs sync.Map // by path
+	// linked says how a file holds credentials under the name of a link.
+	linked func(path string) secret.Kind
 }
 
 // edit is what one action worked out.
@@ -176,7 +179,7 @@ func (c *call) keep(ctx context.Context, worked edit) (Reply, error) {
 
 // check verifies the call's draft.
 func (c *call) check(ctx context.Context, worked edit) (p *proposal, err error) {
-	p = &proposal{edit: worked}
+	p = &proposal{edit: worked, linked: c.w.View.Project.LinkedCredentials}
 	p.EditGaps.Add(c.gaps...)
 	request := p.Request
 	request.Draft = c.draft

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,7 @@ import (
 // Shown is a file's text as an answer may quote it: without its values, if the file holds credentials.
 // Its lines keep their numbers.
 func (p *Project) Shown(path string, content *text.Text) *text.Text {
-	kind := secret.KindOfFile(p.Root.Rel(path), content.String)
+	kind := cmp.Or(p.LinkedCredentials(path), secret.KindOfFile(p.Root.Rel(path), content.String))
 	if kind == secret.None {
 		return content
 	}
@@ -60,10 +61,25 @@ func valuesIn(name string, scanned Scanned) []secret.Value {
 	return secret.ValuesIn(name, scanned.Text.String())
 }
 
-// Credentials says how a file holds credentials, going by its name and by what it now holds.
+// Credentials says how a file holds credentials, going by its names and by what it now holds.
 func (v *View) Credentials(path string) secret.Kind {
+	if kind := v.LinkedCredentials(path); kind != secret.None {
+		return kind
+	}
 	return secret.KindOfFile(v.Root.Rel(path), func() string {
 		content, _ := v.Bytes(path, text.MaxFileBytes) // then its name decides, and each quoted line
 		return string(content)
 	})
+}
+
+// LinkedCredentials judges a file by the links to it, as when .env leads to the settings of one stage.
+func (p *Project) LinkedCredentials(path string) secret.Kind {
+	if p.Watcher == nil || ClassOf(path) == Source {
+		return secret.None
+	}
+	kind := secret.None
+	for _, alias := range p.Watcher.Aliases(path) {
+		kind = max(kind, secret.KindOf(p.Root.Rel(alias)))
+	}
+	return kind
 }
