@@ -221,7 +221,7 @@ func TestNextStartRecovers(t *testing.T) {
 		checked.Text(), string(checked.JSON()), string(checked.Plain()),
 		s.call("code_apply", arguments{"proposal_id": "e2"}).Text(),
 		core.Feedback(t.Context(), s.c.Context).Text(),
-		core.CallForClient(t.Context(), s.c.Context, intel).Text,
+		core.CallForClient(t.Context(), s.c.Context, intel, nil).Text,
 	} {
 		testbed.WantText(t, answer, notice)
 	}
