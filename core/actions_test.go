@@ -45,6 +45,7 @@ func TestUnusedArgumentsAreRefusedByEveryTool(t *testing.T) {
 	}{
 		{"code_inspect", "since", object{"action": "references", "symbol": "a", "since": "HEAD"}},
 		{"code_inspect", "symbol", object{"action": "diagnostics", "path": "a.fake", "symbol": "a"}},
+		{"code_inspect", "line", object{"action": "references", "symbol": "a", "path": ".", "line": 3}},
 		{"code_propose", "symbol", object{"action": "move_file", "path": "a.fake", "symbol": "a", "new_path": "b"}},
 		{"code_propose", "line", object{"action": "format", "path": "a.fake", "line": 3}},
 		{"code_apply", "accept_risks", object{"proposal_id": "e1", "undo": true, "accept_risks": true}},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,8 @@ var flagRules = []flagRule{
 	with("in", "since"),
 	with("depth", "since"),
 	with("revoke", "show"),
+	on("root", "help", "completion", "version", "schema", "stop", "sidecar"),
+	on("json", "help", "completion", "serve", "install-omp"),
 	with("json", "sarif"),
 	{"json", "with --format sarif", func(command *cobra.Command, _ []string) bool {
 		return givenValue(command, "format") == "sarif"
@@ -33,6 +36,14 @@ var flagRules = []flagRule{
 	{"in", "with PATH:LINE, which names the place already", func(command *cobra.Command, args []string) bool {
 		return command.Name() != "search" && len(args) > 0 && positionSuffix.MatchString(args[0])
 	}},
+}
+
+// on is for a flag that all commands inherit. It holds for their subcommands too.
+func on(flag string, commands ...string) flagRule {
+	return flagRule{flag, "on this command", func(command *cobra.Command, _ []string) bool {
+		path := strings.Fields(command.CommandPath())
+		return len(path) > 1 && slices.Contains(commands, path[1])
+	}}
 }
 
 func with(flag, other string) flagRule {

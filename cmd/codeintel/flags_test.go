@@ -18,6 +18,10 @@ func TestAFlagThatWouldHaveNoEffectIsRefused(t *testing.T) {
 		"check --sarif --format json":   "--format",
 		"init a --root b":               "--root",
 		"trust --show --revoke":         "--revoke",
+		"stop --root a":                 "--root",
+		"version --root a":              "--root",
+		"serve --json":                  "--json",
+		"completion bash --json":        "--json",
 		"check --sarif --json":          "--json",
 	} {
 		command := newRootCommand()

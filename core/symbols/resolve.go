@@ -61,6 +61,9 @@ func ResolveBy(ctx context.Context, w *session.Workspace, target Target, rule Li
 		return analysis.Subject{}, err
 	case target.Symbol == "" && target.Line == 0 && target.Column == 0:
 		return analysis.Subject{}, moduleAt(ctx, w, path, isFolder)
+	case isFolder && (target.Line > 0 || target.Column > 0):
+		return analysis.Subject{}, model.Problemf(model.InvalidArgument,
+			"a search of a folder does not use line or column; give a file as path, or leave them out")
 	case target.Symbol == "":
 		return atPosition(ctx, w, path, target, rule)
 	case isFolder:
