@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"codeintel/core/refactor/verify"
 	"codeintel/core/servers"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
@@ -75,6 +76,13 @@ func (c *call) rewriteImports(ctx context.Context, moves lang.ModuleMoves, to st
 	if err != nil {
 		return err
 	}
+	ignored := model.Found[string]{Items: verify.IgnoredSources(c.w.View, c.Path)}
+	ignored, err = c.w.View.Spelling(ctx, ignored, project.ModuleName(c.Path))
+	if err != nil {
+		return err
+	}
+	c.gaps.Add(ignored.Gaps...)
+	importers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(importers, ignored.Items))))
 	importers = slices.DeleteFunc(importers, func(path string) bool { return path == c.Path })
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()

@@ -30,8 +30,10 @@ type Rules interface {
 	// IsBuiltCopy reports whether a file may have been generated from the subject's.
 	IsBuiltCopy(s *Survey, path string) bool
 
-	// OwnLocation finds code that depends on where its file lies, or returns nil.
-	OwnLocation(file *File) *syntax.Node
+	// MaySearch is a quick test for the language's files that list folders or compute what they import.
+	MaySearch(content string) bool
+	// MoveHazards finds what depends on where a file lies, and is not an import that a server resolves.
+	MoveHazards(m *Relocation) []Hazard
 	// NamesModule reports whether text names a module other than by its path. The module
 	// is a path without an extension, and the use is its last part.
 	NamesModule(module string, use Use) bool

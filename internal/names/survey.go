@@ -76,6 +76,9 @@ type Hazard struct {
 	Kind HazardKind
 	Use  Use
 	Why  string
+	// Replacement, if there is one, mends it. Certain: that edit is made without asking.
+	Replacement string
+	Certain     bool
 }
 
 // Hazards collects them.

@@ -11,44 +11,89 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
+	"codeintel/internal/syntax"
 	"codeintel/lang"
 )
 
-// checkMoves looks for text that still names a moved file, by path or as a module. It
-// returns the source files that hold its name at all.
+// checkMoves looks for all that still finds a moved file at its old place, and for what the file
+// found from there. It returns the source files that hold its name at all.
 func (r *run) checkMoves(ctx context.Context) (related []string, err error) {
 	for _, moved := range r.Plan {
 		if moved.Path == moved.NewPath {
 			continue
 		}
-		word := project.ModuleName(moved.Path)
-		files, err := r.scan(ctx, moved.Path, func(file *names.File) bool {
-			return file.Path == moved.Path || strings.Contains(file.Text.String(), word)
-		})
+		files, err := r.scanForMove(ctx, moved)
 		if err != nil {
 			return nil, err
 		}
+		if err := r.checkPlacement(moved, files); err != nil {
+			return nil, err
+		}
+		word := project.ModuleName(moved.Path)
 		for _, file := range files {
-			if file.IsParsed() && file.Language == project.LanguageOf(moved.Path).Name {
+			inLanguage := file.IsParsed() && file.Language == project.LanguageOf(moved.Path).Name
+			if inLanguage && strings.Contains(file.Text.String(), word) {
 				related = append(related, file.Path)
 			}
 			for _, use := range file.Uses(word) {
 				r.judgeModuleName(moved, use)
 			}
+			r.checkPatterns(moved, file)
 		}
-		r.checkOwnLocation(moved)
 	}
 	return related, nil
 }
 
-func (r *run) checkOwnLocation(moved edits.File) {
-	file := r.files[moved.Path]
-	if file == nil || !file.IsParsed() || filepath.Dir(moved.Path) == filepath.Dir(moved.NewPath) {
-		return
+func (r *run) scanForMove(ctx context.Context, moved edits.File) ([]*names.File, error) {
+	oldName, newName := project.ModuleName(moved.Path), project.ModuleName(moved.NewPath)
+	language := project.LanguageOf(moved.Path).Name
+	paths := append(r.listFiles(), IgnoredSources(r.analyzer.View, moved.Path)...)
+	slices.Sort(paths)
+	return r.scanAmong(ctx, moved.Path, slices.Compact(paths), func(file *names.File) bool {
+		content := file.Text.String()
+		hasRules := file.Language == language && file.Rules != nil
+		return file.Path == moved.Path || strings.Contains(content, oldName) ||
+			hasRules && (names.Spells(content, newName) || file.Rules.MaySearch(content)) ||
+			len(r.lostPatterns(moved, file)) > 0
+	})
+}
+
+// IgnoredSources lists the files of a file's language and checkout that git ignores, such as local
+// settings. Those in a folder that is ignored as a whole are taken for the output of a build.
+func IgnoredSources(view *project.View, home string) []string {
+	checkout, language := view.Checkout(home), project.LanguageOf(home).Name
+	return view.Present(checkout, func(path string) bool {
+		return project.ClassOf(path) == project.Source && project.LanguageOf(path).Name == language &&
+			view.Owns(path) && view.Checkout(path) == checkout &&
+			view.Ignored(path, false) && !view.Ignored(filepath.Dir(path), true)
+	})
+}
+
+// checkPlacement has the language say what its runtime and tools make of the move.
+func (r *run) checkPlacement(moved edits.File, files []*names.File) error {
+	own := r.files[moved.Path]
+	if own == nil || !own.IsParsed() {
+		return nil
 	}
-	if code := file.Rules.OwnLocation(file); code != nil {
-		r.flag(Reflection, file.UseOf(code), "this depends on where the file lies")
+	foreign := func(file *names.File) bool { return !file.IsParsed() || file.Language != own.Language }
+	hazards := own.Rules.MoveHazards(&names.Relocation{
+		View: r.analyzer.View, From: moved.Path, To: moved.NewPath, Moved: own,
+		Files: slices.DeleteFunc(slices.Clone(files), foreign), Rewritten: r.rewritten,
+	})
+	return r.takeHazards(moved.Path, hazards)
+}
+
+// rewritten is the text of a node, with the planned edits that lie within it.
+func (r *run) rewritten(file *names.File, n *syntax.Node) string {
+	planned, _ := r.Plan.Find(file.Path)
+	var within edits.List
+	for _, edit := range planned.Edits {
+		if n.Start <= edit.Start && edit.End <= n.End {
+			edit.Start, edit.End = edit.Start-n.Start, edit.End-n.Start
+			within = append(within, edit)
+		}
 	}
+	return within.Apply(n.Text())
 }
 
 // judgeModuleName leaves code to the diagnostics, which show an import that no longer resolves.
@@ -58,14 +103,34 @@ func (r *run) judgeModuleName(moved edits.File, use names.Use) {
 	}
 	rules := lang.NamingOf(moved.Path)
 	isExample := rules != nil && rules.IsExample(use)
+	if slices.ContainsFunc(r.Risks, func(risk Risk) bool { return risk.replaces(use) }) {
+		return
+	}
+	use, replacement := r.respellPath(moved, use)
 	switch {
 	case use.Role == names.Prose && !use.ImportPath && !isExample:
-		r.offer(moved.Path, Mention, use, "", "text that names the old path")
+		r.offer(moved.Path, Mention, use, replacement, "text that names the old path")
 	case use.Role == names.PlainText:
-		r.offer(moved.Path, InSettings, use, "", "this may name the file by its old path")
+		r.offer(moved.Path, InSettings, use, replacement, "this may name the file by its old path")
 	default:
-		r.offer(moved.Path, InString, use, "", "this may name the file by its old path")
+		r.offer(moved.Path, InString, use, replacement, "this may name the file by its old path")
 	}
+}
+
+// respellPath widens a use to the folders before it, and gives the new path from the same folder.
+// That is "" where the text is no plain path, or the folder does not hold the new one.
+func (r *run) respellPath(moved edits.File, use names.Use) (names.Use, string) {
+	before, _ := use.Around()
+	folders := pathBefore.FindString(before)
+	written, module := folders+use.Text(), strings.TrimSuffix(moved.Path, filepath.Ext(moved.Path))
+	base, isPath := strings.CutSuffix(module, "/"+strings.TrimPrefix(written, "./"))
+	extension := filepath.Ext(moved.Path)
+	rest, isBelow := strings.CutPrefix(moved.NewPath, base+"/")
+	if !isPath || !isBelow || !strings.Contains(folders, "/") || filepath.Ext(rest) != extension {
+		return use, ""
+	}
+	use.Start -= model.Offset(len(strings.TrimPrefix(folders, "./")))
+	return use, strings.TrimSuffix(rest, extension)
 }
 
 var (

@@ -169,20 +169,9 @@ func (n *nameCheck) keepsOldName(edit model.TextEdit) bool {
 
 // add puts edits that are certainly missing into the plan.
 func (n *nameCheck) add(uses ...names.Use) error {
+	var mended []names.Hazard
 	for _, use := range uses {
-		if err := n.Draft.Edit(editOf(use, n.replacement(use))); err != nil {
-			return err
-		}
+		mended = append(mended, names.Hazard{Use: use, Replacement: n.replacement(use)})
 	}
-	plan, err := n.Draft.Plan()
-	if err != nil {
-		return err
-	}
-	n.Plan = plan
-	for _, use := range uses {
-		location := use.Location()
-		location.Path = n.root.Rel(location.Path)
-		n.Added = append(n.Added, location)
-	}
-	return nil
+	return n.mend(mended)
 }

@@ -71,6 +71,50 @@ func (r *run) offer(home string, kind Kind, use names.Use, replacement, why stri
 	}
 }
 
+// replaces reports whether including the risk would rewrite a use.
+func (risk Risk) replaces(use names.Use) bool {
+	return risk.Edit.Path == use.File.Path && slices.ContainsFunc(risk.Edit.Edits, func(edit model.TextEdit) bool {
+		return edit.Start <= use.Start && use.End <= edit.End
+	})
+}
+
+// takeHazards makes the edits that a language is certain of, and risks of the rest.
+func (r *run) takeHazards(home string, hazards []names.Hazard) error {
+	var certain []names.Hazard
+	for _, hazard := range hazards {
+		switch {
+		case hazard.Replacement == "":
+			r.flag(Kind(hazard.Kind), hazard.Use, "%s", hazard.Why)
+		case r.editsUse(hazard.Use):
+		case hazard.Certain:
+			certain = append(certain, hazard)
+		default:
+			r.offer(home, Kind(hazard.Kind), hazard.Use, hazard.Replacement, hazard.Why)
+		}
+	}
+	return r.mend(certain)
+}
+
+// mend puts the replacements of some hazards into the plan.
+func (r *run) mend(hazards []names.Hazard) error {
+	for _, hazard := range hazards {
+		if err := r.Draft.Edit(editOf(hazard.Use, hazard.Replacement)); err != nil {
+			return err
+		}
+	}
+	plan, err := r.Draft.Plan()
+	if err != nil {
+		return err
+	}
+	r.Plan = plan
+	for _, hazard := range hazards {
+		location := hazard.Use.Location()
+		location.Path = r.root.Rel(location.Path)
+		r.Added = append(r.Added, location)
+	}
+	return nil
+}
+
 func editOf(use names.Use, replacement string) model.FileEdit {
 	return model.FileEdit{
 		Path: use.File.Path, Digest: use.File.Text.Digest(),

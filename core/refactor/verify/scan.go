@@ -22,7 +22,12 @@ const (
 // scan loads every file of the checkout that wanted accepts, sorted by path. What it cannot
 // read becomes a gap. Home is the file that the search is about.
 func (r *run) scan(ctx context.Context, home string, wanted func(*names.File) bool) ([]*names.File, error) {
-	paths := r.listFiles()
+	return r.scanAmong(ctx, home, r.listFiles(), wanted)
+}
+
+func (r *run) scanAmong(
+	ctx context.Context, home string, paths []string, wanted func(*names.File) bool,
+) ([]*names.File, error) {
 	found, unread := make([]*names.File, len(paths)), make([]error, len(paths))
 	var parsedBytes atomic.Int64
 	group, ctx := safe.NewTasks(ctx, scanners)

@@ -104,6 +104,7 @@ func Verify(ctx context.Context, analyzer *analysis.Analyzer, checkout string, r
 		affected = r.checkName(ctx)
 	case r.movesFiles():
 		affected.related, err = r.checkMoves(ctx)
+		affected.exposed = r.Plan
 		r.record(checkUnseen, err)
 	case r.Contained:
 		affected = reach{}

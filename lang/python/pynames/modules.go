@@ -9,7 +9,6 @@ import (
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
-	"codeintel/internal/syntax"
 )
 
 const packageMarker = "__init__.py"
@@ -128,13 +127,6 @@ func endsIn(module, name string) bool {
 	return strings.HasSuffix(module, "/"+strings.ReplaceAll(strings.TrimLeft(name, "."), ".", "/"))
 }
 
-// OwnLocation implements names.Rules.
-func (Rules) OwnLocation(file *names.File) *syntax.Node {
-	return names.First(file.Tree, func(n *syntax.Node) bool {
-		return n.Is("identifier") && names.Reads(n, "__file__", "__package__")
-	})
-}
-
 var (
 	packagesBefore = regexp.MustCompile(`[\w@~.-]*$`)
 	// A command such as python -m name, or an entry point such as "name:main".
@@ -151,6 +143,8 @@ func (Rules) NamesModule(module string, use names.Use) bool {
 		return endsIn(module, packages+use.Text())
 	case isDoctest(use):
 		return true
+	case use.Role == names.Quoted && filepath.Dir(use.File.Path) == filepath.Dir(module) && isPackageFile(use.File.Path):
+		return true // __all__, or a table of what the package imports late
 	case use.Node != nil:
 		return slices.Contains(importers, use.Callee)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"codeintel/internal/names"
 	"codeintel/internal/project"
-	"codeintel/internal/syntax"
 )
 
 var stringForms = names.Strings{
@@ -73,14 +72,6 @@ func packageOf(view *project.View, path string) string {
 		}
 	}
 	return ""
-}
-
-// OwnLocation implements names.Rules.
-func (Rules) OwnLocation(file *names.File) *syntax.Node {
-	return names.First(file.Tree, func(n *syntax.Node) bool {
-		return n.Is("identifier", "shorthand_property_identifier", "member_expression") && names.Reads(n,
-			"__dirname", "__filename", "import.meta.url", "import.meta.dirname", "import.meta.filename")
-	})
 }
 
 // NamesModule implements names.Rules. A module has no name but its path.

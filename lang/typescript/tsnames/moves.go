@@ -1,0 +1,197 @@
+package tsnames
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/names"
+	"codeintel/internal/syntax"
+	"codeintel/internal/text"
+)
+
+var customs = []names.Custom{
+	{Path: regexp.MustCompile(`\.(test|spec|cy)\.\w+$|/__tests__/`), AnyPlace: true,
+		Finder: "test runners find this file"},
+	{Path: regexp.MustCompile(`\.stories\.\w+$`), AnyPlace: true, Finder: "Storybook finds this file"},
+	{Path: regexp.MustCompile(`/__mocks__/|/setupTests\.\w+$`), Finder: "test runners load this file"},
+	{Path: regexp.MustCompile(`\.config\.\w+$|/\.\w+rc\.\w+$|/(gulpfile|Gruntfile)\.\w+$`),
+		Finder: "a tool loads this file"},
+	{Path: regexp.MustCompile(`/\+(page|layout|server|error)[\w.]*$|/migrations/[^/]+$`),
+		Finder: "a framework loads this file"},
+}
+
+// routers are the packages that make routes of files, and the paths that they read.
+var routers = map[string]string{
+	"next": `/pages/|/app/(.*/)?(page|layout|route|loading|error|not-found|template|default)\.\w+$` +
+		`|/(middleware|proxy|instrumentation)\.\w+$`,
+	"nuxt":                   `/(pages|layouts|middleware|plugins|composables|utils|server)/`,
+	"astro":                  `/src/(pages/|middleware\.)`,
+	"gatsby":                 `/src/(pages|api)/|/gatsby-\w+\.\w+$`,
+	"expo-router":            `/app/`,
+	"@sveltejs/kit":          `/src/(hooks\.|params/)`,
+	"@remix-run/react":       `/app/(routes/|root\.|entry\.)`,
+	"@react-router/dev":      `/app/(routes[/.]|root\.|entry\.)`,
+	"@tanstack/react-router": `/routes/`,
+}
+
+var (
+	lister      = regexp.MustCompile(`(^|\.)((read|open)dir(Sync)?|glob(Sync|by)?|glob\.sync|require\.context)$`)
+	maySearch   = regexp.MustCompile(`(import|require)\s*\(\s*([^"'\s]|["'][^"']*["']\s*\+)`)
+	ownFolder   = regexp.MustCompile("__dirname|import\\.meta|[\"'`]\\./")
+	isRecursive = regexp.MustCompile(`\*\*/|recursive|\.context\(`)
+)
+
+// MaySearch implements names.Rules.
+func (Rules) MaySearch(content string) bool {
+	has := func(word string) bool { return strings.Contains(content, word) }
+	return slices.ContainsFunc([]string{"readdir", "opendir", "glob", "require.context"}, has) ||
+		maySearch.MatchString(content)
+}
+
+type moveSearch struct {
+	*names.Relocation
+	found names.Hazards
+}
+
+// MoveHazards implements names.Rules.
+func (Rules) MoveHazards(m *names.Relocation) []names.Hazard {
+	h := &moveSearch{Relocation: m}
+	m.CheckCustoms(&h.found, customs...)
+	dir, name := filepath.Split(m.From)
+	for _, companion := range []string{stem(name) + ".d.ts", "__mocks__/" + name, "__snapshots__/" + name + ".snap"} {
+		m.CheckCompanion(&h.found, filepath.Join(dir, companion))
+	}
+	h.checkPackage()
+	h.checkOwnLocation()
+	for _, file := range m.Files {
+		h.checkSearches(file)
+		for _, literal := range file.Tree.Find("string", "template_string") {
+			h.checkPath(file, literal)
+		}
+	}
+	return h.found
+}
+
+// manifest is what a move needs of a package.json.
+type manifest struct {
+	dir                           string
+	Type, Main                    string
+	Exports, Bin                  json.RawMessage
+	Dependencies, DevDependencies map[string]string
+}
+
+func (h *moveSearch) manifestOf(path string) manifest {
+	m := manifest{dir: packageOf(h.View, path)}
+	if m.dir != "" {
+		content, _ := h.View.Bytes(filepath.Join(m.dir, "package.json"), text.MaxFileBytes)
+		_ = json.Unmarshal([]byte(strings.TrimPrefix(string(content), text.BOM)), &m) // Node refuses a broken one too
+	}
+	return m
+}
+
+// moduleType is how Node loads a file.
+func (h *moveSearch) moduleType(path string) string {
+	switch filepath.Ext(path) {
+	case ".mjs", ".mts":
+		return "module"
+	case ".cjs", ".cts":
+		return "commonjs"
+	}
+	return cmp.Or(h.manifestOf(path).Type, "commonjs")
+}
+
+func (h *moveSearch) checkPackage() {
+	if before, after := h.moduleType(h.From), h.moduleType(h.To); before != after {
+		h.found.Add(names.Convention, h.Top(), "Node would load this file as type %s, and no longer as %s", after, before)
+	}
+	home := h.manifestOf(h.From)
+	if home.dir != h.manifestOf(h.To).dir {
+		h.found.Add(names.Convention, h.Top(), "it goes to another package, with other dependencies and settings")
+	}
+	if h.isEntry(home) {
+		h.found.Add(names.Convention, h.Top(), "this file, or what is built from it, is an entry of its package")
+	}
+	for router, paths := range routers {
+		if home.Dependencies[router]+home.DevDependencies[router] != "" {
+			h.CheckCustoms(&h.found, names.Custom{Path: regexp.MustCompile(paths), Finder: router + " loads this file"})
+		}
+	}
+}
+
+// isEntry reports whether a package starts at the moved file without naming it.
+func (h *moveSearch) isEntry(home manifest) bool {
+	if home.dir == "" {
+		return false
+	}
+	within := strings.TrimPrefix(stem(h.From), home.dir+"/")
+	if within == "index" && home.Main == "" && home.Exports == nil {
+		return true
+	}
+	source := strings.TrimPrefix(within, "src/")
+	built := regexp.MustCompile(`\b(dist|build|out|lib)/((src|esm|cjs)/)?` + regexp.QuoteMeta(source) + `\.`)
+	return built.MatchString(home.Main + " " + string(home.Exports) + string(home.Bin))
+}
+
+func (h *moveSearch) checkOwnLocation() {
+	own := names.First(h.Moved.Tree, func(n *syntax.Node) bool {
+		locates := n.Is("identifier", "shorthand_property_identifier", "member_expression") && names.Reads(n,
+			"__dirname", "__filename", "import.meta.url", "import.meta.dirname", "import.meta.filename")
+		if !locates {
+			return false
+		}
+		path := names.Nth(names.Parts(n.Up()), 0) // which is rewritten, if it is that of a URL
+		return !path.Is("string") || !isSpecifier(path) || !isRelative(contentOf(path))
+	})
+	if own != nil && h.ChangesFolder() {
+		h.found.Add(names.Reflection, h.Moved.UseOf(own), "this depends on where the file lies")
+	}
+}
+
+func (h *moveSearch) checkSearches(file *names.File) {
+	for _, call := range file.Tree.Find("call_expression") {
+		function, first := call.Child("function").Text(), names.Nth(names.Parts(call.Child("arguments")), 0)
+		computed := !first.Is("string", "template_string") || len(first.All("template_substitution")) > 0
+		loads := computed && (function == "import" || function == "require")
+		if !loads && !lister.MatchString(function) {
+			continue
+		}
+		code := names.Expand(call, func(n *syntax.Node) []*syntax.Node { return sourcesOf(file, n) })
+		h.CheckSearch(&h.found, file, names.Search{
+			Call: call, Text: code, FromOwnFolder: ownFolder.MatchString(code), Recursive: isRecursive.MatchString(code),
+		})
+	}
+}
+
+// sourcesOf lists what a file gives a variable, or passes to the function whose parameter it is.
+func sourcesOf(file *names.File, n *syntax.Node) (sources []*syntax.Node) {
+	if !n.Is("identifier") || n.Field == "function" {
+		return nil
+	}
+	for _, use := range file.Uses(n.Text()) {
+		function := use.Node.Within(functionTypes...)
+		switch {
+		case function != nil && (n.Start < function.Start || function.End <= n.Start):
+		case use.Node.Field == "name" && use.Node.Up().Is("variable_declarator"):
+			sources = append(sources, use.Node.Up().Child("value"))
+		case use.Node.Within("formal_parameters") != nil:
+			for _, call := range file.Tree.Find("call_expression") {
+				if lastName(call).Text() == nameOf(function).Text() {
+					sources = append(sources, call.Child("arguments"))
+				}
+			}
+		}
+	}
+	return sources
+}
+
+// nameOf is the name of a function or class, or of the variable or key that holds it; else nil.
+func nameOf(definition *syntax.Node) *syntax.Node {
+	if definition != nil && definition.Field == "value" {
+		return cmp.Or(definition.Up().Child("name"), definition.Up().Child("key"), definition.Up().Child("property"))
+	}
+	return definition.Child("name")
+}
