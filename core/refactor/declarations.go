@@ -67,8 +67,28 @@ func (c *call) declaration(ctx context.Context) (target, error) {
 	if file.Tree == nil {
 		file.Tree, _ = c.parser(ctx)(file.Text.String()) // any grammar tells comments apart; there may be none
 	}
+	symbol = c.amongOverloads(file, symbol)
 	declaration, err := rewrite.Find(file, lang.DeclarationLayoutOf(c.Path), symbol)
 	return target{declaration, symbol, file}, err
+}
+
+// amongOverloads takes a function that is given by name alone for its implementation,
+// or for its first signature if something is to go before it.
+func (c *call) amongOverloads(file *names.File, symbol model.Symbol) model.Symbol {
+	overloading, overloads := file.Rules.(names.Overloading)
+	at, err := file.Text.Offset(symbol.Start())
+	if !overloads || err != nil || c.Line > 0 || c.Action == "safe_delete" {
+		return symbol
+	}
+	signatures := overloading.Signatures(file.UseOf(file.Tree.At(at)).Declaration())
+	switch {
+	case len(signatures) == 0:
+	case c.Action == "insert_before":
+		symbol.Location = signatures[0].Location()
+	default:
+		symbol.Location = signatures[len(signatures)-1].Location()
+	}
+	return symbol
 }
 
 // parser parses code in the language of the call's file.

@@ -7,7 +7,7 @@ import (
 
 // Rules are what a language must tell for its renames and deletes to be verified. None has
 // a default, since silence would pass for safety. A value also implements those of Inheritance,
-// NamedArguments and Aliases that its language has.
+// NamedArguments, Aliases, Overloading and Flow that its language has.
 type Rules interface {
 	Traits() Traits
 	// Reserves reports whether a member, or any other thing, cannot have a name.
@@ -109,8 +109,17 @@ type NamedArguments interface {
 type Aliases interface {
 	// IsImported reports whether the use's file imports its name as it is.
 	IsImported(use Use) bool
+	// IsExported reports whether a use is in a list of what its file offers to others.
+	IsExported(use Use) bool
 	// OnlyDescribes reports whether a file has the types of code that lies elsewhere.
 	OnlyDescribes(path string) bool
+}
+
+// Overloading is for a language in which bare signatures can precede a function.
+type Overloading interface {
+	// Signatures lists the names of all that declares one function, ending with its implementation.
+	// It is empty for a function without overloads.
+	Signatures(function Declaration) []Use
 }
 
 // Move is how to update the imports of one module, where its server cannot.

@@ -1,15 +1,16 @@
 package verify
 
 import (
+	"context"
 	"regexp"
 
 	"codeintel/internal/names"
 )
 
 // checkHazards looks for ways to depend on a name without spelling it.
-func (n *nameCheck) checkHazards() {
-	for _, hazard := range n.rules.Hazards(n.Survey) {
-		n.flag(Kind(hazard.Kind), hazard.Use, "%s", hazard.Why)
+func (n *nameCheck) checkHazards(ctx context.Context) error {
+	if err := n.takeHazards(n.Subject.Path, n.rules.Hazards(n.Survey)); err != nil {
+		return err
 	}
 	for _, d := range n.Declarations {
 		n.checkForeignBase(d)
@@ -19,6 +20,7 @@ func (n *nameCheck) checkHazards() {
 			n.flag(Reflection, use, "this look-up may now find the renamed member")
 		}
 	}
+	return n.checkObservers(ctx)
 }
 
 // dispatchedName is one that a base class may put together.

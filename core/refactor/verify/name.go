@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -43,8 +44,8 @@ func (r *run) checkName(ctx context.Context) reach {
 	}
 	r.record(checkMeaning, nil)
 	dismissed := n.checkRemainingUses()
-	n.checkHazards()
-	r.record(checkUnseen, nil)
+	r.record(checkUnseen, n.checkHazards(ctx))
+	n.notePublicNames()
 	n.settleSearchGaps(dismissed)
 	return reach{related: n.relatedFiles(), exposed: n.exposedChanges()}
 }
@@ -165,6 +166,18 @@ func (n *nameCheck) replacement(use names.Use) string {
 // keepsOldName reports whether an edit writes out a shorthand, or adds an alias.
 func (n *nameCheck) keepsOldName(edit model.TextEdit) bool {
 	return edit.NewText != n.New && names.Spells(edit.NewText, n.Old)
+}
+
+// notePublicNames says where the edit leaves the old name to other files, by an alias.
+func (n *nameCheck) notePublicNames() {
+	aliases, hasAliases := n.rules.(names.Aliases)
+	for _, use := range n.OldUses {
+		edit, edited := n.editAt(placeOf(use))
+		if hasAliases && edited && n.keepsOldName(edit) && aliases.IsExported(use) {
+			n.Notes = append(n.Notes, fmt.Sprintf("importers keep the old name, which %s still exports (%s); "+
+				"to change that too, rename it there afterwards", n.show(placeOf(use)), edit.NewText))
+		}
+	}
 }
 
 // add puts edits that are certainly missing into the plan.

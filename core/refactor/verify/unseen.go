@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"maps"
 	"slices"
 
 	"codeintel/internal/names"
@@ -103,10 +104,23 @@ func (n *nameCheck) judgeNamesake(other names.Declaration, used bool) judgement 
 	case other.Optional || n.mayBeAbsent():
 		return judgement{Lookalike,
 			"if one of these types is used as the other, the optional member would silently go missing"}
+	case n.mayBeTwin(other):
+		return judgement{Lookalike, "a library may fill one of these types from the other, by the names of their fields"}
 	case !used && names.SuggestsTest(n.root.Rel(other.File.Path)+other.OwnerName.Text()):
 		return judgement{Lookalike, "nothing is known to use this member, so it may stand in for the renamed one"}
 	}
 	return judgement{}
+}
+
+// mayBeTwin reports whether a field of a library's model has a namesake in a type that is used beside its own.
+func (n *nameCheck) mayBeTwin(other names.Declaration) bool {
+	if n.ForeignBase == "" || !n.First().IsField() || !other.IsData() {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(n.files)), func(file *names.File) bool {
+		content := file.Text.String()
+		return names.Spells(content, n.First().OwnerName.Text()) && names.Spells(content, other.OwnerName.Text())
+	})
 }
 
 func (n *nameCheck) mayBeAbsent() bool {

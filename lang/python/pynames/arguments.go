@@ -44,6 +44,21 @@ func (Rules) Overloads(parameter names.Declaration) []names.Use {
 	})
 }
 
+// Signatures implements names.Overloading.
+func (r Rules) Signatures(function names.Declaration) []names.Use {
+	all := r.Overloads(names.Declaration{Use: function.Use, Owner: function.Definition, OwnerName: function.Node})
+	if len(all) < 2 || !hasDecorator(all[0].Node.Up(), "overload") {
+		return nil
+	}
+	return all
+}
+
+func hasDecorator(definition *syntax.Node, name string) bool {
+	return slices.ContainsFunc(definition.Up().All("decorator"), func(decorator *syntax.Node) bool {
+		return lastName(decorator).Text() == name
+	})
+}
+
 // InFunction implements names.NamedArguments.
 func (Rules) InFunction(use names.Use, name string) bool {
 	for n := use.Node.Within("function_definition"); n != nil; n = n.Within("function_definition") {

@@ -41,6 +41,7 @@ func (Rules) Hazards(s *names.Survey) []names.Hazard {
 		h.checkSpelling(d, s.New)
 		h.checkDecorators(d)
 		h.checkReflection(d)
+		h.checkFixture(d)
 		if s.New == "" && d.IsData() && len(d.Node.Up().Find("call")) > 0 {
 			h.found.Add(names.Convention, d.Use, "its value comes from a call, whose effects would go with it")
 		}
@@ -107,17 +108,32 @@ func (h *hazardSearch) checkDecorators(d names.Declaration) {
 	}
 }
 
+// checkFixture ties a pytest fixture to the parameters that ask for it.
+func (h *hazardSearch) checkFixture(d names.Declaration) {
+	if !hasDecorator(d.Definition, "fixture") {
+		return
+	}
+	for _, file := range h.Files {
+		for _, use := range file.Uses(h.Old) {
+			function := use.Node.Within("function_definition")
+			asks := strings.HasPrefix(function.Child("name").Text(), "test") || hasDecorator(function, "fixture")
+			if asks && keywordParameter(function, h.Old) == use.Node {
+				h.found = append(h.found, names.Hazard{
+					Kind: names.Lookalike, Use: use, Replacement: h.New, Why: "this parameter asks for the fixture by its name",
+				})
+			}
+		}
+	}
+}
+
 func (h *hazardSearch) checkReflection(d names.Declaration) {
 	switch {
 	case d.Scope != nil:
 		h.flagFirst(d.File, d.Scope, readsLocals, "this can reach local variables by name")
 	case d.Kind == names.Global:
 		h.flagFirst(d.File, d.File.Tree, readsGlobals, "this can reach the module's names by a computed string")
-	case d.Kind == names.Member:
-		h.flagFirst(d.File, d.Owner, looksUpOnSelf, "this can reach the class's members by a computed name")
-		if d.IsData() {
-			h.checkFieldReaders(d)
-		}
+	case d.Kind == names.Member && d.IsData():
+		h.checkFieldReaders(d)
 	}
 }
 
@@ -159,14 +175,6 @@ func readsLocals(n *syntax.Node) bool {
 func readsGlobals(n *syntax.Node) bool {
 	ownModule := n.Child("value").Text() == "sys.modules" && n.Child("subscript").Text() == "__name__"
 	return ownModule || callsBuiltin(n, "globals")
-}
-
-// looksUpOnSelf leaves out a name that starts with a plain string, which the search for fragments judges.
-func looksUpOnSelf(n *syntax.Node) bool {
-	if !callsBuiltin(n, "getattr", "setattr", "hasattr") || !isSelf(argument(n, 0)) {
-		return false
-	}
-	return strings.IndexAny(argument(n, 1).Text(), `"'`) != 0
 }
 
 // fieldsRead reports whether an expression reads all the fields of an object, and which one if that shows.

@@ -17,8 +17,9 @@ var stringForms = names.Strings{
 }
 
 var (
-	mangledClass = regexp.MustCompile(`\b_\w+$`)
-	endsWord     = regexp.MustCompile(`^(\W|$)`)
+	mangledClass  = regexp.MustCompile(`\b_\w+$`)
+	endsWord      = regexp.MustCompile(`^(\W|$)`)
+	continuesWord = regexp.MustCompile(`^\w`)
 	// A field within a look-up such as owner__name__startswith.
 	startsLookup, continuesLookup = regexp.MustCompile(`\W$`), regexp.MustCompile(`^__[^\W_]`)
 	withinLookup, endsLookupPart  = regexp.MustCompile(`[^\W_]__$`), regexp.MustCompile(`^(\W|__[^\W_])`)
@@ -29,6 +30,11 @@ func fragments(s *names.Survey) names.Fragments {
 	if s.Kind >= names.Global && isMangled(s.Old) {
 		const why = "this is the private name as Python mangles it"
 		list = append(list, names.Fragment{Text: s.Old, Before: mangledClass, After: endsWord, Why: why})
+	}
+	if s.First().IsClass {
+		const why = "this private name is mangled with the name of the class"
+		mangled := "_" + strings.TrimLeft(s.Old, "_") + "__"
+		list = append(list, names.Fragment{Text: mangled, Before: startsLookup, After: continuesWord, Why: why})
 	}
 	return list
 }

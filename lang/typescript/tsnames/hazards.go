@@ -91,7 +91,6 @@ func decoratorsBefore(member *syntax.Node) []*syntax.Node {
 }
 
 func (h *hazardSearch) checkMember(d names.Declaration) {
-	h.flagFirst(d.File, d.Owner, looksUpOnThis, "this can reach the class's members by a computed name")
 	supplied := slices.ContainsFunc(h.OldUses, func(use names.Use) bool { return h.Edits(use) && supplies(use) })
 	if !supplied && h.IsAccessed() {
 		h.found.Add(names.Lookalike, d.Use, "no code of the project gives an object this member, "+
@@ -155,18 +154,6 @@ func (h *hazardSearch) flagFirst(file *names.File, within *syntax.Node, accepts 
 }
 
 func callsEval(n *syntax.Node) bool { return n.Field == "function" && n.Text() == "eval" }
-
-// looksUpOnThis leaves out a name that starts with a plain string, which the search for fragments judges.
-func looksUpOnThis(n *syntax.Node) bool {
-	if !n.Is("subscript_expression") {
-		return false
-	}
-	object := n.Child("object")
-	for object.Is("parenthesized_expression", "as_expression", "non_null_expression") {
-		object = names.Nth(names.Parts(object), 0)
-	}
-	return object.Is("this") && strings.IndexAny(n.Child("index").Text(), `"'`) != 0
-}
 
 func readsFields(n *syntax.Node) bool {
 	if n.Field == "property" {

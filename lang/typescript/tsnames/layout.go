@@ -119,3 +119,16 @@ func declares(tree *syntax.Node, name string) bool {
 	return names.Reads(names.Nth(names.Tokens(tree), 0), name,
 		"@", "export", "function", "async", "class", "abstract", "public", "private", "protected", "static")
 }
+
+// Signatures implements names.Overloading.
+func (Rules) Signatures(function names.Declaration) []names.Use {
+	around := function.Node.Within(containers...)
+	all := slices.DeleteFunc(function.File.Uses(function.Text()), func(use names.Use) bool {
+		return use.Node.Field != "name" || !use.Node.Up().Is(functionTypes...) ||
+			use.Node.Within(containers...) != around || use.Static != function.Static
+	})
+	if len(all) < 2 || all[0].Node.Up().Child("body") != nil {
+		return nil
+	}
+	return all
+}

@@ -196,6 +196,9 @@ func (Rules) IsImported(use names.Use) bool {
 	})
 }
 
+// IsExported implements names.Aliases.
+func (Rules) IsExported(use names.Use) bool { return use.Node.Up().Is("export_specifier") }
+
 // OnlyDescribes implements names.Aliases.
 func (Rules) OnlyDescribes(path string) bool { return declarationFile.MatchString(path) }
 
