@@ -43,9 +43,11 @@ func TestRolesOfNames(t *testing.T) {
 		{"a.tsx", "<A it={`${it} it`}>it</A>", roles{names.Keyword, names.Variable, names.InString, names.Prose}},
 		{"a.js", "class A { f() { this.it = 1; } }", roles{names.Declared}},
 		{"a.ts", "class A { f() { this.it = 1; } }", roles{names.Access}},
+		{"a.go", "package a\ntype A struct{ it int }\nvar b = A{it: it.it}",
+			roles{names.Declared, names.Keyword, names.Variable, names.Access}},
 		{"a.md", "it", roles{names.Prose}},
 		// A grammar alone gives no roles, and never another language's.
-		{"a.go", "package a\nvar b = it.it", roles{names.PlainText, names.PlainText}},
+		{"a.rb", "b = it.it", roles{names.PlainText, names.PlainText}},
 		{"a.svelte", "<script>it()</script>{$it}", roles{names.PlainText, names.PlainText}},
 	} {
 		var got roles

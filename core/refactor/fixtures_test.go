@@ -41,6 +41,10 @@ func TestTypeScriptFixtures(t *testing.T) {
 	})
 }
 
+func TestGoFixtures(t *testing.T) {
+	runFixtures(t, "go*.txtar", func(_ agent, name string) *exec.Cmd { return exec.Command("go", "run", "./"+name) })
+}
+
 func runFixtures(t *testing.T, pattern string, program func(a agent, name string) *exec.Cmd) {
 	files, wants := map[string]string{}, map[string]string{}
 	var cases []string

@@ -49,6 +49,8 @@ type Traits struct {
 	KeySeparator string
 	// Structural: any two types can match by the names of their members.
 	Structural bool
+	// ErrorsHideWarnings: its server gives no warnings for code that depends on a file with errors.
+	ErrorsHideWarnings bool
 	// UnreadExtensions are of other files that hold such code, which its server does not read.
 	// Interpreter is in the first line of a script that does.
 	UnreadExtensions []string

@@ -56,6 +56,8 @@ type diagnosticsCheck struct {
 	*run
 	comparison analysis.Comparison
 	seen       map[string]bool
+	// hadErrors is about the files of the plan, and nil until it is needed.
+	hadErrors *bool
 	// unchecked is why a file that the plan changes can have no verdict.
 	unchecked error
 }
@@ -100,11 +102,37 @@ func (c *diagnosticsCheck) compare(ctx context.Context, paths []string) error {
 	}
 	c.Gaps.Add(difference.Gaps...)
 	for _, d := range difference.Items {
-		if d.Severity.Rank() <= model.Warning.Rank() {
+		switch {
+		case d.Severity.Rank() > model.Warning.Rank():
+		case c.wasHidden(ctx, d):
+			mention := c.riskOf(d)
+			mention.Kind, mention.Why = Mention, "errors hid this warning until now: "+mention.Why
+			c.Mentions = append(c.Mentions, mention)
+		default:
 			c.Risks = append(c.Risks, c.riskOf(d))
 		}
 	}
 	return c.account(difference.Verdicts)
+}
+
+// wasHidden reports whether a warning in a file that the plan leaves alone shows only since the plan mends errors.
+func (c *diagnosticsCheck) wasHidden(ctx context.Context, d model.Diagnostic) bool {
+	_, planned := c.comparison.Changes.Find(d.Path)
+	if planned || d.Severity == model.Error || !lang.NewFile(d.Path, nil).Traits().ErrorsHideWarnings {
+		return false
+	}
+	if c.hadErrors == nil {
+		c.hadErrors = new(bool)
+		var paths []string
+		for _, file := range c.Plan {
+			paths = append(paths, file.Path)
+		}
+		c.analyzer.Earlier(ctx, c.comparison, paths, func(_ string, found analysis.Earlier) {
+			errors, _ := model.Count(found.Diagnostics)
+			*c.hadErrors = *c.hadErrors || errors > 0
+		})
+	}
+	return *c.hadErrors
 }
 
 // riskOf places a later finding in the text as it is now.

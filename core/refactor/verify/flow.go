@@ -79,8 +79,12 @@ func (f *flow) take(steps []names.Step) {
 
 func (f *flow) report(step names.Step) {
 	use := step.File.UseOf(step.Node)
+	here := use.Location()
+	isTold := slices.ContainsFunc(f.Risks, func(risk Risk) bool {
+		return risk.Kind == Reflection && risk.Path == here.Path && risk.Line == here.Line
+	})
 	switch {
-	case f.ofNamesake:
+	case f.ofNamesake, isTold && !step.Renames:
 	case !step.Renames:
 		f.flag(Reflection, use, "%s", step.Why)
 	case !f.editsUse(use):
@@ -148,6 +152,9 @@ func (f *flow) search(ctx context.Context, steps []names.Step) error {
 	files, err := f.scanAmong(ctx, f.Subject.Path, paths, func(file *names.File) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return names.Spells(file.Text.String(), word) })
 	})
+	if model.Is(err, model.TooLarge) {
+		return f.tooWide()
+	}
 	for _, file := range files {
 		for _, word := range words {
 			if file.IsParsed() {
@@ -184,12 +191,16 @@ func (f *flow) ask(ctx context.Context, steps []names.Step) error {
 	}
 	f.asked += len(wanted)
 	if f.asked > maxFlowQuestions {
-		return model.Problemf(model.Unsupported,
-			"what holds %s goes to too many places to follow; look for code that reads names at run time", f.Old)
+		return f.tooWide()
 	}
 	found, err := f.definitions(ctx, nil, slices.Collect(maps.Keys(wanted)))
 	maps.Copy(f.meanings, found)
 	return err
+}
+
+func (f *flow) tooWide() error {
+	return model.Problemf(model.Unsupported,
+		"what holds %s goes to too many places to follow; look for code that reads names at run time", f.Old)
 }
 
 // cross takes a step that the server has been asked about.

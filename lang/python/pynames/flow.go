@@ -318,7 +318,8 @@ func (r Rules) Enter(s *names.Survey, call names.Step, callee names.Declaration)
 		return construct(call, v, function)
 	}
 	receiver := parameterName(names.Nth(names.Parts(function.Child("parameters")), 0))
-	onClass := lastName(call.Call.Child("function").Child("object")).Text() == callee.OwnerName.Text()
+	object := call.Call.Child("function").Child("object")
+	onClass := !object.Is("call") && lastName(object).Text() == callee.OwnerName.Text()
 	if receiver.Text() == "cls" || receiver.Text() == "self" && !onClass {
 		call.Position++
 	}
@@ -354,7 +355,7 @@ func pass(call names.Step, v names.Value, function *syntax.Node) []names.Step {
 		case parameter.Is("positional_separator"):
 			call.Position++
 		case call.Keyword == "" && i == call.Position, call.Keyword != "" && name.Text() == call.Keyword:
-			v.Unchecked = v.Unchecked || lastName(parameter.Child("type").Child("")).Text() == "Any"
+			v.Unchecked = v.Unchecked || silencer.MatchString(parameter.Text())
 			return bind(v, name)
 		}
 	}
