@@ -95,7 +95,9 @@ func dotted(base, path string) (dots, name string) {
 func (m move) spell(importer, target, module string) string {
 	base := m.packageRoot(module)
 	inOnePackage := base == m.packageRoot(importer) && filepath.Dir(importer) != base && filepath.Dir(module) != base
-	if inOnePackage {
+	// A relative import shows that the old folder is a package, even without a marker.
+	isWithin := func(path string) bool { return strings.HasPrefix(path+"/", filepath.Dir(m.from)+"/") }
+	if inOnePackage || isWithin(importer) && isWithin(target) {
 		dots, name := dotted(filepath.Dir(importer), target)
 		return dots + name
 	}
