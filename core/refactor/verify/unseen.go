@@ -105,7 +105,8 @@ func (n *nameCheck) judgeNamesake(other names.Declaration, used bool) judgement 
 		return judgement{Lookalike,
 			"if one of these types is used as the other, the optional member would silently go missing"}
 	case n.mayBeTwin(other):
-		return judgement{Lookalike, "a library may fill one of these types from the other, by the names of their fields"}
+		return judgement{Lookalike,
+			"a library may fill one of these types from the other, by the names of their fields"}
 	case !used && names.SuggestsTest(n.root.Rel(other.File.Path)+other.OwnerName.Text()):
 		return judgement{Lookalike, "nothing is known to use this member, so it may stand in for the renamed one"}
 	}

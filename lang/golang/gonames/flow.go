@@ -187,7 +187,8 @@ func (Rules) Leave(s *names.Survey, call names.Step, library *names.File) []name
 	case d.IsData():
 		sees = isExported && !(token.IsExported(s.Old) && token.IsExported(s.New) && hasTagName(d, name))
 	default:
-		sees = call.Wrap == names.Bare && (library == nil || !s.IsAccessed() || names.Spells(library.Text.String(), s.Old))
+		sees = call.Wrap == names.Bare &&
+			(library == nil || !s.IsAccessed() || names.Spells(library.Text.String(), s.Old))
 	}
 	if !sees {
 		return nil

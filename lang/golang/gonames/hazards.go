@@ -95,8 +95,8 @@ func (Rules) MaySearch(string) bool { return false }
 
 var customs = []names.Custom{
 	{Path: regexp.MustCompile(`_test\.go$`), AnyPlace: true, Finder: "go test finds this file"},
-	{Path: regexp.MustCompile(`_(linux|darwin|windows|\w+bsd|js|wasm|wasip1|android|ios|amd64|arm64|arm|386)(_test)?\.go$`),
-		Finder: "Go picks this file for a platform"},
+	{Path: regexp.MustCompile(`_(linux|darwin|windows|\w+bsd|js|wasm|wasip1|android|ios|amd64|arm64|arm|386)` +
+		`(_test)?\.go$`), Finder: "Go picks this file for a platform"},
 }
 
 // MoveHazards implements names.Rules.

@@ -119,7 +119,8 @@ func (h *hazardSearch) checkFixture(d names.Declaration) {
 			asks := strings.HasPrefix(function.Child("name").Text(), "test") || hasDecorator(function, "fixture")
 			if asks && keywordParameter(function, h.Old) == use.Node {
 				h.found = append(h.found, names.Hazard{
-					Kind: names.Lookalike, Use: use, Replacement: h.New, Why: "this parameter asks for the fixture by its name",
+					Kind: names.Lookalike, Use: use, Replacement: h.New,
+					Why: "this parameter asks for the fixture by its name",
 				})
 			}
 		}

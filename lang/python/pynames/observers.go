@@ -92,7 +92,8 @@ func leaveToLibrary(s *names.Survey, call names.Step, library *names.File) []nam
 	v := call.Value
 	isMethod := s.Kind == names.Member && !s.First().IsData() && v.Wrap == names.Bare
 	mayCall := isMethod && (!s.IsAccessed() || library != nil && names.Spells(library.Text.String(), s.Old))
-	takesDefinition := v.Form == names.Definition && v.Wrap == names.Bare && (s.Kind != names.Member || s.First().IsData())
+	takesDefinition := v.Form == names.Definition && v.Wrap == names.Bare &&
+		(s.Kind != names.Member || s.First().IsData())
 	isTestTool := strings.HasPrefix(call.Call.Text(), "pytest.") || strings.HasPrefix(call.Call.Text(), "monkeypatch.")
 	isPrivate := s.Kind == names.Member && strings.HasPrefix(s.Old, "_")
 	if isTestTool || isPrivate || !s.ShowsData(v) && !mayCall && !takesDefinition {

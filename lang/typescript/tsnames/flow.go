@@ -129,7 +129,8 @@ func (Rules) Follow(s *names.Survey, v names.Value) []names.Step {
 		return followSpecifier(s, v)
 	case parent.Is("import_specifier") && n.Field == "name" && parent.Child("alias") != nil:
 		return v.ToVariable(parent.Child("alias").Text(), v.File.Tree)
-	case n.Field == "property" && parent.Is("member_expression"), n.Field == "name" && parent.Is("nested_type_identifier"):
+	case n.Field == "property" && parent.Is("member_expression"),
+		n.Field == "name" && parent.Is("nested_type_identifier"):
 		return v.To(names.Reaches, parent)
 	case n.Is("shorthand_property_identifier_pattern"):
 		return v.ToVariable(n.Text(), cmp.Or(n.Within(functionTypes...), v.File.Tree))
@@ -352,7 +353,8 @@ func parameterAt(function *syntax.Node, position int) *syntax.Node {
 func (r Rules) Enter(s *names.Survey, call names.Step, callee names.Declaration) []names.Step {
 	v, function := call.Value, callee.Definition
 	v.File = callee.File
-	isForeign := callee.Node.Within("ambient_declaration", "import_statement") != nil || r.OnlyDescribes(callee.File.Path)
+	isForeign := callee.Node.Within("ambient_declaration", "import_statement") != nil ||
+		r.OnlyDescribes(callee.File.Path)
 	switch {
 	case isForeign, callee.Node.Up().Child("value").Child("function").Text() == "require":
 		return r.Leave(s, call, callee.File)

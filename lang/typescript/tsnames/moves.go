@@ -106,7 +106,8 @@ func (h *moveSearch) moduleType(path string) string {
 
 func (h *moveSearch) checkPackage() {
 	if before, after := h.moduleType(h.From), h.moduleType(h.To); before != after {
-		h.found.Add(names.Convention, h.Top(), "Node would load this file as type %s, and no longer as %s", after, before)
+		h.found.Add(names.Convention, h.Top(),
+			"Node would load this file as type %s, and no longer as %s", after, before)
 	}
 	home := h.manifestOf(h.From)
 	if home.dir != h.manifestOf(h.To).dir {
@@ -161,7 +162,8 @@ func (h *moveSearch) checkSearches(file *names.File) {
 		}
 		code := names.Expand(call, func(n *syntax.Node) []*syntax.Node { return sourcesOf(file, n) })
 		h.CheckSearch(&h.found, file, names.Search{
-			Call: call, Text: code, FromOwnFolder: ownFolder.MatchString(code), Recursive: isRecursive.MatchString(code),
+			Call: call, Text: code, FromOwnFolder: ownFolder.MatchString(code),
+			Recursive: isRecursive.MatchString(code),
 		})
 	}
 }
