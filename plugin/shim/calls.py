@@ -1,12 +1,17 @@
 """Tool calls, from the model or the panel, under the same checks."""
 
 import json
+import os
 
 from . import chats, host, profiles, runtime
 from .refusal import Json, Refusal, failure
 from .session import Session
 from .sidecar import CALL_SECONDS
 from .threads import off_loop
+
+# Each path written in this turn, with the token of the session that was told. A new session (after a
+# crash, a reload or a late grant) is told again. The host does not save keys that start with "_".
+EDITS = "_code_intelligence_edits"
 
 # Each tool with the grant that it needs. The sidecar enforces these; we only name them in Setup.
 GRANT_OF = {
@@ -40,9 +45,21 @@ def ask(session: Session, tool: str, route: str, body: Json, seconds: float) -> 
     return result, text
 
 
+def _use(session: Session, tool: str, args: Json) -> tuple[Json, str]:
+    result, text = ask(session, tool, f"tools/{tool}", args, CALL_SECONDS)
+    if tool == "code_apply":
+        paths = [os.path.join(session.scope.root, path) for path in _written(result)]
+        session.agent.data.setdefault(EDITS, {}).update(dict.fromkeys(paths, session.token))
+    return result, text
+
+
+def _written(applied: Json) -> list[str]:
+    return list(applied.get("paths") or []) if applied.get("status") in ("applied", "undone") else []
+
+
 def _call(agent: host.Agent, tool: str, args: Json) -> tuple[Json, str]:
     scope = host.admit(agent, tool)
-    result, text = runtime.with_session(agent, scope, lambda s: ask(s, tool, f"tools/{tool}", args, CALL_SECONDS))
+    result, text = runtime.with_session(agent, scope, lambda session: _use(session, tool, args))
     if result.get("debuggers") and not host.allows(agent, "debug_inspect"):
         result["debuggers"] = []
         text = json.dumps(result, ensure_ascii=False)
@@ -58,7 +75,7 @@ async def call(agent: host.Agent, tool: str, args: Json) -> tuple[Json, str]:
 
 async def announce(applied: Json) -> None:
     """Tells the host of the files that an apply or an undo has written."""
-    if applied.get("status") in ("applied", "undone") and applied.get("paths"):
+    if _written(applied):
         try:
             await host.announce_edit(applied["paths"])
         except Exception as error:  # the edit is on disk, so the reply must say so

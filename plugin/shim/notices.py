@@ -17,9 +17,11 @@ def checking(agent: host.Agent) -> None:
 
 def not_checking(agent: host.Agent, refusal: Refusal, *, edited: bool) -> str:
     """Tells the chat, if this is news. Returns the reason for the model, or "" if the user wants no checks."""
-    if refusal.code not in _CHOSEN:
-        return refusal.reason
     was_checking = agent.data.get(_STATE) == _CHECKING
+    if refusal.code not in _CHOSEN:
+        if was_checking:  # a shell's edits are not known here, so waiting for an edit could mean silence
+            _tell(agent, f"Edits cannot be checked for errors now: {refusal.reason}.")
+        return refusal.reason
     if refusal.code not in ("not_granted", "no_workspace"):
         if was_checking:
             _tell(agent, f"Edits are no longer checked for errors: {refusal.reason}.")

@@ -72,10 +72,13 @@ class Runtime:
             raise
         return sidecar
 
-    def session(self, agent: host.Agent, scope: host.Scope) -> Session:
-        """The agent's session. With another profile's scope, one that serves only to review its grants."""
+    def session(self, agent: host.Agent, scope: host.Scope, *, as_user: bool = False) -> Session:
+        """The agent's session. With another profile's scope, one that serves only to review its grants.
+
+        The sidecar blames a save on the context that reports it, so the user has a session of their own.
+        """
         role = agent.number if scope.profile == host.profile_of(agent) else f"review/{scope.profile}"
-        owner = f"{agent.context.id}/{role}"
+        owner = f"{agent.context.id}/{'user' if as_user else role}"
         if not os.path.isdir(scope.root):
             raise Refusal("no_workspace", f"the workspace {scope.root} does not exist yet; open Setup to create it")
         with self.sidecar() as sidecar, self._lock:
@@ -142,14 +145,14 @@ def close() -> None:
         runtime.close()
 
 
-def with_session(agent: host.Agent, scope: host.Scope, work: Callable[[Session], T]) -> T:
+def with_session(agent: host.Agent, scope: host.Scope, work: Callable[[Session], T], *, as_user: bool = False) -> T:
     """Runs work in the agent's session, and again in a new one if the request never reached a context."""
     session = None
     try:
-        session = current().session(agent, scope)
+        session = current().session(agent, scope, as_user=as_user)
         return work(session)
     except Refusal as refusal:
         if refusal.code != "no_context":
             raise
     current().release(lambda other: other is session)
-    return work(current().session(agent, scope))
+    return work(current().session(agent, scope, as_user=as_user))

@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from . import chats, feedback, host
+from . import chats, feedback, host, saves
 from .feedback import LABEL
 from .folders import NAME
 from .refusal import Json
@@ -16,6 +16,7 @@ _RESUMING = "_code_intelligence_resuming"
 
 
 async def turn_started(agent: host.Agent, **_: Any) -> None:
+    """It hooks the call of `monologue`: the host fires `monologue_start` again when it restarts the loop in a turn."""
     if not agent.data.pop(_RESUMING, False):
         await off_loop(feedback.begin_turn, agent)
 
@@ -24,6 +25,9 @@ async def step_starting(agent: host.Agent, **_: Any) -> None:
     """Late findings go into the history: with stateful native calls the model is sent nothing else."""
     agent.data.pop(_CHECKED, None)
     _, text = await off_loop(feedback.collect, agent)
+    if text:
+        agent.hist_add_tool_result(NAME, LABEL + text)
+    text = await off_loop(saves.news, agent)
     if text:
         agent.hist_add_tool_result(NAME, LABEL + text)
 

@@ -289,3 +289,15 @@ def test_saving_settings_leads_to_their_review_and_a_finished_job_leaves_no_card
     page.evaluate("Alpine.store('codeIntelligence').download(['python'])")  # it is there, so this fetches nothing
     expect(page.locator("#toasts")).to_contain_text("Install python is done")
     expect(region(page, "Download progress")).to_have_count(0)
+
+
+def test_a_file_whose_findings_are_left_out_is_not_called_clean(page: Any, host: Host) -> None:
+    host.grant("semantic")
+    for number in range(26):
+        (host.root / f"broken{number:02}.py").write_text("missing()\n" * 20)
+    host.panel()
+    host.agent.use("code_inspect", action="diagnostics", path=".")
+    expect(page.get_by_text("520 errors", exact=True)).to_be_visible()
+    expect(region(page, "broken25.py").get_by_text("current", exact=True)).to_be_visible()
+    expect(region(page, "broken25.py")).to_contain_text("20 more are not shown")
+    expect(region(page, "broken25.py").get_by_text("no problems")).to_be_hidden()

@@ -23,6 +23,13 @@ def parallel(*calls: Any) -> tuple[str, dict[str, Any]]:
     return "parallel", {"tool_calls": calls}
 
 
+def save_as_user(host: Host, name: str, content: str) -> None:
+    path = host.root / name
+    path.write_text(content)
+    data = {"action": "edit", "path": str(path), "paths": [str(path)]}
+    host.extension.run(host.extension.call_extensions_async("workdir_file_mutation_after", data=data))
+
+
 def settled(host: Host) -> Any:
     """A step that waits for the checks, which a loaded machine may not finish in completion_wait_ms."""
 
@@ -108,6 +115,31 @@ def test_a_reply_in_plain_text_is_sent_back_once(host: Host) -> None:
         host.agent.run(write(host, "other.py"), settled(host), "Done.", fail)
 
 
+def test_a_restart_of_the_hosts_loop_is_no_new_turn(host: Host) -> None:
+    host.grant("semantic")
+    host.agent.run(write(host, "cart.py"), settled(host), host.agent.start_loop, DONE, "It stays.")
+    assert len(objections(host.agent)) == 1
+
+
+def test_an_applied_edit_is_checked_again_by_a_new_sidecar(host: Host) -> None:
+    host.grant("semantic")
+    host.agent.start_turn()
+    host.agent.use("code_propose", action="rename", path="cart.py", symbol="total", new_name="amount")
+    host.agent.use("code_apply", proposal_id=host.panel()["proposals"][0]["id"])
+    host.agent.next_prompt()
+    host.shim("runtime").current().stop()
+    assert "cart.py" in host.agent.next_prompt()
+
+
+def test_the_chat_is_told_when_checking_fails_and_only_a_shell_edits(host: Host) -> None:
+    host.grant("semantic")
+    host.agent.run(DONE)
+    host.configure(no_such_key=1)
+    host.agent.run(lambda: (host.root / "cart.py").write_text(BROKEN), DONE)
+    (told,) = host.chat.shown
+    assert "no_such_key" in told["content"]
+
+
 @pytest.mark.parametrize("cause", ["settings", "revoked", "switched off"])
 def test_the_chat_is_told_once_when_checking_stops(host: Host, cause: str) -> None:
     host.grant("semantic")
@@ -133,8 +165,21 @@ def test_a_save_in_the_editor_is_checked_before_any_agent_has_acted(host: Host) 
     host.grant("semantic")
     host.panel("close")
     host.shim("runtime").current().stop()
-    path = host.root / "new.py"
-    path.write_text(BROKEN)
-    data = {"action": "edit", "path": str(path), "paths": [str(path)]}
-    host.extension.run(host.extension.call_extensions_async("workdir_file_mutation_after", data=data))
+    save_as_user(host, "new.py", BROKEN)
     eventually(lambda: host.panel()["problems"]["errors"] == 1, "the error in the panel")
+
+
+def test_the_agent_hears_of_the_users_save_and_answers_only_for_its_own_edits(host: Host) -> None:
+    host.grant("semantic")
+    host.agent.start_turn()
+    save_as_user(host, "cart.py", BROKEN)
+    assert "the user changed files" in host.heard("", MISMATCH)
+    settled(host)()
+    response = host.agent.use("response", text="done")
+    assert (response.break_loop, response.message) == (True, "done")
+    assert "".join(host.agent.prompts).count(MISMATCH) == 1
+
+    host.agent.run(lambda: (host.root / "shell.py").write_text(BROKEN), settled(host), DONE, "It stays.")
+    (objection,) = objections(host.agent)
+    assert "shell.py" in objection
+    assert "cart.py" not in objection

@@ -74,7 +74,8 @@ export const model = {
     );
   },
   findingsOf: (report) => report.diagnostics ?? report.old_diagnostics ?? [],
-  isClean: (report) => report.status === "current" && !report.diagnostics?.length,
+  // A long list leaves out all the findings of its last files.
+  isClean: (report) => report.status === "current" && !report.diagnostics?.length && !report.omitted,
 
   aimAt({ path, line, column }) {
     this.place = { path: this.relative(path), line: line ?? 1, column: column ?? 1 };

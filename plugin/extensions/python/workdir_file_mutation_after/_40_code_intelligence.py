@@ -1,5 +1,5 @@
-from usr.plugins.code_intelligence.plugin.shim import extension, feedback
+from usr.plugins.code_intelligence.plugin.shim import extension, saves
 
 
 class UserChangedFiles(extension.AsyncHook):
-    handler = feedback.user_changed_files
+    handler = saves.user_changed_files

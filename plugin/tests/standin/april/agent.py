@@ -68,6 +68,11 @@ class Agent:
         return subordinate
 
     def start_turn(self) -> None:
+        extension.run(extension.call_extensions_async("_functions/agent/Agent/monologue/start", self, data={}))
+        self.start_loop()
+
+    def start_loop(self) -> None:
+        """The host does this again within a turn, when the user's message arrives between two steps."""
         extension.run(extension.call_extensions_async("monologue_start", self, loop_data=self.loop_data))
 
     async def _prompt(self) -> str:

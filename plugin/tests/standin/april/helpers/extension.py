@@ -40,6 +40,7 @@ def extensible(function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     async def extended_method(agent: Any) -> Any:
         data = {"args": (agent,), "kwargs": {}, "result": None, "exception": None}
+        await call_extensions_async(point, agent, data=data)
         try:
             data["result"] = await function(agent)
         except Exception as error:
