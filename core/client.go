@@ -111,6 +111,9 @@ func CallForClient(ctx context.Context, c *session.Context, call ClientCall, pro
 func callOn(ctx context.Context, c *session.Context, top root.Root, call ClientCall) Reply {
 	caller := c.Caller(ctx)
 	caller.Root, caller.MaxBytes = top.String(), call.MaxBytes
+	if top != c.Root {
+		caller.Cwd = top.String() // relative names, such as the root ".", move with the client
+	}
 	if call.Tool == IntelTool || top == c.Root {
 		return Call(session.WithCaller(ctx, caller), c, call.Tool, call.Arguments)
 	}
@@ -118,6 +121,5 @@ func callOn(ctx context.Context, c *session.Context, top root.Root, call ClientC
 	if err != nil {
 		return NewReply(c, nil, err)
 	}
-	caller.Cwd = top.String()
 	return Call(session.WithCaller(ctx, caller), other, call.Tool, call.Arguments)
 }

@@ -112,6 +112,7 @@ func TestCallsFollowTheClientIntoAWorktree(t *testing.T) {
 		c.tool("code_inspect", check, "checkout: ", tree, "not assignable")
 		c.ask(check, "checkout: ", tree, "not assignable")
 		c.ask(object{"action": "diagnostics", "path": "web/a.py", "root": u.Dir}, "clean")
+		c.ask(object{"action": "diagnostics", "path": "web/a.py", "root": "."}, tree, "not assignable")
 		moveTo(outside)
 		c.tool("code_inspect", check, "checkout: "+u.Dir, "outside the allowed roots", "clean")
 	}
@@ -128,4 +129,5 @@ func TestAServerStartedInTheHomeFolderFindsTheProject(t *testing.T) {
 	c, moveTo := u.roaming(ompProtocol)
 	moveTo(u.Path("project"))
 	c.ask(object{"query": "alpha"}, "checkout: "+u.Path("project"), "\na.txt:1")
+	c.ask(object{"query": "alpha", "root": "."}, "checkout: "+u.Path("project"), "\na.txt:1")
 }

@@ -2,6 +2,7 @@ package intel
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -34,11 +35,32 @@ var (
 	asksImplementations = cue(`implementations?|implements|implementors|concrete`, `구현체|구현 찾|구현 목록`)
 	asksImpact          = cue(`impact|blast *radius|affected|what +breaks`, `영향 범위|어디까지 영향|깨지는`)
 	asksArchitecture    = cue(
-		`architecture|architectural|call *(?:flow|path)|(?:data|control) *flow|dependency|dependencies|depends|blast *radius|trace|reach(?:es)?|caller|callee|impact`,
+		`architecture|architectural|call *(?:flow|path)|(?:data|control) *flow|dependency|dependencies|depends|blast *radius|trace|reach(?:es)?|callers?|callees?|impact`,
 		`아키텍처|호출 흐름|호출 경로|의존|영향 범위|데이터 흐름|트레이스|콜러|콜리`)
 )
 
 var isRequest = regexp.MustCompile(`^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +(/|https?://)\S*$`)
+
+var (
+	findingWords = strings.Fields("errors warnings diagnostics")
+	fillerWords  = strings.Fields("all and any are check compile compiler file find folder for get in lint list me of " +
+		"or show syntax the there this type what")
+)
+
+// asksOnlyForFindings holds for a query that asks what is wrong in a path, and says nothing else.
+func asksOnlyForFindings(query, path string) bool {
+	asks := false
+	for word := range strings.FieldsSeq(strings.TrimRight(query, "?.!")) {
+		folded := strings.ToLower(word)
+		switch {
+		case slices.Contains(findingWords, folded):
+			asks = true
+		case word != path && !slices.Contains(fillerWords, folded):
+			return false
+		}
+	}
+	return asks && path != ""
+}
 
 // route lists the operations that answer a call: the one asked for, or at most two for auto.
 func route(a Args) []string {
@@ -50,7 +72,7 @@ func route(a Args) []string {
 		return []string{"search"}
 	case !named && isRequest.MatchString(query):
 		return []string{"route", "search"}
-	case located && asksDiagnostics(query):
+	case located && asksDiagnostics(query), !named && asksOnlyForFindings(query, a.RelativePath):
 		return []string{"diagnostics"}
 	case located && asksReferences(query):
 		return []string{"references"}

@@ -1,10 +1,12 @@
 package strict
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -16,12 +18,14 @@ func DecodeArguments(data []byte, into any, actions ...Action) error {
 	return checker{noun: "argument", fromModel: true, actions: actions}.decode(data, into)
 }
 
-// dropBlanks removes the values that say nothing.
+// dropBlanks removes the values that say nothing. A model that fills texts with "" fills numbers with 0.
 func dropBlanks(object map[string]any, fields map[string]reflect.StructField) {
+	fillsAll := slices.Contains(slices.Collect(maps.Values(object)), "")
 	maps.DeleteFunc(object, func(name string, value any) bool {
 		field, known := fields[name]
 		mayBeEmpty := known && field.Type == reflect.TypeFor[*string]()
-		return value == nil || value == "" && !mayBeEmpty
+		countsFromOne := field.Tag.Get("min") == "1" && field.Tag.Get("required") != "true"
+		return value == nil || value == "" && !mayBeEmpty || fillsAll && countsFromOne && value == json.Number("0")
 	})
 }
 

@@ -20,6 +20,7 @@ func TestArgumentsAreTakenAsModelsSendThem(t *testing.T) {
 		`{"action":"uses","name":"a","line":"","deep":"","paths":"","env":""}`: {Action: "uses", Name: "a"},
 		`{"operation":"uses","action":"","name":"a"}`:                          {Action: "uses", Name: "a"},
 		`{"action":"uses","env":{"EMPTY":""}}`:                                 {Action: "uses", Env: map[string]string{"EMPTY": ""}},
+		`{"action":"uses","name":"a","line":0,"paths":""}`:                     {Action: "uses", Name: "a"},
 		`{"action":"","name":"","line":null}`:                                  {},
 	} {
 		var got question
