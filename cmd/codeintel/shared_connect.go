@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"syscall"
 
 	"github.com/gofrs/flock"
@@ -105,6 +106,18 @@ func sidecarProcess() (*exec.Cmd, error) {
 	return exec.Command(shell, "-c", `exec "$0" sidecar --shared &`, self), nil
 }
 
+// withholdDescriptors keeps what our caller has left open from the sidecar, which would hold
+// that caller's pipes and locks for as long as it lives.
+func withholdDescriptors() {
+	open, _ := os.ReadDir("/dev/fd") // without the list they stay open
+	for _, entry := range open {
+		fd, err := strconv.Atoi(entry.Name())
+		if err == nil && fd > syscall.Stderr {
+			syscall.CloseOnExec(fd)
+		}
+	}
+}
+
 // start is the one child without a lease: it must outlive the command, and ends itself when idle.
 func (f sharedFiles) start(dirs state.Dirs) (httpapi.Address, error) {
 	var address httpapi.Address
@@ -120,6 +133,7 @@ func (f sharedFiles) start(dirs state.Dirs) (httpapi.Address, error) {
 	defer func() { _ = log.Close() }()
 	sidecar.Dir, sidecar.Stderr, sidecar.SysProcAttr = "/", log, &syscall.SysProcAttr{Setsid: true}
 	sidecar.Env = root.Env(os.Environ()).With("CODEINTEL_HOME", dirs.Home).With("CODEINTEL_TOOLS", dirs.Tools)
+	withholdDescriptors()
 	output, err := sidecar.StdoutPipe()
 	if err == nil {
 		err = sidecar.Start()
