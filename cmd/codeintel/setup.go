@@ -61,7 +61,11 @@ func clientNames() []string {
 // locateSetup fills in all that the flags do not say.
 func locateSetup(setup *clients.Setup) (err error) {
 	setup.Env = os.Environ()
-	_, setup.Root, err = located()
+	cwd, _, err := located()
+	if err != nil {
+		return err
+	}
+	setup.Root, err = projectRoot(cwd)
 	if err != nil {
 		return err
 	}
@@ -87,6 +91,16 @@ func locateSetup(setup *clients.Setup) (err error) {
 		setup.Program = "codeintel" // a project's files are shared with other machines
 	}
 	return err
+}
+
+// projectRoot is the root around a folder. A repository of dotfiles does not make the home folder a project.
+func projectRoot(dir string) (root.Root, error) {
+	r, err := rootFor(dir)
+	home, _ := root.Canonical(os.Getenv("HOME")) // then it is not the root
+	if err == nil && global.root == "" && r.String() == home {
+		return root.Open(dir)
+	}
+	return r, err
 }
 
 // programPath prefers the name on PATH, such as a package manager's link, which outlives an upgrade.
@@ -147,7 +161,11 @@ type setupFile struct {
 func runSetup(setup clients.Setup, chosen []clients.Client, remove bool) error {
 	report := setupReport{DryRun: setup.DryRun, Files: []setupFile{}}
 	changed := map[string]bool{}
-	for _, client := range chosen {
+	order := slices.Clone(chosen)
+	if remove {
+		slices.Reverse(order)
+	}
+	for _, client := range order {
 		var outcomes []clients.Outcome
 		if remove {
 			outcomes = setup.Remove(client, chosen)
@@ -155,11 +173,13 @@ func runSetup(setup clients.Setup, chosen []clients.Client, remove bool) error {
 			outcomes = setup.Install(client)
 		}
 		for _, outcome := range outcomes {
-			if changed[outcome.Target] {
+			if setup.DryRun && changed[outcome.Target+outcome.What] {
 				outcome.After = outcome.Before // a dry run meets a shared file unchanged each time
 			}
 			file := describeOutcome(setup, client, outcome)
-			changed[outcome.Target] = changed[outcome.Target] || file.isChange()
+			if file.isChange() {
+				changed[outcome.Target+outcome.What] = true
+			}
 			if !remove || file.Action != "keep" || len(file.Notes) > 0 {
 				report.Files = append(report.Files, file)
 			}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,8 +38,9 @@ func (r setupReport) print(setup clients.Setup, chosen []clients.Client, remove 
 
 func (f setupFile) print(setup clients.Setup) {
 	name := present.Name(f.Path)
-	if !setup.Global {
-		name = displayPath(setup.Root.Rel(f.Path))
+	cwd, _, _ := located() // it has succeeded once already
+	if relative, err := filepath.Rel(cwd, f.Path); err == nil && !setup.Global && setup.Root.Contains(cwd) {
+		name = present.Name(relative)
 	}
 	switch {
 	case f.Action == "fail":

@@ -16,6 +16,8 @@ import (
 type file struct {
 	path, what  string
 	add, remove func(content string) (edited, error)
+	// blank is the shortest text that its client accepts.
+	blank string
 	// unused: it gets nothing now, but an earlier setup may have chosen it.
 	unused bool
 	// shared: other clients may read it too.
@@ -25,6 +27,8 @@ type file struct {
 type edited struct {
 	text  string
 	notes []string
+	// grew: something of ours was missing, and not just out of date.
+	grew bool
 }
 
 func (e *edited) note(note string) {
@@ -79,6 +83,9 @@ func (s Setup) install(f file, o *Outcome, newFolders []string) error {
 	if s.DryRun || o.After == o.Before {
 		return nil
 	}
+	if !added.grew {
+		return s.write(*o) // a receipt would have --remove bring the earlier setup back
+	}
 	if err := s.keepReceipt(f, *o, newFolders); err != nil {
 		return err
 	}
@@ -86,6 +93,7 @@ func (s Setup) install(f file, o *Outcome, newFolders []string) error {
 }
 
 // Remove takes a client's setup back. It leaves the instructions that a client which is not leaving reads.
+// Several clients leave in the reverse of the order in which they came, so that each receipt fits.
 func (s Setup) Remove(c Client, leaving []Client) []Outcome {
 	var outcomes []Outcome
 	for _, f := range c.allFiles(s) {
@@ -112,8 +120,8 @@ func (s Setup) remove(f file, o *Outcome, leaving []Client) error {
 		o.Notes = append(o.Notes, "the instructions stay, since "+reader+" reads them too")
 		return nil
 	}
-	kept := s.receiptFor(o.Target)
-	o.After = kept.restore(removed.text, isLink(o.Path))
+	kept := s.receiptFor(f.receiptName(o.Target))
+	o.After = kept.restore(removed.text, s.emptied(f, o.Target))
 	if s.DryRun {
 		return nil
 	}
@@ -122,6 +130,18 @@ func (s Setup) remove(f file, o *Outcome, leaving []Client) error {
 	}
 	kept.discard()
 	return nil
+}
+
+// emptied is what becomes of a file with nothing left in it. It goes, unless that would break a link.
+func (s Setup) emptied(f file, target string) configfile.Content {
+	linksTo := func(other file) bool {
+		path, _ := root.Canonical(other.path) // then it is not the target
+		return path == target && isLink(other.path)
+	}
+	if !slices.ContainsFunc(All(), func(c Client) bool { return slices.ContainsFunc(c.allFiles(s), linksTo) }) {
+		return configfile.Content{}
+	}
+	return configfile.Content{Text: f.blank, Exists: true}
 }
 
 // stayingReader names a client that is set up, is not leaving, and reads a file.

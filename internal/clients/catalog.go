@@ -67,8 +67,9 @@ var opencode = Client{
 	files: func(s Setup, folder string) []file {
 		entry := object{"type": "local", "command": append([]string{s.Program}, serveArguments...)}
 		server := s.server(at{"mcp", serverName}, entry)
-		plain := jsonFile(s.scoped(folder, "opencode.json"), server)
-		commented := jsonFile(s.scoped(folder, "opencode.jsonc"), server)
+		parts := s.withClaudeInstructions(server)
+		plain := jsonFile(s.scoped(folder, "opencode.json"), parts...)
+		commented := jsonFile(s.scoped(folder, "opencode.jsonc"), parts...)
 		plain.unused = exists(commented.path)
 		commented.unused = !plain.unused
 		return []file{plain, commented, s.plugin(filepath.Join(folder, "plugins"), opencodePlugin)}
@@ -77,6 +78,26 @@ var opencode = Client{
 		usual := s.scoped(folder, "AGENTS.md")
 		return instructionFiles{usual: usual, preferred: []string{usual, s.scoped(claudeFolder(s.Env), "CLAUDE.md")}}
 	},
+}
+
+// withClaudeInstructions has opencode go on reading a project's CLAUDE.md. By itself it does so
+// only while there is no AGENTS.md, which the setup of another client makes.
+func (s Setup) withClaudeInstructions(server part) []part {
+	named := listed("CLAUDE.md as instructions", at{"instructions"}, "./CLAUDE.md")
+	if s.Global {
+		return []part{server}
+	}
+	atRisk := hasOwnText(s.inProject("CLAUDE.md")) && !hasOwnText(s.inProject("AGENTS.md"))
+	if !atRisk {
+		named.what, named.add = "", func(*configfile.JSON) string { return "" }
+	}
+	remove := func(d *configfile.JSON) string {
+		if !d.Has(at{"mcp", serverName}) {
+			return "" // it has not been set up, so the line is the user's
+		}
+		return named.remove(d)
+	}
+	return []part{server, {named.what, named.add, remove}}
 }
 
 var cursor = Client{

@@ -73,7 +73,7 @@ func (b bed) install(chosen ...Client) (said string) {
 }
 
 func (b bed) uninstall(chosen ...Client) (said string) {
-	for _, c := range chosen {
+	for _, c := range slices.Backward(chosen) {
 		said += remarks(b.Remove(c, chosen))
 	}
 	return said
@@ -258,6 +258,22 @@ func TestLinksAndModesStay(t *testing.T) {
 	b.wantSame("after removal", b.tree(), before)
 }
 
+func TestAFileOfSettingsThatTwoClientsShareIsRestored(t *testing.T) {
+	b := newBed(t)
+	b.put(".mcp.json", `{"mcpServers":{}}`)
+	b.put(".omp/notes", "")
+	must(t, os.Symlink("../.mcp.json", b.inProject(".omp/mcp.json")))
+	before := b.tree()
+	b.install(claude, omp)
+	b.uninstall(claude, omp)
+	b.wantSame("after removal", b.tree(), before)
+
+	b.install(claude, omp)
+	b.uninstall(claude)
+	b.uninstall(omp)
+	b.wantSame("in another order", b.get(".mcp.json"), "{}\n")
+}
+
 func TestAProjectCannotHaveAnyOtherFileWritten(t *testing.T) {
 	b, outside := newBed(t), filepath.Join(t.TempDir(), "profile")
 	must(t, os.Symlink(outside, b.inProject("AGENTS.md")))
@@ -282,6 +298,36 @@ func TestNewInstructionsHideNoneOfTheUsers(t *testing.T) {
 	b.install(opencode)
 	b.wantIn(b.get("CLAUDE.md"), advice)
 	b.wantSame("AGENTS.md", b.get("AGENTS.md"), "")
+}
+
+func TestAnotherClientsNewFileHidesNothingFromOpencode(t *testing.T) {
+	b := newBed(t)
+	b.put("CLAUDE.md", usersText)
+	before := b.tree()
+	b.install(All()...)
+	b.wantIn(b.get("opencode.json"), `"instructions"`, "./CLAUDE.md")
+	b.uninstall(All()...)
+	b.wantSame("after removal", b.tree(), before)
+
+	const own = `{"instructions": ["./CLAUDE.md"]}`
+	b.put("opencode.json", own)
+	b.uninstall(opencode)
+	b.wantSame("never set up", b.get("opencode.json"), own)
+}
+
+func TestASetupFromAnotherMachineIsUpdatedAndThenRemovedWhole(t *testing.T) {
+	b := newBed(t)
+	b.install(All()...)
+	old := blockStart + " " + seal("Old.") + " -->\nOld.\n" + blockEnd + "\n"
+	b.put("GEMINI.md", old)
+	b.put("AGENTS.md", old+"\n"+old)
+	must(t, os.RemoveAll(filepath.Join(b.State.Home, receiptFolder)))
+	b.Quiet, b.Program = true, "/opt/codeintel"
+	b.install(All()...)
+	b.wantSame("remarks", b.uninstall(All()...), "")
+	if strings.Contains(b.tree(), "codeintel") {
+		t.Errorf("left:\n%s", b.tree())
+	}
 }
 
 func TestAFinalCarriageReturnIsTheUsers(t *testing.T) {
@@ -311,7 +357,7 @@ func TestTextsOfAnotherReleaseAreUpdatedAndEditedOnesKept(t *testing.T) {
 	b.put("AGENTS.md", strings.Replace(b.get("AGENTS.md"), "lists", "shows", 1))
 	b.put(plugin, b.get(plugin)+"mine();\n")
 	instructions, source := b.get("AGENTS.md"), b.get(plugin)
-	b.install(omp)
+	b.wantIn(b.install(omp), "has been edited")
 	b.wantIn(b.uninstall(omp), "has been edited", "not as setup wrote it")
 	b.wantSame("edited", b.get("AGENTS.md")+b.get(plugin), instructions+source)
 }

@@ -99,11 +99,12 @@ func (s Setup) codexConfig(path string) file {
 		if _, found := configfile.CutBlock(content, table); found {
 			return edited{text: content}, nil
 		}
+		isNew := without.text == content
 		content = configfile.AppendBlock(without.text, table)
 		if _, err := codexEntry(content); err != nil {
 			return edited{}, errors.New("mcp_servers is written inline, so no table can be added to it")
 		}
-		return edited{text: content}, nil
+		return edited{text: content, grew: isNew}, nil
 	}
 	return file{path: path, what: "MCP entry", add: add, remove: remove}
 }

@@ -72,9 +72,10 @@ func findBlock(content string) string {
 	return ""
 }
 
+// withoutBlock also removes the second copy that a merge may have left.
 func withoutBlock(content string) string {
-	if found := findBlock(content); found != "" {
-		content, _ = configfile.CutBlock(content, found)
+	for cut := true; cut && findBlock(content) != ""; {
+		content, cut = configfile.CutBlock(content, findBlock(content))
 	}
 	return content
 }
@@ -94,12 +95,13 @@ func instructionFile(path, imported string) file {
 	}
 	add := func(content string) (edited, error) {
 		if !strings.Contains(content, blockStart) {
-			return edited{text: configfile.AppendBlock(content, block(imported))}, nil
+			return edited{text: configfile.AppendBlock(content, block(imported)), grew: true}, nil
 		}
-		if found := findBlock(content); found != "" {
-			content = configfile.ReplaceBlock(content, found, block(cmp.Or(imported, importIn(found))))
+		found := findBlock(content)
+		if found == "" {
+			return remove(content) // for its note
 		}
-		return edited{text: content}, nil
+		return edited{text: configfile.ReplaceBlock(content, found, block(cmp.Or(imported, importIn(found))))}, nil
 	}
 	return file{path: path, what: "instructions", shared: true, add: add, remove: remove}
 }

@@ -19,7 +19,9 @@ type part struct {
 func jsonFile(path string, parts ...part) file {
 	var whats []string
 	for _, p := range parts {
-		whats = append(whats, p.what)
+		if p.what != "" {
+			whats = append(whats, p.what)
+		}
 	}
 	add := func(content string) (edited, error) {
 		d, result := configfile.ParseJSON(content), edited{}
@@ -41,12 +43,13 @@ func jsonFile(path string, parts ...part) file {
 		}
 		return result.from(d)
 	}
-	return file{path: path, what: strings.Join(whats, ", "), add: add, remove: remove}
+	return file{path: path, what: strings.Join(whats, ", "), add: add, remove: remove, blank: "{}\n"}
 }
 
 func (e edited) from(d *configfile.JSON) (edited, error) {
 	var err error
 	e.text, err = d.Text()
+	e.grew = d.Grew()
 	return e, err
 }
 

@@ -32,9 +32,18 @@ const receiptFolder, receiptFormat = "setup", 1
 
 func digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
 
+// receiptName tells a file's receipt from others. Links may lead several clients to one file:
+// they share its block of instructions, but each adds settings of its own.
+func (f file) receiptName(target string) string {
+	if f.shared {
+		return target
+	}
+	return f.path
+}
+
 // receiptFor is empty but for its path if there is none that can be read.
-func (s Setup) receiptFor(target string) receipt {
-	path := filepath.Join(s.State.Home, receiptFolder, digest(target)+".json")
+func (s Setup) receiptFor(name string) receipt {
+	path := filepath.Join(s.State.Home, receiptFolder, digest(name)+".json")
 	var r receipt
 	content, err := os.ReadFile(path)
 	if err != nil || json.Unmarshal(content, &r) != nil || r.Format != receiptFormat {
@@ -46,7 +55,7 @@ func (s Setup) receiptFor(target string) receipt {
 
 // keepReceipt runs before a file is changed. An update keeps the receipt of the first setup.
 func (s Setup) keepReceipt(f file, o Outcome, newFolders []string) error {
-	r := s.receiptFor(o.Target)
+	r := s.receiptFor(f.receiptName(o.Target))
 	earlier, err := f.remove(o.Before.Text)
 	isUpdate := err != nil || earlier.text != o.Before.Text
 	if isUpdate && r.Removed != "" {
@@ -76,12 +85,14 @@ func (r *receipt) compare(removed, original string) {
 	r.Middle = []byte(original[r.Head : len(original)-r.Tail])
 }
 
-// restore gives the original if nothing else has changed the file. Otherwise a file with nothing
-// left in it goes, unless that would break a link.
-func (r receipt) restore(removed string, linked bool) configfile.Content {
+// restore gives the original if nothing else has changed the file.
+func (r receipt) restore(removed string, emptied configfile.Content) configfile.Content {
 	fits := r.Head >= 0 && r.Tail >= 0 && r.Head+r.Tail <= len(removed)
 	if r.Removed != digest(removed) || !fits {
-		return configfile.Content{Text: removed, Exists: removed != "" || linked}
+		if removed == "" {
+			return emptied
+		}
+		return configfile.Content{Text: removed, Exists: true}
 	}
 	original := removed[:r.Head] + string(r.Middle) + removed[len(removed)-r.Tail:]
 	return configfile.Content{Text: original, Exists: r.Existed}

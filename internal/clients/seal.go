@@ -34,7 +34,7 @@ func ownFile(path, what, commentMark, body string) file {
 			return edited{text: content}, nil
 		}
 		_, err := remove(content)
-		return edited{text: heading + seal(body) + "\n" + body}, err
+		return edited{text: heading + seal(body) + "\n" + body, grew: content == ""}, err
 	}
 	return file{path: path, what: what, add: add, remove: remove}
 }

@@ -19,6 +19,7 @@ import (
 type JSON struct {
 	bom, source string
 	top         hujson.Value
+	grew        bool
 	err         error
 }
 
@@ -62,6 +63,9 @@ func (d *JSON) load(source string) {
 
 // Text is the file as it is now.
 func (d *JSON) Text() (string, error) { return d.bom + d.source, d.err }
+
+// Grew holds once a member or an element has been added.
+func (d *JSON) Grew() bool { return d.grew }
 
 // IsEmpty holds if the file has neither a member nor a comment.
 func (d *JSON) IsEmpty() bool { return withoutSpace(d.source) == "{}" }
@@ -190,6 +194,7 @@ func (d *JSON) insert(path Path, kind hujson.Kind, label string, value any) {
 	case len(items) > 0:
 		added = " " + added
 	}
+	d.grew = true
 	d.load(before + added + after)
 }
 
