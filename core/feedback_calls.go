@@ -80,6 +80,13 @@ func Adopt(ctx context.Context, c *session.Context) Reply {
 	})
 }
 
+// Away says that the agent has worked on another root since its last call here.
+func Away(ctx context.Context, c *session.Context) Reply {
+	return automatic(ctx, c, func(_ context.Context, w *session.Workspace) (feedback.Feedback, error) {
+		return feedback.None(), trackerOf(w).Disown(w)
+	})
+}
+
 // EndConversation closes the contexts of an owner and of its subagents, on every root.
 func EndConversation(host *session.Host, owner string) {
 	var closing safe.Group

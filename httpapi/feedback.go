@@ -45,7 +45,7 @@ func (s *Server) feedbackRoutes() []route {
 		{
 			http.MethodPost, EndPath,
 			"Close the contexts of an owner and of its subagents.",
-			Ending{}, done{}, s.endConversation,
+			Conversation{}, done{}, s.endConversation,
 		},
 	}
 }

@@ -55,7 +55,7 @@ func (s *Server) Handler() http.Handler {
 	router.Use(s.guard)
 	routes := s.routes()
 	if s.CommandLine {
-		routes = append(routes, s.leaseRoutes()...)
+		routes = slices.Concat(routes, s.leaseRoutes(), s.hookRoutes())
 	}
 	for _, r := range routes {
 		router.MethodFunc(r.method, r.path, func(w http.ResponseWriter, request *http.Request) {

@@ -14,6 +14,7 @@ import (
 	"codeintel/httpapi"
 	"codeintel/internal/clients"
 	"codeintel/internal/model"
+	"codeintel/internal/root"
 )
 
 func init() { register(hookCommand) }
@@ -71,7 +72,7 @@ func answerHook(ctx context.Context, kind string, quiet bool) (hookAnswer, error
 		return nil, err
 	}
 	if kind == hookPostEdit && strings.HasPrefix(event.ToolName, clients.ClaudeToolPrefix) {
-		return event.checkoutWarning(cwd), nil
+		return afterOwnTool(ctx, event, cwd, r)
 	}
 	p, err := openAs(ctx, cwd, r, event.owner())
 	if err != nil {
@@ -89,19 +90,49 @@ func answerHook(ctx context.Context, kind string, quiet bool) (hookAnswer, error
 		route, save.Defer = "touched", false
 	}
 	reply, err := postFeedback(ctx, p, route, save)
+	if err != nil {
+		return nil, err
+	}
+	if kind != hookPostEdit {
+		reply = reply.and(visitOtherRoots(ctx, kind, event.owner(), r))
+	}
+	switch kind {
+	case hookStart:
+		err = turnFileOf(event.owner()).begin()
+	case hookStop:
+		turn := turnFileOf(event.owner())
+		reply = reply.and(turn.restart())
+		turn.end()
+	}
 	if err != nil || reply.text == "" {
 		return nil, err
 	}
 	return event.answer(kind, reply), nil
 }
 
+// afterOwnTool follows a call of our MCP server, which has told what its edit broke. The edit is
+// taken in now, or it would go to whichever agent's hook runs next.
+func afterOwnTool(ctx context.Context, event hookEvent, cwd string, r root.Root) (hookAnswer, error) {
+	warning := event.checkoutWarning(cwd)
+	if warning != nil || event.ToolName != clients.ClaudeToolPrefix+"code_apply" {
+		return warning, nil
+	}
+	p, err := openAs(ctx, cwd, r, event.owner())
+	if err != nil {
+		return nil, err
+	}
+	_, err = postFeedback(ctx, p, hookRoutes[hookPostEdit], core.Save{Paths: []string{}, Defer: true})
+	return nil, err
+}
+
 // endConversation starts no sidecar just to tell it so.
 func endConversation(ctx context.Context, owner string) error {
+	turnFileOf(owner).end()
 	if !sidecarRuns() {
 		return nil
 	}
 	return withSidecar(ctx, func(client *httpapi.Client) error {
-		return client.Do(ctx, http.MethodPost, httpapi.EndPath, httpapi.Ending{Owner: owner}, nil)
+		return client.Do(ctx, http.MethodPost, httpapi.EndPath, httpapi.Conversation{Owner: owner}, nil)
 	})
 }
 

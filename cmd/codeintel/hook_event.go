@@ -153,7 +153,7 @@ func (e hookEvent) place() (cwd string, r root.Root, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	r, err = rootFor(project)
+	r, err = projectRoot(project)
 	if err != nil {
 		return "", "", err
 	}
@@ -171,9 +171,11 @@ func (e hookEvent) place() (cwd string, r root.Root, err error) {
 }
 
 func (e hookEvent) projectDir() string {
-	for _, folder := range e.WorkspaceRoots {
-		if root.Under(folder, e.Cwd) || len(e.WorkspaceRoots) == 1 {
-			return folder
+	for _, path := range append(e.paths(e.Cwd), e.Cwd) {
+		for _, folder := range e.WorkspaceRoots {
+			if root.Under(folder, path) {
+				return folder
+			}
 		}
 	}
 	switch {

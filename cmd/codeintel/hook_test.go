@@ -198,6 +198,51 @@ func TestSubagentsInWorktreesAreHeldToTheirShellsEdits(t *testing.T) {
 	}
 }
 
+func TestAnAgentIsHeldToEveryRootThatItHasWorkedOn(t *testing.T) {
+	agent := newHooked(t)
+	worktree := filepath.Join(testbed.Dir(t), "tree")
+	agent.Git("worktree", "add", "-q", worktree)
+	agent.Write("a.ts", brokenTS)
+	agent.want(hookPostEdit, wrote("a.ts"), "a.ts:1:")
+	moved := agent.with(testbed.Object{"cwd": worktree})
+	moved.wantSilence(hookPostEdit, ranShell)
+	agent.Write("b.ts", brokenTS) // the user's edit
+	said := moved.hook(hookStop, nil)
+	testbed.WantText(t, said, blocked, "in "+agent.Dir, "a.ts:1:")
+	if strings.Contains(said, "b.ts:1:") {
+		t.Errorf("blamed for an edit where it no longer was: %s", said)
+	}
+
+	// Cursor's events name every folder of the workspace, and no current one.
+	folders := []string{agent.Dir, worktree}
+	cursor := agent.with(testbed.Object{"conversation_id": "two", "cwd": "", "workspace_roots": folders})
+	cursor.wantSilence(hookStart, nil)
+	testbed.Must(t, os.WriteFile(filepath.Join(worktree, "b.ts"), []byte(brokenTS), 0o600))
+	cursor.want(hookPostEdit, wrote(filepath.Join(worktree, "b.ts")), "b.ts:1:")
+	cursor.want(hookStop, nil, "followup_message", "in "+worktree, "b.ts:1:")
+}
+
+func TestATurnThatOutlivesItsSidecarDoesNotPassForClean(t *testing.T) {
+	agent := newHooked(t)
+	agent.Write("a.ts", brokenTS)
+	agent.run(0, "stop")
+	agent.hook(hookPostEdit, ranShell)
+	agent.want(hookStop, nil, "was restarted in this turn")
+	agent.wantSilence(hookStart, nil)
+	agent.wantSilence(hookStop, nil)
+}
+
+func TestASubagentIsHeldToItsEditOverMCP(t *testing.T) {
+	parent := newHooked(t)
+	child := parent.subagent("first", parent.Dir)
+	parent.Write("a.ts", brokenTS)
+	child.wantSilence(hookPostEdit, testbed.Object{"tool_name": "mcp__codeintel__code_apply"})
+	parent.wantSilence(hookPostEdit, ranShell)
+	parent.Write("b.ts", soundTS+"\n")
+	child.hook(hookPostEdit, wrote("b.ts"))
+	child.want(hookStop, nil, blocked, "a.ts:1:")
+}
+
 func TestTheEndOfAConversationClosesItsContextsAlone(t *testing.T) {
 	parent := newHooked(t)
 	worktree := filepath.Join(testbed.Dir(t), "tree")

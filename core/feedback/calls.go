@@ -73,6 +73,14 @@ func (t *Tracker) BeginTurn(w *session.Workspace) error {
 	return err
 }
 
+// Disown takes the changes since the last look for somebody else's. The turn goes on.
+func (t *Tracker) Disown(w *session.Workspace) error {
+	if !t.Following() {
+		return nil // starting now would hide from completion that the turn was not followed
+	}
+	return t.notice(w, account{wroteNoOther: true})
+}
+
 // Note takes in a save and starts its checks, but delivers nothing.
 func (t *Tracker) Note(w *session.Workspace, names []string) error {
 	var saved []string
