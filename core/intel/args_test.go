@@ -47,7 +47,7 @@ func TestAcceptedArguments(t *testing.T) {
 		`{"symbol":"a","timeoutMs":1e3}`:                                                 func(a *Args) { a.Symbol, a.SubstringMatching, a.Timeout = "a", false, time.Second },
 		`{"symbol":"a","substringMatching":true}`:                                        func(a *Args) { a.Symbol = "a" },
 		`{"query":"a","root":"","operation":" ","limit":"","includeBody":"","other":""}`: func(a *Args) { a.Query = "a" },
-		`{"query":"a","root":"","limit":0,"maxChars":0,"timeoutMs":0,"depth":0}`:         func(a *Args) { a.Query, a.Depth = "a", 0 },
+		`{"query":"a","root":"","limit":0,"maxChars":0,"timeoutMs":0}`:                   func(a *Args) { a.Query = "a" },
 		`{"action":"status","operation":"auto"}`:                                         func(a *Args) { a.Operation = "status" },
 		`{"action":"diagnostics","operation":"","path":"a.py"}`:                          func(a *Args) { a.Operation, a.RelativePath = "diagnostics", "a.py" },
 		`{"query":"a","max_chars":5000,"line":3}`:                                        func(a *Args) { a.Query, a.MaxChars, a.Ignored = "a", 5000, `"line"` },

@@ -35,7 +35,8 @@ var (
 	asksImplementations = cue(`implementations?|implements|implementors|concrete`, `구현체|구현 찾|구현 목록`)
 	asksImpact          = cue(`impact|blast *radius|affected|what +breaks`, `영향 범위|어디까지 영향|깨지는`)
 	asksArchitecture    = cue(
-		`architecture|architectural|call *(?:flow|path)|(?:data|control) *flow|dependency|dependencies|depends|blast *radius|trace|reach(?:es)?|callers?|callees?|impact`,
+		`architecture|architectural|call *(?:flow|path)|(?:data|control) *flow|dependency|dependencies|depends|`+
+			`blast *radius|trace|reach(?:es)?|callers?|callees?|impact`,
 		`아키텍처|호출 흐름|호출 경로|의존|영향 범위|데이터 흐름|트레이스|콜러|콜리`)
 )
 
