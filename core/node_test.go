@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"codeintel/core/navigate"
+	"codeintel/internal/model"
 	"codeintel/internal/testbed"
 )
 
@@ -237,7 +238,10 @@ import os; open("` + evidence + `", "a").write("pth")
 	agent.WantErrors("tool.py")
 	agent.WantErrors("packages/app/src/main.ts", 3)
 	agent.WantReferences(area, "packages/app/src/main.ts:1", "packages/app/src/main.ts:3", "packages/shapes/src/index.ts:1")
-	testbed.WantText(t, agent.Inspect("diagnostics", object{"since": "HEAD"}).Text(), "packages/app/src/main.ts:3")
+	// Only the filter could give the earlier text, so nothing shows whether that error is new.
+	sinceHead := heardIn(t, agent.Inspect("diagnostics", object{"since": "HEAD"}))
+	sinceHead.wantGap(t, model.GapEarlier, "packages/shapes/src/index.ts")
+	testbed.WantText(t, sinceHead.text, `through the filter "spy", which is never run`)
 	agent.Close()
 	if ran, err := os.ReadFile(evidence); err == nil {
 		t.Fatalf("the project's code ran: %s", ran)

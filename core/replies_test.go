@@ -36,7 +36,11 @@ func TestEveryLegalReplyFormIsRead(t *testing.T) {
 		{"callers", "", "unavailable (unsupported)"},
 	} {
 		s.Write("a.fake", "the word\n"+c.script+"\n")
-		testbed.WantText(t, s.agent.Inspect(c.action, onWord).Text(), c.want)
+		place := onWord
+		if c.action == "symbols" {
+			place = object{"path": "a.fake"}
+		}
+		testbed.WantText(t, s.agent.Inspect(c.action, place).Text(), c.want)
 	}
 }
 

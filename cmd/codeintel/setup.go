@@ -186,7 +186,7 @@ func runSetup(setup clients.Setup, chosen []clients.Client, remove bool) error {
 		}
 	}
 	if global.json {
-		fmt.Println(string(core.Encode(report)))
+		emitLine(string(core.Encode(report)))
 	} else {
 		report.print(setup, chosen, remove)
 	}

@@ -122,7 +122,7 @@ func documentChanges(changes ...string) string {
 }
 
 var (
-	renameOld  = arguments{"action": "rename", "path": "a.x", "new_name": "new"}
+	renameOld  = arguments{"action": "rename", "path": "a.x", "line": 1, "column": 1, "new_name": "new"}
 	firstToNew = span(0, 0, 3, `"newText": "new"`)
 )
 
