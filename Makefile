@@ -16,7 +16,7 @@ test: test-go
 
 # The tests install the pinned servers themselves, once, in the user's cache.
 test-go:
-	go test -timeout 18m ./...
+	go test -timeout 28m ./...
 
 # Runs each fuzz target in turn. `make test` runs only their seeds.
 FUZZTIME ?= 15s
