@@ -62,7 +62,7 @@ def send(text: str, to: str | None = None) -> int:
 
 class Greets:
     def greet(self):
-        print(self.nmae())  # fails
+        print(self.nickname())  # fails
         return self.name()
 
 
@@ -94,7 +94,7 @@ send(3)  # fails
 send("a", too="b")  # fails
 print(missing)  # fails
 Person().extra = 1
-Person().nmae()  # fails
+Person().nickname()  # fails
 slots = [None] * 3
 slots[0] = 1
 Page(size="3")

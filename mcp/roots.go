@@ -22,6 +22,7 @@ type clientRoots struct {
 	last []string
 }
 
+//nolint:staticcheck // roots are deprecated, and still the only way to learn where a client works
 func hasRoots(request *sdk.CallToolRequest) bool {
 	capabilities := request.ClientCapabilities()
 	return capabilities != nil && capabilities.RootsV2 != nil
@@ -29,7 +30,7 @@ func hasRoots(request *sdk.CallToolRequest) bool {
 
 // question is the result that asks for the roots, if the client must be asked in that way and has not been.
 //
-//nolint:staticcheck // roots are deprecated, and still the only way to learn where a client works
+//nolint:staticcheck // as above
 func (*clientRoots) question(request *sdk.CallToolRequest) *sdk.CallToolResult {
 	if !hasRoots(request) || !isStateless(request) || request.Params.RequestState == rootsQuestion {
 		return nil

@@ -108,11 +108,8 @@ func (b bareClient) inspector(immediateACKs bool) time.Duration {
 	began := time.Now()
 	check(cmd.Start())
 	words := strings.Fields(must(banner.ReadString('\n')))
-	socket, _, err := websocket.Dial(
-		ctx,
-		words[len(words)-1],
-		&websocket.DialOptions{HTTPClient: client},
-	) //nolint:bodyclose // Dial closes it
+	options := &websocket.DialOptions{HTTPClient: client}
+	socket, _, err := websocket.Dial(ctx, words[len(words)-1], options) //nolint:bodyclose // Dial closes it
 	check(err)
 	socket.SetReadLimit(-1)
 	id := 0

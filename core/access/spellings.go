@@ -54,7 +54,7 @@ func encodings(value string) (forms []string) {
 			forms = append(forms, whole[(lead*4+2)/3:(lead+len(value))*4/3])
 		}
 	}
-	decimal := strings.Trim(fmt.Sprint([]byte(value)), "[]")
+	decimal := strings.Trim(fmt.Sprintf("%d", []byte(value)), "[]")
 	return append(forms, fmt.Sprintf("%x", value), fmt.Sprintf("% x", value),
 		decimal, strings.ReplaceAll(decimal, " ", ","), strings.ReplaceAll(decimal, " ", ", "))
 }

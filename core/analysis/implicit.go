@@ -20,9 +20,10 @@ func (l *ledger) addImplicit(ctx context.Context) error {
 	declared := l.own.declared
 	l.addUnseenUser(l.implicit.Unseen)
 	for _, decorator := range l.implicit.Decorators {
-		if l.need == forCalls {
+		switch l.need {
+		case forCalls:
 			l.suspect(declared.file, decorator, decorated)
-		} else if l.need == forReferences {
+		case forReferences:
 			l.list(declared.file, decorator, "decorator")
 		}
 	}

@@ -179,7 +179,7 @@ func (c *call) keep(ctx context.Context, worked edit) (Reply, error) {
 
 // check verifies the call's draft.
 func (c *call) check(ctx context.Context, worked edit) (p *proposal, err error) {
-	p = &proposal{edit: worked, linked: c.w.View.Project.LinkedCredentials}
+	p = &proposal{edit: worked, linked: c.w.View.LinkedCredentials}
 	p.EditGaps.Add(c.gaps...)
 	request := p.Request
 	request.Draft = c.draft

@@ -209,17 +209,15 @@ func (s *plainScript) severityOfUndefined() model.Severity {
 // arityOf takes no limit on the arguments, since a function ignores those that it does not name.
 func arityOf(name *syntax.Node) lang.Arity {
 	arity := lang.Arity{Most: math.MaxInt32}
-	for _, parameters := range name.Up().Find("formal_parameters") {
-		for _, parameter := range parameters.All() {
-			pattern := parameter.Child("pattern")
-			if parameter.Is("required_parameter") && parameter.Child("value") == nil && !pattern.Is("rest_pattern") {
-				arity.Required++
-			}
-			if parameter.Is("identifier", "object_pattern", "array_pattern") {
-				arity.Required++
-			}
+	lists := name.Up().Find("formal_parameters") // all but the first are of functions within
+	if len(lists) == 0 {
+		return arity
+	}
+	for _, parameter := range lists[0].All() {
+		isPlain := parameter.Child("value") == nil && !parameter.Child("pattern").Is("rest_pattern")
+		if parameter.Is("identifier", "object_pattern", "array_pattern") || parameter.Is("required_parameter") && isPlain {
+			arity.Required++
 		}
-		break // the others are of functions within
 	}
 	return arity
 }

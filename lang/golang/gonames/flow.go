@@ -185,7 +185,8 @@ func (Rules) Leave(s *names.Survey, call names.Step, library *names.File) []name
 	case d.IsClass:
 		sees = name == "xml" || name == "gob" || library == nil || strings.Contains(library.Path, "@")
 	case d.IsData():
-		sees = isExported && !(token.IsExported(s.Old) && token.IsExported(s.New) && hasTagName(d, name))
+		keepsTaggedName := token.IsExported(s.Old) && token.IsExported(s.New) && hasTagName(d, name)
+		sees = isExported && !keepsTaggedName
 	default:
 		sees = call.Wrap == names.Bare &&
 			(library == nil || !s.IsAccessed() || names.Spells(library.Text.String(), s.Old))
