@@ -27,7 +27,11 @@ func TestWorktreeInsideTheCheckoutNeverCrossesOver(t *testing.T) {
 			inside = append(inside, "trees/other/"+place)
 		}
 		w.agent.WantReferences(object{"symbol": "area", "path": "trees/other"}, inside...)
-		if folder := testbed.Decode[navigate.FolderReport](t, w.agent.Inspect("diagnostics", object{"path": "."})); folder.Checked != 2 || folder.Errors > 0 {
+		if folder := testbed.Decode[navigate.FolderReport](
+			t,
+			w.agent.Inspect("diagnostics", object{"path": "."}),
+		); folder.Checked != 2 ||
+			folder.Errors > 0 {
 			t.Fatalf("got %+v", folder)
 		}
 	})
@@ -47,7 +51,12 @@ func TestWorktreeUsesItsOwnPackages(t *testing.T) {
 // Agent Zero's projects lie inside its own checkout, which ignores them.
 func TestClonesUnderARootThatAnOuterCheckoutIgnores(t *testing.T) {
 	t.Parallel()
-	outer := testbed.NewProject(t, "-- .gitignore --\nusr/\n*.py\n-- usr/workdir/first/lib.py --\n"+python.library+"-- usr/workdir/first/main.py --\n"+python.user("lib"))
+	outer := testbed.NewProject(
+		t,
+		"-- .gitignore --\nusr/\n*.py\n-- usr/workdir/first/lib.py --\n"+python.library+"-- usr/workdir/first/main.py --\n"+python.user(
+			"lib",
+		),
+	)
 	outer.Commit()
 	first := &testbed.Project{T: t, Dir: outer.Path("usr/workdir/first"), Host: outer.Host}
 	first.Commit()
@@ -61,13 +70,29 @@ func TestClonesUnderARootThatAnOuterCheckoutIgnores(t *testing.T) {
 	if failure := testbed.Decode[core.Failure](t, agent.Inspect("references", area)); len(failure.Candidates) != 2 {
 		t.Fatalf("got %+v", failure)
 	}
-	agent.WantReferences(object{"symbol": "area", "path": "second"}, "second/lib.py:1", "second/main.py:1", "second/main.py:2")
-	testbed.WantText(t, agent.Inspect("diagnostics", object{"path": "."}).Text(), "2 errors in 5 files", "loose.py: 1 error", "second/main.py: 1 error")
+	agent.WantReferences(
+		object{"symbol": "area", "path": "second"},
+		"second/lib.py:1",
+		"second/main.py:1",
+		"second/main.py:2",
+	)
+	testbed.WantText(
+		t,
+		agent.Inspect("diagnostics", object{"path": "."}).Text(),
+		"2 errors in 5 files",
+		"loose.py: 1 error",
+		"second/main.py: 1 error",
+	)
 }
 
 func TestUseInASiblingPythonProjectIsFound(t *testing.T) {
 	t.Parallel()
-	p := testbed.NewProject(t, "-- a/pyproject.toml --\n-- a/src/lib.py --\n"+python.library+"-- b/pyproject.toml --\n-- b/main.py --\n"+python.user("lib"))
+	p := testbed.NewProject(
+		t,
+		"-- a/pyproject.toml --\n-- a/src/lib.py --\n"+python.library+"-- b/pyproject.toml --\n-- b/main.py --\n"+python.user(
+			"lib",
+		),
+	)
 	p.Open(nil).WantReferences(area, "a/src/lib.py:1", "b/main.py:1", "b/main.py:2")
 }
 

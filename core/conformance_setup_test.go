@@ -34,7 +34,10 @@ func (c *conformance) open() *testbed.Agent {
 
 // rewrite applies an action on a whole file, and undoes it.
 func (c *conformance) rewrite(m testbed.Marker) {
-	proposal := testbed.Decode[struct{ ID string }](c, c.agent.Call("code_propose", testbed.Object{"action": m.Verb, "path": m.Path}))
+	proposal := testbed.Decode[struct{ ID string }](
+		c,
+		c.agent.Call("code_propose", testbed.Object{"action": m.Verb, "path": m.Path}),
+	)
 	testbed.Decode[struct{}](c, c.agent.Call("code_apply", testbed.Object{"proposal_id": proposal.ID}))
 	rest := c.project.Read(m.Path)
 	for _, part := range m.Args {

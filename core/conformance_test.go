@@ -50,7 +50,13 @@ func newConformance(t *testing.T, fixture string) *conformance {
 	content, err := os.ReadFile(fixture)
 	testbed.Must(t, err)
 	archive, markers := testbed.SplitMarkers(t, string(content))
-	c := &conformance{T: t, project: testbed.NewProject(t, archive), header: map[string]string{}, markers: markers, marks: map[string]model.Location{}}
+	c := &conformance{
+		T:       t,
+		project: testbed.NewProject(t, archive),
+		header:  map[string]string{},
+		markers: markers,
+		marks:   map[string]model.Location{},
+	}
 	comment, _, _ := strings.Cut(archive, "\n-- ")
 	for line := range strings.Lines(comment) {
 		key, value, _ := strings.Cut(line, ":")
@@ -154,7 +160,11 @@ func (c *conformance) symbol(m testbed.Marker) {
 	body := testbed.Decode[navigate.Body](c, c.agent.Inspect("source", target))
 	c.same(m, []string{fmt.Sprint(body.Symbol.Path, body.Symbol.Line)}, []string{fmt.Sprint(m.Path, m.Line)})
 	testbed.WantText(c, c.agent.Inspect("symbols", testbed.Object{"path": m.Path}).Text(), body.Symbol.Name)
-	testbed.WantText(c, c.agent.Inspect("workspace_symbols", testbed.Object{"path": m.Path, "query": body.Symbol.Name}).Text(), body.Symbol.Place())
+	testbed.WantText(
+		c,
+		c.agent.Inspect("workspace_symbols", testbed.Object{"path": m.Path, "query": body.Symbol.Name}).Text(),
+		body.Symbol.Place(),
+	)
 }
 
 func (c *conformance) rename(m testbed.Marker) {
@@ -218,7 +228,11 @@ func (c *conformance) sleepAndWake(m testbed.Marker) {
 	c.project.Host.Faults.Idle = 300 * time.Millisecond
 	agent := c.open()
 	first := agent.WantErrors(m.Path)
-	testbed.Eventually(c, "the server sleeps, although status is polled", func() bool { return c.server(agent).State == lsp.Asleep })
+	testbed.Eventually(
+		c,
+		"the server sleeps, although status is polled",
+		func() bool { return c.server(agent).State == lsp.Asleep },
+	)
 	clean, planted := c.broken(m)
 	c.project.Write(m.Path, planted)
 	testbed.Eventually(c, "the saved change wakes the server", func() bool {

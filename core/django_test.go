@@ -187,7 +187,10 @@ func TestFeedbackNamesWhatAChangedModelBreaks(t *testing.T) {
 	p := planted(t, djangoShop)
 	agent := p.Open(nil)
 	beginTurn(agent)
-	p.Write("shop/models.py", strings.NewReplacer(`"lines"`, `"items"`, "sent =", "posted =").Replace(p.Read("shop/models.py")))
+	p.Write(
+		"shop/models.py",
+		strings.NewReplacer(`"lines"`, `"items"`, "sent =", "posted =").Replace(p.Read("shop/models.py")),
+	)
 	told := settle(agent, "shop/models.py").want(t, 0, "shop/use.py:6", "shop/use.py:7", "shop/use.py:8", "shop/use.py:15")
 	if errors, _ := model.Count(told.Introduced); errors != len(told.Introduced) {
 		t.Errorf("want only errors, got:\n%s", told.text)

@@ -24,7 +24,11 @@ func TestStoredGrantsStillHold(t *testing.T) {
 		return &testbed.Agent{Context: c, T: t}, filepath.Join(p.Host.Dirs.Home, "grants.json")
 	}
 	settings := object{
-		"hints": true, "python": "/absent/python", "servers": object{"own": object{"extensions": []string{".x"}, "language_id": "x", "command": []string{"/absent/server"}}},
+		"hints":  true,
+		"python": "/absent/python",
+		"servers": object{
+			"own": object{"extensions": []string{".x"}, "language_id": "x", "command": []string{"/absent/server"}},
+		},
 		"debug_targets": object{"app": object{"type": "python", "program": "app.py"}},
 	}
 	granted := []access.Kind{access.Semantic, access.Debug, access.Project}
@@ -39,7 +43,11 @@ func TestStoredGrantsStillHold(t *testing.T) {
 	}, func(t *testing.T, _ int, sample []byte) {
 		agent, path := open(t, settings)
 		testbed.Must(t, os.WriteFile(path, sample, 0o600))
-		if review := reviewOf(t, agent); !review.Grants[access.Semantic] || !review.Grants[access.Debug] || !review.Grants[access.Project] || review.Grants[access.Evaluate] {
+		if review := reviewOf(
+			t,
+			agent,
+		); !review.Grants[access.Semantic] || !review.Grants[access.Debug] || !review.Grants[access.Project] ||
+			review.Grants[access.Evaluate] {
 			t.Fatalf("got %v, since %v", review.Grants, review.Changed)
 		}
 	})
@@ -53,7 +61,8 @@ func TestStoredConfigOpensWholeAndANewerOneIsRefused(t *testing.T) {
 		func(t *testing.T, _ int, sample []byte) {
 			testbed.Must(t, os.WriteFile(path, sample, 0o600))
 			got := reviewOf(t, ungranted(t, p, "", nil)).Config
-			if got.MaxServers != 3 || !got.Servers["own"].Beside || got.Adapters["own"].Command[0] != "/absent/adapter" || got.DebugTargets["app"].EnvSecrets["KEY"] != "api_key" {
+			if got.MaxServers != 3 || !got.Servers["own"].Beside || got.Adapters["own"].Command[0] != "/absent/adapter" ||
+				got.DebugTargets["app"].EnvSecrets["KEY"] != "api_key" {
 				t.Fatalf("got %+v", got)
 			}
 		})

@@ -39,7 +39,12 @@ func TestNothingStartsBeforeTheGrantAndRevokingStopsIt(t *testing.T) {
 	agent := ungranted(t, s.Project, "profile", s.config(nil))
 	testbed.WantFailure(t, agent.Inspect("diagnostics", object{"path": "a.fake"}), model.NotGranted, "semantic")
 	testbed.WantFailure(t, core.Saved(t.Context(), agent.Context, core.Save{Paths: []string{"a.fake"}}), model.NotGranted)
-	if err := agent.Grant(access.Semantic, "guessed", true); !model.Is(err, session.StaleFingerprint) || s.server.Heard("start") > 0 {
+	if err := agent.Grant(
+		access.Semantic,
+		"guessed",
+		true,
+	); !model.Is(err, session.StaleFingerprint) ||
+		s.server.Heard("start") > 0 {
 		t.Fatalf("got %v", err)
 	}
 
@@ -68,7 +73,11 @@ func TestChangedProgramOrSettingVoidsTheGrant(t *testing.T) {
 
 	testbed.Must(t, os.WriteFile(program, []byte("another"), 0o700))
 	testbed.Eventually(t, "the sweep stops the server with no call", func() bool { return !proc.Alive(pid) })
-	if review := reviewOf(t, agent); review.Grants[access.Semantic] || len(review.Changed) != 1 || review.Changed[0] != "the file of python changed" {
+	if review := reviewOf(
+		t,
+		agent,
+	); review.Grants[access.Semantic] || len(review.Changed) != 1 ||
+		review.Changed[0] != "the file of python changed" {
 		t.Fatalf("got %+v", review)
 	}
 
@@ -87,7 +96,11 @@ func TestProjectConfigCountsOnlyWhileTrusted(t *testing.T) {
 	agent := p.Open(nil)
 	testbed.WantFailure(t, agent.Inspect("diagnostics", object{"path": "a.fake"}), model.Unsupported)
 	testbed.WantText(t, agent.Inspect("status", nil).Text(), ".codeintel.yaml does not count")
-	if file := reviewOf(t, agent).ProjectConfig; file.Text != settings || len(file.Executables) == 0 || server.Heard("start") > 0 {
+	if file := reviewOf(
+		t,
+		agent,
+	).ProjectConfig; file.Text != settings || len(file.Executables) == 0 ||
+		server.Heard("start") > 0 {
 		t.Fatalf("the review shows %+v", file)
 	}
 

@@ -83,16 +83,36 @@ func TestImpactLabelsGuessesUntilAServerSettlesThem(t *testing.T) {
 
 	a.Call("code_inspect", testbed.Object{"action": "diagnostics", "path": "shop.py"})
 	// Settling has a short time limit, which a busy machine may miss.
-	testbed.Eventually(t, "settled edges", func() bool { return !strings.Contains(impact("Invoice.total", "test_invoice"), "checkout") })
-	testbed.Eventually(t, "confirmed edges", func() bool { return !strings.Contains(impact("tax", "checkout calls Cart/total"), "(likely)") })
+	testbed.Eventually(
+		t,
+		"settled edges",
+		func() bool { return !strings.Contains(impact("Invoice.total", "test_invoice"), "checkout") },
+	)
+	testbed.Eventually(
+		t,
+		"confirmed edges",
+		func() bool { return !strings.Contains(impact("tax", "checkout calls Cart/total"), "(likely)") },
+	)
 }
 
 func TestArchitectureShowsPathsSourceAndAMap(t *testing.T) {
 	p := testbed.NewProject(t, shopProject)
 	a := p.Open(testbed.Object{"embedding": "none"})
 	flow := testbed.Object{"operation": "architecture", "query": "serve tax"}
-	askGraph(a, flow, "serve -> checkout [shop.py:24] -> Cart/total [:20] (likely) -> tax [:7]", "### shop.py", "14     return amount * 2")
-	askGraph(a, testbed.Object{"operation": "architecture"}, "command shop = shop:serve", "POST /pay shop.py:22 serve", "./ 2 files (1 of tests)")
+	askGraph(
+		a,
+		flow,
+		"serve -> checkout [shop.py:24] -> Cart/total [:20] (likely) -> tax [:7]",
+		"### shop.py",
+		"14     return amount * 2",
+	)
+	askGraph(
+		a,
+		testbed.Object{"operation": "architecture"},
+		"command shop = shop:serve",
+		"POST /pay shop.py:22 serve",
+		"./ 2 files (1 of tests)",
+	)
 
 	p.Write("shop.py", strings.Replace(p.Read("shop.py"), "return checkout()", "return 0", 1))
 	askGraph(a, flow, "No short call path", "not serve ->")
@@ -100,7 +120,11 @@ func TestArchitectureShowsPathsSourceAndAMap(t *testing.T) {
 
 func TestAffectedTestsSinceARevision(t *testing.T) {
 	p := testbed.NewProject(t, shopProject+"-- extra.py --\nX = 1\n-- test_extra.py --\nimport extra\ndef test_x(): ...\n")
-	git := exec.Command("sh", "-ec", "git init -q; git add .; git -c user.name=t -c user.email=t@example.invalid commit -qm first")
+	git := exec.Command(
+		"sh",
+		"-ec",
+		"git init -q; git add .; git -c user.name=t -c user.email=t@example.invalid commit -qm first",
+	)
 	git.Dir, git.Env = p.Dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
 	testbed.Must(t, git.Run())
 	a := p.Open(testbed.Object{"embedding": "none"})
@@ -114,7 +138,8 @@ func TestAffectedTestsSinceARevision(t *testing.T) {
 	p.Write("rates.json", "{}")
 	testbed.Must(t, os.Remove(p.Path("extra.py")))
 	script := since().Text()
-	if !strings.HasSuffix(script, "\npython -m pytest test_extra.py test_shop.py::test_checkout") || !strings.Contains(script, "cannot trace: rates.json") {
+	if !strings.HasSuffix(script, "\npython -m pytest test_extra.py test_shop.py::test_checkout") ||
+		!strings.Contains(script, "cannot trace: rates.json") {
 		t.Errorf("got\n%s", script)
 	}
 	if reply := core.AffectedTests(t.Context(), a.Context, "--no-such-revision"); reply.Status() != "unavailable" {

@@ -69,12 +69,27 @@ func TestBadArgumentsAreRefusedByName(t *testing.T) {
 	} {
 		testbed.WantFailure(t, s.agent.Call("code_inspect", arguments), model.InvalidArgument, says)
 	}
-	testbed.WantFailure(t, s.agent.Inspect("hover", object{"path": "a.fake", "line": 9, "column": 1}), model.BadPosition, "line 9")
-	testbed.WantFailure(t, s.agent.Inspect("hover", object{"path": "a.fake", "line": 1, "column": 9}), model.BadPosition, "from 1 to 5")
+	testbed.WantFailure(
+		t,
+		s.agent.Inspect("hover", object{"path": "a.fake", "line": 9, "column": 1}),
+		model.BadPosition,
+		"line 9",
+	)
+	testbed.WantFailure(
+		t,
+		s.agent.Inspect("hover", object{"path": "a.fake", "line": 1, "column": 9}),
+		model.BadPosition,
+		"from 1 to 5",
+	)
 }
 
 func TestMissingNodeIsNamed(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- a.py --\n")
-	testbed.WantFailure(t, p.Open(object{"node": "/no/such/node"}).Inspect("diagnostics", object{"path": "a.py"}), model.RuntimeMissing, "/no/such/node")
+	testbed.WantFailure(
+		t,
+		p.Open(object{"node": "/no/such/node"}).Inspect("diagnostics", object{"path": "a.py"}),
+		model.RuntimeMissing,
+		"/no/such/node",
+	)
 }

@@ -17,18 +17,20 @@ import (
 
 // InspectArguments are those of code_inspect.
 type InspectArguments struct {
-	Action string `json:"action" required:"true" enum:"status,diagnostics,definition,references,hover,symbols,workspace_symbols,implementations,type_definition,callers,callees,source,feedback"`
+	Action string `json:"action"            required:"true" enum:"status,diagnostics,definition,references,hover,symbols,workspace_symbols,implementations,type_definition,callers,callees,source,feedback"`
 	symbols.Target
-	Symbols []string `json:"symbols,omitempty" max:"20" doc:"For source: several names, in place of symbol."`
-	Query   string   `json:"query,omitempty" max:"1024" doc:"For workspace_symbols: part of a name. For feedback: a cause, to list all its findings."`
-	Since   string   `json:"since,omitempty" max:"1024" doc:"For diagnostics: a git revision; only what the working tree has introduced since."`
+	Symbols []string `json:"symbols,omitempty"                                                                                                                                                                 max:"20"   doc:"For source: several names, in place of symbol."`
+	Query   string   `json:"query,omitempty"                                                                                                                                                                   max:"1024" doc:"For workspace_symbols: part of a name. For feedback: a cause, to list all its findings."`
+	Since   string   `json:"since,omitempty"                                                                                                                                                                   max:"1024" doc:"For diagnostics: a git revision; only what the working tree has introduced since."`
 	navigate.Page
 }
 
 func init() {
 	declare(Tool{
-		Name: "code_inspect", Grant: access.Semantic, ReadOnly: true,
-		Summary: "Find errors and navigate code with the project's language servers.",
+		Name:     "code_inspect",
+		Grant:    access.Semantic,
+		ReadOnly: true,
+		Summary:  "Find errors and navigate code with the project's language servers.",
 		Description: "Use it in place of a text search when you need the real uses, callers, type or source of a symbol, or the errors of a file or folder. " +
 			"Name the place by symbol (name, Class/method, pkg.module.name, or a library's, such as requests.Session/send) or by path, line and column, all from 1; path alone is a module. " +
 			"symbols outlines a file or folder, workspace_symbols finds declarations by part of a name, and feedback tells what your edits broke since the last call. " +
@@ -157,7 +159,10 @@ func inspectFeedback(ctx context.Context, w *session.Workspace, request feedback
 	first := !tracker.Following()
 	result, err := collect(ctx, w, w.Config.CompletionWaitMS, request)
 	if first && len(request.Saved) == 0 {
-		result.Notes = append(result.Notes, `edits are followed from now on; for earlier ones ask for diagnostics with since "HEAD"`)
+		result.Notes = append(
+			result.Notes,
+			`edits are followed from now on; for earlier ones ask for diagnostics with since "HEAD"`,
+		)
 	}
 	return asked{result}, err
 }

@@ -109,7 +109,10 @@ pub fn dangle() -> &'static i32 {
 `)
 	p.Need("rust")
 	before, agent := p.Fingerprint(), p.Open(nil)
-	if report := agent.Report("src/lib.rs"); report.Code != model.NotGranted || !strings.Contains(report.Reason, ".cargo/config.toml") {
+	if report := agent.Report(
+		"src/lib.rs",
+	); report.Code != model.NotGranted ||
+		!strings.Contains(report.Reason, ".cargo/config.toml") {
 		t.Fatalf("got %+v", report)
 	}
 	agent.Trust()
@@ -126,22 +129,33 @@ pub fn dangle() -> &'static i32 {
 
 // The server of an untrusted project is offline, and without those crates a Vec hides what it holds.
 func TestRustSaysWhenItsLibraryLacksCrates(t *testing.T) {
-	p := planted(t, "-- Cargo.toml --\n[package]\nname = \"shop\"\nversion = \"0.1.0\"\n-- src/lib.rs --\npub fn total() {}\n")
+	p := planted(
+		t,
+		"-- Cargo.toml --\n[package]\nname = \"shop\"\nversion = \"0.1.0\"\n-- src/lib.rs --\npub fn total() {}\n",
+	)
 	p.Need("rust")
 	host, err := session.NewHost(testbed.Env(t).With("CARGO_HOME", t.TempDir()))
 	testbed.Must(t, err)
 	t.Cleanup(host.Close)
 	p.Host = host
-	found := testbed.Decode[navigate.Places](t, p.Open(nil).Inspect("references", testbed.Object{"path": "src/lib.rs", "line": 1, "column": 8}))
+	found := testbed.Decode[navigate.Places](
+		t,
+		p.Open(nil).Inspect("references", testbed.Object{"path": "src/lib.rs", "line": 1, "column": 8}),
+	)
 	if found.Complete || !strings.Contains(found.Gaps[0].Reason, "`codeintel tools install rust`") {
 		t.Errorf("got %+v", found)
 	}
 }
 
 func TestRemoteSchemasAreNotFetched(t *testing.T) {
-	schemas := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was fetched", r.URL) }))
+	schemas := httptest.NewServer(
+		http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was fetched", r.URL) }),
+	)
 	t.Cleanup(schemas.Close)
-	p := planted(t, "-- a.yaml --\n# yaml-language-server: $schema="+schemas.URL+"/yaml\na: 1\n-- a.json --\n{\"$schema\": \""+schemas.URL+"/json\"}\n")
+	p := planted(
+		t,
+		"-- a.yaml --\n# yaml-language-server: $schema="+schemas.URL+"/yaml\na: 1\n-- a.json --\n{\"$schema\": \""+schemas.URL+"/json\"}\n",
+	)
 	testbed.Must(t, p.Host.Tools.InstallLanguages(t.Context(), []string{"yaml", "json"}, "", "/nowhere", nil))
 	agent := p.Open(nil)
 	for _, name := range []string{"a.yaml", "a.json"} {
@@ -152,7 +166,11 @@ func TestRemoteSchemasAreNotFetched(t *testing.T) {
 func TestUntestedServersAndDataFilesStayOutOfTheWay(t *testing.T) {
 	p := planted(t, "-- app.py --\n-- a.yaml --\n[\n-- run.sh --\nif\n-- a.gleam --\n-- a.f90 --\n")
 	agent := p.Open(nil)
-	if folder := testbed.Decode[navigate.FolderReport](t, agent.Inspect("diagnostics", testbed.Object{"path": "."})); folder.Status != model.Current || folder.Checked != 1 {
+	if folder := testbed.Decode[navigate.FolderReport](
+		t,
+		agent.Inspect("diagnostics", testbed.Object{"path": "."}),
+	); folder.Status != model.Current ||
+		folder.Checked != 1 {
 		t.Errorf("got %+v", folder)
 	}
 	testbed.WantText(t, agent.Report("a.gleam").Reason, "codeintel trust")

@@ -31,7 +31,13 @@ func TestEveryPublishedMaximumHolds(t *testing.T) {
 				continue
 			}
 			tried++
-			testbed.WantFailure(t, s.agent.Call(tool.Name, object{name: past}), model.InvalidArgument, name+" must be", fmt.Sprint(limit))
+			testbed.WantFailure(
+				t,
+				s.agent.Call(tool.Name, object{name: past}),
+				model.InvalidArgument,
+				name+" must be",
+				fmt.Sprint(limit),
+			)
 		}
 	}
 	if tried < 14 {
@@ -80,5 +86,10 @@ func TestASearchPastItsLimitsIsIncomplete(t *testing.T) {
 		s.Write(fmt.Sprintf("many/%d.fake", i), "fine\n")
 	}
 	agent := s.Open(s.config(object{"servers": object{"fake": server}}))
-	testbed.WantText(t, agent.Inspect("references", object{"path": "a.fake", "line": 1, "column": 1}).Text(), "incomplete", "past the first 3000")
+	testbed.WantText(
+		t,
+		agent.Inspect("references", object{"path": "a.fake", "line": 1, "column": 1}).Text(),
+		"incomplete",
+		"past the first 3000",
+	)
 }

@@ -12,7 +12,10 @@ import (
 
 func TestLinksOutOfTheRootAreNeitherReadNorWrittenNorRun(t *testing.T) {
 	t.Parallel()
-	p := testbed.NewProject(t, "-- shape.py --\ndef area(): ...\n-- main.py --\nfrom shape import area\nfrom lent import borrowed\narea(), borrowed()\n")
+	p := testbed.NewProject(
+		t,
+		"-- shape.py --\ndef area(): ...\n-- main.py --\nfrom shape import area\nfrom lent import borrowed\narea(), borrowed()\n",
+	)
 	outside := testbed.NewProject(t, `
 -- private.py --
 from shape import area
@@ -46,13 +49,26 @@ def diary(): return area("confidential")
 		}
 	}
 	for _, path := range []string{"out/shape.py", "dangling.py", "out/new/shape.py"} {
-		testbed.WantFailure(t, agent.Call("code_propose", object{"action": "move_file", "path": "shape.py", "new_path": path}), model.OutsideRoot)
+		testbed.WantFailure(
+			t,
+			agent.Call("code_propose", object{"action": "move_file", "path": "shape.py", "new_path": path}),
+			model.OutsideRoot,
+		)
 	}
-	testbed.WantFailure(t, agent.Call("debug_launch", object{"command": []string{"python3", "link.py"}}), model.OutsideRoot)
+	testbed.WantFailure(
+		t,
+		agent.Call("debug_launch", object{"command": []string{"python3", "link.py"}}),
+		model.OutsideRoot,
+	)
 	testbed.WantFailure(t, agent.Call("debug_launch", object{"program": "main.py", "cwd": "out"}), model.OutsideRoot)
 
 	// The linked file uses the name, so renaming without it would break it.
-	testbed.WantFailure(t, agent.Call("code_propose", object{"action": "rename", "symbol": "area", "new_name": "size"}), model.OutsideRoot, "private.py")
+	testbed.WantFailure(
+		t,
+		agent.Call("code_propose", object{"action": "rename", "symbol": "area", "new_name": "size"}),
+		model.OutsideRoot,
+		"private.py",
+	)
 	for _, reply := range []core.Reply{
 		agent.Inspect("diagnostics", object{"path": "."}),
 		agent.Inspect("references", object{"symbol": "area"}),
@@ -62,13 +78,20 @@ def diary(): return area("confidential")
 		agent.Call("code_intel", object{"operation": "search", "query": "area", "includeBody": true}),
 		agent.Call("code_intel", object{"operation": "impact", "symbol": "area"}),
 	} {
-		if shown := string(reply.JSON()); reply.Failed() || strings.Contains(shown, "confidential") || strings.Contains(shown, "notes.py") {
+		if shown := string(
+			reply.JSON(),
+		); reply.Failed() || strings.Contains(shown, "confidential") ||
+			strings.Contains(shown, "notes.py") {
 			t.Errorf("got %s", reply.Text())
 		}
 	}
 
 	// What the project imports is a dependency: once named it can be read, by this context alone, and still not changed.
-	testbed.WantText(t, agent.Inspect("definition", object{"path": "main.py", "line": 3, "column": 9}).Text(), outside.Path("lent.py"))
+	testbed.WantText(
+		t,
+		agent.Inspect("definition", object{"path": "main.py", "line": 3, "column": 9}).Text(),
+		outside.Path("lent.py"),
+	)
 	testbed.WantText(t, agent.Inspect("symbols", object{"path": "lent.py"}).Text(), "borrowed")
 	testbed.WantFailure(t, p.Open(nil).Inspect("symbols", object{"path": "lent.py"}), model.OutsideRoot)
 	for _, arguments := range []object{

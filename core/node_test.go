@@ -96,10 +96,26 @@ func TestProjectReferencesAndFilesLeftOut(t *testing.T) {
 -- app/main.ts --
 `+l.user("../core/lib")+"-- scripts/tool.ts --\n"+l.user("../core/lib"))
 			agent := p.Open(nil)
-			agent.WantReferences(area, "app/main.ts:1", "app/main.ts:2", "core/lib.ts:1", "scripts/tool.ts:1", "scripts/tool.ts:2")
-			testbed.WantText(t, agent.Inspect("diagnostics", object{"path": "app/main.ts"}).Text(), "app/tsconfig.json has an error", "strikt")
+			agent.WantReferences(
+				area,
+				"app/main.ts:1",
+				"app/main.ts:2",
+				"core/lib.ts:1",
+				"scripts/tool.ts:1",
+				"scripts/tool.ts:2",
+			)
+			testbed.WantText(
+				t,
+				agent.Inspect("diagnostics", object{"path": "app/main.ts"}).Text(),
+				"app/tsconfig.json has an error",
+				"strikt",
+			)
 			testbed.WantText(t, agent.Inspect("diagnostics", object{"path": "scripts/tool.ts"}).Text(), "leave this file out")
-			testbed.WantText(t, agent.Inspect("diagnostics", object{"path": "."}).Text(), "0 errors in 2 files checked; the project's settings leave out 1")
+			testbed.WantText(
+				t,
+				agent.Inspect("diagnostics", object{"path": "."}).Text(),
+				"0 errors in 2 files checked; the project's settings leave out 1",
+			)
 		})
 	}
 }
@@ -123,7 +139,13 @@ let = = 1;
 `)
 	agent := p.Open(nil)
 	agent.WantReferences(area, "deep/a.mjs:1", "deep/a.mjs:2", "lib.js:1")
-	agent.WantReferences(object{"symbol": "legacy", "path": "old.cjs", "line": 1}, "b.cjs:1", "b.cjs:2", "old.cjs:1", "old.cjs:2")
+	agent.WantReferences(
+		object{"symbol": "legacy", "path": "old.cjs", "line": 1},
+		"b.cjs:1",
+		"b.cjs:2",
+		"old.cjs:1",
+		"old.cjs:2",
+	)
 	agent.WantErrors("broken.js", 1)
 	testbed.WantText(t, agent.Inspect("diagnostics", object{"path": "b.cjs"}).Text(), "syntax only")
 }
@@ -133,7 +155,10 @@ func TestComponentsAreNoErrorsAndMakeSearchesIncomplete(t *testing.T) {
 		w.Write("App.vue", "<script setup>\nimport { area } from './lib';\nconst w = 1;\n</script>\n<p class='text-area'/>\n")
 		w.Write("src/Menu.vue", "")
 		w.Write("node_modules/typescript/package.json", `{"version": "5.9.3"}`)
-		w.Write("start.ts", "export * from './App.vue';\nexport * from './Ap.vue';\nexport * from '@/Menu.vue';\nexport * from '@/Men.vue';\n")
+		w.Write(
+			"start.ts",
+			"export * from './App.vue';\nexport * from './Ap.vue';\nexport * from '@/Menu.vue';\nexport * from '@/Men.vue';\n",
+		)
 		testbed.WantText(t, strings.Join(w.agent.WantErrors("start.ts", 2, 4).Notes, ""), "cannot read Vue")
 		for _, action := range []string{"references", "callers"} {
 			testbed.WantText(t, w.agent.Inspect(action, area).Text(), "incomplete", "components", "(1): App.vue:2")
@@ -146,10 +171,15 @@ func TestNameTakenFromADynamicImportIsFound(t *testing.T) {
 	inEach(t, []language{tsserver, tsgo}, func(t *testing.T, w world) {
 		w.Write("tsconfig.json", strings.Replace(w.Read("tsconfig.json"), "es5", "es2015", 1))
 		w.Write("index.ts", "export { area } from './lib';\n")
-		w.Write("x.ts", "export async function f(id: string) { const { area } = (await import(id)) as typeof import('./index');\narea(1); }\n")
+		w.Write(
+			"x.ts",
+			"export async function f(id: string) { const { area } = (await import(id)) as typeof import('./index');\narea(1); }\n",
+		)
 		w.Write("y.ts", "export async function f() { const { area } = await import('./z');\narea(1); }\n")
 		w.Write("z.ts", w.library)
-		w.agent.WantReferences(object{"symbol": "area", "path": "lib.ts"}, append([]string{"index.ts:1"}, w.uses("main", "x")...)...)
+		w.agent.WantReferences(
+			object{"symbol": "area", "path": "lib.ts"},
+			append([]string{"index.ts:1"}, w.uses("main", "x")...)...)
 	})
 }
 
@@ -157,11 +187,19 @@ func TestNameTakenFromADynamicImportIsFound(t *testing.T) {
 func TestMissingPackagesAreSaidOnceUntilInstalled(t *testing.T) {
 	inEach(t, []language{tsserver, tsgo}, func(t *testing.T, w world) {
 		w.Write("package.json", strings.Replace(w.Read("package.json"), "{", `{"dependencies": {"pad": "1"}, `, 1))
-		w.Write("main.ts", "import { pad } from 'pad';\nimport 'pad/style';\nimport { typo } from 'padd';\npad(x => typo(x));\npad(1, 2);\n")
+		w.Write(
+			"main.ts",
+			"import { pad } from 'pad';\nimport 'pad/style';\nimport { typo } from 'padd';\npad(x => typo(x));\npad(1, 2);\n",
+		)
 		w.Write("other.ts", "import { pad } from 'pad';\npad();\nvoid import.meta.dirname;\n")
 		w.agent.WantErrors("other.ts")
 		w.agent.WantErrors("main.ts", 3)
-		if folder := testbed.Decode[navigate.FolderReport](t, w.agent.Inspect("diagnostics", object{"path": "."})); len(folder.Notes) != 1 {
+		if folder := testbed.Decode[navigate.FolderReport](
+			t,
+			w.agent.Inspect("diagnostics", object{"path": "."}),
+		); len(
+			folder.Notes,
+		) != 1 {
 			t.Fatalf("got %+v", folder)
 		}
 		w.Write("node_modules/pad/index.d.ts", "export function pad(f: (x: number) => void): void;\n")
@@ -230,14 +268,20 @@ import os; open("` + evidence + `", "a").write("pth")
 	for _, key := range []string{"core.fsmonitor", "filter.spy.clean", "filter.spy.smudge", "diff.spy.textconv"} {
 		p.Git("config", key, p.Path(".git/hooks/monitor"))
 	}
-	p.Host.Env = p.Host.Env.With("PATH", p.Path("bin")+":.:"+p.Host.Env.Get("PATH")).With("NODE_OPTIONS", "--require "+p.Path("preload.js"))
+	p.Host.Env = p.Host.Env.With("PATH", p.Path("bin")+":.:"+p.Host.Env.Get("PATH")).
+		With("NODE_OPTIONS", "--require "+p.Path("preload.js"))
 	p.Write("packages/shapes/src/index.ts", tsserver.changedLibrary)
 	before := p.Fingerprint()
 
 	agent := p.Open(nil)
 	agent.WantErrors("tool.py")
 	agent.WantErrors("packages/app/src/main.ts", 3)
-	agent.WantReferences(area, "packages/app/src/main.ts:1", "packages/app/src/main.ts:3", "packages/shapes/src/index.ts:1")
+	agent.WantReferences(
+		area,
+		"packages/app/src/main.ts:1",
+		"packages/app/src/main.ts:3",
+		"packages/shapes/src/index.ts:1",
+	)
 	// Only the filter could give the earlier text, so nothing shows whether that error is new.
 	sinceHead := heardIn(t, agent.Inspect("diagnostics", object{"since": "HEAD"}))
 	sinceHead.wantGap(t, model.GapEarlier, "packages/shapes/src/index.ts")

@@ -68,7 +68,12 @@ later.price.upper()
 		t.Errorf("want one finding and one note, got %+v", report)
 	}
 	testbed.WantText(t, report.Notes[0], "later, pyyaml", "not installed in .venv")
-	testbed.WantText(t, agent.Inspect("status", nil).Text(), "Python 3.11.2 at .venv/bin/python", "the project's own environment")
+	testbed.WantText(
+		t,
+		agent.Inspect("status", nil).Text(),
+		"Python 3.11.2 at .venv/bin/python",
+		"the project's own environment",
+	)
 	if ignored := agent.Report("old.py"); ignored.Code != servers.NotChecked || ignored.Diagnostics != nil {
 		t.Errorf("an ignored file got %+v", ignored)
 	}
@@ -170,7 +175,8 @@ func TestRuffRunsBesideTheChecker(t *testing.T) {
 	p := planted(t, "-- ruff.toml --\nlint.select = ['F401']\n-- app.py --\nimport os\nx: int = ''\n")
 	testbed.Must(t, p.Host.Tools.Install(t.Context(), []string{"ruff"}, nil))
 	report := p.Open(testbed.Object{"servers": testbed.Object{"ruff": testbed.Object{}}}).WantErrors("app.py", 2)
-	if len(report.Sources) != 2 || len(report.Diagnostics) != 2 || report.Diagnostics[0].Source != "Pyright" || report.Diagnostics[1].Source != "Ruff" {
+	if len(report.Sources) != 2 || len(report.Diagnostics) != 2 || report.Diagnostics[0].Source != "Pyright" ||
+		report.Diagnostics[1].Source != "Ruff" {
 		t.Errorf("want one finding from each server, got %+v", report)
 	}
 }

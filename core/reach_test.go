@@ -125,7 +125,10 @@ int main() { return size(1); }
 	t.Run("globals", func(t *testing.T) {
 		t.Parallel()
 		const setUp = "export const ready = true;\ndeclare global { interface String { shout(): string } }\n"
-		p := testbed.NewProject(t, "-- tsconfig.json --\n{}\n-- main.ts --\nexport const s = 'a'.shout();\n-- setup.ts --\n"+setUp)
+		p := testbed.NewProject(
+			t,
+			"-- tsconfig.json --\n{}\n-- main.ts --\nexport const s = 'a'.shout();\n-- setup.ts --\n"+setUp,
+		)
 		p.Commit()
 		p.Write("setup.ts", "export const ready = true;\n")
 		sinceHead(t, p).want(t, 0, "main.ts:1")

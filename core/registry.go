@@ -116,7 +116,12 @@ func Start(h *session.Host) {
 }
 
 // Run does one piece of work under a grant. A bug in it fails that call alone.
-func Run(ctx context.Context, c *session.Context, grant access.Kind, work func(context.Context) (Result, error)) (reply Reply) {
+func Run(
+	ctx context.Context,
+	c *session.Context,
+	grant access.Kind,
+	work func(context.Context) (Result, error),
+) (reply Reply) {
 	ctx, done, err := c.Begin(ctx, grant)
 	if err != nil {
 		return NewReply(c, nil, err)

@@ -48,7 +48,10 @@ func TestRangeThatSplitsACharacterIsLeftOutAndSaid(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, nil)
 	s.Write("a.fake", "the🧾word\nreferences=[{\"uri\":\"$URI\",\"range\":"+wordRange+"}]\n")
-	list := testbed.Decode[navigate.Places](t, s.agent.Inspect("references", object{"path": "a.fake", "line": 1, "column": 1}))
+	list := testbed.Decode[navigate.Places](
+		t,
+		s.agent.Inspect("references", object{"path": "a.fake", "line": 1, "column": 1}),
+	)
 	if list.Complete || len(list.Items) > 0 || list.Gaps[0].Kind != "position" {
 		t.Fatalf("got %+v", list)
 	}
@@ -66,7 +69,10 @@ func TestReferencesWaitForTheServerToLoad(t *testing.T) {
 	p.Open(object{"servers": object{"fake": config}}).WantReferences(onWord, "a.fake:1")
 
 	delete(config, "quirks")
-	unknown := testbed.Decode[navigate.Places](t, p.Open(object{"servers": object{"fake": config}}).Inspect("references", onWord))
+	unknown := testbed.Decode[navigate.Places](
+		t,
+		p.Open(object{"servers": object{"fake": config}}).Inspect("references", onWord),
+	)
 	if unknown.Complete || len(unknown.Items) != 1 {
 		t.Fatalf("a server whose readiness is unknown gave %+v", unknown)
 	}
@@ -76,7 +82,12 @@ func TestLanguageWithNoServerIsUnsupported(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- notes.txt --\nword\n-- a.py --\nword = 1\n")
 	agent := p.Open(object{"servers": object{"python": object{"disabled": true}}})
-	testbed.WantFailure(t, agent.Inspect("references", object{"path": "notes.txt"}), model.Unsupported, "no language server")
+	testbed.WantFailure(
+		t,
+		agent.Inspect("references", object{"path": "notes.txt"}),
+		model.Unsupported,
+		"no language server",
+	)
 	testbed.WantFailure(t, agent.Inspect("diagnostics", object{"path": "a.py"}), model.Unsupported, "switched off")
 }
 
@@ -104,7 +115,8 @@ func TestFindingsArePagedAndHintsAreOffByDefault(t *testing.T) {
 	s.Write("a.fake", strings.Repeat("HINT\n", 50)+strings.Repeat("BAD\n", 130))
 	first := s.agent.Report("a.fake")
 	rest := testbed.Decode[model.Report](t, s.agent.Inspect("diagnostics", object{"path": "a.fake", "start": "100"}))
-	if len(first.Diagnostics) != 100 || first.Omitted != 30 || first.Errors != 130 || len(rest.Diagnostics) != 30 || rest.Diagnostics[0].Line != 151 {
+	if len(first.Diagnostics) != 100 || first.Omitted != 30 || first.Errors != 130 || len(rest.Diagnostics) != 30 ||
+		rest.Diagnostics[0].Line != 151 {
 		t.Fatalf("got %d and %d findings, %d omitted", len(first.Diagnostics), len(rest.Diagnostics), first.Omitted)
 	}
 	if hinted := s.Open(s.config(object{"hints": true})).Report("a.fake"); hinted.Omitted != 80 {
@@ -123,9 +135,20 @@ func TestThreeRenderings(t *testing.T) {
 	if want := "a.fake: 1 error\n  2:4 error: é BAD \\x1b[2J [7]"; ours.Text() != want {
 		t.Fatalf("got %q", ours.Text())
 	}
-	testbed.WantText(t, string(ours.JSON()), `"path":"a.fake","line":2,"column":4,"end_line":2,"end_column":7`, `"severity":"error"`)
+	testbed.WantText(
+		t,
+		string(ours.JSON()),
+		`"path":"a.fake","line":2,"column":4,"end_line":2,"end_column":7`,
+		`"severity":"error"`,
+	)
 	theirs := s.Open(s.config(object{"result_style": "lsp"})).Inspect("diagnostics", object{"path": "a.fake"})
-	testbed.WantText(t, theirs.Text(), `"range":{"end":{"character":6,"line":1},"start":{"character":3,"line":1}}`, `"severity":1`, `"path":"`+s.Path("a.fake"))
+	testbed.WantText(
+		t,
+		theirs.Text(),
+		`"range":{"end":{"character":6,"line":1},"start":{"character":3,"line":1}}`,
+		`"severity":1`,
+		`"path":"`+s.Path("a.fake"),
+	)
 }
 
 func TestSecretsAreMaskedBeforeCuttingAndEncoding(t *testing.T) {
@@ -137,7 +160,12 @@ func TestSecretsAreMaskedBeforeCuttingAndEncoding(t *testing.T) {
 	s.Write("a.fake", "BAD"+strings.Repeat(" ", 230)+secret+strings.Repeat(" ", 738)+secret+"\nBAD "+secret+"\n")
 	reply := s.agent.Inspect("diagnostics", object{"path": "a.fake"})
 	for _, rendering := range []string{reply.Text(), string(reply.JSON()), string(s.agent.Inspect("status", nil).JSON())} {
-		if testbed.WantText(t, rendering, "§§secret(TOKEN)"); strings.Contains(rendering, `pa"`) || strings.Contains(rendering, `pa\"`) {
+		if testbed.WantText(
+			t,
+			rendering,
+			"§§secret(TOKEN)",
+		); strings.Contains(rendering, `pa"`) ||
+			strings.Contains(rendering, `pa\"`) {
 			t.Fatalf("the secret shows in %s", rendering)
 		}
 	}

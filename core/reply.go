@@ -109,7 +109,9 @@ func (r Reply) styled() json.RawMessage {
 	if r.Whole || utf8.RuneCount(encoded) <= MaxReplyCharacters {
 		return encoded
 	}
-	return Encode(map[string]any{"truncated": true, "excerpt": present.Cut(string(encoded), excerptCharacters), "reason": tooLong})
+	return Encode(
+		map[string]any{"truncated": true, "excerpt": present.Cut(string(encoded), excerptCharacters), "reason": tooLong},
+	)
 }
 
 const tooLong = "the result is too long to show whole; ask for less, or page with start and limit"

@@ -19,7 +19,10 @@ func wantHidden(t *testing.T, reply core.Reply, secret string) {
 			}
 		}
 	}
-	if shown := string(reply.JSON()); reply.Failed() || !strings.Contains(shown, "§§secret(") && !strings.Contains(shown, "***") {
+	if shown := string(
+		reply.JSON(),
+	); reply.Failed() ||
+		!strings.Contains(shown, "§§secret(") && !strings.Contains(shown, "***") {
 		t.Errorf("the reply is not about the secret: %.500s", shown)
 	}
 }

@@ -63,7 +63,10 @@ func status(ctx context.Context, c *session.Context) Status {
 		s.Monitor.Active, s.Monitor.Status, s.Servers = true, w.View.Watcher.Status(), w.Servers.Status()
 	}
 	if c.UnadmittedConfig() {
-		s.Notes = append(s.Notes, config.ProjectFile+" does not count until the user trusts it (`codeintel trust`, or the panel's Setup tab)")
+		s.Notes = append(
+			s.Notes,
+			config.ProjectFile+" does not count until the user trusts it (`codeintel trust`, or the panel's Setup tab)",
+		)
 	}
 	for _, add := range statusParts {
 		add(c, w, &s)

@@ -47,7 +47,9 @@ func TestFirstRequestsShareOneStart(t *testing.T) {
 func TestLongestIdleServerGivesWay(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, object{"max_servers": 2})
-	s.Lay("-- a/.git/HEAD --\n-- a/x.fake --\n-- b/.git/HEAD --\n-- b/x.fake --\n-- c/.git/HEAD --\n-- c/x.fake --\n-- a/y.fake --\n")
+	s.Lay(
+		"-- a/.git/HEAD --\n-- a/x.fake --\n-- b/.git/HEAD --\n-- b/x.fake --\n-- c/.git/HEAD --\n-- c/x.fake --\n-- a/y.fake --\n",
+	)
 	for _, name := range []string{"a/x", "b/x", "a/y", "c/x"} {
 		s.agent.WantErrors(name + ".fake")
 	}
@@ -124,7 +126,8 @@ func TestFolderCheckRunsInTheTrialLaneAndHoldsUpNoVerdict(t *testing.T) {
 		folder = testbed.Decode[navigate.FolderReport](t, hasty.Inspect("diagnostics", object{"path": "stuck"}))
 		return folder.Checked > 0
 	})
-	if folder.Status != model.Pending || folder.Complete || folder.Errors != 1 || !strings.Contains(folder.Gaps[0].Reason, "2 of 3 files") {
+	if folder.Status != model.Pending || folder.Complete || folder.Errors != 1 ||
+		!strings.Contains(folder.Gaps[0].Reason, "2 of 3 files") {
 		t.Fatalf("got %+v", folder)
 	}
 	s.agent.WantErrors("a.fake")
@@ -139,7 +142,11 @@ func TestFolderWithAFileThatCannotBeCheckedIsNotClean(t *testing.T) {
 	s.Write("latin.fake", "caf\xe9\n")
 	s.Write("empty/notes.txt", "")
 	reply := s.agent.Inspect("diagnostics", object{"path": "."})
-	if folder := testbed.Decode[navigate.FolderReport](t, reply); folder.Status != model.Unavailable || folder.Complete || folder.Checked != 1 {
+	if folder := testbed.Decode[navigate.FolderReport](
+		t,
+		reply,
+	); folder.Status != model.Unavailable || folder.Complete ||
+		folder.Checked != 1 {
 		t.Fatalf("got %s", reply.Text())
 	}
 	testbed.WantText(t, reply.Text(), "latin.fake: no verdict", "not UTF-8")

@@ -38,12 +38,15 @@ var (
 
 func typescript(name, version string) language {
 	return language{
-		name: name, extension: ".ts",
+		name:      name,
+		extension: ".ts",
 		manifests: "-- package.json --\n{\"devDependencies\": {\"typescript\": \"" + version + "\"}}\n" +
 			"-- tsconfig.json --\n{\"compilerOptions\": {\"strict\": true, \"lib\": [\"es5\"], \"module\": \"preserve\", \"types\": []}}\n",
 		library:        "export function area(w: number): number { return w; }\n",
 		changedLibrary: "export function area(w: number, h: number): number { return w; }\n",
-		imports:        "import { area } from './%s';\n", use: "void ['é🧾', area(1)];\n", wrongUse: "void ['é🧾', area('1')];\n",
+		imports:        "import { area } from './%s';\n",
+		use:            "void ['é🧾', area(1)];\n",
+		wrongUse:       "void ['é🧾', area('1')];\n",
 	}
 }
 
@@ -136,7 +139,9 @@ func TestVeryNextVerdictReflectsTheDisk(t *testing.T) {
 // Pyright drops events about files outside its include, yet follows imports into them.
 func TestChangeOutsidePyrightsIncludeIsSeen(t *testing.T) {
 	inEach(t, []language{python}, func(t *testing.T, w world) {
-		w.Lay("-- pyrightconfig.json --\n{\"include\": [\"app\"], \"ignore\": [\"app/skip.py\"]}\n-- app/skip.py --\nx: int = ''\n")
+		w.Lay(
+			"-- pyrightconfig.json --\n{\"include\": [\"app\"], \"ignore\": [\"app/skip.py\"]}\n-- app/skip.py --\nx: int = ''\n",
+		)
 		w.Write("app/a.py", w.user("lib"))
 		w.agent.WantErrors("app/a.py")
 		w.Write("lib.py", w.changedLibrary)
@@ -154,7 +159,11 @@ func TestChangeOutsidePyrightsIncludeIsSeen(t *testing.T) {
 func TestSymbolSearchAsTheFirstCall(t *testing.T) {
 	inEach(t, realServers, func(t *testing.T, w world) {
 		reply := w.agent.Inspect("workspace_symbols", object{"query": "ARE"})
-		if list := testbed.Decode[navigate.Symbols](t, reply); !list.Complete || len(list.Items) != 1 || list.Items[0].Path != w.file("lib") {
+		if list := testbed.Decode[navigate.Symbols](
+			t,
+			reply,
+		); !list.Complete || len(list.Items) != 1 ||
+			list.Items[0].Path != w.file("lib") {
 			t.Fatalf("got %s", reply.Text())
 		}
 	})
@@ -189,7 +198,8 @@ func TestFilesAsPeopleSaveThemGiveTheSamePlaces(t *testing.T) {
 		want := w.agent.WantErrors(w.file("main"), 2).Diagnostics[0]
 		for name, save := range forms {
 			w.Write(w.file(name), save(w.Read(w.file("main"))))
-			if got := w.agent.WantErrors(w.file(name), 2).Diagnostics[0]; got.Column != want.Column || got.EndColumn != want.EndColumn {
+			if got := w.agent.WantErrors(w.file(name), 2).Diagnostics[0]; got.Column != want.Column ||
+				got.EndColumn != want.EndColumn {
 				t.Errorf("%s: got %+v, want %+v", name, got, want)
 			}
 			w.Write(w.file(name), save(w.user("lib")))
@@ -241,7 +251,9 @@ def chorus(cat: Cat, dog: Dog):
 	if found := fmt.Sprint(candidates(object{"symbol": "speak"})); found != "[zoo.py:3:9 zoo.py:5:9]" {
 		t.Errorf("got %s", found)
 	}
-	if found := fmt.Sprint(candidates(object{"symbol": "speak", "path": "zoo.py", "line": 7})); found != "[zoo.py:7:28 zoo.py:7:41]" {
+	if found := fmt.Sprint(
+		candidates(object{"symbol": "speak", "path": "zoo.py", "line": 7}),
+	); found != "[zoo.py:7:28 zoo.py:7:41]" {
 		t.Errorf("got %s", found)
 	}
 	for _, target := range []object{
@@ -250,8 +262,18 @@ def chorus(cat: Cat, dog: Dog):
 	} {
 		agent.WantReferences(target, "zoo.py:5", "zoo.py:7")
 	}
-	testbed.WantText(t, agent.Inspect("references", object{"symbol": "Dog/speak"}).Text(), "2 references of Dog/speak (zoo.py:5:9)", " in chorus\n  7:41 return")
-	testbed.WantFailure(t, agent.Inspect("references", object{"symbol": "chorrus"}), model.NotFound, "similar names: chorus")
+	testbed.WantText(
+		t,
+		agent.Inspect("references", object{"symbol": "Dog/speak"}).Text(),
+		"2 references of Dog/speak (zoo.py:5:9)",
+		" in chorus\n  7:41 return",
+	)
+	testbed.WantFailure(
+		t,
+		agent.Inspect("references", object{"symbol": "chorrus"}),
+		model.NotFound,
+		"similar names: chorus",
+	)
 	testbed.WantFailure(t, agent.Inspect("references", object{"symbol": "Cow/speak"}), model.NotFound)
 
 	// A dependency can be read once an answer has pointed at it, and is never edited.

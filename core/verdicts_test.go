@@ -68,7 +68,13 @@ func TestFailingServerIsNeverClean(t *testing.T) {
 func TestMissingServerNamesItsCommand(t *testing.T) {
 	t.Parallel()
 	p := testbed.NewProject(t, "-- a.fake --\n")
-	agent := p.Open(object{"servers": object{"gone": object{"extensions": []string{".fake"}, "language_id": "x", "command": []string{"/no/such/server"}}}})
+	agent := p.Open(
+		object{
+			"servers": object{
+				"gone": object{"extensions": []string{".fake"}, "language_id": "x", "command": []string{"/no/such/server"}},
+			},
+		},
+	)
 	wantStatus(t, agent, "a.fake", model.Unavailable, "/no/such/server", "no such file")
 }
 
@@ -78,7 +84,16 @@ func TestCrashKeepsOldFindingsAndRestartsWithBackoff(t *testing.T) {
 	s.Write("a.fake", "BAD\n")
 	first := s.agent.WantErrors("a.fake", 1)
 	s.Write("a.fake", "CRASH\n")
-	if report := wantStatus(t, s.agent, "a.fake", model.Unavailable, "exit status 9", "stack overflow"); len(report.Old) != 1 {
+	if report := wantStatus(
+		t,
+		s.agent,
+		"a.fake",
+		model.Unavailable,
+		"exit status 9",
+		"stack overflow",
+	); len(
+		report.Old,
+	) != 1 {
 		t.Fatalf("the earlier finding is not kept as old: %+v", report)
 	}
 	testbed.Eventually(t, "repeated crashes are backed off", func() bool {
@@ -119,7 +134,14 @@ func TestServerRequestsAreAnsweredDuringTheHandshake(t *testing.T) {
 	s := newScene(t, nil, fakeserver.Asks)
 	s.Write("a.fake", "BAD\n")
 	s.agent.WantErrors("a.fake", 1) // by the pull that it registered
-	testbed.WantText(t, strings.Join(s.server.Log(), "\n"), "reply 1 [42,null]", `reply "text-id" null`, `"applied":false`, "reply 72")
+	testbed.WantText(
+		t,
+		strings.Join(s.server.Log(), "\n"),
+		"reply 1 [42,null]",
+		`reply "text-id" null`,
+		`"applied":false`,
+		"reply 72",
+	)
 }
 
 func TestUnversionedPushFindsErrorsAndNeverConfirmsClean(t *testing.T) {
@@ -173,13 +195,23 @@ func TestTwoServersAreMergedAndTheWeakerStatusWins(t *testing.T) {
 	checker, linter := fakeserver.New(t), fakeserver.New(t, fakeserver.Linter)
 	agent := p.Open(object{"servers": object{"a-linter": linter.Config(), "checker": checker.Config()}})
 	report := agent.WantErrors("a.fake", 1)
-	if len(report.Sources) != 2 || report.Warnings != 1 || report.Diagnostics[0].Source != "checker" || report.Diagnostics[1].Source != "a-linter" {
+	if len(report.Sources) != 2 || report.Warnings != 1 || report.Diagnostics[0].Source != "checker" ||
+		report.Diagnostics[1].Source != "a-linter" {
 		t.Fatalf("got %+v", report)
 	}
-	testbed.WantText(t, agent.Inspect("hover", object{"path": "a.fake", "line": 1, "column": 1}).Text(), "from the checker")
+	testbed.WantText(
+		t,
+		agent.Inspect("hover", object{"path": "a.fake", "line": 1, "column": 1}).Text(),
+		"from the checker",
+	)
 
-	broken := p.Open(object{"servers": object{"a-linter": fakeserver.New(t, fakeserver.Refuse).Config(), "checker": checker.Config()}})
-	if report := broken.Report("a.fake"); report.Status != model.Unavailable || report.Errors != 1 || report.Sources[1].Status != model.Current {
+	broken := p.Open(
+		object{"servers": object{"a-linter": fakeserver.New(t, fakeserver.Refuse).Config(), "checker": checker.Config()}},
+	)
+	if report := broken.Report(
+		"a.fake",
+	); report.Status != model.Unavailable || report.Errors != 1 ||
+		report.Sources[1].Status != model.Current {
 		t.Fatalf("got %+v", report)
 	}
 }

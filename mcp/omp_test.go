@@ -13,8 +13,12 @@ import (
 func TestInstallKeepsWhatIsNotOurs(t *testing.T) {
 	dir := t.TempDir()
 	file, link := filepath.Join(dir, "real.json"), filepath.Join(dir, "mcp.json")
-	_ = os.WriteFile(file, []byte("\xef\xbb\xbf"+`{"z":12345678901234567890,"$schema":"mine","disabledServers":["serena","x"],"mcpServers":{
-		"codegraph":{},"other":{"args":["a&b"]},"lazy-intel":{"command":"node","cwd":"/old","env":{"DO_NOT_TRACK":"0","MINE":"1"}}}}`), 0o644)
+	_ = os.WriteFile(
+		file,
+		[]byte("\xef\xbb\xbf"+`{"z":12345678901234567890,"$schema":"mine","disabledServers":["serena","x"],"mcpServers":{
+		"codegraph":{},"other":{"args":["a&b"]},"lazy-intel":{"command":"node","cwd":"/old","env":{"DO_NOT_TRACK":"0","MINE":"1"}}}}`),
+		0o644,
+	)
 	_ = os.Symlink("real.json", link)
 	for range 2 {
 		if err := InstallOMP(link, "/bin/codeintel", ""); err != nil {
@@ -61,7 +65,8 @@ func TestInstallWritesAsTheFileIsWritten(t *testing.T) {
 	}
 	var indented bytes.Buffer
 	fresh := install()
-	if json.Indent(&indented, []byte(fresh), "", "  ") != nil || indented.String() != fresh || !strings.HasSuffix(fresh, "}\n") {
+	if json.Indent(&indented, []byte(fresh), "", "  ") != nil || indented.String() != fresh ||
+		!strings.HasSuffix(fresh, "}\n") {
 		t.Fatalf("a new file is not indented by two spaces:\n%s", fresh)
 	}
 	const mine = "\n    \"caf\\u00e9\" : { \"args\": [1.0, \"\xe9\"], \"a\": 1, \"a\": 2 }"
@@ -125,7 +130,11 @@ func FuzzOMPFile(f *testing.F) {
 
 func TestStillEnabled(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "mcp.json")
-	_ = os.WriteFile(file, []byte(`{"mcpServers":{"serena":{},"codegraph":{},"zvec-grep":{"enabled":false}},"disabledServers":["codegraph"]}`), 0o644)
+	_ = os.WriteFile(
+		file,
+		[]byte(`{"mcpServers":{"serena":{},"codegraph":{},"zvec-grep":{"enabled":false}},"disabledServers":["codegraph"]}`),
+		0o644,
+	)
 	if got := StillEnabled(file); !slices.Equal(got, []string{"serena"}) {
 		t.Error(got)
 	}

@@ -16,7 +16,9 @@ func init() { register(callCommand, schemaCommand) }
 
 func callCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "call TOOL [JSON]", GroupID: groupServe, Args: operands(1, 2),
+		Use:     "call TOOL [JSON]",
+		GroupID: groupServe,
+		Args:    operands(1, 2),
 		Short:   "Call any tool, as an agent would",
 		Long:    "Call any tool, and print the text that a model would read. JSON is its arguments, or - to read them\nfrom standard input; paths in it are relative to the root. `codeintel schema` lists the tools.",
 		Example: `  codeintel call code_inspect '{"action": "references", "symbol": "Cart/total"}'`,
@@ -67,9 +69,16 @@ func callArguments(given []string) (arguments json.RawMessage, err error) {
 	}
 	switch {
 	case len(arguments) > httpapi.MaxRequestBytes:
-		return nil, model.Problemf(model.TooLarge, "the arguments are over the limit of %d bytes; send less", httpapi.MaxRequestBytes)
+		return nil, model.Problemf(
+			model.TooLarge,
+			"the arguments are over the limit of %d bytes; send less",
+			httpapi.MaxRequestBytes,
+		)
 	case err == nil && !json.Valid(arguments):
-		return nil, model.Problemf(model.InvalidArgument, "the arguments are not valid JSON; give one object, in single quotes")
+		return nil, model.Problemf(
+			model.InvalidArgument,
+			"the arguments are not valid JSON; give one object, in single quotes",
+		)
 	}
 	return arguments, err
 }

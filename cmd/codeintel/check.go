@@ -48,7 +48,8 @@ With --json, each path gives one line.`,
 			return p.checkAll(command.Context(), paths, since, asSARIF, all || since != "")
 		},
 	}
-	command.Flags().StringVar(&since, "since", "", "only what changes since this git `revision` have introduced, in any file")
+	command.Flags().
+		StringVar(&since, "since", "", "only what changes since this git `revision` have introduced, in any file")
 	command.Flags().StringVar(&format, "format", "text", "text, json or sarif")
 	command.Flags().BoolVar(&asSARIF, "sarif", false, "the same as --format sarif")
 	command.Flags().BoolVar(&all, "all", false, "print every finding, where there are many")
@@ -74,7 +75,12 @@ func (p *project) checkAll(ctx context.Context, paths []string, since string, as
 	var found []model.Diagnostic
 	var unchecked []string
 	for _, path := range paths {
-		arguments := core.InspectArguments{Action: "diagnostics", Target: symbols.Target{Path: p.absolute(path)}, Since: since, Page: everything}
+		arguments := core.InspectArguments{
+			Action: "diagnostics",
+			Target: symbols.Target{Path: p.absolute(path)},
+			Since:  since,
+			Page:   everything,
+		}
 		reply, err := p.ask(ctx, "code_inspect", arguments, nil)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -117,8 +123,16 @@ func outcomeOf(reply httpapi.Both, since string) (checked outcome) {
 		var news feedback.Feedback
 		_ = json.Unmarshal(reply.Result, &news)
 		var lines present.Lines
-		lines.Add("since %s: %s introduced, %s fixed; %s checked", since,
-			present.Totals(news.Errors, news.Warnings), present.Count(news.Resolved, "error"), present.Count(news.CheckedCount, "file"))
+		lines.Add(
+			"since %s: %s introduced, %s fixed; %s checked",
+			since,
+			present.Totals(
+				news.Errors,
+				news.Warnings,
+			),
+			present.Count(news.Resolved, "error"),
+			present.Count(news.CheckedCount, "file"),
+		)
 		news.AddCaveats(&lines)
 		return outcome{news.Introduced, lines.String(), news.Complete}
 	}

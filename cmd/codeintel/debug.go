@@ -66,7 +66,12 @@ or " from N", to stop from the Nth hit on.`,
 	flags.StringArrayVar(&variables, "env", nil, "add `NAME=VALUE` to the program's environment")
 	flags.StringVar(&launch.Target, "target", "", "run this `name` from config debug_targets")
 	flags.StringVar(&launch.Type, "type", "", "the debugger's `type`, where the command does not tell")
-	flags.StringVar((*string)(&launch.Exceptions), "exceptions", "", "`which` stop the program: uncaught (the default), raised or none")
+	flags.StringVar(
+		(*string)(&launch.Exceptions),
+		"exceptions",
+		"",
+		"`which` stop the program: uncaught (the default), raised or none",
+	)
 	flags.BoolVar(&launch.StopOnEntry, "entry", false, "stop at the first line")
 	flags.BoolVar(&launch.Libraries, "libraries", false, "step into dependencies and show their frames")
 	command.PersistentFlags().Float64Var(&debugWait, "wait", 120, "`seconds` to wait for a stop or the exit")
@@ -110,7 +115,11 @@ func (p *project) places(spelt string) debug.Places {
 	}
 	spelt, places.Condition, _ = strings.Cut(spelt, " if ")
 	var within string
-	if path, name, named := strings.Cut(spelt, ":"); named && !positionSuffix.MatchString(spelt) && !strings.HasPrefix(name, ":") {
+	if path, name, named := strings.Cut(
+		spelt,
+		":",
+	); named && !positionSuffix.MatchString(spelt) &&
+		!strings.HasPrefix(name, ":") {
 		spelt, within = name, path
 	}
 	target := p.target(spelt, within)

@@ -35,21 +35,59 @@ func debugSubcommands() []*cobra.Command {
 		control("stop", "stop", "End the program"),
 		onSession("to PLACE|LINE", "Run on to a place", 1, 1, "debug_control", placeAction("run_to")),
 		onSession("break PLACE", "Add a breakpoint", 1, anyNumber, "debug_control", placeAction("breakpoints")),
-		onSession("clear PATH", "Remove a file's breakpoints", 1, 1, "debug_control", func(p *project, args []string) (debugArguments, error) {
-			return debugArguments{"action": "breakpoints", "path": p.absolute(args[0])}, nil
-		}),
+		onSession(
+			"clear PATH",
+			"Remove a file's breakpoints",
+			1,
+			1,
+			"debug_control",
+			func(p *project, args []string) (debugArguments, error) {
+				return debugArguments{"action": "breakpoints", "path": p.absolute(args[0])}, nil
+			},
+		),
 		inspect("status", "Show the present stop again"),
 		inspect("output", "Show the program's output"),
 		withNumbers(inspect("threads", "List the threads"), "start"),
 		withNumbers(inspect("stack", "List the frames"), "thread", "start"),
 		withNumbers(inspect("scopes", "List a frame's scopes"), "frame"),
-		withNumbers(onSession("vars [REFERENCE]", "List a frame's locals, or the parts of a value", 0, 1, "debug_inspect", variablesAction), "frame", "start"),
-		withNumbers(onSession("eval EXPRESSION", "Evaluate an expression", 1, anyNumber, "debug_evaluate", func(_ *project, args []string) (debugArguments, error) {
-			return debugArguments{"expression": strings.Join(args, " ")}, nil
-		}), "frame"),
-		withNumbers(onSession("set NAME VALUE", "Set a variable", 2, anyNumber, "debug_evaluate", func(_ *project, args []string) (debugArguments, error) {
-			return debugArguments{"name": args[0], "value": strings.Join(args[1:], " ")}, nil
-		}), "frame"),
+		withNumbers(
+			onSession(
+				"vars [REFERENCE]",
+				"List a frame's locals, or the parts of a value",
+				0,
+				1,
+				"debug_inspect",
+				variablesAction,
+			),
+			"frame",
+			"start",
+		),
+		withNumbers(
+			onSession(
+				"eval EXPRESSION",
+				"Evaluate an expression",
+				1,
+				anyNumber,
+				"debug_evaluate",
+				func(_ *project, args []string) (debugArguments, error) {
+					return debugArguments{"expression": strings.Join(args, " ")}, nil
+				},
+			),
+			"frame",
+		),
+		withNumbers(
+			onSession(
+				"set NAME VALUE",
+				"Set a variable",
+				2,
+				anyNumber,
+				"debug_evaluate",
+				func(_ *project, args []string) (debugArguments, error) {
+					return debugArguments{"name": args[0], "value": strings.Join(args[1:], " ")}, nil
+				},
+			),
+			"frame",
+		),
 	}
 }
 
@@ -114,7 +152,12 @@ func onSession(use, short string, least, most int, tool string, action debugActi
 				return err
 			}
 			var now debug.Summary
-			if _, err := p.ask(ctx, "debug_inspect", debugArguments{"action": "status", "session_id": debug.Latest}, &now); err != nil {
+			if _, err := p.ask(
+				ctx,
+				"debug_inspect",
+				debugArguments{"action": "status", "session_id": debug.Latest},
+				&now,
+			); err != nil {
 				return err
 			}
 			arguments := debugArguments{"session_id": now.SessionID, "stop_generation": now.Generation}

@@ -97,7 +97,12 @@ func tryWriting(dir string) error {
 func (d *doctor) stateFolder() (usable bool) {
 	home := d.host.Dirs.Home
 	if err := tryWriting(home); err != nil {
-		d.fault("state", "%s cannot be written (%v); correct its permissions, free some space, or set CODEINTEL_HOME to another folder", home, err)
+		d.fault(
+			"state",
+			"%s cannot be written (%v); correct its permissions, free some space, or set CODEINTEL_HOME to another folder",
+			home,
+			err,
+		)
 		return false
 	}
 	d.fine("state", "%s", home)
@@ -111,7 +116,12 @@ func (d *doctor) journals() {
 	}
 	for _, journal := range journals {
 		if journal.State != edits.Active {
-			d.fault("journal", "%s: %s; run `codeintel recover`", journal.Journal, strings.TrimSuffix(string(journal.State)+": "+journal.Reason, ": "))
+			d.fault(
+				"journal",
+				"%s: %s; run `codeintel recover`",
+				journal.Journal,
+				strings.TrimSuffix(string(journal.State)+": "+journal.Reason, ": "),
+			)
 		}
 	}
 }
@@ -126,7 +136,12 @@ func (d *doctor) sidecar() {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		d.fault("sidecar", "%v; remove %s", err, files.dir)
 	case (free || err != nil) && exists:
-		d.fine("sidecar", "process %d died, and %s may say why; the next command starts another", found.Pid, filepath.Join(files.dir, "sidecar.log"))
+		d.fine(
+			"sidecar",
+			"process %d died, and %s may say why; the next command starts another",
+			found.Pid,
+			filepath.Join(files.dir, "sidecar.log"),
+		)
 	case free || err != nil:
 		d.fine("sidecar", "not running; the next command starts it")
 	case !exists:
@@ -137,7 +152,12 @@ func (d *doctor) sidecar() {
 		client := httpapi.NewClient(found.Address)
 		defer client.Close()
 		if err := client.Do(ctx, http.MethodGet, "/v1/health", nil, nil); err != nil {
-			d.fault("sidecar", "process %d does not answer (%v); run `kill -9 %[1]d`, and its servers end with it", found.Pid, err)
+			d.fault(
+				"sidecar",
+				"process %d does not answer (%v); run `kill -9 %[1]d`, and its servers end with it",
+				found.Pid,
+				err,
+			)
 		} else {
 			d.fine("sidecar", "process %d, version %s", found.Pid, found.Version)
 		}

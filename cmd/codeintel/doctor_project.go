@@ -31,7 +31,12 @@ func (d *doctor) settings(c *session.Context) {
 	}
 	for _, program := range programs {
 		if !root.Executable(program.Path) {
-			d.fault("config", "`%s` names %s, which is missing or cannot be run; install it, or correct the path", program.Role, program.Path)
+			d.fault(
+				"config",
+				"`%s` names %s, which is missing or cannot be run; install it, or correct the path",
+				program.Role,
+				program.Path,
+			)
 		}
 	}
 }

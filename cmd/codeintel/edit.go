@@ -55,7 +55,11 @@ func moveCommand() *cobra.Command {
 		Example: "  codeintel move src/util.py src/text/util.py --apply",
 		RunE: func(command *cobra.Command, args []string) error {
 			return propose(command.Context(), flags, func(p *project) refactor.ProposeArgs {
-				return refactor.ProposeArgs{Action: "move_file", Target: symbols.Target{Path: p.absolute(args[0])}, NewPath: p.absolute(args[1])}
+				return refactor.ProposeArgs{
+					Action:  "move_file",
+					Target:  symbols.Target{Path: p.absolute(args[0])},
+					NewPath: p.absolute(args[1]),
+				}
 			})
 		},
 	}

@@ -18,8 +18,13 @@ import (
 const bold, red, green, yellow, cyan = "1", "31", "32", "33", "36"
 
 var (
-	verdictColours = map[verify.Verdict]string{verify.Clean: green, verify.Review: yellow, verify.Unchecked: yellow, verify.Breaks: red}
-	diffColours    = map[byte]string{'-': red, '+': green, '@': cyan, 'r': bold}
+	verdictColours = map[verify.Verdict]string{
+		verify.Clean:     green,
+		verify.Review:    yellow,
+		verify.Unchecked: yellow,
+		verify.Breaks:    red,
+	}
+	diffColours = map[byte]string{'-': red, '+': green, '@': cyan, 'r': bold}
 )
 
 func toTerminal() bool { return term.IsTerminal(int(os.Stdout.Fd())) }

@@ -11,14 +11,19 @@ import (
 
 func TestEditCommands(t *testing.T) {
 	const library, caller = "export class Duck { quack() { return 1; } }\r\n", "import { Duck } from './lib';\nconst bird: any = new Duck();\nbird.quack();\n"
-	project := testbed.NewProject(t, "-- tsconfig.json --\n{}\n-- package.json --\n{\"devDependencies\": {\"typescript\": \"7\"}}\n-- main.ts --\n"+caller)
+	project := testbed.NewProject(
+		t,
+		"-- tsconfig.json --\n{}\n-- package.json --\n{\"devDependencies\": {\"typescript\": \"7\"}}\n-- main.ts --\n"+caller,
+	)
 	project.Write("lib.ts", library)
 	user := newShell(t, project)
 	user.env = user.env.Without("NO_COLOR").With("CLICOLOR_FORCE", "1")
 	codeintel := user.run
 
-	id := idIn(codeintel(0, "rename Duck/quack call", "review: Rename quack to call", "main.ts:3:6: unresolved", "[--include 1]",
-		"\x1b[32m+export class Duck { call() { return 1; } }\x1b[0m\n"))
+	id := idIn(
+		codeintel(0, "rename Duck/quack call", "review: Rename quack to call", "main.ts:3:6: unresolved", "[--include 1]",
+			"\x1b[32m+export class Duck { call() { return 1; } }\x1b[0m\n"),
+	)
 	codeintel(0, "diff "+id, "\n-"+library)
 	if project.Read("lib.ts") != library {
 		t.Fatal("a preview wrote to the project")

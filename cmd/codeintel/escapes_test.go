@@ -21,7 +21,12 @@ var steering = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x{9f}\x{202e}]|(?m:^
 func wantHarmless(t *testing.T, what, text string) {
 	t.Helper()
 	if found := steering.FindString(text); found != "" || !strings.Contains(text, "FORGED") {
-		t.Errorf("%s shows %q, or not the name:\n%s", what, found, strings.ToValidUTF8(strings.NewReplacer("\x1b", "ESC", "\u009b", "CSI", "\u202e", "RLO").Replace(text), "?"))
+		t.Errorf(
+			"%s shows %q, or not the name:\n%s",
+			what,
+			found,
+			strings.ToValidUTF8(strings.NewReplacer("\x1b", "ESC", "\u009b", "CSI", "\u202e", "RLO").Replace(text), "?"),
+		)
 	}
 }
 
@@ -46,7 +51,10 @@ export function area() { return 1; }
 	file, literal := hostile+".ts", strings.ReplaceAll(hostile, "\n", `\n`)
 	source := "import { area } from './lib';\nexport class Shape {\n  '" + literal + "'() { return area(); }\n}\nexport function twice() { return area(); }\n"
 	p.Write(file, source)
-	p.Write(hostile+"/run.js", "function outer() { const held = {'"+literal+"': '"+literal+"'};\nconsole.log('"+literal+"');\nthrow new Error('"+literal+"'); }\nouter();\n")
+	p.Write(
+		hostile+"/run.js",
+		"function outer() { const held = {'"+literal+"': '"+literal+"'};\nconsole.log('"+literal+"');\nthrow new Error('"+literal+"'); }\nouter();\n",
+	)
 	p.Write(hostile+"/binary.ts", "area\x00")
 	user := newShell(t, p)
 	user.env = user.env.Without("CLAUDE_PROJECT_DIR")

@@ -81,7 +81,8 @@ func initCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&rebuild, "rebuild", false, "build from nothing")
-	command.Flags().StringVar(&embedding, "embedding", "", "the embedding `model`: owner/name, a folder's full path, or none")
+	command.Flags().
+		StringVar(&embedding, "embedding", "", "the embedding `model`: owner/name, a folder's full path, or none")
 	return command
 }
 

@@ -21,7 +21,15 @@ import (
 var (
 	limitCell = regexp.MustCompile(`\| ([^|]+) <!-- ([^|]+) --> \|`)
 	figure    = regexp.MustCompile(`(\d[\d,]*)(?: (KiB|MiB|GiB|s|minutes|hours)\b)?`)
-	units     = map[string]int64{"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30, "s": 1e9, "minutes": 60e9, "hours": 3600e9}
+	units     = map[string]int64{
+		"":        1,
+		"KiB":     1 << 10,
+		"MiB":     1 << 20,
+		"GiB":     1 << 30,
+		"s":       1e9,
+		"minutes": 60e9,
+		"hours":   3600e9,
+	}
 	durations = strings.NewReplacer("time.Second", "1e9", "time.Minute", "60e9", "time.Hour", "3600e9")
 	imported  = regexp.MustCompile(`text\.\w+`)
 )
@@ -64,7 +72,10 @@ func valueOf(t *testing.T, name string) int64 {
 			}
 		}
 	}
-	written = imported.ReplaceAllStringFunc(written, func(name string) string { return fmt.Sprint(valueOf(t, "internal/"+name)) })
+	written = imported.ReplaceAllStringFunc(
+		written,
+		func(name string) string { return fmt.Sprint(valueOf(t, "internal/"+name)) },
+	)
 	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, durations.Replace(written))
 	if err != nil {
 		t.Fatalf("docs/limits.md names %s, which is no constant: %v", name, err)

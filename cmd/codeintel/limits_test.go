@@ -59,9 +59,23 @@ func TestHugeStreamsAreRefusedWithinTheCap(t *testing.T) {
 	t.Parallel()
 	c := newCapped(t)
 	c.run(2, spaces{}, "call code_inspect -", "over the limit of 4194304 bytes")
-	c.run(1, io.MultiReader(strings.NewReader(`{"cwd":"`), spaces{}), "hook post-edit", "nothing was checked", "over the limit of 67108864 bytes")
-	c.run(0, io.MultiReader(io.LimitReader(spaces{}, hugeStreamBytes), strings.NewReader("\n"+`{"jsonrpc":"2.0","id":1,"method":"ping"}`)),
-		"serve", "the line is over 16 MiB", `"id":1,"result":{}`)
+	c.run(
+		1,
+		io.MultiReader(strings.NewReader(`{"cwd":"`), spaces{}),
+		"hook post-edit",
+		"nothing was checked",
+		"over the limit of 67108864 bytes",
+	)
+	c.run(
+		0,
+		io.MultiReader(
+			io.LimitReader(spaces{}, hugeStreamBytes),
+			strings.NewReader("\n"+`{"jsonrpc":"2.0","id":1,"method":"ping"}`),
+		),
+		"serve",
+		"the line is over 16 MiB",
+		`"id":1,"result":{}`,
+	)
 }
 
 func TestHugeFilesAreRefusedWithinTheCap(t *testing.T) {

@@ -61,7 +61,8 @@ so the second call is fast. Language servers are installed on first use.`,
 	)
 	command.SetHelpCommandGroupID(groupSetup)
 	command.SetCompletionCommandGroupID(groupSetup)
-	command.PersistentFlags().StringVar(&global.root, "root", "", "the project's `folder` (default: the nearest checkout, else the current folder)")
+	command.PersistentFlags().
+		StringVar(&global.root, "root", "", "the project's `folder` (default: the nearest checkout, else the current folder)")
 	command.PersistentFlags().BoolVar(&global.json, "json", false, "print the result as JSON")
 	_ = command.MarkPersistentFlagDirname("root")
 	command.SetFlagErrorFunc(func(c *cobra.Command, err error) error {

@@ -87,13 +87,17 @@ func findCommand() *cobra.Command {
 		Use: "find TEXT [FOLDER]", Aliases: []string{"workspace_symbols"}, GroupID: groupCode, Args: operands(1, 2),
 		Short: "List the declarations whose names hold some text",
 		RunE: func(command *cobra.Command, args []string) error {
-			return inspect(command, question{action: "workspace_symbols", print: printSymbols}, func(p *project) core.InspectArguments {
-				arguments := core.InspectArguments{Query: args[0]}
-				if len(args) > 1 {
-					arguments.Path = p.absolute(args[1])
-				}
-				return arguments
-			})
+			return inspect(
+				command,
+				question{action: "workspace_symbols", print: printSymbols},
+				func(p *project) core.InspectArguments {
+					arguments := core.InspectArguments{Query: args[0]}
+					if len(args) > 1 {
+						arguments.Path = p.absolute(args[1])
+					}
+					return arguments
+				},
+			)
 		},
 	}
 }

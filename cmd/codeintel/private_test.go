@@ -15,7 +15,10 @@ import (
 func TestTheStateIsTheUsersAloneAndHoldsNoProtocolStream(t *testing.T) {
 	t.Parallel()
 	const value = "known-only-at-run-time"
-	p := testbed.NewProject(t, "-- a.py --\ndef area(): ...\narea()\n-- run.js --\nconst held = process.env.HELD;\nconsole.log(held);\ndebugger;\n")
+	p := testbed.NewProject(
+		t,
+		"-- a.py --\ndef area(): ...\narea()\n-- run.js --\nconst held = process.env.HELD;\nconsole.log(held);\ndebugger;\n",
+	)
 	user := newShell(t, p)
 	testbed.Must(t, os.Remove(p.Host.Dirs.Home)) // so that codeintel makes it
 	user.env = user.env.With("HELD", value)

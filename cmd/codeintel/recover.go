@@ -53,7 +53,8 @@ Exit status: 0 if no journal is left, 1 if some are, 2 if that could not be told
 			return nil
 		},
 	}
-	command.Flags().StringVar(&restore, "restore", "", "put back the originals of the journal with this `id`; what they replace can be undone")
+	command.Flags().
+		StringVar(&restore, "restore", "", "put back the originals of the journal with this `id`; what they replace can be undone")
 	command.Flags().StringVar(&keep, "keep", "", "keep the files as they are, and discard the journal with this `id`")
 	command.Flags().BoolVar(&listOnly, "list", false, "only list the journals")
 	command.MarkFlagsMutuallyExclusive("restore", "keep", "list")
@@ -98,7 +99,10 @@ func runRecovery(ctx context.Context, keep, restore string, listOnly bool) (resu
 		return result, err
 	}
 	findings, err := survey(ctx)
-	result.Journals = slices.DeleteFunc(slices.Clone(findings), func(f edits.Finding) bool { return !f.State.Unresolved() })
+	result.Journals = slices.DeleteFunc(
+		slices.Clone(findings),
+		func(f edits.Finding) bool { return !f.State.Unresolved() },
+	)
 	result.Recovered = slices.DeleteFunc(findings, func(f edits.Finding) bool { return f.State.Unresolved() })
 	return result, err
 }

@@ -49,7 +49,10 @@ func searchCommand() *cobra.Command {
 				return nil
 			}
 			for _, hit := range result.Items {
-				say("%s", strings.TrimSpace(place(model.Location{Path: hit.Path, Line: hit.Line, Column: 1})+": "+present.Name(hit.Name)))
+				say(
+					"%s",
+					strings.TrimSpace(place(model.Location{Path: hit.Path, Line: hit.Line, Column: 1})+": "+present.Name(hit.Name)),
+				)
 				say("%s", hit.Text)
 			}
 			if result.Note != "" {
@@ -75,7 +78,11 @@ func queryOf(args []string) (string, error) {
 }
 
 // askIndex calls code_intel, and waits for the index whoever is building it.
-func askIndex(ctx context.Context, within string, arguments map[string]any) (reply httpapi.Both, result intel.Result, err error) {
+func askIndex(
+	ctx context.Context,
+	within string,
+	arguments map[string]any,
+) (reply httpapi.Both, result intel.Result, err error) {
 	p, err := openProject(ctx)
 	if err != nil {
 		return reply, result, err

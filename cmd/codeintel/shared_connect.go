@@ -159,7 +159,8 @@ func (f sharedFiles) stop(ctx context.Context) (wasRunning bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, handOverLimit)
 	defer cancel()
 	found, exists := f.read()
-	if !exists || found.Format != cardFormat || httpapi.NewClient(found.Address).Do(ctx, http.MethodPost, "/v1/shutdown", nil, nil) != nil {
+	if !exists || found.Format != cardFormat ||
+		httpapi.NewClient(found.Address).Do(ctx, http.MethodPost, "/v1/shutdown", nil, nil) != nil {
 		if ctx.Err() == nil { // of a frozen one, the card is the only record
 			_ = os.Remove(f.card()) // a sidecar of any version ends when its card is gone
 		}
@@ -169,7 +170,10 @@ func (f sharedFiles) stop(ctx context.Context) (wasRunning bool, err error) {
 		if found.Pid > 0 {
 			holder = fmt.Sprintf("process %d", found.Pid)
 		}
-		return true, fmt.Errorf("the sidecar (%s) does not stop; kill it: its servers end with it, and the next command recovers any edit", holder)
+		return true, fmt.Errorf(
+			"the sidecar (%s) does not stop; kill it: its servers end with it, and the next command recovers any edit",
+			holder,
+		)
 	}
 	return true, nil
 }

@@ -103,12 +103,18 @@ func TestASidecarWhoseCardIsOfANewerFormatIsReplaced(t *testing.T) {
 func TestStoredCardOpensWhole(t *testing.T) {
 	address := httpapi.Address{URL: "unix:/state/run/sidecar.sock", Token: "SAMPLE", Version: "1.0.0"}
 	want := card{Format: cardFormat, Address: address, Pid: 4321, Built: 1_700_000_000_000_000_000}
-	samples.Each(t, "sidecar-*.json", cardFormat, func() []byte { return core.Encode(want) }, func(t *testing.T, version int, sample []byte) {
-		files := sharedFiles{testbed.Dir(t)}
-		testbed.Must(t, os.WriteFile(files.card(), sample, 0o600))
-		want.Format = version
-		if found, exists := files.read(); !exists || found != want {
-			t.Fatalf("got %+v", found)
-		}
-	})
+	samples.Each(
+		t,
+		"sidecar-*.json",
+		cardFormat,
+		func() []byte { return core.Encode(want) },
+		func(t *testing.T, version int, sample []byte) {
+			files := sharedFiles{testbed.Dir(t)}
+			testbed.Must(t, os.WriteFile(files.card(), sample, 0o600))
+			want.Format = version
+			if found, exists := files.read(); !exists || found != want {
+				t.Fatalf("got %+v", found)
+			}
+		},
+	)
 }

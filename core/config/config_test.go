@@ -33,7 +33,8 @@ func load(t *testing.T, contents ...string) (Config, error) {
 func TestLaterLayersWinAndNumbersAreClamped(t *testing.T) {
 	got, err := load(t, "idle_seconds: 5\npython: /a\npost_edit_wait_ms: 10\nservers: {python: {disabled: true}}", "",
 		"post_edit_wait_ms: '9000'\npython:\nservers: {typescript: {disabled: true}}")
-	if err != nil || got.IdleSeconds != 30 || got.PostEditWaitMS != 2000 || got.Python != "/a" || len(got.Servers) != 2 || !got.AutomaticDiagnostics {
+	if err != nil || got.IdleSeconds != 30 || got.PostEditWaitMS != 2000 || got.Python != "/a" || len(got.Servers) != 2 ||
+		!got.AutomaticDiagnostics {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 }
@@ -74,7 +75,14 @@ debug_targets:
   two: {<<: *base, cwd: 3.10}`)
 	const want = "16 map[level:1.5 since:2024-01-31 strict:true] [1.10 007 1e3 2024-01-31 True 0x10] map[404:1_000 DEBUG:true] 3.10 a.py"
 	two := got.DebugTargets["two"]
-	if read := fmt.Sprintln(got.MaxServers, got.Servers["python"].Settings, two.Args, two.Env, two.Cwd, got.DebugTargets["1"].Program); read != want+"\n" {
+	if read := fmt.Sprintln(
+		got.MaxServers,
+		got.Servers["python"].Settings,
+		two.Args,
+		two.Env,
+		two.Cwd,
+		got.DebugTargets["1"].Program,
+	); read != want+"\n" {
 		t.Errorf("got %s%v", read, err)
 	}
 }
@@ -118,7 +126,11 @@ func TestAMappingsKeysAreLimited(t *testing.T) {
 	if got, err := load(t, content); len(got.Servers) != maxKeys {
 		t.Errorf("at the limit: %v", err)
 	}
-	if _, err := load(t, content+"  more: {disabled: true}"); err == nil || !strings.Contains(err.Error(), "limit of 1000 keys") {
+	if _, err := load(
+		t,
+		content+"  more: {disabled: true}",
+	); err == nil ||
+		!strings.Contains(err.Error(), "limit of 1000 keys") {
 		t.Errorf("past the limit: %v", err)
 	}
 }

@@ -15,7 +15,13 @@ func takeFormat(origin string, values map[string]any) error {
 	version, named := values["version"]
 	delete(values, "version")
 	if named && fmt.Sprint(version) != strconv.Itoa(Format) {
-		return model.Problemf(model.InvalidConfig, "%s has version %.40s, and this codeintel reads version %d; update codeintel, or correct it", origin, fmt.Sprint(version), Format)
+		return model.Problemf(
+			model.InvalidConfig,
+			"%s has version %.40s, and this codeintel reads version %d; update codeintel, or correct it",
+			origin,
+			fmt.Sprint(version),
+			Format,
+		)
 	}
 	return nil
 }

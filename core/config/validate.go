@@ -15,7 +15,17 @@ import (
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 	// What a target decides, or what would attach to another process.
-	reservedLaunchArguments = []string{"request", "program", "cwd", "args", "env", "console", "processId", "connect", "listen"}
+	reservedLaunchArguments = []string{
+		"request",
+		"program",
+		"cwd",
+		"args",
+		"env",
+		"console",
+		"processId",
+		"connect",
+		"listen",
+	}
 )
 
 // validate clamps the numbers and refuses what cannot work.

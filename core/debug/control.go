@@ -11,14 +11,14 @@ import (
 
 // ControlArgs are the arguments of debug_control.
 type ControlArgs struct {
-	Action         string   `json:"action" required:"true" enum:"breakpoints,pause,continue,next,step_in,step_out,run_to,wait,restart,stop" doc:"breakpoints replaces those of one file. run_to takes path and line, or symbol. restart keeps the breakpoints."`
-	SessionID      string   `json:"session_id" required:"true" doc:"From debug_launch."`
-	StopGeneration *int     `json:"stop_generation,omitempty" doc:"The current one; needed to continue, step or run_to."`
-	ThreadID       int      `json:"thread_id,omitempty" doc:"Default: the thread that stopped."`
-	WaitSeconds    *float64 `json:"wait_seconds,omitempty" min:"0" max:"120" doc:"How long to wait for a stop or the exit. Default 1; 10 for wait, run_to and restart."`
+	Action         string   `json:"action"                    required:"true" enum:"breakpoints,pause,continue,next,step_in,step_out,run_to,wait,restart,stop" doc:"breakpoints replaces those of one file. run_to takes path and line, or symbol. restart keeps the breakpoints."`
+	SessionID      string   `json:"session_id"                required:"true"                                                                                  doc:"From debug_launch."`
+	StopGeneration *int     `json:"stop_generation,omitempty"                                                                                                  doc:"The current one; needed to continue, step or run_to."`
+	ThreadID       int      `json:"thread_id,omitempty"                                                                                                        doc:"Default: the thread that stopped."`
+	WaitSeconds    *float64 `json:"wait_seconds,omitempty"                                                                                                     doc:"How long to wait for a stop or the exit. Default 1; 10 for wait, run_to and restart."                          min:"0" max:"120"`
 	Places
-	Line int  `json:"line,omitempty" doc:"For run_to: the line to reach."`
-	Add  bool `json:"add,omitempty" doc:"For breakpoints: keep the file's others. A symbol always does."`
+	Line int  `json:"line,omitempty"                                                                                                             doc:"For run_to: the line to reach."`
+	Add  bool `json:"add,omitempty"                                                                                                              doc:"For breakpoints: keep the file's others. A symbol always does."`
 }
 
 const controlWait = time.Second

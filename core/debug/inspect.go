@@ -12,13 +12,13 @@ import (
 
 // InspectArgs are the arguments of debug_inspect.
 type InspectArgs struct {
-	Action             string `json:"action" required:"true" enum:"status,output,threads,stack,scopes,variables" doc:"variables lists the parts of a variables_reference, or else a frame's locals."`
-	SessionID          string `json:"session_id" required:"true" doc:"From debug_launch."`
-	StopGeneration     *int   `json:"stop_generation,omitempty" doc:"The current one; needed for stack, scopes and variables."`
-	ThreadID           int    `json:"thread_id,omitempty" doc:"For stack. Default: the thread that stopped."`
-	FrameID            int    `json:"frame_id,omitempty" doc:"A frame of this stop. Default: the one that the summary shows."`
-	VariablesReference *int   `json:"variables_reference,omitempty" doc:"A scope or a value of this stop."`
-	Start              int    `json:"start,omitempty" min:"0" doc:"Page offset for stack and variables."`
+	Action             string `json:"action"                        required:"true" enum:"status,output,threads,stack,scopes,variables" doc:"variables lists the parts of a variables_reference, or else a frame's locals."`
+	SessionID          string `json:"session_id"                    required:"true"                                                     doc:"From debug_launch."`
+	StopGeneration     *int   `json:"stop_generation,omitempty"                                                                         doc:"The current one; needed for stack, scopes and variables."`
+	ThreadID           int    `json:"thread_id,omitempty"                                                                               doc:"For stack. Default: the thread that stopped."`
+	FrameID            int    `json:"frame_id,omitempty"                                                                                doc:"A frame of this stop. Default: the one that the summary shows."`
+	VariablesReference *int   `json:"variables_reference,omitempty"                                                                     doc:"A scope or a value of this stop."`
+	Start              int    `json:"start,omitempty"                                                                                   doc:"Page offset for stack and variables."                                          min:"0"`
 }
 
 // Inspection is the result of debug_inspect: a summary, or the fields of one other action.
@@ -131,20 +131,20 @@ func (s *debuggee) pointAt(frames []dap.Frame) {
 
 // EvaluateArgs are the arguments of debug_evaluate.
 type EvaluateArgs struct {
-	Action             string `json:"action,omitempty" enum:"evaluate,set" doc:"Default: set if name is given, else evaluate."`
-	SessionID          string `json:"session_id" required:"true" doc:"From debug_launch."`
-	StopGeneration     *int   `json:"stop_generation" required:"true" doc:"The current one."`
-	FrameID            int    `json:"frame_id,omitempty" doc:"A frame of this stop. Default: the one that the summary shows."`
-	Expression         string `json:"expression,omitempty" doc:"What to evaluate. It runs in the program, with any effects that it has."`
-	Name               string `json:"name,omitempty" doc:"The variable to set."`
-	Value              string `json:"value,omitempty" doc:"An expression for its new value."`
-	VariablesReference int    `json:"variables_reference,omitempty" doc:"The scope or value that holds name. Default: the frame."`
+	Action             string `json:"action,omitempty"              enum:"evaluate,set" doc:"Default: set if name is given, else evaluate."`
+	SessionID          string `json:"session_id"                                        doc:"From debug_launch."                                                      required:"true"`
+	StopGeneration     *int   `json:"stop_generation"                                   doc:"The current one."                                                        required:"true"`
+	FrameID            int    `json:"frame_id,omitempty"                                doc:"A frame of this stop. Default: the one that the summary shows."`
+	Expression         string `json:"expression,omitempty"                              doc:"What to evaluate. It runs in the program, with any effects that it has."`
+	Name               string `json:"name,omitempty"                                    doc:"The variable to set."`
+	Value              string `json:"value,omitempty"                                   doc:"An expression for its new value."`
+	VariablesReference int    `json:"variables_reference,omitempty"                     doc:"The scope or value that holds name. Default: the frame."`
 }
 
 // Evaluation is the value of an expression, or of a variable that was set.
 type Evaluation struct {
-	Result     string `json:"result" cut:"4000"`
-	Type       string `json:"type,omitempty" cut:"200"`
+	Result     string `json:"result"             cut:"4000"`
+	Type       string `json:"type,omitempty"     cut:"200"`
 	Reference  int    `json:"variablesReference"`
 	Generation int    `json:"stop_generation"`
 	// Output is what the program printed meanwhile.

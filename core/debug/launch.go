@@ -11,23 +11,23 @@ import (
 
 // LaunchArgs are the arguments of debug_launch.
 type LaunchArgs struct {
-	Target      string   `json:"target,omitempty" doc:"A key of config debug_targets."`
-	Breakpoints []Places `json:"breakpoints,omitempty" max:"100" doc:"Where to stop. Uncaught exceptions and failing tests stop anyway."`
-	WaitSeconds *float64 `json:"wait_seconds,omitempty" min:"0" max:"120" doc:"How long to wait for a stop or the exit. Default 10."`
-	Args        []string `json:"args,omitempty" doc:"The program's arguments. A target takes them only if it has extra_args."`
+	Target      string   `json:"target,omitempty"       doc:"A key of config debug_targets."`
+	Breakpoints []Places `json:"breakpoints,omitempty"  doc:"Where to stop. Uncaught exceptions and failing tests stop anyway."       max:"100"`
+	WaitSeconds *float64 `json:"wait_seconds,omitempty" doc:"How long to wait for a stop or the exit. Default 10."                    max:"120" min:"0"`
+	Args        []string `json:"args,omitempty"         doc:"The program's arguments. A target takes them only if it has extra_args."`
 
-	Command     []string          `json:"command,omitempty" doc:"In place of target, if config debug_any_program allows: a command line, such as [\"pytest\", \"-x\"]."`
-	Type        string            `json:"type,omitempty" doc:"With program or module: python, node, go, go-test, c, cpp, rust or a configured adapter. Default: from the program."`
-	Program     string            `json:"program,omitempty" doc:"In place of target, if allowed: a file of the project."`
-	Module      string            `json:"module,omitempty" doc:"In place of target, if allowed: a Python module."`
+	Command     []string          `json:"command,omitempty"      doc:"In place of target, if config debug_any_program allows: a command line, such as [\"pytest\", \"-x\"]."`
+	Type        string            `json:"type,omitempty"         doc:"With program or module: python, node, go, go-test, c, cpp, rust or a configured adapter. Default: from the program."`
+	Program     string            `json:"program,omitempty"      doc:"In place of target, if allowed: a file of the project."`
+	Module      string            `json:"module,omitempty"       doc:"In place of target, if allowed: a Python module."`
 	RuntimeArgs []string          `json:"runtime_args,omitempty" doc:"Without target: options of the interpreter or the Go build."`
-	Cwd         string            `json:"cwd,omitempty" doc:"Without target: the folder to run in. Default: the root."`
-	Env         map[string]string `json:"env,omitempty" doc:"Without target: environment variables to add."`
+	Cwd         string            `json:"cwd,omitempty"          doc:"Without target: the folder to run in. Default: the root."`
+	Env         map[string]string `json:"env,omitempty"          doc:"Without target: environment variables to add."`
 
 	StopOnEntry bool           `json:"stop_on_entry,omitempty" doc:"Stop at the first line."`
-	Exceptions  dap.Exceptions `json:"exceptions,omitempty" enum:"uncaught,raised,none" doc:"Which exceptions stop the program. Default: uncaught, and failing tests."`
-	Libraries   bool           `json:"libraries,omitempty" doc:"Step into dependencies and show their frames."`
-	Replace     bool           `json:"replace,omitempty" doc:"End your live session in this checkout first."`
+	Exceptions  dap.Exceptions `json:"exceptions,omitempty"    doc:"Which exceptions stop the program. Default: uncaught, and failing tests." enum:"uncaught,raised,none"`
+	Libraries   bool           `json:"libraries,omitempty"     doc:"Step into dependencies and show their frames."`
+	Replace     bool           `json:"replace,omitempty"       doc:"End your live session in this checkout first."`
 }
 
 const launchWait = 10 * time.Second

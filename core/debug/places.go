@@ -13,11 +13,11 @@ import (
 
 // Places is breakpoints in one file, or one at the start of a function.
 type Places struct {
-	Path       string `json:"path,omitempty" doc:"A source file."`
-	Lines      []int  `json:"lines,omitempty" max:"100" doc:"Lines of that file, from 1."`
-	Symbol     string `json:"symbol,omitempty" doc:"In place of lines: a function, as name or Class/method. path is then optional."`
-	HitCount   int    `json:"hit_count,omitempty" min:"0" doc:"Stop from this hit on."`
-	Condition  string `json:"condition,omitempty" doc:"Stop only when this expression is true. Needs the evaluate grant."`
+	Path       string `json:"path,omitempty"        doc:"A source file."`
+	Lines      []int  `json:"lines,omitempty"       doc:"Lines of that file, from 1."                                                    max:"100"`
+	Symbol     string `json:"symbol,omitempty"      doc:"In place of lines: a function, as name or Class/method. path is then optional."`
+	HitCount   int    `json:"hit_count,omitempty"   doc:"Stop from this hit on."                                                                   min:"0"`
+	Condition  string `json:"condition,omitempty"   doc:"Stop only when this expression is true. Needs the evaluate grant."`
 	LogMessage string `json:"log_message,omitempty" doc:"Print this, with {expressions} filled in, and go on. Needs the evaluate grant."`
 }
 

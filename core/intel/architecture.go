@@ -38,7 +38,9 @@ func architecture(ctx context.Context, v *view, a Args) (Evidence, error) {
 		return x.used
 	})
 	if err != nil || len(x.seeds) == 0 {
-		return Evidence{Lead: "No definition matches the query. Try operation search, or architecture without a query for a map of the project."}, err
+		return Evidence{
+			Lead: "No definition matches the query. Try operation search, or architecture without a query for a map of the project.",
+		}, err
 	}
 	untraced, err := v.untracedNotes(ctx, x.seeds)
 	return Evidence{
@@ -124,7 +126,10 @@ func joinPaths(paths [][]graph.Edge) (joined [][]graph.Edge) {
 func (x *exploration) describe(g *graph.View, n graph.Node) string {
 	lines := []string{fmt.Sprintf("%s %s %s", n.Def().Kind, nameOf(n), placeOf(n))}
 	list := func(title string, edges []graph.Edge, incoming bool, relations ...graph.Relation) {
-		edges = slices.DeleteFunc(slices.Clone(edges), func(e graph.Edge) bool { return !slices.Contains(relations, e.Relation) })
+		edges = slices.DeleteFunc(
+			slices.Clone(edges),
+			func(e graph.Edge) bool { return !slices.Contains(relations, e.Relation) },
+		)
 		rank := func(e graph.Edge) int {
 			if e.Confirmed {
 				return remoteness(e.From) + remoteness(e.To)

@@ -34,14 +34,26 @@ func TestRefusedArguments(t *testing.T) {
 		`{"symbol":"` + strings.Repeat("é", 1025) + `"}`: "at most 1024 characters",
 	} {
 		var a Args
-		if err := json.Unmarshal([]byte(given), &a); !model.Is(err, model.InvalidArgument) || !strings.Contains(err.Error(), want) {
+		if err := json.Unmarshal(
+			[]byte(given),
+			&a,
+		); !model.Is(err, model.InvalidArgument) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s: got %v, want %q", given, err, want)
 		}
 	}
 }
 
 func TestAcceptedArguments(t *testing.T) {
-	usual := Args{Operation: "auto", Backend: "all", Freshness: "auto", Limit: 20, Depth: 2, MaxChars: 24000, SubstringMatching: true}
+	usual := Args{
+		Operation:         "auto",
+		Backend:           "all",
+		Freshness:         "auto",
+		Limit:             20,
+		Depth:             2,
+		MaxChars:          24000,
+		SubstringMatching: true,
+	}
 	for given, change := range map[string]func(*Args){
 		`{"query":" a ","limit":"7","depth":0,"root":null}`:                              func(a *Args) { a.Query, a.Limit, a.Depth = "a", 7, 0 },
 		`{"symbol":"a","timeoutMs":1e3}`:                                                 func(a *Args) { a.Symbol, a.SubstringMatching, a.Timeout = "a", false, time.Second },
@@ -87,7 +99,10 @@ func TestAutoRoutes(t *testing.T) {
 		{"영향범위", "f", "", "impact symbol"},
 		{"인증의 호출 흐름을", "", "", "architecture search"},
 	} {
-		if got := strings.Join(route(Args{Operation: "auto", Query: c[0], Symbol: c[1], RelativePath: c[2]}), " "); got != c[3] {
+		if got := strings.Join(
+			route(Args{Operation: "auto", Query: c[0], Symbol: c[1], RelativePath: c[2]}),
+			" ",
+		); got != c[3] {
 			t.Errorf("%q: got %s", c, got)
 		}
 	}
@@ -103,8 +118,11 @@ func TestRenderingKeepsWholeItemsWithinTheBudget(t *testing.T) {
 		func(s string) string { return strings.ReplaceAll(s, "secret", "***") })
 	semantic, retrieval, _ := strings.Cut(text, "## Retrieval evidence")
 	shown := strings.Count(retrieval, " end\n")
-	if utf8.RuneCountInString(text) > 4000 || strings.Contains(text, "sec") || !strings.Contains(semantic, "more characters]") || shown < 10 ||
-		!strings.Contains(retrieval, fmt.Sprintf(" end\n[%d of 100 items dropped", 100-shown)) || !strings.Contains(retrieval, "incomplete: a gap") {
+	if utf8.RuneCountInString(text) > 4000 || strings.Contains(text, "sec") ||
+		!strings.Contains(semantic, "more characters]") ||
+		shown < 10 ||
+		!strings.Contains(retrieval, fmt.Sprintf(" end\n[%d of 100 items dropped", 100-shown)) ||
+		!strings.Contains(retrieval, "incomplete: a gap") {
 		t.Error(text)
 	}
 	text = render([]answer{{backend: zvec, err: model.Problemf(model.Busy, "two\n## lines")}}, 4000, askerLimits, nil)

@@ -101,7 +101,8 @@ func (p page) render(mask func(string) string) string {
 	previous := 0
 	for _, number := range slices.Sorted(maps.Keys(p.shown)) {
 		line := strings.TrimRight(mask(strings.ToValidUTF8(string(p.lines[number-1]), "\uFFFD")), " \t")
-		if previous > 0 && slices.ContainsFunc(p.lines[previous:number-1], func(left []byte) bool { return len(bytes.TrimSpace(left)) > 0 }) {
+		if previous > 0 &&
+			slices.ContainsFunc(p.lines[previous:number-1], func(left []byte) bool { return len(bytes.TrimSpace(left)) > 0 }) {
 			out = append(out, "...")
 		}
 		if previous = number; line != "" {

@@ -10,7 +10,9 @@ import (
 
 // A call is refused as invalid, or is within its bounds and has one or two routes.
 func FuzzIntelArguments(f *testing.F) {
-	f.Add(`{"query":"who calls it","symbol":"a/b","relativePath":"a.py","limit":"7","depth":0,"timeoutMs":1e3,"includeBody":"true"}`)
+	f.Add(
+		`{"query":"who calls it","symbol":"a/b","relativePath":"a.py","limit":"7","depth":0,"timeoutMs":1e3,"includeBody":"true"}`,
+	)
 	f.Add(`{"operation":" references ","symbol":"a","relativePath":"b","maxChars":"NaN"}`)
 	f.Fuzz(func(t *testing.T, given string) {
 		var a Args

@@ -162,7 +162,10 @@ func counted(n int, noun string) string {
 // certaintyNote explains the mark on guesses, if the edges have any.
 func certaintyNote(edges []graph.Edge, settled int) (notes []string) {
 	if slices.ContainsFunc(edges, func(e graph.Edge) bool { return !e.Confirmed }) {
-		notes = append(notes, "likely = inferred from names or from dynamic dispatch, not proven. Unmarked edges are confirmed.")
+		notes = append(
+			notes,
+			"likely = inferred from names or from dynamic dispatch, not proven. Unmarked edges are confirmed.",
+		)
 	}
 	if settled > 0 {
 		notes = append(notes, fmt.Sprintf("The language server settled %s.", counted(settled, "likely edge")))

@@ -87,7 +87,10 @@ func notDefined(g *graph.View, a Args) string {
 func describeRoots(roots []graph.Node) string {
 	var lines []string
 	for i, n := range roots[:min(len(roots), maxRoots)] {
-		if !slices.ContainsFunc(roots[:i], func(m graph.Node) bool { return m.Path() == n.Path() && m.NamePath() == n.NamePath() }) {
+		if !slices.ContainsFunc(
+			roots[:i],
+			func(m graph.Node) bool { return m.Path() == n.Path() && m.NamePath() == n.NamePath() },
+		) {
 			lines = append(lines, fmt.Sprintf("%s %s %s", n.Def().Kind, nameOf(n), placeOf(n)))
 		}
 	}
@@ -101,7 +104,13 @@ func describeRoots(roots []graph.Node) string {
 	return lead
 }
 
-func (v *view) describeImpact(g *graph.View, evidence *Evidence, roots []graph.Node, reached []graph.Reached, depth int) {
+func (v *view) describeImpact(
+	g *graph.View,
+	evidence *Evidence,
+	roots []graph.Node,
+	reached []graph.Reached,
+	depth int,
+) {
 	var code []graph.Reached
 	likely, files := 0, map[string]bool{}
 	for _, r := range reached {
@@ -113,8 +122,17 @@ func (v *view) describeImpact(g *graph.View, evidence *Evidence, roots []graph.N
 		}
 	}
 	tests := g.TestsAmong(reached, false)
-	evidence.Lead += fmt.Sprintf("\n%s in %s within %s (%d only likely); %s.",
-		counted(len(reached), "dependant"), counted(len(files), "file"), counted(depth, "step"), likely, counted(len(tests), "test"))
+	evidence.Lead += fmt.Sprintf(
+		"\n%s in %s within %s (%d only likely); %s.",
+		counted(
+			len(reached),
+			"dependant",
+		),
+		counted(len(files), "file"),
+		counted(depth, "step"),
+		likely,
+		counted(len(tests), "test"),
+	)
 	slices.SortStableFunc(code, func(a, b graph.Reached) int {
 		return cmp.Or(a.Distance-b.Distance, remoteness(a.From)-remoteness(b.From))
 	})
@@ -123,17 +141,26 @@ func (v *view) describeImpact(g *graph.View, evidence *Evidence, roots []graph.N
 		near = len(code)
 	}
 	single := len(roots) == 1 && len(g.Members(roots[0])) == 0
-	evidence.Items = slices.Concat(byDistance(code[:near], single), v.describeTests(g, tests), byDistance(code[near:], false))
+	evidence.Items = slices.Concat(
+		byDistance(code[:near], single),
+		v.describeTests(g, tests),
+		byDistance(code[near:], false),
+	)
 	if len(reached) > 0 && reached[len(reached)-1].Distance == depth {
 		evidence.Notes = append(evidence.Notes, "More may lie further off: raise depth.")
 	}
 	if open := g.Unresolved(roots[0]); open > 0 {
-		evidence.Notes = append(evidence.Notes, fmt.Sprintf("%s of something named %s could not be resolved and may belong here; operation references can tell.",
-			counted(open, "call"), printable(roots[0].Def().Name)))
+		evidence.Notes = append(
+			evidence.Notes,
+			fmt.Sprintf("%s of something named %s could not be resolved and may belong here; operation references can tell.",
+				counted(open, "call"), printable(roots[0].Def().Name)),
+		)
 	}
 	if len(reached) == 0 && depth > 0 {
-		evidence.Notes = append(evidence.Notes,
-			"That does not prove it unused: the graph sees no reflection, names in strings, templates, calls by a framework or code outside the project.")
+		evidence.Notes = append(
+			evidence.Notes,
+			"That does not prove it unused: the graph sees no reflection, names in strings, templates, calls by a framework or code outside the project.",
+		)
 	}
 }
 

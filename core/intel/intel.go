@@ -41,7 +41,7 @@ type Outcome struct {
 	Backend   string `json:"backend"`
 	OK        bool   `json:"ok"`
 	LatencyMS *int64 `json:"latencyMs,omitempty"`
-	Warning   string `json:"warning,omitempty" cut:"1000"`
+	Warning   string `json:"warning,omitempty"   cut:"1000"`
 }
 
 // Result is the answer to a call whose arguments were accepted.
@@ -230,7 +230,11 @@ func (k *call) awaitIndex(ctx context.Context, x *index.Index) (*index.Snapshot,
 	}
 }
 
-func (k *call) ask(ctx context.Context, operation string, snapshot func() (*index.Snapshot, error)) (evidence Evidence, err error) {
+func (k *call) ask(
+	ctx context.Context,
+	operation string,
+	snapshot func() (*index.Snapshot, error),
+) (evidence Evidence, err error) {
 	v, a := &view{Workspace: k.w}, k.Args
 	if backendOf[operation] != serena {
 		if v.Snapshot, err = snapshot(); err != nil {
@@ -253,7 +257,12 @@ func (k *call) ask(ctx context.Context, operation string, snapshot func() (*inde
 		evidence, err = k.askServers(limited, a)
 	}
 	if err != nil && limited.Err() != nil && !model.Is(err, model.Busy) {
-		err = model.Problemf(model.Timeout, "%s timed out after %d ms; ask again, or raise timeoutMs", operation, a.Timeout.Milliseconds())
+		err = model.Problemf(
+			model.Timeout,
+			"%s timed out after %d ms; ask again, or raise timeoutMs",
+			operation,
+			a.Timeout.Milliseconds(),
+		)
 	}
 	return evidence, err
 }

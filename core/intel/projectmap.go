@@ -17,7 +17,11 @@ const shownRoutes = 60
 // projectMap is architecture's answer without a query.
 func projectMap(ctx context.Context, v *view, a Args) (Evidence, error) {
 	var o graph.Overview
-	if err := v.Analysis.ReadGraph(ctx, v.Snapshot, func(g *graph.View) { o = g.Overview(cmp.Or(a.RelativePath, ".")) }); err != nil {
+	if err := v.Analysis.ReadGraph(
+		ctx,
+		v.Snapshot,
+		func(g *graph.View) { o = g.Overview(cmp.Or(a.RelativePath, ".")) },
+	); err != nil {
 		return Evidence{}, err
 	}
 	if len(o.Packages) == 0 {

@@ -12,7 +12,12 @@ import (
 
 // sections are the backends' headings, most trusted first.
 var sections = [][2]string{
-	{serena, "Semantic evidence (language server)"}, {codegraph, "Structural evidence (call graph)"}, {zvec, "Retrieval evidence (search)"},
+	{
+		serena,
+		"Semantic evidence (language server)",
+	},
+	{codegraph, "Structural evidence (call graph)"},
+	{zvec, "Retrieval evidence (search)"},
 }
 
 const priority = "## Evidence priority\nSource, compiler and tests > language server > graph > retrieval."

@@ -52,7 +52,9 @@ func (k *call) search(snapshot *index.Snapshot, query string) Evidence {
 			Path: chunk.Path, Line: chunk.Line, EndLine: chunk.EndLine, Name: chunk.Name,
 			Score: math.Round(float64(chunk.Score)*100) / 100, Stale: lines == nil,
 		}
-		heading := strings.TrimSpace(fmt.Sprintf("%s:%d-%d %s", printable(hit.Path), hit.Line, hit.EndLine, printable(hit.Name)))
+		heading := strings.TrimSpace(
+			fmt.Sprintf("%s:%d-%d %s", printable(hit.Path), hit.Line, hit.EndLine, printable(hit.Name)),
+		)
 		if hit.Stale {
 			heading += " (changed since it was indexed)"
 		} else {
@@ -62,9 +64,15 @@ func (k *call) search(snapshot *index.Snapshot, query string) Evidence {
 	}
 	switch {
 	case len(found) == 0:
-		evidence.Lead = fmt.Sprintf("No match in the %s. Operation status lists what is left out.", present.Count(snapshot.Files(), "indexed file"))
+		evidence.Lead = fmt.Sprintf(
+			"No match in the %s. Operation status lists what is left out.",
+			present.Count(snapshot.Files(), "indexed file"),
+		)
 		if k.RelativePath != "" {
-			evidence.Lead = fmt.Sprintf("No match in the indexed files under %s. Operation status lists what is left out.", printable(k.RelativePath))
+			evidence.Lead = fmt.Sprintf(
+				"No match in the indexed files under %s. Operation status lists what is left out.",
+				printable(k.RelativePath),
+			)
 		}
 	case found[0].Guess:
 		evidence.Lead = "No word of the query occurs in the indexed files. These are only the nearest in meaning."

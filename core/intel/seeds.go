@@ -29,7 +29,10 @@ func seeds(g *graph.View, a Args, hits []search.Hit, files int) (picked []graph.
 	add := func(n graph.Node) bool {
 		known := slices.Contains(paths, n.Path())
 		if len(picked) == maxSeeds || !known && len(paths) == files ||
-			slices.ContainsFunc(picked, func(m graph.Node) bool { return m.Path() == n.Path() && m.NamePath() == n.NamePath() }) {
+			slices.ContainsFunc(
+				picked,
+				func(m graph.Node) bool { return m.Path() == n.Path() && m.NamePath() == n.NamePath() },
+			) {
 			return false
 		}
 		if picked = append(picked, n); !known {
@@ -55,7 +58,9 @@ func seeds(g *graph.View, a Args, hits []search.Hit, files int) (picked []graph.
 		}
 		taken := 0
 		for _, n := range candidates {
-			if taken < maxHomonyms && (taken == 0 || !n.InTestFile() && !n.InCopy() && n.Def().Flags&facts.Bodiless == 0 && !n.Def().Kind.IsValue()) && add(n) {
+			if taken < maxHomonyms &&
+				(taken == 0 || !n.InTestFile() && !n.InCopy() && n.Def().Flags&facts.Bodiless == 0 && !n.Def().Kind.IsValue()) &&
+				add(n) {
 				taken++
 			}
 		}
@@ -114,7 +119,8 @@ func foundBySearch(g *graph.View, hits []search.Hit) (found []graph.Node) {
 				best, most = n, size
 			}
 		}
-		if most > 0 && !hit.Guess && (!best.InCopy() || len(found) == 0) && !slices.Contains(found, best) && (!best.InTestFile() || search.RoleOf(hits[0].Path) == search.Test) {
+		if most > 0 && !hit.Guess && (!best.InCopy() || len(found) == 0) && !slices.Contains(found, best) &&
+			(!best.InTestFile() || search.RoleOf(hits[0].Path) == search.Test) {
 			found = append(found, best)
 		}
 	}

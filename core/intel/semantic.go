@@ -44,7 +44,10 @@ func semanticEvidence(ctx context.Context, w *session.Workspace, a Args) (Eviden
 		if place.Within != "" {
 			within = " in " + present.Name(place.Within)
 		}
-		evidence.Items = append(evidence.Items, fmt.Sprintf("%s:%d%s: %s", present.Name(place.Path), place.Line, within, present.Source(place)))
+		evidence.Items = append(
+			evidence.Items,
+			fmt.Sprintf("%s:%d%s: %s", present.Name(place.Path), place.Line, within, present.Source(place)),
+		)
 	}
 	found.Items, found.Possible, found.Gaps = nil, nil, nil
 	evidence.Lead = found.Text()
@@ -111,9 +114,15 @@ func symbolEvidence(ctx context.Context, w *session.Workspace, a Args) (Evidence
 	slices.SortStableFunc(found, func(a, b model.Symbol) int { return aside(a) - aside(b) })
 	evidence := Evidence{Notes: gapNotes(matched.Gaps)}
 	if len(found) == 0 {
-		evidence.Lead = fmt.Sprintf("No symbol %q is declared in the files that language servers read; try substringMatching, or operation search.", a.Symbol)
+		evidence.Lead = fmt.Sprintf(
+			"No symbol %q is declared in the files that language servers read; try substringMatching, or operation search.",
+			a.Symbol,
+		)
 	} else if len(found) > a.Limit {
-		evidence.Notes = append(evidence.Notes, fmt.Sprintf("%d more match; raise limit, or give relativePath", len(found)-a.Limit))
+		evidence.Notes = append(
+			evidence.Notes,
+			fmt.Sprintf("%d more match; raise limit, or give relativePath", len(found)-a.Limit),
+		)
 	}
 	for _, symbol := range found[:min(len(found), a.Limit)] {
 		outline, err := w.Analysis.OutlineOf(ctx, symbol.Path)
@@ -127,7 +136,15 @@ func symbolEvidence(ctx context.Context, w *session.Workspace, a Args) (Evidence
 		symbol = session.Scrub(w.Context, symbol)
 		var lines present.Lines
 		first, last := symbol.Extent.Start.Line, symbol.Extent.End.Line
-		lines.Add("%s:%d %s %s (lines %d-%d)", present.Name(symbol.Path), symbol.Line, symbol.Kind, present.Name(symbol.NamePath()), first, last)
+		lines.Add(
+			"%s:%d %s %s (lines %d-%d)",
+			present.Name(symbol.Path),
+			symbol.Line,
+			symbol.Kind,
+			present.Name(symbol.NamePath()),
+			first,
+			last,
+		)
 		if a.IncludeBody {
 			for line := first; line <= last; line++ {
 				lines.Add("  %d: %s", line, shown.Line(line))
@@ -161,7 +178,11 @@ func matchSymbols(ctx context.Context, w *session.Workspace, a Args) (model.Foun
 		_, err = w.Analysis.OutlineOf(ctx, scope) // for its reason
 		return none, err
 	case isFolder && len(w.Servers.Sources(scope).Items) == 0:
-		return none, model.Problemf(model.Unsupported, "no language server reads any file in %s; use operation search or architecture", w.Root.Rel(scope))
+		return none, model.Problemf(
+			model.Unsupported,
+			"no language server reads any file in %s; use operation search or architecture",
+			w.Root.Rel(scope),
+		)
 	case !a.SubstringMatching:
 		return symbols.Declared(ctx, w, scope, a.Symbol)
 	}
@@ -171,7 +192,8 @@ func matchSymbols(ctx context.Context, w *session.Workspace, a Args) (model.Foun
 	found := slices.DeleteFunc(similar.Items, func(s model.Symbol) bool {
 		within := strings.TrimSuffix("/"+s.Within, "/")
 		anchored := strings.HasPrefix(a.Symbol, "/")
-		return !isFolder && s.Path != scope || anchored && within != owner || !anchored && cut > 0 && !strings.HasSuffix(within, "/"+owner)
+		return !isFolder && s.Path != scope || anchored && within != owner ||
+			!anchored && cut > 0 && !strings.HasSuffix(within, "/"+owner)
 	})
 	if len(found) == 0 && len(similar.Gaps) > 0 {
 		err = model.Problemf(model.ServerFailed, "%s", similar.Gaps[0].Reason)

@@ -52,7 +52,12 @@ func (a Affected) Text() string {
 			whole++
 		}
 	}
-	summary := fmt.Sprintf("# %s changed since %.10s, reaching %s", counted(len(a.Changed), "source file"), a.Commit, counted(len(a.Tests)-whole, "test"))
+	summary := fmt.Sprintf(
+		"# %s changed since %.10s, reaching %s",
+		counted(len(a.Changed), "source file"),
+		a.Commit,
+		counted(len(a.Tests)-whole, "test"),
+	)
 	if whole > 0 {
 		summary += " and " + counted(whole, "whole test file")
 	}

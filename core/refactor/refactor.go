@@ -20,15 +20,15 @@ import (
 
 // ProposeArgs are the arguments of code_propose.
 type ProposeArgs struct {
-	Action string `json:"action" required:"true" enum:"rename,actions,resolve_action,move_file,organize_imports,format,replace_body,insert_before,insert_after,safe_delete,include,show,diff" doc:"The edit to preview. include, show and diff take a proposal_id."`
+	Action string `json:"action"                required:"true" enum:"rename,actions,resolve_action,move_file,organize_imports,format,replace_body,insert_before,insert_after,safe_delete,include,show,diff" doc:"The edit to preview. include, show and diff take a proposal_id."`
 	symbols.Target
-	NewName    string `json:"new_name,omitempty" max:"200" doc:"For rename."`
-	NewPath    string `json:"new_path,omitempty" doc:"For move_file."`
-	Text       string `json:"text,omitempty" doc:"The code, for replace_body (the whole declaration), insert_before and insert_after."`
-	ActionID   string `json:"action_id,omitempty" doc:"For resolve_action: from the latest actions."`
-	ProposalID string `json:"proposal_id,omitempty" doc:"For include, show and diff."`
-	Risks      []int  `json:"risks,omitempty" doc:"For include: the ids of risks or mentions to rename as well."`
-	Start      int    `json:"start,omitempty" min:"0" doc:"For show and diff: the next of the page before."`
+	NewName    string `json:"new_name,omitempty"                                                                                                                                                                 doc:"For rename."                                                                         max:"200"`
+	NewPath    string `json:"new_path,omitempty"                                                                                                                                                                 doc:"For move_file."`
+	Text       string `json:"text,omitempty"                                                                                                                                                                     doc:"The code, for replace_body (the whole declaration), insert_before and insert_after."`
+	ActionID   string `json:"action_id,omitempty"                                                                                                                                                                doc:"For resolve_action: from the latest actions."`
+	ProposalID string `json:"proposal_id,omitempty"                                                                                                                                                              doc:"For include, show and diff."`
+	Risks      []int  `json:"risks,omitempty"                                                                                                                                                                    doc:"For include: the ids of risks or mentions to rename as well."`
+	Start      int    `json:"start,omitempty"                                                                                                                                                                    doc:"For show and diff: the next of the page before."                                               min:"0"`
 }
 
 // proposal is a verified edit, with what must still hold when it is applied.

@@ -19,10 +19,10 @@ import (
 
 // Target is how a caller names a place: by position, or by symbol.
 type Target struct {
-	Path   string `json:"path,omitempty" doc:"A file, relative to the root; alone, its module. With symbol it is optional, and may be a folder."`
-	Line   int    `json:"line,omitempty" min:"1" doc:"From 1. With symbol, it picks among several of that name."`
-	Column int    `json:"column,omitempty" min:"1" doc:"From 1, in UTF-16 units."`
-	Symbol string `json:"symbol,omitempty" max:"1024" doc:"In place of a position: name, Class/method, pkg.module.name, PATH:NAME, a test id, an overload such as put(int), or a library's symbol."`
+	Path   string `json:"path,omitempty"   doc:"A file, relative to the root; alone, its module. With symbol it is optional, and may be a folder."`
+	Line   int    `json:"line,omitempty"   doc:"From 1. With symbol, it picks among several of that name."                                                                               min:"1"`
+	Column int    `json:"column,omitempty" doc:"From 1, in UTF-16 units."                                                                                                                min:"1"`
+	Symbol string `json:"symbol,omitempty" doc:"In place of a position: name, Class/method, pkg.module.name, PATH:NAME, a test id, an overload such as put(int), or a library's symbol."         max:"1024"`
 }
 
 // LineRule says what a line without a column means, where it declares nothing.

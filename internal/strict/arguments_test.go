@@ -9,7 +9,7 @@ import (
 type question struct {
 	Action string            `json:"action" required:"true" enum:"status,uses"`
 	Name   string            `json:"name"`
-	Line   int               `json:"line" min:"1"`
+	Line   int               `json:"line"                                      min:"1"`
 	Deep   bool              `json:"deep"`
 	Paths  []string          `json:"paths"`
 	Env    map[string]string `json:"env"`

@@ -14,11 +14,11 @@ import (
 
 type arguments struct {
 	Action string            `json:"action,omitempty" enum:"go,stop"`
-	Name   string            `json:"name,omitempty" max:"4"`
-	Line   int               `json:"line,omitempty" min:"1" max:"100"`
-	Wait   *float64          `json:"wait,omitempty" min:"0" max:"120"`
+	Name   string            `json:"name,omitempty"                  max:"4"`
+	Line   int               `json:"line,omitempty"                  max:"100" min:"1"`
+	Wait   *float64          `json:"wait,omitempty"                  max:"120" min:"0"`
 	Undo   bool              `json:"undo,omitempty"`
-	Lines  []int             `json:"lines,omitempty" max:"3"`
+	Lines  []int             `json:"lines,omitempty"                 max:"3"`
 	Env    map[string]string `json:"env,omitempty"`
 	Places []struct {
 		Path string `json:"path,omitempty"`
@@ -27,7 +27,9 @@ type arguments struct {
 
 // What is accepted was one JSON value, fits the schema that we publish, and is accepted again unchanged.
 func FuzzArguments(f *testing.F) {
-	f.Add(text.BOM + `{"action":"go","name":1e3,"line":" 7 ","wait":0,"undo":"Yes","lines":[1.0],"env":{"a":2},"places":[{"path":"é"}]}`)
+	f.Add(
+		text.BOM + `{"action":"go","name":1e3,"line":" 7 ","wait":0,"undo":"Yes","lines":[1.0],"env":{"a":2},"places":[{"path":"é"}]}`,
+	)
 	f.Add(`{"line":1}}`)
 	f.Add(`{"line":1}] {"line":2}`)
 	f.Add(`{"name":"12345"}`)

@@ -53,7 +53,10 @@ func (d describer) describeStruct(t reflect.Type, enclosing []reflect.Type) *jso
 	for name := range fields {
 		schema.PropertyOrder = append(schema.PropertyOrder, name)
 	}
-	slices.SortFunc(schema.PropertyOrder, func(a, b string) int { return slices.Compare(fields[a].Index, fields[b].Index) })
+	slices.SortFunc(
+		schema.PropertyOrder,
+		func(a, b string) int { return slices.Compare(fields[a].Index, fields[b].Index) },
+	)
 	for _, name := range schema.PropertyOrder {
 		field := fields[name]
 		property := d.describe(field.Type, append(enclosing, t))

@@ -194,7 +194,8 @@ func (s *plainScript) wasBound(name string) bool {
 		return def.Name == name && def.Kind != facts.Method && def.Kind != facts.Field
 	}
 	isImported := func(i facts.Import) bool { return i.Alias == name || i.Alias == "" && i.Name == name }
-	return !wasFree && (slices.ContainsFunc(s.before.Defs, isDeclared) || slices.ContainsFunc(s.before.Imports, isImported))
+	return !wasFree &&
+		(slices.ContainsFunc(s.before.Defs, isDeclared) || slices.ContainsFunc(s.before.Imports, isImported))
 }
 
 // severityOfUndefined allows for a script that is no module, which sees the names of the page's other scripts.

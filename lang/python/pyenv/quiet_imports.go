@@ -17,7 +17,9 @@ func optionalImport(r *quietReview, d model.Diagnostic) ruling {
 	if r.guard(d, "ImportError", "ModuleNotFoundError", "Exception") != nil {
 		return ruling{unknowable: "the import is optional"}
 	}
-	if handler := statement.Up().Up(); handler.Is("except_clause") && handler.Up().Child("body").Find("dotted_name") != nil {
+	if handler := statement.Up().
+		Up(); handler.Is("except_clause") &&
+		handler.Up().Child("body").Find("dotted_name") != nil {
 		return ruling{unknowable: "it is tried only if another import fails"}
 	}
 	return ruling{}
