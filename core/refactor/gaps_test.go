@@ -120,7 +120,7 @@ func TestWhatCannotBeReadOrResolvedIsNamed(t *testing.T) {
 	wantRisk(t, deleted, verify.Review, verify.Unscanned, "old/legacy.py")
 
 	moved = a.propose(arguments{"action": "move_file", "path": "far/plugin.py", "new_path": "far/addon.py"})
-	wantRisk(t, moved, verify.Breaks, verify.NewError, "run/start.py")
+	testbed.WantText(t, moved.Text(), "breaks: ", "#1 run/start.py:3:8", "not checked (unresolved): run/start.py")
 
 	renamed := a.propose(arguments{"action": "rename", "path": "book/maths.py", "line": 1, "column": 11,
 		"new_name": "by"})
