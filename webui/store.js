@@ -125,8 +125,11 @@ const shell = {
     if (request !== newestRequest) return;
     this.unreachable = reply.code === "unreachable" && this.status ? reply.error : "";
     if (this.unreachable) return;
-    if (reply.job?.state !== "running" && this.jobIsRunning && reply.job) this.jobEnded(reply.job);
-    this.job = reply.job ?? null;
+    // Until the host has taken a new job, it still reports the last one as done.
+    if (!this.jobIsStarting) {
+      if (reply.job?.state !== "running" && this.jobIsRunning && reply.job) this.jobEnded(reply.job);
+      this.job = reply.job ?? null;
+    }
     if (reply.ok && this.fingerprint && reply.scope.fingerprint !== this.fingerprint) this.clear();
     if (reply.ok) this.fingerprint = reply.scope.fingerprint;
     this.status = reply.ok ? reply : null;

@@ -97,6 +97,7 @@ export const model = {
     return this.jobIsRunning || (this.job?.state === "failed" && this.job.id !== this.dismissedJob);
   },
   dismissedJob: "",
+  jobIsStarting: false,
 
   toolState: (tool) => (tool.damage ? "damaged" : tool.installed ? "installed" : "missing"),
   languageState: (language) => (language.ready ? "ready" : language.damaged ? "damaged" : "not installed"),
@@ -148,7 +149,12 @@ export const model = {
   download(languages = []) {
     return this.act("setup", async () => {
       this.job = { title: "Starting", state: "running", steps: [] };
-      await this.command("setup", { confirm: true, wait: false, languages });
+      this.jobIsStarting = true;
+      try {
+        await this.command("setup", { confirm: true, wait: false, languages });
+      } finally {
+        this.jobIsStarting = false;
+      }
     });
   },
   jobEnded(job) {
