@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -85,6 +86,8 @@ func (in *instance) exchange(ctx context.Context, method string, params any) (js
 	switch {
 	case err == nil:
 		return raw, nil
+	case errors.As(err, &refusal) && strings.Contains(refusal.Message, brokenCancellation):
+		in.fail(fmt.Errorf("can no longer answer %s after a cancelled one, and was ended", method))
 	case errors.As(err, &refusal):
 		code := model.ServerFailed
 		if refusal.Code == jsonrpc2.CodeMethodNotFound {
@@ -101,3 +104,7 @@ func (in *instance) exchange(ctx context.Context, method string, params any) (js
 func (in *instance) notify(method string, params any) {
 	_ = in.conn.Notify(context.Background(), method, params)
 }
+
+// brokenCancellation is in Pyright's reply to every search that follows one which was cancelled
+// before it began. Only a new process answers again.
+const brokenCancellation = "_token.cancel is not a function"

@@ -84,6 +84,10 @@ func (s stock) wantOnlyAnIdleHost(t *testing.T, host *session.Host) {
 			}
 			return nil
 		})
+		runtime.GC()
+		if _, mirrored := liveHeap(); mirrored > allowedGrowth {
+			leaks = append(leaks, fmt.Sprintf("%d KiB still mirror what servers read", mirrored>>10))
+		}
 		allowed := []goleak.Option{s.goroutines}
 		for _, function := range []string{
 			"codeintel/core/session.(*Host).sweep", "codeintel/httpapi.(*Server).Serve", "net/http.(*Server).Serve",
@@ -148,7 +152,8 @@ func (m *memory) sample(cards int) {
 	runtime.GC()
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
-	m.heaps = append(m.heaps, int64(stats.HeapAlloc+stats.StackInuse))
+	own, _ := liveHeap()
+	m.heaps = append(m.heaps, own+int64(stats.StackInuse))
 }
 
 // wantFlat compares the least of each quarter's samples, which leaves out calls under way.
