@@ -14,6 +14,8 @@ import (
 
 // UseRules are what a language must tell for every occurrence of a name to be accounted for.
 type UseRules struct {
+	// IsScript, if set, reports whether all files can use what a file declares for itself.
+	IsScript func(tree *syntax.Node) bool
 	// Name completes the occurrence of an identifier. It comes with what the tokens around it show:
 	// the form Member after a dot or an arrow, Qualified after two colons, and Called before a parenthesis.
 	Name func(n *syntax.Node, o *Occurrence)
@@ -90,6 +92,7 @@ func (r *UseRules) Occurrences(ctx context.Context, f SourceFile) (*Occurrences,
 	return FromTree(ctx, f, "occurrences", func(tree *syntax.Node) *Occurrences {
 		t := &Occurrences{Implicit: map[model.Offset]Implicit{}, details: map[model.Offset]Detail{}}
 		reader := occurrenceReader{rules: r, table: t, content: f.Text.String()}
+		reader.isScript = r.IsScript != nil && r.IsScript(tree)
 		reader.visit(tree)
 		slices.SortStableFunc(t.entries, func(a, b packedOccurrence) int { return cmp.Compare(a.start, b.start) })
 		t.entries = slices.Clone(t.entries)
@@ -104,9 +107,10 @@ func (r *UseRules) SitesIn(ctx context.Context, f SourceFile, trigger string) ([
 }
 
 type occurrenceReader struct {
-	rules   *UseRules
-	table   *Occurrences
-	content string
+	rules    *UseRules
+	table    *Occurrences
+	content  string
+	isScript bool
 	// previous is the last token, and errors are the spans that did not parse.
 	previous string
 	errors   []Span
@@ -120,6 +124,9 @@ func (r *occurrenceReader) visit(n *syntax.Node) {
 	if isLeaf && n.Start < n.End && strings.Contains(n.Type, "identifier") {
 		o := ByTokens(SpanOf(n), r.previous, r.content[n.End:])
 		r.rules.Name(n, &o)
+		if r.isScript && o.Declares == InFile {
+			o.Declares = InProject
+		}
 		if o.OnlyDeclares() {
 			o.Marks &^= Called
 		}

@@ -160,11 +160,14 @@ func reachOf(n *syntax.Node) lang.Reach {
 	if n.Within(functionNodes...) != nil {
 		return lang.InFunction
 	}
-	program := n.Within("program")
-	isModule := len(program.All("import_statement", "export_statement")) > 0 ||
-		strings.Contains(program.Text(), "require(") || strings.Contains(program.Text(), "exports")
-	if isModule && n.Within("export_statement", "ambient_declaration") == nil {
+	if n.Within("export_statement", "ambient_declaration") == nil {
 		return lang.InFile
 	}
 	return lang.InProject
+}
+
+// isScript reports whether a file is no module, so that other files see its top level.
+func isScript(program *syntax.Node) bool {
+	return len(program.All("import_statement", "export_statement")) == 0 &&
+		!strings.Contains(program.Text(), "require(") && !strings.Contains(program.Text(), "exports")
 }

@@ -12,6 +12,8 @@ import (
 )
 
 var useRules = lang.UseRules{
+	IsScript: isScript,
+
 	Name: describeName, Node: describeNode, Sites: constructionsIn, Describes: tsnames.Rules{}.OnlyDescribes,
 	LineComment: "//",
 	DuckTyped:   true,
