@@ -145,14 +145,19 @@ func (r *occurrenceReader) visit(n *syntax.Node) {
 // markUnparsed marks the whole lines of each error, since a server may give up on more than the parser does.
 func (r *occurrenceReader) markUnparsed() {
 	r.table.Broken = len(r.errors) > 0
+	markedTo := model.Offset(-1)
 	for _, span := range r.errors {
+		if span.End <= markedTo {
+			continue
+		}
 		lineStart := strings.LastIndexAny(r.content[:span.Start], "\r\n") + 1
 		rest := strings.IndexAny(r.content[span.End:], "\r\n")
 		if rest < 0 {
 			rest = len(r.content) - int(span.End)
 		}
 		first, _ := r.table.search(model.Offset(lineStart))
-		last, _ := r.table.search(span.End + model.Offset(rest))
+		markedTo = span.End + model.Offset(rest)
+		last, _ := r.table.search(markedTo)
 		for i := first; i < last; i++ {
 			r.table.entries[i].marks |= Unparsed
 		}

@@ -62,6 +62,9 @@ func (n *Node) Up() *Node {
 
 // Child is the first child in a field.
 func (n *Node) Child(field string) *Node {
+	if n.Up() == nil { // a file has no fields, and may have very many children
+		return nil
+	}
 	for _, child := range n.All() {
 		if child.Field == field {
 			return child
