@@ -20,15 +20,31 @@ import (
 
 // ProposeArgs are the arguments of code_propose.
 type ProposeArgs struct {
-	Action string `json:"action"                required:"true" enum:"rename,actions,resolve_action,move_file,organize_imports,format,replace_body,insert_before,insert_after,safe_delete,include,show,diff" doc:"The edit to preview. include, show and diff take a proposal_id."`
+	Action string `json:"action" required:"true" enum:"rename,move_file,move_symbol,change_signature,extract,inline,rewrite,patch,fix_imports,organize_imports,format,replace_body,insert_before,insert_after,safe_delete,actions,resolve_action,include,show,diff" doc:"The edit to preview. include, show and diff take a proposal_id."`
 	symbols.Target
-	NewName    string `json:"new_name,omitempty"                                                                                                                                                                 doc:"For rename."                                                                         max:"200"`
-	NewPath    string `json:"new_path,omitempty"                                                                                                                                                                 doc:"For move_file."`
-	Text       string `json:"text,omitempty"                                                                                                                                                                     doc:"The code, for replace_body (the whole declaration), insert_before and insert_after."`
-	ActionID   string `json:"action_id,omitempty"                                                                                                                                                                doc:"For resolve_action: from the latest actions."`
-	ProposalID string `json:"proposal_id,omitempty"                                                                                                                                                              doc:"For include, show and diff."`
-	Risks      []int  `json:"risks,omitempty"                                                                                                                                                                    doc:"For include: the ids of risks or mentions to rename as well."`
-	Start      int    `json:"start,omitempty"                                                                                                                                                                    doc:"For show and diff: the next of the page before."                                               min:"0"`
+	NewName string   `json:"new_name,omitempty" doc:"For rename and extract." max:"200"`
+	NewPath string   `json:"new_path,omitempty" doc:"For move_file and move_symbol."`
+	Symbols []string `json:"symbols,omitempty" doc:"For move_symbol: more declarations of that file."`
+	Text    string   `json:"text,omitempty" doc:"The code, for replace_body (the whole declaration), insert_before and insert_after. For patch, a unified diff."`
+
+	Add    string   `json:"add,omitempty" doc:"For change_signature: a new parameter, as it is declared."`
+	Pass   string   `json:"pass,omitempty" doc:"What each call passes for it."`
+	Remove []string `json:"remove,omitempty" doc:"Parameters to remove."`
+	Order  []string `json:"order,omitempty" doc:"The parameters in their new order."`
+
+	EndLine   int `json:"end_line,omitempty" doc:"For extract: the last line." min:"1"`
+	EndColumn int `json:"end_column,omitempty" doc:"With column, for an expression: just after its end." min:"1"`
+
+	Pattern     string   `json:"pattern,omitempty" doc:"For rewrite: code, with $NAME for one node and $$$NAME for several."`
+	Replacement string   `json:"replacement,omitempty" doc:"Without it, rewrite only lists the matches."`
+	Language    string   `json:"language,omitempty" doc:"For rewrite: the pattern's language."`
+	Paths       []string `json:"paths,omitempty" doc:"For rewrite and fix_imports: more files or folders."`
+	Imports     []string `json:"imports,omitempty" doc:"For fix_imports: your choices among those that it offered."`
+
+	ActionID   string `json:"action_id,omitempty" doc:"For resolve_action: from the latest actions."`
+	ProposalID string `json:"proposal_id,omitempty" doc:"For include, show and diff."`
+	Risks      []int  `json:"risks,omitempty" doc:"For include: the ids of risks or mentions to rename as well."`
+	Start      int    `json:"start,omitempty" doc:"For show, diff and a list of matches: the next of the page before." min:"0"`
 }
 
 // proposal is a verified edit, with what must still hold when it is applied.
