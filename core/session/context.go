@@ -74,6 +74,8 @@ type Context struct {
 	identity string
 	usage    usage
 	calls    sync.RWMutex // read-held by each call, so that Release can wait for them
+	// refreshing makes a refresh wait for the release that another has begun: only the first sees the change.
+	refreshing sync.Mutex
 
 	mu      sync.Mutex // guards the rest
 	permits *permits

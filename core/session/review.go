@@ -164,6 +164,8 @@ func (c *Context) assess(before *permits) (*permits, error) {
 // refresh reads the settings and grants again, and releases the context if it has
 // lost a grant or its settings have changed. It must not run inside a call.
 func (c *Context) refresh() (*permits, error) {
+	c.refreshing.Lock()
+	defer c.refreshing.Unlock()
 	c.mu.Lock()
 	before, closed := c.permits, c.closed
 	now, err := c.assess(before)
