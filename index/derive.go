@@ -96,7 +96,7 @@ func (d *deriver) one(ctx context.Context, t *tools, e *entry) error {
 	case err != nil:
 		e.Skip, e.Stamp = unreadable, stamp.Stamp{}
 	default:
-		e.Skip = skipByContent(content, language != "")
+		e.Skip = skipByContent(e.Path, content, language != "")
 	}
 	if e.Path == "" || e.Skip != "" {
 		return nil

@@ -43,7 +43,7 @@ func skipByName(name string) string {
 
 // skipByContent says why a file with these bytes is left out, or returns "".
 // Files without a parser are held to a lower size, since large ones are data.
-func skipByContent(content []byte, parsed bool) string {
+func skipByContent(name string, content []byte, parsed bool) string {
 	const maxDataBytes, maxMeanLine = 256 << 10, 400
 	lines := 1 + max(bytes.Count(content, []byte("\n")), bytes.Count(content, []byte("\r")))
 	switch {
@@ -55,7 +55,7 @@ func skipByContent(content []byte, parsed bool) string {
 		return minified
 	case !parsed && len(content) > maxDataBytes:
 		return "not source code, and over 256 KiB"
-	case !parsed && secret.InData(content):
+	case !parsed && secret.InData(name, string(content)):
 		return credentials
 	}
 	return ""

@@ -119,15 +119,26 @@ func InFile(name string) bool { return KindOf(name) != None }
 // privateKey is the armour of a key and the start of its body, on lines of their own or within a string.
 var privateKey = regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----(\s|\\[nr]|[\w-]+: [^\n\\]*)*[A-Za-z0-9+/]{16}`)
 
-// InData reports whether data holds a private key, whatever its file is called.
-func InData(content []byte) bool { return privateKey.Match(content) }
+// A Kubernetes Secret is known by its kind. One without values, or a mere reference to one, holds nothing.
+var (
+	secretKind   = regexp.MustCompile(`(?m)(^\x{FEFF}?|^[ -]+|")kind"?: *["']?Secret\b`)
+	secretValues = regexp.MustCompile(`(?m)(^[ -]*|")(data|stringData)"?:`)
+)
 
-// KindOfFile is KindOf for a file that is there: data of any name counts if it holds a private key.
+// InData reports whether data holds a private key or a Kubernetes Secret, whatever its file is called.
+func InData(name, content string) bool {
+	isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
+	isSecret := isManifest && strings.Contains(content, "Secret") &&
+		secretKind.MatchString(content) && secretValues.MatchString(content)
+	return isSecret && !template.MatchString(path.Base(name)) || privateKey.MatchString(content)
+}
+
+// KindOfFile is KindOf for a file that is there: data of any name counts by what it holds.
 // It asks for the content only if the name does not settle it.
 func KindOfFile(name string, content func() string) Kind {
 	kind, extension := KindOf(name), strings.ToLower(path.Ext(name))
 	isData := extension == "" || slices.Contains(dataExtensions, extension)
-	if kind == None && isData && privateKey.MatchString(content()) {
+	if kind == None && isData && InData(name, content()) {
 		return Settings
 	}
 	return kind

@@ -36,8 +36,28 @@ func TestAPrivateKeyIsKnownByItsBody(t *testing.T) {
 		`{"private_key": "` + armour + `\nbWFkZSB1cCBtYWRlIHVw"}`: true,
 		"The file starts with " + armour + " and goes on.":        false,
 	} {
-		if InData([]byte(content)) != want {
+		if InData("notes.txt", content) != want {
 			t.Errorf("%q: want %v", content, want)
+		}
+	}
+}
+
+func TestAKubernetesSecretIsKnownByItsKind(t *testing.T) {
+	const manifest = "apiVersion: v1\r\nkind: Secret\r\nstringData:\r\n  password: made-up\r\n"
+	for _, c := range []struct {
+		name, content string
+		want          Kind
+	}{
+		{"k8s/db.yaml", manifest, Settings},
+		{"k8s/all.yml", "kind: List\nitems:\n- kind: Secret\n  data: {a: bWFkZQ==}\n", Settings},
+		{"k8s/db.json", `{"kind": "Secret", "data": {"a": "bWFkZQ=="}}`, Settings},
+		{"k8s/db.example.yaml", manifest, None},
+		{"k8s/README.md", manifest, None},
+		{"k8s/store.yaml", "kind: SecretStore\ndata: {}\n", None},
+		{"k8s/gateway.yaml", "kind: Gateway\nrefs:\n- kind: Secret\n  name: tls\n", None},
+	} {
+		if got := KindOfFile(c.name, func() string { return c.content }); got != c.want {
+			t.Errorf("%s is of kind %d, want %d", c.name, got, c.want)
 		}
 	}
 }
