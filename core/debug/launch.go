@@ -3,10 +3,13 @@ package debug
 import (
 	"cmp"
 	"context"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"codeintel/core/session"
 	"codeintel/dap"
+	"codeintel/internal/root"
 )
 
 // LaunchArgs are the arguments of debug_launch.
@@ -64,7 +67,8 @@ func (s *debuggee) launch(ctx context.Context, places []Places) error {
 	if err != nil {
 		return err
 	}
-	s.findSecrets(ctx, spec, target.Env)
+	env := slices.Concat(spec.Env, root.EnvOf(target.Env))
+	s.secrets().Find(session.WithCaller(ctx, s.caller), env, spec.Dir, filepath.Dir(spec.Program))
 	spec.After = s.current()
 	restartsLiveRun := spec.After != nil && !spec.After.State().Ended()
 	began, checkout := time.Now(), c.Root.Checkout(cmp.Or(spec.Program, spec.Dir))

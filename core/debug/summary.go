@@ -69,7 +69,7 @@ func (s *debuggee) summary(ctx context.Context, takeOutput bool) Summary {
 	}
 	if len(summary.Frames) > 0 && summary.Frames[0].Source != nil {
 		s.pointAt(summary.Frames)
-		summary.showSource(project.Unfollowed(s.owner.Root), began, s.mask)
+		summary.showSource(project.Unfollowed(s.owner.Root), began, s.secrets().Mask)
 	}
 	return summary
 }

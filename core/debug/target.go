@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"codeintel/core/config"
+	"codeintel/core/launch"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
 	"codeintel/lang"
@@ -63,11 +64,11 @@ func namedTarget(args LaunchArgs, settings config.Config) (config.Target, error)
 // commandTarget has the languages read the request's command line.
 func (s *debuggee) commandTarget(ctx context.Context) (target config.Target, runtime string, err error) {
 	args := s.request
-	dir, err := s.folder(args.Cwd)
+	dir, err := launch.Folder(s.owner.Root, args.Cwd)
 	if err != nil {
 		return target, "", err
 	}
-	launch, err := lang.ReadCommand(ctx, lang.Command{
+	read, err := lang.ReadCommand(ctx, lang.Command{
 		Words: args.Command, View: project.Unfollowed(s.owner.Root), Dir: dir, Env: s.caller.Env, Added: args.Env,
 	})
 	if err != nil && args.Command[0] == "attach" {
@@ -77,8 +78,8 @@ func (s *debuggee) commandTarget(ctx context.Context) (target config.Target, run
 		return target, "", err
 	}
 	target = config.Target{
-		Type: cmp.Or(args.Type, launch.Type), Program: launch.Program, Module: launch.Module,
-		RuntimeArgs: launch.RuntimeArgs, Args: launch.Args, Cwd: cmp.Or(launch.Dir, args.Cwd), Env: args.Env,
+		Type: cmp.Or(args.Type, read.Type), Program: read.Program, Module: read.Module,
+		RuntimeArgs: read.RuntimeArgs, Args: read.Args, Cwd: cmp.Or(read.Dir, args.Cwd), Env: args.Env,
 	}
-	return target, launch.Runtime, nil
+	return target, read.Runtime, nil
 }
