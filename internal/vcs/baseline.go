@@ -155,11 +155,26 @@ func (b *Baseline) Holds(path string, content *text.Text) bool {
 	return content != nil && b.Has(path) && matches([]byte(content.String()), b.entries[path].id)
 }
 
+// HasFolder reports whether the baseline is known to have a folder or a submodule.
+func (b *Baseline) HasFolder(path string) bool {
+	kind := b.entries[path].kind
+	return kind == gitdir.Folder || kind == gitdir.Gitlink
+}
+
 // Text is a file's earlier text, or nil if the baseline has no such file.
 // Where the file now ends its lines with CRLF, so does the text.
 func (b *Baseline) Text(ctx context.Context, path string) (*text.Text, error) {
+	content, err := b.Bytes(ctx, path)
+	if err != nil || !b.Has(path) {
+		return nil, err
+	}
+	return text.Decode("the earlier "+b.root.Rel(path), content)
+}
+
+// Bytes is Text for a file of any kind.
+func (b *Baseline) Bytes(ctx context.Context, path string) ([]byte, error) {
 	name := b.root.Rel(path)
-	lacking := func(code model.Code, why string) (*text.Text, error) {
+	lacking := func(code model.Code, why string) ([]byte, error) {
 		return nil, model.Problemf(code, "the earlier text of %s cannot be read: %s", name, why)
 	}
 	if dir, unknown := b.unknownAround(path); unknown {
@@ -187,8 +202,11 @@ func (b *Baseline) Text(ctx context.Context, path string) (*text.Text, error) {
 	case bytes.HasPrefix(content, []byte(lfsHeader)):
 		return lacking(model.Unsupported, filtered("lfs"))
 	}
+	if bytes.IndexByte(content, 0) >= 0 {
+		return content, nil // a binary file has no lines
+	}
 	now, _ := text.ReadBytes(path, text.MaxFileBytes) // a file that is gone has no line endings
-	return text.Decode("the earlier "+name, withEndingsOf(now, content))
+	return withEndingsOf(now, content), nil
 }
 
 func filtered(filter string) string {
