@@ -23,12 +23,17 @@ export async function openPanel(tab) {
   if (topModal || !(await openOnCanvas())) globalThis.openModal(PANEL_PATH);
 }
 
+const nextFrame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+
 // The canvas has an editor too, but for Markdown and plain text alone.
 export async function openEditor(path, line) {
   const { store } = await import("/components/modals/file-editor/file-editor-store.js");
   await store.openFile({ path, name: path.split("/").pop() });
+  // The host fills its editor two frames from now. Filling it before that would have it drop what was typed.
+  await nextFrame();
+  await nextFrame();
   // If the file arrives before the dialog's own markup, the host leaves the editor blank for good.
-  do await new Promise((resolve) => setTimeout(resolve, 100));
+  do await nextFrame();
   while (store.editTarget && !store.editError && !document.getElementById("file-editor-container"));
   if (store.editTarget && !store.editError && !store.editor) store.initEditor();
   store.editor?.gotoLine(line ?? 1);

@@ -36,8 +36,8 @@ class Session:
         self._path = "/v1/contexts/" + sidecar.call("POST", "/v1/contexts", request)["id"]
 
     def is_the_agents(self) -> bool:
-        """False for one that serves only to review another profile's grants."""
-        return self.scope.profile == host.profile_of(self.agent)
+        """False for the user's own, and for one that serves only to review another profile's grants."""
+        return self.owner == f"{self.agent.context.id}/{self.agent.number}"
 
     def review(self) -> Json:
         """What a grant would cover and, once analysis is granted, the status of `code_inspect` as `workspace`."""

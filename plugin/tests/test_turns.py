@@ -183,3 +183,6 @@ def test_the_agent_hears_of_the_users_save_and_answers_only_for_its_own_edits(ho
     (objection,) = objections(host.agent)
     assert "shell.py" in objection
     assert "cart.py" not in objection
+
+    host.agent.use("code_propose", action="rename", path="cart.py", symbol="total", new_name="amount")
+    assert len(host.panel()["proposals"]) == 1, "the user's session does not list the agent's proposal again"

@@ -114,7 +114,7 @@ def a_save_in_the_hosts_editor_is_checked(s: Scene) -> None:
     editor = s.page.locator(".modal .ace_editor")
     expect(editor).to_contain_text("return sum(prices)")
     editor.evaluate("(box, text) => { ace.edit(box).setValue(text); }", BROKEN)
-    s.page.locator(".modal").last.get_by_role("button", name="Save").press("Space")
+    s.page.locator(".modal").last.get_by_role("button", name="Save").click()
     expect(region(s.page, "File")).to_contain_text(MISMATCH)
     press(s.page, "Back")
     expect(s.page.get_by_text("1 error", exact=True)).to_be_visible()
