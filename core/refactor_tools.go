@@ -16,8 +16,9 @@ func init() {
 	declare(Tool{
 		Name: "code_propose", Grant: access.Semantic, ReadOnly: true,
 		Summary: "Preview a rename, move or other edit, and learn whether it is safe. Nothing is written.",
-		Description: "Use it in place of editing by hand to rename a symbol everywhere, move a file with its imports, " +
-			"or replace, insert beside or delete a declaration by name without reading its file. " +
+		Description: "Use it in place of editing by hand: rename or move a symbol, file or folder with all its uses, " +
+			"change a signature with its calls, extract, inline, fix imports, rewrite code by pattern, " +
+			"check a diff (patch), or replace, insert beside or delete a declaration. " +
 			"Name the place by symbol (name or Class/method) or by path, line and column, all from 1. " +
 			"actions lists the fixes at a place, and resolve_action previews one. " +
 			"The verdict is clean, review (look at the risks; include renames chosen ones too), breaks or unchecked. " +
@@ -31,7 +32,7 @@ func init() {
 			{Names: "move_symbol", Takes: placeArguments + " symbols new_path"},
 			{Names: "change_signature", Takes: placeArguments + " add pass remove order"},
 			{Names: "extract", Takes: "path line column end_line end_column new_name"},
-			{Names: "rewrite", Takes: "pattern replacement language path paths start"},
+			{Names: "rewrite", Takes: "pattern replacement language path paths start limit"},
 			{Names: "patch", Takes: "text"},
 			{Names: "fix_imports", Takes: "path paths imports"},
 			{Names: "organize_imports format", Takes: "path"},

@@ -45,6 +45,7 @@ type ProposeArgs struct {
 	ProposalID string `json:"proposal_id,omitempty" doc:"For include, show and diff."`
 	Risks      []int  `json:"risks,omitempty" doc:"For include: the ids of risks or mentions to rename as well."`
 	Start      int    `json:"start,omitempty" doc:"For show, diff and a list of matches: the next of the page before." min:"0"`
+	Limit      int    `json:"limit,omitempty" doc:"The most matches to list." min:"1" max:"100000"`
 }
 
 // proposal is a verified edit, with what must still hold when it is applied.
@@ -141,6 +142,10 @@ func Propose(ctx context.Context, c *session.Context, args ProposeArgs) (Reply, 
 		return this.listActions(ctx)
 	case "include":
 		act = this.include
+	case "rewrite":
+		if args.Replacement == "" {
+			return this.listMatches(ctx)
+		}
 	}
 	worked, err := act(ctx)
 	if err != nil {
