@@ -17,9 +17,10 @@ import (
 
 // InspectArguments are those of code_inspect.
 type InspectArguments struct {
-	Action string `json:"action"            required:"true" enum:"status,diagnostics,definition,references,hover,symbols,workspace_symbols,implementations,type_definition,callers,callees,source,feedback"`
+	Action string `json:"action"            required:"true" enum:"status,diagnostics,definition,references,hover,symbols,workspace_symbols,implementations,type_definition,callers,callees,source,unused,feedback"`
 	symbols.Target
 	Symbols []string `json:"symbols,omitempty"                                                                                                                                                                 max:"20"   doc:"For source: several names, in place of symbol."`
+	Paths   []string `json:"paths,omitempty" doc:"For unused: more files or folders."`
 	Query   string   `json:"query,omitempty"                                                                                                                                                                   max:"1024" doc:"For workspace_symbols: part of a name. For feedback: a cause, to list all its findings."`
 	Since   string   `json:"since,omitempty"                                                                                                                                                                   max:"1024" doc:"For diagnostics: a git revision; only what the working tree has introduced since."`
 	navigate.Page
@@ -33,7 +34,7 @@ func init() {
 		Summary:  "Find errors and navigate code with the project's language servers.",
 		Description: "Use it in place of a text search when you need the real uses, callers, type or source of a symbol, or the errors of a file or folder. " +
 			"Name the place by symbol (name, Class/method, pkg.module.name, or a library's, such as requests.Session/send) or by path, line and column, all from 1; path alone is a module. " +
-			"symbols outlines a file or folder, workspace_symbols finds declarations by part of a name, and feedback tells what your edits broke since the last call. " +
+			"symbols outlines a file or folder, workspace_symbols finds declarations by part of a name, unused lists dead code, and feedback tells what your edits broke since the last call. " +
 			"Only status current can mean clean, and a list marked incomplete may miss items.",
 		Actions: strict.Actions{
 			{Names: "status"},
@@ -41,6 +42,7 @@ func init() {
 			{Names: "diagnostics symbols", Takes: "path start limit"},
 			{Names: "workspace_symbols", Takes: "query path start limit"},
 			{Names: "feedback", Takes: "path query limit"},
+			{Names: "unused", Takes: "path paths start limit"},
 			{Names: "hover", Takes: placeArguments},
 			{Names: "source", Takes: placeArguments + " symbols start limit"},
 			{
@@ -72,6 +74,11 @@ func inspect(ctx context.Context, c *session.Context, a InspectArguments) (Resul
 		return diagnostics(ctx, w, a)
 	case "symbols":
 		return navigate.Outline(ctx, w, a.Path, a.Page)
+	case "unused":
+		if a.Path != "" || len(a.Paths) == 0 {
+			a.Paths = append(a.Paths, cmp.Or(a.Path, w.Root.String()))
+		}
+		return navigate.Unused(ctx, w, a.Paths, a.Page)
 	case "workspace_symbols":
 		return navigate.SearchSymbols(ctx, w, a.Path, a.Query, a.Page)
 	}

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"codeintel/core/present"
 	"codeintel/core/refactor/rewrite"
+	"codeintel/core/servers"
 	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/lsp"
@@ -19,14 +21,20 @@ const (
 	offerLifetime = 120 * time.Second
 )
 
-// offer is the latest list of code actions, and the state of the server that made it.
+// offer is the latest list of code actions.
 type offer struct {
-	path       string
+	path    string
+	expires time.Time
+	byID    map[string]offered
+}
+
+// offered is a code action, with the state of the server that made it.
+type offered struct {
+	lsp.Action
+	route      *servers.Route
 	digest     string
 	generation int
 	epoch      int64
-	expires    time.Time
-	byID       map[string]lsp.Action
 }
 
 // has reports whether an action is still on offer for a file, or with no path for any.
@@ -50,8 +58,9 @@ type Action struct {
 
 // Actions is the reply to the action "actions".
 type Actions struct {
-	Actions []Action `json:"actions"`
-	Omitted int      `json:"omitted,omitempty"`
+	Actions []Action   `json:"actions"`
+	Omitted int        `json:"omitted,omitempty"`
+	Gaps    model.Gaps `json:"gaps,omitempty"`
 }
 
 // Text lists the actions that can be previewed, and counts the others.
@@ -77,6 +86,9 @@ func (a Actions) Text() string {
 	if a.Omitted > 0 {
 		lines = append(lines, fmt.Sprintf("%d more are left out", a.Omitted))
 	}
+	for _, gap := range a.Gaps {
+		lines = append(lines, "incomplete: "+present.OneLine(gap.Reason))
+	}
 	return strings.Join(lines, "\n")
 }
 
@@ -92,35 +104,60 @@ func (c *call) listActions(ctx context.Context) (Reply, error) {
 	if err := c.require("path", c.Path); err != nil {
 		return nil, err
 	}
-	reply := Actions{Actions: []Action{}}
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
-	_, err := c.w.Servers.Ask(ctx, c.Path, lsp.CodeActions, func(session *lsp.Session, doc lsp.Document) error {
-		found, err := actionsAt(ctx, session, doc, position, c.Column == 0 && c.Symbol == "")
-		if err != nil {
+	found, gaps, err := c.actionsOfAll(ctx, position)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(found, func(a, b offered) int { return uselessness(a.Action) - uselessness(b.Action) })
+	reply := Actions{Actions: []Action{}, Omitted: max(len(found)-maxActions, 0), Gaps: gaps}
+	listed := &offer{path: c.Path, expires: time.Now().Add(offerLifetime), byID: map[string]offered{}}
+	batch := edits.NewID()[1:5]
+	for i, action := range page(found, 0, maxActions) {
+		id := fmt.Sprintf("a%s-%d", batch, i+1)
+		listed.byID[id] = action
+		reply.Actions = append(reply.Actions, Action{
+			ID: id, Title: action.Title, Kind: action.Kind,
+			Disabled: action.Disabled != "", Reason: action.Disabled, CommandOnly: action.CommandOnly,
+		})
+	}
+	c.store.mu.Lock()
+	defer c.store.mu.Unlock()
+	c.store.offered = listed
+	return reply, nil
+}
+
+// actionsOfAll asks each of the file's servers. One that fails is a gap, unless none answers.
+func (c *call) actionsOfAll(ctx context.Context, position model.Position) (all []offered, gaps model.Gaps, err error) {
+	routes, failure := c.w.Servers.Routes(ctx, c.Path)
+	answered := false
+	for _, route := range routes {
+		err := route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
+			if !session.Supports(lsp.CodeActions) {
+				return nil
+			}
+			doc, err := session.Open(c.Path)
+			if err != nil {
+				return err
+			}
+			found, err := actionsAt(ctx, session, doc, position, c.Column == 0 && c.Symbol == "")
+			for _, action := range found {
+				all = append(all, offered{action, route, doc.Text.Digest(), session.Generation(), session.Epoch()})
+			}
+			answered = answered || err == nil
 			return err
-		}
-		slices.SortStableFunc(found, func(a, b lsp.Action) int { return cmp.Compare(uselessness(a), uselessness(b)) })
-		listed := &offer{
-			path: doc.Path, digest: doc.Text.Digest(), generation: session.Generation(), epoch: session.Epoch(),
-			expires: time.Now().Add(offerLifetime), byID: map[string]lsp.Action{},
-		}
-		batch := edits.NewID()[1:5]
-		for i, action := range found[:min(len(found), maxActions)] {
-			id := fmt.Sprintf("a%s-%d", batch, i+1)
-			listed.byID[id] = action
-			reply.Actions = append(reply.Actions, Action{
-				ID: id, Title: action.Title, Kind: action.Kind,
-				Disabled: action.Disabled != "", Reason: action.Disabled, CommandOnly: action.CommandOnly,
-			})
-		}
-		reply.Omitted = len(found) - len(reply.Actions)
-		c.store.mu.Lock()
-		defer c.store.mu.Unlock()
-		c.store.offered = listed
-		return nil
-	})
-	return reply, err
+		})
+		failure = cmp.Or(failure, route.Explain(err))
+	}
+	switch {
+	case !answered:
+		return nil, nil, cmp.Or(failure, model.Problemf(model.Unsupported,
+			"no server of %s offers %s; make this change by hand", c.w.Root.Rel(c.Path), lsp.CodeActions))
+	case failure != nil:
+		gaps.Add(model.GapAt(model.GapServer, []string{c.w.Root.Rel(c.Path)}, failure.Error()))
+	}
+	return all, gaps, nil
 }
 
 func uselessness(a lsp.Action) int {
@@ -157,9 +194,7 @@ func actionsAt(
 	}
 	var all []lsp.Action
 	for _, d := range about {
-		from, _ := doc.Text.Offset(d.Start()) // they came from this text
-		to, _ := doc.Text.Offset(d.End())
-		found, err := session.Actions(ctx, doc, from, to, []model.Diagnostic{d}, "")
+		found, err := session.Fixes(ctx, doc, d)
 		if err != nil {
 			return nil, err
 		}
@@ -185,16 +220,16 @@ func (c *call) resolveAction(ctx context.Context) (edit, error) {
 	c.Path = listed.path
 	action := listed.byID[c.ActionID]
 	resolve := func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
-		changed := session.Generation() != listed.generation || doc.Text.Digest() != listed.digest
-		steps, err := session.Resolve(ctx, action)
+		changed := session.Generation() != action.generation || doc.Text.Digest() != action.digest
+		steps, err := session.Resolve(ctx, action.Action)
 		reachesOthers := slices.ContainsFunc(steps, func(step lsp.Step) bool { return step.Path != doc.Path })
-		if changed || reachesOthers && session.Epoch() != listed.epoch {
+		if changed || reachesOthers && session.Epoch() != action.epoch {
 			return nil, model.Problemf(model.Stale,
 				"the project or its server has changed since the actions were listed; ask for actions again")
 		}
 		return steps, err
 	}
-	return c.askServer(ctx, lsp.CodeActions, action.Title, "", resolve)
+	return c.askRoute(ctx, action.route, action.Title, resolve)
 }
 
 func (c *call) organizeImports(ctx context.Context) (edit, error) {

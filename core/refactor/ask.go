@@ -50,6 +50,26 @@ func (c *call) askServer(ctx context.Context, feature lsp.Feature, title, name s
 	}))
 }
 
+// askRoute is askServer for one particular server.
+func (c *call) askRoute(ctx context.Context, route *servers.Route, title string, ask request) (edit, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
+	defer cancel()
+	worked := edit{title: title}
+	err := route.Do(ctx, lsp.ClassQuery, func(session *lsp.Session) error {
+		doc, err := session.Open(c.Path)
+		if err != nil {
+			return err
+		}
+		steps, err := ask(ctx, session, doc)
+		if err == nil {
+			worked.origin, err = c.adopt(session, steps, "")
+		}
+		return err
+	})
+	worked.route = route
+	return worked, route.Explain(err)
+}
+
 // searchesAside reports whether a rename's search of the project goes to the trial lane,
 // where it holds up no verdict and loads what verifying needs next. A server that builds
 // an index first is asked where it has one.
