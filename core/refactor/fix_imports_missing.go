@@ -73,6 +73,13 @@ func (f *importFix) choices(ctx context.Context, file importer, missing tidy.Mis
 	if picked := slices.DeleteFunc(slices.Clone(offers), func(o tidy.Offer) bool { return !chosen(o) }); len(picked) > 0 {
 		offers = picked
 	}
+	found, err := f.distinct(ctx, file, missing, offers)
+	if err != nil || len(found) > 0 || !missing.ServerLast {
+		return found, err
+	}
+	if offers, err = f.served(ctx, file, missing); err != nil {
+		return nil, err
+	}
 	return f.distinct(ctx, file, missing, offers)
 }
 
@@ -92,12 +99,13 @@ func (f *importFix) stated(ctx context.Context, file importer, name string) []ti
 }
 
 // offers gathers what the server, the project's other files and the language know of a name, best spelling first.
-func (f *importFix) offers(ctx context.Context, file importer, missing tidy.Missing) ([]tidy.Offer, error) {
-	served, err := f.served(ctx, file, missing)
-	if err != nil {
-		return nil, err
+func (f *importFix) offers(ctx context.Context, file importer, missing tidy.Missing) (_ []tidy.Offer, err error) {
+	var served, own []tidy.Offer
+	if !missing.ServerLast {
+		if served, err = f.served(ctx, file, missing); err != nil {
+			return nil, err
+		}
 	}
-	var own []tidy.Offer
 	inTest := lang.IsTestFile(f.w.Root.Rel(file.Path))
 	err = f.others(ctx, file.Path, missing.Name, func(other *names.File) {
 		for _, offer := range file.rules.Offers(file.Importer, other, missing.Name) {
@@ -139,7 +147,7 @@ func (f *importFix) served(ctx context.Context, file importer, missing tidy.Miss
 				continue
 			}
 			steps, err := session.Resolve(ctx, action)
-			if err != nil {
+			if err != nil && !model.Is(err, model.Unsupported) {
 				return err
 			}
 			if len(steps) == 1 && steps[0].Path == file.Path {
@@ -171,6 +179,9 @@ func (f *importFix) distinct(
 	var proven, unproven []tidy.Import
 	var meanings []servers.Place
 	for i, offer := range offers {
+		if offer.Fallback && len(proven) > 0 {
+			continue
+		}
 		if i >= triedOffers {
 			proven = append(proven, offer.Import)
 			continue

@@ -49,12 +49,15 @@ type Missing struct {
 	// Finding is the server's, or else what it would say. Tentative: it said nothing, so the name may be a global.
 	Finding   model.Diagnostic
 	Tentative bool
+	// ServerLast: the server's quick fixes are asked for only if nothing else supplies the name.
+	ServerLast bool
 }
 
-// Offer is an import that may supply a missing name. A Guess counts only if the server resolves it.
+// Offer is an import that may supply a missing name. A Guess counts only if the server resolves it,
+// and a Fallback only if no earlier offer will do.
 type Offer struct {
 	Import
-	Guess bool
+	Guess, Fallback bool
 }
 
 // Importer is a file whose imports are being fixed.

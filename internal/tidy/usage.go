@@ -62,6 +62,8 @@ type Usage interface {
 	Form(n *syntax.Node) (form Form, qualifier string)
 	// Reflects reports whether a file takes members by names that it computes.
 	Reflects(file *names.File) bool
+	// Loads lists, for each place where a file loads modules by computed names, the start of those names, or "".
+	Loads(file *names.File) []string
 	// Standing judges a file, of which the text may not be parsed.
 	Standing(view *project.View, file *names.File) Standing
 }
@@ -79,7 +81,9 @@ type Summary struct {
 	Declarations []Declaration
 	Mentions     []Mention
 	// Fragments are the starts and ends of names that strings put together.
-	Fragments              []string
+	Fragments []string
+	// Loads are those of Usage.
+	Loads                  []string
 	Reflects, Acts, Broken bool
 }
 
@@ -87,7 +91,7 @@ var fragment = regexp.MustCompile(`^(\w{2,}_|_\w{2,})(%s|\{\w*\})?$|^(%s|\{\w*\}
 
 // Summarize reads a parsed file.
 func Summarize(file *names.File, usage Usage, imports Imports) *Summary {
-	s := &Summary{Reflects: usage.Reflects(file), Acts: imports.Acts(file, false)}
+	s := &Summary{Reflects: usage.Reflects(file), Loads: usage.Loads(file), Acts: imports.Acts(file, false)}
 	s.Broken = names.First(file.Tree, func(n *syntax.Node) bool { return n.Is("ERROR") }) != nil
 	if !s.Broken {
 		s.Declarations = usage.Declarations(file)

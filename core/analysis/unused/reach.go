@@ -10,6 +10,7 @@ import (
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
+	"codeintel/internal/root"
 	"codeintel/internal/text"
 	"codeintel/internal/tidy"
 )
@@ -131,20 +132,33 @@ func (s *survey) markLoaded(f *file, modules map[string][]*file) {
 			}
 		}
 	}
-	if f.Summary == nil || !f.Rules.MaySearch(f.Text.String()) {
-		return
+	for _, module := range s.computedLoads(f) {
+		load(module)
 	}
-	words := map[string]bool{}
-	for _, m := range f.Mentions {
-		words[m.Word] = true
+}
+
+// computedLoads lists the modules that a file may load by names that it computes: those under the folder that
+// such a name starts with. With no such start, they are those beside it or in a folder that it names.
+func (s *survey) computedLoads(f *file) (modules []*file) {
+	if f.Summary == nil {
+		return nil
 	}
-	for _, other := range s.list {
-		folder := filepath.Dir(other.Path)
-		isLoose := len(other.top.users) == 0 && !other.standing.Entry
-		if isLoose && other.Language == f.Language && (folder == filepath.Dir(f.Path) || words[filepath.Base(folder)]) {
-			load(other)
+	for _, start := range f.Loads {
+		parts := strings.FieldsFunc(start[:strings.LastIndexAny(start, "./")+1], func(r rune) bool { return r == '.' || r == '/' })
+		for _, other := range graph.Filter(s.list, func(other *file) bool { return other.Language == f.Language }) {
+			folder := filepath.Dir(other.Path)
+			switch {
+			case len(parts) > 0:
+				if strings.Contains(folder+"/", "/"+parts[len(parts)-1]+"/") {
+					modules = append(modules, other)
+				}
+			case len(other.top.users) > 0 || other.standing.Entry:
+			case root.Under(filepath.Dir(f.Path), folder), text.IndexWord(f.Text.String(), filepath.Base(folder)) >= 0:
+				modules = append(modules, other)
+			}
 		}
 	}
+	return modules
 }
 
 // handsOn reports whether a module's name stands anywhere but in its import and before a dot.

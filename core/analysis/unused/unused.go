@@ -154,6 +154,9 @@ func (n *node) user(least level, accepts func(use) bool) *node {
 	return nil
 }
 
+// isLoose holds for a file that nothing imports, and that may be loaded all the same.
+func (f *file) isLoose() bool { return !f.standing.Entry && f.top.Reach != "" && len(f.top.users) == 0 }
+
 func inCode(u use) bool { return !u.imports }
 
 // judge says whether a node is to be listed. What goes with its class or its file is not.
@@ -163,7 +166,9 @@ func (s *survey) judge(n *node) (item Item, listed bool) {
 		around = n.owner
 	}
 	switch {
-	case n.isFile() && (n.file.forTests || n.file.standing.Entry), n != around && around.level < needed && around.level == n.level:
+	case n.isFile() && (n.file.forTests || n.file.standing.Entry):
+		return item, false
+	case n != around && around.level == n.level && (around.level < needed || n.file.isLoose()):
 		return item, false
 	case n.level == unneeded:
 		item.Confidence = Sure
@@ -177,7 +182,7 @@ func (s *survey) judge(n *node) (item Item, listed bool) {
 		if importer := n.user(needed, func(u use) bool { return u.imports }); n.Reach == "" && importer != nil {
 			item.Why = "it is only imported or re-exported, by " + s.Root.Rel(importer.file.Path)
 		}
-	case n.isFile() && n.Reach != "" && len(n.users) == 0:
+	case n.isFile() && n.file.isLoose():
 		item.Confidence, item.Why = Reachable, n.Reach
 	case n.Exported && n.Reach == "" && n.user(unneeded, func(u use) bool { return u.from.file != n.file }) == nil:
 		item.Confidence, item.Symbol = Sure, s.symbol(n)

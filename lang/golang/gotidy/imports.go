@@ -63,16 +63,15 @@ func (Imports) Missing(file tidy.Importer) []tidy.Missing {
 		}
 		return cmp.Or(n.Up().Child("field"), n.Up().Child("name"))
 	})
+	for i := range found {
+		found[i].ServerLast = true // it searches the whole module cache, and offers only one of several namesakes
+	}
 	return slices.DeleteFunc(found, func(m tidy.Missing) bool { return len(m.Members) == 0 })
 }
 
-// namesakes are the standard packages that share a name, of which the server offers only one.
-var namesakes = strings.Fields(`crypto/rand math/rand math/rand/v2 html/template text/template go/scanner text/scanner
-	net/http/pprof runtime/pprof`)
-
 // Known implements tidy.Imports.
 func (Imports) Known(_ tidy.Importer, missing tidy.Missing) (offers []tidy.Offer) {
-	for _, module := range namesakes {
+	for _, module := range standardPackages {
 		if customaryName(module) == missing.Name {
 			offers = append(offers, tidy.Offer{Import: tidy.Import{Module: module, Local: missing.Name}, Guess: true})
 		}

@@ -102,6 +102,9 @@ func (Usage) Form(n *syntax.Node) (tidy.Form, string) {
 // Reflects implements tidy.Usage.
 func (Usage) Reflects(*names.File) bool { return false }
 
+// Loads implements tidy.Usage.
+func (Usage) Loads(*names.File) []string { return nil }
+
 // Standing implements tidy.Usage. A file is part of its package, and never unused by itself.
 func (Usage) Standing(view *project.View, file *names.File) tidy.Standing {
 	s := tidy.Standing{Entry: true}

@@ -56,6 +56,7 @@ func (Imports) Known(file tidy.Importer, missing tidy.Missing) (offers []tidy.Of
 		guess(missing.Name, "")
 		start, end := file.Text.WordAt(missing.Members[0])
 		guess(missing.Name+"."+file.Text.Slice(start, end), "") // as with urllib.parse
+		offers[1].Fallback = true
 	}
 	if module := customaryAliases[missing.Name]; module != "" {
 		guess(module, "")

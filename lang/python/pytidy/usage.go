@@ -163,6 +163,21 @@ func (Usage) Reflects(file *names.File) bool {
 	}) != nil
 }
 
+var loader = regexp.MustCompile(
+	`(^|\.)(import_module|__import__|import_string|iter_modules|walk_packages|spec_from_file_location|run_module|run_path)$`)
+
+// Loads implements tidy.Usage.
+func (Usage) Loads(file *names.File) (starts []string) {
+	for _, call := range file.Tree.Find("call") {
+		name := names.Nth(names.Parts(call.Child("arguments")), 0)
+		isLiteral := name.Is("string") && len(name.All("interpolation")) == 0
+		if name != nil && !isLiteral && loader.MatchString(call.Child("function").Text()) {
+			starts = append(starts, names.Nth(name.Find("string_content"), 0).Text())
+		}
+	}
+	return starts
+}
+
 var (
 	runsAlone   = regexp.MustCompile(`\A#!|(?m)^if +__name__ *==`)
 	entryFile   = regexp.MustCompile(`/(__\w+__|setup|manage)\.py$|\.pyi$`)

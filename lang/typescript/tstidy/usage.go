@@ -150,6 +150,19 @@ func (Usage) Reflects(file *names.File) bool {
 	}) != nil
 }
 
+// Loads implements tidy.Usage.
+func (Usage) Loads(file *names.File) (starts []string) {
+	for _, call := range file.Tree.Find("call_expression") {
+		function, name := call.Child("function"), names.Nth(names.Parts(call.Child("arguments")), 0)
+		if names.Reads(function, "import", "require") && !name.Is("string") ||
+			names.Reads(function, "import.meta.glob", "require.context") {
+			start, _, _ := strings.Cut(names.Nth(name.Find("string_fragment"), 0).Text(), "*")
+			starts = append(starts, start)
+		}
+	}
+	return starts
+}
+
 func isThis(n *syntax.Node) bool { return n.Is("this") }
 
 var (
