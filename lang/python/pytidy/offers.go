@@ -212,7 +212,7 @@ func (p Imports) Add(file tidy.Importer, i tidy.Import) []model.TextEdit {
 
 // order is a key by which import statements sort. Its first byte is their group.
 func (p Imports) order(statement string) string {
-	words := append(strings.Fields(statement), "", "")
+	words := append(strings.Fields(strings.ReplaceAll(statement, ",", " ")), "", "")
 	group, form := "2", "1"
 	switch {
 	case p.isStandard(words[1]):
