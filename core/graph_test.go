@@ -73,7 +73,7 @@ func TestImpactLabelsGuessesUntilAServerSettlesThem(t *testing.T) {
 		return askGraph(a, testbed.Object{"operation": "impact", "symbol": symbol, "depth": 3}, want...)
 	}
 	impact("tax", "Distance 1:\n  shop.py:7 Cart/total calls it\n", "shop.py:20 checkout calls Cart/total (likely)",
-		"run: python -m pytest test_shop.py::test_checkout\n", "not test_invoice")
+		" -m pytest test_shop.py::test_checkout\n", "not test_invoice")
 	impact("Invoice.total", "checkout calls it (likely)")
 	impact("unused", "0 dependants", "does not prove it unused")
 	impact("chekout", "no definition")
@@ -135,11 +135,15 @@ func TestAffectedTestsSinceARevision(t *testing.T) {
 		t.Errorf("nothing has changed, but: %+v", found)
 	}
 	p.Write("shop.py", strings.Replace(p.Read("shop.py"), "amount * 2", "amount * 3", 1))
-	p.Write("rates.json", "{}")
 	testbed.Must(t, os.Remove(p.Path("extra.py")))
 	script := since().Text()
-	if !strings.HasSuffix(script, "\npython -m pytest test_extra.py test_shop.py::test_checkout") ||
-		!strings.Contains(script, "cannot trace: rates.json") {
+	if !strings.HasSuffix(script, " -m pytest test_extra.py test_shop.py") ||
+		!strings.Contains(script, "Widened: serve in shop.py handles requests") {
+		t.Errorf("got\n%s", script)
+	}
+	p.Write("rates.json", "{}")
+	script = since().Text()
+	if !strings.HasSuffix(script, " -m pytest") || !strings.Contains(script, "cannot trace: rates.json") {
 		t.Errorf("got\n%s", script)
 	}
 	if reply := core.AffectedTests(t.Context(), a.Context, "--no-such-revision"); reply.Status() != "unavailable" {

@@ -1,9 +1,12 @@
 package lang
 
 import (
+	"slices"
+
 	"codeintel/index/graph"
 	"codeintel/internal/catalog"
 	"codeintel/internal/facts"
+	"codeintel/internal/root"
 )
 
 // Graphed is a language whose imports, names or tests differ from graph.Default's.
@@ -35,4 +38,29 @@ type Globals interface {
 func WithdrawsGlobals(path string, before, after facts.Revision) bool {
 	part, found := partFor[Globals](path)
 	return found && before.Facts != nil && part.WithdrawsGlobals(before, after)
+}
+
+// ShellRequest asks how a command of the graph is to be written for the caller's shell, which stands in Dir.
+type ShellRequest struct {
+	Root     root.Root
+	Dir      string
+	Env      root.Env
+	Runtimes map[string]string
+	// Interpreter is the one with which a language's checker reads the project in Dir.
+	Interpreter func(language string) (string, error)
+}
+
+// ShellCommands is the part of a language whose interpreter need not be the one on PATH.
+type ShellCommands interface {
+	// ShellProgram is what to write for a command's first word. It leaves those of other languages as they are.
+	ShellProgram(word string, r ShellRequest) string
+}
+
+// ShellWords makes a command start the project's own interpreter.
+func ShellWords(words []string, r ShellRequest) []string {
+	words = slices.Clone(words)
+	for _, part := range everyPart[ShellCommands]() {
+		words[0] = part.ShellProgram(words[0], r)
+	}
+	return words
 }

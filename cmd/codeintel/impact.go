@@ -22,7 +22,9 @@ func impactCommand() *cobra.Command {
 		Long: `Show what depends on a symbol, by distance, and the tests among that.
 
 With --since, compare the working tree with a git revision and print a shell
-script that runs the tests which the changes can reach. It starts in the root.`,
+script that runs the tests which the changes can reach. It starts in the root.
+Where the graph cannot see who runs some code, the script takes more tests and
+says why. If it may still miss some, both it and this command exit with 2.`,
 		Example: "  codeintel impact Cart/total --depth 3\n  codeintel impact --since main | sh -e",
 		RunE: func(command *cobra.Command, args []string) error {
 			if (len(args) == 1) == (since != "") {
@@ -53,10 +55,13 @@ func affected(ctx context.Context, since string) error {
 	if failure, failed := reply.Failure(); failed {
 		return &toolFailure{failure}
 	}
-	var found struct{ Commands []json.RawMessage }
+	var found struct{ Commands, Gaps []json.RawMessage }
 	if json.Unmarshal(reply.Result, &found) == nil && len(found.Commands) > 0 && p.cwd != p.Root {
 		reply.Text = "cd '" + strings.ReplaceAll(p.Root, "'", `'\''`) + "'\n" + reply.Text
 	}
 	show(reply)
+	if len(found.Gaps) > 0 {
+		return exitUnknown
+	}
 	return nil
 }

@@ -53,7 +53,7 @@ func impact(ctx context.Context, v *view, a Args) (evidence Evidence, err error)
 		if failure != nil {
 			return nil
 		}
-		v.describeImpact(g, &evidence, roots, reached, a.Depth)
+		v.describeImpact(ctx, g, &evidence, roots, reached, a.Depth)
 		followed = slices.Clone(roots)
 		for _, r := range reached {
 			used = append(used, r.Edge)
@@ -105,6 +105,7 @@ func describeRoots(roots []graph.Node) string {
 }
 
 func (v *view) describeImpact(
+	ctx context.Context,
 	g *graph.View,
 	evidence *Evidence,
 	roots []graph.Node,
@@ -121,7 +122,7 @@ func (v *view) describeImpact(
 			code = append(code, r)
 		}
 	}
-	tests := g.TestsAmong(reached, false)
+	tests := g.TestsAmong(reached)
 	evidence.Lead += fmt.Sprintf(
 		"\n%s in %s within %s (%d only likely); %s.",
 		counted(
@@ -143,7 +144,7 @@ func (v *view) describeImpact(
 	single := len(roots) == 1 && len(g.Members(roots[0])) == 0
 	evidence.Items = slices.Concat(
 		byDistance(code[:near], single),
-		v.describeTests(g, tests),
+		v.describeTests(ctx, g, tests),
 		byDistance(code[near:], false),
 	)
 	if len(reached) > 0 && reached[len(reached)-1].Distance == depth {
@@ -227,7 +228,7 @@ func likelyMark(confirmed bool) string {
 	return " (likely)"
 }
 
-func (v *view) describeTests(g *graph.View, tests []graph.Reached) []string {
+func (v *view) describeTests(ctx context.Context, g *graph.View, tests []graph.Reached) []string {
 	const maxFiles, maxNames, maxCommand = 20, 3, 1500
 	if len(tests) == 0 {
 		return nil
@@ -244,23 +245,13 @@ func (v *view) describeTests(g *graph.View, tests []graph.Reached) []string {
 	if len(groups) > maxFiles {
 		lines = append(lines, "  and "+counted(len(groups)-maxFiles, "more file"))
 	}
-	commands, _ := v.commands(g, tests)
+	commands, _ := g.Commands(graph.Choice{Tests: tests}, v.Analysis.Exists)
 	var run []string
-	for _, command := range commands {
+	for _, command := range v.Analysis.ForShell(ctx, commands) {
 		run = append(run, "  run: "+printable(command.String()))
 	}
 	if len(strings.Join(run, "")) <= maxCommand {
 		lines = append(lines, run...)
 	}
 	return []string{strings.Join(lines, "\n")}
-}
-
-func (v *view) commands(g *graph.View, tests []graph.Reached) ([]graph.Command, []graph.Node) {
-	nodes := make([]graph.Node, len(tests))
-	for i, r := range tests {
-		nodes[i] = r.From
-	}
-	return g.Commands(nodes, func(path string) bool {
-		return v.View.Exists(v.absolute(path))
-	})
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -12,6 +13,11 @@ import (
 // possibleDependantsOf errs on the side of too many, as a choice of tests should.
 func (v *View) possibleDependantsOf(r Reached) []Edge {
 	n, edges := r.From, v.dependantsOf(r)
+	// A field's default or a nested class of options decides how its owner behaves.
+	isPart := n.Kind() == facts.Field && !n.Is(facts.Implicit) || n.Kind() == facts.Class && len(edges) == 0
+	if isPart && !n.Parent().IsFile() {
+		edges = append(edges, declared(n.Parent(), n, Uses, false))
+	}
 	if n.Kind() != facts.Method {
 		return edges
 	}
@@ -19,8 +25,10 @@ func (v *View) possibleDependantsOf(r Reached) []Edge {
 	callers := Filter(edges, func(e Edge) bool { return e.Confirmed && e.Relation == Calls })
 	for _, class := range v.ownersOf(n) {
 		// The language or a library may call it for anything that has the class.
-		if v.isConstructor(n) || isSpecial(n) || len(callers) == 0 && len(v.overrides(n)) == 0 || libraryNames[name] ||
-			v.inheritedMember(class, name).has(opaque) && len(callers) == 0 {
+		uncalled := len(callers) == 0 && (len(v.overrides(n)) == 0 || v.inheritedMember(class, name).has(opaque))
+		// A runner calls tests and hooks for each subclass.
+		inherited := n.file.ForTests && (n.IsTest() || isHook(n))
+		if v.isConstructor(n) || isSpecial(n) || libraryNames[name] || uncalled || inherited {
 			edges = append(edges, declared(class, n, Uses, false))
 		}
 	}
@@ -41,11 +49,14 @@ type Alteration struct {
 	facts.Change
 	// Opaque marks a change that cannot be pinned to definitions.
 	Opaque bool
+	// Untraced, if set, says why any test may depend on the file, which need not have changed itself.
+	Untraced string
 }
 
-// Affected lists the tests that a set of changes can reach, at any distance. A
-// file's node stands for all the tests in it.
-func (v *View) Affected(ctx context.Context, alterations []Alteration) ([]Reached, error) {
+// Affected chooses the tests that a set of changes can reach, at any distance; exists tells whether a
+// root-relative path does. Where it cannot see who runs some code, it takes more tests, and says why.
+func (v *View) Affected(ctx context.Context, alterations []Alteration, exists func(string) bool) (Choice, error) {
+	c := v.newChooser(exists)
 	seen := map[Node]bool{}
 	var start []Reached
 	add := func(n Node, certain bool) {
@@ -57,31 +68,39 @@ func (v *View) Affected(ctx context.Context, alterations []Alteration) ([]Reache
 		}
 	}
 	for _, a := range alterations {
-		v.touchedBy(a, add)
+		c.touchedBy(a, add)
 	}
-	reached, err := v.followDependants(ctx, start, seen, math.MaxInt, maxFollowedForTests, v.possibleDependantsOf)
+	reached, err := v.followDependants(ctx, start, seen, math.MaxInt, maxFollowedForTests, c.step)
 	if errors.Is(err, ErrTooMany) {
-		// Most of the project is reached, so take all that imports the changed files.
 		for _, a := range alterations {
-			a.Opaque = true
-			v.touchedBy(a, add)
+			c.addSuite(a.Path, a.Path+" reaches most of the project")
 		}
 		err = nil
 	}
-	return v.TestsAmong(append(start, reached...), true), err
+	c.Tests = append(v.TestsAmong(append(start, reached...)), c.Tests...)
+	c.leaveNoneUntested(alterations)
+	return c.finish(), err
 }
 
 // touchedBy reports the nodes that an alteration changes or leaves dangling.
-func (v *View) touchedBy(a Alteration, add func(n Node, certain bool)) {
-	f := v.files[a.Path]
-	if f == nil || a.Opaque || f.IsManifest {
-		for _, d := range v.Dependants([]string{a.Path}, a.Names) {
-			add(Node{v.files[d.Path], facts.TopLevel}, d.Distance == 1 && !d.Possible)
-		}
-		if f != nil {
-			add(Node{f, facts.TopLevel}, true)
-		}
+func (c *chooser) touchedBy(a Alteration, add func(n Node, certain bool)) {
+	f := c.files[a.Path]
+	switch {
+	case a.Untraced != "":
+		c.addSuite(a.Path, a.Untraced)
 		return
+	case f != nil && f.IsManifest:
+		c.addSuite(a.Path, a.Path+" configures the project")
+		return
+	case f == nil:
+		c.addLoaders(a.Path, a.Names, a.Path+" is gone")
+		return
+	case a.Opaque || len(a.Edited)+len(a.Removed) == 0:
+		c.addLoaders(a.Path, a.Names, "the change to "+a.Path+" cannot be pinned to definitions")
+		return
+	}
+	for _, id := range a.Removed {
+		c.removed(a, id, add)
 	}
 	for _, id := range a.Edited {
 		n := Node{f, id}
@@ -92,13 +111,13 @@ func (v *View) touchedBy(a Alteration, add func(n Node, certain bool)) {
 				add(Node{f, facts.DefID(i)}, false)
 			}
 		} else if n.Kind().IsType() {
-			for _, m := range v.Members(n) {
+			for _, m := range c.Members(n) {
 				add(m, false)
 			}
 		}
 	}
 	// What still spells a name that is gone, or is now bound otherwise, has no edge to follow.
-	gone := Filter(a.Names, func(name string) bool { return len(v.defsIn(f, name)) == 0 })
+	gone := Filter(a.Names, func(name string) bool { return len(c.defsIn(f, name)) == 0 })
 	for _, id := range a.Removed {
 		gone = append(gone, a.Before.Defs[id].Name)
 	}
@@ -106,9 +125,9 @@ func (v *View) touchedBy(a Alteration, add func(n Node, certain bool)) {
 		return
 	}
 	users := []*File{f}
-	for _, d := range v.Dependants([]string{a.Path}, gone) {
+	for _, d := range c.Dependants([]string{a.Path}, gone) {
 		if d.Mentions > 0 {
-			users = append(users, v.files[d.Path])
+			users = append(users, c.files[d.Path])
 		}
 	}
 	for _, user := range users {
@@ -118,57 +137,61 @@ func (v *View) touchedBy(a Alteration, add func(n Node, certain bool)) {
 					add(Node{user, ref.From}, false)
 				}
 			}
-			isDangling := func(i facts.Import) bool { return i.Name == name && !v.imported(user, i).Known() }
+			isDangling := func(i facts.Import) bool { return i.Name == name && !c.imported(user, i).Known() }
 			if user != f && slices.ContainsFunc(user.Imports, isDangling) {
-				v.touchedBy(Alteration{Path: user.Path, Opaque: true}, add)
+				c.addLoaders(user.Path, nil, user.Path+" imports "+name+", which is gone")
 			}
 		}
 	}
 }
 
-// TestsAmong maps reached nodes to the tests that they are or belong to. With
-// byImport, code that runs when its file is imported reaches the importers' tests.
-func (v *View) TestsAmong(reached []Reached, byImport bool) (tests []Reached) {
-	at := map[Node]int{}
-	add := func(r Reached, n Node) {
-		r.From = n
-		if i, seen := at[n]; !seen {
-			at[n], tests = len(tests), append(tests, r)
-		} else if r.Certain && !tests[i].Certain {
-			tests[i] = r
+// removed deals with the callers of a lost definition that do not spell its name.
+func (c *chooser) removed(a Alteration, id facts.DefID, add func(n Node, certain bool)) {
+	f, d := c.files[a.Path], a.Before.Defs[id]
+	if d.Kind == facts.Test || d.Flags&(facts.Local|facts.Tested) != 0 {
+		return
+	}
+	if d.Parent == facts.TopLevel && d.Owner == "" {
+		if !f.family.Linked || slices.Contains(f.family.LoadHooks, d.Name) {
+			c.addLoaders(a.Path, a.Names, fmt.Sprintf("%s is gone from %s", d.Name, a.Path))
+		}
+		return
+	}
+	owner := d.Owner
+	if owner == "" {
+		owner = a.Before.Defs[d.Parent].Name
+	}
+	for _, n := range c.defs[owner] {
+		if n.file == f || d.Owner != "" && n.file.Folder == f.Folder {
+			add(n, false)
 		}
 	}
-	var loaded []string
+}
+
+// TestsAmong maps reached nodes to the tests that they are or belong to. A file's node stands for all its tests.
+func (v *View) TestsAmong(reached []Reached) (tests []Reached) {
 	for _, r := range reached {
-		n := r.From
-		for !n.IsFile() && !n.IsTest() {
-			n = n.Parent()
-		}
 		from := r.From
-		switch {
-		case !n.IsFile():
-			add(r, n)
-		case n.file.hasTests() && (from.IsFile() || isHook(from) || from.Kind() == facts.Class):
-			add(r, n)
-		case runsOnImport(from):
-			loaded = append(loaded, n.Path())
+		for !r.From.IsFile() && !r.From.IsTest() {
+			r.From = r.From.Parent()
+		}
+		affectsAll := from.IsFile() || isHook(from) || from.Kind() == facts.Class
+		if !r.From.IsFile() || affectsAll && from.file.hasTests() {
+			tests = append(tests, r)
 		}
 	}
-	if byImport && len(loaded) > 0 {
-		for _, d := range v.Dependants(loaded, []string{}) {
-			if f := v.files[d.Path]; f.hasTests() {
-				add(Reached{Distance: d.Distance}, Node{f, facts.TopLevel})
-			}
-		}
-	}
-	return tests
+	return onceEach(tests)
 }
 
-// runsOnImport reports whether n runs when its file is loaded, other than as a program.
-func runsOnImport(n Node) bool {
-	if !n.IsFile() {
-		return n.Is(facts.Automatic) || slices.Contains(n.file.family.LoadHooks, n.Def().Name)
+// onceEach keeps each node at its first place, and by a certain way to it if there is one.
+func onceEach(reached []Reached) (kept []Reached) {
+	at := map[Node]int{}
+	for _, r := range reached {
+		if i, seen := at[r.From]; !seen {
+			at[r.From], kept = len(kept), append(kept, r)
+		} else if r.Certain && !kept[i].Certain {
+			kept[i] = r
+		}
 	}
-	callsAtTopLevel := func(r facts.Ref) bool { return r.From == facts.TopLevel && r.Kind == facts.Call }
-	return !n.file.HasHint(facts.Entry) && slices.ContainsFunc(n.file.Refs, callsAtTopLevel)
+	return kept
 }

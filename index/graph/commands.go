@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -12,6 +13,12 @@ import (
 type Command struct {
 	Folder string   `json:"folder"`
 	Argv   []string `json:"argv"`
+	// Build is a line for the shell that must run first.
+	Build string `json:"build,omitempty"`
+	// Targets counts the words at the end of Argv that select tests.
+	Targets int `json:"-"`
+	// Files hold its tests, likeliest to fail first. They are relative to the root.
+	Files []string `json:"-"`
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
@@ -29,14 +36,34 @@ func (c Command) String() string {
 	for i, word := range c.Argv {
 		words[i] = quote(word)
 	}
-	if c.Folder == "." {
+	var steps []string
+	if c.Folder != "." {
+		steps = append(steps, "cd "+quote("./"+c.Folder))
+	}
+	if c.Build != "" {
+		steps = append(steps, c.Build)
+	}
+	if steps == nil {
 		return strings.Join(words, " ")
 	}
-	return "(cd " + quote("./"+c.Folder) + " && " + strings.Join(words, " ") + ")"
+	return "(" + strings.Join(append(steps, strings.Join(words, " ")), " && ") + ")"
 }
 
 // Runner is a program that runs tests, and the root-relative folder in which to start it.
-type Runner struct{ Folder, Command string }
+type Runner struct {
+	Folder, Command string
+	// Build is a line for the shell that must run first.
+	Build string
+	// All is the arguments that select every test. A Listed runner has none such, and must be given its files.
+	All    string
+	Listed bool
+}
+
+// suite is all the tests that one runner runs.
+type suite struct {
+	family *family
+	Runner
+}
 
 // Marker is a file that shows a runner, by lying in the runner's folder.
 type Marker struct{ File, Command string }
@@ -54,34 +81,55 @@ type Selection struct {
 // MaxNamed is how many tests of one file are named before all of it is run.
 const MaxNamed = 8
 
-// Commands says how to run the tests, guessing the runner from the project's files; exists tells whether a
-// root-relative path does. Tests for which no runner is known come back in rest.
-func (v *View) Commands(tests []Node, exists func(path string) bool) (commands []Command, rest []Node) {
+// Commands says how to run the tests, likeliest first, guessing the runner from the project's files; exists
+// tells whether a root-relative path does. The files for whose tests no runner is known come back in rest.
+func (v *View) Commands(choice Choice, exists func(path string) bool) (commands []Command, rest []string) {
 	byFile := map[*File][]Node{}
-	for _, n := range tests {
-		byFile[n.file] = append(byFile[n.file], n)
+	rank := map[string]int{}
+	for i, r := range choice.Tests {
+		if byFile[r.From.file] == nil {
+			rank[r.From.Path()] = i - len(choice.Tests) // before 0, which is no file's
+		}
+		byFile[r.From.file] = append(byFile[r.From.file], r.From)
 	}
-	type group struct {
-		family *family
-		Runner
+	groups := map[suite][]Selection{}
+	for s := range choice.suites {
+		groups[s] = nil
 	}
-	groups := map[group][]Selection{}
 	for _, f := range slices.SortedFunc(maps.Keys(byFile), compareFiles) {
-		runner := f.family.rules.Runner(v.resolver(f), f, exists)
-		if runner.Command == "" {
-			rest = append(rest, byFile[f]...)
+		s := v.suiteOf(f, exists)
+		if s.Command == "" {
+			rest = append(rest, f.Path)
 			continue
 		}
-		key := group{f.family, runner}
-		groups[key] = append(groups[key], selectionOf(f, runner, byFile[f]))
+		groups[s] = append(groups[s], selectionOf(f, s.Runner, byFile[f]))
 	}
-	for g, selected := range groups {
-		for _, arguments := range g.family.rules.Arguments(Resolver{v, g.family}, g.Runner, selected) {
-			commands = append(commands, Command{g.Folder, append(strings.Fields(g.Command), arguments...)})
+	for s, selected := range groups {
+		var files []string
+		for _, one := range selected {
+			files = append(files, one.File.Path)
+		}
+		slices.SortFunc(files, func(a, b string) int { return rank[a] - rank[b] })
+		each := [][]string{strings.Fields(s.All)}
+		if !choice.suites[s] || s.Listed {
+			each = s.family.rules.Arguments(Resolver{v, s.family}, s.Runner, selected)
+		}
+		for _, arguments := range each {
+			commands = append(commands, Command{
+				Folder: s.Folder, Argv: append(strings.Fields(s.Command), arguments...), Build: s.Build,
+				Targets: len(arguments), Files: files,
+			})
 		}
 	}
-	slices.SortFunc(commands, func(a, b Command) int { return strings.Compare(a.String(), b.String()) })
+	first := func(c Command) int { return rank[append(slices.Clip(c.Files), "")[0]] }
+	slices.SortFunc(commands, func(a, b Command) int {
+		return cmp.Or(first(a)-first(b), strings.Compare(a.String(), b.String()))
+	})
 	return commands, rest
+}
+
+func (v *View) suiteOf(f *File, exists func(path string) bool) suite {
+	return suite{f.family, f.family.rules.Runner(v.resolver(f), f, exists)}
 }
 
 func selectionOf(f *File, runner Runner, tests []Node) Selection {
@@ -116,11 +164,21 @@ func NearestRunner(f *File, exists func(path string) bool, markers ...Marker) Ru
 	for folder := range Upward(f.Folder) {
 		for _, marker := range markers {
 			if exists(path.Join(folder, marker.File)) {
-				return Runner{folder, marker.Command}
+				return Runner{Folder: folder, Command: marker.Command}
 			}
 		}
 	}
 	return Runner{}
+}
+
+// OutermostFolder is the last folder at or above one that holds a file, or "" if none does.
+func OutermostFolder(folder, file string, exists func(path string) bool) (outermost string) {
+	for at := range Upward(folder) {
+		if exists(path.Join(at, file)) {
+			outermost = at
+		}
+	}
+	return outermost
 }
 
 // SpellTests joins what spell makes of each selected test.

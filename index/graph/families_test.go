@@ -24,8 +24,8 @@ func TestEachRunnerGetsItsOwnSpellingOfATest(t *testing.T) {
 	for _, c := range []struct{ marker, path, source, want string }{
 		{"manage.py", "a/tests.py", "class A:\n def test_a(self): ...", "python manage.py test a.tests"},
 		{"manage.py", "tests.py", "class ATest:\n def test_a(self): ...", "python manage.py test tests.ATest.test_a"},
-		{"pom.xml", "AIT.java", "class AIT { void test_a() {} }", "mvn test '-Dtest=AIT#test_a'"},
-		{"build.gradle", "A.kt", "class A {\n@Test fun test_a() {}\n}", "gradle test --tests '*A.test_a'"},
+		{"pom.xml", "AIT.java", "class AIT { void test_a() {} }", "mvn test -Dtest=AIT"},
+		{"build.gradle", "A.kt", "class A {\n@Test fun test_a() {}\n}", "gradle test --tests '*A*'"},
 		{"", "A.cs", "class A { [Fact] void test_a() {} }", "dotnet test --filter 'FullyQualifiedName~A.test_a'"},
 		{"Package.swift", "ATests.swift", "class ATests {\nfunc test_a() {}\n}", "swift test --filter ATests/test_a"},
 		{"bin/rails", "a_test.rb", "def test_a\nend", "bin/rails test a_test.rb"},
@@ -33,7 +33,7 @@ func TestEachRunnerGetsItsOwnSpellingOfATest(t *testing.T) {
 	} {
 		projectOf("-- "+c.path+" --\n"+c.source+"\n").read(t, func(v *graph.View) {
 			tests := graph.Filter(v.Find("test_a", ""), graph.Node.IsTest)
-			commands, _ := v.Commands(tests, func(path string) bool { return path == c.marker })
+			commands, _ := v.Commands(choiceOf(tests), func(path string) bool { return path == c.marker })
 			expect(t, c.path, []string{fmt.Sprint(commands)}, "["+c.want+"]")
 		})
 	}
@@ -69,4 +69,11 @@ func FuzzManifests(f *testing.F) {
 
 func containsAny(text string, parts ...string) bool {
 	return len(graph.Filter(parts, func(part string) bool { return strings.Contains(text, part) })) > 0
+}
+
+func choiceOf(tests []graph.Node) (choice graph.Choice) {
+	for _, test := range tests {
+		choice.Tests = append(choice.Tests, graph.Reached{Edge: graph.Edge{From: test}})
+	}
+	return choice
 }

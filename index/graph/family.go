@@ -105,6 +105,16 @@ type Traits struct {
 	AllTestsNamed bool
 	// TestHooks affect all the tests of their file, and LoadHooks run whenever their file is loaded.
 	TestHooks, LoadHooks []string
+	// SetUpFiles are loaded for all the tests in their folder and below it.
+	SetUpFiles []string
+	// Linked: no file is loaded, and no function outside a type is found, by a name that is computed.
+	Linked bool
+	// Lookups are the names by which code finds a definition without spelling it.
+	Lookups []string
+	// PlainDecorators hand a definition to nobody who would call it.
+	PlainDecorators []string
+	// Spawners are the modules and names by which a test starts a program. Without any, every test may.
+	Spawners []string
 }
 
 // Reopening says where a second declaration adds to the first.

@@ -68,7 +68,7 @@ func TestImpactGoesByDistance(t *testing.T) {
 			"2 homonyms?",
 			"2 test_total?",
 		)
-		if tests := v.TestsAmong(reached, false); len(tests) != 1 || tests[0].From.NamePath() != "test_total" {
+		if tests := v.TestsAmong(reached); len(tests) != 1 || tests[0].From.NamePath() != "test_total" {
 			t.Errorf("tests: %v", tests)
 		}
 	})
@@ -85,11 +85,14 @@ func TestAffectedTestsAndTheirCommands(t *testing.T) {
 		{"python", "src/shop/prices.py", "return amount", "return 2", "python -m pytest tests/test_cart.py::test_total"},
 		{"python", "src/shop/prices.py", "return text", "return 2", "python -m pytest tests/test_cart.py::test_loads"},
 		{"python", "src/shop/prices.py", "def loads", "def renamed", "python -m pytest tests/test_cart.py"},
-		{"python", "src/shop/cart.py", "find(1)  #", "find(2)  #", ""},
+		{"python", "src/shop/cart.py", "find(1)  #", "find(2)  #", "python -m pytest tests/test_cart.py"},
 		{"python", "tests/conftest.py", "Basket([])", "Basket([1])", "python -m pytest tests/test_cart.py::test_total"},
-		{"typescript", "lib/src/make.ts", "return new", "return  new", "npx vitest run app/main.test.ts"},
+		{"typescript", "lib/src/make.ts", "return new", "return  new", "npx vitest run"},
 		{"go", "store/memory.go", "&Memory{}", "nil", "go test ./store"},
-		{"others", "rust/src/cart.rs", "{ 1 }", "{ 2 }", "(cd ./rust && cargo test -- totals)"},
+		{
+			"others", "rust/src/cart.rs", "{ 1 }", "{ 2 }",
+			"(cd ./rust && cargo test -- totals) (cd ./rust && cargo test --doc)",
+		},
 	} {
 		wantSelection(t, fixture(t, c.fixture), c.path, c.old, c.now, c.want)
 	}
@@ -109,18 +112,12 @@ func wantSelection(t *testing.T, before *project, path, old, now, want string) {
 			Before: revision(before).Facts,
 			Change: facts.Compare(revision(before), revision(after)),
 		}
-		reached, err := v.Affected(context.Background(), []graph.Alteration{change})
-		var tests []graph.Node
-		for _, r := range reached {
-			tests = append(tests, r.From)
-		}
-		commands, rest := v.Commands(tests, func(path string) bool { return after.files[path] != "" })
-		if got := strings.Trim(
-			fmt.Sprint(commands),
-			"[]",
-		); got != want || err != nil || len(rest) > 0 ||
-			len(change.Edited) == 0 {
-			t.Errorf("%s, %q to %q: %s (%v, %v); want %s", path, old, now, got, rest, err, want)
+		exists := func(path string) bool { return after.files[path] != "" }
+		choice, err := v.Affected(context.Background(), []graph.Alteration{change}, exists)
+		commands, rest := v.Commands(choice, exists)
+		got := strings.Trim(fmt.Sprint(commands), "[]")
+		if got != want || err != nil || len(rest) > 0 || len(change.Edited)+len(change.Removed) == 0 {
+			t.Errorf("%s, %q to %q: %s (%v, %v, %q); want %s", path, old, now, got, rest, err, choice.Widened, want)
 		}
 	})
 }
@@ -190,7 +187,7 @@ func TestFar() {}
 
 func TestCommandsQuoteWhatAShellWouldRead(t *testing.T) {
 	projectOf("-- -x/it's $(a)/test_a.py --\ndef test_a(): ...\n").read(t, func(v *graph.View) {
-		commands, _ := v.Commands(v.Find("test_a", ""), func(string) bool { return false })
+		commands, _ := v.Commands(choiceOf(v.Find("test_a", "")), func(string) bool { return false })
 		expect(t, "command", []string{commands[0].String()}, `python -m pytest './-x/it'\''s $(a)/test_a.py::test_a'`)
 	})
 }

@@ -67,7 +67,9 @@ func (p *project) paths() []string { return slices.Sorted(maps.Keys(p.files)) }
 func (p *project) Sources() map[string]string {
 	digests := map[string]string{}
 	for path, content := range p.files {
-		digests[path] = text.Digest([]byte(content))
+		if syntax.LanguageOf(path) != "" {
+			digests[path] = text.Digest([]byte(content))
+		}
 	}
 	return digests
 }

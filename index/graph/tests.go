@@ -54,7 +54,9 @@ func (f *File) Tests() (tests []Node) {
 
 func (f *File) hasTests() bool {
 	for i := range f.Defs {
-		if (Node{f, facts.DefID(i)}).IsTest() {
+		n := Node{f, facts.DefID(i)}
+		mayInherit := n.Kind() == facts.Class && len(n.Def().Bases) > 0
+		if n.IsTest() || mayInherit && f.holdsTests() {
 			return true
 		}
 	}

@@ -21,6 +21,8 @@ func (family) Traits() graph.Traits {
 		Closed:         true,
 		AllTestsNamed:  true,
 		LoadHooks:      []string{"init", "TestMain"},
+		Linked:         true,
+		Spawners:       []string{"os/exec", "testscript", "icmd", "gexec", "StartProcess"},
 	}
 }
 

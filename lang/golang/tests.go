@@ -24,7 +24,7 @@ func (family) IsTest(n graph.Node) bool {
 func (family) Runner(_ graph.Resolver, f *graph.File, exists func(string) bool) graph.Runner {
 	const command = "go test"
 	runner := graph.NearestRunner(f, exists, graph.Marker{File: "go.mod", Command: command})
-	return cmp.Or(runner, graph.Runner{Folder: ".", Command: command})
+	return graph.Runner{Folder: cmp.Or(runner.Folder, "."), Command: command, All: "./..."}
 }
 
 // Arguments gives one command to each package of which some tests are named, and one to all that are run whole.
@@ -44,7 +44,7 @@ func (family) Arguments(r graph.Resolver, runner graph.Runner, selected []graph.
 		for _, f := range r.In(path.Join(runner.Folder, target)) {
 			total += len(f.Tests())
 		}
-		if len(names) > 4*graph.MaxNamed || len(names) >= total {
+		if len(names) > 4*graph.MaxNamed || len(names) >= total || len(names) == 0 {
 			whole = append(whole, target)
 			continue
 		}

@@ -3,6 +3,7 @@ package python
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -23,6 +24,13 @@ func (family) Traits() graph.Traits {
 		HandlerFactory: "as_view",
 		AllTestsNamed:  true,
 		TestHooks:      []string{"pytestmark"},
+		SetUpFiles:     []string{"conftest.py", "__init__.py"},
+		Lookups: strings.Fields(
+			"getattr globals vars eval exec getmembers import_module usefixtures getfixturevalue lazy_fixture doctest"),
+		PlainDecorators: strings.Fields("property setter deleter getter staticmethod classmethod abstractmethod " +
+			"overload override final dataclass define frozen total_ordering unique wraps cache lru_cache " +
+			"cached_property contextmanager asynccontextmanager runtime_checkable deprecated fixture"),
+		Spawners: strings.Fields("subprocess runpy pexpect sh plumbum system popen pytester testdir script_runner"),
 	}
 }
 

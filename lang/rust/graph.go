@@ -2,6 +2,8 @@ package rust
 
 import (
 	"cmp"
+	"path"
+	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -13,7 +15,9 @@ func (Language) Graph() graph.Family { return family{} }
 
 type family struct{ graph.Default }
 
-func (family) Traits() graph.Traits { return graph.Traits{ImportsByName: true, InlineModules: true} }
+func (family) Traits() graph.Traits {
+	return graph.Traits{ImportsByName: true, InlineModules: true, Linked: true, Spawners: []string{"Command", "cargo_bin"}}
+}
 
 // cargoSettings is what the graph reads in Cargo.toml.
 type cargoSettings struct {
@@ -60,9 +64,18 @@ func (t dependencyTables) addTo(packages map[string]string) {
 }
 
 func (family) Runner(_ graph.Resolver, f *graph.File, exists func(string) bool) graph.Runner {
-	return graph.NearestRunner(f, exists, graph.Marker{File: "Cargo.toml", Command: "cargo test --"})
+	return graph.NearestRunner(f, exists, graph.Marker{File: "Cargo.toml", Command: "cargo test"})
 }
 
-func (family) Arguments(_ graph.Resolver, _ graph.Runner, selected []graph.Selection) [][]string {
-	return [][]string{graph.SpellTests(selected, func(test graph.Node) []string { return []string{test.Def().Name} })}
+// Arguments adds a library's examples, which stand in comments where the graph sees nothing.
+func (family) Arguments(r graph.Resolver, runner graph.Runner, selected []graph.Selection) [][]string {
+	if slices.ContainsFunc(selected, func(s graph.Selection) bool { return len(s.Tests) == 0 }) {
+		return [][]string{nil} // macros make its tests
+	}
+	names := graph.SpellTests(selected, func(test graph.Node) []string { return []string{test.Def().Name} })
+	commands := [][]string{append([]string{"--"}, names...)}
+	if r.File(path.Join(runner.Folder, "src/lib.rs")) != nil {
+		commands = append(commands, []string{"--doc"})
+	}
+	return commands
 }
