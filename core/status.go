@@ -24,6 +24,7 @@ type Status struct {
 	Pending     []string               `json:"pending"`
 	Proposals   []Result               `json:"proposals"`
 	Debuggers   []Result               `json:"debuggers"`
+	Tests       Result                 `json:"tests,omitempty"`
 	Recovery    []Result               `json:"recovery,omitempty"`
 	Index       Result                 `json:"index,omitempty"`
 	Notes       []string               `json:"notes,omitempty"`
@@ -104,7 +105,7 @@ func (s Status) Text() string {
 	if len(s.Pending) > 0 {
 		lines.Add("pending: %s", present.Count(len(s.Pending), "file"))
 	}
-	for _, group := range [][]Result{s.Recovery, s.Proposals, s.Debuggers, {s.Index}} {
+	for _, group := range [][]Result{s.Recovery, s.Proposals, s.Debuggers, {s.Tests, s.Index}} {
 		for _, part := range group {
 			if part != nil {
 				first, _, _ := strings.Cut(part.Text(), "\n")

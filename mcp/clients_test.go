@@ -67,6 +67,13 @@ func TestAResultFitsTheClient(t *testing.T) {
 	}
 }
 
+func TestNamingTheTestToolLetsTestsRun(t *testing.T) {
+	t.Parallel()
+	c := newUser(t, "-- a.test.js --\nrequire('node:test')('passes', () => {})\n").connect("--tools", "code_test")
+	run := object{"action": "run", "command": []string{"node", "--test"}, "since": "", "wait_seconds": 120}
+	c.tool("code_test", run, "no new failure: 1 test passed")
+}
+
 func TestNamingTheDebugToolsLetsACommandBeDebugged(t *testing.T) {
 	t.Parallel()
 	c := newUser(t, "-- a.js --\nconst n = 41\nthrow new Error('planted ' + n)\n").connect("--tools", "debug_launch")

@@ -44,8 +44,8 @@ func serveCommand() *cobra.Command {
 		Long: `Serve the code_intel tool to an MCP client on standard streams.
 
 The project is --root, else LAZY_INTEL_ROOT, else the current folder. Naming a tool
-with --tools also allows what it does: code_apply writes files, and the debug tools
-run the project's programs.`,
+with --tools also allows what it does: code_apply writes files, and code_test and
+the debug tools run the project's programs.`,
 		RunE: exitingOne(func(command *cobra.Command, _ []string) error {
 			global.json = false
 			options := mcp.Options{

@@ -29,7 +29,8 @@ func (a *Analyzer) namedUnseen(
 	gaps, err := a.Untraced(ctx, snapshot, traced, slices.Compact(slices.Sorted(slices.Values(names))))
 	for _, gap := range gaps {
 		for _, path := range gap.Files {
-			unseen = append(unseen, graph.Alteration{Path: path, Untraced: path + " may use the change, and cannot be traced"})
+			why := path + " may use the change, and cannot be traced"
+			unseen = append(unseen, graph.Alteration{Path: path, Untraced: why})
 		}
 	}
 	if err != nil || len(uncalled) == 0 {

@@ -77,7 +77,7 @@ func (v *View) Affected(ctx context.Context, alterations []Alteration, exists fu
 		}
 		err = nil
 	}
-	c.Tests = append(v.TestsAmong(append(start, reached...)), c.Tests...)
+	c.putFirst(v.TestsAmong(append(start, reached...)))
 	c.leaveNoneUntested(alterations)
 	return c.finish(), err
 }

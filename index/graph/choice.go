@@ -31,6 +31,7 @@ type chooser struct {
 	Choice
 	exists func(path string) bool
 
+	reasons   []string // for each of Tests, until putFirst
 	whole     map[*File]bool
 	asked     map[[2]string]bool // each question with its path, so that none is answered twice
 	lookedUp  map[*File]bool
@@ -79,9 +80,24 @@ func (c *chooser) addWhole(why string, distance int, files ...*File) {
 		if !c.whole[f] {
 			c.whole[f] = true
 			c.Tests = append(c.Tests, Reached{Edge: Edge{From: f.Node()}, Distance: distance})
+			c.reasons = append(c.reasons, why)
+		}
+	}
+}
+
+// putFirst adds the tests to which edges lead, and explains the others.
+func (c *chooser) putFirst(direct []Reached) {
+	taken := map[*File]bool{}
+	for _, r := range direct {
+		// Where not all tests have names, a runner takes their whole file.
+		taken[r.From.file] = taken[r.From.file] || r.From.IsFile() || !r.From.file.family.AllTestsNamed
+	}
+	for i, why := range c.reasons {
+		if !taken[c.Tests[i].From.file] {
 			c.explain(why)
 		}
 	}
+	c.Tests = append(direct, c.Tests...)
 }
 
 func (c *chooser) explain(why string) {

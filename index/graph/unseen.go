@@ -74,7 +74,8 @@ func isRegistered(n Node) bool {
 		if ref.From != n.id || ref.Kind != facts.Call || ref.At >= n.Def().NameAt {
 			return false
 		}
-		return !slices.ContainsFunc(f.family.PlainDecorators, func(name string) bool { return f.spells(ref.Expr, name) })
+		isIt := func(name string) bool { return f.spells(ref.Expr, name) }
+		return !slices.ContainsFunc(f.family.PlainDecorators, isIt)
 	})
 }
 

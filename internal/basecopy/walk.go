@@ -101,17 +101,18 @@ func (w *walk) copyFiles(ctx context.Context) error {
 	return err
 }
 
+// IsBuildTree reports whether a folder is a cache or a build's, which a copy lacks unless git tracks it.
+func IsBuildTree(dir string) bool {
+	_, built := root.Nearest(dir, dir, buildMarkers...)
+	_, installed := root.Nearest(dir, dir, environmentMarkers...)
+	return built && !installed
+}
+
 func (w *walk) folder(path string) error {
-	holdsAny := func(names []string) bool {
-		return slices.ContainsFunc(names, func(name string) bool {
-			_, err := os.Lstat(filepath.Join(path, name))
-			return err == nil
-		})
-	}
 	tracked := w.baseline.HasFolder(path)
 	switch {
 	case root.IsNeverSource(filepath.Base(path)), path == filepath.Dir(w.dir), w.baseline.Has(path):
-	case !tracked && holdsAny(buildMarkers) && !holdsAny(environmentMarkers):
+	case !tracked && IsBuildTree(path):
 	case root.HoldsDependencies(path), !tracked && root.IsCheckout(path):
 		w.lent = append(w.lent, path)
 	default:

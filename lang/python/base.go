@@ -24,5 +24,6 @@ func (Language) Redirect(c *basecopy.Copy, env root.Env) (root.Env, error) {
 	}
 	env = env.With("PYTHONPATH", strings.TrimSuffix(dir+":"+env.Get("PYTHONPATH"), ":"))
 	env = env.With("CODEINTEL_BASE", c.Copy).With("CODEINTEL_BASE_OF", c.Real)
+	env = env.With("UV_NO_SYNC", "1") // or uv would install the copy into the real environment
 	return env, os.WriteFile(filepath.Join(dir, "sitecustomize.py"), redirector, 0o600)
 }

@@ -16,7 +16,9 @@ func (Language) Graph() graph.Family { return family{} }
 type family struct{ graph.Default }
 
 func (family) Traits() graph.Traits {
-	return graph.Traits{ImportsByName: true, InlineModules: true, Linked: true, Spawners: []string{"Command", "cargo_bin"}}
+	return graph.Traits{
+		ImportsByName: true, InlineModules: true, Linked: true, Spawners: []string{"Command", "cargo_bin"},
+	}
 }
 
 // cargoSettings is what the graph reads in Cargo.toml.

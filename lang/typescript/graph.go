@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"strings"
+
 	"codeintel/index/graph"
 )
 
@@ -17,7 +19,7 @@ func (family) Traits() graph.Traits {
 		Reopens:      graph.InItsFile,
 		Constructors: []string{"constructor"},
 		Lookups:      []string{"eval", "glob", "readdirSync"},
-		Spawners:     []string{"child_process", "node:child_process", "execa", "cross-spawn", "tinyexec", "zx", "Worker"},
+		Spawners:     strings.Fields("child_process node:child_process execa cross-spawn tinyexec zx Worker"),
 	}
 }
 

@@ -65,7 +65,8 @@ var (
 		"-c --config --project --root --dir --rootDir --env --environment --mode --pool --preset --file " +
 		"-t --timeout --testTimeout -u --ui --extension --maxWorkers -R --reporter --reporters --test-reporter")
 	// showingOptions decide how tests are shown or found, and not how they run.
-	showingOptions = regexp.MustCompile(`^(-R|-b|--(watch.*|coverage.*|bail|recursive|passWithNoTests|.*reporter.*))(=|$)`)
+	showingOptions = regexp.MustCompile(
+		`^(-R|-b|--(watch.*|coverage.*|bail|recursive|passWithNoTests|.*reporter.*))(=|$)`)
 )
 
 // asIn gives the runner's command with the variables and options that a package's script gives it.
@@ -104,7 +105,8 @@ func runningOptions(words []string) (kept []string) {
 			i++
 		}
 		joined := strings.NewReplacer(`"`, "", "'", "").Replace(strings.Join(option, "="))
-		if strings.HasPrefix(joined, "-") && plainScriptWord.MatchString(joined) && !showingOptions.MatchString(joined) {
+		isPlainOption := strings.HasPrefix(joined, "-") && plainScriptWord.MatchString(joined)
+		if isPlainOption && !showingOptions.MatchString(joined) {
 			kept = append(kept, strings.SplitN(joined, "=", len(option))...)
 		}
 	}

@@ -19,6 +19,7 @@ GRANT_OF = {
     "code_propose": "semantic",
     "code_apply": "semantic",
     "code_intel": "semantic",
+    "code_test": "debug",
     "debug_launch": "debug",
     "debug_control": "debug",
     "debug_inspect": "debug",
@@ -62,6 +63,9 @@ def _call(agent: host.Agent, tool: str, args: Json) -> tuple[Json, str]:
     result, text = runtime.with_session(agent, scope, lambda session: _use(session, tool, args))
     if result.get("debuggers") and not host.allows(agent, "debug_inspect"):
         result["debuggers"] = []
+        text = json.dumps(result, ensure_ascii=False)
+    if tool == "code_inspect" and result.get("tests") and not host.allows(agent, "code_test"):
+        del result["tests"]
         text = json.dumps(result, ensure_ascii=False)
     return result, text
 

@@ -136,6 +136,8 @@ def _status(agent: host.Agent) -> Json:
     }
     if reviewed.get("workspace") and "code_inspect" not in blocked:
         reply["workspace"] = reviewed["workspace"] | ({"debuggers": []} if "debug_inspect" in blocked else {})
+        if "code_test" in blocked:
+            reply["workspace"].pop("tests", None)
     return reply
 
 

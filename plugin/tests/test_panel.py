@@ -1,6 +1,7 @@
 """The panel and the settings page in headless Chromium, against the real sidecar."""
 
 import shutil
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -123,6 +124,18 @@ def test_references_then_rename_apply_and_undo(page: Any, host: Host) -> None:
     region(page, "Applied earlier").get_by_role("button", name="Undo").click()
     expect(page.locator("#toasts")).to_contain_text("Restored 2 files")
     assert (host.root / "cart.py").read_text() == SOUND
+
+
+def test_the_last_run_of_tests_is_shown(page: Any, host: Host) -> None:
+    (host.root / "test_it.py").write_text(
+        "import unittest\nclass It(unittest.TestCase):\n    def test_it(self): self.fail('<b>planted</b>')\n"
+    )
+    subprocess.run(["git", "init", "-q"], cwd=host.root, check=True)
+    host.grant("semantic", "debug")
+    assert "1 new failure" in host.agent.use("code_test", action="run", wait_seconds=120).message
+    press(page, "Debugger", "tab")
+    expect(region(page, "Last run of tests")).to_contain_text("AssertionError: <b>planted</b>")
+    assert_fits(page)
 
 
 def test_debug_any_program_to_a_breakpoint_and_on_to_its_end(page: Any, host: Host) -> None:

@@ -14,7 +14,7 @@ const GRANTS = [
     kind: "debug",
     title: "Debugging",
     icon: "bug_report",
-    text: "Agents may run the debug targets with the secrets that those name, step through them and read their variables. This runs the project's code with Agent Zero's rights.",
+    text: "Agents may run the project's tests. They may also run the debug targets with the secrets that those name, step through them and read their variables. This runs the project's code with Agent Zero's rights.",
   },
   {
     kind: "evaluate",

@@ -1,0 +1,104 @@
+package core
+
+import (
+	"context"
+	"time"
+
+	"codeintel/core/access"
+	"codeintel/core/debug"
+	"codeintel/core/session"
+	"codeintel/core/testrun"
+	"codeintel/dap"
+	"codeintel/internal/root"
+	"codeintel/internal/strict"
+	"codeintel/lang"
+)
+
+// TestArgs are the arguments of code_test.
+type TestArgs struct {
+	Action  string   `json:"action"            required:"true" enum:"run,wait,stop" doc:"wait and stop are for a run that is still going."`
+	Since   string   `json:"since,omitempty"   max:"1024" doc:"The base revision, such as main. Default for run: HEAD."`
+	Command []string `json:"command,omitempty" doc:"If config debug_any_program allows: a command line, such as [\"pytest\", \"tests\"]. For run it replaces the chosen tests."`
+	Cwd     string   `json:"cwd,omitempty"     doc:"With command: the folder to run in. Default: the root."`
+
+	WaitSeconds    *float64 `json:"wait_seconds,omitempty"    min:"0" max:"120"   doc:"How long to wait for the result. Default 45."`
+	TimeoutSeconds float64  `json:"timeout_seconds,omitempty" min:"0" max:"86400" doc:"When to end the run. Default 600."`
+	NoDebugger     bool     `json:"no_debugger,omitempty"     doc:"Do not debug the first new failure for its locals, in JavaScript and Go."`
+}
+
+func init() {
+	declare(Tool{
+		Name: "code_test", Grant: access.Debug,
+		Summary: "Run the tests that your changes reach, and tell new failures from old and flaky ones.",
+		Description: "Use run after editing, in place of the whole suite. " +
+			"It runs failures again at the base revision, groups them by cause, " +
+			"and shows the first one's frame and locals. " +
+			"A pass is one line, with the changed lines that no test ran. " +
+			"\"could not tell\" is no pass. If it is still running, use wait.",
+		Actions: strict.Actions{
+			{Names: "run", Takes: "since command cwd wait_seconds timeout_seconds no_debugger"},
+			{Names: "wait", Takes: "wait_seconds"},
+			{Names: "stop"},
+		},
+	}, test)
+
+	statusParts = append(statusParts, func(c *session.Context, _ *session.Workspace, s *Status) {
+		if last, ran := testrun.Last(c); ran && c.Granted(access.Debug) {
+			s.Tests = LastRun{last.Status, session.Scrub(c, last).Text()}
+		}
+	})
+}
+
+// LastRun is a context's latest run of tests, as its status has it.
+type LastRun struct {
+	Status testrun.Status `json:"status"`
+	Report string         `json:"report"`
+}
+
+// Text implements Result.
+func (r LastRun) Text() string { return "tests: " + r.Report }
+
+func test(ctx context.Context, c *session.Context, args TestArgs) (Result, error) {
+	switch args.Action {
+	case "stop":
+		return testrun.Stop(ctx, c)
+	case "run":
+		run := testrun.Args{
+			Since: args.Since, Command: args.Command, Cwd: args.Cwd,
+			Timeout: time.Duration(args.TimeoutSeconds * float64(time.Second)),
+		}
+		if !args.NoDebugger {
+			run.Debugger = debuggerOf(c)
+		}
+		if err := testrun.Start(ctx, c, run); err != nil {
+			return nil, err
+		}
+	}
+	return testrun.Wait(ctx, c, args.WaitSeconds)
+}
+
+// localsWait bounds the time that a run spends on the locals of one failure.
+const localsWait = 20 * time.Second
+
+// debuggerOf lends a context's debugger to its tests, under the debugger's own rules.
+func debuggerOf(c *session.Context) testrun.Debugger {
+	return func(ctx context.Context, command []string, dir string, env root.Env) (frame lang.TestFrame, found bool) {
+		ctx, cancel := context.WithTimeout(session.WithCaller(ctx, session.Caller{Env: env}), localsWait)
+		defer cancel() // which ends a launch that has not stopped yet
+		launch := debug.LaunchArgs{Command: command, Cwd: dir, WaitSeconds: new(localsWait.Seconds())}
+		stop, err := debug.Launch(ctx, c, launch)
+		if err != nil {
+			return frame, false
+		}
+		_, _ = debug.Control(ctx, c, debug.ControlArgs{Action: "stop", SessionID: stop.SessionID})
+		if stop.State != dap.Stopped || len(stop.Frames) == 0 {
+			return frame, false
+		}
+		top := stop.Frames[0]
+		frame = lang.TestFrame{Path: top.SourcePath(), Line: top.Line, Function: top.Name}
+		for _, local := range stop.Locals {
+			frame.Locals = append(frame.Locals, lang.TestLocal{Name: local.Name, Value: local.Value})
+		}
+		return frame, true
+	}
+}

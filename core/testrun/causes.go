@@ -1,0 +1,148 @@
+package testrun
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/core/present"
+	"codeintel/internal/model"
+	"codeintel/internal/root"
+	"codeintel/lang"
+)
+
+// What a result holds at most. Its text has less.
+const (
+	keptCauses  = 20
+	keptNames   = 50
+	keptCallers = 3
+	keptLocals  = 8
+	messageRows = 8
+)
+
+// Debugger runs a command until a test fails. It gives the frame there with its locals, if it can.
+type Debugger func(ctx context.Context, command []string, dir string, env root.Env) (lang.TestFrame, bool)
+
+type debugRequest struct {
+	words []string
+	dir   string
+	env   root.Env
+}
+
+func (r *run) describeFailures(ctx context.Context, result *Result) {
+	by := map[verdict][]failure{}
+	for _, f := range r.failures {
+		by[f.verdict] = append(by[f.verdict], f)
+	}
+	result.NewCount, result.OldCount = len(by[isNew]), len(by[isOld])
+	result.FlakyCount, result.UndecidedCount = len(by[isFlaky]), len(by[undecided])
+	result.New = r.causes(ctx, by[isNew], true)
+	result.Undecided = r.causes(ctx, by[undecided], result.NewCount == 0)
+	result.Old = r.causes(ctx, by[isOld], false)
+	result.Flaky = r.causes(ctx, by[isFlaky], false)
+}
+
+// causes groups failures, in the order of each group's first. With detail, the very first has its locals.
+func (r *run) causes(ctx context.Context, failures []failure, detail bool) (causes []Cause) {
+	places := map[string]int{}
+	for _, f := range failures {
+		key := r.causeOf(f)
+		at, known := places[key]
+		if !known && len(causes) == keptCauses {
+			continue
+		}
+		if !known {
+			at, places[key] = len(causes), len(causes)
+			causes = append(causes, r.describe(ctx, f, detail && at == 0))
+		}
+		causes[at].Count++
+		if len(causes[at].Tests) < keptNames {
+			causes[at].Tests = append(causes[at].Tests, f.ID)
+		}
+	}
+	return causes
+}
+
+var values = regexp.MustCompile(`\d+(\.\d+)?|'[^']*'|"[^"]*"`)
+
+// causeOf is equal for failures that were raised at one place of the code, or that say the same but for values.
+func (r *run) causeOf(f failure) string {
+	thrown := f.Thrown
+	if f.Raised != nil {
+		thrown = *f.Raised
+	}
+	frames := r.ownFrames(thrown)
+	if len(frames) > 0 && !lang.IsTestFile(r.Root.Rel(frames[0].Path)) {
+		return fmt.Sprint(kindOf(thrown.Message), frames[0].Path, frames[0].Line)
+	}
+	return values.ReplaceAllString(firstLine(thrown.Message), "")
+}
+
+func (r *run) ownFrames(thrown lang.Thrown) []lang.TestFrame {
+	return slices.DeleteFunc(slices.Clone(thrown.Frames), func(frame lang.TestFrame) bool {
+		return !r.Root.Owns(frame.Path) || !r.View.Exists(frame.Path)
+	})
+}
+
+func (r *run) describe(ctx context.Context, f failure, detail bool) Cause {
+	if detail && f.alone != nil && r.args.Debugger != nil && ctx.Err() == nil {
+		r.job.say("reading the first failure's locals")
+		f.Frames = r.withLocals(ctx, f)
+	}
+	cause := Cause{Raise: r.raise(f.Thrown, detail)}
+	if f.Raised != nil {
+		cause.Raised = new(r.raise(*f.Raised, detail))
+	}
+	switch {
+	case f.inCompany:
+		cause.Note = "passes when run alone"
+	case f.absent:
+		cause.Note = "the base has no such test"
+	}
+	return cause
+}
+
+// withLocals adds what a debugger sees, if it stops in a frame of the failure.
+func (r *run) withLocals(ctx context.Context, f failure) []lang.TestFrame {
+	frames := r.ownFrames(f.Thrown)
+	stop, stopped := r.args.Debugger(ctx, f.alone.words, f.alone.dir, f.alone.env)
+	if stopped && (len(frames) == 0 || frames[0].Path == stop.Path && frames[0].Line == stop.Line) {
+		return append([]lang.TestFrame{stop}, frames[min(1, len(frames)):]...)
+	}
+	return frames
+}
+
+func (r *run) raise(thrown lang.Thrown, detail bool) Raise {
+	rows := rowsOf(r.secrets.Mask(thrown.Message))
+	if len(rows) > messageRows {
+		rows = append(rows[:messageRows], "…")
+	}
+	message := strings.ReplaceAll(strings.Join(rows, "\n"), r.Root.String()+"/", "")
+	raise := Raise{Message: message}
+	for i, frame := range r.ownFrames(thrown) {
+		if i > keptCallers || i > 0 && !detail {
+			break
+		}
+		raise.Stack = append(raise.Stack, r.locate(frame))
+		if i == 0 && detail {
+			raise.Locals = frame.Locals[:min(len(frame.Locals), keptLocals)]
+		}
+	}
+	return raise
+}
+
+func (r *run) locate(frame lang.TestFrame) model.Location {
+	place := model.Location{Path: frame.Path, Line: frame.Line, Column: 1, EndLine: frame.Line, EndColumn: 1}
+	place.Within = frame.Function
+	if content, err := r.View.Text(frame.Path); err == nil && frame.Line >= 1 && frame.Line <= content.LineCount() {
+		place.Text = r.View.Shown(frame.Path, content).Line(frame.Line)
+	}
+	return place
+}
+
+func firstLine(message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return present.Line(line)
+}

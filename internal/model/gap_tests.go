@@ -1,0 +1,4 @@
+package model
+
+// GapTests is the kind of gap for tests that did not run, or whose results are not known.
+const GapTests GapKind = "tests"

@@ -1,0 +1,88 @@
+package python
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	debugger "codeintel/dap/python"
+	"codeintel/lang"
+)
+
+var _ lang.TestRunners = Language{}
+
+//go:embed inside/tests/*.py
+var plugins embed.FS
+
+// PlanTests takes pytest, and any other use of the interpreter for one of unittest, as Django's is.
+func (l Language) PlanTests(ctx context.Context, c lang.TestCall) (*lang.TestPlan, error) {
+	name := c.Name()
+	if slices.Contains(environmentRunners, name) && len(c.Words) > 2 && c.Words[1] == "run" {
+		// The project's environment is found anyway. In a copy, they would install that into it.
+		_, rest := c.After(1).Options([]string{"--extra", "--group", "--with", "--python", "--package"})
+		if len(rest) > 0 {
+			c.Words = rest
+			return lang.PlanTests(ctx, c)
+		}
+	}
+	if filepath.Ext(name) == ".py" {
+		c.Words = append([]string{"python"}, c.Words...)
+	}
+	if !interpreterName.MatchString(c.Name()) && commandModules[c.Name()] == "" {
+		return nil, nil
+	}
+	launch, err := l.ReadCommand(ctx, c.Command)
+	if err != nil {
+		return nil, err
+	}
+	if launch.Runtime == "" {
+		launch.Runtime, err = c.Interpreter("python")
+	}
+	if err != nil {
+		return nil, err
+	}
+	plan, err := withPlugins(c, launch.Runtime)
+	if err != nil {
+		return nil, err
+	}
+	program, targets := []string{"-m", launch.Module}, c.Targets
+	if launch.Module == "" {
+		program = []string{launch.Program}
+	}
+	if launch.Module == "pytest" {
+		program = append(program, "-p", "codeintel_pytest", "-o", "cache_dir="+filepath.Join(c.Scratch, "cache"))
+	} else {
+		plan.Env = plan.Env.With("CODEINTEL_UNITTEST", "1")
+		targets = c.TargetsOr(func(failure lang.TestResult) string { return failure.Unit })
+	}
+	plan.Steps = [][]string{slices.Concat([]string{launch.Runtime}, launch.RuntimeArgs, program, launch.Args, targets)}
+	return plan, nil
+}
+
+// withPlugins is a plan whose environment loads our code into the interpreter.
+func withPlugins(c lang.TestCall, interpreter string) (*lang.TestPlan, error) {
+	events, err := lang.NewTestEvents(c)
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Join(c.Scratch, "plugins")
+	files, _ := fs.Sub(plugins, "inside/tests") // the name is valid
+	if err := os.CopyFS(dir, files); err != nil {
+		return nil, err
+	}
+	// Values are described as the debugger does it, without running the project's code.
+	variables := map[string]string{}
+	if _, err := debugger.Install(c.Scratch, "", nil, variables); err != nil {
+		return nil, err
+	}
+	env := c.EnvWith(interpreter).
+		With("PYTHONPATH", strings.TrimSuffix(dir+":"+c.Env.Get("PYTHONPATH"), ":")).
+		With("PYTHONDONTWRITEBYTECODE", "1").
+		With("CODEINTEL_VALUES", variables["PYTHONPATH"]).
+		With("CODEINTEL_TESTS", events.Settings)
+	return &lang.TestPlan{Env: env, Reader: events}, nil
+}
