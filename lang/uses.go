@@ -21,8 +21,8 @@ type UseRules struct {
 	Name func(n *syntax.Node, o *Occurrence)
 	// Node records what any other node adds: a function, a class, the names in a string.
 	Node func(n *syntax.Node, t *Occurrences)
-	// Sites, if set, lists the places at which an Implicit.Trigger calls a member.
-	Sites func(tree *syntax.Node, trigger string) []Site
+	// Sites, if set, lists the places at which syntax calls a member without naming it.
+	Sites func(tree *syntax.Node) []Site
 	// Prefixes, if set, lists the beginnings from which code may compute a name.
 	Prefixes func(name string) []string
 	// Describes, if set, reports whether a file only has the types of code that lies elsewhere.
@@ -58,6 +58,13 @@ type Site struct {
 	Opaque bool
 	// Result: the operand is what a call of that name gives. Self: it is the class around it, or its object.
 	Result, Self bool
+	// Triggers are the members that may be called on it. A language whose sites only construct gives none.
+	Triggers []string
+}
+
+// IsTriggeredAt reports whether a site may call the declaration.
+func (i Implicit) IsTriggeredAt(site Site) bool {
+	return len(site.Triggers) == 0 || slices.Contains(site.Triggers, i.Trigger)
 }
 
 // Uses is the part of a language whose uses are accounted for.
@@ -101,9 +108,18 @@ func (r *UseRules) Occurrences(ctx context.Context, f SourceFile) (*Occurrences,
 	})
 }
 
-// SitesIn is Sites for a file.
-func (r *UseRules) SitesIn(ctx context.Context, f SourceFile, trigger string) ([]Site, error) {
-	return FromTree(ctx, f, "sites of "+trigger, func(tree *syntax.Node) []Site { return r.Sites(tree, trigger) })
+// SitesIn lists those of a file's Sites that keep accepts.
+func (r *UseRules) SitesIn(ctx context.Context, f SourceFile, keep func(Site) bool) (kept []Site, err error) {
+	if r.Sites == nil {
+		return nil, nil
+	}
+	sites, err := FromTree(ctx, f, "sites", r.Sites)
+	for _, site := range sites {
+		if keep(site) {
+			kept = append(kept, site)
+		}
+	}
+	return kept, err
 }
 
 type occurrenceReader struct {

@@ -99,7 +99,12 @@ func (q *inquiry) addCallees(
 			possible = append(possible, possibleUse{site, doubtAbout(o)})
 		}
 	}
-	found.addPossible(q.Analyzer, possible)
+	unnamed, doubted, err := q.calledBySyntax(ctx, f, body)
+	if err != nil {
+		return err
+	}
+	found.Items = append(found.Items, unnamed...)
+	found.addPossible(q.Analyzer, append(possible, doubted...))
 	return nil
 }
 

@@ -103,7 +103,7 @@ func (l *ledger) addSuperCalls(ctx context.Context, base spot) error {
 }
 
 func (l *ledger) listConstructions(ctx context.Context, maker class, ofBase bool) error {
-	sites, err := l.rules.SitesIn(ctx, l.SourceFile(maker.file.path, maker.file.text), l.implicit.Trigger)
+	sites, err := l.rules.SitesIn(ctx, l.SourceFile(maker.file.path, maker.file.text), l.implicit.IsTriggeredAt)
 	for _, site := range sites {
 		if site.Self != ofBase && maker.file.table.ClassAt(site.Start) == maker.Class {
 			call := l.list(maker.file, site.Span, "constructor")

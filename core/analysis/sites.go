@@ -6,7 +6,6 @@ import (
 
 	"codeintel/internal/model"
 	"codeintel/lang"
-	"codeintel/lsp"
 )
 
 // siteFileLimit is how many files are searched for the syntax that calls a special method.
@@ -19,22 +18,8 @@ func (l *ledger) addSites(ctx context.Context) error {
 		return err
 	}
 	for _, f := range l.parseSome(ctx, l.filesForSites(family)) {
-		sites, err := l.rules.SitesIn(ctx, l.SourceFile(f.path, f.text), l.implicit.Trigger)
+		sites, err := l.sitesIn(ctx, f, l.implicit.IsTriggeredAt)
 		if err != nil {
-			return err
-		}
-		var values, calls []spot
-		for _, site := range sites {
-			if site.Result && !site.Opaque {
-				calls = append(calls, spot{f, site.Start})
-			} else if !site.Opaque && !site.Self {
-				values = append(values, spot{f, site.Start})
-			}
-		}
-		if err := l.ask(ctx, lsp.TypeDefinition, values...); err != nil {
-			return err
-		}
-		if err := l.ask(ctx, lsp.Definition, calls...); err != nil {
 			return err
 		}
 		for _, site := range sites {
@@ -82,34 +67,14 @@ func (l *ledger) filesForSites(family []descendant) []*sourceFile {
 }
 
 func (l *ledger) judgeSite(ctx context.Context, f *sourceFile, site lang.Site, family []descendant) (verdict, error) {
-	at := spot{f, site.Start}
-	if site.Self {
-		return l.judgeOperand(ctx, class{f, f.table.ClassAt(site.Start)}, family)
-	}
-	feature := lsp.TypeDefinition
-	if site.Result {
-		feature = lsp.Definition
-	}
-	types, asked := l.answers[question{at, feature}]
-	found := doubtIf(len(types) == 0, untyped)
-	if !asked && !site.Opaque {
-		found.doubt = notAsked
-	}
-	for _, declared := range types {
-		if !l.View.Owns(declared.file.path) {
-			continue
-		}
-		operand := l.classDeclaredAt(ctx, declared)
-		if operand.Class == nil {
-			found = doubtIf(site.Result || !declared.occurrence().Is(lang.Callable), untyped)
-			continue
-		}
+	operands, why := l.operandsAt(ctx, f, site)
+	for _, operand := range operands {
 		v, err := l.judgeOperand(ctx, operand, family)
 		if v.isUse || err != nil {
 			return v, err
 		}
 	}
-	return found, nil
+	return verdict{doubt: why}, nil
 }
 
 func (l *ledger) judgeOperand(ctx context.Context, operand class, family []descendant) (verdict, error) {

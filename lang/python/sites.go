@@ -1,7 +1,6 @@
 package python
 
 import (
-	"slices"
 	"strings"
 
 	"codeintel/internal/names"
@@ -41,17 +40,25 @@ var literals = strings.Fields(`string concatenated_string integer float true fal
 	not_operator`)
 
 // sitesOf finds the operands on which syntax calls a special method.
-func sitesOf(tree *syntax.Node, trigger string) (sites []lang.Site) {
-	method := strings.Trim(trigger, "_")
+func sitesOf(tree *syntax.Node) (sites []lang.Site) {
+	triggers := map[string][]string{} // shared, since a file has thousands of sites
 	var visit func(n *syntax.Node)
 	visit = func(n *syntax.Node) {
 		if n.Is("type") {
 			return
 		}
 		triggered(n, func(operand *syntax.Node, methods string) {
-			if operand != nil && !operand.Is(literals...) && slices.Contains(strings.Fields(methods), method) {
-				sites = append(sites, siteOf(operand, method == "init"))
+			if operand == nil || operand.Is(literals...) || methods == "" {
+				return
 			}
+			if triggers[methods] == nil {
+				for method := range strings.FieldsSeq(methods) {
+					triggers[methods] = append(triggers[methods], "__"+method+"__")
+				}
+			}
+			site := siteOf(operand, methods == "init")
+			site.Triggers = triggers[methods]
+			sites = append(sites, site)
 		})
 		for _, child := range n.Children {
 			visit(child)

@@ -233,7 +233,7 @@ func membersOf(body *syntax.Node) (members []*syntax.Node) {
 }
 
 // constructionsIn finds `new this()` and `super()`.
-func constructionsIn(tree *syntax.Node, _ string) (sites []lang.Site) {
+func constructionsIn(tree *syntax.Node) (sites []lang.Site) {
 	for _, n := range tree.Find("this", "super") {
 		if n.Is("this") && n.Field == "constructor" || n.Is("super") && n.Field == "function" {
 			sites = append(sites, lang.Site{Span: lang.SpanOf(n), Self: n.Is("this")})
