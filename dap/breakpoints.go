@@ -144,10 +144,10 @@ func (p *peer) sendBreakpoints(ctx context.Context, path string) (wait func()) {
 		switch {
 		case b.invalid != "" || s.overridden(b):
 			continue
-		case b.Condition != "" && !p.can.SupportsConditionalBreakpoints:
+		case b.Condition != "" && !p.can().SupportsConditionalBreakpoints:
 			b.invalid = s.spec.Adapter.Title + " has no conditional breakpoints"
 			continue
-		case b.LogMessage != "" && !p.can.SupportsLogPoints:
+		case b.LogMessage != "" && !p.can().SupportsLogPoints:
 			b.invalid = s.spec.Adapter.Title + " has no logpoints"
 			continue
 		case b.LogMessage != "":

@@ -171,6 +171,9 @@ func (s subject) conditionsAndFailure(t *testing.T) {
 	if r.now.Exception == nil {
 		r.fatalf("want an exception")
 	}
+	if s.spec.Adapter.FailureOutput != "" && r.now.Exception.Message != "planted 7" {
+		r.fatalf("want the panic's message")
+	}
 	r.wantValue("reason + answer", "13")
 	for range 3 { // a signal may be reported again as it is delivered
 		if r.now.State == dap.Stopped {

@@ -36,11 +36,21 @@ const (
 	StepOut  Motion = "stepOut"
 )
 
+// resumed is the body of a continued event, and of the response to continue.
+type resumed struct {
+	ThreadID            int
+	AllThreadsContinued *bool
+}
+
+// all reports whether every thread runs again, which holds unless the adapter denies it.
+func (r resumed) all() bool { return r.AllThreadsContinued == nil || *r.AllThreadsContinued }
+
 // Resume lets a stopped program run, which kills the stop's handles. Thread 0 is the one that stopped.
 func (s *Session) Resume(ctx context.Context, motion Motion, generation, threadID int) error {
 	var st *stop
 	var target thread
 	var err error
+	var earlier []*stop
 	// The state changes first, since the next stop may overtake the response.
 	s.update(func() {
 		if st, target, err = s.threadAt(generation, threadID); err != nil {
@@ -49,6 +59,7 @@ func (s *Session) Resume(ctx context.Context, motion Motion, generation, threadI
 		if target != st.thread && (target.peer != st.thread.peer || !st.event.AllThreadsStopped) {
 			s.queued = append(s.queued, st) // it stays at rest
 		}
+		earlier = slices.DeleteFunc(slices.Clone(s.queued), func(other *stop) bool { return other.thread.peer != target.peer })
 		s.current, s.state = nil, Running
 		if motion != Continue {
 			s.beginStep(&stepping{thread: target, motion: motion, from: st.frames})
@@ -58,7 +69,11 @@ func (s *Session) Resume(ctx context.Context, motion Motion, generation, threadI
 	if err != nil {
 		return err
 	}
-	err = target.peer.call(ctx, string(motion), map[string]int{"threadId": target.id}, nil)
+	var reply resumed
+	err = target.peer.call(ctx, string(motion), map[string]int{"threadId": target.id}, &reply)
+	if err == nil && motion == Continue && reply.all() {
+		s.update(func() { s.dropThese(earlier) })
+	}
 	if model.Is(err, Refused) {
 		s.update(func() {
 			if !s.over && s.generation == generation {
@@ -71,6 +86,15 @@ func (s *Session) Resume(ctx context.Context, motion Motion, generation, threadI
 		return nil // it ran to its end before the adapter could answer
 	}
 	return err
+}
+
+// dropThese forgets stops whose threads run again, but no later stop of those threads. It needs s.mu.
+func (s *Session) dropThese(stale []*stop) {
+	s.queued = slices.DeleteFunc(s.queued, func(st *stop) bool { return slices.Contains(stale, st) })
+	if slices.Contains(stale, s.current) {
+		s.current, s.state = nil, Running
+	}
+	s.promote()
 }
 
 // threadAt needs s.mu.

@@ -25,6 +25,7 @@ func (s *Session) Evaluate(ctx context.Context, generation, frameID int, express
 	return s.variable(ctx, st, frame.peer, godap.Variable{
 		Name: expression, Value: body.Result, Type: body.Type,
 		VariablesReference: body.VariablesReference, IndexedVariables: body.IndexedVariables,
+		NamedVariables: body.NamedVariables,
 	}), err
 }
 
@@ -48,14 +49,14 @@ func (s *Session) SetVariable(
 	}
 	var body godap.Variable // both responses use its field names
 	switch {
-	case container != 0 && p.can.SupportsSetVariable:
+	case container != 0 && p.can().SupportsSetVariable:
 		err = p.call(
 			ctx,
 			"setVariable",
 			godap.SetVariableArguments{VariablesReference: container, Name: name, Value: value},
 			&body,
 		)
-	case place.frame && p.can.SupportsSetExpression:
+	case place.frame && p.can().SupportsSetExpression:
 		err = p.call(ctx, "setExpression", map[string]any{"expression": name, "value": value, "frameId": place.id}, &body)
 	case container == 0:
 		err = model.Problemf(

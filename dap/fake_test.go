@@ -52,6 +52,9 @@ func fakeAdapter(script string) {
 				conn.Reply(request, nil, errors.New("the build failed"))
 			case "terminal":
 				go func() { conn.Reply(request, nil, conn.Call(context.Background(), "runInTerminal", nil, nil)) }()
+			case "lenient":
+				conn.Emit("capabilities", object{"capabilities": object{"supportsConditionalBreakpoints": true}})
+				conn.Emit("initialized", nil)
 			case "answer-first":
 				conn.Reply(request, nil, nil)
 				fallthrough
@@ -73,13 +76,20 @@ func fakeAdapter(script string) {
 				return
 			}
 			stop()
+			if script == "lenient" {
+				conn.Emit("stopped", object{"reason": "breakpoint", "threadId": 78})
+			}
 			conn.Reply(launch, nil, nil)
 		case "next":
 			stop()
 		case "stepOut":
 			err = errors.New("this is the outermost frame")
 		case "continue":
-			os.Exit(9)
+			if script != "lenient" {
+				os.Exit(9)
+			}
+		case "evaluate":
+			body = object{"result": "mixed", "variablesReference": 2, "indexedVariables": 150, "namedVariables": 1}
 		case "threads":
 			body = object{"threads": []object{{"id": 77, "name": "main"}}}
 		case "stackTrace":
@@ -88,6 +98,8 @@ func fakeAdapter(script string) {
 			body = object{"scopes": []object{{"name": "Locals", "variablesReference": 1}}}
 		case "variables":
 			switch script {
+			case "lenient":
+				body = object{"variables": mixedParts(request.Arguments)}
 			case "block":
 				return
 			case "huge":
@@ -103,6 +115,22 @@ func fakeAdapter(script string) {
 		conn.Reply(request, body, err)
 	})
 	<-conn.Done()
+}
+
+// mixedParts are those of a value that has 150 numbered parts and a named one.
+func mixedParts(request json.RawMessage) (parts []object) {
+	var arguments struct {
+		Filter       string
+		Start, Count int
+	}
+	_ = json.Unmarshal(request, &arguments)
+	if arguments.Filter != "indexed" {
+		return []object{{"name": "capacity", "value": "200"}}
+	}
+	for i := range arguments.Count {
+		parts = append(parts, object{"name": fmt.Sprint(arguments.Start + i), "value": "0"})
+	}
+	return parts
 }
 
 func fakeSpec(t *testing.T, script string) (*project, dap.Spec) {
@@ -207,4 +235,23 @@ func TestPagesForAnAdapterThatDoesNot(t *testing.T) {
 	}
 	_, _, err = r.Variables(t.Context(), 1, 0, 0)
 	wantProblem(t, err, model.Stale, "variables_reference 0")
+}
+
+// What the protocol allows, though few adapters do it.
+func TestLateCapabilitiesMixedPartsAndSilentContinuing(t *testing.T) {
+	p, spec := fakeSpec(t, "lenient")
+	spec.Breakpoints[p.path("main.x")][0].Condition = "x"
+	r := p.launch(spec).wantStop("breakpoint", "first")
+	if b := r.now.Breakpoints[p.path("main.x")][0]; !b.Verified {
+		t.Errorf("a capability that came late was not used: %+v", b)
+	}
+	value, err := r.Evaluate(t.Context(), r.now.Generation, 0, "mixed")
+	check(t, err)
+	if page, more := r.parts(value.Reference, 100); len(page) != 51 || page[50].Name != "capacity" || more {
+		t.Errorf("the last page is %v, more %v", page, more)
+	}
+	check(t, r.Resume(t.Context(), dap.Continue, r.now.Generation, 0))
+	if state := r.State(); state != dap.Running {
+		t.Errorf("all threads run again, but the state is %s", state)
+	}
 }

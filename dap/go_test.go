@@ -29,8 +29,11 @@ func TestPasses(t *testing.T) {
 }
 
 func TestFails(t *testing.T) {
-	got := 1 + len(t.Name())
-	t.Errorf("got %d", got) // @fails
+	for _, row := range []struct{ name, in string; want int }{{"right", "a", 10}, {"wrong", "b", 11}} {
+		if got := 1 + len(t.Name()); got != row.want {
+			t.Errorf("got %d", got) // @fails
+		}
+	}
 }
 `)
 	spec := p.spec("go-test", ".", "passes")
@@ -49,7 +52,8 @@ func TestFails(t *testing.T) {
 		"got",
 		"10",
 	)
-	if !strings.HasSuffix(r.now.Exception.Message, ": got 10") {
+	r.wantLocal("row", `{name: "wrong", in: "b", want: 11}`).wantLocal("t", "*testing.T")
+	if message := r.now.Exception.Message; !strings.HasPrefix(message, "TestFails: ") || !strings.HasSuffix(message, ": got 10") {
 		r.fatalf("want the test's own message")
 	}
 	r.do(dap.Continue).wantExit(1).wantOutput("--- FAIL: TestFails")

@@ -23,6 +23,7 @@ type handle struct {
 	id      int
 	frame   bool
 	indexed int // how many numbered parts it has, if the adapter said
+	named   int // and how many others
 }
 
 func (s *Session) issue(st *stop, h handle) int {
@@ -202,26 +203,11 @@ func (s *Session) Variables(ctx context.Context, generation, reference, start in
 }
 
 func (s *Session) variables(ctx context.Context, st *stop, container handle, start int) ([]Variable, bool, error) {
-	arguments := godap.VariablesArguments{VariablesReference: container.id}
-	switch {
-	case s.spec.Adapter.Quirks.PagesAll:
-		arguments.Start, arguments.Count = start, VariablesPerPage+1
-	case container.indexed > 0 && start >= container.indexed:
-		return []Variable{}, false, nil
-	case container.indexed > 0:
-		arguments.Filter, arguments.Start, arguments.Count = "indexed", start, min(
-			VariablesPerPage+1,
-			container.indexed-start,
-		)
-	}
-	var body godap.VariablesResponseBody
-	if err := container.peer.call(ctx, "variables", arguments, &body); err != nil {
+	found, err := s.partsFrom(ctx, container, start)
+	if err != nil {
 		return nil, false, err
 	}
-	if arguments.Count > 0 && len(body.Variables) <= arguments.Count {
-		start = 0 // the adapter has skipped them
-	}
-	found, more := page(body.Variables, start, VariablesPerPage)
+	found, more := page(found, 0, VariablesPerPage)
 	variables := make([]Variable, len(found))
 	for i, variable := range found {
 		variables[i] = s.variable(ctx, st, container.peer, variable)
@@ -229,13 +215,51 @@ func (s *Session) variables(ctx context.Context, st *stop, container handle, sta
 	return variables, more, nil
 }
 
+// partsFrom is a page of a value's parts and at least one more, if it has them. Named parts follow numbered ones.
+func (s *Session) partsFrom(ctx context.Context, container handle, start int) (found []godap.Variable, err error) {
+	const wanted = VariablesPerPage + 1
+	switch {
+	case s.spec.Adapter.Quirks.PagesAll:
+		return container.parts(ctx, "", start, wanted)
+	case container.indexed == 0:
+		return container.parts(ctx, "", start, 0)
+	case start < container.indexed:
+		found, err = container.parts(ctx, "indexed", start, min(wanted, container.indexed-start))
+	}
+	// An adapter that knows no filters has sent its named parts already.
+	if err != nil || container.named == 0 || len(found) >= wanted || len(found) > max(0, container.indexed-start) {
+		return found, err
+	}
+	named, err := container.parts(ctx, "named", max(0, start-container.indexed), 0)
+	if len(named) > container.named {
+		named = nil
+	}
+	return append(found, named...), err
+}
+
+// parts lists from start on. With a count, the adapter is asked to skip the earlier ones.
+func (h handle) parts(ctx context.Context, filter string, start, count int) ([]godap.Variable, error) {
+	arguments := godap.VariablesArguments{VariablesReference: h.id, Filter: filter}
+	if count > 0 {
+		arguments.Start, arguments.Count = start, count
+	}
+	var body godap.VariablesResponseBody
+	err := h.peer.call(ctx, "variables", arguments, &body)
+	if count > 0 && len(body.Variables) <= count {
+		return body.Variables, err
+	}
+	return body.Variables[min(start, len(body.Variables)):], err
+}
+
 func (s *Session) variable(ctx context.Context, st *stop, p *peer, from godap.Variable) Variable {
 	if s.spec.Adapter.Quirks.BareAggregates {
 		from.Value = p.glimpse(ctx, from, 0)
 	}
+	from.Value = p.retell(ctx, from, 0)
 	show := s.output.show
+	parts := handle{peer: p, id: from.VariablesReference, indexed: from.IndexedVariables, named: from.NamedVariables}
 	return Variable{
 		Name: show(from.Name), Value: show(from.Value), Type: from.Type, Indexed: from.IndexedVariables,
-		Reference: s.issue(st, handle{peer: p, id: from.VariablesReference, indexed: from.IndexedVariables}),
+		Reference: s.issue(st, parts),
 	}
 }

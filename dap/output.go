@@ -82,6 +82,7 @@ type output struct {
 	mu      sync.Mutex
 	kept    []byte
 	unread  int // bytes added since output was last taken, dropped ones included
+	written int // all bytes ever added
 	dropped bool
 	// held is, for each stream, an end that may turn out to begin a secret.
 	held map[string]string
@@ -115,6 +116,7 @@ func (o *output) add(stream, text string) {
 
 func (o *output) keep(text string) {
 	o.kept, o.unread = append(o.kept, text...), o.unread+len(text)
+	o.written += len(text)
 	if len(o.kept) > 2*utf8.UTFMax*OutputLimit {
 		o.kept, o.dropped = append(o.kept[:0], o.secrets.tail(string(o.kept), OutputLimit)...), true
 	}
@@ -137,6 +139,13 @@ func (o *output) last(limit int) (string, bool) {
 	defer o.mu.Unlock()
 	text := o.secrets.tail(string(o.kept), limit)
 	return strings.ToValidUTF8(o.hide(text), "\uFFFD"), o.dropped || len(text) < len(o.kept)
+}
+
+// since is what is kept of the output after its first bytes, and how many there are in all.
+func (o *output) since(from int) (string, int) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return string(o.kept[max(0, len(o.kept)-(o.written-from)):]), o.written
 }
 
 // unseen is last for the output that has not been taken.

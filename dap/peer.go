@@ -29,7 +29,7 @@ type peer struct {
 
 	initialized chan struct{}
 	announce    sync.Once
-	can         godap.Capabilities // set before the peer is configured
+	abilities   abilities
 	// configured is guarded by session.configuring.
 	configured bool
 	// The rest is guarded by session.mu.
@@ -77,14 +77,16 @@ func (p *peer) call(ctx context.Context, command string, arguments, result any) 
 // handshake takes an adapter from connected to running. Some answer the launch at
 // once and some only after configuration, so it waits for whichever comes first.
 func (p *peer) handshake(ctx context.Context, request string, arguments any) error {
+	var declared json.RawMessage
 	err := p.conn.Call(ctx, "initialize", godap.InitializeRequestArguments{
 		ClientID: "codeintel", ClientName: "codeintel", AdapterID: p.session.spec.Adapter.Type, PathFormat: "path",
 		LinesStartAt1: true, ColumnsStartAt1: true, SupportsVariableType: true, SupportsVariablePaging: true,
 		SupportsStartDebuggingRequest: true,
-	}, &p.can)
+	}, &declared)
 	if err != nil {
 		return err
 	}
+	p.abilities.declare(declared)
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	wait, launched := p.conn.Start(ctx, request, arguments), make(chan struct{})
@@ -129,7 +131,7 @@ func (p *peer) configure(ctx context.Context) error {
 	}
 	p.configured = true
 	s.configuring.Unlock()
-	if !p.can.SupportsConfigurationDoneRequest {
+	if !p.can().SupportsConfigurationDoneRequest {
 		return nil
 	}
 	return p.conn.Call(ctx, "configurationDone", nil, nil)
@@ -137,11 +139,11 @@ func (p *peer) configure(ctx context.Context) error {
 
 func (p *peer) sendExceptions(ctx context.Context) (wait func()) {
 	spec := p.session.spec
-	if len(p.can.ExceptionBreakpointFilters) == 0 {
+	if len(p.can().ExceptionBreakpointFilters) == 0 {
 		return func() {}
 	}
 	mode, filters := cmp.Or(spec.Exceptions, Uncaught), []string{}
-	for _, filter := range p.can.ExceptionBreakpointFilters {
+	for _, filter := range p.can().ExceptionBreakpointFilters {
 		wanted := slices.Contains(spec.Adapter.Exceptions[string(mode)], filter.Filter)
 		if spec.Adapter.Exceptions == nil {
 			wanted = mode == Raised || mode == Uncaught && (filter.Default || filter.Filter == string(Uncaught))
@@ -194,14 +196,16 @@ func (p *peer) handle(message wire.Message) {
 	switch message.Event {
 	case "initialized":
 		p.announce.Do(func() { close(p.initialized) })
+	case "capabilities":
+		p.abilities.amend(bodyOf[struct{ Capabilities json.RawMessage }](message).Capabilities)
 	case "output":
 		p.printed(bodyOf[godap.OutputEventBody](message))
 	case "stopped":
 		s.stopped(p, bodyOf[godap.StoppedEventBody](message))
 	case "continued":
-		body := bodyOf[godap.ContinuedEventBody](message)
+		body := bodyOf[resumed](message)
 		s.update(func() {
-			s.dropStops(func(t thread) bool { return t.peer == p && (body.AllThreadsContinued || t.id == body.ThreadId) })
+			s.dropStops(func(t thread) bool { return t.peer == p && (body.all() || t.id == body.ThreadID) })
 		})
 	case "breakpoint":
 		if body := bodyOf[godap.BreakpointEventBody](message); body.Reason != "removed" {

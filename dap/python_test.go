@@ -259,3 +259,54 @@ func TestExitWithAChildLeft(t *testing.T) {
 		})
 	}
 }
+
+// The debugger has loaded standard modules of the same names.
+func TestPythonImportsAndFailingCondition(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `
+-- queue.py --
+origin = "beside"
+-- lib/json.py --
+origin = "on the path"
+-- unused/threading.py --
+raise SystemExit("not on the path")
+-- main.py --
+import json, queue, threading
+origins = [queue.origin, json.origin, threading.main_thread() is threading.current_thread()]
+print(origins)  # @stop
+`)
+	spec := p.spec("python", "main.py")
+	spec.Env = spec.Env.With("PYTHONPATH", p.path("lib"))
+	spec.Breakpoints[p.path("main.py")] = []dap.Breakpoint{{Line: p.marks["stop"].line, Condition: "orgins"}}
+	r := p.launch(spec).wantStop("breakpoint", "stop").wantLocal("origins", "['beside', 'on the path', True]")
+	if want := "the breakpoint's condition failed: NameError: name 'orgins' is not defined"; r.now.Stop.Description != want {
+		r.fatalf("want %s", want)
+	}
+	r.do(dap.Continue).wantExit(0)
+}
+
+func TestPythonArrays(t *testing.T) {
+	t.Parallel()
+	withNumPy := os.Getenv("CODEINTEL_TEST_MODEL2VEC")
+	if withNumPy == "" {
+		t.Skip("no interpreter with NumPy is named")
+	}
+	p := newProject(t, `
+-- main.py --
+import numpy
+
+class Loud(numpy.ndarray):
+    shape = dtype = flat = property(lambda self: open("ran", "w"))
+
+grid, count, loud = numpy.arange(12).reshape(3, 4), numpy.int64(42), numpy.ones(1).view(Loud)
+pass  # @stop
+`)
+	spec := p.spec("python", "main.py", "stop")
+	spec.Runtime = withNumPy
+	r := p.launch(spec).wantStop("breakpoint", "stop").wantLocal("count", "int64(42)")
+	r.wantLocal("grid", "ndarray(shape=(3, 4), dtype=int64, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, ...])")
+	r.wantLocal("loud", "Loud(shape=(1,), dtype=float64, [1.0])")
+	if rows, _ := r.parts(r.local("grid").Reference, 0); len(rows) != 3 || !strings.HasSuffix(rows[2].Value, "[8, 9, 10, 11])") {
+		t.Errorf("the rows are %+v", rows)
+	}
+}

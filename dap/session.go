@@ -56,6 +56,7 @@ type Session struct {
 	generation  int
 	shownAny    bool
 	lastHandle  int
+	quoted      int // how much output there was at the last failure that quoted it
 	breakpoints map[string][]*breakpoint
 	lastSeen    map[string]map[string]string // by function: its locals when last shown
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -102,6 +101,7 @@ func (s *Session) examine(st *stop) {
 	}
 	s.dropTemporary()
 	s.explainFailure(st)
+	s.quoteFailure(st)
 	s.update(func() {
 		st.ready = true
 		s.promote()
@@ -160,7 +160,7 @@ func (s *Session) classify(st *stop) (unwanted bool) {
 func (s *Session) exceptionAt(st *stop) *Exception {
 	exception := &Exception{Type: cmp.Or(st.event.Text, "exception"), Message: st.event.Description}
 	var info godap.ExceptionInfoResponseBody
-	if p := st.thread.peer; p.can.SupportsExceptionInfoRequest &&
+	if p := st.thread.peer; p.can().SupportsExceptionInfoRequest &&
 		p.call(s.ctx, "exceptionInfo", godap.ExceptionInfoArguments{ThreadId: st.thread.id}, &info) == nil {
 		exception.Type, exception.Message = cmp.Or(
 			info.ExceptionId,
@@ -174,26 +174,6 @@ func (s *Session) exceptionAt(st *stop) *Exception {
 	exception.Message = s.output.show(strings.TrimSpace(exception.Message))
 	st.event.Text, st.event.Description = exception.Type, exception.Message
 	return exception
-}
-
-// explainFailure asks a failure function what it was told.
-func (s *Session) explainFailure(st *stop) {
-	expression := s.spec.Adapter.FailureMessage
-	if expression == "" || st.exception == nil || st.exception.Type != failure || len(st.frames) == 0 {
-		return
-	}
-	var reply godap.EvaluateResponseBody
-	arguments := godap.EvaluateArguments{
-		Expression: expression,
-		FrameId:    st.frames[0].Id,
-		Context:    s.spec.Adapter.Quirks.EvaluateContext,
-	}
-	if st.thread.peer.call(s.ctx, "evaluate", arguments, &reply) == nil {
-		if unquoted, err := strconv.Unquote(reply.Result); err == nil {
-			reply.Result = unquoted
-		}
-		st.exception.Message = cmp.Or(s.output.show(strings.TrimSpace(reply.Result)), st.exception.Message)
-	}
 }
 
 func (s *Session) plainName(name string) string {

@@ -20,6 +20,8 @@ type Command struct {
 	// Env is the caller's environment, and Added the variables that the launch lays over it.
 	Env   root.Env
 	Added map[string]string
+	// Stops are the files that have breakpoints.
+	Stops []string
 }
 
 // Launch is what a command runs. Without a Type, the program decides it.
@@ -28,6 +30,10 @@ type Launch struct {
 	RuntimeArgs, Args     []string
 	// Runtime is set if the command chooses what runs the program, and Dir if it chooses the folder.
 	Runtime, Dir string
+	// Env holds variables that the command would add.
+	Env map[string]string
+	// Note says which part of the command is debugged, if not all of it.
+	Note string
 }
 
 // Commands is the part of a language whose programs are started by commands of its own.
@@ -66,7 +72,7 @@ func ReadCommand(ctx context.Context, c Command) (*Launch, error) {
 	if filepath.Ext(c.Name()) == "" && !c.View.Exists(program.Program) {
 		return nil, model.Problemf(model.Unsupported,
 			"%s is neither a file here nor a command that can be debugged; start with %s or a program's path",
-			c.Name(), strings.Join(known, ", "))
+			c.Name(), strings.Join(slices.Compact(known), ", "))
 	}
 	return program, nil
 }

@@ -41,7 +41,7 @@ func TestCommandLines(t *testing.T) {
 		"npm test":                                   "node /bin/npm []  [test]",
 		"go run -tags x ./cmd -v":                    "go [-tags=x] /cmd [-v]",
 		"go test -race ./a -run T -cover -update -v": "go-test [-race] /a [-test.run=T -update -test.v]",
-		"go test ./...":                              "one package",
+		"go run ./...":                               "one package",
 		"npx absent":                                 "not in node_modules/.bin",
 		"python -c pass":                             "name a file",
 		"node --inspect a.js":                        "leave out --inspect",

@@ -5,10 +5,14 @@ import (
 	"context"
 	"io"
 	"os"
+	"slices"
 	"strings"
+
+	"golang.org/x/mod/semver"
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/facts"
+	"codeintel/internal/model"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
 )
@@ -85,6 +89,35 @@ type Runtime struct {
 	Program string
 	// Interpreter, if known, is the one that the program's children should find first on PATH.
 	Interpreter string
+}
+
+// RuntimeVersions is the part of a language whose debugger depends on the version of its interpreter.
+type RuntimeVersions interface {
+	// RuntimeVersion is MAJOR.MINOR.
+	RuntimeVersion(ctx context.Context, program, dir string, env root.Env) (string, error)
+}
+
+// AdaptersFor keeps those of a type's adapters that run on an interpreter. There must be one.
+func AdaptersFor(
+	ctx context.Context, alternatives []catalog.Adapter, program, dir string, env root.Env,
+) ([]catalog.Adapter, error) {
+	oldest := alternatives[len(alternatives)-1]
+	part, found := partOf[RuntimeVersions](oldest.Language)
+	if !found {
+		return alternatives, nil
+	}
+	version, err := part.RuntimeVersion(ctx, program, dir, env)
+	if err != nil {
+		return nil, err
+	}
+	suitable := slices.DeleteFunc(slices.Clone(alternatives), func(a catalog.Adapter) bool {
+		return semver.Compare("v"+version, "v"+a.MinRuntime) < 0
+	})
+	if len(suitable) == 0 {
+		return nil, model.Problemf(model.Unsupported, "%s is version %s, and %s needs %s or later; name a newer one",
+			program, version, oldest.Title, oldest.MinRuntime)
+	}
+	return suitable, nil
 }
 
 // Runtimes is the part of a language whose interpreter is not simply the first on PATH.

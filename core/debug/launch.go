@@ -3,6 +3,7 @@ package debug
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -55,7 +56,11 @@ func Launch(ctx context.Context, c *session.Context, args LaunchArgs) (Summary, 
 // launch checks everything before it ends an earlier run or starts a new one.
 func (s *debuggee) launch(ctx context.Context, places []Places) error {
 	c := s.owner
-	target, runtime, err := s.target(ctx)
+	breakpoints, err := s.resolvePlaces(ctx, places)
+	if err != nil {
+		return err
+	}
+	target, runtime, err := s.target(ctx, slices.Sorted(maps.Keys(breakpoints)))
 	if err != nil {
 		return err
 	}
@@ -63,10 +68,7 @@ func (s *debuggee) launch(ctx context.Context, places []Places) error {
 	if err != nil {
 		return err
 	}
-	spec.Breakpoints, err = s.resolvePlaces(ctx, places)
-	if err != nil {
-		return err
-	}
+	spec.Breakpoints = breakpoints
 	env := slices.Concat(spec.Env, root.EnvOf(target.Env))
 	s.secrets().Find(session.WithCaller(ctx, s.caller), env, spec.Dir, filepath.Dir(spec.Program))
 	spec.After = s.current()

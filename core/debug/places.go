@@ -73,7 +73,7 @@ func (s *debuggee) resolve(ctx context.Context, p Places) (path string, breakpoi
 		if err != nil {
 			return "", nil, err
 		}
-		path, p.Lines = found.path, []int{found.firstLine}
+		path, p.Lines = found.Path, []int{found.FirstLine}
 	}
 	for _, line := range p.Lines {
 		breakpoints = append(breakpoints, dap.Breakpoint{

@@ -42,14 +42,26 @@ func (s *debuggee) spec(ctx context.Context, target config.Target, runtime strin
 			return spec, err
 		}
 	}
-	spec.Adapter, err = s.adapter(ctx, cmp.Or(target.Type, lang.TargetType(spec.Program, spec.Module)))
+	alternatives, err := s.adapters(cmp.Or(target.Type, lang.TargetType(spec.Program, spec.Module)))
 	if err != nil {
 		return spec, err
 	}
+	spec.Adapter = alternatives[0]
 	if err := suitsAdapter(spec); err != nil {
 		return spec, err
 	}
-	err = s.chooseRuntime(ctx, &spec, runtime)
+	if err := s.chooseRuntime(ctx, &spec, runtime); err != nil {
+		return spec, err
+	}
+	if _, configured := c.Config().Adapters[spec.Adapter.Type]; configured {
+		return spec, nil
+	}
+	alternatives, err = lang.AdaptersFor(ctx, alternatives, spec.Runtime, spec.Dir, spec.Env)
+	if err != nil {
+		return spec, err
+	}
+	toolDir := func(tool string) (string, error) { return c.Tool(ctx, tool) }
+	spec.Adapter, err = dap.Find(ctx, alternatives, c.Root, s.caller.Env, toolDir)
 	return spec, err
 }
 
@@ -66,25 +78,24 @@ func suitsAdapter(spec dap.Spec) error {
 	return nil
 }
 
-func (s *debuggee) adapter(ctx context.Context, targetType string) (catalog.Adapter, error) {
-	c := s.owner
-	configured := c.Config().Adapters
+// adapters lists those that could debug a type of target, best first.
+func (s *debuggee) adapters(targetType string) ([]catalog.Adapter, error) {
+	configured := s.owner.Config().Adapters
 	if custom, found := configured[targetType]; found {
-		return catalog.Adapter{
+		return []catalog.Adapter{{
 			Type: targetType, Title: filepath.Base(custom.Command[0]),
 			Command: custom.Command, Launch: custom.LaunchArguments, RunsModules: true,
-		}, nil
+		}}, nil
 	}
 	if alternatives := catalog.AdaptersOf(targetType); alternatives != nil {
-		toolDir := func(tool string) (string, error) { return c.Tool(ctx, tool) }
-		return dap.Find(ctx, alternatives, c.Root, s.caller.Env, toolDir)
+		return alternatives, nil
 	}
 	known := strings.Join(slices.Concat(catalog.AdapterTypes(), slices.Sorted(maps.Keys(configured))), ", ")
 	if targetType == "" {
-		return catalog.Adapter{}, model.Problemf(model.InvalidArgument,
+		return nil, model.Problemf(model.InvalidArgument,
 			"the program's kind is unclear; give type, one of: %s", known)
 	}
-	return catalog.Adapter{}, model.Problemf(model.Unsupported,
+	return nil, model.Problemf(model.Unsupported,
 		"there is no debugger of type %q. Browsers and running processes cannot be attached to; "+
 			"launch a program of one of these types: %s", targetType, known)
 }

@@ -15,7 +15,8 @@ import (
 )
 
 // target is what the request names. Runtime is set if a command line chose the interpreter.
-func (s *debuggee) target(ctx context.Context) (target config.Target, runtime string, err error) {
+// Stops are the files that have breakpoints.
+func (s *debuggee) target(ctx context.Context, stops []string) (target config.Target, runtime string, err error) {
 	args, settings := s.request, s.owner.Config()
 	switch {
 	case args.Target != "":
@@ -26,7 +27,7 @@ func (s *debuggee) target(ctx context.Context) (target config.Target, runtime st
 	case args.describesProgram() == (len(args.Command) > 0), args.Program != "" && args.Module != "":
 		err = model.Problemf(model.InvalidArgument, "give one of target, command, program and module")
 	case len(args.Command) > 0:
-		target, runtime, err = s.commandTarget(ctx)
+		target, runtime, err = s.commandTarget(ctx, stops)
 	default:
 		target = config.Target{
 			Type: args.Type, Program: args.Program, Module: args.Module,
@@ -62,7 +63,7 @@ func namedTarget(args LaunchArgs, settings config.Config) (config.Target, error)
 }
 
 // commandTarget has the languages read the request's command line.
-func (s *debuggee) commandTarget(ctx context.Context) (target config.Target, runtime string, err error) {
+func (s *debuggee) commandTarget(ctx context.Context, stops []string) (target config.Target, runtime string, err error) {
 	args := s.request
 	dir, err := launch.Folder(s.owner.Root, args.Cwd)
 	if err != nil {
@@ -70,6 +71,7 @@ func (s *debuggee) commandTarget(ctx context.Context) (target config.Target, run
 	}
 	read, err := lang.ReadCommand(ctx, lang.Command{
 		Words: args.Command, View: project.Unfollowed(s.owner.Root), Dir: dir, Env: s.caller.Env, Added: args.Env,
+		Stops: stops,
 	})
 	if err != nil && args.Command[0] == "attach" {
 		err = errAttach
@@ -77,9 +79,15 @@ func (s *debuggee) commandTarget(ctx context.Context) (target config.Target, run
 	if err != nil {
 		return target, "", err
 	}
+	if read.Note != "" {
+		s.note(model.Gaps{{Kind: model.GapLimit, Reason: read.Note}})
+	}
+	env := map[string]string{}
+	maps.Copy(env, args.Env)
+	maps.Copy(env, read.Env)
 	target = config.Target{
 		Type: cmp.Or(args.Type, read.Type), Program: read.Program, Module: read.Module,
-		RuntimeArgs: read.RuntimeArgs, Args: read.Args, Cwd: cmp.Or(read.Dir, args.Cwd), Env: args.Env,
+		RuntimeArgs: read.RuntimeArgs, Args: read.Args, Cwd: cmp.Or(read.Dir, args.Cwd), Env: env,
 	}
 	return target, read.Runtime, nil
 }

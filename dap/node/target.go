@@ -14,7 +14,6 @@ import (
 	"codeintel/internal/safe"
 
 	"github.com/coder/websocket"
-	godap "github.com/google/go-dap"
 )
 
 // target is a process or a worker.
@@ -115,7 +114,7 @@ func (t *target) serve() {
 	a.targets = slices.DeleteFunc(a.targets, func(other *target) bool { return other == t })
 	a.mu.Unlock()
 	if t.leaveStop() != nil {
-		a.conn.Emit("continued", godap.ContinuedEventBody{ThreadId: t.id})
+		a.conn.Emit("continued", object{"threadId": t.id, "allThreadsContinued": false})
 	}
 }
 

@@ -30,6 +30,21 @@ func Install(dir, adapterDir string, env root.Env, variables map[string]string) 
 	if value := env.Get(noBytecode); value != "" {
 		variables["CODEINTEL_"+noBytecode] = value
 	}
-	env = env.Without(noBytecode).With("CODEINTEL_DEBUGPY", filepath.Join(adapterDir, "..", ".."))
+	// A module of the project must not stand in for one that the adapter needs.
+	env = env.Without(noBytecode, "PYTHONPATH").With("CODEINTEL_DEBUGPY", filepath.Join(adapterDir, "..", ".."))
 	return env, os.CopyFS(dir, extension)
+}
+
+// InstallDescriber writes the modules that describe values, which need no debugger, into a package's folder.
+func InstallDescriber(dir string) error {
+	for _, name := range []string{"codeintel_values.py", "codeintel_arrays.py"} {
+		content, err := extension.ReadFile("path/pydevd_plugins/extensions/" + name)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), content, 0o600)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -13,12 +13,14 @@ type Adapter struct {
 	Title string `yaml:"title"`
 	// Language names the entry that it stands in. AdaptersOf fills it in.
 	Language string `yaml:"-"`
-	// Like borrows another type's alternatives, with this entry's Wrappers and FailureFunctions.
+	// Like borrows another type's alternatives, with this entry's Wrappers, Env and ways to tell a failure.
 	Like string `yaml:"like"`
 	// Wrappers maps a program's name to that of one to run in its place, if installed.
 	Wrappers map[string]string `yaml:"wrappers"`
 	// Runtime names the interpreter that runs the debuggee, if any, as PATH and a script's first line do.
 	Runtime string `yaml:"runtime"`
+	// MinRuntime is the oldest version of it, as MAJOR.MINOR, on which the adapter runs.
+	MinRuntime string `yaml:"min_runtime"`
 	// What a target may name besides a source file: a module, no program at all, or machine code that
 	// no language claims. The first adapter that takes one of these is the default for it.
 	RunsModules     bool `yaml:"runs_modules"`
@@ -46,8 +48,12 @@ type Adapter struct {
 	// FailureFunctions are called when a program or a test fails; they stop it as an exception does.
 	FailureFunctions []string `yaml:"failure_functions"`
 	// FailureMessage is an expression, inside such a function, for what was reported.
-	FailureMessage string        `yaml:"failure_message"`
-	Quirks         AdapterQuirks `yaml:"quirks"`
+	FailureMessage string `yaml:"failure_message"`
+	// FailureSubject is one for the name of the test.
+	FailureSubject string `yaml:"failure_subject"`
+	// FailureOutput captures it instead from what the program has just printed.
+	FailureOutput string        `yaml:"failure_output"`
+	Quirks        AdapterQuirks `yaml:"quirks"`
 }
 
 // AdapterQuirks are the measured ways in which an adapter departs from plain DAP.
@@ -83,6 +89,10 @@ type AdapterQuirks struct {
 	ClearFirst bool `yaml:"clear_first"`
 	// BareAggregates: the value of an array or a structure does not show its parts.
 	BareAggregates bool `yaml:"bare_aggregates"`
+	// WordyValues matches values whose type crowds out their parts, and Machinery those that are best shown
+	// by their type alone.
+	WordyValues string `yaml:"wordy_values"`
+	Machinery   string `yaml:"machinery"`
 	// StepsStutter: a step may end on the line at which it began.
 	StepsStutter bool `yaml:"steps_stutter"`
 	// EntersLibraries: a step in does not pass over code outside the project.
@@ -110,6 +120,8 @@ func AdaptersOf(targetType string) []Adapter {
 				for _, like := range AdaptersOf(adapter.Like) {
 					like.Type = targetType
 					like.Wrappers, like.FailureFunctions = adapter.Wrappers, adapter.FailureFunctions
+					like.FailureOutput = adapter.FailureOutput
+					like.Env = adapter.Env
 					found = append(found, like)
 				}
 			}

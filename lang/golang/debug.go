@@ -30,7 +30,7 @@ var (
 func (Language) CommandNames() []string { return []string{"go"} }
 
 // ReadCommand reads go run and go test, whose building the debugger does itself.
-func (Language) ReadCommand(_ context.Context, c lang.Command) (*lang.Launch, error) {
+func (Language) ReadCommand(ctx context.Context, c lang.Command) (*lang.Launch, error) {
 	if c.Name() != "go" {
 		return nil, nil
 	}
@@ -45,7 +45,11 @@ func (Language) ReadCommand(_ context.Context, c lang.Command) (*lang.Launch, er
 		return nil, model.Problemf(model.Unsupported, "only go run and go test can be debugged")
 	}
 	named := strings.Join(packages, "")
-	if len(packages) > 1 || strings.Contains(named, "...") {
+	isPattern := len(packages) > 1 || strings.Contains(named, "...")
+	if launch.Type == "go-test" && (isPattern || !c.View.Exists(c.Path(named)) && !isRelative(named)) {
+		return launch, choosePackage(ctx, c, launch, packages)
+	}
+	if isPattern {
 		return nil, model.Problemf(model.InvalidArgument, "a debugger runs one package; name its folder")
 	}
 	launch.Program = c.Path(named)
@@ -54,6 +58,9 @@ func (Language) ReadCommand(_ context.Context, c lang.Command) (*lang.Launch, er
 	}
 	return launch, nil
 }
+
+// isRelative tells a folder from an import path.
+func isRelative(name string) bool { return strings.HasPrefix(name, ".") }
 
 // readRun takes the flags before the package for the build's, and what follows it for the program's.
 func readRun(words []string) (launch *lang.Launch, packages []string) {

@@ -40,6 +40,8 @@ adapters:
     quirks:
       builds: true
       enters_libraries: true
+      wordy_values: '^[\[\]\d*]*struct \{'
+      machinery: '^\*testing\.[TBF] \{'
       runtime_argument: buildFlags
       # A trimmed build has no paths to set breakpoints by.
       runtime_defaults: [-trimpath=false]
@@ -56,6 +58,7 @@ adapters:
     launch: {mode: test, output: "{scratch}/program", outputMode: remote, hideSystemGoroutines: true}
     failure_functions: ["testing.(*common).Fail"]
     failure_message: string(c.output)
+    failure_subject: c.name
   - <<: *test
     command: *pinned
   - &binary

@@ -2,12 +2,15 @@ package python
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
+	"codeintel/internal/proc"
 	"codeintel/internal/root"
 	"codeintel/internal/syntax"
 	"codeintel/lang"
@@ -16,6 +19,7 @@ import (
 var _ interface {
 	lang.Commands
 	lang.Runtimes
+	lang.RuntimeVersions
 	lang.FunctionBodies
 } = Language{}
 
@@ -81,6 +85,22 @@ func (Language) DebugRuntime(_ context.Context, r lang.RuntimeRequest) (runtime 
 		interpreter, err = r.Interpreter()
 	}
 	return lang.Runtime{Program: interpreter, Interpreter: interpreter}, err
+}
+
+var minorVersion = regexp.MustCompile(`(?m)^\d+\.\d+$`)
+
+// RuntimeVersion asks the interpreter in the program's folder, by which a version manager chooses it.
+func (Language) RuntimeVersion(ctx context.Context, program, dir string, env root.Env) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	argv := []string{program, "-E", "-S", "-c", "import sys; print('%d.%d' % sys.version_info[:2])"}
+	printed, err := proc.Output(ctx, proc.Spec{Argv: argv, Dir: dir, Env: env}, 1<<16)
+	version := minorVersion.Find(printed)
+	if version == nil && !errors.Is(err, context.Canceled) {
+		return "", model.Problemf(model.RuntimeMissing,
+			"%s does not run as an interpreter (%v); repair it, or name another", program, err)
+	}
+	return string(version), err
 }
 
 // FirstLine is that of the first statement that runs. The def itself runs at import, not at a call.

@@ -70,9 +70,11 @@ servers:
       python_settings: none
       skips: '/(node_modules|site-packages)$'
 adapters:
-  - type: python
+  - &debugpy
+    type: python
     title: debugpy
     runtime: python
+    min_runtime: "3.10"
     runs_modules: true
     command: ["{runtime}", "{tool:debugpy}/debugpy/adapter"]
     launch:
@@ -96,3 +98,6 @@ adapters:
       name_noise: ' +\((Current frame|note: full exception trace is shown.*)\)$'
       noise: '(?m)^(Frame skipped from debugging during step-in\.|Note: may have been skipped because of "justMyCode").*\n?'
       load_errors: [SyntaxError, IndentationError, TabError, ImportError, ModuleNotFoundError]
+  - <<: *debugpy
+    min_runtime: "3.8"
+    command: ["{runtime}", "{tool:debugpy-old}/debugpy/adapter"]

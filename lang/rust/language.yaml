@@ -51,3 +51,6 @@ adapters:
     # This wrapper teaches gdb to print the standard library's types.
     wrappers: {gdb: rust-gdb}
     failure_functions: [rust_panic, "__rustc::rust_panic"]
+    failure_output: '(?s)^.*thread ''[^\n]* panicked at [^\n]*\n(.*?)\r?\n(?:note: run with `RUST_BACKTRACE.*|stack backtrace:.*)?$'
+    # The harness would hold a panic's message back until the test is over.
+    env: {RUST_TEST_NOCAPTURE: "1"}

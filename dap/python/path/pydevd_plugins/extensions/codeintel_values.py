@@ -12,7 +12,12 @@ import itertools
 import os
 import sys
 import types
-from typing import Any, Iterator
+
+from . import codeintel_arrays as arrays
+
+TYPE_CHECKING = False  # a traced program loads this too, and typing is slow to load
+if TYPE_CHECKING:
+    from typing import Any, Iterator
 
 LONGEST_TEXT = 4000
 LONGEST_INNER_TEXT = 100
@@ -58,6 +63,9 @@ def attributes(value: object) -> dict[str, object]:
 
 def parts(value: Any) -> Iterator[tuple[object, object, bool]]:
     """Yields the key and value of each part, and whether it is an attribute."""
+    if (items := arrays.parts(value)) is not None:
+        yield from ((key, item, False) for key, item in items)
+        return
     base = base_among(value, BRACKETS)
     if base is dict:
         yield from ((key, item, False) for key, item in dict.items(value))
@@ -98,6 +106,8 @@ def _describe(value: Any, depth: int) -> str:
     enum = sys.modules.get("enum")
     if enum and issubclass(type(value), enum.Enum):
         return f"{name}.{attributes(value)['_name_']}"
+    if text := _describe_array(value, name, depth):
+        return text
     if base := base_among(value, TEXTS):
         return _describe_text(value, base, depth)
     if base := base_among(value, SCALARS):
@@ -120,6 +130,11 @@ def _describe(value: Any, depth: int) -> str:
     if issubclass(type(value), BaseException):
         return _describe_exception(value, depth)
     return _describe_object(value, depth)
+
+
+def _describe_array(value: object, name: str, depth: int) -> str | None:
+    count = PARTS_SHOWN[depth] // 2 if depth < len(PARTS_SHOWN) else 0
+    return arrays.summary(value, name, count, lambda item: describe(item, depth + 1))
 
 
 def traceback_of(error: object) -> Any:

@@ -23,17 +23,24 @@ def send_at_once() -> None:
     WriterThread.__init__ = create_prompt
 
 
+def loading_debugger() -> Any:
+    """pydevd's own module, which is the main one in a child process."""
+    return sys.modules.get("pydevd") or sys.modules["__main__"]
+
+
 class Codeintel(DebuggerEventHandler):  # type: ignore[misc]
     def on_debugger_modules_loaded(self, **_: Any) -> None:
         from _pydevd_bundle import pydevd_dont_trace_files as untraced
 
-        from . import codeintel_failures, codeintel_variables
+        from . import codeintel_conditions, codeintel_failures, codeintel_imports, codeintel_variables
 
         for name in os.listdir(os.path.dirname(__file__)):
             untraced.DONT_TRACE[name] = untraced.PYDEV_FILE
         send_at_once()
         codeintel_variables.install()
         codeintel_failures.install()
+        codeintel_imports.install()
+        codeintel_conditions.install(loading_debugger().PyDB)
         if value := os.environ.pop("CODEINTEL_PYTHONDONTWRITEBYTECODE", ""):
             os.environ["PYTHONDONTWRITEBYTECODE"] = value
             sys.dont_write_bytecode = True
