@@ -1,0 +1,278 @@
+// Preloaded into every Node process and worker of a traced command. It records the calls of some
+// functions through breakpoints that it answers itself, so the program's code stays as it is.
+const { closeSync, openSync, writeSync } = require("node:fs");
+const { threadId } = require("node:worker_threads");
+
+const {
+  isNamed,
+  lineBefore,
+  post,
+  resultOf,
+  scripts,
+  session,
+  shapeOf,
+  valuesOf,
+  variablesOf,
+} = require("./frames.cjs");
+const { originOf, placeOf, settings, tracedAt } = require("./scripts.cjs");
+const { cost, describe } = require("./values.cjs");
+
+// A pause costs time for each frame on the stack.
+const MOST_PAUSES = 10_000;
+const MOST_FRAMES = 200_000;
+const MOST_VALUES = 5_000_000;
+
+const log = `${settings.log}/${process.pid}.${threadId}.js`;
+const used = { pauses: 0, frames: 0, calls: 0 };
+// By place: the breakpoints, and what is known of each function that has hit one.
+const points = new Map();
+const functions = new Map();
+// The calls that were on the stack at the last pause, outermost first, and those that wait.
+const running = [];
+const suspended = new Set();
+
+const keyOf = ({ scriptId, lineNumber, columnNumber }) => `${scriptId}:${lineNumber}:${columnNumber}`;
+
+// Opens the log each time, so that the program has its descriptors to itself.
+function record(...fields) {
+  const line = fields.map((field) => String(field).replaceAll("\t", "\\t").replaceAll("\n", "\\n")).join("\t");
+  cost.values += line.length / 10;
+  try {
+    const file = openSync(log, "a", 0o600);
+    writeSync(file, `${line}\n`);
+    closeSync(file);
+  } catch {
+    // The trace is over, and the process has outlived it.
+  }
+}
+
+function giveUp(reason) {
+  record("lost", "", "", reason);
+  running.length = 0;
+  suspended.clear();
+  session.removeAllListeners();
+  post("Debugger.disable");
+}
+
+function* possibleBreakpoints(script) {
+  let start = { scriptId: script.scriptId, lineNumber: script.startLine, columnNumber: 0 };
+  for (;;) {
+    const isNew = (at) =>
+      at.lineNumber > start.lineNumber || (at.lineNumber === start.lineNumber && at.columnNumber >= start.columnNumber);
+    const locations = (post("Debugger.getPossibleBreakpoints", { start })?.locations ?? []).filter(isNew);
+    if (locations.length === 0) {
+      return;
+    }
+    yield* locations; // the inspector gives so many at a time
+    const { lineNumber, columnNumber } = locations.at(-1);
+    start = { ...start, lineNumber, columnNumber: columnNumber + 1 };
+  }
+}
+
+function parsed(script) {
+  scripts.set(script.scriptId, script);
+  script.original = originOf(script);
+  if (!script.original) {
+    return;
+  }
+  for (const { type, ...location } of possibleBreakpoints(script)) {
+    const place = script.original(location);
+    if (tracedAt(place) || (type === "return" && !place.path)) {
+      const id = post("Debugger.setBreakpoint", { location })?.breakpointId;
+      points.set(keyOf(location), { id, line: place.line, returns: type === "return" });
+    }
+  }
+}
+
+// Null for what is not traced: code around a traced function, and callbacks that have no name of their own.
+function classify(script, frame) {
+  const start = script.original(frame.functionLocation);
+  const traced = tracedAt(start.path ? start : script.original(frame.location));
+  const name = frame.functionName.split(/[. ]/).at(-1);
+  if (!traced || !name || name.includes("<")) {
+    return null;
+  }
+  script.found ??= new Set();
+  // A function runs before any that is inside it.
+  if (!script.found.has(traced) && (name === traced.Name || !(start.line > traced.NameLine))) {
+    script.found.add(traced);
+    return { traced, inner: "", line: traced.NameLine };
+  }
+  return isNamed(script, frame, name) ? { traced, inner: name, line: start.line } : null;
+}
+
+function functionOf(script, frame) {
+  const key = keyOf(frame.functionLocation);
+  if (!functions.has(key)) {
+    const fn = classify(script, frame);
+    functions.set(key, fn && { ...fn, key, entries: new Set(), ...shapeOf(script, frame) });
+  }
+  return functions.get(key);
+}
+
+function changes(call, variables) {
+  const changed = [];
+  for (const [name, value] of variables) {
+    const text = describe(value);
+    // A variable that is not yet declared looks undefined.
+    if ((call.shown.get(name) ?? "undefined") !== text) {
+      call.shown.set(name, text);
+      changed.push(name, text);
+    }
+  }
+  return changed;
+}
+
+// Takes the innermost call off the stack. One that cannot wait has been thrown out of.
+function leave() {
+  const call = running.pop();
+  if (call.fn.suspends) {
+    suspended.add(call);
+    record("pause", call.id);
+  } else {
+    raise(call);
+  }
+}
+
+function raise(call) {
+  if (call.passing) {
+    record("throw", call.id, "", call.error);
+  }
+  record("raise", call.id, "", call.error ?? "an error");
+}
+
+// The inspector does not say which call a frame is. Of those that wait, it is the one whose variables are most alike.
+function resumed(fn, variables) {
+  const likeness = (call) =>
+    [...variables].filter(([name, value]) => Object.is(call.variables.get(name), value)).length;
+  const candidates = [...suspended].filter((call) => call.fn === fn);
+  return candidates.reduce((best, call) => (likeness(call) > likeness(best) ? call : best), candidates[0]);
+}
+
+function begin(fn, frames, variables) {
+  const call = { id: ++used.calls, fn, shown: new Map(), visited: new Set() };
+  const parameters = [...fn.parameters].filter((name) => variables.has(name));
+  const described = parameters.flatMap((name) => [name, describe(variables.get(name))]);
+  changes(
+    call,
+    parameters.map((name) => [name, variables.get(name)]),
+  );
+  let caller = "";
+  for (let i = 1; i < frames.length && !caller && running.length === 0; i++) {
+    const script = scripts.get(frames[i].location.scriptId);
+    caller = script ? placeOf(script, frames[i].location) : "";
+  }
+  fn.entries.add(keyOf(frames[0].location));
+  record("call", call.id, fn.line, fn.traced.Index, 0, fn.inner, caller, ...described);
+  return call;
+}
+
+// Finds the call that the top frame belongs to, and puts it on the stack.
+function callOf(fn, frames, variables) {
+  const top = running.at(-1)?.depth === frames.length ? running.at(-1) : undefined;
+  const atEntry = fn.entries.has(keyOf(frames[0].location));
+  if (top && !fn.suspends && !(atEntry && (top.passing || top.threw || !fn.startsWithLoop))) {
+    return top;
+  }
+  const goesOn = fn.suspends && (!atEntry || fn.startsWithLoop);
+  if (top && goesOn) {
+    suspended.add(running.pop());
+  } else if (top) {
+    leave();
+  }
+  const call = (goesOn && resumed(fn, variables)) || begin(fn, frames, variables);
+  suspended.delete(call);
+  call.depth = frames.length;
+  running.push(call);
+  return call;
+}
+
+function step(point, frames) {
+  const [frame] = frames;
+  const script = scripts.get(frame.location.scriptId);
+  const fn = functionOf(script, frame);
+  if (!fn) {
+    post("Debugger.removeBreakpoint", { breakpointId: point.id });
+    return;
+  }
+  const variables = variablesOf(script, frame, fn);
+  const call = callOf(fn, frames, variables);
+  const catches = frame.scopeChain.filter((scope) => scope.type === "catch").length;
+  if (call.passing && catches > call.catches) {
+    record("throw", call.id, "", call.error);
+  }
+  Object.assign(call, { variables, catches, passing: false, threw: false });
+  const isStatement = !point.returns || (point.line && /\breturn\b/.test(lineBefore(script, frame.location)));
+  if (isStatement && (point.line !== call.line || call.visited.has(point))) {
+    // At the head of a loop, its variables are made anew.
+    const shown = point.line < call.line ? [...variables].filter(([, value]) => value !== undefined) : variables;
+    Object.assign(call, { line: point.line, visited: new Set() });
+    record("line", call.id, point.line, "", ...changes(call, shown));
+  }
+  call.visited.add(point);
+  if (point.returns) {
+    running.pop();
+    record("return", call.id, "", describe(resultOf(script, frame)), ...changes(call, variables));
+  }
+}
+
+// Only the innermost frame is sure to meet an exception. A frame between may catch it before the others do.
+function thrown(handle, frames) {
+  const script = scripts.get(frames[0].location.scriptId);
+  const error = describe((script && valuesOf(script, [handle]))?.[0] ?? handle.description?.split("\n")[0], 100);
+  for (const call of running) {
+    const isInnermost = call.depth === frames.length;
+    Object.assign(call, { error, threw: isInnermost, passing: !isInnermost });
+    if (isInnermost) {
+      record("throw", call.id, "", error);
+    }
+  }
+}
+
+function paused({ callFrames: frames, reason, data }) {
+  const isThere = ({ depth, fn }) =>
+    depth <= frames.length && keyOf(frames.at(-depth).functionLocation ?? {}) === fn.key;
+  while (!running.every(isThere)) {
+    leave();
+  }
+  const point = points.get(keyOf(frames[0].location));
+  if (reason === "exception" || reason === "promiseRejection") {
+    thrown(data, frames);
+  } else if (point) {
+    step(point, frames);
+  }
+  post("Debugger.setPauseOnExceptions", { state: running.length > 0 ? "all" : "none" });
+  used.frames += frames.length;
+  if (++used.pauses > MOST_PAUSES || used.frames > MOST_FRAMES || cost.values > MOST_VALUES) {
+    giveUp("the record is full");
+  }
+}
+
+// A call that is still there at the exit ended only if an exception was on its way through it.
+function finish() {
+  for (const call of [...running.splice(0).reverse(), ...suspended]) {
+    if (call.passing || call.threw) {
+      raise(call);
+    }
+  }
+  suspended.clear();
+}
+
+const guarded = (handle) => (event) => {
+  try {
+    handle(event.params);
+  } catch (error) {
+    giveUp(error instanceof RangeError ? "the program came to the end of its stack" : `the tracer failed (${error})`);
+  }
+};
+
+try {
+  session.connect();
+  session.on("Debugger.scriptParsed", guarded(parsed));
+  session.on("Debugger.paused", guarded(paused));
+  process.on("exit", finish);
+  record("ready");
+  post("Debugger.enable");
+} catch {
+  // The process that node --test starts its tests from has no inspector.
+}
