@@ -19,8 +19,9 @@ func importsCommand() *cobra.Command {
 	var choices []string
 	command := &cobra.Command{
 		Use: "imports PATH...", GroupID: groupEdit, Args: operands(1, math.MaxInt),
-		Short:   "Preview adding the missing imports and removing the unused ones",
-		Example: "  codeintel imports src/app.py --apply\n  codeintel imports src --import 'from shop.cart import Item'",
+		Short: "Preview adding the missing imports and removing the unused ones",
+		Example: "  codeintel imports src/app.py --apply\n" +
+			"  codeintel imports src --import 'from shop.cart import Item'",
 		RunE: func(command *cobra.Command, args []string) error {
 			err := propose(command.Context(), flags, func(p *project) refactor.ProposeArgs {
 				return refactor.ProposeArgs{Action: "fix_imports", Paths: p.allAbsolute(args), Imports: choices}

@@ -84,7 +84,8 @@ func (f *importFix) conclude() (notes []string, err error) {
 	for _, choice := range f.Imports {
 		if !f.answered[choice] {
 			return nil, model.Problemf(model.InvalidArgument,
-				"%q supplies no missing name, and removes no kept import; leave it out, or give a whole import statement", choice)
+				"%q supplies no missing name, and removes no kept import; leave it out, or give a whole import statement",
+				choice)
 		}
 	}
 	for _, why := range slices.Sorted(maps.Keys(f.kept)) {
@@ -141,7 +142,7 @@ func (f *importFix) fix(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return f.write(ctx, file, additions, removals)
+	return f.write(ctx, file.File, file, additions, removals)
 }
 
 // examine gathers what the parser and the server say of a file, or tells why that is not enough to go by.
@@ -187,8 +188,9 @@ func (f *importFix) examine(ctx context.Context, path string) (file importer, wh
 }
 
 // write makes one change at a time, each on the tree that the one before has left, and drafts the lines that differ.
-func (f *importFix) write(ctx context.Context, file importer, additions []tidy.Import, removals []model.Offset) error {
-	original := file.File
+func (f *importFix) write(
+	ctx context.Context, original *names.File, file importer, additions []tidy.Import, removals []model.Offset,
+) error {
 	step := func(changes []model.TextEdit) error {
 		next, list, err := f.edited(ctx, file.File, changes)
 		file.File = next
@@ -215,7 +217,8 @@ func (f *importFix) write(ctx context.Context, file importer, additions []tidy.I
 	}
 	var changes []model.TextEdit
 	for _, e := range udiff.Lines(original.Text.String(), file.Text.String()) {
-		changes = append(changes, model.TextEdit{Start: model.Offset(e.Start), End: model.Offset(e.End), NewText: e.New})
+		start, end := model.Offset(e.Start), model.Offset(e.End)
+		changes = append(changes, model.TextEdit{Start: start, End: end, NewText: e.New})
 	}
 	if len(changes) == 0 {
 		return nil

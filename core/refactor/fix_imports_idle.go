@@ -38,7 +38,9 @@ func (f *importFix) removals(ctx context.Context, file importer) (starts []model
 }
 
 // whyNeeded says what depends on an import that its own file does not use, or nothing.
-func (f *importFix) whyNeeded(ctx context.Context, file importer, idle tidy.Idle, staying []tidy.Binding) (string, error) {
+func (f *importFix) whyNeeded(
+	ctx context.Context, file importer, idle tidy.Idle, staying []tidy.Binding,
+) (string, error) {
 	if idle.Keep != "" || idle.Needless {
 		return idle.Keep, nil
 	}
@@ -50,7 +52,9 @@ func (f *importFix) whyNeeded(ctx context.Context, file importer, idle tidy.Idle
 		return "another file takes it from there", err
 	}
 	module, whole, err := f.moduleOf(ctx, file, idle.Binding)
-	stillLoaded := slices.ContainsFunc(staying, func(b tidy.Binding) bool { return b.Module == idle.Module && !b.TypeOnly })
+	stillLoaded := slices.ContainsFunc(staying, func(b tidy.Binding) bool {
+		return b.Module == idle.Module && !b.TypeOnly
+	})
 	switch {
 	case err != nil || stillLoaded && (idle.Name == "" || !whole):
 		return "", err

@@ -64,13 +64,16 @@ func (f *importFix) choices(ctx context.Context, file importer, missing tidy.Mis
 	}
 	chosen := func(offer tidy.Offer) bool {
 		spellings := []string{offer.Module, offer.Module + "." + offer.Name, offer.Local + "=" + offer.Module}
-		i := slices.IndexFunc(f.Imports, func(choice string) bool { return slices.Contains(spellings, strings.Trim(choice, `"'`)) })
+		i := slices.IndexFunc(f.Imports, func(choice string) bool {
+			return slices.Contains(spellings, strings.Trim(choice, `"'`))
+		})
 		if i >= 0 {
 			f.answered[f.Imports[i]] = true
 		}
 		return i >= 0
 	}
-	if picked := slices.DeleteFunc(slices.Clone(offers), func(o tidy.Offer) bool { return !chosen(o) }); len(picked) > 0 {
+	picked := slices.DeleteFunc(slices.Clone(offers), func(o tidy.Offer) bool { return !chosen(o) })
+	if len(picked) > 0 {
 		offers = picked
 	}
 	found, err := f.distinct(ctx, file, missing, offers)
@@ -176,6 +179,9 @@ func (f *importFix) served(ctx context.Context, file importer, missing tidy.Miss
 func (f *importFix) distinct(
 	ctx context.Context, file importer, missing tidy.Missing, offers []tidy.Offer,
 ) ([]tidy.Import, error) {
+	if len(offers) == 1 && !offers[0].Guess {
+		return []tidy.Import{offers[0].Import}, nil
+	}
 	var proven, unproven []tidy.Import
 	var meanings []servers.Place
 	for i, offer := range offers {

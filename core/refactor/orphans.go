@@ -56,10 +56,39 @@ func (c *call) deleteNamingOrphans(ctx context.Context) (edit, error) {
 	if !whole {
 		worked.notes = append(worked.notes, "not all that it used could be looked up; ask for unused afterwards")
 	}
-	if imports := d.orphanedImports(rules); len(imports) > 0 {
-		worked.notes = append(worked.notes, "it orphans the import of "+model.Some(imports, 10)+"; fix the imports afterwards")
+	imports := d.orphanedImports(rules)
+	if len(imports) == 0 {
+		return worked, nil
 	}
-	return worked, nil
+	dropped, err := f.dropForbidden(ctx, d, rules, imports)
+	outcome := "; fix the imports afterwards"
+	if dropped {
+		outcome = ", which goes too, since it would not compile"
+	}
+	worked.notes = append(worked.notes, "it orphans the import of "+model.Some(imports, 10)+outcome)
+	return worked, err
+}
+
+// dropForbidden drafts the deletion again without those orphaned imports that are errors in their language.
+func (f *importFix) dropForbidden(ctx context.Context, d deletion, rules tidy.Imports, orphans []string) (bool, error) {
+	file := importer{tidy.Importer{File: d.after, View: f.w.View}, rules}
+	if len(rules.Idle(file.Importer)) > 0 { // its parser decides, so they are allowed
+		return false, nil
+	}
+	f.w.Servers.TryChecks(ctx, project.Overlay{f.Path: d.after.Text}, []string{f.Path}, func(checked servers.Checked) {
+		file.Findings = checked.Diagnostics
+	})
+	var starts []model.Offset
+	for _, idle := range rules.Idle(file.Importer) {
+		if slices.Contains(orphans, idle.Local) {
+			starts = append(starts, idle.Node.Start)
+		}
+	}
+	if len(starts) == 0 {
+		return false, nil
+	}
+	f.draft = edits.NewDraft(f.w.Root, f.w.Config.MaxEditFiles)
+	return true, f.write(ctx, d.before, file, nil, starts)
 }
 
 // orphanedImports names the imports that only the deleted code spelt.
@@ -67,10 +96,11 @@ func (d deletion) orphanedImports(rules tidy.Imports) (orphans []string) {
 	isUsed := func(file *names.File, name string) bool {
 		idle := func(i tidy.Idle) bool { return i.Local == name }
 		inCode := func(use names.Use) bool { return use.Role == names.Variable || use.Shorthand }
-		return slices.ContainsFunc(file.Uses(name), inCode) && !slices.ContainsFunc(rules.Idle(tidy.Importer{File: file}), idle)
+		return slices.ContainsFunc(file.Uses(name), inCode) &&
+			!slices.ContainsFunc(rules.Idle(tidy.Importer{File: file}), idle)
 	}
 	for _, b := range rules.Bindings(d.after) {
-		if len(d.before.Uses(b.Local)) > len(d.after.Uses(b.Local)) && isUsed(d.before, b.Local) && !isUsed(d.after, b.Local) {
+		if isUsed(d.before, b.Local) && !isUsed(d.after, b.Local) {
 			orphans = append(orphans, b.Local)
 		}
 	}

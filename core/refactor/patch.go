@@ -75,7 +75,8 @@ func (p *patching) addAs(part *unidiff.File, folder string, names unidiff.Names)
 		return err
 	}
 	if from == "" && to == "" {
-		return model.Problemf(model.InvalidArgument, "a header of the diff names no file; give the path after --- or +++")
+		return model.Problemf(model.InvalidArgument,
+			"a header of the diff names no file; give the path after --- or +++")
 	}
 	startsEmpty := len(part.Hunks) == 1 && part.Hunks[0].Start == 0
 	if from == to && startsEmpty && !p.exists(from) {
@@ -118,7 +119,8 @@ func (p *patching) place(file *staged, from, to string, copies bool) {
 	if i := slices.Index(p.deleted, to); i >= 0 && file.source == "" {
 		if before, err := p.w.View.Text(to); err == nil {
 			whole := model.TextEdit{End: model.Offset(len(before.String())), NewText: file.edits.Apply("")}
-			file, p.deleted = &staged{source: to, base: before, edits: edits.List{whole}}, slices.Delete(p.deleted, i, i+1)
+			file = &staged{source: to, base: before, edits: edits.List{whole}}
+			p.deleted = slices.Delete(p.deleted, i, i+1)
 		}
 	}
 	p.files[to] = file

@@ -111,7 +111,7 @@ func (c *call) rewriteMatches(ctx context.Context) (edit, error) {
 }
 
 func (c *call) nothingRewritten(notes []string, skipped bool) error {
-	reasons := []string{"nothing matches the pattern; it must be whole code, with a placeholder for each part that varies"}
+	reasons := []string{"nothing matches the pattern; give whole code, with a placeholder for each part that varies"}
 	if skipped {
 		reasons = []string{"no match can be rewritten"}
 	}
@@ -127,7 +127,8 @@ func (c *call) rewritable(ctx context.Context, file matched) pattern.File {
 	if tabs {
 		indent = "\t"
 	}
-	return pattern.File{Content: file.content.String(), Tree: file.tree, Indent: indent, Parse: c.parserOf(ctx, file.path)}
+	parse := c.parserOf(ctx, file.path)
+	return pattern.File{Content: file.content.String(), Tree: file.tree, Indent: indent, Parse: parse}
 }
 
 func (c *call) placeIn(file matched, at model.Offset) string {

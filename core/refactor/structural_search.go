@@ -77,9 +77,9 @@ func inLanguage(name string) (func(path string) bool, error) {
 // findMatches visits each file that has matches of the call's pattern. What it cannot search joins the call's gaps.
 func (c *call) findMatches(ctx context.Context, visit func(matched) error) (notes []string, err error) {
 	template := pattern.NewTemplate(c.Pattern)
-	keep, err := inLanguage(c.Language)
-	err = cmp.Or(c.require("pattern", strings.TrimSpace(c.Pattern)), err, template.Check(pattern.NewTemplate(c.Replacement)))
-	if err != nil {
+	keep, unknown := inLanguage(c.Language)
+	misfit := template.Check(pattern.NewTemplate(c.Replacement))
+	if err := cmp.Or(c.require("pattern", strings.TrimSpace(c.Pattern)), unknown, misfit); err != nil {
 		return nil, err
 	}
 	files, err := c.namedFiles(keep)
@@ -110,7 +110,8 @@ type patternSearch struct {
 	// understood and foreign are the grammars in which the pattern is code, and is not.
 	understood, foreign []string
 	// These hold the files or places that were not searched in full.
-	noGrammar, components, broken, macros []string
+	noGrammar, components, broken, macros, unparsed []string
+	matches                                         bool
 }
 
 func (s *patternSearch) search(ctx context.Context, name string, paths []string) error {
@@ -128,8 +129,9 @@ func (s *patternSearch) search(ctx context.Context, name string, paths []string)
 		return err
 	}
 	if compiled == nil {
-		s.foreign = append(s.foreign, name)
-		return nil
+		spelling, err := s.spelling(ctx, paths, s.template.Words())
+		s.foreign, s.unparsed = append(s.foreign, name), append(s.unparsed, s.relative(spelling)...)
+		return err
 	}
 	s.understood = append(s.understood, name)
 	paths, err = s.spelling(ctx, paths, compiled.Words())
@@ -184,6 +186,7 @@ func (s *patternSearch) searchFile(ctx context.Context, compiled *pattern.Patter
 	if len(file.matches) == 0 {
 		return nil
 	}
+	s.matches = true
 	return s.visit(file)
 }
 
@@ -207,8 +210,11 @@ func (s *patternSearch) conclude() (notes []string, err error) {
 	account(model.GapBlindSpot, s.components, "only the scripts were searched; read the templates")
 	account(model.GapBlindSpot, s.broken, "could not be parsed in full, so a match may be missed; read there")
 	account(model.GapBlindSpot, s.macros, "a macro spells the pattern's words, and is not parsed as code; read there")
-	if len(s.foreign) > 0 {
-		notes = append(notes, "the pattern is not code in "+strings.Join(s.foreign, " or ")+", so those files were left out")
+	const foreign = "not searched, since the pattern does not parse in their language"
+	if !s.matches { // the pattern may have been meant for just those
+		account(model.GapUnread, s.unparsed, foreign+"; check it, or give language")
+	} else if len(s.unparsed) > 0 {
+		notes = append(notes, model.Some(s.unparsed, 3)+": "+foreign)
 	}
 	return notes, nil
 }

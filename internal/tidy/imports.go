@@ -158,7 +158,9 @@ func afterBreak(content string, at model.Offset) model.Offset {
 
 // RemoveItem takes one item out of a list with commas that has others.
 func RemoveItem(f *names.File, item *syntax.Node) []model.TextEdit {
-	siblings := slices.DeleteFunc(slices.Clone(item.Parent.Children), names.IsComment)
+	siblings := slices.DeleteFunc(slices.Clone(item.Parent.Children), func(n *syntax.Node) bool {
+		return names.IsComment(n) || strings.HasPrefix(n.Text(), `\`)
+	})
 	at := slices.Index(siblings, item)
 	before, after := names.Nth(siblings, at-1), names.Nth(siblings, at+1)
 	end := item.End

@@ -22,6 +22,8 @@ type Declaration struct {
 	At, Start, End model.Offset
 	// Bases are the last names of the types whose code may call a class's methods.
 	Bases []string
+	// InertBases: none of them registers the classes that extend it. Registers: this class may.
+	InertBases, Registers bool
 	// Reach says how it may be needed although no code names it.
 	Reach string
 	// Public: its name or its keywords allow use from other packages. Exported: by a keyword that could go.
@@ -37,11 +39,12 @@ type Form uint8
 
 // The forms.
 const (
-	Ignored  Form = iota // it means no declaration
-	Plain                // by itself
-	Member               // after a dot, or as a key
-	Imported             // what an import takes
-	Quoted               // in a string, or other text that a program may read
+	Ignored    Form = iota // it means no declaration
+	Plain                  // by itself
+	Member                 // after a dot, or as a key
+	Imported               // what an import takes
+	Enumerated             // by itself, as a class whose subclasses are listed
+	Quoted                 // in a string, or other text that a program may read
 )
 
 // Standing is a file's place in its project.
@@ -80,6 +83,7 @@ type Mention struct {
 type Summary struct {
 	Declarations []Declaration
 	Mentions     []Mention
+	Imports      []Import
 	// Fragments are the starts and ends of names that strings put together.
 	Fragments []string
 	// Loads are those of Usage.
@@ -87,7 +91,8 @@ type Summary struct {
 	Reflects, Acts, Broken bool
 }
 
-var fragment = regexp.MustCompile(`^(\w{2,}_|_\w{2,})(%s|\{\w*\})?$|^(%s|\{\w*\})_\w{2,}$|^(on|handle|visit|get|set|do)$`)
+var fragment = regexp.MustCompile(
+	`^(\w{2,}_|_\w{2,})(%s|\{\w*\})?$|^(%s|\{\w*\})_\w{2,}$|^(on|handle|visit|get|set|do)$`)
 
 // Summarize reads a parsed file.
 func Summarize(file *names.File, usage Usage, imports Imports) *Summary {
@@ -95,6 +100,9 @@ func Summarize(file *names.File, usage Usage, imports Imports) *Summary {
 	s.Broken = names.First(file.Tree, func(n *syntax.Node) bool { return n.Is("ERROR") }) != nil
 	if !s.Broken {
 		s.Declarations = usage.Declarations(file)
+	}
+	for _, b := range imports.Bindings(file) {
+		s.Imports = append(s.Imports, b.Import)
 	}
 	seen := map[Mention]bool{}
 	var visit func(n *syntax.Node)
@@ -113,9 +121,12 @@ func Summarize(file *names.File, usage Usage, imports Imports) *Summary {
 			s.Fragments = append(s.Fragments, fragmentNoise.ReplaceAllString(n.Text(), ""))
 		}
 		within := s.within(n.Start)
+		if within >= 0 && s.Declarations[within].At == n.Start && s.Declarations[within].Kind != ExportKind {
+			return
+		}
 		for word := range text.Words(n.Text()) {
 			m := Mention{Word: word, Qualifier: qualifier, Within: within, Form: form}
-			if !seen[m] && (within < 0 || s.Declarations[within].At != n.Start || s.Declarations[within].Kind == ExportKind) {
+			if !seen[m] {
 				seen[m] = true
 				s.Mentions = append(s.Mentions, m)
 			}
@@ -129,7 +140,8 @@ var fragmentNoise = regexp.MustCompile(`%s|\{\w*\}`)
 
 // isJoined reports whether the text of a string may be only part of a value.
 func isJoined(n *syntax.Node) bool {
-	return strings.Contains(n.Text(), "_") && !strings.HasPrefix(n.Text(), "_") || fragmentNoise.MatchString(n.Text()) ||
+	return strings.Contains(n.Text(), "_") && !strings.HasPrefix(n.Text(), "_") ||
+		fragmentNoise.MatchString(n.Text()) ||
 		len(n.Parent.Children) > 3 || len(n.Parent.Up().All("'+'")) > 0
 }
 

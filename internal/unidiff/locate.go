@@ -131,7 +131,8 @@ func (t target) locateInsertion(h Hunk, shift int) (at int, why string) {
 	case h.Start < 0 && hasHeading:
 		return heading + 1, ""
 	}
-	return 0, fmt.Sprintf("has no context, nor the number of one of the file's %d lines; give some context", len(t.lines))
+	return 0, fmt.Sprintf("has no context, nor the number of one of the file's %d lines; give some context",
+		len(t.lines))
 }
 
 func sameLine(have, want string) bool { return have == strings.TrimPrefix(want, text.BOM) }

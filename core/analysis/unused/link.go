@@ -38,12 +38,16 @@ func (s *survey) adopt(n *node) {
 		return
 	}
 	owners := graph.Filter(s.named[n.Owner], func(o *node) bool { return o.file.unit == n.file.unit && o.Owner == "" })
-	if around := graph.Filter(owners, func(o *node) bool { return o.file == n.file && o.Start <= n.Start && n.End <= o.End }); around != nil {
+	if around := graph.Filter(owners, n.liesIn); around != nil {
 		owners = around
 	}
 	if len(owners) == 1 {
 		n.owner, owners[0].members = owners[0], append(owners[0].members, n)
 	}
+}
+
+func (n *node) liesIn(other *node) bool {
+	return other != nil && other.file == n.file && other.Start <= n.Start && n.End <= other.End
 }
 
 func connect(u use, to *node) {
@@ -84,7 +88,7 @@ func (s *survey) linkMention(f *file, m tidy.Mention) {
 	from := f.holder(m)
 	var targets []*node
 	switch m.Form {
-	case tidy.Plain:
+	case tidy.Plain, tidy.Enumerated:
 		targets = s.plainly(f, m.Word, from)
 		if m.Qualifier != "" {
 			targets = append(targets, s.asMember(f, m)...)
@@ -95,10 +99,12 @@ func (s *survey) linkMention(f *file, m tidy.Mention) {
 		targets = s.taken(f, func(i graph.Resolved) bool { return i.Name == m.Word }, m.Word)
 	}
 	// Overloads, and one name under several build conditions, are one thing.
-	exact := !slices.ContainsFunc(targets, func(n *node) bool {
+	// So is a member's name that follows no dot: it may be in an interface, which a type fits by having that name.
+	exact := m.Form == tidy.Member && m.Qualifier == "" || m.Form != tidy.Member && !slices.ContainsFunc(targets, func(n *node) bool {
 		return n.file.unit != targets[0].file.unit || n.Owner != targets[0].Owner
 	})
 	for _, to := range targets {
+		to.Registers = to.Registers || m.Form == tidy.Enumerated
 		own := m.Form == tidy.Plain && to.file.unit == f.unit && to.Owner == "" ||
 			to.Owner != "" && to.Owner == from.Owner && to.file.unit == f.unit
 		connect(use{from: from, exact: exact || own, imports: m.Form == tidy.Imported && from.isFile()}, to)
@@ -114,7 +120,8 @@ func isTopLevel(n *node) bool { return n.Owner == "" }
 
 // plainly finds what a name can mean by itself: a declaration nearby, or what an import binds to it.
 func (s *survey) plainly(f *file, name string, from *node) []*node {
-	isOpen := !f.resolved || slices.ContainsFunc(f.imports, func(i graph.Resolved) bool { return i.Name == facts.Wildcard })
+	isOpen := !f.resolved ||
+		slices.ContainsFunc(f.imports, func(i graph.Resolved) bool { return i.Name == facts.Wildcard })
 	found := s.namesakes(f, name, func(n *node) bool {
 		if n.Owner != "" {
 			// A class's body, with the decorators and defaults of its methods, may see its members.

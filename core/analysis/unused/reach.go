@@ -126,7 +126,8 @@ func (s *survey) markLoaded(f *file, modules map[string][]*file) {
 			}
 		}
 		for _, name := range imported.Paths {
-			isWhole := imported.Name == "" || imported.Name == project.ModuleName(name) && len(s.named[imported.Name]) == 0
+			isWhole := imported.Name == "" ||
+				imported.Name == project.ModuleName(name) && len(s.named[imported.Name]) == 0
 			if isWhole && f.handsOn(imported) {
 				load(s.files[name])
 			}
@@ -144,7 +145,8 @@ func (s *survey) computedLoads(f *file) (modules []*file) {
 		return nil
 	}
 	for _, start := range f.Loads {
-		parts := strings.FieldsFunc(start[:strings.LastIndexAny(start, "./")+1], func(r rune) bool { return r == '.' || r == '/' })
+		folders := start[:strings.LastIndexAny(start, "./")+1]
+		parts := strings.FieldsFunc(folders, func(r rune) bool { return r == '.' || r == '/' })
 		for _, other := range graph.Filter(s.list, func(other *file) bool { return other.Language == f.Language }) {
 			folder := filepath.Dir(other.Path)
 			switch {
@@ -163,14 +165,24 @@ func (s *survey) computedLoads(f *file) (modules []*file) {
 
 // handsOn reports whether a module's name stands anywhere but in its import and before a dot.
 func (f *file) handsOn(imported graph.Resolved) bool {
-	name, content := localName(imported), f.Text.String()
-	if imported.Alias == "" && imported.Name == "" && strings.Contains(imported.Module, "/") {
-		return true // it is loaded within an expression
+	if imported.Alias != "" || imported.Name != "" || !strings.Contains(imported.Module, "/") {
+		return f.standsAlone(localName(imported))
 	}
+	// It is loaded within an expression, which may be all that a declaration does.
+	if f.Summary == nil || strings.Count(f.Text.String(), imported.Module) > 1 {
+		return true
+	}
+	bound := graph.Filter(f.Imports, func(i tidy.Import) bool { return i.Module == imported.Module })
+	return bound == nil || bound[0].Name == "" && f.standsAlone(bound[0].Local)
+}
+
+func (f *file) standsAlone(name string) bool {
+	content := f.Text.String()
 	for at := range text.Occurrences(content, name) {
 		line := f.Text.Position(model.Offset(at)).Line
 		inImport := slices.ContainsFunc(f.imports, func(i graph.Resolved) bool { return int(i.Line) == line })
-		if !inImport && !strings.HasPrefix(content[at+len(name):], ".") || strings.HasPrefix(content[at+len(name):], ".__") {
+		after := content[at+len(name):]
+		if !inImport && !strings.HasPrefix(after, ".") || strings.HasPrefix(after, ".__") {
 			return true
 		}
 	}
@@ -209,49 +221,4 @@ func usersOf(n *node) (users []*node) {
 		users = append(users, u.from)
 	}
 	return users
-}
-
-// markInherited marks what a base class may register or call.
-func (s *survey) markInherited() {
-	bases, foreign := map[*node][]*node{}, map[*node]string{}
-	for _, n := range s.nodes {
-		for _, name := range n.Bases {
-			found := graph.Filter(s.plainly(n.file, name, n), func(base *node) bool { return base != n })
-			unresolved := func(i graph.Resolved) bool { return localName(i) == name && len(i.Paths) == 0 }
-			if bases[n] = append(bases[n], found...); len(found) == 0 || slices.ContainsFunc(n.file.imports, unresolved) {
-				foreign[n] = name
-			}
-		}
-	}
-	for _, n := range s.nodes {
-		family, base := []*node{n}, ""
-		for i := 0; i < len(family); i++ {
-			base = cmp.Or(base, foreign[family[i]])
-			family = append(family, graph.Filter(bases[family[i]], func(b *node) bool { return !slices.Contains(family, b) })...)
-		}
-		if base != "" {
-			n.mayBeReached("its base " + base + " is not the project's own, and may register it")
-		}
-		for _, class := range family {
-			s.markMethods(n, class, base)
-		}
-	}
-}
-
-// markMethods weighs one of a class's ancestors, or the class itself. A mixin's methods meet the foreign base too.
-func (s *survey) markMethods(class, ancestor *node, foreign string) {
-	if body := ancestor.file.Text.Slice(ancestor.Start, ancestor.End); ancestor != class && strings.Contains(body, "__init_subclass__") {
-		class.mayBeReached("its base " + ancestor.Name + " may register it")
-	}
-	for _, method := range ancestor.members {
-		if foreign != "" {
-			method.mayBeReached(class.Name + " extends " + foreign + ", which may call it")
-		}
-		// An override stays for as long as what it overrides does.
-		for _, override := range class.members {
-			if override != method && override.Name == method.Name {
-				connect(use{from: method, exact: true}, override)
-			}
-		}
-	}
 }

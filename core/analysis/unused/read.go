@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 
 	"codeintel/core/analysis"
 	"codeintel/index"
@@ -13,6 +14,7 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
+	"codeintel/internal/root"
 	"codeintel/internal/safe"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
@@ -23,8 +25,9 @@ import (
 // survey is one search of a checkout.
 type survey struct {
 	*analysis.Analyzer
-	scope []string
-	gaps  model.Gaps
+	scope    []string
+	gaps     model.Gaps
+	snapshot *index.Snapshot
 
 	list  []*file
 	files map[string]*file // by root-relative path
@@ -53,13 +56,31 @@ type file struct {
 // history tells of names that are long gone.
 var history = regexp.MustCompile(`(?i)^(change(s|log)|history|news|release.?notes)(\.(md|rst|txt))?$`)
 
-func (s *survey) read(ctx context.Context) error {
-	paths := s.View.Files(s.View.Checkout(filepath.Join(s.scope[0], "any")), func(path string) bool {
+// listFiles takes in the source files that git ignores one by one, such as local settings.
+func (s *survey) listFiles() model.Found[string] {
+	checkout := s.View.Checkout(filepath.Join(s.scope[0], "any"))
+	paths := s.View.Files(checkout, func(path string) bool {
 		return project.ClassOf(path) != project.Generated && !history.MatchString(filepath.Base(path))
 	})
+	for _, named := range s.scope {
+		if !slices.ContainsFunc(paths.Items, func(path string) bool {
+			return root.Under(named, path) && lang.UsageRulesOf(path) != nil
+		}) {
+			paths.Gaps.Add(model.GapAt(model.GapUnread, []string{s.Root.Rel(named)},
+				"has no file of this checkout that counts and is in a language whose unused code can be found"))
+		}
+	}
+	paths.Items = append(paths.Items, s.View.Present(checkout, func(path string) bool {
+		return project.ClassOf(path) == project.Source && s.View.Owns(path) && s.View.Checkout(path) == checkout &&
+			s.View.Ignored(path, false) && !s.View.Ignored(filepath.Dir(path), true)
+	})...)
+	return paths
+}
+
+func (s *survey) read(ctx context.Context) (err error) {
+	paths := s.listFiles()
 	s.gaps.Add(paths.Gaps...)
-	snapshot, err := s.Snapshot(ctx, index.Auto)
-	if err != nil {
+	if s.snapshot, err = s.Snapshot(ctx, index.Auto); err != nil {
 		return err
 	}
 	s.list = make([]*file, len(paths.Items))
@@ -74,8 +95,8 @@ func (s *survey) read(ctx context.Context) error {
 		return err
 	}
 	s.account()
-	sources := snapshot.Sources()
-	return s.ReadGraph(ctx, snapshot, func(g *graph.View) {
+	sources := s.snapshot.Sources()
+	return s.ReadGraph(ctx, s.snapshot, func(g *graph.View) {
 		for name, f := range s.files {
 			f.resolved = g.Speaks(name) && sources[name] == f.Text.Digest()
 			f.imports, f.mayLoad = g.Imports(name)
@@ -97,13 +118,14 @@ func (s *survey) readFile(ctx context.Context, path string) *file {
 	}
 	f.Text = scanned.Text
 	usage := lang.UsageRulesOf(path)
-	if usage == nil || !isSource {
+	if usage == nil || !isSource || !s.View.Counts(path) {
 		return f
 	}
 	if f.failure = scanned.Lossy; f.failure != nil {
 		return f
 	}
-	f.Summary, f.failure = lang.FromTree(ctx, s.SourceFile(path, f.Text), "usage", func(tree *syntax.Node) *tidy.Summary {
+	source := s.SourceFile(path, f.Text)
+	f.Summary, f.failure = lang.FromTree(ctx, source, "usage", func(tree *syntax.Node) *tidy.Summary {
 		parsed := *f.File
 		parsed.Tree = tree
 		return tidy.Summarize(&parsed, usage, lang.ImportFixerOf(path))
@@ -130,7 +152,7 @@ func (s *survey) account() {
 		switch {
 		case f.failure != nil && f.Text.String() == "":
 			unread = append(unread, name)
-		case !s.inScope(f.Path) || f.forTests || f.Summary != nil:
+		case !s.inScope(f.Path) || !s.View.Counts(f.Path) || f.forTests || f.Summary != nil:
 		case f.failure != nil:
 			unparsed = append(unparsed, name)
 		case project.ClassOf(f.Path) == project.Source && syntax.LanguageOf(f.Path) != "":
@@ -143,7 +165,8 @@ func (s *survey) account() {
 		}
 	}
 	add(model.GapUnreadable, unread, "cannot be read, and may use what is listed; search there before you delete")
-	add(model.GapUnreadable, unparsed, "cannot be parsed, so nothing in it is listed; what it names counts as reachable")
+	add(model.GapUnreadable, unparsed,
+		"cannot be parsed, so nothing in it is listed; what it names counts as reachable")
 	add(model.GapUnread, foreign, "unused code is not looked for in this language; name other paths to leave it out")
 }
 

@@ -6,7 +6,6 @@ package unused
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"codeintel/core/analysis"
@@ -35,9 +34,6 @@ type Item struct {
 	Why string `json:"why,omitempty" cut:"300"`
 }
 
-// settledNamesakes bounds the declarations about which a server is asked.
-const settledNamesakes = 20
-
 // Find lists what is unused under some files or folders of one checkout, surest first.
 func Find(ctx context.Context, a *analysis.Analyzer, scope []string) (model.Found[Item], error) {
 	s := &survey{Analyzer: a, scope: scope, files: map[string]*file{}, named: map[string][]*node{}}
@@ -56,7 +52,8 @@ func Find(ctx context.Context, a *analysis.Analyzer, scope []string) (model.Foun
 		}
 	}
 	slices.SortStableFunc(found.Items, func(a, b Item) int {
-		return cmp.Or(slices.Index(Confidences, a.Confidence)-slices.Index(Confidences, b.Confidence), a.Compare(b.Location))
+		rank := slices.Index(Confidences, a.Confidence) - slices.Index(Confidences, b.Confidence)
+		return cmp.Or(rank, a.Compare(b.Location))
 	})
 	return found, nil
 }
@@ -162,7 +159,7 @@ func inCode(u use) bool { return !u.imports }
 // judge says whether a node is to be listed. What goes with its class or its file is not.
 func (s *survey) judge(n *node) (item Item, listed bool) {
 	around := n.file.top
-	if n.owner != nil && n.owner.file == n.file && n.owner.Start <= n.Start && n.End <= n.owner.End {
+	if n.liesIn(n.owner) {
 		around = n.owner
 	}
 	switch {
@@ -211,40 +208,4 @@ func (s *survey) describe(n *node) string {
 		return s.Root.Rel(n.file.Path)
 	}
 	return s.symbol(n).NamePath()
-}
-
-// settleNamesakes asks the servers about the declarations that count as used only because another of their name is.
-func (s *survey) settleNamesakes(ctx context.Context) error {
-	doubtful := slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool {
-		return n.isFile() || n.level == unneeded || n.Reach != "" || !s.inScope(n.file.Path) ||
-			n.user(byTests, func(u use) bool { return u.exact }) != nil
-	})
-	why := fmt.Sprintf("; name a path with at most %d of them, and a server is asked", settledNamesakes)
-	if len(doubtful) <= settledNamesakes {
-		doubtful, why = slices.DeleteFunc(doubtful, func(n *node) bool { return s.settle(ctx, n) }), "; ask for their references"
-		s.spread()
-	}
-	var places []string
-	for _, n := range doubtful {
-		places = append(places, s.describe(n))
-	}
-	if len(places) > 0 {
-		reason := model.Some(places, 3) + ": taken for used, since a use of the name may mean them or a namesake" + why
-		s.gaps.Add(model.Gap{Kind: model.GapUntyped, Reason: reason})
-	}
-	return ctx.Err()
-}
-
-// settle reports whether a server can tell if a declaration has uses.
-func (s *survey) settle(ctx context.Context, n *node) bool {
-	subject, err := s.SubjectOf(s.symbol(n).Location)
-	if err != nil {
-		return false
-	}
-	found, err := s.Uses(ctx, subject)
-	used := slices.ContainsFunc(found.Items, func(place model.Location) bool {
-		return place.Path != n.file.Path || !s.symbol(n).Extent.Contains(place.Start())
-	})
-	n.refuted = err == nil && !used && len(found.Items) > 0 && len(found.Gaps)+len(found.Possible) == 0
-	return used || n.refuted
 }

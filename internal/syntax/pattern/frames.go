@@ -4,10 +4,11 @@ import "slices"
 
 // frames hold, by grammar, the places in which a piece of code may be meant to stand, likeliest first.
 var frames = map[string][]string{
-	"c":          cFrames,
-	"cpp":        append(slices.Clone(cFrames), "class C {\n…\n};"),
-	"csharp":     classFrames,
-	"go":         {"func f() {\n…\n}\n", "…\n", "var v = T{\n…,\n}\n", "type T struct {\n…\n}\n", "var v …\n"},
+	"c":      cFrames,
+	"cpp":    append(slices.Clone(cFrames), "class C {\n…\n};"),
+	"csharp": classFrames,
+	"go": {"func f() {\n…\n}\n", "…\n", "var v = T{\n…,\n}\n",
+		"type T struct {\n…\n}\n", "var v …\n"},
 	"java":       classFrames,
 	"javascript": scriptFrames,
 	"kotlin":     {"…\n", "class C {\n…\n}\n"},
@@ -23,9 +24,11 @@ var frames = map[string][]string{
 var (
 	cFrames     = []string{"void f() {\n…;\n}", "…\n", "…;\n"}
 	classFrames = []string{
-		"class C { Object o =\n…\n; }", "…\n", "class C { void f() {\n…\n} }", "class C {\n…\n}", "…\nclass C {}",
+		"class C { Object o =\n…\n; }", "…\n", "class C { void f() {\n…\n} }",
+		"class C {\n…\n}", "…\nclass C {}",
 	}
-	scriptFrames = []string{"…\n", "(\n…\n)", "class C {\n…\n}", "({\n…\n})", "try {}\n…", "<a …/>", "let v: …"}
+	scriptFrames = []string{"…\n", "(\n…\n)", "class C {\n…\n}", "({\n…\n})",
+		"try {}\n…", "<a …/>", "let v: …"}
 )
 
 func framesOf(grammar string) []string {

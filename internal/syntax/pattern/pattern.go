@@ -42,7 +42,8 @@ func NewTemplate(code string) Template {
 			continue
 		}
 		if rest == "" || rest[0] < 'a' || rest[0] > 'z' { // as in $Name or $_private, which are names
-			h := hole{len(t.code), len(t.code) + len(spelt), strings.TrimLeft(spelt, "$"), strings.HasPrefix(spelt, "$$$")}
+			h := hole{start: len(t.code), end: len(t.code) + len(spelt)}
+			h.name, h.many = strings.TrimLeft(spelt, "$"), strings.HasPrefix(spelt, "$$$")
 			if strings.HasPrefix(h.name, "_") {
 				h.name = ""
 			}
@@ -91,7 +92,8 @@ func (t Template) Check(replacement Template) error {
 		binds := func(other hole) bool { return other.name == h.name }
 		if h.name == "" || !slices.ContainsFunc(t.holes, binds) {
 			return model.Problemf(model.InvalidArgument,
-				`the replacement has %s, which the pattern does not bind; use a name from the pattern, or \$ for a dollar sign`,
+				`the replacement has %s, which the pattern does not bind; `+
+					`use a name from the pattern, or \$ for a dollar sign`,
 				replacement.code[h.start:h.end])
 		}
 	}
@@ -156,7 +158,8 @@ func Compile(t Template, grammar string, parse names.Parser) (*Pattern, error) {
 // standsAlone reports whether a placeholder is a list of statements or members.
 func (t Template) standsAlone(h hole) bool {
 	before, after := strings.TrimRight(t.code[:h.start], " \t"), strings.TrimSpace(t.code[h.end:])
-	return h.many && before != "" && strings.ContainsAny(before[len(before)-1:], "{};\n") && !strings.HasPrefix(after, ",")
+	return h.many && before != "" && strings.ContainsAny(before[len(before)-1:], "{};\n") &&
+		!strings.HasPrefix(after, ",")
 }
 
 // reading is one attempt to parse a template.
@@ -175,7 +178,8 @@ func (r *reading) pattern(tree *syntax.Node) *Pattern {
 	if len(tokens) == 0 || FirstError(tree, true) != nil {
 		return nil
 	}
-	nodes := r.parsed.spanning(tree, tokens[0].Start, min(tokens[len(tokens)-1].End, model.Offset(r.offset+len(r.code))))
+	end := min(tokens[len(tokens)-1].End, model.Offset(r.offset+len(r.code)))
+	nodes := r.parsed.spanning(tree, tokens[0].Start, end)
 	if len(nodes) == 0 || len(nodes) > 1 && slices.ContainsFunc(nodes, isToken) {
 		return nil
 	}

@@ -69,7 +69,8 @@ func (w *writer) copy(part span, by shift, outer int) {
 		start := len(w.out)
 		w.replace(i)
 		if outer == wholeMatch {
-			w.edits = append(w.edits, model.TextEdit{Start: replaced.start, End: replaced.end, NewText: string(w.out[start:])})
+			edit := model.TextEdit{Start: replaced.start, End: replaced.end, NewText: string(w.out[start:])}
+			w.edits = append(w.edits, edit)
 		}
 		reached = replaced.end
 	}
@@ -92,7 +93,8 @@ func (w *writer) copyPlain(part span, by shift) {
 	at := part.start
 	for line := range strings.Lines(string(w.source[part.start:part.end])) {
 		size := model.Offset(len(line))
-		isCode := at > part.start && by.from != by.to && (strings.TrimSpace(line) != "" || !strings.HasSuffix(line, "\n"))
+		isCode := at > part.start && by.from != by.to &&
+			(strings.TrimSpace(line) != "" || !strings.HasSuffix(line, "\n"))
 		if rest, indented := strings.CutPrefix(line, by.from); isCode && indented && !w.inText(at-1) {
 			line = by.to + rest
 		}

@@ -130,7 +130,10 @@ func (g Imports) Add(file tidy.Importer, i tidy.Import) []model.TextEdit {
 		return tidy.InsertAfter(file.File, heading[len(heading)-1], "\n"+g.Spell(i))
 	}
 	kinship := func(module string) int { return kinship(file, module, i.Module) }
-	best := kinship(slices.MaxFunc(bindings, func(a, b tidy.Binding) int { return kinship(a.Module) - kinship(b.Module) }).Module)
+	best := 0
+	for _, b := range bindings {
+		best = max(best, kinship(b.Module))
+	}
 	kin := slices.DeleteFunc(bindings, func(b tidy.Binding) bool { return kinship(b.Module) < best })
 	next := slices.IndexFunc(kin, func(b tidy.Binding) bool { return b.Module > i.Module })
 	gap := ""

@@ -71,7 +71,8 @@ func (p Imports) Idle(file tidy.Importer) (all []tidy.Idle) {
 			continue
 		}
 		idle := tidy.Idle{Binding: b, Keep: p.whyKept(file.File, b)}
-		if b.Node.Is("dotted_name") && b.Name == "" && !p.isStandard(b.Module) && !slices.Contains(inertLibraries, b.Module) {
+		isPlain := b.Node.Is("dotted_name") && b.Name == ""
+		if isPlain && !p.isStandard(b.Module) && !slices.Contains(inertLibraries, b.Module) {
 			idle.KeepForeign = "it may be there for what loading it does"
 		}
 		all = append(all, idle)
@@ -103,7 +104,8 @@ func (p Imports) whyKept(file *names.File, b tidy.Binding) string {
 }
 
 var (
-	fileExempt    = regexp.MustCompile(`(?m)^# *((flake8|ruff): *noqa *(\r?$|:.*F401)|pylint: *disable=.*unused-import)`)
+	fileExempt = regexp.MustCompile(
+		`(?m)^# *((flake8|ruff): *noqa *(\r?$|:.*F401)|pylint: *disable=.*unused-import)`)
 	readsOwnNames = regexp.MustCompile(`(^|[^.\w])(globals|eval|exec)\(|sys\.modules\[__name__\]`)
 	typeComment   = regexp.MustCompile(`^# *type:`)
 )
@@ -140,7 +142,8 @@ var genericName = regexp.MustCompile(`(^|\.)([A-Z][a-z]\w*|list|dict|set|frozens
 
 // Missing implements tidy.Imports.
 func (Imports) Missing(file tidy.Importer) []tidy.Missing {
-	return file.Undefined([]string{"reportUndefinedVariable", "unresolved-reference"}, func(n *syntax.Node) *syntax.Node {
+	codes := []string{"reportUndefinedVariable", "unresolved-reference"} // Pyright's and ty's
+	return file.Undefined(codes, func(n *syntax.Node) *syntax.Node {
 		if n.Field != "object" {
 			return nil
 		}

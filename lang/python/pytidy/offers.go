@@ -50,7 +50,8 @@ var customaryAliases = map[string]string{"np": "numpy", "pd": "pandas", "plt": "
 // Known implements tidy.Imports.
 func (Imports) Known(file tidy.Importer, missing tidy.Missing) (offers []tidy.Offer) {
 	guess := func(module, name string) {
-		offers = append(offers, tidy.Offer{Import: tidy.Import{Module: module, Name: name, Local: missing.Name}, Guess: true})
+		i := tidy.Import{Module: module, Name: name, Local: missing.Name}
+		offers = append(offers, tidy.Offer{Import: i, Guess: true})
 	}
 	if len(missing.Members) > 0 {
 		guess(missing.Name, "")
@@ -106,7 +107,8 @@ func declaresGlobal(use names.Use) bool {
 	}
 	inMain := strings.Contains(n.Within("if_statement").Child("condition").Text(), "__name__")
 	return !inMain && (n.Field == "name" && n.Up().Is("function_definition", "class_definition") ||
-		n.Field == "left" && n.Up().Is("assignment") || n.Up().Up().Is("type_alias_statement") && n.Up().Start == n.Start)
+		n.Field == "left" && n.Up().Is("assignment") ||
+		n.Up().Up().Is("type_alias_statement") && n.Up().Start == n.Start)
 }
 
 // moduleName spells the module at a path without an extension, as the file spells its others.
@@ -118,9 +120,11 @@ func (p Imports) moduleName(file tidy.Importer, stem string) string {
 	}
 	folder, bindings := filepath.Dir(file.Path), p.Bindings(file.File)
 	relative := slices.ContainsFunc(bindings, func(b tidy.Binding) bool { return strings.HasPrefix(b.Module, ".") })
-	if path := tidy.Relative(file.Path, stem); relative && folder != top && root.Under(packageOf(top, stem), file.Path) {
+	if relative && folder != top && root.Under(packageOf(top, stem), file.Path) {
+		path := tidy.Relative(file.Path, stem)
 		rest := strings.TrimLeft(path, "./")
-		return "." + strings.Repeat(".", strings.Count(path[:len(path)-len(rest)], "..")) + strings.ReplaceAll(rest, "/", ".")
+		levels := strings.Count(path[:len(path)-len(rest)], "..")
+		return "." + strings.Repeat(".", levels) + strings.ReplaceAll(rest, "/", ".")
 	}
 	importsSibling := slices.ContainsFunc(bindings, func(b tidy.Binding) bool {
 		return file.View.Exists(filepath.Join(folder, b.Module+".py"))
@@ -131,7 +135,9 @@ func (p Imports) moduleName(file tidy.Importer, stem string) string {
 			base = dir
 		}
 	}
-	if top == folder && importsSibling || !root.Under(top, base) && isPackage(packageOf(top, stem)) || !root.Under(base, top) {
+	// A package outside the known roots is on the path by other means.
+	elsewhere := !root.Under(top, base) && isPackage(packageOf(top, stem)) || !root.Under(base, top)
+	if elsewhere || top == folder && importsSibling {
 		base = top
 	}
 	name, _ := filepath.Rel(base, stem) // both are absolute

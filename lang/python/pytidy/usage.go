@@ -27,6 +27,9 @@ var protocolMethods = strings.Fields(`read read1 readinto readline readlines wri
 // markerBases call no method of a class that extends them.
 var markerBases = strings.Fields("object ABC Generic")
 
+var inertBase = regexp.MustCompile(
+	`^(\w*(Error|Exception|Warning|Enum)|NamedTuple|TypedDict|Protocol|dict|list|str|int)$`)
+
 // Declarations implements tidy.Usage.
 func (Usage) Declarations(file *names.File) (all []tidy.Declaration) {
 	if filepath.Ext(file.Path) == ".pyi" {
@@ -70,6 +73,9 @@ func declared(statement *syntax.Node) (d tidy.Declaration, definition *syntax.No
 		d.Kind = "function"
 	case definition.Is("class_definition"):
 		d.Kind, d.Bases = "class", basesOf(definition)
+		d.InertBases = !slices.ContainsFunc(d.Bases, func(base string) bool { return !inertBase.MatchString(base) })
+		d.Registers = strings.Contains(definition.Text(), "__init_subclass__") ||
+			strings.Contains(definition.Text(), "__subclasses__")
 	case definition.Is("expression_statement") && first.Is("assignment") && first.Child("left").Is("identifier") &&
 		!first.Child("right").Is("assignment"):
 		d.Kind, name = "variable", first.Child("left")
@@ -84,6 +90,9 @@ func declared(statement *syntax.Node) (d tidy.Declaration, definition *syntax.No
 		return d, nil
 	}
 	d.Public = !strings.HasPrefix(d.Name, "_")
+	if d.Name == "lambda_handler" || strings.HasPrefix(d.Name, "pytest_") {
+		d.Reach = "a framework may look up this name"
+	}
 	for _, decorator := range statement.All("decorator") {
 		if !isInert(decorator) {
 			d.Reach = "the decorator @" + decoratorName(decorator) + " may register it"
@@ -136,6 +145,8 @@ func (Usage) Form(n *syntax.Node) (tidy.Form, string) {
 		return tidy.Quoted, ""
 	case !n.Is("identifier"), n.Field == "name" && parent.Is("keyword_argument"):
 		return tidy.Ignored, ""
+	case n.Field == "object" && parent.Child("attribute").Text() == "__subclasses__":
+		return tidy.Enumerated, ""
 	case n.Field == "attribute":
 		object := parent.Child("object")
 		return tidy.Member, cmp.Or(object.Child("attribute"), object).Text()
@@ -164,7 +175,8 @@ func (Usage) Reflects(file *names.File) bool {
 }
 
 var loader = regexp.MustCompile(
-	`(^|\.)(import_module|__import__|import_string|iter_modules|walk_packages|spec_from_file_location|run_module|run_path)$`)
+	`(^|\.)(import_module|__import__|import_string|iter_modules|walk_packages|` +
+		`spec_from_file_location|run_module|run_path)$`)
 
 // Loads implements tidy.Usage.
 func (Usage) Loads(file *names.File) (starts []string) {
@@ -195,13 +207,14 @@ func (Usage) Standing(view *project.View, file *names.File) (s tidy.Standing) {
 	case strings.HasSuffix(name, "/__init__.py"), s.Published && !privatePath.MatchString(name):
 		s.Offered = "it is public in a package that others may import"
 		s.Reach = s.Offered
-	case djangoFile.MatchString(name):
+	case customaryFile.MatchString(name):
 		s.Reach = "a framework may load a file of this name"
 	}
 	return s
 }
 
-var djangoFile = regexp.MustCompile(`/(admin|apps|models|tasks|signals|app|main|handler)\.py$`)
+// customaryFile also fits a name that no import can spell.
+var customaryFile = regexp.MustCompile(`/(admin|apps|models|tasks|signals|app|main|handler|[^/]*[-. ][^/]*)\.py$`)
 
 // isDistributed reports whether a file belongs to a project that is built to be installed.
 func isDistributed(view *project.View, path string) bool {

@@ -91,7 +91,8 @@ func (t Imports) Idle(file tidy.Importer) (all []tidy.Idle) {
 			case use.Role == names.Prose:
 				return use.Node.Is("comment") && commentUse.MatchString(before)
 			case use.Role == names.Imported:
-				return use.Node.Field == "name" && use.Node.Within("export_statement", "import_statement").Child("source") == nil
+				return use.Node.Field == "name" &&
+					use.Node.Within("export_statement", "import_statement").Child("source") == nil
 			}
 			return use.Role == names.Variable || use.Shorthand || use.LookedUp || use.Node.Within("ERROR") != nil
 		}
@@ -117,7 +118,8 @@ func (t Imports) Idle(file tidy.Importer) (all []tidy.Idle) {
 
 var (
 	asset  = regexp.MustCompile(`\.(css|scss|sass|less|styl)$`)
-	acting = regexp.MustCompile(`polyfill|shim|register|/auto$|/config$|^(core-js|reflect-metadata|zone\.js|should|colors)\b`)
+	acting = regexp.MustCompile(
+		`polyfill|shim|register|/auto$|/config$|^(core-js|reflect-metadata|zone\.js|should|colors)\b`)
 )
 
 // These are the codes of "cannot find name", with its variants.

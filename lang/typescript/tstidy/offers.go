@@ -88,7 +88,8 @@ func relative(from, to string) string {
 // specifier names a file as the importer names its others. Node's own modules need the extension.
 func (t Imports) specifier(file tidy.Importer, path string) string {
 	extension := filepath.Ext(path)
-	spelt := syntax.LanguageOf(file.Path) == "javascript" && !t.usesRequire(file.File) || len(extension) == len(".mjs") && extension[3] != 'x'
+	spelt := syntax.LanguageOf(file.Path) == "javascript" && !t.usesRequire(file.File) ||
+		slices.Contains([]string{".mjs", ".cjs", ".mts", ".cts"}, extension)
 	for _, b := range t.Bindings(file.File) {
 		if strings.HasPrefix(b.Module, ".") && !asset.MatchString(b.Module) {
 			spelt = syntax.LanguageOf(b.Module) != ""
@@ -102,7 +103,8 @@ func (t Imports) specifier(file tidy.Importer, path string) string {
 }
 
 func (t Imports) usesRequire(file *names.File) bool {
-	isScript := syntax.LanguageOf(file.Path) == "javascript" && len(file.Tree.All("import_statement", "export_statement")) == 0
+	isScript := syntax.LanguageOf(file.Path) == "javascript" &&
+		len(file.Tree.All("import_statement", "export_statement")) == 0
 	return isScript && (filepath.Ext(file.Path) == ".cjs" || commonJS.MatchString(file.Text.String()))
 }
 
@@ -139,14 +141,16 @@ func item(i tidy.Import, requires bool) string {
 }
 
 // directive is a comment about the whole file.
-var directive = regexp.MustCompile(`^///|@(ts-(no)?check|flow|jsx|file|module|(jest|vitest)-environment)|eslint-(disable|env)\b[^-]`)
+var directive = regexp.MustCompile(
+	`^///|@(ts-(no)?check|flow|jsx|file|module|(jest|vitest)-environment)|eslint-(disable|env)\b[^-]`)
 
 // Add implements tidy.Imports.
 func (t Imports) Add(file tidy.Importer, i tidy.Import) []model.TextEdit {
 	requires := t.usesRequire(file.File)
 	for _, b := range t.Bindings(file.File) {
 		inList := b.Node.Up().Is("named_imports", "object_pattern") && len(b.Node.Up().All("rest_pattern")) == 0
-		if inList && b.Module == i.Module && i.Name != "" && i.Name != defaultExport && has(b.Statement, "type") == i.TypeOnly {
+		isNamed := i.Name != "" && i.Name != defaultExport
+		if inList && isNamed && b.Module == i.Module && has(b.Statement, "type") == i.TypeOnly {
 			return tidy.AddItem(file.File, names.Parts(b.Node.Up()), item(i, requires))
 		}
 	}

@@ -35,7 +35,8 @@ func (Usage) Declarations(file *names.File) (all []tidy.Declaration) {
 	if declarationFile.MatchString(file.Path) {
 		return nil
 	}
-	isModule := len(file.Tree.All("import_statement", "export_statement")) > 0 || commonJS.MatchString(file.Text.String())
+	isModule := len(file.Tree.All("import_statement", "export_statement")) > 0 ||
+		commonJS.MatchString(file.Text.String())
 	for _, statement := range file.Tree.All() {
 		all = append(all, listedExports(statement)...)
 		definition := cmp.Or(statement.Child("declaration"), statement)
@@ -46,7 +47,8 @@ func (Usage) Declarations(file *names.File) (all []tidy.Declaration) {
 		if kinds[definition.Type] == "" || !name.Is("identifier", "type_identifier") {
 			continue
 		}
-		d := tidy.Declaration{Name: name.Text(), Kind: kinds[definition.Type], At: name.Start, Start: statement.Start, End: statement.End}
+		d := tidy.Declaration{Name: name.Text(), Kind: kinds[definition.Type], At: name.Start}
+		d.Start, d.End = statement.Start, statement.End
 		d.Public, d.AnyName = statement.Is("export_statement"), has(statement, defaultExport)
 		d.Exported = d.Public
 		switch value := definition.Child("value"); {
@@ -66,6 +68,7 @@ func (Usage) Declarations(file *names.File) (all []tidy.Declaration) {
 				}
 			}
 		}
+		d.InertBases = len(d.Bases) == 1 && strings.HasSuffix(d.Bases[0], "Error")
 		all = append(append(all, d), methodsOf(d, definition)...)
 	}
 	return all
@@ -79,22 +82,32 @@ func runsCode(n *syntax.Node) bool {
 		slices.ContainsFunc(n.All(), runsCode)
 }
 
-// listedExports reads export { a, b as c }, and module.exports = { a, b: c }.
+// listedExports reads export { a, b as c }, module.exports = { a, b: c } and exports.a = b.
 func listedExports(statement *syntax.Node) (all []tidy.Declaration) {
 	entries := names.Nth(statement.All("export_clause"), 0).All("export_specifier")
-	if assignment := names.Nth(statement.All("assignment_expression"), 0); assignment.Child("left").Text() == "module.exports" {
-		entries = assignment.Child("right").All("shorthand_property_identifier", "pair")
+	assignment := names.Nth(statement.All("assignment_expression"), 0)
+	switch target, value := assignment.Child("left"), assignment.Child("right"); {
+	case target.Text() == "module.exports":
+		entries = value.All("shorthand_property_identifier", "pair")
+	case names.Reads(target.Child("object"), "exports", "module.exports") && target.Child("property") != nil:
+		if name := target.Child("property"); !runsCode(value) && !strings.HasPrefix(name.Text(), "__") {
+			all = append(all, exportOf(name, statement))
+		}
 	}
 	for _, n := range entries {
 		name := cmp.Or(n.Child("alias"), n.Child("name"), n.Child("key"), n)
 		if !runsCode(n) && strings.HasSuffix(name.Type, "identifier") {
-			all = append(all, tidy.Declaration{
-				Name: name.Text(), Kind: tidy.ExportKind, At: name.Start, Start: n.Start, End: n.End,
-				Public: true, AnyName: name.Text() == defaultExport,
-			})
+			all = append(all, exportOf(name, n))
 		}
 	}
 	return all
+}
+
+func exportOf(name, entry *syntax.Node) tidy.Declaration {
+	return tidy.Declaration{
+		Name: name.Text(), Kind: tidy.ExportKind, At: name.Start, Start: entry.Start, End: entry.End,
+		Public: true, AnyName: name.Text() == defaultExport,
+	}
 }
 
 func methodsOf(class tidy.Declaration, definition *syntax.Node) (methods []tidy.Declaration) {
@@ -127,13 +140,16 @@ func (Usage) Form(n *syntax.Node) (tidy.Form, string) {
 		return tidy.Quoted, ""
 	case n.Is("string_fragment") && parent.Field != "source":
 		return tidy.Quoted, ""
-	case n.Is("string_fragment"), len(n.Children) > 0, !strings.HasSuffix(strings.TrimSuffix(n.Type, "_pattern"), "identifier"):
+	case n.Is("string_fragment"), len(n.Children) > 0,
+		!strings.HasSuffix(strings.TrimSuffix(n.Type, "_pattern"), "identifier"):
 		return tidy.Ignored, ""
-	case parent.Is("import_specifier", "export_specifier") && n.Field == "alias", parent.Is("import_clause", "namespace_import"):
+	case parent.Is("import_specifier", "export_specifier") && n.Field == "alias",
+		parent.Is("import_clause", "namespace_import"):
 		return tidy.Ignored, ""
 	case parent.Is("import_specifier"), parent.Is("export_specifier") && parent.Up().Up().Child("source") != nil:
 		return tidy.Imported, ""
-	case n.Is("shorthand_property_identifier_pattern"), strings.HasSuffix(n.Type, "property_identifier") && !n.Is("shorthand_property_identifier"):
+	case n.Is("shorthand_property_identifier_pattern"),
+		strings.HasSuffix(n.Type, "property_identifier") && !n.Is("shorthand_property_identifier"):
 		return tidy.Member, parent.Child("object").Text()
 	case parent.Is("nested_type_identifier", "nested_identifier") && parent.Start != n.Start:
 		return tidy.Member, parent.Children[0].Text()
@@ -145,7 +161,9 @@ func (Usage) Form(n *syntax.Node) (tidy.Form, string) {
 func (Usage) Reflects(file *names.File) bool {
 	return names.First(file.Tree, func(n *syntax.Node) bool {
 		computed := n.Is("subscript_expression") && !n.Child("index").Is("number", "string")
-		return computed && (n.Field == "function" || names.First(n.Child("object"), isThis) != nil && !n.Child("object").Is("member_expression")) ||
+		object := n.Child("object")
+		onThis := computed && !object.Is("member_expression") && names.First(object, isThis) != nil
+		return onThis || computed && n.Field == "function" ||
 			n.Is("property_identifier") && n.Text() == "getOwnPropertyNames"
 	}) != nil
 }
@@ -174,8 +192,9 @@ var (
 		`/app/(.*/)?(page|layout|route|loading|error|not-found|template|default|root|sitemap|robots)\.\w+$`)
 	customaryEntry = regexp.MustCompile(`^(index|main|cli|server|app|mod)$`)
 	// builtPart is how a path in a manifest may differ from that of its source.
-	builtPart = regexp.MustCompile(`^(\./)?((dist|lib|build|out|src|source|distribution|esm?|cjs|types)/)*|(\.d)?\.[cm]?[jt]sx?$`)
-	quoted    = regexp.MustCompile(`"[^"]*"`)
+	builtPart = regexp.MustCompile(
+		`^(\./)?((dist|lib|build|out|src|source|distribution|esm?|cjs|types)/)*|(\.d)?\.[cm]?[jt]sx?$`)
+	quoted = regexp.MustCompile(`"[^"]*"`)
 )
 
 // Standing implements tidy.Usage.
