@@ -111,7 +111,9 @@ type patternSearch struct {
 	understood, foreign []string
 	// These hold the files or places that were not searched in full.
 	noGrammar, components, broken, macros, unparsed []string
-	matches                                         bool
+	// near are the places that almost match.
+	near    []string
+	matches bool
 }
 
 func (s *patternSearch) search(ctx context.Context, name string, paths []string) error {
@@ -183,6 +185,9 @@ func (s *patternSearch) searchFile(ctx context.Context, compiled *pattern.Patter
 	if compiled.Unread(file.tree, file.matches) != nil {
 		s.macros = append(s.macros, s.w.Root.Rel(path))
 	}
+	for _, at := range compiled.Near(ctx, file.tree, file.content.String(), file.matches) {
+		s.near = append(s.near, s.placeIn(file, at))
+	}
 	if len(file.matches) == 0 {
 		return nil
 	}
@@ -210,6 +215,10 @@ func (s *patternSearch) conclude() (notes []string, err error) {
 	account(model.GapBlindSpot, s.components, "only the scripts were searched; read the templates")
 	account(model.GapBlindSpot, s.broken, "could not be parsed in full, so a match may be missed; read there")
 	account(model.GapBlindSpot, s.macros, "a macro spells the pattern's words, and is not parsed as code; read there")
+	if len(s.near) > 0 {
+		notes = append(notes, model.Some(s.near, 3)+
+			": would match but for a further part, such as a keyword, a type or an else; that takes another pattern")
+	}
 	const foreign = "not searched, since the pattern does not parse in their language"
 	if !s.matches { // the pattern may have been meant for just those
 		account(model.GapUnread, s.unparsed, foreign+"; check it, or give language")

@@ -53,8 +53,10 @@ func (p *Pattern) Find(ctx context.Context, tree *syntax.Node, content string) (
 	}
 	var visit func(n *syntax.Node)
 	visit = func(n *syntax.Node) {
-		if root := p.roots[0]; len(p.roots) == 1 && root.kind == n.Type {
-			m.one(root, n, func() bool { return take([]*syntax.Node{n}) })
+		for _, root := range []*shape{p.roots[0], p.asType} {
+			if root != nil && len(p.roots) == 1 && root.kind == n.Type {
+				m.one(root, n, func() bool { return take([]*syntax.Node{n}) })
+			}
 		}
 		if len(p.roots) > 1 {
 			m.runs(p.roots, n, take)
@@ -141,6 +143,32 @@ func (m *matcher) bind(name string, nodes []*syntax.Node, then func() bool) bool
 	m.captures = append(m.captures, capture{name, nodes})
 	defer func() { m.captures = m.captures[:len(m.captures)-1] }()
 	return then()
+}
+
+// Near lists where code would match but for some further part, such as a keyword, a type or an else.
+func (p *Pattern) Near(ctx context.Context, tree *syntax.Node, content string, matches []Match) (starts []model.Offset) {
+	root := p.roots[0]
+	if len(p.roots) > 1 || len(root.parts) == 0 {
+		return nil
+	}
+	m := &matcher{source: source(content), ctx: ctx}
+	done := func() bool { return true }
+	matched := map[*syntax.Node]bool{}
+	for _, match := range matches {
+		matched[match.nodes[0]] = true
+	}
+	for _, n := range tree.Find(root.kind) {
+		wanted, parts := root.parts, m.parts(n)
+		for _, part := range parts {
+			if len(wanted) > 0 && wanted[0].field == part.Field && m.one(wanted[0], part, done) {
+				wanted = wanted[1:]
+			}
+		}
+		if len(wanted) == 0 && len(parts) > len(root.parts) && !matched[n] {
+			starts = append(starts, n.Start)
+		}
+	}
+	return starts
 }
 
 // Unread finds the first macro that may hold a match, in whose text the grammar sees no code.

@@ -104,7 +104,9 @@ func (t Template) Check(replacement Template) error {
 type Pattern struct {
 	// roots are one node, or several in a row.
 	roots []*shape
-	words []string
+	// asType is its other reading, if it has one.
+	asType *shape
+	words  []string
 	// closed: it ends with a semicolon, so a match takes in its own.
 	closed bool
 }
@@ -128,9 +130,24 @@ var spellings = []func(hole, string) string{
 
 // Compile reads a template by a grammar. It returns nil if that is not code in its language.
 func Compile(t Template, grammar string, parse names.Parser) (*Pattern, error) {
+	p, err := compile(t, framesOf(grammar), parse)
+	if err != nil || typeFrames[grammar] == "" {
+		return p, err
+	}
+	asType, err := compile(t, []string{typeFrames[grammar]}, parse)
+	switch {
+	case p == nil:
+		return asType, err
+	case asType != nil && len(p.roots) == 1 && len(asType.roots) == 1 && asType.roots[0].kind != p.roots[0].kind:
+		p.asType = asType.roots[0]
+	}
+	return p, err
+}
+
+func compile(t Template, frames []string, parse names.Parser) (*Pattern, error) {
 	// Where no name can stand, such as among a class's members, a list is left out and put back afterwards.
 	for _, omitsLists := range []bool{false, true} {
-		for _, frame := range framesOf(grammar) {
+		for _, frame := range frames {
 			for _, spell := range spellings {
 				before, after, _ := strings.Cut(frame, "…")
 				r := reading{Template: t, offset: len(before), source: source(before + t.code + after)}
@@ -180,8 +197,11 @@ func (r *reading) pattern(tree *syntax.Node) *Pattern {
 	}
 	end := min(tokens[len(tokens)-1].End, model.Offset(r.offset+len(r.code)))
 	nodes := r.parsed.spanning(tree, tokens[0].Start, end)
-	if len(nodes) == 0 || len(nodes) > 1 && slices.ContainsFunc(nodes, isToken) {
+	if len(nodes) == 0 || len(nodes) > 1 && !r.areStatements(nodes) {
 		return nil
+	}
+	if nodes[0].Is("labeled_statement") && !strings.ContainsAny(r.code, ";\n") {
+		return nil // a key with its value is likelier
 	}
 	p := &Pattern{closed: strings.HasSuffix(r.code, ";")}
 	for _, n := range nodes {
@@ -192,6 +212,17 @@ func (r *reading) pattern(tree *syntax.Node) *Pattern {
 		return nil
 	}
 	return p
+}
+
+// areStatements reports whether a semicolon or a line break follows each node but the last.
+func (r *reading) areStatements(nodes []*syntax.Node) bool {
+	for i, n := range nodes[1:] {
+		_, end := r.parsed.bounds(nodes[i])
+		if isToken(n) || isToken(nodes[i]) || !strings.ContainsAny(string(r.parsed[end:n.Start]), ";\n") {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *reading) shape(n *syntax.Node) *shape {

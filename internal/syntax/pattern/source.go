@@ -63,7 +63,7 @@ func (s source) parts(n *syntax.Node) []*syntax.Node {
 func (s source) isOptional(n, next *syntax.Node) bool {
 	switch {
 	case n.Is("','"):
-		return next.Is("')'", "']'", "'}'", "'>'")
+		return next == nil || next.Is("')'", "']'", "'}'", "'>'")
 	case n.Is("';'"):
 		return !strings.HasPrefix(n.Parent.Type, "for_") && !strings.HasPrefix(n.Parent.Type, "array_")
 	}
