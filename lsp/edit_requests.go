@@ -87,7 +87,7 @@ type Action struct {
 	Title, Kind string
 	// Disabled is the server's reason for not offering it here, or "".
 	Disabled string
-	// CommandOnly: it needs a server command, and those are never run.
+	// CommandOnly: it needs a server command, and only Refactor runs those.
 	CommandOnly bool
 
 	raw  json.RawMessage

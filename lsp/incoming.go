@@ -61,7 +61,7 @@ func (in *instance) answer(method string, params json.RawMessage) (result any, k
 	case protocol.MethodWindowShowDocument:
 		return object{"success": false}, true
 	case protocol.MethodWorkspaceApplyEdit:
-		return object{"applied": false, "failureReason": "edits are applied only from a previewed proposal"}, true
+		return in.applyEdit(params), true
 	}
 	return nil, strings.HasSuffix(method, "/refresh")
 }

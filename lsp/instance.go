@@ -54,6 +54,8 @@ type instance struct {
 
 	watchers  *watchList
 	refreshes atomic.Int64 // how often a server that may answer too early has asked for new pulls
+
+	capturing atomic.Pointer[capture] // set while a refactoring's command runs
 }
 
 func spawn(launch *Launch, disk Disk) (*instance, error) {

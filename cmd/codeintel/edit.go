@@ -50,11 +50,15 @@ func renameCommand() *cobra.Command {
 func moveCommand() *cobra.Command {
 	var flags editFlags
 	command := &cobra.Command{
-		Use: "move OLD NEW", GroupID: groupEdit, Args: operands(2, 2),
-		Short:   "Preview moving a file, with the imports that name it",
-		Example: "  codeintel move src/util.py src/text/util.py --apply",
+		Use: "move PATH[:NAME[,NAME…]] NEW_PATH", GroupID: groupEdit, Args: operands(2, 2),
+		Short: "Preview moving a file, a folder or declarations, with the imports that name them",
+		Example: "  codeintel move src/util.py src/text/util.py --apply\n" +
+			"  codeintel move src/util.py:slug,wrap src/text.py",
 		RunE: func(command *cobra.Command, args []string) error {
 			return propose(command.Context(), flags, func(p *project) refactor.ProposeArgs {
+				if moving, isSymbol := p.symbolMove(args[0], args[1]); isSymbol {
+					return moving
+				}
 				return refactor.ProposeArgs{
 					Action:  "move_file",
 					Target:  symbols.Target{Path: p.absolute(args[0])},

@@ -4,11 +4,11 @@
 package rewrite
 
 import (
-	"regexp"
 	"strings"
 
 	"codeintel/internal/model"
 	"codeintel/internal/names"
+	"codeintel/internal/reshape"
 )
 
 // Declaration is the whole text of one symbol.
@@ -118,30 +118,5 @@ func (d Declaration) InsertAfter(snippet names.Snippet) model.TextEdit {
 	return model.TextEdit{Start: end, End: end, NewText: d.spacing(snippet) + indent + indented(snippet, indent)}
 }
 
-// Each has the line break that ends a line of text, and then as a group the blank lines.
-var (
-	blankLinesAfter  = regexp.MustCompile(`^(?:\r\n|\r|\n)?((?:[ \t]*(?:\r\n|\r|\n))*)`)
-	blankLinesBefore = regexp.MustCompile(`(?:\r\n|\r|\n)((?:[ \t]*(?:\r\n|\r|\n))*)$`)
-)
-
 // Delete removes the declaration with its comments, and the narrower of the spaces around it.
-func (d Declaration) Delete() model.TextEdit {
-	indent, startsLine := d.file.IndentAt(d.Leading)
-	end, endsLine := d.file.LineEnd(d.End)
-	switch {
-	case d.Filler != "":
-		return model.TextEdit{Start: d.Leading, End: end, NewText: d.Filler}
-	case !startsLine || !endsLine:
-		return model.TextEdit{Start: d.Leading, End: d.End}
-	}
-	content := d.file.Text.String()
-	start := d.Leading - model.Offset(len(indent))
-	above := blankLinesBefore.FindStringSubmatch(content[:start])
-	below := blankLinesAfter.FindStringSubmatch(content[end:])
-	next := end + model.Offset(len(below[0]))
-	isLast := strings.TrimSpace(content[next:]) == "" || len(indentOf(content[next:])) < len(indent)
-	if above != nil && (isLast || len(above[1]) < len(below[1])) {
-		return model.TextEdit{Start: start - model.Offset(len(above[1])), End: next - model.Offset(len(below[1]))}
-	}
-	return model.TextEdit{Start: start, End: next}
-}
+func (d Declaration) Delete() model.TextEdit { return reshape.Deletion(d.file, d.Extent) }

@@ -6,6 +6,7 @@ import (
 
 	"codeintel/internal/model"
 	"codeintel/internal/names"
+	"codeintel/internal/reshape"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
@@ -23,8 +24,6 @@ func (d Declaration) Snippet(code string, parse names.Parser) (names.Snippet, er
 	return names.PlainSnippet(code, tree), nil
 }
 
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-
 // indented moves a snippet to an indentation, which its first line is taken to have already.
 func indented(snippet names.Snippet, indent string) string {
 	lines := strings.Split(snippet.Text, "\n")
@@ -37,11 +36,11 @@ func indented(snippet names.Snippet, indent string) string {
 		}
 		at += model.Offset(len(line) + 1)
 	}
-	own := indentOf(lines[0])
+	own := reshape.IndentOf(lines[0])
 	lines[0] = lines[0][len(own):]
 	// Text copied from the middle of a line lacks the indentation of its first line alone.
 	reaches := !slices.ContainsFunc(movable, func(i int) bool { return !strings.HasPrefix(lines[i], indent) })
-	level := slices.ContainsFunc(movable, func(i int) bool { return indentOf(lines[i]) == indent })
+	level := slices.ContainsFunc(movable, func(i int) bool { return reshape.IndentOf(lines[i]) == indent })
 	if own == "" && reaches && level != snippet.OpensBlock {
 		own = indent
 	}
@@ -60,28 +59,4 @@ func codeStartIn(indented string, snippet names.Snippet) int {
 }
 
 // Indentation tells how a file is indented: by tabs, or by how many spaces.
-func Indentation(content *text.Text) (tabs bool, width int) {
-	steps := map[int]int{}
-	tabbed, spaced, previous := 0, 0, 0
-	for n := 1; n <= content.LineCount(); n++ {
-		line := content.Line(n)
-		indent := indentOf(line)
-		switch {
-		case indent == line:
-		case line[len(indent)] == '*': // the margin of a block comment is one space off
-		case strings.HasPrefix(indent, "\t"):
-			tabbed++
-		default:
-			steps[len(indent)-previous]++
-			previous = len(indent)
-			spaced += min(len(indent), 1)
-		}
-	}
-	width = 4
-	for _, step := range []int{2, 3, 8} {
-		if steps[step] > steps[width] {
-			width = step
-		}
-	}
-	return tabbed > spaced, width
-}
+func Indentation(content *text.Text) (tabs bool, width int) { return reshape.Indentation(content) }
