@@ -117,8 +117,9 @@ var forOtherTools = graph.WordSet(".github .gitlab-ci.yml .gitignore .editorconf
 // isInert reports whether no test is taken to read a file.
 func isInert(path string) bool {
 	top, _, _ := strings.Cut(path, "/")
-	isFixture := strings.Contains(path, "testdata/") || strings.Contains(path, "templates/")
-	isProse := search.RoleOf(path) == search.Prose && !strings.HasSuffix(path, ".txt") && !isFixture
+	isFixture := lang.IsTestFile(path) || strings.Contains(path, "testdata/") || strings.Contains(path, "templates/")
+	// By its name alone, since the folder of a tutorial makes that an example.
+	isProse := search.RoleOf(filepath.Base(path)) == search.Prose && !strings.HasSuffix(path, ".txt") && !isFixture
 	return isProse || forOtherTools[top]
 }
 

@@ -19,7 +19,6 @@ import (
 	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/internal/safe"
-	"codeintel/internal/text"
 	"codeintel/lang"
 )
 
@@ -128,7 +127,7 @@ func (r *run) call(ctx context.Context, c command, q request) (call lang.TestCal
 		return call, err
 	}
 	if q.base == nil {
-		call.Builds, err = r.Context.Host.Dirs.Sub("builds", text.Digest([]byte(r.Root))[:16])
+		call.Builds, err = r.Context.Host.Dirs.Sub("builds", r.key())
 		return call, err
 	}
 	return moved(call, q.base)

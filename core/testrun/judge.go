@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"time"
@@ -244,7 +245,7 @@ func (r *run) copyBase(ctx context.Context) (err error) {
 	}
 	if r.base == nil {
 		r.job.say("copying the base revision")
-		r.base, err = basecopy.Make(ctx, r.Root, r.baseline, r.scratch)
+		r.base, err = basecopy.MakeIn(ctx, r.Root, r.baseline, filepath.Join(r.scratch, "base"))
 	}
 	return err
 }

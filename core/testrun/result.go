@@ -133,7 +133,9 @@ func (r Result) headline() string {
 func names(causes []Cause, count int) string {
 	var all []string
 	for _, cause := range causes {
-		all = append(all, cause.Tests...)
+		for _, test := range cause.Tests {
+			all = append(all, present.Cut(test, 100))
+		}
 	}
 	all = all[:min(len(all), shownNames)]
 	if count > len(all) {

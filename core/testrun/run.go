@@ -16,6 +16,7 @@ import (
 	"codeintel/internal/basecopy"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
+	"codeintel/internal/text"
 	"codeintel/internal/vcs"
 	"codeintel/lang"
 )
@@ -89,8 +90,8 @@ func (r *run) prepare(ctx context.Context) (commands []command, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.scratch, err = os.MkdirTemp(scratch, "tests-")
-	if err != nil {
+	r.scratch = filepath.Join(scratch, "tests-"+r.key()) // a root has one run at a time
+	if err := os.MkdirAll(r.scratch, 0o700); err != nil {
 		return nil, err
 	}
 	r.baseline, r.noBaseline = vcs.Since(ctx, r.Root, r.Root.String(), r.Caller.Env, cmp.Or(r.args.Since, "HEAD"))
@@ -112,6 +113,9 @@ func (r *run) prepare(ctx context.Context) (commands []command, err error) {
 	r.secrets.Find(ctx, slices.Concat(r.Caller.Env, r.args.Command), dirs...)
 	return commands, err
 }
+
+// key stands for the root in the name of a folder.
+func (r *run) key() string { return text.Digest([]byte(r.Root))[:16] }
 
 func (r *run) commands(ctx context.Context) (commands []command, err error) {
 	if words := r.args.Command; len(words) > 0 {

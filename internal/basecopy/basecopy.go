@@ -36,6 +36,15 @@ func Make(ctx context.Context, r root.Root, baseline *vcs.Baseline, parent strin
 	if err != nil {
 		return nil, err
 	}
+	return MakeIn(ctx, r, baseline, dir)
+}
+
+// MakeIn is Make in a given folder, which must not hold anything. Compilers' caches go by the path, so the
+// same folder each time spares them work.
+func MakeIn(ctx context.Context, r root.Root, baseline *vcs.Baseline, dir string) (*Copy, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
 	c := &Copy{Commit: baseline.Commit, Scratch: filepath.Join(dir, "scratch"), dir: dir}
 	if err := c.fill(ctx, r, baseline); err != nil {
 		c.Remove()

@@ -34,6 +34,9 @@ func (Language) PlanTests(_ context.Context, c lang.TestCall) (*lang.TestPlan, e
 	switch {
 	case c.Only != nil:
 		flags = append(flags, "-count=1", "-run", runPattern(c.Only))
+		if !slices.ContainsFunc(c.Only, func(failure lang.TestResult) bool { return failure.Blocks }) {
+			flags = append(flags, "-vet=off") // it has passed, and is slow in a new folder
+		}
 	case !slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-cover") }):
 		flags = append(flags, reader.measure(c)...)
 	}

@@ -12,6 +12,9 @@ from typing import Any
 
 import codeintel_report as report
 
+# One that Python reserves for no kind of tool.
+TOOL_ID = 4
+
 # The changed lines that have yet to run, by file.
 waiting: dict[str, set[int]] = {}
 waiting_in: dict[tuple[str, types.CodeType], set[int]] = {}
@@ -28,8 +31,37 @@ def start() -> None:
             waiting[path] = lines_with_code(path) & set(lines)
     if any(waiting.values()):
         report.emit("lines", ran={path: dict.fromkeys(lines, False) for path, lines in waiting.items()})
-        trace_with(on_call_for_lines)
-        atexit.register(check_still_tracing)
+        if not monitor_lines():
+            trace_with(on_call_for_lines)
+            atexit.register(check_still_tracing)
+
+
+def monitor_lines() -> bool:
+    """From Python 3.12 on, each line need be seen only once, which costs next to nothing."""
+    monitoring: Any = getattr(sys, "monitoring", None)
+    if monitoring is None or monitoring.get_tool(TOOL_ID) is not None:
+        return False
+
+    def on_start(code: types.CodeType, offset: int) -> object:
+        if report.own_path(code.co_filename) in waiting:
+            monitoring.set_local_events(TOOL_ID, code, monitoring.events.LINE)
+        return monitoring.DISABLE
+
+    def on_monitored_line(code: types.CodeType, line: int) -> object:
+        note_line(report.own_path(code.co_filename), line)
+        return monitoring.DISABLE
+
+    monitoring.use_tool_id(TOOL_ID, "codeintel")
+    monitoring.register_callback(TOOL_ID, monitoring.events.PY_START, on_start)
+    monitoring.register_callback(TOOL_ID, monitoring.events.LINE, on_monitored_line)
+    monitoring.set_events(TOOL_ID, monitoring.events.PY_START)
+    return True
+
+
+def note_line(path: str, line: int) -> None:
+    if line in waiting[path]:
+        waiting[path].discard(line)
+        report.emit("lines", ran={path: {line: True}})  # at once, since a worker may end without notice
 
 
 def trace_with(function: Any) -> None:
@@ -64,12 +96,10 @@ def on_call_for_lines(frame: types.FrameType, event: str, argument: Any) -> Any:
 
 
 def on_line(frame: types.FrameType, event: str, argument: Any) -> Any:
-    path, line = report.own_path(frame.f_code.co_filename), frame.f_lineno
-    if event == "line" and line in waiting[path]:
-        waiting[path].discard(line)
-        report.emit("lines", ran={path: {line: True}})  # at once, since a worker may end without notice
-        if not any(waiting.values()):
-            trace_with(None)
+    if event == "line":
+        note_line(report.own_path(frame.f_code.co_filename), frame.f_lineno)
+    if not any(waiting.values()):
+        trace_with(None)
     return on_line
 
 
@@ -98,6 +128,8 @@ def on_exception(frame: types.FrameType, event: str, argument: Any) -> Any:
 
 def failure(error: BaseException, test_file: str) -> dict[str, object]:
     """Describes a failure. If it lies in the test itself, what the code last raised may be its cause."""
+    while type(error).__name__ in ("ExceptionGroup", "BaseExceptionGroup") and getattr(error, "exceptions", None):
+        error = error.exceptions[0]  # type: ignore[attr-defined]
     described = report.thrown(error)
     frames: Any = described["frames"]
     if frames and frames[0]["path"] == test_file:
