@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"codeintel/core/present"
 	"codeintel/internal/basecopy"
@@ -41,7 +40,6 @@ type attempt struct {
 	lang.TestReport
 	plan   *lang.TestPlan
 	exit   proc.Exit
-	took   time.Duration
 	output string // its end
 	// trouble says why some tests may have no result. It follows the command's name.
 	trouble string
@@ -63,7 +61,7 @@ func (r *run) attempt(ctx context.Context, c command, q request) (*attempt, erro
 	if err != nil {
 		return nil, err
 	}
-	a, out, began := &attempt{plan: plan}, &output{reader: plan.Reader}, time.Now()
+	a, out := &attempt{plan: plan}, &output{reader: plan.Reader}
 	r.job.follow(func() string { return r.secrets.Mask(q.doing + progressOf(out.report())) })
 	for _, step := range plan.Steps {
 		a.exit, err = out.collect(ctx, step, call.Dir, plan.Env)
@@ -74,7 +72,7 @@ func (r *run) attempt(ctx context.Context, c command, q request) (*attempt, erro
 			break
 		}
 	}
-	a.TestReport, a.took = out.report(), time.Since(began)
+	a.TestReport = out.report()
 	printed := r.secrets.Mask(call.Tree.Restore(colour.ReplaceAllString(string(out.kept), "")))
 	a.output = lastLines(printed)
 	for i := range a.Results {

@@ -55,12 +55,12 @@ func (j *job) run(ctx context.Context, args Args) (Result, error) {
 	r := &run{job: j, args: args, secrets: launch.SecretsOf(j.owner)}
 	defer r.cleanUp()
 	commands, err := r.prepare(ctx)
-	if err != nil && ctx.Err() == nil {
-		return Result{}, err
+	if ctx.Err() != nil {
+		r.gap(model.GapTime, "no test ran: "+r.whyEnded(ctx))
+		return r.conclude(ctx), nil //nolint:nilerr // a run that was ended has a result
 	}
 	if err != nil {
-		r.gap(model.GapTime, "no test ran: "+r.whyEnded(ctx))
-		return r.conclude(ctx), nil
+		return Result{}, err
 	}
 	began := r.View.Seq()
 	for _, c := range commands {

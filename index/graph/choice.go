@@ -119,6 +119,9 @@ func (c *chooser) addLoaders(file string, names []string, why string) {
 	case len(loaders) == 0 && !inFolderNamed(file, asideFolders) && !c.familyOf(file).rules.HoldsTests(file):
 		c.addSuite(file, why)
 	}
+	if own := c.familyOf(file); own.ModuleValues && !own.rules.IsTestFile(file) {
+		c.addSpawners(why) // nothing marks a script as a program
+	}
 	for _, loader := range loaders {
 		f := c.files[loader.Path]
 		_, hasTests := c.tests()[f]

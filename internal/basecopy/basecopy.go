@@ -70,7 +70,7 @@ func (c *Copy) fill(ctx context.Context, r root.Root, baseline *vcs.Baseline) er
 	for above := filepath.Dir(c.Copy); root.Under(top, above); above = filepath.Dir(above) {
 		_ = os.Remove(filepath.Join(above, ".git")) // a link, through which git would write to the real index
 	}
-	changes, err := baseline.Changes(ctx, r.Contains)
+	changes, err := baseline.Changes(ctx, r.Owns)
 	if err != nil {
 		return err
 	}
@@ -125,8 +125,8 @@ func (c *Copy) Remove() {
 		return
 	}
 	// A program left a folder that cannot be written to.
-	_ = filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
+	_ = filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
 			_ = os.Chmod(path, 0o700)
 		}
 		return nil

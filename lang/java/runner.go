@@ -45,9 +45,9 @@ func (Language) PlanTests(_ context.Context, c lang.TestCall) (*lang.TestPlan, e
 }
 
 func modulesUnder(dir string) (modules []string) {
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, unlisted error) error {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
 		switch {
-		case unlisted != nil: // Maven cannot list it either
+		case entry == nil: // Maven cannot read it either
 		case entry.Name() == "pom.xml":
 			modules = append(modules, filepath.Dir(path))
 		case path != dir && entry.IsDir() && (entry.Name() == "src" || root.IsReserved(entry.Name())):

@@ -26,10 +26,7 @@ var reporters embed.FS
 func (l Language) PlanTests(ctx context.Context, c lang.TestCall) (*lang.TestPlan, error) {
 	name := c.Name()
 	if slices.Contains([]string{"npm", "pnpm", "yarn", "npx"}, name) {
-		if c.Words = behindManager(c); c.Words == nil {
-			return nil, nil
-		}
-		return lang.PlanTests(ctx, c)
+		return planBehindManager(ctx, c)
 	}
 	isNodeTest := (name == "node" || name == "tsx") && slices.Contains(c.Words, "--test")
 	if !isNodeTest && !slices.Contains([]string{"vitest", "jest", "mocha"}, name) {
@@ -64,6 +61,18 @@ func (l Language) PlanTests(ctx context.Context, c lang.TestCall) (*lang.TestPla
 		plan.Alone = func(failure lang.TestResult) []string { return alone(c, failure) }
 	}
 	return plan, nil
+}
+
+func planBehindManager(ctx context.Context, c lang.TestCall) (*lang.TestPlan, error) {
+	if words := behindManager(c); words != nil {
+		c.Words = words
+		return lang.PlanTests(ctx, c)
+	}
+	if !c.Chosen {
+		return nil, nil
+	}
+	program, err := installed(c.After(1)) // npx would download one that is missing
+	return &lang.TestPlan{Steps: [][]string{slices.Concat([]string{program}, c.Words[2:], c.Targets)}, Env: c.Env}, err
 }
 
 // ownReporting are the options that ours replace, with their values.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 from typing import Any, Iterator
 
 import codeintel_report as report
@@ -28,6 +29,9 @@ def pytest_configure(config: Any) -> None:
     files = [failure["file"] for failure in report.ONLY]
     if files and all(files) and not config.getoption("pyargs"):
         config.args = list(dict.fromkeys(files))
+    elif report.SETTINGS["chosen"] and config.getoption("doctestmodules", False):
+        # Any module may hold tests, where the graph sees none.
+        config.args = [path for pattern in config.getini("testpaths") for path in sorted(glob.glob(pattern))] or ["."]
     config.pluginmanager.register(Observer())
     if not hasattr(config, "workerinput"):  # under xdist, the workers' reports come to the first process
         config.pluginmanager.register(Reporter())
@@ -66,6 +70,8 @@ class Observer:
         made.codeintel = {"file": file_of(item)}
         if made.failed and call.excinfo is not None:
             made.codeintel.update(tracing.failure(call.excinfo.value, file_of(item)))
+            if type(item).__name__ == "DoctestItem":
+                del made.codeintel["message"]  # the report's own text has the example
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         if call.when == "collect":
