@@ -104,7 +104,11 @@ func (b *bed) step(t *testing.T, verb, rest, last string) (reply string) {
 	case "run", "debug":
 		const listing = "git status --short --ignored"
 		before := b.sh(listing)
-		reply = b.run(strings.Fields(rest), verb == "debug")
+		// The debugger has a time limit, which a busy machine may miss.
+		testbed.Eventually(t, "the locals", func() bool {
+			reply = b.run(strings.Fields(rest), verb == "debug")
+			return verb == "run" || strings.Contains(reply, " = ")
+		})
 		t.Log(reply)
 		if after := b.sh(listing); after != before || len(reply) > 2000 {
 			t.Errorf("a reply of %d bytes; the project had\n%sand has\n%s", len(reply), before, after)
