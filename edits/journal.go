@@ -56,7 +56,7 @@ func (j *Journal) Apply(ctx context.Context, label Label, plan Plan) ([]model.Ch
 		return nil, err
 	}
 	defer unlock()
-	r := &record{Label: label, Steps: stepsOf(plan)}
+	r := &record{Label: label, Steps: stepsOf(plan), Moves: plan.Folders()}
 	return j.run(r, "changed after the preview, so nothing was written; ask for the edit again")
 }
 
@@ -74,7 +74,7 @@ func (j *Journal) run(r *record, ifChanged string) ([]model.Change, error) {
 	if err := j.clearWay(r); err != nil {
 		return nil, err
 	}
-	r.Version, r.Started = recordVersion, j.now()
+	r.Started = j.now()
 	if err := j.preflight(r); err != nil {
 		if path, changed := asChanged(err); changed {
 			return nil, model.Problemf(model.Stale, "%s %s", r.Root.Rel(path), ifChanged)
@@ -91,7 +91,7 @@ func (j *Journal) run(r *record, ifChanged string) ([]model.Change, error) {
 	attempted, err := j.forward(r)
 	if err == nil {
 		if err = j.commit(r); err == nil {
-			return changes(r.Steps), nil
+			return r.changes(), nil
 		}
 	}
 	if failure := j.rollBack(r, attempted); failure != nil {
@@ -124,7 +124,7 @@ func (j *Journal) forward(r *record) (int, error) {
 			return i + 1, err
 		}
 	}
-	return len(r.Steps), nil
+	return len(r.Steps), j.moveFolders(r)
 }
 
 // commit ends a journal whose steps are all made. Once the journal's name is gone
@@ -154,6 +154,9 @@ func (j *Journal) commit(r *record) error {
 // rollBack takes back the first attempted steps and ends the journal. Steps whose
 // files hold someone else's bytes stay in it, as a conflict.
 func (j *Journal) rollBack(r *record, attempted int) error {
+	if err := j.returnFolders(r); err != nil {
+		return err
+	}
 	var kept []step
 	var conflicts, failures []error
 	for _, s := range slices.Backward(r.Steps[:attempted]) {
@@ -174,7 +177,7 @@ func (j *Journal) rollBack(r *record, attempted int) error {
 	if len(kept) == 0 {
 		return j.drop(j.path(journalFolder, r.Label))
 	}
-	r.Steps, r.Conflict = kept, true
+	r.Steps, r.Moves, r.Conflict = kept, nil, true
 	return errors.Join(append(conflicts, j.save(r))...)
 }
 

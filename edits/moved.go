@@ -49,5 +49,8 @@ func (r *record) moveTo(other root.Root) {
 			side.Path = moved(side.Path)
 		}
 	}
+	for i, move := range r.Moves {
+		r.Moves[i] = root.Move{From: moved(move.From), To: moved(move.To)}
+	}
 	r.Root = other
 }

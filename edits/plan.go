@@ -23,6 +23,8 @@ type File struct {
 	// Before is nil for a file to create, and After for one to delete.
 	Before, After *text.Text
 	Edits         List
+	// folders are the same for all the files of a plan.
+	folders root.Moves
 }
 
 // Plan is a set of changes, ordered by path, that are made together or not at all.
@@ -39,7 +41,7 @@ func (p Plan) Find(path string) (File, bool) {
 
 // Equal reports whether two plans turn the same files into the same files.
 func (p Plan) Equal(other Plan) bool {
-	return slices.EqualFunc(p, other, func(a, b File) bool {
+	return slices.Equal(p.Folders(), other.Folders()) && slices.EqualFunc(p, other, func(a, b File) bool {
 		return a.Path == b.Path && a.NewPath == b.NewPath && a.Before.Equal(b.Before) && a.After.Equal(b.After)
 	})
 }
@@ -90,6 +92,7 @@ type Draft struct {
 	root     root.Root
 	maxFiles int
 	files    map[string]*draftFile
+	folders  root.Moves
 }
 
 type draftFile struct {
@@ -140,6 +143,7 @@ func (d *Draft) Edit(edit model.FileEdit) error {
 // Draft starts again from a plan, so that more edits can join it.
 func (p Plan) Draft(r root.Root, maxFiles int) *Draft {
 	d := NewDraft(r, maxFiles)
+	d.folders = slices.Clone(p.Folders())
 	for _, f := range p {
 		d.files[f.Path] = &draftFile{
 			before:  f.Before,
@@ -226,13 +230,18 @@ func (d *Draft) Plan() (Plan, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w, so the edit is refused as a whole; make this change by hand", d.root.Rel(path), err)
 		}
-		file := File{Path: path, NewPath: draft.newPath, Before: draft.before, Edits: list}
+		file := File{Path: path, NewPath: d.folders.Place(draft.newPath), Before: draft.before, Edits: list}
+		file.folders = d.folders
 		if !draft.deleted {
 			file.After = text.New(list.Apply(content))
 		}
 		if file.Path != file.NewPath || !file.Before.Equal(file.After) {
 			plan = append(plan, file)
 		}
+	}
+	if len(plan) == 0 && len(d.folders) > 0 {
+		return nil, model.Problemf(NoEdits,
+			"%s holds no text file and no import follows it; move it with mv", d.root.Rel(d.folders[0].From))
 	}
 	if len(plan) == 0 {
 		return nil, model.Problemf(NoEdits, "the edit would change nothing, so there is nothing to apply")

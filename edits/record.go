@@ -14,7 +14,11 @@ import (
 	"codeintel/internal/text"
 )
 
-const recordVersion = 1
+// A record that moves a folder has a version of its own, since a reader that overlooked the move would do harm.
+const (
+	recordVersion = 1
+	movesVersion  = 2
+)
 
 // maxRecordBytes bounds a journal, which is read whole.
 const maxRecordBytes = 1 << 30
@@ -39,6 +43,8 @@ type record struct {
 	// that could not be rolled back.
 	Conflict bool   `json:"conflict,omitempty"`
 	Steps    []step `json:"steps"`
+	// Moves are of whole folders, and follow the steps.
+	Moves root.Moves `json:"moves,omitempty"`
 	// Folders are made for the steps, parents first; Prune are removed afterwards if empty.
 	Folders []string `json:"folders,omitempty"`
 	Prune   []string `json:"prune,omitempty"`
@@ -74,8 +80,10 @@ func sideOf(path string, content *text.Text) *side {
 
 func stepsOf(plan Plan) []step {
 	var steps []step
+	back := plan.Folders().Inverse()
 	for _, file := range plan {
-		steps = append(steps, step{Before: sideOf(file.Path, file.Before), After: sideOf(file.NewPath, file.After)})
+		before, after := sideOf(back.Place(file.Path), file.Before), sideOf(back.Place(file.NewPath), file.After)
+		steps = append(steps, step{Before: before, After: after})
 	}
 	return steps
 }
@@ -95,6 +103,11 @@ func (s step) sides() []*side {
 }
 
 func (s step) moves() bool { return s.Before != nil && s.After != nil && s.Before.Path != s.After.Path }
+
+// onlyGuards reports whether a step leaves its file to move with a folder, as long as it has not changed.
+func (s step) onlyGuards() bool {
+	return s.Before != nil && s.After != nil && !s.moves() && s.Before.Digest == s.After.Digest
+}
 
 // halves splits a move into two atomic steps: new bytes at the old path, then the new path.
 func (s step) halves() (replace, move step) {
@@ -143,6 +156,10 @@ func changes(steps []step) []model.Change {
 func (r *record) scratch(dir string) string { return filepath.Join(dir, ".codeintel-"+r.ID+".tmp") }
 
 func (r *record) encode() ([]byte, error) {
+	r.Version = recordVersion
+	if len(r.Moves) > 0 {
+		r.Version = movesVersion
+	}
 	encoded, err := json.Marshal(r)
 	encoded = append(encoded, '\n')
 	size := len(encoded)
@@ -174,7 +191,7 @@ func decodeRecord(encoded []byte) (*record, error) {
 	if err := json.Unmarshal(header, r); err != nil && r.Version <= recordVersion {
 		return nil, fmt.Errorf("its header is damaged: %w", err)
 	}
-	if r.Version != recordVersion {
+	if r.Version != recordVersion && (r.Version != movesVersion || len(r.Moves) == 0) {
 		return nil, fmt.Errorf("it has format %d, and this version of codeintel reads format %d", r.Version, recordVersion)
 	}
 	for _, s := range r.Steps {
@@ -199,6 +216,9 @@ func decodeRecord(encoded []byte) (*record, error) {
 // paths lists every file and folder that the record names.
 func (r *record) paths() []string {
 	paths := slices.Concat(r.Folders, r.Prune)
+	for _, move := range r.Moves {
+		paths = append(paths, move.From, move.To)
+	}
 	for _, s := range r.Steps {
 		for _, side := range s.sides() {
 			paths = append(paths, side.Path)

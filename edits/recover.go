@@ -133,10 +133,22 @@ func (j *Journal) examine(name string, repair bool) (Finding, *record) {
 	for _, want := range starts(r.Steps) {
 		finding.Paths = append(finding.Paths, r.Root.Rel(want.path))
 	}
+	for _, move := range r.Moves {
+		finding.Paths = append(finding.Paths, r.Root.Rel(move.From), r.Root.Rel(move.To))
+	}
 	return finding, r
 }
 
 func (j *Journal) repair(r *record) (State, error) {
+	if len(r.Moves) > 0 {
+		switch made, err := j.madeMoves(r); {
+		case err != nil:
+			return Interrupted, err
+		case len(made) == len(r.Moves):
+			return Completed, j.commit(r)
+		}
+		return Reverted, j.rollBack(r, len(r.Steps))
+	}
 	err := j.ready(inverseOf(r.Steps)...)
 	if _, changed := asChanged(err); changed {
 		return Reverted, j.rollBack(r, len(r.Steps))
@@ -167,8 +179,10 @@ func (j *Journal) clearWay(next *record) error {
 			continue
 		}
 		finding, _ := j.examine(entry.Name, true)
-		shares := slices.ContainsFunc(starts(next.Steps), func(want expectation) bool {
-			return slices.Contains(finding.Paths, next.Root.Rel(want.path))
+		shares := slices.ContainsFunc(finding.Paths, func(name string) bool {
+			path := filepath.Join(next.Root.String(), name)
+			isWithin := func(want expectation) bool { return root.Under(path, want.path) }
+			return next.Moves.Carry(path) || slices.ContainsFunc(starts(next.Steps), isWithin)
 		})
 		if finding.State == Interrupted && shares || finding.ID == next.ID && finding.State.Unresolved() {
 			return model.Problemf(RecoveryRequired,
@@ -221,6 +235,10 @@ func (j *Journal) Restore(ctx context.Context, id, owner string) (undoID string,
 				finding.Journal,
 			)
 		}
+		if err := j.returnFolders(r); err != nil {
+			return err
+		}
+		r.Moves = nil
 		steps, err := j.stepsToOriginals(r)
 		if err == nil && len(steps) > 0 {
 			r.Conflict = true // from here on no automatic recovery may act on it

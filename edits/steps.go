@@ -52,7 +52,13 @@ func (j *Journal) ready(steps ...step) error {
 
 // preflight checks every file, and notes the attributes and folders that the steps need.
 func (j *Journal) preflight(r *record) error {
-	found := map[string]*Attributes{}
+	if err := j.preflightMoves(r); err != nil {
+		return err
+	}
+	found, guarded := map[string]*Attributes{}, map[*side]bool{}
+	for _, s := range r.Steps {
+		guarded[s.Before] = s.onlyGuards()
+	}
 	for _, want := range starts(r.Steps) {
 		attributes, err := j.check(want)
 		switch {
@@ -62,7 +68,7 @@ func (j *Journal) preflight(r *record) error {
 			if err := j.planFolders(r, filepath.Dir(want.path)); err != nil {
 				return err
 			}
-		case attributes.ReadOnly:
+		case attributes.ReadOnly && !guarded[want.side]:
 			return model.Problemf(model.Unreadable, "%s is read-only; make it writable and try again", r.Root.Rel(want.path))
 		default:
 			found[want.path] = &attributes
@@ -89,6 +95,8 @@ func (j *Journal) planFolders(r *record, dir string) error {
 // perform makes one step, comparing content at the last moment.
 func (j *Journal) perform(r *record, s step) error {
 	switch {
+	case s.onlyGuards():
+		return j.ready(s)
 	case s.moves() && s.Before.Digest != s.After.Digest:
 		replace, move := s.halves()
 		if err := j.perform(r, replace); err != nil {
@@ -152,6 +160,9 @@ func (j *Journal) writeSynced(path string, content []byte, like *Attributes) err
 // revert takes back a step that may or may not have been made. A changedError
 // means that the file holds neither the original nor our output.
 func (j *Journal) revert(r *record, s step) error {
+	if s.onlyGuards() {
+		return nil
+	}
 	if s.moves() {
 		replace, move := s.halves()
 		stayed, err := j.fs.Exists(s.Before.Path)
@@ -204,6 +215,9 @@ func (r *record) folders() []string {
 	}
 	for _, dir := range r.Folders {
 		dirs = append(dirs, filepath.Dir(dir))
+	}
+	for _, move := range r.Moves {
+		dirs = append(dirs, filepath.Dir(move.From), filepath.Dir(move.To))
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)

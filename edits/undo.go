@@ -62,7 +62,7 @@ func (j *Journal) Undo(ctx context.Context, label Label) ([]model.Change, error)
 }
 
 func (r *record) inverse() *record {
-	return &record{Label: r.Label, Undo: true, Steps: inverseOf(r.Steps), Prune: r.Folders}
+	return &record{Label: r.Label, Undo: true, Steps: inverseOf(r.placed()), Moves: r.Moves.Inverse(), Prune: r.Folders}
 }
 
 // CanUndo reports whether an applied edit with this id is on record, for any root.

@@ -39,7 +39,7 @@ func (j *Journal) Undoable(r root.Root, limit int) ([]Undoable, error) {
 			continue
 		}
 		edit := Undoable{ID: applied.ID, Title: applied.Title, Applied: applied.Started}
-		for _, s := range applied.Steps {
+		for _, s := range applied.placed() {
 			sides := s.sides()
 			edit.Files = append(edit.Files, r.Rel(sides[len(sides)-1].Path))
 		}

@@ -3,6 +3,7 @@ package lang
 import (
 	"codeintel/internal/names"
 	"codeintel/internal/project"
+	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
 
@@ -22,7 +23,15 @@ func NamingOf(path string) names.Rules {
 
 // NewFile joins a text to the rules of its language. It is not parsed yet.
 func NewFile(path string, content *text.Text) *names.File {
-	return &names.File{Path: path, Language: project.LanguageOf(path).Name, Rules: NamingOf(path), Text: content}
+	return &names.File{Path: path, Language: FamilyOf(path), Rules: NamingOf(path), Text: content}
+}
+
+// FamilyOf names a file's language, or the languages with which that makes one program.
+func FamilyOf(path string) string {
+	if rules := NamingOf(path); rules != nil && rules.Traits().Family != "" {
+		return rules.Traits().Family
+	}
+	return project.LanguageOf(path).Name
 }
 
 // DeclarationLayouts is the part of a language that knows the whole text of a declaration.
@@ -48,3 +57,19 @@ type ModuleMoves interface {
 
 // ModuleMovesOf gives that part of a file's language. Without it, the server is asked.
 func ModuleMovesOf(path string) (ModuleMoves, bool) { return partFor[ModuleMoves](path) }
+
+// Relinks is the part of a language that has its files follow a folder, or a file, without its server's edit.
+type Relinks interface {
+	Naming
+	// Relink plans a move, or says why imports cannot be updated. Sample is the moved file, or one of the
+	// language's in the moved folder. With neither result, the move is for ModuleMoves or the server.
+	Relink(view *project.View, move root.Move, sample string) (plan *names.Relink, refusal string)
+}
+
+// RelinkOf plans a move for the language of sample.
+func RelinkOf(view *project.View, move root.Move, sample string) (plan *names.Relink, refusal string) {
+	if part, found := partFor[Relinks](sample); found {
+		return part.Relink(view, move, sample)
+	}
+	return nil, ""
+}

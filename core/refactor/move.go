@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"codeintel/core/refactor/verify"
 	"codeintel/core/servers"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
+	"codeintel/internal/root"
 	"codeintel/lang"
 	"codeintel/lsp"
 )
@@ -19,20 +21,68 @@ func (c *call) moveFile(ctx context.Context) (worked edit, err error) {
 	if err := cmp.Or(c.require("path", c.Path), c.require("new_path", c.NewPath)); err != nil {
 		return worked, err
 	}
-	if err := c.draft.Move(c.Path, c.NewPath); err != nil {
+	move := root.Move{From: c.Path, To: c.NewPath}
+	samples, err := c.draftMove(move)
+	if err != nil {
 		return worked, err
 	}
-	to, _ := c.w.Root.Resolve(c.NewPath) // the draft has accepted it
-	moves, rewritesImports := lang.ModuleMovesOf(c.Path)
-	switch {
-	case !c.w.Servers.Serves(c.Path):
-		c.leaveImports("no language server handles this kind of file")
-	case rewritesImports:
-		err = c.rewriteImports(ctx, moves, to)
-	default:
-		worked, err = c.askServer(ctx, lsp.Definition, "", "", c.willMove(to))
+	move.To, _ = c.w.Root.Resolve(strings.TrimRight(c.NewPath, "/")) // the draft has accepted it
+	for _, sample := range samples {
+		c.Path = sample
+		followed, err := c.follow(ctx, move)
+		if err != nil {
+			return worked, err
+		}
+		if followed.route != nil {
+			worked = followed
+		}
 	}
-	worked.title = fmt.Sprintf("Move %s to %s", c.w.Root.Rel(c.Path), c.w.Root.Rel(to))
+	worked.title = fmt.Sprintf("Move %s to %s", c.w.Root.Rel(move.From), c.w.Root.Rel(move.To))
+	return worked, nil
+}
+
+// draftMove adds the move of a file or a folder. It returns the file, or one source file of each of the folder's languages.
+func (c *call) draftMove(move root.Move) (samples []string, err error) {
+	if isFolder, _ := c.w.View.IsFolder(move.From); !isFolder {
+		return []string{move.From}, c.draft.Move(move.From, move.To)
+	}
+	if _, err := c.draft.MoveFolder(move.From, move.To); err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for _, path := range c.w.View.Present(move.From, c.w.View.Counts) {
+		// What is not text goes along unread. If it is source, the search for the folder's name makes a gap of it.
+		if _, err := c.w.View.Text(path); err != nil {
+			continue
+		}
+		if _, err := c.draft.Text(path); err != nil {
+			return nil, err
+		}
+		if project.ClassOf(path) == project.Source && !seen[lang.FamilyOf(path)] {
+			seen[lang.FamilyOf(path)] = true
+			samples = append(samples, path)
+		}
+	}
+	return samples, nil
+}
+
+// follow updates the imports in the language of the call's file, which moves alone or in a folder.
+func (c *call) follow(ctx context.Context, move root.Move) (worked edit, err error) {
+	if !c.w.Servers.Serves(c.Path) {
+		c.leaveImports("no language server handles " + c.w.Root.Rel(c.Path))
+		return worked, nil
+	}
+	moves, rewritesImports := lang.ModuleMovesOf(c.Path)
+	switch relink, refusal := lang.RelinkOf(c.w.View, move, c.Path); {
+	case refusal != "":
+		c.leaveImports(refusal)
+	case relink != nil:
+		err = c.relink(ctx, move, relink)
+	case rewritesImports:
+		err = c.rewriteImports(ctx, moves, move.To)
+	default:
+		worked, err = c.askServer(ctx, lsp.Definition, "", "", c.willMove(move))
+	}
 	return worked, err
 }
 
@@ -40,14 +90,12 @@ func (c *call) leaveImports(why string) {
 	c.gaps.Add(model.Gap{Kind: model.GapEdit, Reason: "imports are NOT updated: " + why})
 }
 
-// willMove asks a server for the edits that go with the move of the call's file.
-func (c *call) willMove(to string) request {
+// willMove asks a server for the edits that go with a move.
+func (c *call) willMove(move root.Move) request {
 	ask := func(ctx context.Context, session *lsp.Session, _ lsp.Document) ([]lsp.Step, error) {
-		steps, err := session.WillMove(ctx, c.Path, to)
-		for i := range steps {
-			if steps[i].Path == to { // some servers name the moved file by where it will be
-				steps[i].Path = c.Path
-			}
+		steps, err := session.WillMove(ctx, move.From, move.To)
+		for i := range steps { // some servers name a moved file by where it will be
+			steps[i].Path = root.Moves{move}.Inverse().Place(steps[i].Path)
 		}
 		return steps, err
 	}
@@ -56,7 +104,7 @@ func (c *call) willMove(to string) request {
 			c.leaveImports("server " + session.Name() + " cannot update them")
 			return nil, nil
 		}
-		return c.searching(project.ModuleName(c.Path), ask)(ctx, session, doc)
+		return c.searching(project.ModuleName(move.From), ask)(ctx, session, doc)
 	}
 }
 
@@ -72,17 +120,10 @@ func (c *call) rewriteImports(ctx context.Context, moves lang.ModuleMoves, to st
 			return err
 		}
 	}
-	importers, err := c.candidates(ctx, project.ModuleName(c.Path))
+	importers, err := c.importers(ctx, project.ModuleName(c.Path))
 	if err != nil {
 		return err
 	}
-	ignored := model.Found[string]{Items: verify.IgnoredSources(c.w.View, c.Path)}
-	ignored, err = c.w.View.Spelling(ctx, ignored, project.ModuleName(c.Path))
-	if err != nil {
-		return err
-	}
-	c.gaps.Add(ignored.Gaps...)
-	importers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(importers, ignored.Items))))
 	importers = slices.DeleteFunc(importers, func(path string) bool { return path == c.Path })
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
@@ -97,6 +138,25 @@ func (c *call) rewriteImports(ctx context.Context, moves lang.ModuleMoves, to st
 		return err
 	}
 	return c.change(own, move.Own(own)...)
+}
+
+// importers lists the files in the language of the call's that spell a word, also those that git ignores.
+func (c *call) importers(ctx context.Context, word string) ([]string, error) {
+	found, err := c.candidates(ctx, word)
+	if err != nil {
+		return nil, err
+	}
+	ignored := model.Found[string]{Items: verify.IgnoredSources(c.w.View, c.Path)}
+	ignored, err = c.w.View.Spelling(ctx, ignored, word)
+	c.gaps.Add(ignored.Gaps...)
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(found, ignored.Items)))), err
+}
+
+// leaveImport makes a gap of one import that may name what moves.
+func (c *call) leaveImport(use names.Use) {
+	why := fmt.Sprintf("the import on line %d is NOT updated, since the server cannot resolve it; "+
+		"if it means this file, change it by hand", use.Location().Line)
+	c.gaps.Add(model.GapAt(model.GapUnresolved, []string{c.w.Root.Rel(use.File.Path)}, why))
 }
 
 func (c *call) rewriteImporter(ctx context.Context, server servers.Trial, move names.Move) error {
@@ -116,9 +176,7 @@ func (c *call) rewriteImporter(ctx context.Context, server servers.Trial, move n
 		case slices.Contains(meaning, servers.Place{Path: c.Path}):
 			uses = append(uses, use)
 		case len(meaning) == 0 && move.MayImport(use):
-			why := fmt.Sprintf("the import on line %d is NOT updated, since the server cannot resolve it; "+
-				"if it means this file, change it by hand", use.Location().Line)
-			c.gaps.Add(model.GapAt(model.GapUnresolved, []string{c.w.Root.Rel(file.Path)}, why))
+			c.leaveImport(use)
 		}
 	}
 	if len(uses) == 0 {

@@ -3,7 +3,9 @@ package refactor
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"codeintel/core/analysis"
 	"codeintel/core/refactor/verify"
@@ -38,6 +40,7 @@ func (c *call) rename(ctx context.Context) (edit, error) {
 	if err != nil {
 		return edit{}, err
 	}
+	isPublic := c.Line > 0 && isExport(use)
 	use, err = c.beyondImport(ctx, subject, use)
 	if err != nil {
 		return edit{}, err
@@ -53,7 +56,14 @@ func (c *call) rename(ctx context.Context) (edit, error) {
 	if use.Text() == c.NewName {
 		return edit{}, model.Problemf(edits.NoEdits, "it is called %s already; give another new_name", c.NewName)
 	}
-	return c.renameAt(ctx, use)
+	if packages, hasPackages := use.File.Rules.(names.Packages); hasPackages {
+		if path := packages.Named(use, c.w.View.Exists); path != "" {
+			name := strings.Replace(filepath.Base(path), use.Text(), c.NewName, 1)
+			c.Path, c.NewPath = path, filepath.Join(filepath.Dir(path), name)
+			return c.moveFile(ctx)
+		}
+	}
+	return c.renameAt(ctx, use, isPublic)
 }
 
 // nameAt finds the name at a subject in the call's file.
@@ -97,7 +107,7 @@ func (c *call) beyondImport(ctx context.Context, subject analysis.Subject, use n
 	return use, nil
 }
 
-func (c *call) renameAt(ctx context.Context, use names.Use) (edit, error) {
+func (c *call) renameAt(ctx context.Context, use names.Use, isPublic bool) (edit, error) {
 	const shownNotes = 5
 	var notes []string
 	ask := func(ctx context.Context, session *lsp.Session, doc lsp.Document) ([]lsp.Step, error) {
@@ -114,6 +124,12 @@ func (c *call) renameAt(ctx context.Context, use names.Use) (edit, error) {
 	old := use.Text()
 	title := fmt.Sprintf("Rename %s to %s", old, c.NewName)
 	worked, err := c.askServer(ctx, lsp.Rename, title, old, c.searching(old, ask))
+	if c.canDoWithoutServer(use, err) {
+		err = c.renameDeclaration(ctx, use)
+	}
+	if err == nil {
+		err = c.tidyRename(ctx, old, isPublic)
+	}
 	if err == nil {
 		err = c.addUnrenamed(ctx, use)
 	}

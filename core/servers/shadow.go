@@ -4,15 +4,18 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"codeintel/internal/mirror"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
+	"codeintel/internal/text"
 	"codeintel/lsp"
 )
 
@@ -23,24 +26,77 @@ type shadow struct{ mirror.Mirror }
 func (rt *Router) inShadow(
 	ctx context.Context, r *Route, overlay project.Overlay, work func(*lsp.Session, shadow) error,
 ) error {
-	dir, err := os.MkdirTemp(r.launch.Scratch, "shadow-")
-	if err != nil {
-		return err
+	kept, isKept := ctx.Value(keptShadowKey{}).(*keptShadow)
+	if !isKept || !kept.mu.TryLock() {
+		kept = &keptShadow{}
+		kept.mu.Lock()
+		defer kept.drop()
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	made, err := mirror.New(dir, rt.Root.Checkout(r.Dir))
-	if err != nil {
-		return err
+	defer kept.mu.Unlock()
+	if kept.server == nil || !kept.route.Same(r) || !maps.EqualFunc(kept.overlay, overlay, (*text.Text).Equal) {
+		kept.drop()
+		if err := kept.lay(ctx, rt, r, overlay); err != nil {
+			return err
+		}
 	}
-	copied := shadow{made}
-	if err := copied.fill(ctx, rt.View.With(overlay), r); err != nil {
-		return err
-	}
-	server := rt.set.machine.Pool.NewServer(stillDisk{}, true)
-	defer server.Close()
-	return server.Do(ctx, copied.launch(r), lsp.ClassQuery, func(session *lsp.Session) error {
-		return work(session, copied)
+	return kept.server.Do(ctx, kept.launch, lsp.ClassQuery, func(session *lsp.Session) error {
+		return work(session, kept.shadow)
 	})
+}
+
+// keptShadow is a shadow with its server, for as long as the same overlay is tried.
+type keptShadow struct {
+	mu      sync.Mutex // is held by whoever uses the rest
+	route   *Route
+	overlay project.Overlay
+	dir     string
+	shadow  shadow
+	launch  *lsp.Launch
+	server  *lsp.Server
+}
+
+type keptShadowKey struct{}
+
+// KeepShadows lets the trials that are made under a context share one shadow, until release.
+func KeepShadows(ctx context.Context) (_ context.Context, release func()) {
+	kept := &keptShadow{}
+	return context.WithValue(ctx, keptShadowKey{}, kept), func() {
+		kept.mu.Lock()
+		defer kept.mu.Unlock()
+		kept.drop()
+	}
+}
+
+func (k *keptShadow) lay(ctx context.Context, rt *Router, r *Route, overlay project.Overlay) (err error) {
+	k.dir, err = os.MkdirTemp(r.launch.Scratch, "shadow-")
+	if err != nil {
+		return err
+	}
+	k.shadow.Mirror, err = mirror.New(filepath.Join(k.dir, "tree"), rt.Root.Checkout(r.Dir))
+	if err != nil {
+		return err
+	}
+	if err := k.shadow.fill(ctx, rt.View.With(overlay), r); err != nil {
+		return err
+	}
+	k.launch = k.shadow.launch(r)
+	if r.env.Dir != "" { // the server is shown a description of the project, which must lead to the copy
+		k.launch.Dir = filepath.Join(k.dir, "description")
+		if err := k.shadow.CopySettings(r.env.Dir, k.launch.Dir); err != nil {
+			return err
+		}
+	}
+	k.route, k.overlay = r, overlay
+	k.server = rt.set.machine.Pool.NewServer(stillDisk{}, true)
+	return nil
+}
+
+func (k *keptShadow) drop() {
+	if k.server != nil {
+		k.server.Close()
+	}
+	_ = os.RemoveAll(k.dir)
+	k.server, k.dir = nil, ""
 }
 
 // launch is the route's, with its paths in the copy.

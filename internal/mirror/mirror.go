@@ -4,6 +4,7 @@
 package mirror
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,13 +51,31 @@ func rebase(path, from, to string) string {
 // Repoint makes the absolute paths in the text of a settings file lead into the copy.
 func (m Mirror) Repoint(content string) string {
 	var pairs []string
-	for _, before := range []string{`"`, "'", " ", "=", ":", "\n", "-I", "-isystem", "-iquote"} {
-		for _, after := range []string{"/", `"`, "'", " ", "\n"} {
+	for _, before := range []string{`"`, "'", " ", "=", ":", "\n", ">", "-I", "-isystem", "-iquote"} {
+		for _, after := range []string{"/", `"`, "'", " ", "\n", "<"} {
 			pairs = append(pairs, before+m.Real+after, before+m.Copy+after)
 		}
 	}
 	repointed := strings.NewReplacer(pairs...).Replace("\n" + content + "\n")
 	return repointed[1 : len(repointed)-1]
+}
+
+// CopySettings copies a folder of settings files from outside the checkout, with their paths leading into the copy.
+func (m Mirror) CopySettings(from, to string) error {
+	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		target := to + strings.TrimPrefix(path, from)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			return os.MkdirAll(target, 0o700)
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(target, []byte(m.Repoint(string(content))), 0o600)
+	})
 }
 
 // Restore gives the paths in a message as they would be without the copy.

@@ -65,6 +65,34 @@ func (q Strings) Fragments(s *Survey) Fragments {
 	return list
 }
 
+// Pasting is how a language's macros join words into a name. Each pattern matches the text on a joined side.
+type Pasting struct{ Before, After *regexp.Regexp }
+
+var wordStarts, wordEnds = regexp.MustCompile(`\W$`), regexp.MustCompile(`^(\W|$)`)
+
+// Fragments lists the pieces from which a macro may paste the old name.
+func (p Pasting) Fragments(s *Survey) Fragments {
+	words := Strings{Opens: wordStarts, Closes: wordEnds, JoinsAfter: p.After, JoinsBefore: p.Before}
+	return slices.DeleteFunc(words.Fragments(s), func(f Fragment) bool { return f.Before != p.Before && f.After != p.After })
+}
+
+// Reaching finds the macros that lead to one of some names, given the body of each. Those names are among them.
+func Reaching(bodies map[string]string, names ...string) map[string]bool {
+	reaching := map[string]bool{}
+	for waiting := slices.Clone(names); len(waiting) > 0; waiting = waiting[1:] {
+		if reaching[waiting[0]] {
+			continue
+		}
+		reaching[waiting[0]] = true
+		for macro, body := range bodies {
+			if Spells(body, waiting[0]) {
+				waiting = append(waiting, macro)
+			}
+		}
+	}
+	return reaching
+}
+
 // find returns where the fragment occurs with the right surroundings.
 func (f Fragment) find(content string) []model.Offset {
 	const margin = 60

@@ -7,16 +7,22 @@ import (
 	"strings"
 
 	"codeintel/internal/project"
+	"codeintel/internal/root"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 
-// Relocation is what is known about one file that moves.
+// Relocation is what is known about one file or folder that moves.
 type Relocation struct {
 	View     *project.View
 	From, To string
-	// Moved is the file itself, and is parsed.
+	// Moved is the file itself, and is parsed. For a folder it is the first of Inside, or else any of its files.
 	Moved *File
+	// Folders are those that move whole, and Inside the parsed files of the language that this one holds.
+	Folders root.Moves
+	Inside  []*File
+	// Others are the files of any other kind that spell a folder's name.
+	Others []*File
 	// Files are the parsed ones of its language that spell its old or new name, or may search for files.
 	Files []*File
 	// Rewritten is the text of a node once the edit is applied.
@@ -25,6 +31,29 @@ type Relocation struct {
 
 // ChangesFolder tells a move from a mere change of name.
 func (m *Relocation) ChangesFolder() bool { return filepath.Dir(m.From) != filepath.Dir(m.To) }
+
+// Place is where a path lies after the move.
+func (m *Relocation) Place(path string) string {
+	return append(root.Moves{{From: m.From, To: m.To}}, m.Folders...).Place(path)
+}
+
+// Respell gives a path that starts at a file as it must be written after the move, and says if that differs.
+func (m *Relocation) Respell(file, written string) (path string, differs bool) {
+	dir, target := filepath.Dir(m.Place(file)), m.Place(filepath.Join(filepath.Dir(file), written))
+	path, _ = filepath.Rel(dir, target) // both are absolute
+	return path, !filepath.IsAbs(written) && filepath.Join(dir, written) != target
+}
+
+// Contents are the moves of the files in a folder.
+func (m *Relocation) Contents() []*Relocation {
+	var contents []*Relocation
+	for _, file := range m.Inside {
+		contents = append(contents, &Relocation{
+			View: m.View, From: file.Path, To: m.Place(file.Path), Moved: file, Folders: m.Folders, Rewritten: m.Rewritten,
+		})
+	}
+	return contents
+}
 
 // Top stands for the moved file as a whole.
 func (m *Relocation) Top() Use { return Use{File: m.Moved, Role: PlainText} }
@@ -55,13 +84,23 @@ func (m *Relocation) CheckCustoms(found *Hazards, customs ...Custom) {
 		before := custom.Path.MatchString("/" + m.View.Root.Rel(m.From))
 		after := custom.Path.MatchString("/" + m.View.Root.Rel(m.To))
 		switch {
-		case before && after && custom.AnyPlace:
+		case before && after && (custom.AnyPlace || custom.Path.MatchString(m.withinFolder())):
 		case before:
 			found.Add(Convention, m.Top(), "%s by its name or place", custom.Finder)
 		case after:
 			found.Add(Convention, m.Top(), "%s by its new name or place", custom.Finder)
 		}
 	}
+}
+
+// withinFolder is the part of a file's path that moves with its folder, or "".
+func (m *Relocation) withinFolder() string {
+	for _, folder := range m.Folders {
+		if root.Under(folder.From, m.From) {
+			return m.From[len(folder.From):]
+		}
+	}
+	return ""
 }
 
 // CheckCompanion flags another file that belongs to the moved one by its path, if there is one.

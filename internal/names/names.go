@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"codeintel/internal/model"
+	"codeintel/internal/project"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
@@ -17,7 +18,7 @@ import (
 // File is one revision of a file. Without both Rules and a Tree it is read as plain text.
 type File struct {
 	Path string
-	// Language is the catalogue's name for it, or "".
+	// Language is the catalogue's name for it or for its family, or "".
 	Language string
 	Rules    Rules
 	Text     *text.Text
@@ -66,6 +67,10 @@ type Use struct {
 	ImportPath bool
 	// Shorthand: it is both a key and a variable.
 	Shorthand bool
+	// Guessed: the server may not have compiled it, and then offers whatever is spelt alike.
+	Guessed bool
+	// InMacro: it is in the body of a macro, and means what it does where that is used.
+	InMacro bool
 	// OnSelf: it is an Access to the object whose method this is.
 	OnSelf bool
 	// Static: it is Declared for the class itself. Optional: it is Declared as one that may be absent.
@@ -126,7 +131,8 @@ func (f *File) IsParsed() bool { return f.Rules != nil && f.Tree != nil }
 func (f *File) UseAt(start, end model.Offset) Use {
 	use := Use{File: f, Start: start, End: end, Role: PlainText}
 	if !f.IsParsed() {
-		if slices.Contains(documentExtensions, strings.ToLower(filepath.Ext(f.Path))) {
+		isDocument := slices.Contains(documentExtensions, strings.ToLower(filepath.Ext(f.Path)))
+		if isDocument && !project.Configures(f.Path) {
 			use.Role = Prose
 		}
 		return use

@@ -7,7 +7,7 @@ import (
 
 // Rules are what a language must tell for its renames and deletes to be verified. None has
 // a default, since silence would pass for safety. A value also implements those of Inheritance,
-// NamedArguments, Aliases, Overloading and Flow that its language has.
+// NamedArguments, Aliases, Overloading, Packages and Flow that its language has.
 type Rules interface {
 	Traits() Traits
 	// Reserves reports whether a member, or any other thing, cannot have a name.
@@ -34,6 +34,8 @@ type Rules interface {
 	MaySearch(content string) bool
 	// MoveHazards finds what depends on where a file lies, and is not an import that a server resolves.
 	MoveHazards(m *Relocation) []Hazard
+	// FolderHazards is the same for a folder, which need hold no file of the language.
+	FolderHazards(m *Relocation) []Hazard
 	// NamesModule reports whether text names a module other than by its path. The module
 	// is a path without an extension, and the use is its last part.
 	NamesModule(module string, use Use) bool
@@ -41,6 +43,8 @@ type Rules interface {
 
 // Traits are the plain facts among a language's rules.
 type Traits struct {
+	// Family, if there is one, names the languages whose files are one program.
+	Family string
 	// NameRunes can be part of a name, as letters, digits and underscores can.
 	NameRunes string
 	// Sigil starts the name of a member that only its own class can reach.
@@ -49,6 +53,14 @@ type Traits struct {
 	KeySeparator string
 	// Structural: any two types can match by the names of their members.
 	Structural bool
+	// BareMembers: a member can be named without its object.
+	BareMembers bool
+	// ResolvesAll: its server knows what every name means, but for those in code that it does not compile.
+	ResolvesAll bool
+	// CluesInText: Clues are for the files of other languages too, such as templates.
+	CluesInText bool
+	// ExactPaths: its imports give a file's whole name, and a Relink accounts for all of them.
+	ExactPaths bool
 	// ErrorsHideWarnings: its server gives no warnings for code that depends on a file with errors.
 	ErrorsHideWarnings bool
 	// UnreadExtensions are of other files that hold such code, which its server does not read.

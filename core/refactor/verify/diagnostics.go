@@ -31,14 +31,18 @@ func changesOf(plan edits.Plan) analysis.Changes {
 // and then in the dependants of the exposed changes.
 func (r *run) checkDiagnostics(ctx context.Context, affected reach) error {
 	check := &diagnosticsCheck{run: r, seen: map[string]bool{}}
-	check.comparison = analysis.Comparison{Changes: changesOf(r.Plan), Renamed: r.Subject != nil || r.movesFiles()}
+	check.comparison = analysis.Comparison{
+		Changes: append(changesOf(r.Plan), r.carried()...), Renamed: r.Subject != nil || r.movesFiles(),
+	}
 	var own []string
 	for _, file := range r.Plan {
 		check.seen[file.Path], check.seen[file.NewPath] = true, true
 		// A name that the caller chose to rename in settings or prose is not for this language's server to judge.
 		foreign := r.Subject != nil && lang.NamingOf(r.Subject.Path) != nil &&
-			project.LanguageOf(file.Path).Name != project.LanguageOf(r.Subject.Path).Name
-		if file.After != nil && !foreign {
+			lang.FamilyOf(file.Path) != lang.FamilyOf(r.Subject.Path)
+		// Nor is there anything to judge in the data and documents that a folder takes along.
+		isCarried := len(r.Plan.Folders()) > 0 && project.ClassOf(file.Path) != project.Source
+		if file.After != nil && !foreign && !isCarried {
 			own = append(own, file.NewPath)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
+	"codeintel/lang"
 )
 
 // maxFlowQuestions bounds what one flow asks of the server.
@@ -147,7 +148,7 @@ func (f *flow) search(ctx context.Context, steps []names.Step) error {
 		return nil
 	}
 	paths := slices.DeleteFunc(f.listFiles(), func(path string) bool {
-		return project.LanguageOf(path).Name != f.First().File.Language
+		return lang.FamilyOf(path) != f.First().File.Language
 	})
 	files, err := f.scanAmong(ctx, f.Subject.Path, paths, func(file *names.File) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return names.Spells(file.Text.String(), word) })

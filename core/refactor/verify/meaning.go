@@ -1,9 +1,11 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 )
@@ -75,9 +77,7 @@ func (n *nameCheck) changedMeanings(ctx context.Context) ([]comparison, error) {
 	}
 	for i := range compared {
 		for _, place := range found[asked[i]] {
-			planned, _ := n.Plan.Find(place.Path)
-			place.At = planned.Edits.Backward(place.At)
-			compared[i].after = append(compared[i].after, place)
+			compared[i].after = append(compared[i].after, n.backward(place))
 		}
 	}
 	return slices.DeleteFunc(compared, n.isUnchanged), nil
@@ -88,7 +88,17 @@ func (n *nameCheck) forward(use names.Use) Place {
 	planned, _ := n.Plan.Find(use.File.Path)
 	edit, _ := n.editAt(placeOf(use))
 	withinEdit := max(names.IndexIn(edit.NewText, n.New), 0)
-	return Place{Path: use.File.Path, At: planned.Edits.Forward(use.Start) + model.Offset(withinEdit)}
+	path := cmp.Or(planned.NewPath, use.File.Path)
+	return Place{Path: path, At: planned.Edits.Forward(use.Start) + model.Offset(withinEdit)}
+}
+
+// backward is where a place of the planned texts lies now.
+func (n *nameCheck) backward(place Place) Place {
+	at := slices.IndexFunc(n.Plan, func(file edits.File) bool { return file.NewPath == place.Path })
+	if at < 0 {
+		return place
+	}
+	return Place{Path: n.Plan[at].Path, At: n.Plan[at].Edits.Backward(place.At)}
 }
 
 func (n *nameCheck) isUnchanged(c comparison) bool {

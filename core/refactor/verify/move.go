@@ -18,8 +18,15 @@ import (
 // checkMoves looks for all that still finds a moved file at its old place, and for what the file
 // found from there. It returns the source files that hold its name at all.
 func (r *run) checkMoves(ctx context.Context) (related []string, err error) {
+	for _, folder := range r.Plan.Folders() {
+		spelling, err := r.checkFolder(ctx, folder)
+		if err != nil {
+			return nil, err
+		}
+		related = append(related, spelling...)
+	}
 	for _, moved := range r.Plan {
-		if moved.Path == moved.NewPath {
+		if moved.Path == moved.NewPath || r.Plan.Folders().Carry(moved.Path) {
 			continue
 		}
 		files, err := r.scanForMove(ctx, moved)
@@ -31,7 +38,7 @@ func (r *run) checkMoves(ctx context.Context) (related []string, err error) {
 		}
 		word := project.ModuleName(moved.Path)
 		for _, file := range files {
-			inLanguage := file.IsParsed() && file.Language == project.LanguageOf(moved.Path).Name
+			inLanguage := file.IsParsed() && file.Language == lang.FamilyOf(moved.Path)
 			if inLanguage && strings.Contains(file.Text.String(), word) {
 				related = append(related, file.Path)
 			}
@@ -46,7 +53,7 @@ func (r *run) checkMoves(ctx context.Context) (related []string, err error) {
 
 func (r *run) scanForMove(ctx context.Context, moved edits.File) ([]*names.File, error) {
 	oldName, newName := project.ModuleName(moved.Path), project.ModuleName(moved.NewPath)
-	language := project.LanguageOf(moved.Path).Name
+	language := lang.FamilyOf(moved.Path)
 	paths := append(r.listFiles(), IgnoredSources(r.analyzer.View, moved.Path)...)
 	slices.Sort(paths)
 	return r.scanAmong(ctx, moved.Path, slices.Compact(paths), func(file *names.File) bool {
@@ -61,9 +68,9 @@ func (r *run) scanForMove(ctx context.Context, moved edits.File) ([]*names.File,
 // IgnoredSources lists the files of a file's language and checkout that git ignores, such as local
 // settings. Those in a folder that is ignored as a whole are taken for the output of a build.
 func IgnoredSources(view *project.View, home string) []string {
-	checkout, language := view.Checkout(home), project.LanguageOf(home).Name
+	checkout, language := view.Checkout(home), lang.FamilyOf(home)
 	return view.Present(checkout, func(path string) bool {
-		return project.ClassOf(path) == project.Source && project.LanguageOf(path).Name == language &&
+		return project.ClassOf(path) == project.Source && lang.FamilyOf(path) == language &&
 			view.Owns(path) && view.Checkout(path) == checkout &&
 			view.Ignored(path, false) && !view.Ignored(filepath.Dir(path), true)
 	})
@@ -79,6 +86,7 @@ func (r *run) checkPlacement(moved edits.File, files []*names.File) error {
 	hazards := own.Rules.MoveHazards(&names.Relocation{
 		View: r.analyzer.View, From: moved.Path, To: moved.NewPath, Moved: own,
 		Files: slices.DeleteFunc(slices.Clone(files), foreign), Rewritten: r.rewritten,
+		Folders: r.Plan.Folders(),
 	})
 	return r.takeHazards(moved.Path, hazards)
 }
@@ -101,19 +109,28 @@ func (r *run) judgeModuleName(moved edits.File, use names.Use) {
 	if use.Role.IsCode() || r.editsUse(use) || r.withinEditedString(use) || !r.namesFile(moved, use) {
 		return
 	}
-	rules := lang.NamingOf(moved.Path)
-	isExample := rules != nil && rules.IsExample(use)
-	if slices.ContainsFunc(r.Risks, func(risk Risk) bool { return risk.replaces(use) }) {
-		return
+	if !r.isOffered(use) {
+		use, replacement := r.respellPath(moved, use)
+		r.offerPath(moved.Path, use, replacement, "this may name the file by its old path")
 	}
-	use, replacement := r.respellPath(moved, use)
+}
+
+func (r *run) isOffered(use names.Use) bool {
+	return slices.ContainsFunc(r.Risks, func(risk Risk) bool { return risk.replaces(use) })
+}
+
+// offerPath records text that may name an old path. Home is a file that moves.
+func (r *run) offerPath(home string, use names.Use, replacement, why string) {
+	rules := lang.NamingOf(home)
+	isExample := rules != nil && rules.IsExample(use)
 	switch {
+	case use.ImportPath && use.File.Traits().ExactPaths:
 	case use.Role == names.Prose && !use.ImportPath && !isExample:
-		r.offer(moved.Path, Mention, use, replacement, "text that names the old path")
+		r.offer(home, Mention, use, replacement, "text that names the old path")
 	case use.Role == names.PlainText:
-		r.offer(moved.Path, InSettings, use, replacement, "this may name the file by its old path")
+		r.offer(home, InSettings, use, replacement, why)
 	default:
-		r.offer(moved.Path, InString, use, replacement, "this may name the file by its old path")
+		r.offer(home, InString, use, replacement, why)
 	}
 }
 
@@ -126,7 +143,9 @@ func (r *run) respellPath(moved edits.File, use names.Use) (names.Use, string) {
 	base, isPath := strings.CutSuffix(module, "/"+strings.TrimPrefix(written, "./"))
 	extension := filepath.Ext(moved.Path)
 	rest, isBelow := strings.CutPrefix(moved.NewPath, base+"/")
-	if !isPath || !isBelow || !strings.Contains(folders, "/") || filepath.Ext(rest) != extension {
+	_, after := use.Around()
+	isBeside := base == filepath.Dir(use.File.Path) && extensionAfter.MatchString(after)
+	if !isPath || !isBelow || !strings.Contains(folders, "/") && !isBeside || filepath.Ext(rest) != extension {
 		return use, ""
 	}
 	use.Start -= model.Offset(len(strings.TrimPrefix(folders, "./")))
@@ -146,16 +165,20 @@ func (r *run) namesFile(moved edits.File, use names.Use) bool {
 	extension := extensionAfter.FindString(after)
 	_, ofLanguage := project.LanguageOf(moved.Path).Extensions[extension]
 	hasExtension := extension != "" && (ofLanguage || extension == filepath.Ext(moved.Path))
+	rules := lang.NamingOf(moved.Path)
+	isSibling := extension != filepath.Ext(moved.Path) && project.ClassOf("any"+extension) == project.Source
 	switch {
+	case isSibling && rules != nil && rules.Traits().ExactPaths:
+		return false
 	case strings.HasPrefix(folders, ".") && strings.Contains(folders, "/"):
 		fromRoot := hasExtension && filepath.Join(r.root.String(), folders, word) == module
 		return fromRoot || filepath.Join(filepath.Dir(use.File.Path), folders, word) == module
 	case strings.Contains(folders, "/"):
 		return strings.HasSuffix(module, "/"+strings.TrimLeft(folders, "@~/")+word)
 	case folders == "" && hasExtension:
-		return filepath.Base(module) == word && word != project.ModuleName(moved.NewPath)
+		isBeside := filepath.Join(filepath.Dir(use.File.Path), word) == module && use.File.Path != moved.Path
+		return isBeside || filepath.Base(module) == word && word != project.ModuleName(moved.NewPath)
 	}
-	rules := lang.NamingOf(moved.Path)
 	return rules != nil && rules.NamesModule(module, use)
 }
 

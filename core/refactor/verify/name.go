@@ -112,12 +112,18 @@ func (n *nameCheck) meetsProtocol() bool {
 func (n *nameCheck) resolve(ctx context.Context, uses []names.Use) error {
 	var places []Place
 	for _, use := range uses {
-		if _, known := n.meanings[placeOf(use)]; !known && n.InCode(use) {
+		if _, known := n.meanings[placeOf(use)]; !known && n.InCode(use) && !use.InMacro {
 			places = append(places, placeOf(use))
 		}
 	}
 	found, err := n.definitions(ctx, nil, places)
 	maps.Copy(n.meanings, found)
+	for _, use := range uses {
+		// The server's own rename would have taken a use that it had compiled.
+		if use.Guessed && !n.editsUse(use) && slices.ContainsFunc(found[placeOf(use)], n.touched) {
+			n.meanings[placeOf(use)] = nil
+		}
+	}
 	return err
 }
 
@@ -175,7 +181,7 @@ func (n *nameCheck) notePublicNames() {
 		edit, edited := n.editAt(placeOf(use))
 		if hasAliases && edited && n.keepsOldName(edit) && aliases.IsExported(use) {
 			n.Notes = append(n.Notes, fmt.Sprintf("importers keep the old name, which %s still exports (%s); "+
-				"to change that too, rename it there afterwards", n.show(placeOf(use)), edit.NewText))
+				"to change that too, point the rename at that export", n.show(placeOf(use)), edit.NewText))
 		}
 	}
 }

@@ -13,6 +13,9 @@ func (n *nameCheck) checkRelations(ctx context.Context) error {
 	if err := n.addRepeats(); err != nil {
 		return err
 	}
+	if err := n.addMacroBodies(); err != nil {
+		return err
+	}
 	first := n.First()
 	switch {
 	case n.Kind == names.Parameter:
@@ -45,6 +48,19 @@ func (n *nameCheck) addRepeats() error {
 		}
 	}
 	return nil
+}
+
+// addMacroBodies renames the uses in macros, if all the other code that spells the name means the subject.
+func (n *nameCheck) addMacroBodies() error {
+	left := slices.DeleteFunc(slices.Clone(n.OldUses), func(use names.Use) bool {
+		return !n.InCode(use) || n.editsUse(use)
+	})
+	isUnsure := func(use names.Use) bool { return !use.InMacro || use.Role != names.Variable }
+	mayClash := slices.ContainsFunc(n.NewUses, func(use names.Use) bool { return use.InMacro })
+	if n.Kind != names.Global || n.New == "" || len(left) == 0 || mayClash || slices.ContainsFunc(left, isUnsure) {
+		return nil
+	}
+	return n.add(left...)
 }
 
 func (n *nameCheck) relateMembers(ctx context.Context) error {

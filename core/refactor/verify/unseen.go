@@ -48,6 +48,11 @@ func (n *nameCheck) judgeCode(use names.Use, used, unseenArguments bool) judgeme
 	switch {
 	case slices.ContainsFunc(elsewhere, n.touched) && !use.Shorthand:
 		return judgement{} // the check of meaning has seen to it
+	case use.InMacro:
+		return judgement{Unresolved, "the server cannot tell what a name in a macro's body means"}
+	case n.traits.ResolvesAll && len(meaning) == 0:
+		return judgement{Unresolved,
+			"the server cannot tell what this means; it may be in an inactive branch, a macro or a template"}
 	case n.Kind == names.Member && use.Role == names.Key:
 		return n.judgeKey(elsewhere, used)
 	case n.Kind == names.Member && use.Role == names.Declared:
@@ -107,7 +112,7 @@ func (n *nameCheck) judgeNamesake(other names.Declaration, used bool) judgement 
 	case n.mayBeTwin(other):
 		return judgement{Lookalike,
 			"a library may fill one of these types from the other, by the names of their fields"}
-	case !used && names.SuggestsTest(n.root.Rel(other.File.Path)+other.OwnerName.Text()):
+	case !used && !n.traits.ResolvesAll && names.SuggestsTest(n.root.Rel(other.File.Path)+other.OwnerName.Text()):
 		return judgement{Lookalike, "nothing is known to use this member, so it may stand in for the renamed one"}
 	}
 	return judgement{}

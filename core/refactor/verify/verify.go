@@ -98,6 +98,8 @@ func Verify(ctx context.Context, analyzer *analysis.Analyzer, checkout string, r
 		holdsNoCode: map[string]bool{},
 		analyzer:    analyzer, checkout: checkout, root: analyzer.Root, files: map[string]*names.File{},
 	}
+	ctx, release := servers.KeepShadows(ctx)
+	defer release()
 	affected := reach{exposed: plan}
 	switch {
 	case r.Subject != nil:
@@ -141,7 +143,8 @@ func (r *run) record(check string, err error) {
 }
 
 func (r *run) movesFiles() bool {
-	return slices.ContainsFunc(r.Plan, func(f edits.File) bool { return f.Path != f.NewPath })
+	return len(r.Plan.Folders()) > 0 ||
+		slices.ContainsFunc(r.Plan, func(f edits.File) bool { return f.Path != f.NewPath })
 }
 
 // editAt is the planned edit that replaces the byte at a place.

@@ -13,8 +13,9 @@ import (
 type Rules struct{}
 
 var (
-	_ names.Rules = Rules{}
-	_ names.Flow  = Rules{}
+	_ names.Rules    = Rules{}
+	_ names.Flow     = Rules{}
+	_ names.Packages = Rules{}
 )
 
 var (

@@ -25,13 +25,18 @@ func importOf(use names.Use) (path, statement *syntax.Node) {
 	return use.Node.Up(), use.Node.Within("import_statement", "import_from_statement")
 }
 
+// upTo is a dotted name as far as a use in it. Only a package's name can go on.
+func upTo(path *syntax.Node, use names.Use) string {
+	return strings.Join(strings.Fields(use.File.Text.Slice(path.Start, use.End)), "")
+}
+
 // MayImport implements names.Move.
 func (m move) MayImport(use names.Use) bool {
 	path, statement := importOf(use)
 	if path == nil {
 		return false
 	}
-	written, source := compact(path), statement.Child("module_name")
+	written, source := upTo(path, use), statement.Child("module_name")
 	if source != nil && source.End <= path.Start {
 		written = compact(source) + "." + written
 	}
@@ -60,9 +65,11 @@ func (m move) Importer(file *names.File, uses []names.Use) []model.TextEdit {
 		switch {
 		case path == nil:
 		case source == nil:
-			im.rewriteImport(path)
+			im.rewriteImport(path, use)
 		case source == path || source == path.Up():
-			im.edits = append(im.edits, replace(source, im.newModule(source)))
+			moved := im.newModule(upTo(source, use))
+			use.Start = source.Start
+			im.edits = append(im.edits, use.Replace(moved))
 		default:
 			im.rewriteItem(statement, path)
 		}
@@ -75,13 +82,14 @@ func (m move) Importer(file *names.File, uses []names.Use) []model.TextEdit {
 	return im.edits
 }
 
-func (im *importer) newModule(written *syntax.Node) string {
-	return im.respell(im.file.Path, compact(written), withoutExtension(im.from), withoutExtension(im.to))
+func (im *importer) newModule(written string) string {
+	return im.respell(im.file.Path, written, withoutExtension(im.from), withoutExtension(im.to))
 }
 
 // rewriteImport serves `import a.module`.
-func (im *importer) rewriteImport(path *syntax.Node) {
-	moved := im.newModule(path)
+func (im *importer) rewriteImport(path *syntax.Node, use names.Use) {
+	written := upTo(path, use)
+	moved := im.newModule(written)
 	top, _, inPackage := strings.Cut(moved, ".")
 	keepsName := !im.follows || inPackage && len(im.file.Uses(top)) > 0
 	switch {
@@ -89,9 +97,10 @@ func (im *importer) rewriteImport(path *syntax.Node) {
 	case keepsName && len(path.Children) == 1:
 		moved += " as " + path.Text()
 	default:
-		im.renamed[compact(path)] = moved
+		im.renamed[written] = moved
 	}
-	im.edits = append(im.edits, replace(path, moved))
+	use.Start = path.Start
+	im.edits = append(im.edits, use.Replace(moved))
 }
 
 // rewriteItem serves `from a import module`.
@@ -163,11 +172,7 @@ func (m move) Own(file *names.File) []model.TextEdit {
 	}
 	var edits []model.TextEdit
 	for _, source := range file.Tree.Find("relative_import") {
-		written := compact(source)
-		name := strings.TrimLeft(written, ".")
-		up := strings.Repeat("../", len(written)-len(name))
-		target := filepath.Join(m.from, up, strings.ReplaceAll(name, ".", "/"))
-		if spelt := m.spell(m.to, target, m.from); spelt != "" {
+		if spelt := m.spell(m.to, targetOf(m.from, source), m.from); spelt != "" {
 			edits = append(edits, replace(source, spelt))
 		}
 	}

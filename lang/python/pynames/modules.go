@@ -21,6 +21,8 @@ type move struct {
 	exists func(path string) bool
 	// newPackages are the folders that the move makes.
 	newPackages []string
+	// isFolder: it stands for a folder of the same name.
+	isFolder bool
 }
 
 // PlanMove plans the move of a module within top, or says why its imports cannot be updated.
@@ -117,11 +119,17 @@ func (m move) respell(importer, written, oldTarget, target string) string {
 	}
 	newBase := m.packageRoot(m.to)
 	entersPackage := root.Under(base, newBase) && newBase != filepath.Dir(m.to) && base == m.packageRoot(m.from)
-	if entersPackage || !root.Under(base, m.to) {
+	if entersPackage || m.entersSources() || !root.Under(base, m.to) {
 		base = newBase
 	}
 	_, name := dotted(base, target)
 	return name
+}
+
+// entersSources reports whether a package goes into a folder that by custom is on Python's path, and no package.
+func (m move) entersSources() bool {
+	dir := filepath.Dir(m.to)
+	return m.isFolder && filepath.Base(dir) == "src" && dir != filepath.Dir(m.from) && !m.isPackage(dir)
 }
 
 // endsIn reports whether a dotted name can be that of a module, which is a path without its extension.
@@ -132,8 +140,9 @@ func endsIn(module, name string) bool {
 var (
 	packagesBefore = regexp.MustCompile(`[\w@~.-]*$`)
 	// A command such as python -m name, or an entry point such as "name:main".
-	runsModule = regexp.MustCompile(`-m\s+$|["'=]\s*$`)
-	importers  = []string{"import_module", "__import__", "run_module", "importorskip", "patch"}
+	runsModule   = regexp.MustCompile(`-m\s+$|["'=]\s*$`)
+	settingsList = regexp.MustCompile(`^\w*(APPS|packages|plugins|modules)\b`)
+	importers    = []string{"import_module", "__import__", "run_module", "importorskip", "patch"}
 )
 
 // NamesModule implements names.Rules.
@@ -148,6 +157,9 @@ func (Rules) NamesModule(module string, use names.Use) bool {
 	case use.Role == names.Quoted && filepath.Dir(use.File.Path) == filepath.Dir(module) &&
 		isPackageFile(use.File.Path):
 		return true // __all__, or a table of what the package imports late
+	case use.Role == names.Quoted && use.Literal.Up().Is("list", "tuple") &&
+		settingsList.MatchString(use.Literal.Within("assignment", "keyword_argument").Text()):
+		return true
 	case use.Node != nil:
 		return slices.Contains(importers, use.Callee)
 	}

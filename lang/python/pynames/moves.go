@@ -98,11 +98,15 @@ func (h *moveSearch) checkSurroundings() {
 	if own != nil {
 		h.found.Add(names.Reflection, h.Moved.UseOf(own), "this depends on where the file lies")
 	}
+	h.checkFixtures()
+}
+
+func (h *moveSearch) checkFixtures() {
 	if !strings.Contains(filepath.Base(h.From), "test") {
 		return
 	}
 	for _, dir := range h.foldersWith("conftest.py", h.From) {
-		if !root.Under(dir, h.To) {
+		if !root.Under(h.Folders.Place(dir), h.To) {
 			h.found.Add(names.Convention, h.Top(),
 				"its tests would lose the fixtures of %s", h.View.Root.Rel(filepath.Join(dir, "conftest.py")))
 		}
@@ -212,6 +216,14 @@ func sourcesOf(file *names.File, n *syntax.Node) (sources []*syntax.Node) {
 	return sources
 }
 
+var dottedAfter = regexp.MustCompile(`^\.(\w+|\{|%s|["']\s*\+)`)
+
+// holds reports whether a moved folder may have something of a name, which may be computed.
+func (h *moveSearch) holds(name string) bool {
+	marker, _ := h.View.Text(filepath.Join(h.From, packageMarker)) // there may be none
+	return !traits.IsIdentifier(name) || h.hasModule(h.From, name) || marker != nil && names.Spells(marker.String(), name)
+}
+
 // checkString rewrites the module's dotted name in a string.
 func (h *moveSearch) checkString(use names.Use) {
 	if use.Literal == nil || use.Role == names.Prose || use.Role == names.Example {
@@ -225,7 +237,9 @@ func (h *moveSearch) checkString(use names.Use) {
 		takesName = takesName && strings.HasPrefix(after, ".") // as pytest's monkeypatch has them
 	}
 	isPath := strings.HasSuffix(before, "/") || strings.HasPrefix(after, ".py") && !takesName
-	if isPath || strings.HasPrefix(written, ".") || !endsIn(module, written) || packages == "" && !takesName {
+	goesOn := h.move.isFolder && dottedAfter.MatchString(after) && h.holds(dottedAfter.FindStringSubmatch(after)[1])
+	isBare := packages == "" && !takesName && !goesOn
+	if isPath || strings.HasPrefix(written, ".") || !endsIn(module, written) || isBare {
 		return
 	}
 	use.Start -= model.Offset(len(packages))

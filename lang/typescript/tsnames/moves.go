@@ -67,13 +67,35 @@ func (Rules) MoveHazards(m *names.Relocation) []names.Hazard {
 	}
 	h.checkPackage()
 	h.checkOwnLocation()
-	for _, file := range m.Files {
+	h.checkFiles()
+	return h.found
+}
+
+// FolderHazards implements names.Rules.
+func (Rules) FolderHazards(m *names.Relocation) []names.Hazard {
+	h := &moveSearch{Relocation: m}
+	for _, inner := range m.Contents() {
+		each := &moveSearch{Relocation: inner}
+		inner.CheckCustoms(&each.found, customs...)
+		if !m.Folders.Carry(packageOf(m.View, inner.From)) {
+			each.checkPackage()
+		}
+		if m.ChangesFolder() && strings.Contains(inner.Moved.Text.String(), `..`) {
+			each.checkOwnLocation()
+		}
+		h.found = append(h.found, each.found...)
+	}
+	h.checkFiles()
+	return h.found
+}
+
+func (h *moveSearch) checkFiles() {
+	for _, file := range h.Files {
 		h.checkSearches(file)
 		for _, literal := range file.Tree.Find("string", "template_string") {
 			h.checkPath(file, literal)
 		}
 	}
-	return h.found
 }
 
 // manifest is what a move needs of a package.json.

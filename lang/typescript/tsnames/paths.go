@@ -57,11 +57,7 @@ func relative(dir, path string) string {
 // checkPath makes a relative path lead where it did, if the server has not.
 func (h *moveSearch) checkPath(file *names.File, literal *syntax.Node) {
 	written := contentOf(literal)
-	dir := filepath.Dir(file.Path)
-	newDir := dir
-	if file == h.Moved {
-		newDir = filepath.Dir(h.To)
-	}
+	dir, newDir := filepath.Dir(file.Path), filepath.Dir(h.Place(file.Path))
 	if rewritten := unquote(h.Rewritten(file, literal)); rewritten != written {
 		h.checkEnding(file, literal, newDir, rewritten)
 		return
@@ -80,7 +76,7 @@ func (h *moveSearch) checkPath(file *names.File, literal *syntax.Node) {
 	target := filepath.Join(dir, path)
 	newTarget, isMoved := h.follow(target)
 	if strings.HasSuffix(path, "/") {
-		newTarget, isMoved = target, false
+		newTarget, isMoved = h.Folders.Place(target), h.Folders.Carry(target)
 	}
 	// Any other path may well start from the folder in which the program runs.
 	liesBeside := dir != h.View.Root.String() && strings.Trim(path, "./") != "" && h.View.Exists(target)
@@ -104,6 +100,13 @@ func (h *moveSearch) follow(target string) (newTarget string, isMoved bool) {
 	isIndex := func(path string) bool { return filepath.Base(stem(path)) == "index" }
 	extension := filepath.Ext(target)
 	switch {
+	case len(h.Folders) > 0:
+		// An import takes a file of the same name before a folder.
+		isFile := target == h.From && slices.ContainsFunc([]string{".ts", ".tsx", ".js", ".jsx"},
+			func(extension string) bool { return h.View.Exists(target + extension) })
+		if !isFile {
+			return h.Folders.Place(target), h.Folders.Carry(target)
+		}
 	case target == h.From:
 		return h.To, true
 	case slices.Contains(runtimeExtensions, extension) && stem(target) == stem(h.From) && !h.View.Exists(target):
@@ -126,6 +129,8 @@ func (h *moveSearch) checkEnding(file *names.File, literal *syntax.Node, dir, re
 	}
 	target, end := filepath.Join(dir, rewritten), literal.End-1
 	switch {
+	case len(h.Folders) > 0:
+		h.found.Add(names.Convention, file.UseOf(literal), "Node cannot load %s without its extension", rewritten)
 	case target == stem(h.To) && isRun(h.To):
 		h.found = append(h.found, names.Hazard{
 			Kind: names.NamedInString, Use: file.UseAt(end, end), Replacement: filepath.Ext(h.To), Certain: true,

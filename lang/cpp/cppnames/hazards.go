@@ -1,0 +1,166 @@
+package cppnames
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/names"
+	"codeintel/internal/syntax"
+)
+
+var (
+	// The compiler or a library's templates find these by themselves.
+	foundFunctions = strings.Fields(`main wmain WinMain DllMain begin end swap get to_json from_json PrintTo hash_value
+		format_as make_error_code serialize`)
+	foundMembers = strings.Fields(`begin end cbegin cend rbegin rend swap get what lock unlock try_lock serialize
+		await_ready await_suspend await_resume get_return_object allocate deallocate`)
+	// These tell the linker or the loader about a name.
+	exported = regexp.MustCompile(`\b(weak|weakref|dllexport|JNIEXPORT|PyMODINIT_FUNC|EMSCRIPTEN_KEEPALIVE|interrupt)\b`)
+	loader   = regexp.MustCompile(`\b(dlv?sym|GetProcAddress|g_module_symbol)\b`)
+
+	typeNamer = names.Observer{
+		Pattern: regexp.MustCompile(`\btypeid\s*\([^;\n]*\)\s*\.\s*name\b`), Why: "this may give the type's name as text",
+	}
+	stringForms = names.Strings{
+		Opens:       regexp.MustCompile(`"$`),
+		Closes:      regexp.MustCompile(`^"`),
+		JoinsAfter:  regexp.MustCompile(`^("\)?s?\s*[+#]|%s|\{\})`),
+		JoinsBefore: regexp.MustCompile(`(\+\s*"|%s|\{\})$`),
+		TestsPrefix: regexp.MustCompile(`starts_with\("$`),
+	}
+)
+
+func observers(s *names.Survey) names.Observers {
+	found := names.Observers{Type: s.Old, Enclosing: func(n *syntax.Node) *syntax.Node {
+		declarator := names.Nth(n.Within("function_definition").Find("function_declarator"), 0)
+		return lastName(declarator.Child("declarator"))
+	}}
+	if s.First().IsClass {
+		found.List = []names.Observer{typeNamer}
+	}
+	return found
+}
+
+// Clues implements names.Rules.
+func (Rules) Clues(s *names.Survey) func(content string) bool {
+	pieces, isClass := pasted.Fragments(s), s.First().IsClass
+	return func(content string) bool {
+		return respellingMacro.MatchString(content) || pieces.OccurIn(content) || loader.MatchString(content) ||
+			isClass && typeNamer.Pattern.MatchString(content)
+	}
+}
+
+// loadsByName reports whether the project looks symbols up while it runs.
+func loadsByName(s *names.Survey) bool {
+	return s.Kind == names.Global && !s.First().IsClass && slices.ContainsFunc(s.Sources(), func(file *names.File) bool {
+		return loader.MatchString(file.Text.String())
+	})
+}
+
+// Hazards implements names.Rules.
+func (Rules) Hazards(s *names.Survey) []names.Hazard {
+	found := slices.Concat(observers(s).Hazards(s), pasted.Fragments(s).Hazards(s))
+	if loadsByName(s) {
+		found = append(found, stringForms.Fragments(s).Hazards(s)...)
+	}
+	checkMacros(&found, s)
+	var declarations []names.Declaration
+	for _, use := range s.Renamed() {
+		if declares(wholeName(use.Node)) {
+			declarations = append(declarations, use.Declaration())
+		}
+	}
+	if len(declarations) == 0 || s.Kind == names.Local || s.First().IsClass {
+		return found
+	}
+	for _, d := range declarations {
+		checkOwnName(&found, s, d)
+	}
+	if s.Kind == names.Global {
+		checkLinkage(&found, s, declarations)
+	} else {
+		checkMember(&found, s, declarations)
+	}
+	return found
+}
+
+// headOf is the text of a declaration up to its name.
+func headOf(d names.Declaration) string {
+	whole := d.Node.Within("function_definition", "declaration", "field_declaration")
+	if whole == nil {
+		return ""
+	}
+	return d.File.Text.Slice(whole.Start, d.Start)
+}
+
+func isDefinition(d names.Declaration) bool {
+	return d.Definition.Is("function_definition") || d.IsData() && !names.Spells(headOf(d), "extern")
+}
+
+// checkLinkage flags a name that joins the project to code which is not its source.
+func checkLinkage(found *names.Hazards, s *names.Survey, declarations []names.Declaration) {
+	first := declarations[0]
+	isOffered := func(d names.Declaration) bool {
+		isC := d.Definition.Is("function_definition") && d.Node.Within("linkage_specification") != nil
+		return isC && !names.Spells(headOf(d), "static") || exported.MatchString(headOf(d))
+	}
+	switch at := slices.IndexFunc(declarations, isOffered); {
+	case !first.IsData() && (slices.Contains(foundFunctions, s.Old) || slices.Contains(foundFunctions, s.New)):
+		found.Add(names.Convention, first.Use, "the compiler or a library looks for a function of the old or new name")
+	case at >= 0:
+		found.Add(names.Convention, declarations[at].Use, "it is offered to other code, which finds it by its name")
+	case !slices.ContainsFunc(declarations, isDefinition):
+		found.Add(names.Convention, first.Use, "it is defined elsewhere, and the linker finds that by the old name")
+	case len(s.Renamed()) == 1 && !first.IsData() && !names.Spells(headOf(first), "static"):
+		found.Add(names.Convention, first.Use, "nothing here declares or uses it, so other code may find it by its name")
+	}
+}
+
+func isVirtual(d names.Declaration) bool {
+	return names.Spells(headOf(d), "virtual") || len(d.Definition.Child("declarator").Find("virtual_specifier")) > 0
+}
+
+// checkMember flags the methods that may stop overriding, or begin to, which is no error.
+func checkMember(found *names.Hazards, s *names.Survey, declarations []names.Declaration) {
+	first := declarations[0]
+	if first.IsData() {
+		return
+	}
+	lineage := names.Lineage{}
+	for _, file := range s.Sources() {
+		for _, class := range file.Tree.Find(classTypes...) {
+			name, clause := lastName(class.Child("name")).Text(), names.Nth(class.All("base_class_clause"), 0)
+			if class.Child("body") != nil && lineage[name] == nil {
+				lineage[name] = []string{}
+			}
+			for _, base := range clause.All("type_identifier", "qualified_identifier", "template_type") {
+				lineage[name] = append(lineage[name], lastName(base).Text())
+			}
+		}
+	}
+	for _, other := range lineage.Kin(s, slices.Concat(s.OldUses, s.NewUses)) {
+		if isVirtual(other) || slices.ContainsFunc(declarations, isVirtual) {
+			found.Add(names.Lookalike, other.Use, "whether this and the renamed method override each other may change")
+		}
+	}
+	isUncalled := len(s.Renamed()) == len(declarations)
+	switch {
+	case slices.Contains(foundMembers, s.Old) && (s.Old != "get" || isUncalled), s.New == "what":
+		found.Add(names.Convention, first.Use, "the compiler or a library looks for a member of the old or new name")
+	case isUncalled && len(lineage[first.OwnerName.Text()]) > 0:
+		found.Add(names.Convention, first.Use, "nothing here calls it, so its class's base may, by its name")
+	}
+}
+
+// JudgeText implements names.Rules. Only the loader and the assembler take a string for a name.
+func (Rules) JudgeText(s *names.Survey, use names.Use) (names.Hazard, bool) {
+	isInert := use.Literal != nil && s.InLanguage(use.File) && !use.LookedUp && !use.Runs
+	return names.Hazard{}, isInert && (use.Role != names.Quoted || !loadsByName(s))
+}
+
+// IsExample implements names.Rules.
+func (Rules) IsExample(names.Use) bool { return false }
+
+// IsBuiltCopy implements names.Rules.
+func (Rules) IsBuiltCopy(*names.Survey, string) bool { return false }

@@ -1,0 +1,140 @@
+package javanames
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/names"
+	"codeintel/internal/syntax"
+)
+
+var (
+	serialiser = names.Observer{
+		Pattern: regexp.MustCompile(`\b(writeValue\w*|readValue|convertValue|valueToTree|treeToValue|toJson\w*|fromJson` +
+			`|toXML|fromXML|marshal|unmarshal|dumpAs\w*|loadAs|getBeanInfo|copyProperties|reflectionToString` +
+			`|BeanPropertyRowMapper|XMLEncoder|ObjectOutputStream)\s*[(<]|@(RestController|ResponseBody|Produces)\b`),
+		Why: "this may store or read an object by the names of its members",
+	}
+	fieldLister = names.Observer{
+		Pattern: regexp.MustCompile(`\bget(Declared)?Fields\(|\bgetRecordComponents\(|\bget(Declared)?Field\(\s*[^"\s]`),
+		Why:     "this may find the field by its name",
+	}
+	methodLister = names.Observer{
+		Pattern: regexp.MustCompile(`\bget(Declared)?Methods\(|\bget(Declared)?Method\(\s*[^"\s]|\bnewProxyInstance\(`),
+		Why:     "this may find the method by its name",
+	}
+	classNamer = names.Observer{
+		Pattern: regexp.MustCompile(`\bget(Simple|Canonical|Type)Name\(|(getClass\(\)|\.class)\s*\.\s*getName\(` +
+			`|\b(forName|loadClass)\(\s*([^"\s]|"[^"]*"\s*\+)`),
+		Why:      "this may use the class's name as text",
+		Harmless: isForPeople,
+	}
+	forPeople = regexp.MustCompile(`\bgetLog(ger)?\(|\bthrow\s`)
+)
+
+func isForPeople(use names.Use) bool {
+	before, _ := use.Around()
+	return forPeople.MatchString(before)
+}
+
+func enclosing(n *syntax.Node) *syntax.Node {
+	return n.Within(append([]string{"method_declaration"}, classTypes...)...).Child("name")
+}
+
+func observers(s *names.Survey) names.Observers {
+	d := s.First()
+	found := names.Observers{Type: d.OwnerName.Text(), Enclosing: enclosing}
+	member := memberOf(d.Node)
+	switch {
+	case d.IsClass:
+		namer := classNamer
+		namer.Harmless = func(use names.Use) bool { return isForPeople(use) || namesOtherClass(use, s.Old) }
+		found.Type, found.List = s.Old, []names.Observer{namer}
+	case member.Is("enum_constant"):
+		found.List = []names.Observer{{
+			Pattern: regexp.MustCompile(`\.name\(\)|\b(Enum|` + regexp.QuoteMeta(found.Type) + `)(\.|::)(valueOf|name)\b`),
+			Why:     "this may turn the constant into its name, or back",
+		}}
+	case d.Kind == names.Member && d.IsData():
+		found.List = []names.Observer{fieldLister}
+	case d.Kind == names.Member:
+		found.List = []names.Observer{methodLister}
+	}
+	if isProperty(s, d) && !keepsOutsideName(member) {
+		found.List = append(found.List, serialiser)
+	}
+	return found
+}
+
+var classLiteral = regexp.MustCompile(`(\w+)\.class\s*\.\s*get\w*Name\($`)
+
+func namesOtherClass(use names.Use, class string) bool {
+	before, _ := use.Around()
+	found := classLiteral.FindStringSubmatch(before + use.Text())
+	return found != nil && found[1] != class
+}
+
+// printedType is the type whose own toString gives the subject's name, or "".
+func printedType(d names.Declaration) string {
+	class := d.Owner
+	if d.IsClass {
+		class = d.Definition
+	}
+	for _, method := range class.Child("body").Find("method_declaration") {
+		if method.Child("name").Text() == "toString" {
+			return ""
+		}
+	}
+	isThrown := slices.ContainsFunc(basesOf(class), func(base string) bool {
+		return strings.HasSuffix(base, "Exception") || strings.HasSuffix(base, "Error")
+	})
+	member := memberOf(d.Node)
+	if member.Is("enum_constant", "formal_parameter") || d.IsClass && (class.Is("record_declaration") || isThrown) {
+		return nameOf(class).Text()
+	}
+	return ""
+}
+
+var printers = strings.Fields(`print println printf format formatted append valueOf toString join`)
+
+// checkPrinted flags the places where a value of a type is made into text.
+func checkPrinted(found *names.Hazards, s *names.Survey, class string) {
+	for _, file := range s.Sources() {
+		if !names.Spells(file.Text.String(), class) {
+			continue
+		}
+		for _, value := range valuesOf(file, class) {
+			parent := value.Up()
+			isPrinted := parent.Is("binary_expression") && parent.Child("operator").Text() == "+" ||
+				parent.Is("argument_list") && slices.Contains(printers, parent.Up().Child("name").Text()) ||
+				value.Field == "object" && parent.Child("name").Text() == "toString"
+			if isPrinted && value.Within("throw_statement") == nil {
+				found.Add(names.Reflection, file.UseOf(value), "this text comes from toString, which has the name in it")
+			}
+		}
+	}
+}
+
+// valuesOf lists the expressions of a file that its declarations show to be of a type, or collections of it.
+func valuesOf(file *names.File, class string) (values []*syntax.Node) {
+	holders := map[string]bool{}
+	for _, n := range file.Tree.Find("variable_declarator", "formal_parameter", "catch_formal_parameter",
+		"enhanced_for_statement", "method_declaration") {
+		declared := n.Child("type").Text() + " " + n.Up().Child("type").Text() + " " +
+			names.Nth(n.All("catch_type"), 0).Text()
+		if names.Spells(declared, "var") {
+			declared = n.Child("value").Text()
+		}
+		if names.Spells(declared, class) {
+			holders[n.Child("name").Text()] = true
+		}
+	}
+	for _, n := range file.Tree.Find("identifier", "field_access", "method_invocation", "object_creation_expression") {
+		isHeld := holders[n.Text()] || holders[n.Child("name").Text()] || holders[n.Child("field").Text()]
+		if isHeld || n.Child("object").Text() == class || lastName(n.Child("type")).Text() == class {
+			values = append(values, n)
+		}
+	}
+	return values
+}

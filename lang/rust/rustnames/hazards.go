@@ -1,0 +1,164 @@
+package rustnames
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"codeintel/internal/names"
+	"codeintel/internal/syntax"
+)
+
+var (
+	showsNames = names.Observer{
+		Pattern: regexp.MustCompile(`:[^\s{}"]*\?\}|\bdbg!`),
+		Why:     "this may print the name, through the derived Debug",
+		// The text of a panic is for people.
+		Harmless: func(use names.Use) bool { return panics.MatchString(macroAround(use.Node)) },
+	}
+	showsType = names.Observer{
+		Pattern: regexp.MustCompile(`\btype_name(_of_val|::<)`), Why: "this may give the type's name as text",
+	}
+	panics = regexp.MustCompile(`assert|^(panic|unreachable|todo|unimplemented)$`)
+
+	// respeller is a macro that makes text, or another name, of the names that it is given.
+	respeller = regexp.MustCompile(`\b(stringify|paste|concat_idents|dbg)\s*!`)
+	pasted    = names.Pasting{Before: regexp.MustCompile(`\[<[^\]]*\s$`), After: regexp.MustCompile(`^\s[^\[]*>\]`)}
+)
+
+// typeOf is the type whose values show a declaration's name, or nil.
+func typeOf(d names.Declaration) *syntax.Node {
+	switch {
+	case d.IsClass:
+		return d.Definition
+	case d.Owner.Is(classTypes...) && !d.Owner.Is("trait_item"):
+		return d.Owner
+	}
+	return nil
+}
+
+func observers(s *names.Survey) names.Observers {
+	holder := typeOf(s.First())
+	found := names.Observers{Type: nameOf(holder).Text(), Enclosing: func(n *syntax.Node) *syntax.Node {
+		return n.Within(slices.Concat(functionTypes, classTypes)...).Child("name")
+	}}
+	if isShownByDebug(s.First()) {
+		found.List = append(found.List, showsNames)
+	}
+	if s.First().IsClass {
+		found.List = append(found.List, showsType)
+	}
+	return found
+}
+
+// isShownByDebug knows that a derived Debug prints an enum's variants without its name.
+func isShownByDebug(d names.Declaration) bool {
+	return slices.Contains(derivesOf(typeOf(d)), "Debug") && !d.Definition.Is("enum_item")
+}
+
+// Clues implements names.Rules.
+func (Rules) Clues(s *names.Survey) func(content string) bool {
+	watching, pieces := observers(s), pasted.Fragments(s)
+	return func(content string) bool {
+		return watching.OccurIn(content) || pieces.OccurIn(content) ||
+			strings.Contains(content, "macro_rules") && respeller.MatchString(content)
+	}
+}
+
+// Hazards implements names.Rules.
+func (Rules) Hazards(s *names.Survey) []names.Hazard {
+	found := slices.Concat(observers(s).Hazards(s), pasted.Fragments(s).Hazards(s))
+	for _, d := range s.Declarations {
+		checkAttributes(&found, s, d)
+		isMain := s.Old == "main" || s.New == "main"
+		switch {
+		case d.Kind == names.Global && !d.IsData() && isMain:
+			found.Add(names.Convention, d.Use, "a program starts at the function that is called main")
+		case d.Kind == names.Global && d.Node.Up().Is(tokenTypes...):
+			found.Add(names.Convention, d.Use,
+				"it is declared through %s!, which may make text or other names of it", macroAround(d.Node))
+		}
+	}
+	respellers := respellingMacros(s)
+	for _, use := range s.Renamed() {
+		for _, macro := range macrosAround(use.Node) {
+			if name := macro.Text(); respellers[name] && !panics.MatchString(name) {
+				found.Add(names.Reflection, use, "%s! makes text, or another name, of what it is given", name)
+			}
+		}
+	}
+	return found
+}
+
+// macrosAround lists the names of the macros whose arguments hold a node, nearest first.
+func macrosAround(n *syntax.Node) (macros []*syntax.Node) {
+	for ; n != nil; n = n.Up() {
+		if !n.Is("token_tree") {
+			continue
+		}
+		siblings := n.Up().All()
+		at := slices.Index(siblings, n)
+		if name := names.Nth(siblings, at-2); names.Nth(siblings, at-1).Text() == "!" && name != nil {
+			tokens := names.Tokens(name)
+			macros = append(macros, names.Nth(tokens, len(tokens)-1))
+		}
+	}
+	return macros
+}
+
+// respellingMacros are the standard ones, and the project's own that lead to them.
+func respellingMacros(s *names.Survey) map[string]bool {
+	bodies := map[string]string{}
+	for _, file := range s.Sources() {
+		for _, macro := range file.Tree.Find("macro_definition") {
+			bodies[macro.Child("name").Text()] += macro.Text()
+		}
+	}
+	return names.Reaching(bodies, "stringify", "paste", "concat_idents")
+}
+
+var (
+	templateOpen = regexp.MustCompile(`\{[{%][^}]*$`)
+	memberBefore = regexp.MustCompile(`(\.|::|[{,]\s*|fn\s+|^\s*//[/!]\s*)$`)
+)
+
+// JudgeText implements names.Rules. A program can reach a name only where a macro has taken it.
+func (r Rules) JudgeText(s *names.Survey, use names.Use) (names.Hazard, bool) {
+	before, _ := use.Around()
+	d := s.First()
+	switch {
+	case use.Role == names.Example, r.IsExample(use):
+		if !isPublic(d) || s.Kind == names.Member && !memberBefore.MatchString(before) {
+			return names.Hazard{}, true
+		}
+		return names.Hazard{Kind: names.Unscanned, Use: use, Why: "the server does not read documentation tests"}, true
+	case use.LookedUp:
+		return names.Hazard{Kind: names.Reflection, Use: use, Why: use.Callee + " may take this string as code"}, true
+	case use.Literal != nil && s.InLanguage(use.File):
+		isCompared := strings.Contains(use.Callee, "assert") && isShownByDebug(d)
+		if isCompared || strings.HasSuffix(use.Callee, "asm") {
+			return names.Hazard{Kind: names.NamedInString, Use: use, Why: "a string that may stand for the name"}, true
+		}
+		return names.Hazard{}, true
+	}
+	var exposures names.Hazards
+	checkAttributes(&exposures, s, d)
+	isOutOfReach := len(exposures) == 0 && !isShownByDebug(d) && !isTest(d) && !templateOpen.MatchString(before)
+	return names.Hazard{}, isOutOfReach && !s.InUnreadCode(use) && !strings.Contains(filepath.Base(use.File.Path), ".rs")
+}
+
+// isPublic reports whether another crate may be able to name a declaration.
+func isPublic(d names.Declaration) bool {
+	item := d.Node.Up()
+	return d.Owner.Is("trait_item", "enum_item") || d.Owner.Child("trait") != nil || item.Is("macro_definition") ||
+		!item.Is(itemTypes...) && d.Kind == names.Global || names.Nth(item.All("visibility_modifier"), 0).Text() == "pub"
+}
+
+// IsExample implements names.Rules. A crate often takes its README in as documentation.
+func (Rules) IsExample(use names.Use) bool {
+	return use.Role == names.Example || strings.EqualFold(filepath.Base(use.File.Path), "README.md") && isInDocTest(use)
+}
+
+// IsBuiltCopy implements names.Rules.
+func (Rules) IsBuiltCopy(*names.Survey, string) bool { return false }
