@@ -41,7 +41,7 @@ func (c *call) rename(ctx context.Context) (edit, error) {
 		return edit{}, err
 	}
 	isPublic := c.Line > 0 && isExport(use)
-	use, err = c.beyondImport(ctx, subject, use)
+	use, err = c.beyondAlias(ctx, subject, use, isPublic)
 	if err != nil {
 		return edit{}, err
 	}
@@ -83,11 +83,13 @@ func (c *call) nameAt(ctx context.Context, subject analysis.Subject) (names.Use,
 	return use, nil
 }
 
-// beyondImport follows an imported name to the project's own declaration of it, where
-// the server would otherwise only give the import an alias.
-func (c *call) beyondImport(ctx context.Context, subject analysis.Subject, use names.Use) (names.Use, error) {
+// beyondAlias follows an imported or exported name to the project's own declaration of it,
+// where the server would otherwise only give it an alias.
+func (c *call) beyondAlias(
+	ctx context.Context, subject analysis.Subject, use names.Use, isExport bool,
+) (names.Use, error) {
 	aliases, hasAliases := use.File.Rules.(names.Aliases)
-	if !hasAliases || !aliases.IsImported(use) {
+	if !hasAliases || !isExport && !aliases.IsImported(use) {
 		return use, nil
 	}
 	places, err := c.w.Analysis.Places(ctx, subject, lsp.Definition) // the rename's own search reports gaps
@@ -95,7 +97,7 @@ func (c *call) beyondImport(ctx context.Context, subject analysis.Subject, use n
 		return use, err
 	}
 	for _, place := range places.Items {
-		if place.Path == c.Path || !c.w.View.Owns(place.Path) || aliases.OnlyDescribes(place.Path) {
+		if place.Path == c.Path && !isExport || !c.w.View.Owns(place.Path) || aliases.OnlyDescribes(place.Path) {
 			continue
 		}
 		declared, err := c.w.Analysis.SubjectOf(place)

@@ -13,8 +13,9 @@ import (
 
 // canDoWithoutServer reports whether a server has failed at a rename itself, and the checks can find the uses instead.
 func (c *call) canDoWithoutServer(use names.Use, failure error) bool {
-	return model.Is(failure, model.ServerFailed) && strings.Contains(failure.Error(), "Internal error") &&
-		use.File.Traits().ResolvesAll && c.w.Config.VerifyWaitMS > 0
+	hasCrashed := model.Is(failure, model.ServerFailed) && strings.Contains(failure.Error(), "Internal error")
+	overreaches := model.Is(failure, edits.InvalidEdit) && strings.Contains(failure.Error(), "does not hold the name")
+	return (hasCrashed || overreaches) && use.File.Traits().ResolvesAll && c.w.Config.VerifyWaitMS > 0
 }
 
 // renameDeclaration drafts the rename of one use and of what it means. The check of meaning adds the other uses.

@@ -152,7 +152,16 @@ func (rt *Router) Try(ctx context.Context, overlay project.Overlay, paths []stri
 		}
 	}
 	for _, b := range batches {
-		if err := rt.run(ctx, b, overlay, visit); err != nil {
+		settled := func(trial Trial) error {
+			// Such a server's index lags behind the texts, and it drops the findings of one that comes back too soon.
+			if len(overlay) > 0 && b.route.Quirks().CachesIncludes {
+				if err := trial.session.AwaitProject(ctx); err != nil {
+					return err
+				}
+			}
+			return visit(trial)
+		}
+		if err := rt.run(ctx, b, overlay, settled); err != nil {
 			return err
 		}
 	}

@@ -71,6 +71,8 @@ type Use struct {
 	Guessed bool
 	// InMacro: it is in the body of a macro, and means what it does where that is used.
 	InMacro bool
+	// MacroArgument: it is handed to what may be a macro that another file defines.
+	MacroArgument bool
 	// OnSelf: it is an Access to the object whose method this is.
 	OnSelf bool
 	// Static: it is Declared for the class itself. Optional: it is Declared as one that may be absent.

@@ -36,8 +36,9 @@ func (f *folderCheck) checkWaysIn(file *names.File) {
 			continue
 		}
 		isWord := !wordBefore.MatchString(before) && !wordAfter.MatchString(after)
+		staysSo := filepath.Base(f.To) == f.name && !dottedBefore.MatchString(strings.TrimSuffix(before, ":"))
 		for _, home := range f.homes {
-			if isWord && home.Rules.NamesModule(f.From, use) {
+			if isWord && !staysSo && home.Rules.NamesModule(f.From, use) {
 				f.offerPath(home.Path, use, "", "this may name what moves by its old name")
 				break
 			}

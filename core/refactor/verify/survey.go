@@ -94,8 +94,7 @@ func (n *nameCheck) findUses(ctx context.Context) error {
 func (n *nameCheck) findFiles(ctx context.Context) error {
 	home := n.First().File
 	if n.Kind == names.Local {
-		n.Files = []*names.File{home}
-		return nil
+		return n.findMacros(ctx, home)
 	}
 	hasClue, function := n.rules.Clues(n.Survey), n.First().CalledAs
 	files, err := n.scan(ctx, home.Path, func(file *names.File) bool {
@@ -104,6 +103,19 @@ func (n *nameCheck) findFiles(ctx context.Context) error {
 			(n.InLanguage(file) || n.traits.CluesInText) && hasClue(content)
 	})
 	n.Files = files
+	return err
+}
+
+// findMacros is findFiles for a local, whose name leaves its file only as the argument of a macro.
+func (n *nameCheck) findMacros(ctx context.Context, home *names.File) (err error) {
+	n.Files = []*names.File{home}
+	isHanded := func(use names.Use) bool { return use.MacroArgument && n.editsUse(use) }
+	if slices.ContainsFunc(home.Uses(n.Old), isHanded) {
+		hasClue := n.rules.Clues(n.Survey)
+		n.Files, err = n.scan(ctx, home.Path, func(file *names.File) bool {
+			return file.Path == home.Path || n.InLanguage(file) && hasClue(file.Text.String())
+		})
+	}
 	return err
 }
 

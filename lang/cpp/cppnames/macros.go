@@ -51,7 +51,8 @@ func checkMacros(found *names.Hazards, s *names.Survey) {
 	}
 	for _, file := range s.Sources() {
 		for _, use := range file.Uses(s.New) {
-			if use.InMacro && use.Role == names.Variable && !s.Edits(use) {
+			isUsedThere := s.Kind != names.Local || names.Spells(s.First().Scope.Text(), use.Node.Child("name").Text())
+			if isUsedThere && use.InMacro && use.Role == names.Variable && !s.Edits(use) {
 				found.Add(names.Lookalike, use, "where this macro is used, its %s may mean the renamed one", s.New)
 			}
 		}

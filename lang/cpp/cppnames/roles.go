@@ -27,7 +27,8 @@ var (
 	reserved = strings.Fields(`auto break case char const continue default do double else enum extern float for goto if
 		inline int long register return short signed sizeof static struct switch typedef union unsigned void volatile
 		while`)
-	lookups = strings.Fields(`dlsym dlvsym GetProcAddress invokeMethod resolve g_module_symbol alias ifunc weakref`)
+	macroName = regexp.MustCompile(`^[A-Z_][A-Z_\d]+$`)
+	lookups   = strings.Fields(`dlsym dlvsym GetProcAddress invokeMethod resolve g_module_symbol alias ifunc weakref`)
 )
 
 // Traits implements names.Rules.
@@ -68,7 +69,8 @@ func (Rules) Describe(use names.Use) names.Use {
 	default:
 		use.Role = names.Variable
 	}
-	use.Guessed = n.Within("template_declaration") != nil || isConditional(n)
+	use.MacroArgument = slices.ContainsFunc(calleesAround(n), macroName.MatchString)
+	use.Guessed = use.MacroArgument || n.Within("template_declaration") != nil || isConditional(n)
 	return use
 }
 

@@ -115,7 +115,7 @@ func respellingMacros(s *names.Survey) map[string]bool {
 			bodies[macro.Child("name").Text()] += macro.Text()
 		}
 	}
-	return names.Reaching(bodies, "stringify", "paste", "concat_idents")
+	return names.Reaching(bodies, "stringify", "paste", "concat_idents", "dbg")
 }
 
 var (

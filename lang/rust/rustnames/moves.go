@@ -122,5 +122,6 @@ func checkNewName(found *names.Hazards, m *names.Relocation, old, name string) {
 // NamesModule implements names.Rules.
 func (Rules) NamesModule(_ string, use names.Use) bool {
 	before, after := use.Around()
-	return strings.HasSuffix(before, "::") || strings.HasPrefix(after, "::")
+	isImported := use.Role == names.Example && names.Spells(before, "use")
+	return isImported || strings.HasSuffix(before, "::") || strings.HasPrefix(after, "::")
 }

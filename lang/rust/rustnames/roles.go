@@ -28,6 +28,8 @@ var (
 	commentTypes = []string{"line_comment", "block_comment"}
 	tokenTypes   = []string{"token_tree", "token_repetition", "token_tree_pattern", "token_repetition_pattern"}
 
+	standardMacro = regexp.MustCompile(`^(e?print(ln)?|write(ln)?|format|vec|matches|panic|(debug_)?assert(_eq|_ne)?)$`)
+
 	reserved = strings.Fields(`as async await break const continue crate dyn else enum extern false fn for if impl in
 		let loop match mod move mut pub ref return self Self static struct super trait true type unsafe use where while
 		abstract become box do final macro override priv try typeof unsized virtual yield`)
@@ -62,6 +64,9 @@ func (Rules) Describe(use names.Use) names.Use {
 		return describeString(use)
 	case parent.Is(tokenTypes...):
 		use.Role, use.InMacro = roleAmongTokens(use), n.Within("macro_definition") != nil
+		use.MacroArgument = slices.ContainsFunc(macrosAround(n), func(macro *syntax.Node) bool {
+			return !standardMacro.MatchString(macro.Text())
+		})
 	case n.Within("use_declaration", "extern_crate_declaration") != nil:
 		use.Role = names.Imported
 	case n.Is("shorthand_field_identifier"), parent.Is("shorthand_field_initializer"):
