@@ -45,6 +45,21 @@ func TestGoFixtures(t *testing.T) {
 	runFixtures(t, "go*.txtar", func(_ agent, name string) *exec.Cmd { return exec.Command("go", "run", "./"+name) })
 }
 
+func TestRustFixtures(t *testing.T) {
+	testbed.NewProject(t, "").Need("rust")
+	runFixtures(t, "rust*.txtar", func(a agent, name string) *exec.Cmd {
+		return exec.Command("sh", "-c", `rustc --edition 2021 -A warnings -o "$1/run" "$0/main.rs" && "$1/run"`,
+			name, a.TempDir())
+	})
+}
+
+func TestCFixtures(t *testing.T) {
+	testbed.NewProject(t, "").Need("c")
+	runFixtures(t, "c.txtar", func(a agent, name string) *exec.Cmd {
+		return exec.Command("sh", "-c", `cc -o "$1/run" "$0"/*.c && "$1/run"`, name, a.TempDir())
+	})
+}
+
 func runFixtures(t *testing.T, pattern string, program func(a agent, name string) *exec.Cmd) {
 	files, wants := map[string]string{}, map[string]string{}
 	var cases []string

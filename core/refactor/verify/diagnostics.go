@@ -30,7 +30,7 @@ func changesOf(plan edits.Plan) analysis.Changes {
 // checkDiagnostics reports what the plan introduces in its own files and the related ones,
 // and then in the dependants of the exposed changes.
 func (r *run) checkDiagnostics(ctx context.Context, affected reach) error {
-	check := &diagnosticsCheck{run: r, seen: map[string]bool{}}
+	check := &diagnosticsCheck{run: r, seen: map[string]bool{}, earlier: map[string][]model.Diagnostic{}}
 	check.comparison = analysis.Comparison{
 		Changes: append(changesOf(r.Plan), r.carried()...), Renamed: r.Subject != nil || r.movesFiles(),
 	}
@@ -60,6 +60,8 @@ type diagnosticsCheck struct {
 	*run
 	comparison analysis.Comparison
 	seen       map[string]bool
+	// earlier holds the present findings of those files for which they were needed, by new path.
+	earlier map[string][]model.Diagnostic
 	// hadErrors is about the files of the plan, and nil until it is needed.
 	hadErrors *bool
 	// unchecked is why a file that the plan changes can have no verdict.
@@ -107,7 +109,7 @@ func (c *diagnosticsCheck) compare(ctx context.Context, paths []string) error {
 	c.Gaps.Add(difference.Gaps...)
 	for _, d := range difference.Items {
 		switch {
-		case d.Severity.Rank() > model.Warning.Rank():
+		case d.Severity.Rank() > model.Warning.Rank(), c.isRespelt(ctx, d):
 		case c.wasHidden(ctx, d):
 			mention := c.riskOf(d)
 			mention.Kind, mention.Why = Mention, "errors hid this warning until now: "+mention.Why
@@ -117,6 +119,22 @@ func (c *diagnosticsCheck) compare(ctx context.Context, paths []string) error {
 		}
 	}
 	return c.account(difference.Verdicts)
+}
+
+// isRespelt reports whether a finding is an old one at the same place, whose message has the new name unquoted.
+func (c *diagnosticsCheck) isRespelt(ctx context.Context, d model.Diagnostic) bool {
+	if !c.comparison.Renamed || d.Code == "" || d.Severity == model.Error {
+		return false
+	}
+	if _, known := c.earlier[d.Path]; !known {
+		c.analyzer.Earlier(ctx, c.comparison, []string{d.Path}, func(path string, found analysis.Earlier) {
+			c.earlier[path] = found.Diagnostics
+		})
+	}
+	now := c.riskOf(d).Location
+	return slices.ContainsFunc(c.earlier[d.Path], func(old model.Diagnostic) bool {
+		return old.Code == d.Code && old.Severity == d.Severity && old.Start() == now.Start()
+	})
 }
 
 // wasHidden reports whether a warning in a file that the plan leaves alone shows only since the plan mends errors.

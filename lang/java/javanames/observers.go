@@ -104,7 +104,7 @@ func checkPrinted(found *names.Hazards, s *names.Survey, class string) {
 		if !names.Spells(file.Text.String(), class) {
 			continue
 		}
-		for _, value := range valuesOf(file, class) {
+		for _, value := range valuesOf(file, class, s.Old) {
 			parent := value.Up()
 			isPrinted := parent.Is("binary_expression") && parent.Child("operator").Text() == "+" ||
 				parent.Is("argument_list") && slices.Contains(printers, parent.Up().Child("name").Text()) ||
@@ -116,8 +116,9 @@ func checkPrinted(found *names.Hazards, s *names.Survey, class string) {
 	}
 }
 
-// valuesOf lists the expressions of a file that its declarations show to be of a type, or collections of it.
-func valuesOf(file *names.File, class string) (values []*syntax.Node) {
+// valuesOf lists the expressions of a file that its declarations show to be of a type, or collections
+// of it. Of its constants, only one counts.
+func valuesOf(file *names.File, class, constant string) (values []*syntax.Node) {
 	holders := map[string]bool{}
 	for _, n := range file.Tree.Find("variable_declarator", "formal_parameter", "catch_formal_parameter",
 		"enhanced_for_statement", "method_declaration") {
@@ -132,7 +133,10 @@ func valuesOf(file *names.File, class string) (values []*syntax.Node) {
 	}
 	for _, n := range file.Tree.Find("identifier", "field_access", "method_invocation", "object_creation_expression") {
 		isHeld := holders[n.Text()] || holders[n.Child("name").Text()] || holders[n.Child("field").Text()]
-		if isHeld || n.Child("object").Text() == class || lastName(n.Child("type")).Text() == class {
+		object := n.Child("object").Text()
+		isOfClass := (object == class || strings.HasSuffix(object, "."+class)) &&
+			(n.Is("method_invocation") || n.Child("field").Text() == constant)
+		if isHeld || isOfClass || lastName(n.Child("type")).Text() == class {
 			values = append(values, n)
 		}
 	}
