@@ -54,7 +54,8 @@ func (d *Draft) MoveFolder(name, newName string) (root.Move, error) {
 }
 
 func checkoutWithin(folder string) (checkout string) {
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error { // what cannot be listed goes along
+	// What cannot be listed goes along.
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error {
 		switch {
 		case filepath.Base(path) == ".git":
 			checkout = filepath.Dir(path)

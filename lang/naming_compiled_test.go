@@ -85,7 +85,12 @@ func TestWhatSeesANameInCompiledLanguages(t *testing.T) {
 		{"a.rs", "#[no_mangle] pub extern \"C\" fn my_it() {}", "other programs"},
 		{"a.rs", "extern \"C\" { fn my_it(); }", "the linker"},
 		{"a.rs", "#[pyfunction] fn f(my_it: u8) {}", "#[pyfunction]"},
-		{"a.rs", "fn my_it() {}\nmacro_rules! m { ($a:ident) => { stringify!($a) } }\nfn f() { m!(my_it); }", "makes text"},
+		{"a.rs", "fn my_it() {}\nmacro_rules! m { ($a:ident) => { stringify!($a) } }\nfn f() { m!(my_it); }",
+			"makes text"},
+		{"a.rs", "use x::other;\nfn my_it() {}", "twice"},
+		{"a.rs", "fn my_it() {}\nmod m { fn other() {} }", ""},
+		{"a.rs", "impl A { fn my_it() {} }\nimpl A { fn other() {} }", "twice"},
+		{"a.rs", "#[cfg(a)] fn my_it() {}\n#[cfg(b)] fn my_it() {} // kept", "another build"},
 		{"a.rs", "fn my_it() {}\nmacro_rules! m { ($a:ident) => { paste! { [<my_ $a>]() } } }", "builds a name"},
 		{"a.rs", "struct my_it;\nfn f() { std::any::type_name::<my_it>(); }", "as text"},
 
@@ -167,14 +172,26 @@ func TestImportsFollowAFolder(t *testing.T) {
 		"Java": {"src/a/old", "src/b", "src/a/old/A.java", rewrites{
 			"src/a/old/A.java":       {"package a.old;\nclass A {}", "package b;\nclass A {}"},
 			"src/a/old/inner/B.java": {"package a.old.inner;", "package b.inner;"},
-			"more/a/old/Stays.java":  {"package a.old;\nimport static a.old.A.*;", "package a.old;\nimport static b.A.*;"},
-			"src/C.java":             {"import a.old.Stays;\nimport x.a.old.A;\nclass C { a.old.A a; }", "import a.old.Stays;\nimport x.a.old.A;\nclass C { b.A a; }"},
+			"more/a/old/Stays.java": {
+				"package a.old;\nimport static a.old.A.*;",
+				"package a.old;\nimport static b.A.*;",
+			},
+			"src/C.java": {
+				"import a.old.Stays;\nimport x.a.old.A;\nclass C { a.old.A a; }",
+				"import a.old.Stays;\nimport x.a.old.A;\nclass C { b.A a; }",
+			},
 		}},
 		"C": {"include/old", "include/deep/new", "include/old/a.h", rewrites{
-			"include/old/a.h": {"#include \"b.h\"\n#include \"../top.h\"", "#include \"b.h\"\n#include \"../../top.h\""},
+			"include/old/a.h": {
+				"#include \"b.h\"\n#include \"../top.h\"",
+				"#include \"b.h\"\n#include \"../../top.h\"",
+			},
 			"include/old/b.h": {"#include <stdio.h>"},
 			"include/top.h":   {"\uFEFF# include \"old/a.h\"\r\n", "\uFEFF# include \"deep/new/a.h\"\r\n"},
-			"src/main.c":      {"#include <old/b.h>\n#include <old/c.h>", "#include <deep/new/b.h>\n#include <old/c.h>"},
+			"src/main.c": {
+				"#include <old/b.h>\n#include <old/c.h>",
+				"#include <deep/new/b.h>\n#include <old/c.h>",
+			},
 		}},
 		"Go": {"old", "x/new", "old/a.go", rewrites{
 			"go.mod":          {"module m\n"},
@@ -185,7 +202,10 @@ func TestImportsFollowAFolder(t *testing.T) {
 				"package a\nimport (\"m/old\"; \"m/older\"; \"m/old/tool\")\nfunc f(old old.T) { old.x() }",
 				"package a\nimport (\"m/x/new\"; \"m/older\"; \"m/old/tool\")\nfunc f(old new.T) { old.x() }",
 			},
-			"b.go": {"package a\nimport \"m/old\"\nvar v = new(old.T)", "package a\nimport old \"m/x/new\"\nvar v = new(old.T)"},
+			"b.go": {
+				"package a\nimport \"m/old\"\nvar v = new(old.T)",
+				"package a\nimport old \"m/x/new\"\nvar v = new(old.T)",
+			},
 		}},
 		"Python": {"a/old", "new", "a/old/m.py", rewrites{
 			"a/__init__.py":     {"from . import old", "import new as old"},

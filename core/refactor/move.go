@@ -41,7 +41,7 @@ func (c *call) moveFile(ctx context.Context) (worked edit, err error) {
 	return worked, nil
 }
 
-// draftMove adds the move of a file or a folder. It returns the file, or one source file of each of the folder's languages.
+// draftMove adds the move of a file or a folder. It returns the file, or one in each of the folder's languages.
 func (c *call) draftMove(move root.Move) (samples []string, err error) {
 	if isFolder, _ := c.w.View.IsFolder(move.From); !isFolder {
 		return []string{move.From}, c.draft.Move(move.From, move.To)

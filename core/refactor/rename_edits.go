@@ -83,7 +83,8 @@ func (c *call) tidyRename(ctx context.Context, old string, isPublic bool) error 
 // covering widens the insertion by which a server writes out a shorthand, so that it replaces the name.
 func covering(file edits.File, change model.TextEdit, name string) model.TextEdit {
 	start, end := file.Before.WordAt(change.Start)
-	if _, isEdited := file.Edits.At(start); isEdited || change.Start != change.End || file.Before.Slice(start, end) != name {
+	_, isEdited := file.Edits.At(start)
+	if isEdited || change.Start != change.End || file.Before.Slice(start, end) != name {
 		return change
 	}
 	whole := file.Before.Slice(start, change.Start) + change.NewText + file.Before.Slice(change.End, end)

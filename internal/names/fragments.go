@@ -73,7 +73,8 @@ var wordStarts, wordEnds = regexp.MustCompile(`\W$`), regexp.MustCompile(`^(\W|$
 // Fragments lists the pieces from which a macro may paste the old name.
 func (p Pasting) Fragments(s *Survey) Fragments {
 	words := Strings{Opens: wordStarts, Closes: wordEnds, JoinsAfter: p.After, JoinsBefore: p.Before}
-	return slices.DeleteFunc(words.Fragments(s), func(f Fragment) bool { return f.Before != p.Before && f.After != p.After })
+	isUnjoined := func(f Fragment) bool { return f.Before != p.Before && f.After != p.After }
+	return slices.DeleteFunc(words.Fragments(s), isUnjoined)
 }
 
 // Reaching finds the macros that lead to one of some names, given the body of each. Those names are among them.

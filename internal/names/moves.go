@@ -49,7 +49,8 @@ func (m *Relocation) Contents() []*Relocation {
 	var contents []*Relocation
 	for _, file := range m.Inside {
 		contents = append(contents, &Relocation{
-			View: m.View, From: file.Path, To: m.Place(file.Path), Moved: file, Folders: m.Folders, Rewritten: m.Rewritten,
+			View: m.View, From: file.Path, To: m.Place(file.Path), Moved: file,
+			Folders: m.Folders, Rewritten: m.Rewritten,
 		})
 	}
 	return contents

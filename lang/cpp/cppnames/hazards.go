@@ -16,11 +16,12 @@ var (
 	foundMembers = strings.Fields(`begin end cbegin cend rbegin rend swap get what lock unlock try_lock serialize
 		await_ready await_suspend await_resume get_return_object allocate deallocate`)
 	// These tell the linker or the loader about a name.
-	exported = regexp.MustCompile(`\b(weak|weakref|dllexport|JNIEXPORT|PyMODINIT_FUNC|EMSCRIPTEN_KEEPALIVE|interrupt)\b`)
+	exported = regexp.MustCompile(`\b(weak|weakref|dllexport|JNIEXPORT|PyMODINIT_FUNC|\w+_KEEPALIVE|interrupt)\b`)
 	loader   = regexp.MustCompile(`\b(dlv?sym|GetProcAddress|g_module_symbol)\b`)
 
 	typeNamer = names.Observer{
-		Pattern: regexp.MustCompile(`\btypeid\s*\([^;\n]*\)\s*\.\s*name\b`), Why: "this may give the type's name as text",
+		Pattern: regexp.MustCompile(`\btypeid\s*\([^;\n]*\)\s*\.\s*name\b`),
+		Why:     "this may give the type's name as text",
 	}
 	stringForms = names.Strings{
 		Opens:       regexp.MustCompile(`"$`),
@@ -53,9 +54,8 @@ func (Rules) Clues(s *names.Survey) func(content string) bool {
 
 // loadsByName reports whether the project looks symbols up while it runs.
 func loadsByName(s *names.Survey) bool {
-	return s.Kind == names.Global && !s.First().IsClass && slices.ContainsFunc(s.Sources(), func(file *names.File) bool {
-		return loader.MatchString(file.Text.String())
-	})
+	loads := func(file *names.File) bool { return loader.MatchString(file.Text.String()) }
+	return s.Kind == names.Global && !s.First().IsClass && slices.ContainsFunc(s.Sources(), loads)
 }
 
 // Hazards implements names.Rules.
@@ -113,7 +113,7 @@ func checkLinkage(found *names.Hazards, s *names.Survey, declarations []names.De
 	case !slices.ContainsFunc(declarations, isDefinition):
 		found.Add(names.Convention, first.Use, "it is defined elsewhere, and the linker finds that by the old name")
 	case len(s.Renamed()) == 1 && !first.IsData() && !names.Spells(headOf(first), "static"):
-		found.Add(names.Convention, first.Use, "nothing here declares or uses it, so other code may find it by its name")
+		found.Add(names.Convention, first.Use, "nothing here declares or uses it, so other code may find it by name")
 	}
 }
 

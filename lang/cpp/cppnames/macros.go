@@ -16,8 +16,9 @@ var (
 	// The text of a failed check is for people.
 	checking = regexp.MustCompile(`(?i)assert|check|expect|require|verify`)
 	// Libraries' macros that take members by their names.
-	reflecting = regexp.MustCompile(`^[A-Z_\d]*(DEFINE|REFLECT|ADAPT|DESCRIBE|NVP|SIGNAL|SLOT|PROPERTY|FIELDS)[A-Z_\d]*$`)
-	pasted     = names.Pasting{Before: regexp.MustCompile(`##\s*$`), After: regexp.MustCompile(`^\s*##`)}
+	reflecting = regexp.MustCompile(
+		`^[A-Z_\d]*(DEFINE|REFLECT|ADAPT|DESCRIBE|NVP|SIGNAL|SLOT|PROPERTY|FIELDS)[A-Z_\d]*$`)
+	pasted = names.Pasting{Before: regexp.MustCompile(`##\s*$`), After: regexp.MustCompile(`^\s*##`)}
 )
 
 // macrosThat finds the macros whose bodies match a pattern, and those that lead to them.

@@ -75,8 +75,8 @@ func (m move) respell(includer, written string, isQuoted bool) (path string, isS
 }
 
 func isStandard(header string) bool {
-	return slices.Contains(strings.Fields(`assert ctype errno float limits locale math memory signal stdarg stddef stdint
-		stdio stdlib string strings time unistd fcntl error`), strings.TrimSuffix(header, ".h"))
+	return slices.Contains(strings.Fields(`assert ctype errno float limits locale math memory signal stdarg stddef
+		stdint stdio stdlib string strings time unistd fcntl error`), strings.TrimSuffix(header, ".h"))
 }
 
 func relative(dir, path string) string {

@@ -116,7 +116,8 @@ func (m move) renameQualifiers(file *names.File, path *syntax.Node) (edits []mod
 	}
 	uses := file.Uses(m.oldName)
 	for _, use := range uses {
-		isQualifier := use.Node.Field == "package" || use.Node.Field == "operand" && use.Node.Up().Is("selector_expression")
+		isQualifier := use.Node.Field == "package" ||
+			use.Node.Field == "operand" && use.Node.Up().Is("selector_expression")
 		isHidden := slices.ContainsFunc(uses, func(local names.Use) bool { return hides(local.Node, use.Start) })
 		if isQualifier && !isHidden {
 			edits = append(edits, use.Replace(m.newName))
@@ -146,8 +147,9 @@ func hides(n *syntax.Node, at model.Offset) bool {
 }
 
 // Named implements names.Packages.
-func (Rules) Named(use names.Use, _ func(path string) bool) string {
-	if folder := filepath.Dir(use.File.Path); use.Node.Up().Is("package_clause") && use.Text() == filepath.Base(folder) {
+func (Rules) Named(use names.Use, exists func(path string) bool) string {
+	folder := filepath.Dir(use.File.Path)
+	if use.Node.Up().Is("package_clause") && use.Text() == filepath.Base(folder) && !exists(folder+"/go.mod") {
 		return folder
 	}
 	return ""
@@ -174,7 +176,8 @@ func (Rules) FolderHazards(r *names.Relocation) []names.Hazard {
 			isProse := use.Role == names.Prose && !directive.MatchString(before)
 			if !isProse && !use.Role.IsCode() && !strings.HasPrefix(after, "-") && m.newPath != "" {
 				found = append(found, names.Hazard{
-					Kind: names.NamedInString, Use: use, Why: "this names the package by its old path", Replacement: m.newPath,
+					Kind: names.NamedInString, Use: use, Why: "this names the package by its old path",
+					Replacement: m.newPath,
 				})
 			}
 		}
@@ -184,7 +187,8 @@ func (Rules) FolderHazards(r *names.Relocation) []names.Hazard {
 			before, after := use.Around()
 			isCompared := use.Role == names.InString && qualifiesType.MatchString(after) && m.oldName != "" &&
 				namesPackage.MatchString(file.Text.String())
-			if isCompared || use.Role == names.Prose && directive.MatchString(before) && !names.Spells(before+use.Text(), m.oldPath) {
+			isDirective := use.Role == names.Prose && directive.MatchString(before)
+			if isCompared || isDirective && !names.Spells(before+use.Text(), m.oldPath) {
 				found.Add(names.NamedInString, use, "this may name the folder or its package by the old name")
 			}
 		}

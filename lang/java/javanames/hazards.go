@@ -31,7 +31,8 @@ func property(s *names.Survey) *regexp.Regexp {
 		return nil
 	}
 	name = regexp.QuoteMeta(name)
-	return regexp.MustCompile(`[$#*{]\{[^}\n]*\b` + name + `\b|\$\w+\.` + name + `\b|\b(name|property|path)="` + name + `"`)
+	return regexp.MustCompile(
+		`[$#*{]\{[^}\n]*\b` + name + `\b|\$\w+\.` + name + `\b|\b(name|property|path)="` + name + `"`)
 }
 
 // Clues implements names.Rules.
@@ -61,7 +62,7 @@ func (Rules) Hazards(s *names.Survey) []names.Hazard {
 		for _, file := range s.Files {
 			for _, use := range file.Matches(spelt) {
 				if use.Role != names.Prose && !use.Role.IsCode() {
-					found.Add(names.NamedInSetting, use, "this may call %s, as the property %s", s.Old, propertyOf(s.Old))
+					found.Add(names.NamedInSetting, use, "this may call %s, by its property's name", s.Old)
 				}
 			}
 		}
@@ -90,7 +91,8 @@ func checkCustoms(found *names.Hazards, s *names.Survey, d names.Declaration) {
 		found.Add(names.Convention, d.Use, "Java looks for a member of the old or the new name by itself")
 	case d.Kind == names.Member && has(d.Definition, "native"), d.IsClass && hasNativeMethods(d):
 		found.Add(names.Convention, d.Use, "native code is bound to this by its name")
-	case d.Kind == names.Member && slices.Contains(basesOf(d.Owner), "TestCase") && startsTest(s.Old) != startsTest(s.New),
+	case d.Kind == names.Member && slices.Contains(basesOf(d.Owner), "TestCase") &&
+		startsTest(s.Old) != startsTest(s.New),
 		d.IsClass && isInTests && testClass.MatchString(s.Old) != testClass.MatchString(s.New):
 		found.Add(names.Convention, d.Use, "test runners pick tests by their names")
 	case d.IsClass:

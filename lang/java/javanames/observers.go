@@ -11,14 +11,15 @@ import (
 
 var (
 	serialiser = names.Observer{
-		Pattern: regexp.MustCompile(`\b(writeValue\w*|readValue|convertValue|valueToTree|treeToValue|toJson\w*|fromJson` +
-			`|toXML|fromXML|marshal|unmarshal|dumpAs\w*|loadAs|getBeanInfo|copyProperties|reflectionToString` +
+		Pattern: regexp.MustCompile(`\b(writeValue\w*|readValue|convertValue|valueToTree|treeToValue|toJson\w*` +
+			`|fromJson|toXML|fromXML|marshal|unmarshal|dumpAs\w*|loadAs|getBeanInfo|copyProperties|reflectionToString` +
 			`|BeanPropertyRowMapper|XMLEncoder|ObjectOutputStream)\s*[(<]|@(RestController|ResponseBody|Produces)\b`),
 		Why: "this may store or read an object by the names of its members",
 	}
 	fieldLister = names.Observer{
-		Pattern: regexp.MustCompile(`\bget(Declared)?Fields\(|\bgetRecordComponents\(|\bget(Declared)?Field\(\s*[^"\s]`),
-		Why:     "this may find the field by its name",
+		Pattern: regexp.MustCompile(
+			`\bget(Declared)?Fields\(|\bgetRecordComponents\(|\bget(Declared)?Field\(\s*[^"\s]`),
+		Why: "this may find the field by its name",
 	}
 	methodLister = names.Observer{
 		Pattern: regexp.MustCompile(`\bget(Declared)?Methods\(|\bget(Declared)?Method\(\s*[^"\s]|\bnewProxyInstance\(`),
@@ -53,8 +54,9 @@ func observers(s *names.Survey) names.Observers {
 		found.Type, found.List = s.Old, []names.Observer{namer}
 	case member.Is("enum_constant"):
 		found.List = []names.Observer{{
-			Pattern: regexp.MustCompile(`\.name\(\)|\b(Enum|` + regexp.QuoteMeta(found.Type) + `)(\.|::)(valueOf|name)\b`),
-			Why:     "this may turn the constant into its name, or back",
+			Pattern: regexp.MustCompile(
+				`\.name\(\)|\b(Enum|` + regexp.QuoteMeta(found.Type) + `)(\.|::)(valueOf|name)\b`),
+			Why: "this may turn the constant into its name, or back",
 		}}
 	case d.Kind == names.Member && d.IsData():
 		found.List = []names.Observer{fieldLister}
@@ -110,7 +112,7 @@ func checkPrinted(found *names.Hazards, s *names.Survey, class string) {
 				parent.Is("argument_list") && slices.Contains(printers, parent.Up().Child("name").Text()) ||
 				value.Field == "object" && parent.Child("name").Text() == "toString"
 			if isPrinted && value.Within("throw_statement") == nil {
-				found.Add(names.Reflection, file.UseOf(value), "this text comes from toString, which has the name in it")
+				found.Add(names.Reflection, file.UseOf(value), "toString puts the name into this text")
 			}
 		}
 	}

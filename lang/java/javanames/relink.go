@@ -105,7 +105,8 @@ func (m move) rewrite(file *names.File, _ names.Meanings) (edits []model.TextEdi
 
 // spellings are those of the package's whole name, at the start of a dotted one.
 func (m move) spellings(file *names.File) []names.Use {
-	return slices.DeleteFunc(file.Matches(regexp.MustCompile(`\b`+regexp.QuoteMeta(m.old)+`\b`)), func(use names.Use) bool {
+	name := regexp.MustCompile(`\b` + regexp.QuoteMeta(m.old) + `\b`)
+	return slices.DeleteFunc(file.Matches(name), func(use names.Use) bool {
 		before, _ := use.Around()
 		return strings.HasSuffix(before, ".") || strings.HasSuffix(before, "$")
 	})

@@ -32,15 +32,18 @@ func upTo(path *syntax.Node, use names.Use) string {
 
 // MayImport implements names.Move.
 func (m move) MayImport(use names.Use) bool {
+	path, _ := importOf(use)
+	return path != nil && endsIn(withoutExtension(m.from), writtenUpTo(use))
+}
+
+// writtenUpTo is the dotted name that an import gives as far as a use in it, with the source of an item.
+func writtenUpTo(use names.Use) string {
 	path, statement := importOf(use)
-	if path == nil {
-		return false
-	}
 	written, source := upTo(path, use), statement.Child("module_name")
 	if source != nil && source.End <= path.Start {
 		written = compact(source) + "." + written
 	}
-	return endsIn(withoutExtension(m.from), written)
+	return written
 }
 
 // importer is one file whose imports of the module are being rewritten.

@@ -221,7 +221,8 @@ var dottedAfter = regexp.MustCompile(`^\.(\w+|\{|%s|["']\s*\+)`)
 // holds reports whether a moved folder may have something of a name, which may be computed.
 func (h *moveSearch) holds(name string) bool {
 	marker, _ := h.View.Text(filepath.Join(h.From, packageMarker)) // there may be none
-	return !traits.IsIdentifier(name) || h.hasModule(h.From, name) || marker != nil && names.Spells(marker.String(), name)
+	return !traits.IsIdentifier(name) || h.hasModule(h.From, name) ||
+		marker != nil && names.Spells(marker.String(), name)
 }
 
 // checkString rewrites the module's dotted name in a string.

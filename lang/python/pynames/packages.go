@@ -56,11 +56,14 @@ func (p packageMove) rewrite(file *names.File, meaning names.Meanings) (edits []
 	var uses []names.Use
 	for _, use := range file.Uses(filepath.Base(p.folder[0].From)) {
 		// The server leads nowhere from a package that has no marker.
-		isMeant := meaning[use.Start] == names.TheModule ||
-			meaning[use.Start] == names.Unknown && (use.Role != names.Imported || p.MayImport(use))
+		isGuessed := meaning[use.Start] == names.Unknown && p.MayImport(use)
+		isMeant := meaning[use.Start] == names.TheModule || isGuessed ||
+			meaning[use.Start] == names.Unknown && use.Role != names.Imported
 		source := use.Node.Within("import_from_statement").Child("module_name")
 		switch {
 		case !use.Role.IsCode() || !isMeant:
+		case isGuessed && !source.Is("relative_import") && !p.startsOnPath(use):
+			left = append(left, use)
 		case isInside && source.Is("relative_import"):
 			if use.Start >= source.End {
 				left = append(left, use)
@@ -77,6 +80,15 @@ func (p packageMove) rewrite(file *names.File, meaning names.Meanings) (edits []
 		return edits, append(left, uses...)
 	}
 	return append(edits, p.Importer(file, uses)...), left
+}
+
+// startsOnPath reports whether an absolute import that fits the folder starts where Python is likely to look.
+func (p packageMove) startsOnPath(use names.Use) bool {
+	base := p.folder[0].From
+	for range strings.SplitSeq(writtenUpTo(use), ".") {
+		base = filepath.Dir(base)
+	}
+	return root.Under(base, use.File.Path) || filepath.Base(base) == "src"
 }
 
 // rewriteRelative serves the relative imports that climb out of the folder.

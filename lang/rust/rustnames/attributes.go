@@ -21,7 +21,8 @@ var (
 	conditional = regexp.MustCompile(`^cfg_attr\s*\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*,\s*((?s).*)\)$`)
 	firstPath   = regexp.MustCompile(`^(?:unsafe\s*\(\s*)?(?:\w+::)*(\w+)`)
 	derived     = regexp.MustCompile(`(\w+)\s*[,)]`)
-	ownWireName = regexp.MustCompile(`^serde\b(?s).*\b(rename\s*=|skip\s*[,)]|flatten\b|transparent\b|untagged\b)`)
+	ownWireName = regexp.MustCompile(`^serde\b(?s).*\b(rename\s*=|skip\s*[,)]|flatten\b)`)
+	nameless    = regexp.MustCompile(`^serde\b(?s).*\b(transparent|untagged)\b`)
 )
 
 // attributesOf lists what stands within the brackets of an item's attributes, whatever their conditions.
@@ -91,20 +92,12 @@ func checkAttributes(found *names.Hazards, s *names.Survey, d names.Declaration)
 }
 
 func checkDerives(found *names.Hazards, s *names.Survey, d names.Declaration) {
-	attributes := slices.Concat(attributesOf(d.Node.Up()), attributesOf(d.Owner))
 	for _, trait := range derivesOf(typeOf(d)) {
 		switch {
 		case trait == "Serialize", trait == "Deserialize":
-			isTagged := slices.ContainsFunc(attributes, func(text string) bool { return names.Spells(text, "tag") })
+			isTagged := names.Spells(strings.Join(attributesOf(d.Definition), " "), "tag")
 			isWritten := !d.IsClass || isTagged && d.Definition.Is("struct_item")
-			ownAttributes := slices.DeleteFunc(slices.Clone(attributes), func(text string) bool {
-				return slices.Contains(attributesOf(d.Owner), text) && names.Spells(text, "rename")
-			})
-			isNamedByOwner := d.Owner.Is("enum_item") && d.Node.Up().Is("field_declaration") // which is never untagged
-			if isNamedByOwner {
-				ownAttributes = attributesOf(d.Node.Up())
-			}
-			if isWritten && !slices.ContainsFunc(ownAttributes, ownWireName.MatchString) {
+			if isWritten && !keepsWireName(d) {
 				found.Add(names.Reflection, d.Use,
 					"derive(%s) puts its name into the data; keep that with #[serde(rename = %q)]", trait, s.Old)
 			}
@@ -112,4 +105,11 @@ func checkDerives(found *names.Hazards, s *names.Survey, d names.Declaration) {
 			found.Add(names.Convention, d.Use, "derive(%s) may make something of its name", trait)
 		}
 	}
+}
+
+// keepsWireName reports whether serde is told what to call a declaration, or to write no name for it.
+func keepsWireName(d names.Declaration) bool {
+	isFieldOfVariant := d.Owner.Is("enum_item") && !d.Node.Up().Is("enum_variant")
+	return slices.ContainsFunc(attributesOf(d.Node.Up()), ownWireName.MatchString) ||
+		!isFieldOfVariant && slices.ContainsFunc(attributesOf(d.Owner), nameless.MatchString)
 }

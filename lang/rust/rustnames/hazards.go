@@ -80,6 +80,7 @@ func (Rules) Hazards(s *names.Survey) []names.Hazard {
 				"it is declared through %s!, which may make text or other names of it", macroAround(d.Node))
 		}
 	}
+	checkTwins(&found, s)
 	respellers := respellingMacros(s)
 	for _, use := range s.Renamed() {
 		for _, macro := range macrosAround(use.Node) {
@@ -145,14 +146,16 @@ func (r Rules) JudgeText(s *names.Survey, use names.Use) (names.Hazard, bool) {
 	var exposures names.Hazards
 	checkAttributes(&exposures, s, d)
 	isOutOfReach := len(exposures) == 0 && !isShownByDebug(d) && !isTest(d) && !templateOpen.MatchString(before)
-	return names.Hazard{}, isOutOfReach && !s.InUnreadCode(use) && !strings.Contains(filepath.Base(use.File.Path), ".rs")
+	mayBeCode := s.InUnreadCode(use) || strings.Contains(filepath.Base(use.File.Path), ".rs.")
+	return names.Hazard{}, isOutOfReach && !mayBeCode
 }
 
 // isPublic reports whether another crate may be able to name a declaration.
 func isPublic(d names.Declaration) bool {
 	item := d.Node.Up()
 	return d.Owner.Is("trait_item", "enum_item") || d.Owner.Child("trait") != nil || item.Is("macro_definition") ||
-		!item.Is(itemTypes...) && d.Kind == names.Global || names.Nth(item.All("visibility_modifier"), 0).Text() == "pub"
+		!item.Is(itemTypes...) && d.Kind == names.Global ||
+		names.Nth(item.All("visibility_modifier"), 0).Text() == "pub"
 }
 
 // IsExample implements names.Rules. A crate often takes its README in as documentation.

@@ -8,7 +8,6 @@ import (
 
 	"codeintel/internal/names"
 	"codeintel/internal/project"
-	"codeintel/internal/text"
 )
 
 // A module is known here by its place: the path of its file without .rs or /mod.rs, which is also its folder.
@@ -46,6 +45,15 @@ func (t tree) crateTop(path string) string {
 		}
 	}
 	return ""
+}
+
+// isCrateRoot reports whether Cargo starts a crate at a file, by its place.
+func (t tree) isCrateRoot(file string) bool {
+	dir, name := filepath.Dir(file), filepath.Base(file)
+	holdsTargets := slices.Contains([]string{"tests", "examples", "benches"}, filepath.Base(dir)) &&
+		t.Exists(filepath.Dir(dir)+"/Cargo.toml") || strings.HasSuffix(dir, "/src/bin")
+	return name == "lib.rs" || name == "main.rs" || t.Exists(dir+"/Cargo.toml") && name == "build.rs" ||
+		holdsTargets && name != "mod.rs"
 }
 
 // segments name the module at a place from the top of its crate.
@@ -92,7 +100,7 @@ func (t tree) declarationOf(place string) (declaration, bool) {
 }
 
 func isModuleName(name string) bool {
-	return Rules{}.Traits().IsIdentifier(name) && !slices.Contains(reserved, name) && text.IndexWord(name, name) == 0
+	return Rules{}.Traits().IsIdentifier(name) && !slices.Contains(reserved, name)
 }
 
 // Named implements names.Packages.

@@ -14,7 +14,8 @@ var (
 		{Path: regexp.MustCompile(`/(lib|main|build)\.rs$`), Finder: "Cargo finds this file"},
 		{Path: regexp.MustCompile(`/(src/bin|examples|benches)/[^/]+(\.rs|/main\.rs)$`),
 			Finder: "Cargo names a program after this file, and finds it"},
-		{Path: regexp.MustCompile(`/tests/[^/]+(\.rs|/main\.rs)$`), AnyPlace: true, Finder: "cargo test finds this file"},
+		{Path: regexp.MustCompile(`/tests/[^/]+(\.rs|/main\.rs)$`), AnyPlace: true,
+			Finder: "cargo test finds this file"},
 	}
 	// ownPlace is what gives a program the path of its file or its module.
 	ownPlace = regexp.MustCompile(`\b(module_path|file)!|\bassert_\w*snapshot!`)
@@ -86,8 +87,8 @@ func checkModule(found *names.Hazards, m *names.Relocation) {
 		isHidden := declared.visibility == "pub" && parent.visibility != "pub" ||
 			parent.visibility == "" && filepath.Dir(place) != top
 		if exists && (isHidden || strings.Contains(parent.attributes, "cfg")) && !root.Under(place, from) {
-			found.Add(names.Convention, m.Top(), "module %s is private or conditional, so some users may not reach this",
-				filepath.Base(place))
+			found.Add(names.Convention, m.Top(),
+				"module %s is private or conditional, so some users may not reach this", filepath.Base(place))
 		}
 	}
 	if oldParent := filepath.Dir(from); oldParent != top && !root.Under(oldParent, to) {

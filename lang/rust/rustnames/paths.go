@@ -86,9 +86,11 @@ func (r *rewriting) startsElsewhere(use names.Use) bool {
 
 // bindsName reports whether a use brings the module's own name into its file.
 func bindsName(use names.Use) bool {
-	_, after := use.Around()
-	return use.Role == names.Imported && !continuesPath.MatchString(after) ||
-		use.Role == names.Imported && importsSelf.MatchString(use.File.Text.Slice(use.End, use.Node.Within("use_declaration", "extern_crate_declaration").End))
+	if use.Role != names.Imported {
+		return false
+	}
+	rest := use.File.Text.Slice(use.End, use.Node.Within(importTypes...).End)
+	return !continuesPath.MatchString(rest) || importsSelf.MatchString(rest)
 }
 
 var (

@@ -33,14 +33,14 @@ func Relink(view *project.View, moved root.Move) (*names.Relink, string) {
 		return !view.Exists(path)
 	})...)
 	isFolder, _ := view.IsFolder(moved.From)
-	if file == "" || m.from == m.to || isCrateRoot(file) {
+	if file == "" || m.from == m.to || t.isCrateRoot(file) {
 		return &names.Relink{}, ""
 	}
 	plan := &names.Relink{Rewrite: m.rewrite, Word: filepath.Base(m.from), Module: file, NewFiles: map[string]string{}}
 	hasChildren := slices.ContainsFunc(view.Present(m.from, func(string) bool { return true }),
 		func(path string) bool { return path != file })
 	switch {
-	case !isModuleName(filepath.Base(m.to)) || !isFolder && (filepath.Ext(moved.To) != ".rs" || isCrateRoot(moved.To)):
+	case !isModuleName(filepath.Base(m.to)), !isFolder && (filepath.Ext(moved.To) != ".rs" || t.isCrateRoot(moved.To)):
 		return nil, "no module can have the new name"
 	case isFolder && file == m.from+".rs":
 		plan.Along = root.Moves{{From: file, To: m.to + ".rs"}}
@@ -57,12 +57,6 @@ func Relink(view *project.View, moved root.Move) (*names.Relink, string) {
 		return nil, refusal
 	}
 	return plan, ""
-}
-
-func isCrateRoot(file string) bool {
-	return slices.Contains([]string{"lib.rs", "main.rs", "build.rs"}, filepath.Base(file)) ||
-		slices.Contains([]string{"tests", "examples", "benches", "bin"}, filepath.Base(filepath.Dir(file))) &&
-			filepath.Base(file) != "mod.rs" && !strings.HasSuffix(filepath.Dir(file), "/src/tests")
 }
 
 // redeclare takes the mod line to the new parent, and makes the parents that are missing.
@@ -124,7 +118,8 @@ func insertDeclaration(file *names.File, line string) model.TextEdit {
 	var at model.Offset
 	isHeader := true
 	for _, item := range file.Tree.All() {
-		isHeader = isHeader && (item.Is("inner_attribute_item") || names.IsComment(item) && !strings.HasPrefix(item.Text(), "///"))
+		isOwnComment := names.IsComment(item) && !strings.HasPrefix(item.Text(), "///")
+		isHeader = isHeader && (item.Is("inner_attribute_item") || isOwnComment)
 		if isHeader || item.Is("mod_item") && item.Child("body") == nil {
 			at = item.Start + model.Offset(len(strings.TrimRight(item.Text(), "\r\n")))
 		}

@@ -25,6 +25,7 @@ var (
 	itemTypes     = slices.Concat(functionTypes, classTypes,
 		[]string{"const_item", "static_item", "mod_item", "macro_definition", "associated_type"})
 	stringTypes  = []string{"string_literal", "raw_string_literal", "char_literal"}
+	importTypes  = []string{"use_declaration", "extern_crate_declaration"}
 	commentTypes = []string{"line_comment", "block_comment"}
 	tokenTypes   = []string{"token_tree", "token_repetition", "token_tree_pattern", "token_repetition_pattern"}
 
@@ -67,7 +68,7 @@ func (Rules) Describe(use names.Use) names.Use {
 		use.MacroArgument = slices.ContainsFunc(macrosAround(n), func(macro *syntax.Node) bool {
 			return !standardMacro.MatchString(macro.Text())
 		})
-	case n.Within("use_declaration", "extern_crate_declaration") != nil:
+	case n.Within(importTypes...) != nil:
 		use.Role = names.Imported
 	case n.Is("shorthand_field_identifier"), parent.Is("shorthand_field_initializer"):
 		use.Role, use.Shorthand = names.Variable, true
@@ -167,8 +168,8 @@ func (Rules) Declaration(use names.Use) names.Declaration {
 	}
 	switch function := use.Node.Within(functionTypes...); {
 	case use.Role == names.Declared:
-		d.Kind, d.Owner = names.Member, parent.Within("impl_item", "trait_item", "struct_item", "enum_item", "union_item")
-		d.OwnerName = nameOf(d.Owner)
+		d.Owner = parent.Within("impl_item", "trait_item", "struct_item", "enum_item", "union_item")
+		d.Kind, d.OwnerName = names.Member, nameOf(d.Owner)
 	case isItem:
 		d.Kind = names.Global
 	case function != nil:
