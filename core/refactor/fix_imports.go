@@ -158,7 +158,7 @@ func (f *importFix) examine(ctx context.Context, path string) (file importer, wh
 	if err != nil {
 		return file, "", err
 	}
-	if parsed.Broken {
+	if tidy.IsGarbled(file.File) {
 		return file, "it has syntax that cannot be parsed; mend that first, or edit by hand", nil
 	}
 	for _, x := range parsed.Exprs {

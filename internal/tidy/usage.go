@@ -44,6 +44,7 @@ const (
 	Member                 // after a dot, or as a key
 	Imported               // what an import takes
 	Enumerated             // by itself, as a class whose subclasses are listed
+	Unparsed               // on a line that the grammar cannot read, so it may mean anything
 	Quoted                 // in a string, or other text that a program may read
 )
 
@@ -94,12 +95,27 @@ type Summary struct {
 var fragment = regexp.MustCompile(
 	`^(\w{2,}_|_\w{2,})(%s|\{\w*\})?$|^(%s|\{\w*\})_\w{2,}$|^(on|handle|visit|get|set|do)$`)
 
+const errorNode = "ERROR"
+
+// IsGarbled reports whether a tree cannot be trusted. A slip within one line, deep inside a
+// statement, is what syntax newer than the grammar looks like, and leaves the rest as it is.
+func IsGarbled(file *names.File) bool {
+	return slices.ContainsFunc(file.Tree.Find(errorNode), func(n *syntax.Node) bool {
+		return n.Up().Up().Up() == nil || strings.Contains(n.Text(), "\n")
+	})
+}
+
 // Summarize reads a parsed file.
 func Summarize(file *names.File, usage Usage, imports Imports) *Summary {
 	s := &Summary{Reflects: usage.Reflects(file), Loads: usage.Loads(file), Acts: imports.Acts(file, false)}
-	s.Broken = names.First(file.Tree, func(n *syntax.Node) bool { return n.Is("ERROR") }) != nil
-	if !s.Broken {
-		s.Declarations = usage.Declarations(file)
+	if s.Broken = IsGarbled(file); s.Broken {
+		return s
+	}
+	s.Declarations = usage.Declarations(file)
+	for _, n := range file.Tree.Find(errorNode) {
+		for word := range text.Words(file.Text.Line(file.Text.Position(n.Start).Line)) {
+			s.Mentions = append(s.Mentions, Mention{Word: word, Within: -1, Form: Unparsed})
+		}
 	}
 	for _, b := range imports.Bindings(file) {
 		s.Imports = append(s.Imports, b.Import)
@@ -107,7 +123,7 @@ func Summarize(file *names.File, usage Usage, imports Imports) *Summary {
 	seen := map[Mention]bool{}
 	var visit func(n *syntax.Node)
 	visit = func(n *syntax.Node) {
-		if strings.HasPrefix(n.Type, "'") && len(n.Children) == 0 && !s.Broken {
+		if strings.HasPrefix(n.Type, "'") && len(n.Children) == 0 {
 			return
 		}
 		form, qualifier := usage.Form(n)

@@ -8,6 +8,7 @@ import (
 
 	"codeintel/index/graph"
 	"codeintel/internal/facts"
+	"codeintel/internal/text"
 	"codeintel/internal/tidy"
 )
 
@@ -19,6 +20,7 @@ func (s *survey) link() {
 	for _, f := range s.list {
 		s.linkImports(f)
 		if f.Summary == nil {
+			s.linkWords(f)
 			continue
 		}
 		for _, m := range f.Mentions {
@@ -77,6 +79,16 @@ func (s *survey) linkImports(f *file) {
 	}
 }
 
+// linkWords takes each word of source that has no tree for a use.
+func (s *survey) linkWords(f *file) {
+	if f.Rules == nil {
+		return
+	}
+	for _, word := range slices.Compact(slices.Sorted(text.Words(f.Text.String()))) {
+		s.linkMention(f, tidy.Mention{Word: word, Within: -1, Form: tidy.Unparsed})
+	}
+}
+
 func (f *file) holder(m tidy.Mention) *node {
 	if m.Within < 0 || f.declared == nil {
 		return f.top
@@ -93,6 +105,8 @@ func (s *survey) linkMention(f *file, m tidy.Mention) {
 		if m.Qualifier != "" {
 			targets = append(targets, s.asMember(f, m)...)
 		}
+	case tidy.Unparsed:
+		targets = s.namesakes(f, m.Word, func(*node) bool { return true })
 	case tidy.Member:
 		targets = s.asMember(f, m)
 	case tidy.Imported:
@@ -105,7 +119,7 @@ func (s *survey) linkMention(f *file, m tidy.Mention) {
 	})
 	for _, to := range targets {
 		to.Registers = to.Registers || m.Form == tidy.Enumerated
-		own := m.Form == tidy.Plain && to.file.unit == f.unit && to.Owner == "" ||
+		own := m.Form == tidy.Unparsed || m.Form == tidy.Plain && to.file.unit == f.unit && to.Owner == "" ||
 			to.Owner != "" && to.Owner == from.Owner && to.file.unit == f.unit
 		connect(use{from: from, exact: exact || own, imports: m.Form == tidy.Imported && from.isFile()}, to)
 	}

@@ -166,7 +166,7 @@ func (s *survey) account() {
 	}
 	add(model.GapUnreadable, unread, "cannot be read, and may use what is listed; search there before you delete")
 	add(model.GapUnreadable, unparsed,
-		"cannot be parsed, so nothing in it is listed; what it names counts as reachable")
+		"cannot be parsed, so nothing in it is listed; what it names counts as used")
 	add(model.GapUnread, foreign, "unused code is not looked for in this language; name other paths to leave it out")
 }
 

@@ -36,6 +36,7 @@ func (Usage) Declarations(file *names.File) (all []tidy.Declaration) {
 		return nil
 	}
 	exports, hasList := exportsOf(file.Tree)
+	looksUp := readsOwnNames.MatchString(file.Text.String())
 	for _, statement := range file.Tree.All() {
 		d, definition := declared(statement)
 		if definition == nil {
@@ -44,7 +45,7 @@ func (Usage) Declarations(file *names.File) (all []tidy.Declaration) {
 		if d.Public = d.Public && !hasList; slices.Contains(exports, d.Name) {
 			d.Reach = "it is in __all__"
 		}
-		if readsOwnNames.MatchString(file.Text.String()) {
+		if looksUp {
 			d.Reach = cmp.Or(d.Reach, "its file looks up its own names")
 		}
 		all = append(all, d)
