@@ -183,6 +183,8 @@ func (f *importFix) examine(ctx context.Context, path string) (file importer, wh
 		return file, err.Error(), nil
 	case err == nil && verdict.Status != model.Current:
 		return file, "its server gave no verdict: " + verdict.Reason, nil
+	case err == nil && file.HasSyntaxError():
+		return file, "it has a syntax error; mend that first", nil
 	}
 	return file, "", err
 }

@@ -113,6 +113,16 @@ func (f Importer) Undefined(codes []string, member func(*syntax.Node) *syntax.No
 	return all
 }
 
+// HasSyntaxError reports whether the server too finds an error on a line that the grammar cannot read.
+func (f Importer) HasSyntaxError() bool {
+	return slices.ContainsFunc(f.Tree.Find(errorNode), func(n *syntax.Node) bool {
+		line := f.Text.Position(n.Start).Line
+		return slices.ContainsFunc(f.Findings, func(d model.Diagnostic) bool {
+			return d.Severity == model.Error && d.Line == line
+		})
+	})
+}
+
 // Insert is the one edit that puts code at an offset.
 func Insert(at model.Offset, code string) []model.TextEdit {
 	return []model.TextEdit{{Start: at, End: at, NewText: code}}
