@@ -35,6 +35,7 @@ type chooser struct {
 	whole     map[*File]bool
 	asked     map[[2]string]bool // each question with its path, so that none is answered twice
 	lookedUp  map[*File]bool
+	spawned   map[*family]bool
 	handlers  map[Node]bool
 	testFiles map[*File]suite
 }
@@ -43,6 +44,7 @@ func (v *View) newChooser(exists func(string) bool) *chooser {
 	return &chooser{
 		View: v, Choice: Choice{suites: map[suite]bool{}}, exists: exists,
 		whole: map[*File]bool{}, asked: map[[2]string]bool{}, lookedUp: map[*File]bool{},
+		spawned: map[*family]bool{},
 	}
 }
 
@@ -120,7 +122,7 @@ func (c *chooser) addLoaders(file string, names []string, why string) {
 		c.addSuite(file, why)
 	}
 	if own := c.familyOf(file); own.ModuleValues && !own.rules.IsTestFile(file) {
-		c.addSpawners(why) // nothing marks a script as a program
+		c.addSpawners(own, why) // nothing marks a script as a program
 	}
 	for _, loader := range loaders {
 		f := c.files[loader.Path]
@@ -132,7 +134,7 @@ func (c *chooser) addLoaders(file string, names []string, why string) {
 		case f.ForTests:
 			c.addServed(f, why)
 		case f.HasHint(facts.Entry), len(f.family.rules.Entries(c.resolver(f), f)) > 0:
-			c.addSpawners(why)
+			c.addSpawners(f.family, why)
 		case !f.family.Linked && !inFolderNamed(f.Path, asideFolders) && c.isOrphan(f):
 			c.addSuite(f.Path, why)
 		}
@@ -165,15 +167,16 @@ func (c *chooser) addServed(helper *File, why string) {
 	c.addWhole(why, farthest, below...)
 }
 
-// addSpawners takes the tests that may start one of the project's programs.
-func (c *chooser) addSpawners(why string) {
-	if !c.first("spawners", "") {
+// addSpawners takes the tests that may start one of a family's programs.
+func (c *chooser) addSpawners(of *family, why string) {
+	if c.spawned[of] {
 		return
 	}
+	c.spawned[of] = true
 	for _, f := range c.sortedFiles() {
 		_, hasTests := c.tests()[f]
 		switch {
-		case !hasTests && !f.ForTests, !c.spawns(f):
+		case !hasTests && !f.ForTests, !c.spawns(f, of):
 		case hasTests:
 			c.addWhole(why, farthest, f)
 		default:
@@ -182,8 +185,8 @@ func (c *chooser) addSpawners(why string) {
 	}
 }
 
-func (c *chooser) spawns(f *File) bool {
-	return f.family.Spawners == nil || slices.ContainsFunc(f.family.Spawners, func(name string) bool {
+func (c *chooser) spawns(f *File, of *family) bool {
+	return f.family == of && of.Spawners == nil || slices.ContainsFunc(f.family.Spawners, func(name string) bool {
 		imports := func(i facts.Import) bool { return i.Module == name || path.Base(i.Module) == name }
 		return slices.ContainsFunc(f.Imports, imports) || c.resolver(f).Mentions(f, name)
 	})

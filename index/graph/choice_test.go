@@ -31,6 +31,19 @@ def cached(): return plain()
 def unused(): return plain()
 def connect(): return "fixture"
 def shared(): return "inherited"
+-- app/ops.py --
+def op_a(): return "global"
+def run(kind): return globals()["op_" + kind]()
+-- app/visitor.py --
+class Visitor:
+    def visit(self, kind): return getattr(self, "visit_" + kind)()
+    def visit_a(self): return "member"
+-- tests/test_ops.py --
+from app.ops import op_a, run
+from app.visitor import Visitor
+def test_direct(): op_a(), Visitor().visit_a()
+def test_run(): run("a")
+def test_visit(): Visitor().visit("a")
 -- tests/db/conftest.py --
 from app.rules import connect
 @pytest.fixture(autouse=True)
@@ -63,6 +76,8 @@ class TestHeir(Contract): ...
 		{"app/cli.py", `"command"`, " tests/test_cli.py"},
 		{"app/views.py", `"by settings"`, ""},
 		{"app/tool.py", `"program"`, " tests/test_run.py"},
+		{"app/ops.py", `"global"`, " tests/test_ops.py::test_direct tests/test_ops.py::test_run"},
+		{"app/visitor.py", `"member"`, " tests/test_ops.py::test_direct tests/test_ops.py::test_visit"},
 		{"app/rules.py", `"plain"`, " tests/test_rules.py::test_cached"},
 		{"app/rules.py", `"fixture"`, " tests/db/test_db.py"},
 		{"app/rules.py", `"inherited"`, " tests/test_heir.py"},

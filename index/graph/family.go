@@ -113,7 +113,7 @@ type Traits struct {
 	Lookups []string
 	// PlainDecorators hand a definition to nobody who would call it.
 	PlainDecorators []string
-	// Spawners are the modules and names by which a test starts a program. Without any, every test may.
+	// Spawners are the modules and names by which a test starts a program. Without any, each of its own may.
 	Spawners []string
 }
 

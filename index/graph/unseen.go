@@ -35,7 +35,24 @@ func (c *chooser) step(r Reached) []Edge {
 		widen("has no known caller")
 		c.Uncalled = append(c.Uncalled, n)
 	}
-	return edges
+	return append(edges, lookupsOf(n, edges)...)
+}
+
+// lookupsOf gives edges from the code beside a function that may find it by a computed name, if only tests spell it.
+func lookupsOf(n Node, edges []Edge) (lookups []Edge) {
+	f := n.file
+	isCalledByCode := slices.ContainsFunc(edges, func(e Edge) bool { return e.Confirmed && !e.From.file.ForTests })
+	if !n.Kind().IsCallable() || f.ForTests || isCalledByCode {
+		return nil
+	}
+	for _, ref := range f.Refs {
+		user := Node{f, ref.From}
+		isBeside := n.Kind() != facts.Method || user.Parent() == n.Parent()
+		if isBeside && slices.ContainsFunc(f.family.Lookups, func(name string) bool { return f.spells(ref.Expr, name) }) {
+			lookups = append(lookups, declared(user, n, Uses, false))
+		}
+	}
+	return lookups
 }
 
 // stepFromTopLevel deals with the code outside all definitions.
@@ -45,7 +62,7 @@ func (c *chooser) stepFromTopLevel(r Reached) {
 	followsAll := !slices.ContainsFunc(f.Defs, func(d facts.Def) bool { return d.Line > r.Line })
 	switch {
 	case f.HasHint(facts.Entry) && r.Distance > 0 && r.Relation == Calls && followsAll:
-		c.addSpawners(f.Path + " runs as a program")
+		c.addSpawners(f.family, f.Path+" runs as a program")
 	case !f.family.Linked || slices.ContainsFunc(f.Refs, callsAtTopLevel):
 		c.addLoaders(f.Path, []string{}, "the top level of "+f.Path+" runs on import")
 	}

@@ -13,7 +13,10 @@ func (Language) Graph() graph.Family { return family{} }
 type family struct{ graph.Namespaces }
 
 func (family) Traits() graph.Traits {
-	return graph.Traits{ImportsByName: true, Overloads: true, Constructors: []string{"constructor"}}
+	return graph.Traits{
+		ImportsByName: true, Overloads: true, Constructors: []string{"constructor"},
+		Spawners: []string{"ProcessBuilder", "getRuntime"},
+	}
 }
 
 // HoldsTests adds the integration tests that Maven's Failsafe runs.

@@ -75,14 +75,12 @@ func withPlugins(c lang.TestCall, interpreter string) (*lang.TestPlan, error) {
 		return nil, err
 	}
 	// Values are described as the debugger does it, without running the project's code.
-	variables := map[string]string{}
-	if _, err := debugger.Install(c.Scratch, "", nil, variables); err != nil {
+	if err := debugger.InstallDescriber(dir); err != nil {
 		return nil, err
 	}
 	env := c.EnvWith(interpreter).
 		With("PYTHONPATH", strings.TrimSuffix(dir+":"+c.Env.Get("PYTHONPATH"), ":")).
 		With("PYTHONDONTWRITEBYTECODE", "1").
-		With("CODEINTEL_VALUES", variables["PYTHONPATH"]).
 		With("CODEINTEL_TESTS", events.Settings)
 	return &lang.TestPlan{Env: env, Reader: events}, nil
 }

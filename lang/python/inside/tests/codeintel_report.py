@@ -21,7 +21,6 @@ MOST_FRAMES = 50
 with open(os.environ["CODEINTEL_TESTS"], encoding="utf-8") as file:
     SETTINGS: dict[str, Any] = load(file)
 ONLY: list[dict[str, Any]] = SETTINGS["only"] or []
-VALUES = os.environ["CODEINTEL_VALUES"]
 
 
 def emit(event: str, **fields: object) -> None:
@@ -46,7 +45,7 @@ def own_path(filename: str) -> str:
 def values() -> Any:
     """The debugger's module for describing values."""
     package = types.ModuleType("codeintel_debugger")
-    package.__path__ = [os.path.join(VALUES, "pydevd_plugins", "extensions")]
+    package.__path__ = [os.path.dirname(__file__)]
     sys.modules[package.__name__] = package
     return importlib.import_module("codeintel_debugger.codeintel_values")
 
