@@ -22,6 +22,8 @@ type Side struct {
 	Line   int    `json:"line"`
 	Source string `json:"source,omitempty"`
 	Effect string `json:"effect"`
+	// Changed: the other revision does not have this statement.
+	Changed bool `json:"changed,omitempty"`
 	// Outcome is how the call ended in which this happened.
 	Outcome string `json:"outcome,omitempty"`
 }
@@ -56,7 +58,7 @@ func (c *cursor) side(step int, effect string) Side {
 	}
 	return Side{
 		Path: c.name, Line: c.changedLine(line), Source: c.run.show(c.statement(line), 2*sourceWidth),
-		Effect: effect, Outcome: c.run.outcome(c.call, valueWidth),
+		Changed: step >= 0 && c.changed(line), Effect: effect, Outcome: c.run.outcome(c.call, valueWidth),
 	}
 }
 

@@ -188,7 +188,11 @@ func (r Result) Text() string {
 func (d *Difference) write(out *present.Lines, since string) {
 	out.Add("first difference from %s at %s:%d in %s", since, present.Name(d.Now.Path), d.Now.Line, d.Function)
 	out.Add("  now:    %s", d.Now.text())
-	out.Add("  before: %s", d.Before.text())
+	if d.Before.Changed && !d.Now.Changed {
+		out.Add("  before: %s  (this statement is gone)", d.Before.text())
+	} else {
+		out.Add("  before: %s", d.Before.text())
+	}
 }
 
 func (s Side) text() string {

@@ -154,7 +154,7 @@ func TestSince(t *testing.T) {
 	for _, test := range []struct{ function, old, now, want string }{
 		{"total", "discount,\n", "discount + 1,\n", "at shop.py:14 in Cart/total|→ total = 2409|→ total = 2410|returned 4944; before, it returned 4945"},
 		{"total", "price == 70", "price >= 70", "at shop.py:12|goes on to 13|goes on to 17"},
-		{"total", "        self.seen = True\n", "", "before: 18 self.seen = True  → self.seen = True"},
+		{"total", "        self.seen = True\n", "", "before: 18 self.seen = True  → self.seen = True  (this statement is gone)"},
 		{"total", ".total(5)", ".total(6)", "at shop.py:35 in a caller of Cart/total|discount=6|discount=5"},
 		{"total", "total += price", "step = price\n            total = step + total", "could not tell|vary between equal runs: Cart/total: seed"},
 		{"halves", "yield n", "yield -n", "at shop.py:24|yields -2|yields 2"},

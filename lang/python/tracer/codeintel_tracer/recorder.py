@@ -20,16 +20,17 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Past these, only calls and their results are recorded.
-LINES_OF_A_CALL, LINES, WORK = 10_000, 100_000, 4_000_000
+LINES_OF_A_CALL, LINES, WORK = 10_000, 50_000, 2_000_000
 # Past these, nothing new is.
-CALLS, ALL_WORK = 30_000, 6_000_000
+CALLS, ALL_WORK = 20_000, 3_000_000
+# The calls under way are then followed to their ends, for so many further calls.
+LATE_CALLS = 200_000
 # How many frames the tracer may need for itself.
 HEADROOM = 50
 
 IS_FUNCTION, HAS_VARARGS, HAS_KEYWORDS, IS_GENERATOR, IS_COROUTINE, IS_ASYNC_GENERATOR = 1, 4, 8, 0x20, 0x80, 0x200
 RETURNS = {opcode.opmap.get(name) for name in ("RETURN_VALUE", "RETURN_CONST")}
 SUSPENDS = {opcode.opmap.get(name) for name in ("YIELD_VALUE", "YIELD_FROM", "RESUME")}
-ESCAPES = {ord("\t"): "\\t", ord("\n"): "\\n"}
 DATA = (*snapshot.CONTAINERS, bool, int, float, str, bytes, type(None))
 
 
@@ -43,13 +44,13 @@ class Run:
     by_filename: dict[str, Any] = {}
     snapshots = snapshot.Snapshots()
     ids = itertools.count(1)
-    lines = 0
+    lines = late_calls = 0
     full = stepped_aside = False
 
 
 def record(*fields: object) -> None:
     """Opens the log each time: a program may close any descriptor, and then get its number for a file of its own."""
-    line = "\t".join([str(field).translate(ESCAPES) for field in fields]) + "\n"
+    line = "\t".join([str(field).replace("\t", "\\t").replace("\n", "\\n") for field in fields]) + "\n"
     Run.snapshots.work += len(line) // 10
     try:
         log = open_file(f"{Run.log}/{getpid()}.py", os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
@@ -193,7 +194,7 @@ def begin(frame: Any, functions: list[tuple[int, ...]]) -> Any:
     if code.co_name == "start" and frame.f_globals.get("__name__") == "threading" and not frame.f_globals.get("_trace_hook"):
         frame.f_globals["settrace"](trace)
     around = [function for function in functions if function[1] <= code.co_firstlineno <= function[3]]
-    if not around or Run.full or not code.co_flags & IS_FUNCTION:
+    if not around or not code.co_flags & IS_FUNCTION:
         return None
     index, _, name_line, _, is_lambda = max(around, key=lambda function: function[1])
     is_inner = code.co_firstlineno > name_line
@@ -208,6 +209,12 @@ def begin(frame: Any, functions: list[tuple[int, ...]]) -> Any:
 
 
 def trace(frame: Any, event: str, argument: Any) -> Any:
+    if Run.full:
+        Run.late_calls += 1
+        if Run.late_calls > LATE_CALLS:
+            Run.stepped_aside = True
+            sys.settrace(None)
+        return frame.f_trace
     try:
         functions = Run.by_filename.get(frame.f_code.co_filename)
         if functions is None:

@@ -82,6 +82,7 @@ class Snapshots:
         return ", ".join(texts + [f"{CUT}{len(parts) - len(shown)}"] * (len(shown) < len(parts)))
 
     def container(self, value: Any, room: int, within: tuple[int, ...]) -> str:
+        self.work += 4
         base = values.base_among(value, CONTAINERS)
         length = base.__len__(value)
         count = 0 if len(within) > DEEPEST or room < 1 else min(length, max(room, 8))
