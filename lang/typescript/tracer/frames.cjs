@@ -56,6 +56,12 @@ function lineBefore(script, place) {
   return textOf(script, { lineNumber: place.lineNumber, columnNumber }, place);
 }
 
+// Whether a return statement ends at a place, and has had no pause of its own since the last one.
+function followsReturn(script, place, last) {
+  const isNear = last?.lineNumber === place.lineNumber && last.columnNumber < place.columnNumber;
+  return /\breturn\b/.test(isNear ? textOf(script, last, place).slice(1) : lineBefore(script, place));
+}
+
 // Whether a function is declared under a name. The inspector also makes names up from the code around a callback.
 function isNamed(script, frame, name) {
   const words =
@@ -96,6 +102,14 @@ function shapeOf(script, frame) {
   };
 }
 
+function variableIn(scope, name) {
+  try {
+    return scope[name];
+  } catch {
+    return undefined; // it is not declared yet
+  }
+}
+
 // The frame's own variables, and those outside it that its text names and that hold data.
 function variablesOf(script, frame, shape) {
   const scopes = frame.scopeChain.filter((scope) => scope.type !== "global" && scope.type !== "with");
@@ -109,8 +123,8 @@ function variablesOf(script, frame, shape) {
   const variables = new Map();
   scopes.forEach((_, i) => {
     const holder = values[1 + fields.length + i];
-    for (const name of Object.keys(holder)) {
-      const value = Object.getOwnPropertyDescriptor(holder, name).value;
+    for (const name of Object.getOwnPropertyNames(holder)) {
+      const value = variableIn(holder, name);
       const isWanted = i <= own || (shape.words.has(name) && typeof value !== "function" && !IMPORTED.test(name));
       if (isWanted && !variables.has(name)) {
         variables.set(name, value);
@@ -140,4 +154,4 @@ function resultOf(script, frame) {
   return valuesOf(script, [handle])[0];
 }
 
-module.exports = { isNamed, lineBefore, post, receive, resultOf, scripts, session, shapeOf, valuesOf, variablesOf };
+module.exports = { followsReturn, isNamed, post, receive, resultOf, scripts, session, shapeOf, valuesOf, variablesOf };

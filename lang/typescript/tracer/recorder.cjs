@@ -4,8 +4,7 @@ const { closeSync, openSync, writeSync } = require("node:fs");
 const { threadId } = require("node:worker_threads");
 
 const {
-  isNamed,
-  lineBefore,
+  followsReturn, isNamed,
   post,
   resultOf,
   scripts,
@@ -18,8 +17,8 @@ const { originOf, placeOf, settings, tracedAt } = require("./scripts.cjs");
 const { cost, describe } = require("./values.cjs");
 
 // A pause costs time for each frame on the stack.
-const MOST_PAUSES = 10_000;
-const MOST_FRAMES = 200_000;
+const MOST_PAUSES = 5_000;
+const MOST_FRAMES = 60_000;
 const MOST_VALUES = 5_000_000;
 
 const log = `${settings.log}/${process.pid}.${threadId}.js`;
@@ -202,7 +201,7 @@ function step(point, frames) {
     record("throw", call.id, "", call.error);
   }
   Object.assign(call, { variables, catches, passing: false, threw: false });
-  const isStatement = !point.returns || (point.line && /\breturn\b/.test(lineBefore(script, frame.location)));
+  const isStatement = !point.returns || (point.line && followsReturn(script, frame.location, call.at));
   if (isStatement && (point.line !== call.line || call.visited.has(point))) {
     // At the head of a loop, its variables are made anew.
     const shown = point.line < call.line ? [...variables].filter(([, value]) => value !== undefined) : variables;
@@ -210,6 +209,7 @@ function step(point, frames) {
     record("line", call.id, point.line, "", ...changes(call, shown));
   }
   call.visited.add(point);
+  call.at = frame.location;
   if (point.returns) {
     running.pop();
     record("return", call.id, "", describe(resultOf(script, frame)), ...changes(call, variables));

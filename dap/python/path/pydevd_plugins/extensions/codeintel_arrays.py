@@ -27,6 +27,13 @@ def plain_array(value: object) -> Any:
     return None if cls is None else cls.view(value, cls)
 
 
+def is_pandas_sequence(value: object) -> bool:
+    """Whether it is an index or a column's data, of one of pandas' own types."""
+    is_index = library_class(value, "pandas", "Index")
+    is_data = library_class(value, "pandas.api.extensions", "ExtensionArray")
+    return bool(is_index or is_data) and type(value).__module__.startswith("pandas")
+
+
 def table_of(value: object) -> Any:
     """What holds the data of a DataFrame or a Series."""
     if library_class(value, "pandas", "DataFrame") or library_class(value, "pandas", "Series"):
@@ -44,7 +51,7 @@ def scalar(value: Any) -> Any:
 
 
 def first_values(items: Any, count: int, describe: Describe) -> str:
-    if plain_array(items) is None and not type(items).__module__.startswith("pandas"):
+    if plain_array(items) is None and not is_pandas_sequence(items):
         return "[...]"  # an array type of the program's own
     flat = items if plain_array(items) is None else items.flat
     shown = [describe(scalar(item)) for item in flat[:count]]
@@ -63,10 +70,7 @@ def summary(value: object, name: str, count: int, describe: Describe) -> str | N
         return f"{name}({describe(scalar(value))})"
     if library_class(value, "pandas._libs.tslibs.timestamps", "Timestamp") is type(value):
         return f"{name}({library_class(value, 'datetime', 'datetime').isoformat(value)})"
-    is_index = library_class(value, "pandas", "Index")
-    if is_index or library_class(value, "pandas.api.extensions", "ExtensionArray"):
-        if not type(value).__module__.startswith("pandas"):
-            return None
+    if is_pandas_sequence(value):
         data: Any = value
         return f"{name}(length={len(data)}, dtype={data.dtype}, {first_values(data, count, describe)})"
     if library_class(value, "numpy.ma", "MaskedArray"):
@@ -90,6 +94,9 @@ def parts(value: object) -> Iterator[tuple[object, object]] | None:
     """An array's rows, a table's columns or a column's values, or None for a value of another kind."""
     if (array := plain_array(value)) is not None:
         return enumerate(array if array.ndim else ())
+    if is_pandas_sequence(value):
+        sequence: Any = value
+        return enumerate(sequence)
     table = table_of(value)
     if table is None:
         return None
