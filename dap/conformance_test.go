@@ -254,3 +254,16 @@ func (s subject) pauseAndCleanUp(t *testing.T) {
 		r.fatalf("want it terminated")
 	}
 }
+
+// gdb switches such a breakpoint off, and sends no word of it.
+func TestAConditionThatMeansNothingIsNotCalledFalse(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "-- main.c --\nint main(void) {\n  int total = 1;\n  return total - 1; // @stop\n}\n")
+	p.shell("cc -g -o program main.c")
+	spec := p.specFor(catalog.AdaptersOf("c")[:1], "program", "stop")
+	spec.Breakpoints[p.path("main.c")][0].Condition = "totl == 1"
+	r := p.launch(spec).wantExit(0)
+	if len(r.now.NeverHit) != 1 || strings.Contains(r.now.NeverHit[0].Message, "never true") {
+		r.fatalf("want the condition blamed")
+	}
+}

@@ -59,7 +59,8 @@ func (s *Session) Resume(ctx context.Context, motion Motion, generation, threadI
 		if target != st.thread && (target.peer != st.thread.peer || !st.event.AllThreadsStopped) {
 			s.queued = append(s.queued, st) // it stays at rest
 		}
-		earlier = slices.DeleteFunc(slices.Clone(s.queued), func(other *stop) bool { return other.thread.peer != target.peer })
+		elsewhere := func(other *stop) bool { return other.thread.peer != target.peer }
+		earlier = slices.DeleteFunc(slices.Clone(s.queued), elsewhere)
 		s.current, s.state = nil, Running
 		if motion != Continue {
 			s.beginStep(&stepping{thread: target, motion: motion, from: st.frames})

@@ -57,7 +57,8 @@ func (s *Session) SetVariable(
 			&body,
 		)
 	case place.frame && p.can().SupportsSetExpression:
-		err = p.call(ctx, "setExpression", map[string]any{"expression": name, "value": value, "frameId": place.id}, &body)
+		err = p.call(ctx, "setExpression",
+			map[string]any{"expression": name, "value": value, "frameId": place.id}, &body)
 	case container == 0:
 		err = model.Problemf(
 			model.NotFound,

@@ -136,6 +136,7 @@ func (s *Session) tearDown(first *peer, final State, reason string) {
 		}
 		ctx, cancel := context.WithTimeout(s.ctx, limit)
 		s.askForSignal(ctx, first)
+		s.askForBadConditions(ctx, first)
 		_ = first.conn.Call(ctx, "disconnect", map[string]bool{"terminateDebuggee": true}, nil)
 		cancel()
 	}

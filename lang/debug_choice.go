@@ -26,7 +26,8 @@ func (c Command) Output(ctx context.Context, arguments ...string) ([]byte, error
 	ctx, cancel := context.WithTimeout(ctx, preparationTime)
 	defer cancel()
 	env := slices.Concat(c.Env, root.EnvOf(c.Added))
-	return proc.Output(ctx, proc.Spec{Argv: append([]string{program}, arguments...), Dir: c.Dir, Env: env}, preparationBytes)
+	argv := append([]string{program}, arguments...)
+	return proc.Output(ctx, proc.Spec{Argv: argv, Dir: c.Dir, Env: env}, preparationBytes)
 }
 
 // TestProgram is one of several programs that a test command runs.

@@ -73,7 +73,8 @@ func statementExtents(tree *syntax.Node) (all []extent) {
 	var open bool
 	var visit func(n *syntax.Node)
 	visit = func(n *syntax.Node) {
-		isStatement := slices.ContainsFunc(statementSuffixes, func(end string) bool { return strings.HasSuffix(n.Type, end) })
+		endsIn := func(suffix string) bool { return strings.HasSuffix(n.Type, suffix) }
+		isStatement := slices.ContainsFunc(statementSuffixes, endsIn)
 		if isStatement {
 			all, open = append(all, extent{n.Start, n.Start + 1}), true
 		}

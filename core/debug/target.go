@@ -63,7 +63,9 @@ func namedTarget(args LaunchArgs, settings config.Config) (config.Target, error)
 }
 
 // commandTarget has the languages read the request's command line.
-func (s *debuggee) commandTarget(ctx context.Context, stops []string) (target config.Target, runtime string, err error) {
+func (s *debuggee) commandTarget(
+	ctx context.Context, stops []string,
+) (target config.Target, runtime string, err error) {
 	args := s.request
 	dir, err := launch.Folder(s.owner.Root, args.Cwd)
 	if err != nil {

@@ -59,7 +59,8 @@ func FindFunctions(ctx context.Context, c *session.Context, path, symbol string)
 		if len(found.Gaps) > 0 {
 			caveat = " (but " + found.Gaps[0].Reason + ")"
 		}
-		return found, model.Problemf(model.NotFound, "no function named %s has a body here%s; check the name", symbol, caveat)
+		return found, model.Problemf(model.NotFound,
+			"no function named %s has a body here%s; check the name", symbol, caveat)
 	}
 	found.Gaps = slices.DeleteFunc(found.Gaps, func(gap model.Gap) bool { return gap.Kind != model.GapUnreadable })
 	return found, nil

@@ -82,7 +82,7 @@ func (c *comparison) learn(again *record) model.Gaps {
 	if found == nil {
 		return nil
 	}
-	reason := fmt.Sprintf("two runs of the base revision part ways at %s:%d, so a difference from there on may be chance",
+	reason := fmt.Sprintf("two runs of the base revision part ways at %s:%d, so a later difference may be chance",
 		found.Now.Path, found.Now.Line)
 	return model.Gaps{{Kind: model.GapUnchecked, Reason: reason}}
 }
@@ -221,7 +221,8 @@ func hasCutValues(r *record) (cut bool) {
 	calllog.Walk(r.Calls, func(c *calllog.Call) {
 		cut = cut || strings.Contains(c.Result, calllog.Cut) || slices.ContainsFunc(c.Arguments, isCut)
 		for _, step := range c.Steps {
-			cut = cut || slices.ContainsFunc(step.Changed, isCut) || strings.Contains(strings.Join(step.Yields, ""), calllog.Cut)
+			cut = cut || slices.ContainsFunc(step.Changed, isCut)
+			cut = cut || strings.Contains(strings.Join(step.Yields, ""), calllog.Cut)
 		}
 	})
 	return cut

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"slices"
-	"strings"
 
 	"codeintel/internal/calllog"
 )
@@ -42,7 +41,8 @@ type cursor struct {
 
 // newCursor marks every statement if both runs are of one revision.
 func newCursor(r *record, call *calllog.Call, everyStatement bool) *cursor {
-	c := &cursor{function: r.functions[call.Function], run: r, call: call, state: stateOf(call), written: map[string]int{}}
+	c := &cursor{function: r.functions[call.Function], run: r, call: call, state: stateOf(call)}
+	c.written = map[string]int{}
 	for _, value := range call.State {
 		c.written[value.Name] = -1
 	}
@@ -132,7 +132,7 @@ func (c *cursor) threw() string {
 	if i < 0 || c.changed(c.call.Steps[i].Line) {
 		return ""
 	}
-	return strings.FieldsFunc(c.call.Steps[i].Threw+" ?", func(r rune) bool { return strings.ContainsRune("({: ", r) })[0]
+	return exceptionType(c.call.Steps[i].Threw)
 }
 
 // lastChanged is the last step since both calls agreed whose statement the other revision lacks, or -1.

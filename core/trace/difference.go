@@ -45,9 +45,11 @@ func found(now, before *cursor, nowStep, beforeStep int, nowEffect, beforeEffect
 	lead := *now.call
 	lead.Steps, lead.End = lead.Steps[:nowStep+1], leadsUp
 	return &finding{
-		Difference: Difference{now.run.nameOf(now.call), now.side(nowStep, nowEffect), before.side(beforeStep, beforeEffect)},
-		atChange:   now.lastChanged() >= 0 || before.lastChanged() >= 0,
-		lead:       &lead,
+		Difference: Difference{
+			now.run.nameOf(now.call), now.side(nowStep, nowEffect), before.side(beforeStep, beforeEffect),
+		},
+		atChange: now.lastChanged() >= 0 || before.lastChanged() >= 0,
+		lead:     &lead,
 	}
 }
 

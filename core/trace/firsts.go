@@ -19,6 +19,14 @@ type happening struct {
 	exception      string
 }
 
+// exceptionType is what comes before the arguments or fields in an exception's description.
+func exceptionType(description string) string {
+	if end := strings.IndexAny(description, "({"); end > 0 {
+		return description[:end]
+	}
+	return description
+}
+
 func firstsOf(r *record, calls []*calllog.Call) firsts {
 	f := firsts{map[*calllog.Step]bool{}, map[*calllog.Call]bool{}, map[*calllog.Call]bool{}}
 	seen := map[happening]bool{}
@@ -38,8 +46,7 @@ func firstsOf(r *record, calls []*calllog.Call) firsts {
 					f.newSteps[step], f.holders[c] = true, true
 				}
 			}
-			exception, _, _ := strings.Cut(step.Threw, "(")
-			if isNew(happening{c.Function, step.Line, exception}) || newLine {
+			if isNew(happening{c.Function, step.Line, exceptionType(step.Threw)}) || newLine {
 				f.newSteps[step], f.own[c], f.holders[c] = true, true, true
 			}
 		}

@@ -95,7 +95,8 @@ func tracedBy(tracer lang.Tracers, functions []*function) (traced []lang.TracedF
 	for i, f := range functions {
 		if f.tracer == tracer {
 			traced = append(traced, lang.TracedFunction{
-				Index: i, Path: f.Path, Name: f.Def.Name, Content: f.File.Text.String(), NameAt: model.Offset(f.Def.NameAt),
+				Index: i, Path: f.Path, Name: f.Def.Name,
+				Content: f.File.Text.String(), NameAt: model.Offset(f.Def.NameAt),
 				Line: int(f.Def.Line), NameLine: int(f.Def.NameLine), EndLine: int(f.Def.EndLine),
 			})
 		}

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -105,9 +106,26 @@ func (t *tracing) pairFunctions(
 		return nil, nil, model.Problemf(model.NotFound, "%s, or leave out since", reason)
 	}
 	if len(added) > 0 {
-		t.gaps.Add(model.Gap{Kind: model.GapHistory, Reason: reason})
+		t.gap(model.GapHistory, reason)
 	}
 	return functions, earlier, ctx.Err()
+}
+
+// changedStatements are the places of those that ran, and that the other revision lacks.
+func (r *record) changedStatements() (places []string) {
+	const most = 20
+	seen := map[happening]bool{}
+	calllog.Walk(r.Calls, func(c *calllog.Call) {
+		f := r.functions[c.Function]
+		for _, step := range c.Steps {
+			at := happening{function: c.Function, line: step.Line}
+			if !seen[at] && f.changed(step.Line) && len(places) < most {
+				places = append(places, fmt.Sprintf("%s:%d", f.name, step.Line))
+			}
+			seen[at] = true
+		}
+	})
+	return places
 }
 
 func (t *tracing) conclude(c *comparison, found *finding) Result {
@@ -117,15 +135,16 @@ func (t *tracing) conclude(c *comparison, found *finding) Result {
 	t.gaps.Add(c.before.gaps(" at " + t.args.Since)...)
 	if len(c.before.Calls) == 0 && len(c.now.Calls) > 0 {
 		printed, _ := c.before.output.last(200, c.before.mask)
-		t.gaps.Add(model.Gap{Kind: model.GapHistory, Reason: "the output at " + t.args.Since + " ends: " + printed})
+		t.gap(model.GapHistory, "the output at "+t.args.Since+" ends: "+printed)
 	}
 	if c.skipped {
-		t.gaps.Add(model.Gap{Kind: model.GapLimit, Reason: "of calls past the limit of the record, only results were compared"})
+		t.gap(model.GapLimit, "of calls past the limit of the record, only results were compared")
 	}
 	if len(c.ignored) > 0 {
 		names := model.Some(slices.Sorted(maps.Keys(c.ignored)), 5)
-		t.gaps.Add(model.Gap{Kind: model.GapUnchecked, Reason: "not compared, as they vary between equal runs: " + t.secrets.Mask(names)})
+		t.gap(model.GapUnchecked, "not compared, as they vary between equal runs: "+names)
 	}
+	result.Changed, result.Removed = c.now.changedStatements(), c.before.changedStatements()
 	switch {
 	case found != nil:
 		result.Difference = &found.Difference
@@ -133,9 +152,9 @@ func (t *tracing) conclude(c *comparison, found *finding) Result {
 			result.Trace, _ = fold(c.now, []*calllog.Call{found.lead}, comparedLevels)
 		}
 	case c.now.text() != c.before.text():
-		t.gaps.Add(model.Gap{Kind: model.GapUnchecked, Reason: "the command ends differently; trace other functions"})
+		t.gap(model.GapUnchecked, "the command ends differently; trace other functions")
 	case hasCutValues(c.now) || hasCutValues(c.before):
-		t.gaps.Add(model.Gap{Kind: model.GapLimit, Reason: "large or deep values were compared only in part"})
+		t.gap(model.GapLimit, "large or deep values were compared only in part")
 	}
 	result.Conclusion = model.Conclude(model.Current, t.gaps)
 	return result

@@ -50,13 +50,14 @@ func (t *tracing) findFunctions(ctx context.Context) (functions []*function, err
 			}
 		}
 		if !traceable {
-			return nil, model.Problemf(model.Unsupported, "%s is in %s, whose language cannot be traced; use the debugger",
-				name, t.Root.Rel(found.Items[0].Path))
+			return nil, model.Problemf(model.Unsupported,
+				"%s is in %s, whose language cannot be traced; use the debugger", name, t.Root.Rel(found.Items[0].Path))
 		}
 	}
 	if len(functions) > maxFunctions {
 		return nil, model.Problemf(model.InvalidArgument,
-			"these names fit %d functions, and at most %d are traced; give a class or a path", len(functions), maxFunctions)
+			"these names fit %d functions, and at most %d are traced; give a class or a path",
+			len(functions), maxFunctions)
 	}
 	return functions, nil
 }

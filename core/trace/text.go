@@ -6,6 +6,7 @@ import (
 
 	"codeintel/core/present"
 	"codeintel/internal/calllog"
+	"codeintel/internal/model"
 )
 
 const (
@@ -161,6 +162,9 @@ func (r Result) Text() string {
 	default:
 		out.Add("could not tell: no difference from %s was found in %s", r.Since, calls)
 	}
+	if r.Base != nil && r.Difference == nil && r.Calls > 0 {
+		out.Add("%s", r.changesRun())
+	}
 	for _, entry := range r.Trace {
 		out.Add("%s", entry.line())
 	}
@@ -183,6 +187,15 @@ func (r Result) Text() string {
 		out.Add("%s", strings.TrimRight("  | "+line, " \r")) // so that none of it can pass for ours
 	}
 	return out.String()
+}
+
+// changesRun says how much it means that no difference was found.
+func (r Result) changesRun() string {
+	if len(r.Changed)+len(r.Removed) == 0 {
+		return "no changed statement ran in them"
+	}
+	places := around(" now ", model.Some(r.Changed, 5), ";") + around(" before ", model.Some(r.Removed, 5), ";")
+	return "changed statements ran:" + places + " what they print, or do outside these calls, is not compared"
 }
 
 func (d *Difference) write(out *present.Lines, since string) {

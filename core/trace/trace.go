@@ -44,6 +44,9 @@ type Result struct {
 	Since      string      `json:"since,omitempty" cut:"200"`
 	Base       *Ending     `json:"base,omitempty"`
 	Difference *Difference `json:"difference,omitempty"`
+	// Changed and Removed are the first statements that ran in only the working tree, and only the base.
+	Changed []string `json:"changed,omitempty"`
+	Removed []string `json:"removed,omitempty"`
 
 	// Output is the end of what the command printed.
 	Output        string `json:"output"`
@@ -90,13 +93,13 @@ func Run(ctx context.Context, c *session.Context, args Args) (Result, error) {
 	}
 	t.gaps.Add(now.gaps("")...)
 	if now.skipsLines() {
-		t.gaps.Add(model.Gap{Kind: model.GapLimit, Reason: "some lines are past the limit of the record; give a smaller input"})
+		t.gap(model.GapLimit, "some lines are past the limit of the record; give a smaller input")
 	}
 	result := now.result(outputLimit)
 	var cut bool
 	result.Trace, cut = fold(now, now.Calls, levels)
 	if cut {
-		t.gaps.Add(model.Gap{Kind: model.GapLimit, Reason: "the middle of the trace is left out; name fewer functions"})
+		t.gap(model.GapLimit, "the middle of the trace is left out; name fewer functions")
 	}
 	result.Conclusion = model.Conclude(model.Current, t.gaps)
 	return result, nil
@@ -110,7 +113,7 @@ func newTracing(c *session.Context, args Args) (*tracing, error) {
 	case len(args.Functions) == 0:
 		return nil, model.Problemf(model.InvalidArgument, "name the functions to trace")
 	case len(args.Command) == 0 || args.Command[0] == "":
-		return nil, model.Problemf(model.InvalidArgument, "give a command that calls them, such as one that runs a test")
+		return nil, model.Problemf(model.InvalidArgument, "give a command that calls them, such as a test")
 	}
 	t := &tracing{Context: c, args: args, secrets: launch.SecretsOf(c), limit: defaultTime}
 	if args.Seconds > 0 {
@@ -129,13 +132,18 @@ func newTracing(c *session.Context, args Args) (*tracing, error) {
 	return t, err
 }
 
+func (t *tracing) gap(kind model.GapKind, reason string) {
+	t.gaps.Add(model.Gap{Kind: kind, Reason: t.secrets.Mask(reason)})
+}
+
 // gaps are what a run could not record. Where says which run it was, if there are two.
 func (r *record) gaps(where string) (gaps model.Gaps) {
 	for _, reason := range r.Lost {
-		gaps.Add(model.Gap{Kind: model.GapLimit, Reason: "tracing stopped early" + where + ": " + reason})
+		gaps.Add(model.Gap{Kind: model.GapLimit, Reason: "tracing stopped early" + where + ": " + r.mask(reason)})
 	}
 	if r.Exit == nil {
-		reason := fmt.Sprintf("the command%s was stopped after %g s; allow more time, if it does end", where, r.StoppedAfter)
+		reason := fmt.Sprintf("the command%s was stopped after %g s; allow more time, if it does end",
+			where, r.StoppedAfter)
 		gaps.Add(model.Gap{Kind: model.GapTime, Reason: reason})
 	}
 	switch {
@@ -151,7 +159,9 @@ func (r *record) gaps(where string) (gaps model.Gaps) {
 }
 
 func (r *record) skipsLines() (skips bool) {
-	calllog.Walk(r.Calls, func(c *calllog.Call) { skips = skips || len(c.Steps) > 0 && c.Steps[len(c.Steps)-1].Line == 0 })
+	calllog.Walk(r.Calls, func(c *calllog.Call) {
+		skips = skips || len(c.Steps) > 0 && c.Steps[len(c.Steps)-1].Line == 0
+	})
 	return skips
 }
 

@@ -158,7 +158,8 @@ func TestSince(t *testing.T) {
 		{"total", ".total(5)", ".total(6)", "at shop.py:35 in a caller of Cart/total|discount=6|discount=5"},
 		{"total", "total += price", "step = price\n            total = step + total", "could not tell|vary between equal runs: Cart/total: seed"},
 		{"halves", "yield n", "yield -n", "at shop.py:24|yields -2|yields 2"},
-		{"halves", "n //= 2", "# halve it\n        n = n >> 1", "no difference from HEAD in 1 call"},
+		{"halves", "n //= 2", "# halve it\n        n = n >> 1", "no difference from HEAD in 1 call|now shop.py:24; before shop.py:23"},
+		{"halves", "fib(n - 2)", "fib(n - 3)", "no difference from HEAD in 1 call|no changed statement ran"},
 		{"fib", "fib(n - 2)", "fib(n - 3)", "at shop.py:27|calls fib(n=-1)|calls fib(n=0)"},
 		{"check", "[][1]", "{}[1]", "at shop.py:31|KeyError|IndexError|exit status 1; before, it ended with exit status 3"},
 	} {

@@ -83,7 +83,8 @@ func changes(path, old, now string) []change {
 	if !ok || !oldOK || head != oldHead || unread.MatchString(old) || unread.MatchString(now) {
 		return whole
 	}
-	if len(items) == 1 && len(oldItems) == 1 && items[0].key+oldItems[0].key == "" && len(head) > 1 && head[len(head)-1] == '(' {
+	isNamed := len(head) > 1 && strings.HasSuffix(head, "(")
+	if isNamed && len(items) == 1 && len(oldItems) == 1 && items[0].key+oldItems[0].key == "" {
 		return changes(path, oldItems[0].text, items[0].text) // a wrapper, such as a subclass of a dictionary
 	}
 	var found []change

@@ -4,7 +4,6 @@
 // Each process appends to a file of its own. A record is one line of fields, with tabs between them:
 //
 //	call  ID LINE FUNCTION THREAD NAME CALLER  VARIABLE VALUE…   a call begins, with its arguments
-//	state ID LINE -     VARIABLE VALUE…   what else it can see at its start
 //	line  ID LINE -     VARIABLE VALUE…   it is about to run a line
 //	throw ID LINE ERROR VARIABLE VALUE…   an exception passes through it, and may yet be caught
 //	yield ID LINE VALUE VARIABLE VALUE…   also pause, which hands out no value, and resume
@@ -13,8 +12,9 @@
 //	ready                                 a tracer is in place
 //	lost  - - REASON                      tracing has stopped, and the program goes on
 //
-// The variables of a record are those that changed since the call's last one. FUNCTION is an index into
-// the functions that were asked for, and NAME is set for a function that is declared inside that one.
+// The variables of a record are those that changed since the call's last one, and those of its
+// first line are what else it can see at its start. FUNCTION is an index into the functions that
+// were asked for, and NAME is set for a function that is declared inside that one.
 // CALLER is PATH:LINE. A value that was cut short holds Cut.
 package calllog
 

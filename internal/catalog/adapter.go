@@ -85,6 +85,10 @@ type AdapterQuirks struct {
 	ExitLog string `yaml:"exit_log"`
 	// ExitSignal is an expression for the signal that killed a program whose exit is reported as 0.
 	ExitSignal string `yaml:"exit_signal"`
+	// ListBreakpoints is a console command in whose output BadCondition captures the id of each breakpoint
+	// that the debugger has switched off, in silence, since its condition means nothing there.
+	ListBreakpoints string `yaml:"list_breakpoints"`
+	BadCondition    string `yaml:"bad_condition"`
 	// ClearFirst: a breakpoint keeps its old settings unless it is removed before it is set again.
 	ClearFirst bool `yaml:"clear_first"`
 	// BareAggregates: the value of an array or a structure does not show its parts.

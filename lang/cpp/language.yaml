@@ -56,6 +56,8 @@ adapters:
       entry_argument: stopAtBeginningOfMainSubprogram
       evaluate_context: watch
       exit_signal: $_exitsignal
+      list_breakpoints: info breakpoints
+      bad_condition: '(?m)^(\d+)\.\d+ +N\*'
       bare_aggregates: true
       steps_stutter: true
       enters_libraries: true

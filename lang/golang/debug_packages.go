@@ -39,9 +39,10 @@ func choosePackage(ctx context.Context, c lang.Command, launch *lang.Launch, pat
 			continue
 		}
 		imported := slices.Concat(p.Deps, p.TestImports, p.XTestImports)
+		isImported := func(path string) bool { return slices.Contains(imported, path) }
 		choices = append(choices, lang.TestProgram{
 			Name: p.ImportPath, Path: p.Dir, HoldsStop: slices.Contains(stopsIn, p.ImportPath),
-			ReachesStop: slices.ContainsFunc(stopsIn, func(path string) bool { return slices.Contains(imported, path) }),
+			ReachesStop: slices.ContainsFunc(stopsIn, isImported),
 		})
 	}
 	selects := slices.ContainsFunc(launch.Args, func(arg string) bool { return strings.HasPrefix(arg, "-test.run") })

@@ -43,7 +43,8 @@ func (Language) Trace(ctx context.Context, r lang.TraceRequest) (lang.Command, e
 	for path, functions := range byFile {
 		source, err := instrument(functions, r.Log, c.View.Root.String())
 		if err != nil {
-			return c, model.Problemf(model.InvalidArgument, "%s cannot be traced until it parses: %v", c.View.Root.Rel(path), err)
+			return c, model.Problemf(model.InvalidArgument,
+				"%s cannot be traced until it parses: %v", c.View.Root.Rel(path), err)
 		}
 		copies[path] = filepath.Join(r.Scratch, fmt.Sprint(functions[0].Index), filepath.Base(path))
 		if err := os.Mkdir(filepath.Dir(copies[path]), 0o700); err != nil {
@@ -70,7 +71,7 @@ func (Language) Trace(ctx context.Context, r lang.TraceRequest) (lang.Command, e
 func checkTraceable(c lang.Command, flags []string) error {
 	if c.Name() == "go" {
 		if slices.Contains([]string{"build", "install"}, strings.Join(c.Words[1:min(2, len(c.Words))], "")) {
-			return model.Problemf(model.InvalidArgument, "that would leave a traced program behind; use go run or go test")
+			return model.Problemf(model.InvalidArgument, "that would keep a traced program; use go run or go test")
 		}
 		flags = slices.Concat(flags, c.Words)
 	}

@@ -20,7 +20,7 @@ import (
 //go:embed tracer/recorder.go.txt
 var recorder string
 
-var recorderImports = []string{"os", "reflect", "runtime", "runtime/debug", "sort", "strconv", "strings", "sync", "time"}
+var recorderImports = strings.Fields("os reflect runtime runtime/debug sort strconv strings sync time")
 
 // instrumenter adds calls of the recorder to a file. It only inserts, and never a line, so every place stays as it was.
 type instrumenter struct {
@@ -52,7 +52,8 @@ func instrument(functions []lang.TracedFunction, log, root string) (string, erro
 			return "", fmt.Errorf("%s is not declared at the top of the file", f.Name)
 		}
 		in.index = f.Index
-		in.function("", name, signature, body, scope{}.with(assignedGlobals(signature, body)...).with(namesOf(receiver)...))
+		outer := scope{}.with(assignedGlobals(signature, body)...).with(namesOf(receiver)...)
+		in.function("", name, signature, body, outer)
 	}
 	slices.SortStableFunc(in.inserts, func(a, b insertion) int { return cmp.Compare(a.at, b.at) })
 	var out strings.Builder
@@ -67,7 +68,9 @@ func instrument(functions []lang.TracedFunction, log, root string) (string, erro
 }
 
 // functionAt finds a declared function or method, or a literal that a variable of the package holds.
-func functionAt(file *ast.File, at token.Pos) (name *ast.Ident, signature *ast.FuncType, body *ast.BlockStmt, receiver *ast.FieldList) {
+func functionAt(
+	file *ast.File, at token.Pos,
+) (name *ast.Ident, signature *ast.FuncType, body *ast.BlockStmt, receiver *ast.FieldList) {
 	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
@@ -104,7 +107,9 @@ func (in *instrumenter) probe(method string, at token.Pos, visible scope) string
 	return fmt.Sprintf("%sc.%s(%d%s);", in.prefix, method, in.line(at), addresses(slices.Sorted(maps.Keys(visible))))
 }
 
-func (in *instrumenter) function(inner string, name *ast.Ident, signature *ast.FuncType, body *ast.BlockStmt, outer scope) {
+func (in *instrumenter) function(
+	inner string, name *ast.Ident, signature *ast.FuncType, body *ast.BlockStmt, outer scope,
+) {
 	parameters, named := namesOf(signature.Params), namesOf(signature.Results)
 	var results []string
 	for _, result := range in.nameResults(signature.Results) {
@@ -169,7 +174,7 @@ func (in *instrumenter) statement(statement ast.Stmt, visible scope) {
 	case *ast.ForStmt:
 		in.loop(s.Pos(), s.Body, visible, declaring(visible, s.Init))
 	case *ast.RangeStmt:
-		in.loop(s.Pos(), s.Body, visible, declaring(visible, &ast.AssignStmt{Tok: s.Tok, Lhs: []ast.Expr{s.Key, s.Value}}))
+		in.loop(s.Pos(), s.Body, visible, declaring(visible, assignmentOf(s)))
 	case *ast.SwitchStmt:
 		in.clauses(s.Body, declaring(visible, s.Init))
 	case *ast.TypeSwitchStmt:

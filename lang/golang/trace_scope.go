@@ -43,6 +43,11 @@ func declaring(visible scope, statement ast.Stmt) scope {
 	return visible
 }
 
+// assignmentOf is what a loop does at the start of each round.
+func assignmentOf(loop *ast.RangeStmt) ast.Stmt {
+	return &ast.AssignStmt{Tok: loop.Tok, Lhs: []ast.Expr{loop.Key, loop.Value}}
+}
+
 func declaredBy(declaration *ast.GenDecl) (names []string) {
 	for _, spec := range declaration.Specs {
 		switch spec := spec.(type) {
@@ -92,7 +97,7 @@ func assignedGlobals(signature *ast.FuncType, body *ast.BlockStmt) (names []stri
 		case *ast.IncDecStmt:
 			targets = append(targets, node.X)
 		case *ast.RangeStmt:
-			declared = declaring(declared, &ast.AssignStmt{Tok: node.Tok, Lhs: []ast.Expr{node.Key, node.Value}})
+			declared = declaring(declared, assignmentOf(node))
 		case *ast.GenDecl:
 			declared = declared.with(declaredBy(node)...)
 		case *ast.FieldList:

@@ -50,7 +50,8 @@ func (l Language) Trace(_ context.Context, r lang.TraceRequest) (lang.Command, e
 	}
 	settings, err := json.Marshal(map[string]any{"log": r.Log, "root": c.View.Root.String(), "functions": functions})
 	dir := filepath.Join(r.Scratch, "tracer")
-	err = errors.Join(err, os.CopyFS(r.Scratch, tracer), os.WriteFile(filepath.Join(dir, "settings.json"), settings, 0o600))
+	err = errors.Join(err, os.CopyFS(r.Scratch, tracer))
+	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "settings.json"), settings, 0o600))
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(dir, "recorder.cjs"))
 	c.Env = c.Env.With("NODE_OPTIONS", `--require "`+quoted+`" `+c.Env.Get("NODE_OPTIONS"))
 	return c, err

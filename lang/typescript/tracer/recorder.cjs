@@ -4,7 +4,8 @@ const { closeSync, openSync, writeSync } = require("node:fs");
 const { threadId } = require("node:worker_threads");
 
 const {
-  followsReturn, isNamed,
+  followsReturn,
+  isNamed,
   post,
   resultOf,
   scripts,

@@ -74,7 +74,7 @@ def install() -> None:
         def prepare_and_load(*args: Any, **kwargs: Any) -> Any:
             vars(pydevd_runpy).update(originals)
             if search_path != [""]:  # only the first process has changed its order
-                programs_folder = [] if getattr(sys.flags, "safe_path", False) else sys.path[:1]
+                programs_folder = [] if getattr(sys.flags, "safe_path", False) else [sys.path[0] or os.getcwd()]
                 sys.path[:] = programs_folder + search_path
             names = loaded_by_debugger() & project_names()
             if names:
