@@ -13,7 +13,7 @@ import (
 // A debugger relays output apart from its events, so a failure's message may come after the stop.
 const (
 	outputQuiet    = 50 * time.Millisecond
-	outputPatience = 2 * time.Second
+	outputPatience = 5 * time.Second
 )
 
 // explainFailure asks a failure function what it was told, and by which test.
