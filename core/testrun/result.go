@@ -113,8 +113,6 @@ func (r Result) headline() string {
 		return fmt.Sprintf("%s %s; %s", present.Count(r.NewCount, "new failure"), since, tally)
 	case r.Status == CouldNotTell:
 		return "could not tell; " + tally
-	case len(r.Commands) == 0:
-		return "no test was run, as no code or data has changed " + since + "; give an earlier revision, or a command"
 	}
 	headline := "no new failure: " + tally
 	if len(r.Widened) > 0 {

@@ -69,7 +69,11 @@ func (j *job) run(ctx context.Context, args Args) (Result, error) {
 			r.gap(model.GapTests, c.name()+" did not run: "+err.Error())
 		}
 	}
-	if len(commands) > 0 && r.result.Passed+len(r.failures) == 0 && len(r.gaps) == 0 {
+	switch {
+	case r.result.Passed+len(r.failures) > 0 || len(r.gaps) > 0:
+	case len(commands) == 0:
+		r.gap(model.GapTests, "no test was run, as no code or data has changed; give an earlier revision, or a command")
+	default:
 		r.gap(model.GapTests, "no test ran, or all were skipped; name a command that runs some")
 	}
 	r.noteEditsSince(ctx, began)

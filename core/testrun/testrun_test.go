@@ -39,6 +39,7 @@ class Slow(unittest.TestCase):
 	}
 	want(testbed.Object{"action": "wait"}, "no run of tests")
 	want(testbed.Object{"action": "run"}, "no test was run")
+	want(testbed.Object{"action": "run"}, "could not tell")
 	want(testbed.Object{"action": "run", "since": "absent"}, "is not a commit")
 
 	pid := start()
