@@ -112,7 +112,7 @@ func checkNewName(found *names.Hazards, m *names.Relocation, old, name string) {
 		}
 		for _, use := range file.Uses(name) {
 			_, after := use.Around()
-			startsPath := len(qualifierOf(use)) == 0 && strings.HasPrefix(after, "::")
+			startsPath := len(qualifierOf(use)) == 0 && leadsOn(after)
 			if use.Role.IsCode() && (startsPath || bindsName(use) || isDeclaration(use)) {
 				found.Add(names.Lookalike, use, "this %s may clash with the module's new name", name)
 			}
@@ -124,5 +124,12 @@ func checkNewName(found *names.Hazards, m *names.Relocation, old, name string) {
 func (Rules) NamesModule(_ string, use names.Use) bool {
 	before, after := use.Around()
 	isImported := use.Role == names.Example && names.Spells(before, "use")
-	return isImported || strings.HasSuffix(before, "::") || strings.HasPrefix(after, "::")
+	return isImported || leadsOn(after) || endsModulePath.MatchString(before) && !strings.HasPrefix(after, "(")
+}
+
+var endsModulePath = regexp.MustCompile(`\b[a-z_\d]+::$`)
+
+// leadsOn reports whether the text after a name goes on with a path, and not with a function's types.
+func leadsOn(after string) bool {
+	return strings.HasPrefix(after, "::") && !strings.HasPrefix(after, "::<")
 }

@@ -36,7 +36,7 @@ func (r *rewriting) rewritePaths(meaning names.Meanings) {
 	var meant []names.Use
 	for _, use := range r.file.Uses(filepath.Base(r.from)) {
 		_, after := use.Around()
-		isPath := use.Role == names.Imported || strings.HasPrefix(after, "::")
+		isPath := use.Role == names.Imported || leadsOn(after)
 		switch {
 		case meaning[use.Start] == names.Another:
 		case meaning[use.Start] == names.TheModule, r.isSpeltOut(use):
