@@ -219,7 +219,7 @@ func (d *Draft) vacant(name string) (string, error) {
 
 // Plan checks the draft as a whole. A draft that changes nothing is a problem.
 func (d *Draft) Plan() (Plan, error) {
-	var plan Plan
+	var plan, unchanged Plan
 	for _, path := range slices.Sorted(maps.Keys(d.files)) {
 		draft := d.files[path]
 		content := ""
@@ -237,11 +237,16 @@ func (d *Draft) Plan() (Plan, error) {
 		}
 		if file.Path != file.NewPath || !file.Before.Equal(file.After) {
 			plan = append(plan, file)
+		} else {
+			unchanged = append(unchanged, file)
 		}
 	}
 	if len(plan) == 0 && len(d.folders) > 0 {
-		return nil, model.Problemf(NoEdits,
-			"%s holds no text file and no import follows it; move it with mv", d.root.Rel(d.folders[0].From))
+		plan = unchanged // a folder with no text of its own moves with the files that were read for it
+		if len(plan) == 0 {
+			return nil, model.Problemf(NoEdits,
+				"%s holds no text file, and no file names it; move it with mv", d.root.Rel(d.folders[0].From))
+		}
 	}
 	if len(plan) == 0 {
 		return nil, model.Problemf(NoEdits, "the edit would change nothing, so there is nothing to apply")

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"codeintel/core/refactor/verify"
 	"codeintel/core/servers"
+	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -27,6 +29,11 @@ func (c *call) moveFile(ctx context.Context) (worked edit, err error) {
 		return worked, err
 	}
 	move.To, _ = c.w.Root.Resolve(strings.TrimRight(c.NewPath, "/")) // the draft has accepted it
+	if _, err := c.draft.Plan(); model.Is(err, edits.NoEdits) {
+		if err := c.readOneUser(ctx); err != nil {
+			return worked, err
+		}
+	}
 	for _, sample := range samples {
 		c.Path = sample
 		followed, err := c.follow(ctx, move)
@@ -64,6 +71,16 @@ func (c *call) draftMove(move root.Move) (samples []string, err error) {
 		}
 	}
 	return samples, nil
+}
+
+// readOneUser gives the draft a file that spells the name of the call's folder, which holds no text itself.
+func (c *call) readOneUser(ctx context.Context) error {
+	files := c.w.View.Files(c.w.View.Checkout(c.Path), func(string) bool { return true })
+	users, err := c.w.View.Spelling(ctx, files, filepath.Base(c.Path)) // the checks report what cannot be read
+	if err == nil && len(users.Items) > 0 {
+		_, err = c.draft.Text(users.Items[0])
+	}
+	return err
 }
 
 // follow updates the imports in the language of the call's file, which moves alone or in a folder.

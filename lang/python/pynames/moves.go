@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
@@ -38,13 +37,6 @@ var (
 
 	ownFolder = regexp.MustCompile(`__(file|path|package|name|spec)__`)
 )
-
-// MaySearch implements names.Rules.
-func (Rules) MaySearch(content string) bool {
-	return slices.ContainsFunc(slices.Concat(listers, recursiveListers, loaders), func(function string) bool {
-		return strings.Contains(content, function+"(")
-	})
-}
 
 type moveSearch struct {
 	*names.Relocation
@@ -174,84 +166,5 @@ func (h *moveSearch) checkImporter(file *names.File) {
 		case top.Text() == newName && shadows && (newName != oldName || h.move.isPackage(filepath.Dir(h.From))):
 			h.found.Add(names.Convention, file.UseOf(top), "this may now import the moved file instead")
 		}
-	}
-}
-
-func (h *moveSearch) checkSearches(file *names.File) {
-	for _, call := range file.Tree.Find("call") {
-		function, first := lastName(call).Text(), argument(call, 0)
-		recursive := slices.Contains(recursiveListers, function)
-		computed := !first.Is("string") || len(first.Find("interpolation")) > 0
-		loads := slices.Contains(loaders, function) && (computed || function == "spec_from_file_location")
-		if !recursive && !loads && !slices.Contains(listers, function) {
-			continue
-		}
-		text := names.Expand(call, func(n *syntax.Node) []*syntax.Node { return sourcesOf(file, n) })
-		h.CheckSearch(&h.found, file, names.Search{
-			Call: call, Text: text, FromOwnFolder: ownFolder.MatchString(text),
-			Recursive: recursive || strings.Contains(text, "**/"),
-		})
-	}
-}
-
-// sourcesOf lists what a file assigns to a variable, or passes to the function whose parameter it is.
-func sourcesOf(file *names.File, n *syntax.Node) (sources []*syntax.Node) {
-	if !n.Is("identifier") || n.Field == "attribute" {
-		return nil
-	}
-	for _, use := range file.Uses(n.Text()) {
-		scope := scopeOf(use.Node)
-		switch {
-		case use.Role != names.Variable || scope != nil && (n.Start < scope.Start || scope.End <= n.Start):
-		case use.Node.Field == "left" && use.Node.Up().Is("assignment", "for_statement", "for_in_clause"):
-			sources = append(sources, use.Node.Up().Child("right"))
-		case use.Node.Within("parameters") != nil:
-			for _, call := range file.Tree.Find("call") {
-				if lastName(call).Text() == scope.Child("name").Text() {
-					sources = append(sources, call.Child("arguments"))
-				}
-			}
-		}
-	}
-	return sources
-}
-
-var dottedAfter = regexp.MustCompile(`^\.(\w+|\{|%s|["']\s*\+)`)
-
-// holds reports whether a moved folder may have something of a name, which may be computed.
-func (h *moveSearch) holds(name string) bool {
-	marker, _ := h.View.Text(filepath.Join(h.From, packageMarker)) // there may be none
-	return !traits.IsIdentifier(name) || h.hasModule(h.From, name) ||
-		marker != nil && names.Spells(marker.String(), name)
-}
-
-// checkString rewrites the module's dotted name in a string.
-func (h *moveSearch) checkString(use names.Use) {
-	if use.Literal == nil || use.Role == names.Prose || use.Role == names.Example {
-		return
-	}
-	before, after := use.Around()
-	packages := packagesBefore.FindString(before)
-	written, module := packages+use.Text(), withoutExtension(h.From)
-	takesName := slices.Contains(nameTakers, use.Callee) && argument(callOf(use), 0) == use.Literal
-	if use.Callee == "setattr" || use.Callee == "delattr" {
-		takesName = takesName && strings.HasPrefix(after, ".") // as pytest's monkeypatch has them
-	}
-	isPath := strings.HasSuffix(before, "/") || strings.HasPrefix(after, ".py") && !takesName
-	goesOn := h.move.isFolder && dottedAfter.MatchString(after) && h.holds(dottedAfter.FindStringSubmatch(after)[1])
-	isBare := packages == "" && !takesName && !goesOn
-	if isPath || strings.HasPrefix(written, ".") || !endsIn(module, written) || isBare {
-		return
-	}
-	use.Start -= model.Offset(len(packages))
-	base := strings.TrimSuffix(module, "/"+strings.ReplaceAll(written, ".", "/"))
-	startsString := use.Start == use.Literal.Children[0].End
-	isWhole := startsString && !h.move.isPackage(base) // and so no other module's
-	replacement := h.move.respell(use.File.Path, written, module, withoutExtension(h.To))
-	if replacement != written {
-		h.found = append(h.found, names.Hazard{
-			Kind: names.NamedInString, Use: use, Why: "this may name the module by its old name",
-			Replacement: replacement, Certain: takesName && isWhole,
-		})
 	}
 }

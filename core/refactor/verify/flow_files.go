@@ -1,0 +1,136 @@
+package verify
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"codeintel/internal/model"
+	"codeintel/internal/names"
+	"codeintel/internal/project"
+	"codeintel/lang"
+)
+
+// wordOf is the name by which a step leads to other files, or "".
+func wordOf(step names.Step) string {
+	switch step.Action {
+	case names.Binds:
+		return step.Node.Text()
+	case names.Imports:
+		return project.ModuleName(step.File.Path)
+	}
+	return ""
+}
+
+// search finds the spellings of the names by which some steps go on.
+func (f *flow) search(ctx context.Context, steps []names.Step) error {
+	var words []string
+	for _, step := range steps {
+		if _, known := f.spellings[wordOf(step)]; !known && wordOf(step) != "" {
+			f.spellings[wordOf(step)] = nil
+			words = append(words, wordOf(step))
+		}
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	paths := slices.DeleteFunc(f.listFiles(), func(path string) bool {
+		return lang.FamilyOf(path) != f.First().File.Language
+	})
+	files, err := f.scanAmong(ctx, f.Subject.Path, paths, func(file *names.File) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return names.Spells(file.Text.String(), word) })
+	})
+	if model.Is(err, model.TooLarge) {
+		return f.tooWide()
+	}
+	for _, file := range files {
+		for _, word := range words {
+			if file.IsParsed() {
+				f.spellings[word] = append(f.spellings[word], file.Uses(word)...)
+			}
+		}
+	}
+	return err
+}
+
+// candidates are the spellings to which a step may lead.
+func (f *flow) candidates(step names.Step) []names.Use {
+	return slices.DeleteFunc(slices.Clone(f.spellings[wordOf(step)]), func(use names.Use) bool {
+		if step.Action == names.Imports {
+			return use.Role != names.Imported && use.Literal == nil
+		}
+		return !use.Role.IsCode() && use.Role != names.Quoted
+	})
+}
+
+// ask has the server resolve all the names that some steps need, at once.
+func (f *flow) ask(ctx context.Context, steps []names.Step) error {
+	wanted := map[Place]bool{}
+	for _, step := range steps {
+		uses := f.candidates(step)
+		if step.Action != names.Imports {
+			uses = append(uses, step.File.UseOf(step.Node))
+		}
+		for _, use := range uses {
+			if _, known := f.meanings[placeOf(use)]; !known && use.Role.IsCode() {
+				wanted[placeOf(use)] = true
+			}
+		}
+	}
+	f.asked += len(wanted)
+	if f.asked > maxFlowQuestions {
+		return f.tooWide()
+	}
+	found, err := f.definitions(ctx, nil, slices.Collect(maps.Keys(wanted)))
+	maps.Copy(f.meanings, found)
+	return err
+}
+
+func (f *flow) tooWide() error {
+	return model.Problemf(model.Unsupported,
+		"what holds %s goes to too many places to follow; look for code that reads names at run time", f.Old)
+}
+
+// cross takes a step that the server has been asked about.
+func (f *flow) cross(ctx context.Context, step names.Step) (next []names.Step, err error) {
+	here := Place{Path: step.File.Path, At: step.Node.Start}
+	if step.Action == names.Passes || step.Action == names.Inherits {
+		return f.enter(ctx, step, f.meanings[here])
+	}
+	same := func(place Place) bool {
+		if step.Action == names.Imports {
+			return place == Place{Path: here.Path}
+		}
+		return place == here || slices.Contains(f.meanings[here], place)
+	}
+	for _, use := range f.candidates(step) {
+		meaning := f.meanings[placeOf(use)]
+		// A string is for the language to resolve.
+		if !use.Role.IsCode() || slices.ContainsFunc(meaning, same) {
+			value := names.Value{Held: step.Held, File: use.File}
+			next = append(next, value.To(names.Reaches, use.Node)...)
+		}
+	}
+	return next, nil
+}
+
+// enter follows a value into what a callee or a base means.
+func (f *flow) enter(ctx context.Context, step names.Step, meaning []Place) (next []names.Step, err error) {
+	if len(meaning) == 0 {
+		return f.Leave(f.Survey, step, nil), nil
+	}
+	for _, place := range meaning {
+		if !f.View.Owns(place.Path) {
+			library, _ := f.read(place.Path) // without its text, it is as unknown as any
+			next = append(next, f.Leave(f.Survey, step, library)...)
+			continue
+		}
+		if _, err := f.load(ctx, place.Path); err != nil {
+			return nil, err
+		}
+		if callee, parsed := f.useAt(place); parsed {
+			next = append(next, f.Enter(f.Survey, step, callee.Declaration())...)
+		}
+	}
+	return next, nil
+}
