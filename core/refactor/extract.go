@@ -88,6 +88,7 @@ func (r *restructuring) extractFunction(f *reshape.File, start, end model.Offset
 		return err
 	}
 	d.Unscaffold(f.Path)
+	d.SeparateResults(s, name)
 	d.CheckExtracted(s, name)
 	return nil
 }
@@ -95,7 +96,8 @@ func (r *restructuring) extractFunction(f *reshape.File, start, end model.Offset
 // These match the kind and title of the action to take, best first. Servers have no common words for that.
 var (
 	functions = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)function in (module|global) scope`), regexp.MustCompile(`(?i)to method|extract method`),
+		regexp.MustCompile(`(?i)function in (module|global) scope|extract function$`),
+		regexp.MustCompile(`(?i)to method|extract method`),
 		regexp.MustCompile(`(?i)function`),
 	}
 	variables = []*regexp.Regexp{regexp.MustCompile(`(?i)variable$`), regexp.MustCompile(`(?i)variable`)}

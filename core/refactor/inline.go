@@ -35,6 +35,11 @@ func (c *call) inline(ctx context.Context) (edit, error) {
 		return edit{}, err
 	}
 	fn, isFunction := f.Lang.Function(f, name)
+	if isFunction && f.Lang.Body != nil && fn.Body != nil {
+		if _, err := f.Lang.Body(r.draft, fn); err != nil { // which spares the search
+			return edit{}, err
+		}
+	}
 	var uses []reshape.Place
 	if isFunction {
 		uses, err = r.usesOfFamily(fn)

@@ -133,13 +133,13 @@ func (r *restructuring) accountForSearches(matters func(names.Use) bool) {
 		var lines []string
 		for _, possible := range search.Possible {
 			place, _ := r.placeOf(possible)
-			content, err := r.Read(possible.Path)
-			if err != nil {
-				continue
+			if _, err := r.Read(possible.Path); err != nil {
+				continue // its gap stays
 			}
+			file := r.draft.Original(possible.Path).File
 			lines = append(lines, fmt.Sprintf("%s:%d", r.c.w.Root.Rel(possible.Path), possible.Line))
-			_, end := content.WordAt(place.At)
-			use := names.Use{File: &names.File{Path: possible.Path, Text: content}, Start: place.At, End: end}
+			_, end := file.Text.WordAt(place.At)
+			use := names.Use{File: file, Start: place.At, End: end}
 			if matters(use) {
 				r.draft.Hazards.Add(reshape.Unresolved, use, "this may be a use too (%s), and is NOT updated", possible.Via)
 			}

@@ -64,6 +64,37 @@ func (d *Draft) Extracted(f *File, name string) (made Function, call *Node) {
 	return made, call
 }
 
+// SeparateResults renames the variables that a server has made up to take the call's results, where one has
+// the name of a variable that the selection leaves alone. It would overwrite or hide that.
+func (d *Draft) SeparateResults(s Selection, name string) {
+	f := d.File(s.File.Path)
+	_, call := d.Extracted(f, name)
+	if call == nil {
+		return
+	}
+	statement, p := f.StatementOf(call), f.Patch()
+	siblings := f.Statements(statement.Parent)
+	test := names.Nth(siblings, slices.Index(siblings, statement)+1) // which returns them, if they tell it to
+	for _, result := range f.Refs(statement) {
+		v := s.File.Lookup(result.Variable.Name, s.Statements[0])
+		if result.Scope == nil || v.Scope == nil || s.mayGive(v.Name) {
+			continue
+		}
+		free := f.FreeName(f.FunctionOf(call), v.Name)
+		for _, ref := range append(f.Refs(test), result) {
+			if ref.Variable == result.Variable {
+				p.Replace(ref.Node, free)
+			}
+		}
+	}
+	d.Apply(p)
+}
+
+// mayGive reports whether the selection gives a value to a variable of some name that outlives it.
+func (s Selection) mayGive(name string) bool {
+	return slices.ContainsFunc(s.Outer(), func(v *Variable) bool { return v.Name == name && s.Writes(v) })
+}
+
 // CheckExtracted holds a function that a server has made of a selection to what the selection did.
 func (d *Draft) CheckExtracted(s Selection, name string) {
 	before, after := s.File, d.File(s.File.Path)

@@ -259,7 +259,8 @@ func (im Importers) flagLeftovers(p *Patch) {
 		}
 		name := f.Tree.At(place.At)
 		object := name.Parent.Child("object")
-		if object == nil || object == name || im.Kept[name.Text()] || p.Touches(object.Start) {
+		if im.Exported[name.Text()] == "" || object == nil || object == name ||
+			im.Kept[name.Text()] || p.Touches(object.Start) {
 			continue
 		}
 		tokens := names.Tokens(object)
