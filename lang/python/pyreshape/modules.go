@@ -60,7 +60,7 @@ func (m *modules) roots(path string) (roots []string) {
 			}
 		}
 	}
-	return append(roots, m.Root(), filepath.Join(m.Root(), "src"), filepath.Dir(path))
+	return append(roots, m.Root(), filepath.Join(m.Root(), "src"))
 }
 
 // resolve gives the stem of what a file imports by some name, and for an absolute name the folder where that starts.
@@ -70,7 +70,7 @@ func (m *modules) resolve(path, module string) (stem, base string) {
 	if name != module {
 		return filepath.Join(path, strings.Repeat("../", len(module)-len(name)), relative), ""
 	}
-	if top, _, _ := strings.Cut(name, "."); m.isStandard(top) {
+	if top, _, _ := strings.Cut(name, "."); top == "" || m.isStandard(top) {
 		return "", ""
 	}
 	roots := m.roots(path)
@@ -171,7 +171,9 @@ func (m *modules) manner(path string) string {
 // Respell implements reshape.Modules.
 func (m *modules) Respell(from *file, imported reshape.Import, to string) reshape.Import {
 	stem, base := m.resolve(from.Path, imported.Module)
-	if there, _ := m.resolve(to, imported.Module); there != stem && (base == "" || imported.Form == formFrom) {
+	there, _ := m.resolve(to, imported.Module)
+	isRelative := stem != "" && base == ""
+	if there != stem && (isRelative || imported.Form == formFrom && m.fileAt(stem) != "") {
 		imported.Module = m.spell(to, imported.Module, stem)
 	}
 	return imported

@@ -98,6 +98,9 @@ func (v *mover) prepare() error {
 		return v.Refuse(v.From, v.Names[0],
 			"a module called %s would hide the standard library's; give another new_path", stem)
 	}
+	if !v.Exists(v.To.Path) {
+		v.Create(v.To.Path) // so that imports of it are known to be the project's own
+	}
 	for _, ref := range v.From.Refs(v.Code(v.From)...) {
 		changesFolder := filepath.Dir(v.From.Path) != filepath.Dir(v.To.Path)
 		if names.Reads(ref.Node, "__name__", "globals") || changesFolder && names.Reads(ref.Node, "__file__", "__package__") {
