@@ -39,7 +39,8 @@ type documents struct {
 	// means that files have come or gone since.
 	scanned   int
 	needsScan bool
-	provoked  int // pulls in a row that set off work in an idle server
+	scanOwed  bool // one was provoked, and the server may not have taken notice
+	provoked  int  // pulls in a row that set off work in an idle server
 
 	goInputs map[string]goInputs // by Go file
 	includes includes

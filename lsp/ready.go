@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"go.lsp.dev/protocol"
+
 	"codeintel/internal/model"
 )
 
@@ -47,11 +49,32 @@ func (s *Session) awaitScan(ctx context.Context) error {
 		s.heard.mu.Unlock()
 		s.docs.needsScan = false
 		if s.invalidate() {
-			s.docs.scanned = scans
+			s.docs.scanned, s.docs.scanOwed = scans, true
 		}
 	}
-	return s.await(ctx, func() (bool, time.Duration) { return s.heard.scans > s.docs.scanned, 0 })
+	patience := time.Now().Add(scanPatience)
+	hasScanned := func() bool { return s.heard.scans > s.docs.scanned }
+	if s.docs.scanOwed {
+		scanned := false
+		err := s.await(ctx, func() (bool, time.Duration) {
+			scanned = hasScanned()
+			left := time.Until(patience)
+			return scanned || left <= 0, left
+		})
+		if err != nil {
+			return err
+		}
+		s.docs.scanOwed = false
+		if !scanned {
+			// A server ignores a file that its settings leave out. New settings make it scan in any case.
+			s.notify(protocol.MethodWorkspaceDidChangeConfiguration, object{"settings": orEmpty(s.launch.Settings)})
+		}
+	}
+	return s.await(ctx, func() (bool, time.Duration) { return hasScanned(), 0 })
 }
+
+// scanPatience is how long a provoked scan may take before it is provoked in a surer, slower way.
+const scanPatience = 3 * time.Second
 
 // barrier returns once the server has handled all that was sent before. LSP has
 // servers refuse unknown "$/" requests, and the refusal is answer enough.
