@@ -55,6 +55,8 @@ linters:
             - {pkg: codeintel/core/feedback, desc: the registry joins the features}
             - {pkg: codeintel/core/refactor$, desc: the registry joins the features}
             - {pkg: codeintel/core/debug, desc: the registry joins the features}
+            - {pkg: codeintel/core/testrun, desc: the registry joins the features}
+            - {pkg: codeintel/core/trace, desc: the registry joins the features}
             - {pkg: codeintel/core/intel, desc: the registry joins the features}
         navigation:
           # code_intel is only a second surface, over the graph and over navigation.

@@ -2,7 +2,6 @@ package lang
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -155,13 +154,4 @@ func (c TestCall) TargetsOr(pick func(TestResult) string) []string {
 		}
 	}
 	return targets
-}
-
-// EnvWith is the call's environment, in which the tests' own children find a program by its name.
-func (c TestCall) EnvWith(program string) root.Env {
-	byName := Command{Words: []string{filepath.Base(program)}, Dir: c.Dir, Env: c.Env}
-	if found, _ := byName.Executable(); found == program {
-		return c.Env
-	}
-	return c.Env.With("PATH", strings.TrimSuffix(filepath.Dir(program)+":"+c.Env.Get("PATH"), ":"))
 }

@@ -110,7 +110,7 @@ func (s *debuggee) chooseRuntime(ctx context.Context, spec *dap.Spec, named stri
 	}
 	spec.Runtime = runtime.Program
 	if runtime.Interpreter != "" {
-		spec.Env = launch.FirstOnPath(spec.Env, runtime.Interpreter)
+		spec.Env = spec.Env.WithFirstOnPath(runtime.Interpreter)
 	}
 	return nil
 }

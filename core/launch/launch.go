@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -95,18 +94,4 @@ func Runtime(
 		Root: c.Root, Env: c.Caller(ctx).Env, Runtimes: c.Config().Runtimes(),
 		Named: named, Interpreter: checkersInterpreter,
 	})
-}
-
-// FirstOnPath lets a program's children, and scripts that it starts, find the same interpreter.
-func FirstOnPath(env root.Env, interpreter string) root.Env {
-	for _, dir := range filepath.SplitList(env.Get("PATH")) {
-		candidate := filepath.Join(dir, filepath.Base(interpreter))
-		if candidate == interpreter {
-			return env
-		}
-		if root.Executable(candidate) {
-			break
-		}
-	}
-	return env.With("PATH", strings.TrimSuffix(filepath.Dir(interpreter)+":"+env.Get("PATH"), ":"))
 }

@@ -106,12 +106,12 @@ func (r Result) headline() string {
 	}
 	tally += fmt.Sprintf(" in %.1f s", r.Seconds)
 	since := fmt.Sprintf("since %.10s", cmp.Or(r.Commit, "the start"))
-	switch {
-	case r.Status == Running:
+	switch r.Status {
+	case Running:
 		return fmt.Sprintf("still running after %.0f s; %s. Use action wait or stop", r.Seconds, r.Progress)
-	case r.Status == NewFailures:
+	case NewFailures:
 		return fmt.Sprintf("%s %s; %s", present.Count(r.NewCount, "new failure"), since, tally)
-	case r.Status == CouldNotTell:
+	case CouldNotTell:
 		return "could not tell; " + tally
 	}
 	headline := "no new failure: " + tally

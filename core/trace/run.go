@@ -111,7 +111,7 @@ func (t *tracing) interpreterOf(ctx context.Context, f *function) func(lang.Comm
 		adapter := catalog.AdaptersOf(project.LanguageOf(file).Adapters[0].Type)[0]
 		runtime, err := launch.Runtime(ctx, t.Context, adapter, file, "")
 		if runtime.Interpreter != "" {
-			c.Env = launch.FirstOnPath(c.Env, runtime.Interpreter)
+			c.Env = c.Env.WithFirstOnPath(runtime.Interpreter)
 		}
 		return runtime.Program, c, err
 	}

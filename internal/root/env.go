@@ -79,3 +79,17 @@ func Executable(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 }
+
+// WithFirstOnPath lets a program's children, and scripts that it starts, find the same interpreter by its name.
+func (e Env) WithFirstOnPath(interpreter string) Env {
+	for _, dir := range filepath.SplitList(e.Get("PATH")) {
+		candidate := filepath.Join(dir, filepath.Base(interpreter))
+		if candidate == interpreter {
+			return e
+		}
+		if Executable(candidate) {
+			break
+		}
+	}
+	return e.With("PATH", strings.TrimSuffix(filepath.Dir(interpreter)+":"+e.Get("PATH"), ":"))
+}

@@ -29,7 +29,7 @@ func (Language) PlanTests(_ context.Context, c lang.TestCall) (*lang.TestPlan, e
 	if err != nil {
 		return nil, err
 	}
-	cmake, err := lang.Command{Words: []string{"cmake"}, Dir: c.Dir, Env: c.EnvWith(ctest)}.Executable()
+	cmake, err := lang.Command{Words: []string{"cmake"}, Dir: c.Dir, Env: c.Env.WithFirstOnPath(ctest)}.Executable()
 	if err != nil {
 		return nil, err
 	}

@@ -78,7 +78,7 @@ func withPlugins(c lang.TestCall, interpreter string) (*lang.TestPlan, error) {
 	if err := debugger.InstallDescriber(dir); err != nil {
 		return nil, err
 	}
-	env := c.EnvWith(interpreter).
+	env := c.Env.WithFirstOnPath(interpreter).
 		With("PYTHONPATH", strings.TrimSuffix(dir+":"+c.Env.Get("PYTHONPATH"), ":")).
 		With("PYTHONDONTWRITEBYTECODE", "1").
 		With("CODEINTEL_TESTS", events.Settings)

@@ -36,7 +36,7 @@ func (l Language) PlanTests(ctx context.Context, c lang.TestCall) (*lang.TestPla
 	if err != nil {
 		return nil, err
 	}
-	c.Env = c.EnvWith(node.Interpreter)
+	c.Env = c.Env.WithFirstOnPath(node.Interpreter)
 	program, err := installed(c.Command)
 	if err != nil {
 		return nil, err
