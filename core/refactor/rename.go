@@ -127,7 +127,7 @@ func (c *call) renameAt(ctx context.Context, use names.Use, isPublic bool) (edit
 	title := fmt.Sprintf("Rename %s to %s", old, c.NewName)
 	worked, err := c.askServer(ctx, lsp.Rename, title, old, c.searching(old, ask))
 	if c.canDoWithoutServer(use, err) {
-		err = c.renameDeclaration(ctx, use)
+		err = c.renameDeclaration(ctx, use, err)
 	}
 	if err == nil {
 		err = c.tidyRename(ctx, old, isPublic)

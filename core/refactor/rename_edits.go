@@ -19,7 +19,8 @@ func (c *call) canDoWithoutServer(use names.Use, failure error) bool {
 }
 
 // renameDeclaration drafts the rename of one use and of what it means. The check of meaning adds the other uses.
-func (c *call) renameDeclaration(ctx context.Context, use names.Use) error {
+// For a method or a class the failure stands, since only the server knows what else must change with it.
+func (c *call) renameDeclaration(ctx context.Context, use names.Use, failure error) error {
 	ctx, cancel := context.WithTimeout(ctx, c.w.Config.RequestTimeout())
 	defer cancel()
 	places := []servers.Place{{Path: use.File.Path, At: use.Start}}
@@ -36,10 +37,15 @@ func (c *call) renameDeclaration(ctx context.Context, use names.Use) error {
 		if err != nil {
 			return err
 		}
-		if name, _ := file.NameAt(place.At); name.Text() == use.Text() {
-			if err := c.change(file, name.Replace(c.NewName)); err != nil {
-				return err
-			}
+		name, _ := file.NameAt(place.At)
+		if !file.IsParsed() || name.Text() != use.Text() || name.Shorthand {
+			return failure
+		}
+		if d := name.Declaration(); d.Kind == names.Member && !d.IsData() || d.IsClass {
+			return failure
+		}
+		if err := c.change(file, name.Replace(c.NewName)); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -57,6 +57,8 @@ type Traits struct {
 	BareMembers bool
 	// ResolvesAll: its server knows what every name means, but for those in code that it does not compile.
 	ResolvesAll bool
+	// HidesLibraries: its server leads nowhere from a library's name, and reports each name that means nothing.
+	HidesLibraries bool
 	// CluesInText: Clues are for the files of other languages too, such as templates.
 	CluesInText bool
 	// ExactPaths: its imports give a file's whole name, and a Relink accounts for all of them.

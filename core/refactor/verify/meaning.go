@@ -66,7 +66,8 @@ func (n *nameCheck) changedMeanings(ctx context.Context) ([]comparison, error) {
 	for _, use := range slices.Concat(n.OldUses, n.NewUses) {
 		before := n.meanings[placeOf(use)]
 		concerned := use.Text() == n.New || n.editsUse(use) || slices.ContainsFunc(before, n.touched)
-		if concerned && len(before) > 0 {
+		mayBeLibrary := n.traits.HidesLibraries && use.Text() == n.New && n.InCode(use)
+		if concerned && len(before) > 0 || mayBeLibrary {
 			compared = append(compared, comparison{use: use, before: before})
 			asked = append(asked, n.forward(use))
 		}
@@ -102,6 +103,9 @@ func (n *nameCheck) backward(place Place) Place {
 }
 
 func (n *nameCheck) isUnchanged(c comparison) bool {
+	if len(c.before) == 0 {
+		return !slices.ContainsFunc(c.after, n.touched)
+	}
 	edit, edited := n.editAt(placeOf(c.use))
 	absentFrom := func(places []Place) func(Place) bool {
 		return func(place Place) bool {
@@ -123,6 +127,8 @@ func (n *nameCheck) explain(c comparison) {
 	})
 	lost := slices.IndexFunc(c.before, func(place Place) bool { return !slices.Contains(c.after, place) })
 	switch {
+	case len(c.before) == 0:
+		n.flag(Lookalike, use, "this %s, which may be a library's, would mean the renamed %s instead", n.New, n.Old)
 	case use.Text() == n.New && (gained >= 0 || len(c.after) > 0 && n.touched(c.after[0])):
 		n.flag(Clash, use, "this %s (of %s) would mean the renamed %s instead", n.New, n.show(c.before[0]), n.Old)
 	case gained >= 0 && n.editsUse(use):

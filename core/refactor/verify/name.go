@@ -22,6 +22,8 @@ type nameCheck struct {
 	traits names.Traits
 	// meanings are what each use in code means now.
 	meanings map[Place][]Place
+	// ofLibraries are the uses without a meaning that are known to name something outside the project.
+	ofLibraries map[Place]bool
 }
 
 // checkName runs the checks of meaning and of unseen uses.
@@ -36,7 +38,8 @@ func (r *run) checkName(ctx context.Context) reach {
 	n.Survey = &names.Survey{
 		View: r.analyzer.View, Old: r.Subject.Old, New: r.Subject.New, Edits: r.editsUse, EditsFile: r.editsFile,
 	}
-	for _, step := range []func(context.Context) error{n.identify, n.findUses, n.checkRelations, n.checkMeaning} {
+	steps := []func(context.Context) error{n.identify, n.findUses, n.findLibraryUses, n.checkRelations, n.checkMeaning}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			r.record(checkMeaning, err)
 			return reach{}

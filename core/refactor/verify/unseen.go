@@ -27,6 +27,9 @@ func (n *nameCheck) checkRemainingUses() (dismissed bool) {
 	for _, use := range n.OldUses {
 		var judged judgement
 		switch {
+		case n.editsUse(use) && n.isRenamedOnAGuess(use):
+			n.flag(Unresolved, use, "the server cannot tell what this means, and renames it on a guess; "+
+				"if it is another %s, change it back", n.Old)
 		case n.editsUse(use):
 		case n.InCode(use):
 			judged = n.judgeCode(use, used[placeOf(use)], unseenArguments)
@@ -48,11 +51,13 @@ func (n *nameCheck) judgeCode(use names.Use, used, unseenArguments bool) judgeme
 	switch {
 	case slices.ContainsFunc(elsewhere, n.touched) && !use.Shorthand:
 		return judgement{} // the check of meaning has seen to it
+	case n.ofLibraries[placeOf(use)]:
+		return judgement{}
 	case use.InMacro:
 		return judgement{Unresolved, "the server cannot tell what a name in a macro's body means"}
 	case n.traits.ResolvesAll && len(meaning) == 0:
 		return judgement{Unresolved,
-			"the server cannot tell what this means; it may be in an inactive branch, a macro or a template"}
+			"the server cannot tell what this means; it may be in an inactive branch, a macro or broken code"}
 	case n.Kind == names.Member && use.Role == names.Key:
 		return n.judgeKey(elsewhere, used)
 	case n.Kind == names.Member && use.Role == names.Declared:

@@ -41,7 +41,7 @@ var (
 // Traits implements names.Rules.
 func (Rules) Traits() names.Traits {
 	return names.Traits{
-		NameRunes: "$", BareMembers: true, ResolvesAll: true, CluesInText: true,
+		NameRunes: "$", BareMembers: true, ResolvesAll: true, HidesLibraries: true, CluesInText: true,
 		UnreadExtensions: []string{".groovy", ".jsp", ".aj"},
 	}
 }
