@@ -19,7 +19,7 @@ var (
 )
 
 func (c *call) inline(ctx context.Context) (edit, error) {
-	subject, err := c.subject(ctx)
+	subject, err := c.subjectBeyondImports(ctx)
 	if err != nil {
 		return edit{}, err
 	}

@@ -2,6 +2,7 @@ package refactor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"codeintel/core/analysis"
+	"codeintel/core/symbols"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -60,11 +62,40 @@ func (r *restructuring) subjectAt(f *reshape.File, name *reshape.Node) analysis.
 
 // declared resolves the call's target to the name that declares it, in a language that can be restructured.
 func (c *call) declared(ctx context.Context) (*restructuring, *reshape.File, *reshape.Node, error) {
-	subject, err := c.subject(ctx)
+	subject, err := c.subjectBeyondImports(ctx)
 	if err != nil {
 		return nil, nil, nil, err
 	}
 	return c.declaredBy(ctx, subject)
+}
+
+// subjectBeyondImports is subject for a name that is ambiguous only since an outline lists its imports too.
+func (c *call) subjectBeyondImports(ctx context.Context) (analysis.Subject, error) {
+	subject, err := c.subject(ctx)
+	var ambiguous *symbols.AmbiguousError
+	if !errors.As(err, &ambiguous) || ambiguous.Total != len(ambiguous.Candidates) || len(ambiguous.Gaps) > 0 {
+		return subject, err
+	}
+	r := c.restructuring(ctx)
+	declared := slices.DeleteFunc(slices.Clone(ambiguous.Candidates), func(candidate model.Symbol) bool {
+		candidate.Path, _ = c.w.Root.Resolve(candidate.Path) // one that cannot be read is kept
+		place, found := r.placeOf(candidate.Location)
+		if !found {
+			return false
+		}
+		return r.isImported(r.draft.At(place))
+	})
+	if len(declared) != 1 {
+		return subject, err
+	}
+	c.Target = symbols.Target{Path: declared[0].Path, Line: declared[0].Line, Column: declared[0].Column}
+	return c.subject(ctx)
+}
+
+func (r *restructuring) isImported(f *reshape.File, name *reshape.Node) bool {
+	return f.Lang != nil && slices.ContainsFunc(f.Lang.Modules(r.draft, f).Imports(f), func(o reshape.Import) bool {
+		return reshape.Holds(name, o.Statement)
+	})
 }
 
 func (c *call) declaredBy(
@@ -102,10 +133,7 @@ func (r *restructuring) declares(f *reshape.File, name *reshape.Node) bool {
 	if _, isFunction := f.Lang.Function(f, name); isFunction {
 		return true
 	}
-	isImported := slices.ContainsFunc(f.Lang.Modules(r.draft, f).Imports(f), func(o reshape.Import) bool {
-		return reshape.Holds(name, o.Statement)
-	})
-	return f.Ref(name) != nil && f.Ref(name).Scope != nil && !isImported
+	return f.Ref(name) != nil && f.Ref(name).Scope != nil && !r.isImported(f, name)
 }
 
 // uses finds those of a declaration. What the search leaves open is reported with the edit.

@@ -44,7 +44,15 @@ func (r *restructuring) refactor(
 	if err := session.AwaitProject(ctx); err != nil {
 		return err
 	}
+	// Some servers give all their refactorings one kind, and tell them apart only by their titles.
+	family, verb, _ := strings.Cut(kind, ".")
 	offered, err := session.Actions(ctx, doc, start, end, nil, kind)
+	if err == nil && len(offered) == 0 {
+		offered, err = session.Actions(ctx, doc, start, end, nil, family)
+		offered = slices.DeleteFunc(offered, func(action lsp.Action) bool {
+			return action.Kind != family || !strings.HasPrefix(strings.ToLower(action.Title), verb)
+		})
+	}
 	if err != nil {
 		return err
 	}

@@ -141,7 +141,8 @@ func (f *File) hoist(n *Node, constant bool) (statement *Node, why string) {
 	}
 	for _, ref := range f.Refs(n) {
 		v := ref.Variable
-		if !(v.Scope != nil && Holds(v.Scope, n)) && f.Lookup(v.Name, statement) != v {
+		isOwn := v.Scope != nil && Holds(v.Scope, n)
+		if !isOwn && f.Lookup(v.Name, statement) != v {
 			return nil, "it uses " + v.Name + ", which its own statement declares"
 		}
 	}

@@ -17,12 +17,18 @@ func (s Selection) Writes(v *Variable) bool {
 // Loop is the outermost one of its function that repeats the selection, or nil.
 func (s Selection) Loop() *Node { return s.File.PathTo(s.Function(), s.Statements[0]).Loop }
 
+// LoopWith is the outermost loop that repeats the selection with the same variable, or nil.
+func (s Selection) LoopWith(v *Variable) *Node {
+	top := s.Function()
+	if Holds(v.Scope, top) {
+		top = v.Scope
+	}
+	return s.File.PathTo(top, s.Statements[0]).Loop
+}
+
 // follows reports whether code outside the selection may run after it.
 func (s Selection) follows(ref *Ref) bool {
-	loop := s.Loop()
-	if loop != nil && Holds(ref.Variable.Scope, loop.Child("body")) {
-		loop = nil // each round has its own
-	}
+	loop := s.LoopWith(ref.Variable)
 	return !s.Holds(ref.Node) && (ref.Node.Start >= s.End || Holds(ref.Node, loop) || s.isElsewhere(ref))
 }
 

@@ -135,8 +135,7 @@ func (s Selection) IsLive(v *Variable) bool {
 
 // isCarriedOver reports whether the selection runs again with the same variable.
 func (s Selection) isCarriedOver(v *Variable) bool {
-	loop := s.Loop()
-	return loop != nil && !Holds(v.Scope, loop) || !Holds(v.Scope, s.Function())
+	return s.LoopWith(v) != nil || !Holds(v.Scope, s.Function())
 }
 
 // getsBack reports whether the code that replaces a selection gives a variable a value, or ends its function.

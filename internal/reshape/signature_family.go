@@ -214,7 +214,7 @@ func (s *signature) checkBody(r *relative, dropped []callSite) error {
 			(v.Scope == nil || v.Scope == r.Node || !Holds(v.Scope, r.Node))
 		switch {
 		case Holds(ref.Node, gone...) || isDropped(ref.Node):
-		case isGone && !(isHidden && v.Scope == r.Node):
+		case isGone && (!isHidden || v.Scope != r.Node): // else the new parameter takes its place
 			return s.Refuse(f, ref.Node, "%s is still used here; remove that use first", v.Name)
 		case isHidden && !isGone && (v.Scope == r.Node || Holds(ref.Node, r.Body)):
 			return s.Refuse(f, ref.Node, "%s means something else here already; give the parameter another name", v.Name)

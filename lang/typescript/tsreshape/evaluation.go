@@ -91,7 +91,8 @@ func effectsOf(f *file, n *node) reshape.Effects {
 		}
 	case "member_expression":
 		isConstant := n.Child("object").Text() == "Math"
-		if n.Field != "function" && !isConstant && !(n.Field == "left" && n.Up().Is("assignment_expression")) {
+		isTarget := n.Field == "left" && n.Up().Is("assignment_expression")
+		if n.Field != "function" && !isConstant && !isTarget {
 			return reshape.Loads
 		}
 	case "subscript_expression", "spread_element":

@@ -158,7 +158,7 @@ func (e *extraction) sortVariables() error {
 func (e *extraction) isUnset(v *reshape.Variable) bool {
 	f, declaration := e.Selection.File, declarationOf(v)
 	isBare := declaration.Up().Is("variable_declarator") && declaration.Parent.Child("value") == nil
-	isNew := f.FunctionOf(declaration) == e.Function() && (e.Loop() == nil || reshape.Holds(declaration, e.Loop()))
+	isNew := f.FunctionOf(declaration) == e.Function() && e.LoopWith(v) == nil
 	return isBare && isNew && !v.Any(func(ref *reshape.Ref) bool {
 		isOther := ref.Writes && ref.Node != declaration && !e.Holds(ref.Node)
 		return isOther && (ref.Node.Start < e.Start || f.IsCaptured(ref))
