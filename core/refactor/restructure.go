@@ -202,21 +202,8 @@ func (r *restructuring) finish(title string, err error) (edit, error) {
 	}
 	r.c.gaps.Add(r.draft.Gaps...)
 	worked := edit{title: title, notes: r.draft.Notes}
-	r.report(&worked)
+	worked.Hazards = r.draft.Hazards
 	return worked, r.failure
-}
-
-// report keeps a proposal with hazards from being clean.
-func (r *restructuring) report(worked *edit) {
-	for _, hazard := range r.draft.Hazards {
-		name := r.c.w.Root.Rel(hazard.Use.File.Path)
-		reason := fmt.Sprintf("%s:%d: %s", name, hazard.Use.Location().Line, hazard.Why)
-		if hazard.Kind == reshape.Mention {
-			worked.notes = append(worked.notes, reason)
-		} else {
-			r.c.gaps.Add(model.Gap{Kind: model.GapMeaning, Reason: reason, Files: []string{name}})
-		}
-	}
 }
 
 // lineEdits turn one text into another.

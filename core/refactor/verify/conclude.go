@@ -19,6 +19,7 @@ const (
 )
 
 func (r *run) conclude() {
+	r.takeOwnHazards()
 	r.orderRisks()
 	r.Objection = r.objection()
 	slices.SortFunc(r.Added, model.Location.Compare)

@@ -19,6 +19,7 @@ const (
 	Lost            = Kind(names.Lost)       // a name no longer means what it did
 	Override   Kind = "override"             // a member stops overriding another
 	NewError   Kind = "error"                // the server finds a new error
+	Behaviour  Kind = "behaviour"            // restructured code may do something else
 	Unresolved Kind = "unresolved"           // code that the server cannot resolve has the old name
 	Unscanned       = Kind(names.Unscanned)  // source that the server does not read has it
 	Reflection      = Kind(names.Reflection) // something looks names up while the program runs
@@ -32,7 +33,7 @@ const (
 
 var kindsByRank = []Kind{
 	Clash, Lost, Override, NewError,
-	Unresolved, Unscanned, Reflection, Convention, Lookalike, InString, InSettings, NewWarning, Mention,
+	Behaviour, Unresolved, Unscanned, Reflection, Convention, Lookalike, InString, InSettings, NewWarning, Mention,
 }
 
 func (k Kind) rank() int { return slices.Index(kindsByRank, k) }
@@ -93,6 +94,19 @@ func (r *run) takeHazards(home string, hazards []names.Hazard) error {
 		}
 	}
 	return r.mend(certain)
+}
+
+// takeOwnHazards makes risks of those that came with the edit. One on a line that it changes cannot be included.
+func (r *run) takeOwnHazards() {
+	if len(r.Plan) == 0 {
+		return
+	}
+	for _, hazard := range r.Hazards {
+		if r.editsUse(hazard.Use) {
+			hazard.Replacement = ""
+		}
+		r.offer(r.Plan[0].Path, Kind(hazard.Kind), hazard.Use, hazard.Replacement, hazard.Why)
+	}
 }
 
 // mend puts the replacements of some hazards into the plan.

@@ -45,6 +45,8 @@ type Request struct {
 	Contained bool
 	// EditGaps are what the edit leaves undone, and what the searches behind it could not account for.
 	EditGaps model.Gaps
+	// Hazards are what the making of the edit has found.
+	Hazards names.Hazards
 }
 
 // Outcome is what the checks found.
