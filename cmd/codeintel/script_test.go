@@ -22,11 +22,12 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs the real command, with a state folder of its own.
 func TestScripts(t *testing.T) {
-	env := testbed.Env(t)
-	t.Cleanup(func() { stopShared(t, env) })
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(script *testscript.Env) error {
+			// Scripts run at once, and one may stop its sidecar.
+			env := testbed.Env(t)
+			t.Cleanup(func() { stopShared(t, env) })
 			script.Setenv("CODEINTEL_HOME", env.Get("CODEINTEL_HOME"))
 			script.Setenv("CODEINTEL_TOOLS", env.Get("CODEINTEL_TOOLS"))
 			script.Setenv("CODEINTEL_OFFLINE", "1")

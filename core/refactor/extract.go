@@ -13,8 +13,6 @@ import (
 	"codeintel/lsp"
 )
 
-func init() { actions["extract"] = (*call).extract }
-
 func (c *call) extract(ctx context.Context) (edit, error) {
 	if err := cmp.Or(c.require("path", c.Path), c.require("new_name", c.NewName)); err != nil {
 		return edit{}, err

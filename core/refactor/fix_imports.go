@@ -22,8 +22,6 @@ import (
 	"codeintel/lsp"
 )
 
-func init() { actions["fix_imports"] = (*call).fixImports }
-
 // AmbiguousImport is the code for a missing name that several imports could supply.
 const AmbiguousImport model.Code = "ambiguous_import"
 

@@ -11,8 +11,6 @@ import (
 	"codeintel/lsp"
 )
 
-func init() { actions["inline"] = (*call).inline }
-
 var (
 	inlineCalls    = []*regexp.Regexp{regexp.MustCompile(`(?i)call`)}
 	inlineAnything = []*regexp.Regexp{regexp.MustCompile(`(?i)all callers`), regexp.MustCompile(`(?i)inline`)}

@@ -14,8 +14,6 @@ import (
 	"codeintel/lang"
 )
 
-func init() { actions["move_symbol"] = (*call).moveSymbol }
-
 func (c *call) moveSymbol(ctx context.Context) (edit, error) {
 	if err := c.require("new_path", c.NewPath); err != nil {
 		return edit{}, err

@@ -16,8 +16,6 @@ import (
 	"codeintel/lang"
 )
 
-func init() { actions["safe_delete"] = (*call).deleteNamingOrphans }
-
 // examinedNames bounds the declarations whose uses are looked up for one deletion.
 const examinedNames = 20
 

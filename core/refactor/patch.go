@@ -15,8 +15,6 @@ import (
 	"codeintel/internal/unidiff"
 )
 
-func init() { actions["patch"] = (*call).patch }
-
 // patching holds the files as the parts of a diff so far have left them.
 type patching struct {
 	*call

@@ -117,7 +117,14 @@ var actions = map[string]func(*call, context.Context) (edit, error){
 	"replace_body":     (*call).editDeclaration,
 	"insert_before":    (*call).editDeclaration,
 	"insert_after":     (*call).editDeclaration,
-	"safe_delete":      (*call).safeDelete,
+	"change_signature": (*call).changeSignature,
+	"extract":          (*call).extract,
+	"fix_imports":      (*call).fixImports,
+	"inline":           (*call).inline,
+	"move_symbol":      (*call).moveSymbol,
+	"patch":            (*call).patch,
+	"rewrite":          (*call).rewriteMatches,
+	"safe_delete":      (*call).deleteNamingOrphans,
 }
 
 // Reply is a result of code_propose.

@@ -10,8 +10,6 @@ import (
 	"codeintel/internal/reshape"
 )
 
-func init() { actions["change_signature"] = (*call).changeSignature }
-
 // maxRelatives bounds the declarations of one method, each of which takes a search.
 const maxRelatives = 60
 

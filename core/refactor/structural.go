@@ -17,8 +17,6 @@ import (
 	"codeintel/internal/text"
 )
 
-func init() { actions["rewrite"] = (*call).rewriteMatches }
-
 const matchesPerPage = 100
 
 // Matches is the reply to a rewrite with no replacement.

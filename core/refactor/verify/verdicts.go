@@ -22,6 +22,7 @@ func (c *diagnosticsCheck) account(verdicts []servers.Checked) error {
 			for _, reason := range verdict.ChecksOff {
 				checksOff[reason] = append(checksOff[reason], verdict.File)
 			}
+		case c.needsNoServer(verdict):
 		case hasFailed(verdict):
 			return model.Problemf(verdict.Code, "%s", verdict.Reason)
 		case !planned && isUnreadable(verdict):
@@ -47,6 +48,12 @@ func (c *diagnosticsCheck) account(verdicts []servers.Checked) error {
 		}
 	}
 	return nil
+}
+
+// needsNoServer holds for data or prose that has no server at hand. What reads such a file is checked as its dependant.
+func (c *diagnosticsCheck) needsNoServer(verdict servers.Checked) bool {
+	isAbsent := slices.Contains([]model.Code{model.ToolMissing, model.RuntimeMissing, model.Unsupported}, verdict.Code)
+	return isAbsent && !c.analyzer.IsReadAsText(verdict.Path) && len(c.analyzer.Unread([]string{verdict.Path})) == 0
 }
 
 func isUnreadable(verdict servers.Checked) bool {
