@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	godap "github.com/google/go-dap"
 
 	"codeintel/dap/wire"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 )
@@ -229,7 +229,7 @@ func (s *Session) allBreakpoints() []*breakpoint {
 	return all
 }
 
-var logTag = regexp.MustCompile(`^(?:> \[Go \d+\]: )?<log (\d+)>`)
+var logTag = lazy.MustCompile(`^(?:> \[Go \d+\]: )?<log (\d+)>`)
 
 // countLog counts a logpoint's output as a hit and labels it with its place.
 func (s *Session) countLog(output string) string {

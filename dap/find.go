@@ -4,20 +4,20 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
 	"codeintel/internal/stamp"
 )
 
-var toolPlaceholder = regexp.MustCompile(`\{tool:([\w-]+)\}`)
+var toolPlaceholder = lazy.MustCompile(`\{tool:([\w-]+)\}`)
 
 // Find picks the first of a type's adapters that can run here, and makes its command
 // ready for a Spec. It takes no program from inside the root. ToolDir locates a pinned tool.
@@ -57,7 +57,7 @@ func Find(
 		alternatives[0].Type, strings.Join(tried, ", and "), alternatives[0].Install)
 }
 
-var majorVersion = regexp.MustCompile(`(\d+)\.\d+`)
+var majorVersion = lazy.MustCompile(`(\d+)\.\d+`)
 
 // findProgram returns an adapter's program, or why there is none that will do.
 func findProgram(ctx context.Context, adapter catalog.Adapter, r root.Root, env root.Env) (program, fault string) {

@@ -2,13 +2,14 @@ package dap
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	sourcetext "codeintel/internal/text"
+
+	"codeintel/internal/lazy"
 )
 
 // OutputLimit is how many characters of a program's output are kept.
@@ -72,7 +73,7 @@ func straddling(values []string, text string, cut int) (start, end int, found bo
 // mend hides what is left of a secret where a debugger has abbreviated a value.
 func (s secrets) mend(shown string) string { return sourcetext.HideAbbreviated(shown, s.values(), 4) }
 
-var colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+var colour = lazy.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
 
 // output keeps the end of what a program printed.
 type output struct {

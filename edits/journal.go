@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -252,7 +252,7 @@ func (j *Journal) drop(path string) error {
 	return j.fs.Sync(filepath.Dir(path))
 }
 
-var validID = regexp.MustCompile(`^[a-z0-9]{1,64}$`)
+var validID = lazy.MustCompile(`^[a-z0-9]{1,64}$`)
 
 // rootKey starts the name of each of a root's records, so that even a damaged one
 // can be matched to its lock.

@@ -2,18 +2,18 @@ package httpapi
 
 import (
 	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"codeintel/core"
+	"codeintel/internal/lazy"
 	"codeintel/internal/strict"
 )
 
 type object = map[string]any
 
-var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
+var pathParameter = lazy.MustCompile(`\{(\w+)\}`)
 
 // OpenAPI describes the routes, with one path for each tool.
 func (s *Server) OpenAPI() map[string]any {

@@ -1,9 +1,9 @@
 package lang
 
 import (
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 )
 
@@ -28,7 +28,7 @@ func (p *Probe) Add(before, name, after string) {
 // IsOriginal reports whether an offset means the same in the file itself.
 func (p Probe) IsOriginal(at model.Offset) bool { return int(at) < p.Kept }
 
-var identifier = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`)
+var identifier = lazy.MustCompile(`^[\pL_$][\pL\pN_$]*$`)
 
 // Identifiers splits a name at dots, slashes and colons. It returns nil unless every part is an
 // identifier, so that a caller's text cannot become other code.

@@ -2,14 +2,15 @@ package lang
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // placeInText is PATH:LINE at the start of a line, or after what tools put before that. Python has its own form.
-var placeInText = regexp.MustCompile(
+var placeInText = lazy.MustCompile(
 	`(?m)(?:^\s*(?:--> |at (?:.* \()?|\[ERROR\] )?|panicked at )([^\s:][^\n:]*\.\w+):\[?(\d+)|File "(.+)", line (\d+)`)
 
 const maxFrames = 200
@@ -31,9 +32,9 @@ func FramesIn(message string, folders ...string) (frames []TestFrame) {
 }
 
 var (
-	compilerError = regexp.MustCompile(
+	compilerError = lazy.MustCompile(
 		`(?m)^(error(\[\w+\])?: |.*: (fatal )?error: |\[ERROR\] /|.*undefined reference).*`)
-	exceptionLine = regexp.MustCompile(`(?m)^(?:E +)?([\w.]*(?:Error|Exception)\b.*|[\w]+\.[\w.]+: .*)`)
+	exceptionLine = lazy.MustCompile(`(?m)^(?:E +)?([\w.]*(?:Error|Exception)\b.*|[\w]+\.[\w.]+: .*)`)
 )
 
 // ThrownIn finds the cause in all that a command printed before it gave up: a compiler's first error,

@@ -3,10 +3,10 @@ package lang
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
@@ -34,11 +34,11 @@ type UseRules struct {
 	// LineComment starts a comment that ends with its line.
 	LineComment string
 	// Heading, if set, matches the text before the name of a base. It may match more.
-	Heading *regexp.Regexp
+	Heading *lazy.Regexp
 	// Reflects, if set, matches a file that looks up a member by a name which it computes.
-	Reflects *regexp.Regexp
+	Reflects *lazy.Regexp
 	// Conditional, if set, matches a file of which the build may leave parts out.
-	Conditional *regexp.Regexp
+	Conditional *lazy.Regexp
 	// BareMembers: a member can be used by its name alone.
 	BareMembers bool
 	// Overloads: members of one name and class are different things.

@@ -5,12 +5,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -55,10 +55,10 @@ func replacements(dir string, replaced []*modfile.Replace) []watcher {
 }
 
 var (
-	embedDirective = regexp.MustCompile(`(?m)^[ \t]*//go:embed[ \t]+(.*)`)
-	embedPattern   = regexp.MustCompile("\"[^\"]+\"|`[^`]+`|\\S+")
-	cgoImport      = regexp.MustCompile(`(?m)^(import)?[ \t]*"C"`)
-	cgoSource      = regexp.MustCompile(`\.(h|hh|hpp|c|cc|cpp)$`)
+	embedDirective = lazy.MustCompile(`(?m)^[ \t]*//go:embed[ \t]+(.*)`)
+	embedPattern   = lazy.MustCompile("\"[^\"]+\"|`[^`]+`|\\S+")
+	cgoImport      = lazy.MustCompile(`(?m)^(import)?[ \t]*"C"`)
+	cgoSource      = lazy.MustCompile(`\.(h|hh|hpp|c|cc|cpp)$`)
 )
 
 // goInputs is what a Go file has the build read beside Go files.

@@ -3,10 +3,10 @@ package lsp
 import (
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
@@ -16,9 +16,9 @@ const maxDatabaseBytes = 512 << 20
 
 var (
 	// includeFlag matches a flag that names a folder of headers or a header, in a command or a list.
-	includeFlag = regexp.MustCompile(
+	includeFlag = lazy.MustCompile(
 		`(?:^|[\s\[,"'])(-I|-isystem|-iquote|-idirafter|-include|-imacros)[\s,]*(?:"([^"]+)"|'([^']+)'|([^\s,\]"']+))`)
-	quotedInclude = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:include|import)[ \t]*"([^"\n]+)"`)
+	quotedInclude = lazy.MustCompile(`(?m)^[ \t]*#[ \t]*(?:include|import)[ \t]*"([^"\n]+)"`)
 )
 
 // includes is what has been found out about where a C or C++ project's headers are.

@@ -2,12 +2,12 @@ package lsp
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -38,10 +38,10 @@ func (in *instance) showChanged(changes []model.Change) bool {
 
 var (
 	// Files that are compiled by themselves, and so reach another only if it names them.
-	translationUnit = regexp.MustCompile(`\.(c|cc|cpp|cxx)$`)
+	translationUnit = lazy.MustCompile(`\.(c|cc|cpp|cxx)$`)
 	// Any other file can be included, but for those that builds and other languages have.
-	neverIncluded = regexp.MustCompile(`(/[^./]*|\.(o|obj|a|so|d|log|md|rst|json|ya?ml|toml|py|pyc|js|ts|go|rs|java))$`)
-	directive     = regexp.MustCompile(`(?m)^[ \t]*#(?:.*\\\r?\n)*.*`)
+	neverIncluded = lazy.MustCompile(`(/[^./]*|\.(o|obj|a|so|d|log|md|rst|json|ya?ml|toml|py|pyc|js|ts|go|rs|java))$`)
+	directive     = lazy.MustCompile(`(?m)^[ \t]*#(?:.*\\\r?\n)*.*`)
 )
 
 // suspectIncluders marks the open documents that may include a changed file.

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
@@ -106,7 +106,7 @@ func (c clients) run(ctx context.Context, argv ...string) ([]byte, error) {
 }
 
 // noRoom is how the clients tell of a full disk, often at the end of a long trace.
-var noRoom = regexp.MustCompile(
+var noRoom = lazy.MustCompile(
 	`(?i)no space left on device|dis[kc] quota exceeded|file too large|no usable temporary directory`)
 
 // Gist is the first lines of a program's complaint, on one line.

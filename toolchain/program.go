@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
@@ -80,7 +80,7 @@ func FindProgram(ctx context.Context, program catalog.Program, r root.Root, env 
 }
 
 var (
-	versionNumber  = regexp.MustCompile(`\d+(\.\d+)+|\b\d+\b`)
+	versionNumber  = lazy.MustCompile(`\d+(\.\d+)+|\b\d+\b`)
 	provenPrograms sync.Map // programID to version
 )
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"codeintel/core/refactor"
 	"codeintel/core/symbols"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 )
 
@@ -57,7 +57,7 @@ func signatureCommand() *cobra.Command {
 	return command
 }
 
-var rangeSuffix = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?(?:-(\d+)(?::(\d+))?)?$`)
+var rangeSuffix = lazy.MustCompile(`^(.+?):(\d+)(?::(\d+))?(?:-(\d+)(?::(\d+))?)?$`)
 
 func extractCommand() *cobra.Command {
 	var flags editFlags

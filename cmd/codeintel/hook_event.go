@@ -9,11 +9,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/core/feedback"
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/internal/safe"
 	"codeintel/internal/vcs/gitdir"
@@ -125,7 +125,7 @@ func (e hookEvent) argument(name string) string {
 }
 
 // patchedFile matches the lines of an apply_patch call that name a file.
-var patchedFile = regexp.MustCompile(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$`)
+var patchedFile = lazy.MustCompile(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$`)
 
 // paths are the files that the tool has read or written. What a shell wrote is found on the disk.
 func (e hookEvent) paths(cwd string) []string {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"codeintel/core/session"
 	"codeintel/core/symbols"
 	"codeintel/httpapi"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 )
@@ -129,7 +129,7 @@ func (p *project) absolute(path string) string {
 	return strings.TrimSuffix(p.cwd, "/") + "/" + path
 }
 
-var positionSuffix = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?:?$`)
+var positionSuffix = lazy.MustCompile(`^(.+?):(\d+)(?::(\d+))?:?$`)
 
 // target reads NAME or PATH:LINE[:COLUMN]. within, if given, is the file or folder to look for a name in.
 func (p *project) target(spelt, within string) symbols.Target {

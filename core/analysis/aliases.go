@@ -2,10 +2,10 @@ package analysis
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/lang"
 )
 
@@ -22,9 +22,9 @@ func (l *ledger) isCalled() bool {
 
 // The text around a name that gets another there. It spares the parse of files that only call the subject.
 var (
-	renamedAfter = regexp.MustCompile(`^\s*(as\s|:)`)
-	boundBefore  = regexp.MustCompile(`[=:]\s*[\w$.:]*$`)
-	boundAfter   = regexp.MustCompile(`^\s*($|[,;})\[#/]|as\s|\.bind\b)`)
+	renamedAfter = lazy.MustCompile(`^\s*(as\s|:)`)
+	boundBefore  = lazy.MustCompile(`[=:]\s*[\w$.:]*$`)
+	boundAfter   = lazy.MustCompile(`^\s*($|[,;})\[#/]|as\s|\.bind\b)`)
 )
 
 func mayGiveName(u *use) bool {

@@ -2,10 +2,10 @@ package analysis
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
 	"codeintel/internal/text"
@@ -123,7 +123,7 @@ func (l *ledger) isModuleOfSubject(name string) bool {
 }
 
 // namelessImport matches an import of a folder that does not spell its name, such as "../".
-var namelessImport = regexp.MustCompile(`\(\s*['"][./]+['"]|from\s+['"][./]+['"]`)
+var namelessImport = lazy.MustCompile(`\(\s*['"][./]+['"]|from\s+['"][./]+['"]`)
 
 // collectLoads makes a candidate of each place that may load a module whose value is the subject.
 func (l *ledger) collectLoads(ctx context.Context, module *sourceFile) error {

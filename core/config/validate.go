@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 )
 
 var (
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	variableName = lazy.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 	// What a target decides, or what would attach to another process.
 	reservedLaunchArguments = []string{
 		"request",

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"codeintel/index/search"
+	"codeintel/internal/lazy"
 )
 
 // The backends, under the names that clients know them by.
@@ -42,7 +43,7 @@ var (
 		`아키텍처|호출 흐름|호출 경로|의존|영향 범위|데이터 흐름|트레이스|콜러|콜리`)
 )
 
-var isRequest = regexp.MustCompile(`^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +(/|https?://)\S*$`)
+var isRequest = lazy.MustCompile(`^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +(/|https?://)\S*$`)
 
 var (
 	findingWords = strings.Fields("errors warnings diagnostics")

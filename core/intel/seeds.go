@@ -1,13 +1,13 @@
 package intel
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/index/graph"
 	"codeintel/index/search"
 	"codeintel/internal/facts"
+	"codeintel/internal/lazy"
 )
 
 const (
@@ -17,9 +17,9 @@ const (
 )
 
 var (
-	queryWord = regexp.MustCompile(`[\pL_$][\pL\pN_$]*(?:(?:\.|/|::|#)[\pL_$][\pL\pN_$]*)*(?:\(\))?`)
+	queryWord = lazy.MustCompile(`[\pL_$][\pL\pN_$]*(?:(?:\.|/|::|#)[\pL_$][\pL\pN_$]*)*(?:\(\))?`)
 	// codeLike tells an identifier from a word of prose.
-	codeLike = regexp.MustCompile(`[_$./:#(\d]|.\p{Lu}`)
+	codeLike = lazy.MustCompile(`[_$./:#(\d]|.\p{Lu}`)
 )
 
 // seeds picks the definitions that a query is about, in at most files files:

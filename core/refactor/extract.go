@@ -3,10 +3,10 @@ package refactor
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/reshape"
 	"codeintel/internal/text"
@@ -93,16 +93,16 @@ func (r *restructuring) extractFunction(f *reshape.File, start, end model.Offset
 
 // These match the kind and title of the action to take, best first. Servers have no common words for that.
 var (
-	functions = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)function in (module|global) scope|extract function$`),
-		regexp.MustCompile(`(?i)to method|extract method`),
-		regexp.MustCompile(`(?i)function`),
+	functions = []*lazy.Regexp{
+		lazy.MustCompile(`(?i)function in (module|global) scope|extract function$`),
+		lazy.MustCompile(`(?i)to method|extract method`),
+		lazy.MustCompile(`(?i)function`),
 	}
-	variables = []*regexp.Regexp{regexp.MustCompile(`(?i)variable$`), regexp.MustCompile(`(?i)variable`)}
+	variables = []*lazy.Regexp{lazy.MustCompile(`(?i)variable$`), lazy.MustCompile(`(?i)variable`)}
 )
 
 // extractByServer drafts a server's extraction, and gives what it has made the caller's name.
-func (r *restructuring) extractByServer(f *reshape.File, start, end model.Offset, wanted []*regexp.Regexp) error {
+func (r *restructuring) extractByServer(f *reshape.File, start, end model.Offset, wanted []*lazy.Regexp) error {
 	err := r.inTrial(func(ctx context.Context, session *lsp.Session) error {
 		return r.refactor(ctx, session, f, start, end, lsp.Extract, wanted)
 	})
@@ -122,7 +122,7 @@ func (r *restructuring) extractByServer(f *reshape.File, start, end model.Offset
 	return nil
 }
 
-var placeholder = regexp.MustCompile(`^(new(Function|Method)|extracted|placeholder|fun_name|var_name)`)
+var placeholder = lazy.MustCompile(`^(new(Function|Method)|extracted|placeholder|fun_name|var_name)`)
 
 // newName is the word that an extraction has declared and used, or "" if that is not certain.
 func newName(before, after string) string {

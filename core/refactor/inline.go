@@ -2,9 +2,9 @@ package refactor
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/reshape"
 	"codeintel/lang"
@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	inlineCalls    = []*regexp.Regexp{regexp.MustCompile(`(?i)call`)}
-	inlineAnything = []*regexp.Regexp{regexp.MustCompile(`(?i)all callers`), regexp.MustCompile(`(?i)inline`)}
+	inlineCalls    = []*lazy.Regexp{lazy.MustCompile(`(?i)call`)}
+	inlineAnything = []*lazy.Regexp{lazy.MustCompile(`(?i)all callers`), lazy.MustCompile(`(?i)inline`)}
 )
 
 func (c *call) inline(ctx context.Context) (edit, error) {

@@ -2,12 +2,12 @@ package refactor
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/core/analysis"
 	"codeintel/edits"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/reshape"
 	"codeintel/lsp"
@@ -32,7 +32,7 @@ func (r *restructuring) inTrial(work func(context.Context, *lsp.Session) error) 
 // refactor drafts the first of a server's actions for a range that is of some kind, and is wanted.
 func (r *restructuring) refactor(
 	ctx context.Context, session *lsp.Session, f *reshape.File, start, end model.Offset, kind string,
-	wanted []*regexp.Regexp,
+	wanted []*lazy.Regexp,
 ) error {
 	doc, err := session.Open(f.Path)
 	if err != nil {
@@ -77,7 +77,7 @@ func (r *restructuring) refactor(
 }
 
 func (r *restructuring) choose(
-	session *lsp.Session, offered []lsp.Action, wanted []*regexp.Regexp,
+	session *lsp.Session, offered []lsp.Action, wanted []*lazy.Regexp,
 ) (lsp.Action, error) {
 	reason := "it offers none there"
 	for _, pattern := range wanted {

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"codeintel/core/config"
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/stamp"
 	"codeintel/lang"
@@ -81,7 +81,7 @@ func (rt *Router) anchor(r *Route) string {
 	return files[i]
 }
 
-var placeholder = regexp.MustCompile(`\{(node|cache|tool:[^{}]+)\}`)
+var placeholder = lazy.MustCompile(`\{(node|cache|tool:[^{}]+)\}`)
 
 // placeholders fills in {node} and {tool:NAME}, and keeps the first failure.
 type placeholders struct {

@@ -2,11 +2,12 @@ package session
 
 import (
 	"fmt"
-	"regexp"
 	"time"
+
+	"codeintel/internal/lazy"
 )
 
-var tallyLine = regexp.MustCompile(`^\d+ of \d+ files$`)
+var tallyLine = lazy.MustCompile(`^\d+ of \d+ files$`)
 
 // Tally returns a function that tells the caller, at most once a second, how many files are done.
 func (c Caller) Tally(total int) func(done int) {

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"codeintel/core/present"
 	"codeintel/internal/basecopy"
+	"codeintel/internal/lazy"
 	"codeintel/internal/proc"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
@@ -203,7 +203,7 @@ func (o *output) report() lang.TestReport {
 	return report
 }
 
-var colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+var colour = lazy.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
 
 // rowsOf splits a text into its lines that are not empty.
 func rowsOf(printed string) []string {

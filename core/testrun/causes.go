@@ -3,11 +3,11 @@ package testrun
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/core/present"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/lang"
@@ -65,7 +65,7 @@ func (r *run) causes(ctx context.Context, failures []failure, detail bool) (caus
 	return causes
 }
 
-var values = regexp.MustCompile(`\d+(\.\d+)?|'[^']*'|"[^"]*"`)
+var values = lazy.MustCompile(`\d+(\.\d+)?|'[^']*'|"[^"]*"`)
 
 // causeOf is equal for failures that were raised at one place of the code, or that say the same but for values.
 func (r *run) causeOf(f failure) string {

@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"codeintel/internal/basecopy"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/lang"
 )
@@ -234,7 +234,7 @@ func (r *run) weigh(f *failure, before *attempt, result lang.TestResult) (answer
 	return true
 }
 
-var exceptionName = regexp.MustCompile(`^(panic|[\w.$]*(Error|Exception|Failed|Exist))\b`)
+var exceptionName = lazy.MustCompile(`^(panic|[\w.$]*(Error|Exception|Failed|Exist))\b`)
 
 // kindOf is the type of exception that a message starts with, if any.
 func kindOf(message string) string { return exceptionName.FindString(message) }

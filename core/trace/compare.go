@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"codeintel/internal/calllog"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 )
 
@@ -88,10 +89,10 @@ func (c *comparison) learn(again *record) model.Gaps {
 }
 
 // variableKey matches the subscripts of a path, which may themselves be what varies.
-var variableKey = regexp.MustCompile(`\[[^]]*\]|\{.*\}`)
+var variableKey = lazy.MustCompile(`\[[^]]*\]|\{.*\}`)
 
 // unread matches a collection of which a tracer could show nothing.
-var unread = regexp.MustCompile(`^\w*[[{]` + regexp.QuoteMeta(calllog.Cut) + `\d+[]}]$`)
+var unread = lazy.MustCompile(`^\w*[[{]` + regexp.QuoteMeta(calllog.Cut) + `\d+[]}]$`)
 
 // differs returns the first part in which two values of a call differ, apart from those that vary.
 func (c *comparison) differs(call *calllog.Call, name, before, now string) (change, bool) {

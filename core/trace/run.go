@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"codeintel/internal/basecopy"
 	"codeintel/internal/calllog"
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/project"
@@ -190,7 +190,7 @@ func (t *tail) stream(n int) io.Writer {
 	})
 }
 
-var colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+var colour = lazy.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
 
 // last gives each stream at least half of the limit, and masks before it cuts.
 func (t *tail) last(limit int, mask func(string) string) (shown string, omitted bool) {

@@ -3,12 +3,12 @@ package trace
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"codeintel/core/present"
+	"codeintel/internal/lazy"
 )
 
 const (
@@ -26,7 +26,7 @@ type item struct {
 	isField   bool
 }
 
-var identifier = regexp.MustCompile(`^#?[\pL_$][\pL\pN_$]*$`)
+var identifier = lazy.MustCompile(`^#?[\pL_$][\pL\pN_$]*$`)
 
 // split reads a description of the form HEAD(a, b), with any brackets. Head ends in the opening one.
 func split(text string) (head string, items []item, ok bool) {

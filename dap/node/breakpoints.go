@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/safe"
 
 	godap "github.com/google/go-dap"
@@ -224,7 +225,7 @@ func (a *adapter) report(b *breakpoint, line int, reason string) {
 	}
 }
 
-var placeholder = regexp.MustCompile(`\{((?:[^{}]|\{[^{}]*\})+)\}`)
+var placeholder = lazy.MustCompile(`\{((?:[^{}]|\{[^{}]*\})+)\}`)
 
 // hit prints the logpoints of a pause and returns the stop that its other breakpoints make.
 func (t *target) hit(event pausedEvent) (stopped godap.StoppedEventBody) {

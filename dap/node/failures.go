@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	godap "github.com/google/go-dap"
+
+	"codeintel/internal/lazy"
 )
 
 // V8 can only guess, at a throw, whether anything will catch it, and a test runner
@@ -34,24 +35,24 @@ func (th *throw) group() string { return "throw" + strconv.Itoa(th.id) }
 
 // runner is where a test runner records a failure.
 type runner struct {
-	url  *regexp.Regexp
+	url  *lazy.Regexp
 	line string // a pattern for the line before the one to pause on
 	// failure is an expression, there, for the error.
 	failure string
 }
 
 var runners = []runner{
-	{regexp.MustCompile(`^node:internal/test_runner/test$`), `^  fail\(err\) \{`, "this.isTodo ? undefined : err"},
+	{lazy.MustCompile(`^node:internal/test_runner/test$`), `^  fail\(err\) \{`, "this.isTodo ? undefined : err"},
 	{
-		regexp.MustCompile(`/node_modules/(@vitest/runner|vitest)/dist/`), `^function failT(ask|est)\(result, err\b`,
+		lazy.MustCompile(`/node_modules/(@vitest/runner|vitest)/dist/`), `^function failT(ask|est)\(result, err\b`,
 		`err?.code === "VITEST_PENDING" ? undefined : err`,
 	},
 	{
-		regexp.MustCompile(`/node_modules/mocha/lib/runner\.c?js$`),
+		lazy.MustCompile(`/node_modules/mocha/lib/runner\.c?js$`),
 		`^(Runner\.prototype\.fail = function |  fail)\(test, err\b`,
 		"err",
 	},
-	{regexp.MustCompile(`/node_modules/jest-circus/build/`), `^    case '(test_fn|hook)_failure':`, "event.error"},
+	{lazy.MustCompile(`/node_modules/jest-circus/build/`), `^    case '(test_fn|hook)_failure':`, "event.error"},
 }
 
 func runnerOf(s *script) *runner {
@@ -221,7 +222,7 @@ func (t *target) failed(top callFrame, expression string) (halted bool) {
 	return false
 }
 
-var errorHeadline = regexp.MustCompile(`^(\w+)(?: \[\w+\])?: `)
+var errorHeadline = lazy.MustCompile(`^(\w+)(?: \[\w+\])?: `)
 
 func exceptionStop(thrown remoteObject) godap.StoppedEventBody {
 	kind, message := cmp.Or(strings.TrimLeft(thrown.ClassName, "_"), thrown.Type), thrown.headline()

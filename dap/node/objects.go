@@ -2,12 +2,13 @@ package node
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
-var collectionSize = regexp.MustCompile(`\((\d+)\)$`)
+var collectionSize = lazy.MustCompile(`\((\d+)\)$`)
 
 // preview asks for the first parts of each object. V8 would walk the whole of a long
 // array to make its preview, so that is made from a copy of its start.

@@ -4,15 +4,16 @@ import (
 	"errors"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"sync"
 	"syscall"
 	"unicode/utf8"
+
+	"codeintel/internal/lazy"
 )
 
 // The inspector's remarks, which a test runner may pass on as comments.
-var inspectorNoise = regexp.MustCompile(
+var inspectorNoise = lazy.MustCompile(
 	`(?m)^(# |ℹ )?(Debugger (listening|ending) on ws://\S+|For help, see: https://nodejs\.org/\S+|` +
 		`\(node:\d+\) Warning: Using the inspector with --test .*(\n\(Use .*)?|` +
 		`Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\n`,

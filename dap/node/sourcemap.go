@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/neelance/sourcemap"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
@@ -30,7 +30,7 @@ type sourceMap struct {
 	mappings func() []*sourcemap.Mapping
 }
 
-var notInMappings = regexp.MustCompile(`[^A-Za-z0-9+/,;]`)
+var notInMappings = lazy.MustCompile(`[^A-Za-z0-9+/,;]`)
 
 // loadSourceMap reads an inline map or a local file, never a remote one.
 func loadSourceMap(script, mapURL string) (*sourceMap, error) {
@@ -85,7 +85,7 @@ func readSourceMap(script, mapURL string) (content []byte, dir string, err error
 }
 
 // Bundlers name sources under a scheme of their own, such as webpack://app/./src/a.ts.
-var bundlerScheme = regexp.MustCompile(`^[a-z-]+://[^/]*/`)
+var bundlerScheme = lazy.MustCompile(`^[a-z-]+://[^/]*/`)
 
 // resolveSource takes a name as a path and then as a URL, since compilers write either.
 func resolveSource(dir, sourceRoot, name string) string {

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"codeintel/internal/frame"
+	"codeintel/internal/lazy"
 )
 
 // MaxFrameBytes is the largest message that is decoded.
@@ -42,7 +42,7 @@ func readMessage(reader *bufio.Reader) (Message, error) {
 	return message, nil
 }
 
-var requestSeq = regexp.MustCompile(`[{,]\s*"request_seq"\s*:\s*(\d+)`)
+var requestSeq = lazy.MustCompile(`[{,]\s*"request_seq"\s*:\s*(\d+)`)
 
 // skipMessage finds the request that a message answers at either end of it.
 func skipMessage(reader *bufio.Reader, length int) (Message, error) {

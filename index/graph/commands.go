@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // Command runs some tests, in a folder relative to the root.
@@ -21,7 +22,7 @@ type Command struct {
 	Files []string `json:"-"`
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+var plainWord = lazy.MustCompile(`^[\w@%+=:,./-]+$`)
 
 func quote(word string) string {
 	if plainWord.MatchString(word) {

@@ -2,15 +2,15 @@ package graph
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/facts"
+	"codeintel/internal/lazy"
 )
 
 var (
-	testFileName = regexp.MustCompile(`^test_|[._-](test|spec|tests|unittest)\.\w+$|Tests?\.\w+$`)
+	testFileName = lazy.MustCompile(`^test_|[._-](test|spec|tests|unittest)\.\w+$|Tests?\.\w+$`)
 	testFolders  = WordSet("test tests __tests__ spec Tests")
 )
 

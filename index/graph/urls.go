@@ -3,11 +3,13 @@ package graph
 import (
 	"regexp"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // placeholder matches a variable part of a route's path, as any of the frameworks writes it: an unknown
 // value, {name}, <name>, a regular expression's group or class, :name, or a wildcard.
-var placeholder = regexp.MustCompile(`\$\{[^}]*\}|\((?:[^()]|\([^()]*\))*\)[?*+]?|/?\{(?:[^{}]|\{[^{}]*\})*\}|` +
+var placeholder = lazy.MustCompile(`\$\{[^}]*\}|\((?:[^()]|\([^()]*\))*\)[?*+]?|/?\{(?:[^{}]|\{[^{}]*\})*\}|` +
 	`<[^<>]*>|/:\w+(?:\([^()]*\))?[?*+]?|/?\*+\w*|(?:\[[^\]]*\]|\\[dw]|\.)[*+]|/\?|\\.`)
 
 // Match says how a route fits the path of a request.
@@ -46,9 +48,9 @@ func (r Route) Match(path string) (Match, bool) {
 }
 
 var (
-	takesRest    = regexp.MustCompile(`^\{\*|\.\.\.\}$|:path\}$|^<path:|:\.[*+]\}$|^\*|^:.*[*+]$`)
-	takesNumber  = regexp.MustCompile(`^<int:|:(int|long|\\*d\+|\[0-9\]\+)\}$`)
-	isExpression = regexp.MustCompile(`^[(\[\\.]|^/\?$`)
+	takesRest    = lazy.MustCompile(`^\{\*|\.\.\.\}$|:path\}$|^<path:|:\.[*+]\}$|^\*|^:.*[*+]$`)
+	takesNumber  = lazy.MustCompile(`^<int:|:(int|long|\\*d\+|\[0-9\]\+)\}$`)
+	isExpression = lazy.MustCompile(`^[(\[\\.]|^/\?$`)
 )
 
 // patternOf is the regular expression for one placeholder, with any slash before it.

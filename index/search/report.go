@@ -2,9 +2,10 @@ package search
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 const (
@@ -42,21 +43,21 @@ func IsReport(text string) bool {
 
 var (
 	// A form's own instructions, and lists of packages with their versions.
-	formComment = regexp.MustCompile(`(?s)<!--.*?-->`)
-	versionLine = regexp.MustCompile(`(?m)^[\s*-]*[\w.-]+(?: version)?(?:\s*(?:==|:)\s*|\s+)` +
+	formComment = lazy.MustCompile(`(?s)<!--.*?-->`)
+	versionLine = lazy.MustCompile(`(?m)^[\s*-]*[\w.-]+(?: version)?(?:\s*(?:==|:)\s*|\s+)` +
 		`(?:v?\d+\.\d[\w.+-]*|None)\s*$`)
 	// longPath is an address or an absolute path, of which only the end is about the project.
-	longPath = regexp.MustCompile(`(?:[\w.~:@+-]*[/\\]){3,}([\w.-]+[/\\][\w.-]+)`)
+	longPath = lazy.MustCompile(`(?:[\w.~:@+-]*[/\\]){3,}([\w.-]+[/\\][\w.-]+)`)
 
-	filePath   = regexp.MustCompile(`(?:[\w.@-]+[/\\])*[\w-]+(?:\.[\w-]+)*\.[a-z]\w{0,5}\b`)
-	dottedName = regexp.MustCompile(`\b[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)+`)
+	filePath   = lazy.MustCompile(`(?:[\w.@-]+[/\\])*[\w-]+(?:\.[\w-]+)*\.[a-z]\w{0,5}\b`)
+	dottedName = lazy.MustCompile(`\b[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)+`)
 	// afterFrame follows the path of a frame: with its line, or with the function in which it stands.
-	afterFrame = regexp.MustCompile(`^(?:", line (\d+)|:(?:line )?(\d+)|\((\d+)[,)]| in [\w<])`)
+	afterFrame = lazy.MustCompile(`^(?:", line (\d+)|:(?:line )?(\d+)|\((\d+)[,)]| in [\w<])`)
 	// innermostLast is said by the tracebacks that end with the frame which failed. Others begin with it.
-	innermostLast = regexp.MustCompile(`most recent call last|", line \d+, in |(?m:^E {3})|:\d+: in `)
+	innermostLast = lazy.MustCompile(`most recent call last|", line \d+, in |(?m:^E {3})|:\d+: in `)
 
-	codeSpan   = regexp.MustCompile("(?s)```.*?```|`[^`\n]+`")
-	identifier = regexp.MustCompile(`[A-Za-z_]\w+`)
+	codeSpan   = lazy.MustCompile("(?s)```.*?```|`[^`\n]+`")
+	identifier = lazy.MustCompile(`[A-Za-z_]\w+`)
 )
 
 func parseReport(text string) *report {

@@ -1,11 +1,11 @@
 package clients
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/clients/configfile"
+	"codeintel/internal/lazy"
 )
 
 // The kinds of `codeintel hook`.
@@ -95,7 +95,7 @@ func (s Setup) isHookCommand(command, kind string) bool {
 	return isHook && shellWord(program) == word && s.isProgram(program)
 }
 
-var plainWord = regexp.MustCompile(`^[\w./+@-]+$`)
+var plainWord = lazy.MustCompile(`^[\w./+@-]+$`)
 
 func shellWord(word string) string {
 	if plainWord.MatchString(word) {

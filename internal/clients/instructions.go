@@ -3,16 +3,16 @@ package clients
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/clients/configfile"
+	"codeintel/internal/lazy"
 )
 
 const blockStart, blockEnd = "<!-- codeintel:begin", "<!-- codeintel:end -->"
 
-var sealedBlock = regexp.MustCompile(`(?s)` + blockStart + ` (\w+) -->(.*?)` + blockEnd)
+var sealedBlock = lazy.MustCompile(`(?s)` + blockStart + ` (\w+) -->(.*?)` + blockEnd)
 
 // advice names shell commands, since subagents never see a server's instructions. It gives no
 // orders, which models take for an injection.

@@ -4,12 +4,12 @@
 package namepath
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 )
 
 // Path is a name under some of the names that enclose it, which may begin with those of its module.
@@ -27,13 +27,13 @@ type Path struct {
 }
 
 var (
-	position = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?:?$`)
+	position = lazy.MustCompile(`^(.+?):(\d+)(?::(\d+))?:?$`)
 	// testReport is how some runners print a test: its name, and then its class or its whole path.
-	testReport = regexp.MustCompile(`^(test\w*) \(((?:\w+\.)+\w+)\)$`)
+	testReport = lazy.MustCompile(`^(test\w*) \(((?:\w+\.)+\w+)\)$`)
 	// testCase ends the id of one case of a test with parameters.
-	testCase      = regexp.MustCompile(`(\w)\[.*\]$`)
-	typeArguments = regexp.MustCompile(`(\w)<[^<>]*>`)
-	memberMark    = regexp.MustCompile(`(\w)(?:#|->|\\)(\w)`)
+	testCase      = lazy.MustCompile(`(\w)\[.*\]$`)
+	typeArguments = lazy.MustCompile(`(\w)<[^<>]*>`)
+	memberMark    = lazy.MustCompile(`(\w)(?:#|->|\\)(\w)`)
 )
 
 // Parse reads a name as a caller spells it. A leading slash anchors it.

@@ -1,17 +1,18 @@
 package namepath
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 var (
-	endsInName     = regexp.MustCompile(`[\pL\pN_$>]$`)
-	signatureToken = regexp.MustCompile(`[\pL\pN_$]+|\S`)
+	endsInName     = lazy.MustCompile(`[\pL\pN_$>]$`)
+	signatureToken = lazy.MustCompile(`[\pL\pN_$]+|\S`)
 	// signatureStart passes over a function's name and its type parameters.
-	signatureStart = regexp.MustCompile(`^[^\s(){};=]*\s*(?:<[^(){};]*>\s*)?\(`)
-	constSuffix    = regexp.MustCompile(`^\s*const\b`)
+	signatureStart = lazy.MustCompile(`^[^\s(){};=]*\s*(?:<[^(){};]*>\s*)?\(`)
+	constSuffix    = lazy.MustCompile(`^\s*const\b`)
 )
 
 // cutSignature parts put(int) into put and (int).

@@ -1,11 +1,11 @@
 package names
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 )
 
@@ -13,7 +13,7 @@ import (
 // It is found in plain text, since it decides which files are worth parsing.
 type Fragment struct {
 	Text          string
-	Before, After *regexp.Regexp
+	Before, After *lazy.Regexp
 	Why           string
 }
 
@@ -22,11 +22,11 @@ type Fragments []Fragment
 
 // Strings are how a language writes strings. Each pattern matches the text on one side of a fragment.
 type Strings struct {
-	Opens, Closes *regexp.Regexp
+	Opens, Closes *lazy.Regexp
 	// JoinsAfter and JoinsBefore: something computed is added on that side.
-	JoinsAfter, JoinsBefore *regexp.Regexp
+	JoinsAfter, JoinsBefore *lazy.Regexp
 	// TestsPrefix opens a string that is compared with the start of another.
-	TestsPrefix *regexp.Regexp
+	TestsPrefix *lazy.Regexp
 }
 
 // Fragments lists the pieces and other spellings of the old name that are worth a search.
@@ -66,9 +66,9 @@ func (q Strings) Fragments(s *Survey) Fragments {
 }
 
 // Pasting is how a language's macros join words into a name. Each pattern matches the text on a joined side.
-type Pasting struct{ Before, After *regexp.Regexp }
+type Pasting struct{ Before, After *lazy.Regexp }
 
-var wordStarts, wordEnds = regexp.MustCompile(`\W$`), regexp.MustCompile(`^(\W|$)`)
+var wordStarts, wordEnds = lazy.MustCompile(`\W$`), lazy.MustCompile(`^(\W|$)`)
 
 // Fragments lists the pieces from which a macro may paste the old name.
 func (p Pasting) Fragments(s *Survey) Fragments {

@@ -1,10 +1,10 @@
 package names
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
@@ -100,11 +100,11 @@ func (f *File) LineEnd(at model.Offset) (end model.Offset, alone bool) {
 	return at, false
 }
 
-var licence = regexp.MustCompile(`(?i)copyright|spdx-`)
+var licence = lazy.MustCompile(`(?i)copyright|spdx-`)
 
 // CommentsAbove is where the comments of a declaration begin, given the nodes before its start.
 // A licence, and a comment that matches directive, belong to the file.
-func (f *File) CommentsAbove(start model.Offset, before []*syntax.Node, directive *regexp.Regexp) model.Offset {
+func (f *File) CommentsAbove(start model.Offset, before []*syntax.Node, directive *lazy.Regexp) model.Offset {
 	for _, n := range slices.Backward(before) {
 		if !IsComment(n) || licence.MatchString(n.Text()) || directive.MatchString(n.Text()) {
 			break

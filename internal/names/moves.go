@@ -2,10 +2,10 @@ package names
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/internal/syntax"
@@ -72,7 +72,7 @@ func (m *Relocation) Above(path string) []string {
 // Custom is a way in which tools find files without any import.
 type Custom struct {
 	// Path matches a path from the root, with a slash before it.
-	Path *regexp.Regexp
+	Path *lazy.Regexp
 	// AnyPlace: it is enough that the new path matches too.
 	AnyPlace bool
 	// Finder says who looks.
@@ -133,8 +133,8 @@ func (m *Relocation) CheckSearch(found *Hazards, file *File, search Search) {
 }
 
 var (
-	wantedExtension = regexp.MustCompile("[*}](\\.\\w+)[\"'`]")
-	folderWord      = regexp.MustCompile(`[\w-]+`)
+	wantedExtension = lazy.MustCompile("[*}](\\.\\w+)[\"'`]")
+	folderWord      = lazy.MustCompile(`[\w-]+`)
 )
 
 func (m *Relocation) finds(file *File, search Search, path string) bool {

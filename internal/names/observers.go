@@ -1,16 +1,16 @@
 package names
 
 import (
-	"regexp"
 	"slices"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
 )
 
 // Observer is code, known by its text, that sees the names in whatever value it is given.
 type Observer struct {
-	Pattern *regexp.Regexp
+	Pattern *lazy.Regexp
 	Why     string
 	// Harmless, if there is one, tells the matches that cannot matter.
 	Harmless func(Use) bool
@@ -91,7 +91,7 @@ func (s *Survey) Renamed() []Use {
 }
 
 // Matches describes the places at which a pattern matches.
-func (f *File) Matches(pattern *regexp.Regexp) []Use {
+func (f *File) Matches(pattern *lazy.Regexp) []Use {
 	var uses []Use
 	for _, at := range pattern.FindAllStringIndex(f.Text.String(), -1) {
 		uses = append(uses, f.UseAt(model.Offset(at[0]), model.Offset(at[1])))

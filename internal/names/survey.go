@@ -3,10 +3,10 @@ package names
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/project"
 )
 
@@ -90,8 +90,8 @@ func (h *Hazards) Add(kind HazardKind, use Use, format string, args ...any) {
 }
 
 var (
-	testWord     = regexp.MustCompile(`(?i)test|spec|mock|fake|stub|dummy`)
-	innerCapital = regexp.MustCompile(`\p{Ll}\p{Lu}`)
+	testWord     = lazy.MustCompile(`(?i)test|spec|mock|fake|stub|dummy`)
+	innerCapital = lazy.MustCompile(`\p{Ll}\p{Lu}`)
 )
 
 // SuggestsTest reports whether a path or a name sounds like that of a test or a test double.

@@ -1,24 +1,24 @@
 package reshape
 
 import (
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/text"
 )
 
 // fileComment is one that speaks to a tool about the whole file.
-var fileComment = regexp.MustCompile(`^#!|^#.*coding[:=]|^///|@ts-(no)?check|^//go:build`)
+var fileComment = lazy.MustCompile(`^#!|^#.*coding[:=]|^///|@ts-(no)?check|^//go:build`)
 
 // IndentOf is the white space that starts a line.
 func IndentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // Each has the line break that ends a line of text, and then as a group the blank lines.
 var (
-	blankLinesAfter  = regexp.MustCompile(`^(?:\r\n|\r|\n)?((?:[ \t]*(?:\r\n|\r|\n))*)`)
-	blankLinesBefore = regexp.MustCompile(`(?:\r\n|\r|\n)((?:[ \t]*(?:\r\n|\r|\n))*)$`)
+	blankLinesAfter  = lazy.MustCompile(`^(?:\r\n|\r|\n)?((?:[ \t]*(?:\r\n|\r|\n))*)`)
+	blankLinesBefore = lazy.MustCompile(`(?:\r\n|\r|\n)((?:[ \t]*(?:\r\n|\r|\n))*)$`)
 )
 
 // Deletion removes a statement with its comments, and the narrower of the spaces around it.

@@ -4,9 +4,10 @@ package secret
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // Kind is how a file holds credentials.
@@ -45,16 +46,16 @@ var patterns = []struct {
 var (
 	// Data with such a name holds credentials. Code with it handles them.
 	dataExtensions = strings.Fields(".json .yaml .yml .toml .ini .cfg .conf .properties .xml .txt .csv")
-	dataName       = regexp.MustCompile(
+	dataName       = lazy.MustCompile(
 		`(^|[._-])(secrets?|credentials|(service[_-]?account|api|access)[_-]?keys?|adminsdk)([._-]|$)|` +
 			`^service[_-]?account.*\.json$`)
-	vault = regexp.MustCompile(`(^|/)\.?secrets/|(^|/)\.?credentials/$`)
+	vault = lazy.MustCompile(`(^|/)\.?secrets/|(^|/)\.?credentials/$`)
 	// A module such as .env.d.ts declares variables, and a page such as .env.md describes them.
 	codeExtensions = strings.Fields(".ts .mts .cts .js .mjs .cjs .py .go .rs .rb .md .tsx .jsx .java")
-	template       = regexp.MustCompile(`(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)([._-]|$)`)
-	backup         = regexp.MustCompile(`(~|[._-](bak|backup|old|orig|save)|\.[0-9][0-9_-]*)+$`)
+	template       = lazy.MustCompile(`(^|[._-])(example|sample|template|tmpl|tpl|dist|schema)([._-]|$)`)
+	backup         = lazy.MustCompile(`(~|[._-](bak|backup|old|orig|save)|\.[0-9][0-9_-]*)+$`)
 	// What a browser or a file manager adds to the name of a second copy.
-	copyMark = regexp.MustCompile(`( -)? copy( [0-9]+)?| ?\([0-9]+\)`)
+	copyMark = lazy.MustCompile(`( -)? copy( [0-9]+)?| ?\([0-9]+\)`)
 )
 
 // KindOf judges a file, present or not, by its root-relative path. A template, such as
@@ -117,12 +118,12 @@ func matches(glob, name string) bool {
 func InFile(name string) bool { return KindOf(name) != None }
 
 // privateKey is the armour of a key and the start of its body, on lines of their own or within a string.
-var privateKey = regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----(\s|\\[nr]|[\w-]+: [^\n\\]*)*[A-Za-z0-9+/]{16}`)
+var privateKey = lazy.MustCompile(`PRIVATE KEY( BLOCK)?-----(\s|\\[nr]|[\w-]+: [^\n\\]*)*[A-Za-z0-9+/]{16}`)
 
 // A Kubernetes Secret is known by its kind. One without values, or a mere reference to one, holds nothing.
 var (
-	secretKind   = regexp.MustCompile(`(?m)(^\x{FEFF}?|^[ -]+|")kind"?: *["']?Secret\b`)
-	secretValues = regexp.MustCompile(`(?m)(^[ -]*|")(data|stringData)"?:`)
+	secretKind   = lazy.MustCompile(`(?m)(^\x{FEFF}?|^[ -]+|")kind"?: *["']?Secret\b`)
+	secretValues = lazy.MustCompile(`(?m)(^[ -]*|")(data|stringData)"?:`)
 )
 
 // InData reports whether data holds a private key or a Kubernetes Secret, whatever its file is called.

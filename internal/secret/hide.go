@@ -1,9 +1,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/text"
 )
 
@@ -12,10 +12,10 @@ const Hidden = "***"
 
 var (
 	// lead is what may precede a name: a comment's mark, a list's dash, an opening brace or a shell's keyword.
-	lead = regexp.MustCompile(`^\s*(?:[#;{]+\s*|-\s+)?(?:export\s+)?`)
+	lead = lazy.MustCompile(`^\s*(?:[#;{]+\s*|-\s+)?(?:export\s+)?`)
 	// label is a name and its sign. The end of Base64 looks like one, but has no value after it.
-	label     = regexp.MustCompile(`^(?:([\w.-]+\s*=\s*)[^=\s]|([A-Z0-9_]+=)$|((?:[\w.-]+:(?:\s+|$)|"[\w.-]+"\s*:\s*)))`)
-	structure = regexp.MustCompile(`^(?:[\s{}\[\],"'|>-]*|\[[\w. -]+\]\s*)$`)
+	label     = lazy.MustCompile(`^(?:([\w.-]+\s*=\s*)[^=\s]|([A-Z0-9_]+=)$|((?:[\w.-]+:(?:\s+|$)|"[\w.-]+"\s*:\s*)))`)
+	structure = lazy.MustCompile(`^(?:[\s{}\[\],"'|>-]*|\[[\w. -]+\]\s*)$`)
 )
 
 // split cuts a line into what may be shown and what may not.
@@ -49,7 +49,7 @@ func (k Kind) Line(line string) string {
 	return shown + Hidden
 }
 
-var anyLine = regexp.MustCompile(`[^\r\n]+`)
+var anyLine = lazy.MustCompile(`[^\r\n]+`)
 
 // Text hides the values of a whole file. Every line keeps its number.
 func (k Kind) Text(content string) string {
@@ -76,7 +76,7 @@ func (k Kind) Diff(diff string) string {
 	return shown.String()
 }
 
-var word = regexp.MustCompile(`[\pL\pN_$]{4,}`)
+var word = lazy.MustCompile(`[\pL\pN_$]{4,}`)
 
 // Remarks returns a function that hides, in what is said about some lines, their values and the words of those.
 func (k Kind) Remarks(lines string) func(string) string {

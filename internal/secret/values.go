@@ -3,11 +3,11 @@ package secret
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/text"
 )
 
@@ -26,17 +26,17 @@ const (
 )
 
 var (
-	wordBreak  = regexp.MustCompile(`([a-z])([A-Z])`)
-	secretName = regexp.MustCompile(`SECRET|TOKENS?([^A-Z]|$)|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|AUTHORIZATION|` +
+	wordBreak  = lazy.MustCompile(`([a-z])([A-Z])`)
+	secretName = lazy.MustCompile(`SECRET|TOKENS?([^A-Z]|$)|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|AUTHORIZATION|` +
 		`(API|ACCESS|PRIVATE|AUTH)KEY|CONN(ECTION)?_?STR|WEBHOOK|[^A-Z]PWD([^A-Z]|$)|` +
 		`(^|[^A-Z])(KEYS?|PASS|PW|PAT|PIN|AUTH|JWT|BEARER|COOKIE|SALT|PEPPER|DSN)([^A-Z]|$)`)
 	// These say where a secret is, or how it is used.
-	aboutSecret = regexp.MustCompile(`_(FILE|PATH|DIR|SOCK|HEADER|TYPE|METHOD|PREFIX|PROVIDER)$|^GIT_CONFIG_KEY_`)
+	aboutSecret = lazy.MustCompile(`_(FILE|PATH|DIR|SOCK|HEADER|TYPE|METHOD|PREFIX|PROVIDER)$|^GIT_CONFIG_KEY_`)
 	// Words that stand in for a secret, or name a mode. Masking them would garble what a program prints.
 	commonWords = strings.Fields(`true false none null test testing debug local localhost 127.0.0.1 development
 		production staging default enabled disabled required optional secret password token admin root user postgres
 		postgresql mysql redis example changeme dummy fake`)
-	passwordInURL = regexp.MustCompile(`://(?:[^/\s:@]*:([^/\s]+)|([^/\s:@]{16,}))@`)
+	passwordInURL = lazy.MustCompile(`://(?:[^/\s:@]*:([^/\s]+)|([^/\s:@]{16,}))@`)
 )
 
 func suggestsSecret(name string) bool {
@@ -83,15 +83,15 @@ func valuesOf(name, value string, anyName bool) (found []Value) {
 
 var (
 	// assignment is a name and its value: quoted, perhaps over several lines, or else the rest of the line.
-	assignment = regexp.MustCompile(`(?m)(?:^[ \t]*(?:export[ \t]+|-[ \t]+|//\S+:)?|[{,][ \t]*)["']?([\w.-]+)["']?` +
+	assignment = lazy.MustCompile(`(?m)(?:^[ \t]*(?:export[ \t]+|-[ \t]+|//\S+:)?|[{,][ \t]*)["']?([\w.-]+)["']?` +
 		`[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\(?s:.))*)"|'([^']*)'|` + "`([^`]*)`" + `|([^\s{\[].*))`)
 	// quotedPair is a name and a quoted value anywhere in a line.
-	quotedPair = regexp.MustCompile(`([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')`)
+	quotedPair = lazy.MustCompile(`([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)')`)
 	// These give a name and a value: an element of XML, a constant of PHP, and a line of .netrc.
-	otherPairs = regexp.MustCompile(`<(\w+)>([^<]+)</|\(\s*['"](\w+)['"]\s*,\s*'([^']*)'|\b(password)\s+(\S+)`)
+	otherPairs = lazy.MustCompile(`<(\w+)>([^<]+)</|\(\s*['"](\w+)['"]\s*,\s*'([^']*)'|\b(password)\s+(\S+)`)
 	// blockStart is a name whose value is on the deeper lines after it, as in YAML.
-	blockStart      = regexp.MustCompile(`^(\s*)(?:- )?([\w.-]+):\s*[|>][+-]?\s*$`)
-	trailingComment = regexp.MustCompile(`\s+#.*`)
+	blockStart      = lazy.MustCompile(`^(\s*)(?:- )?([\w.-]+):\s*[|>][+-]?\s*$`)
+	trailingComment = lazy.MustCompile(`\s+#.*`)
 	escapes         = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`, `\$`, "$")
 	lineEndings     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )

@@ -1,11 +1,11 @@
 package syntax
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/facts"
+	"codeintel/internal/lazy"
 )
 
 // maxIndirections bounds how many names are followed to a router or a string.
@@ -132,7 +132,7 @@ func (r *routing) around(n nodeID) facts.Router {
 }
 
 // quoted matches a string literal: letters that qualify it, and its content.
-var quoted = regexp.MustCompile("(?s)^([A-Za-z@$]{0,2})#*[\"'`]+(.*?)[\"'`]+#*$")
+var quoted = lazy.MustCompile("(?s)^([A-Za-z@$]{0,2})#*[\"'`]+(.*?)[\"'`]+#*$")
 
 // url reads a string that may be put together from literals and names.
 func (r *routing) url(n nodeID, depth int) facts.URL {
@@ -158,7 +158,7 @@ func (r *routing) url(n nodeID, depth int) facts.URL {
 	return facts.URL{{Text: r.text(n), IsName: true, Expr: r.value(n)}}
 }
 
-var interpolation = regexp.MustCompile(`^[$#]?\{[^{]`)
+var interpolation = lazy.MustCompile(`^[$#]?\{[^{]`)
 
 // interpolated reads the content of a string literal, whose parts may stand for values.
 func (r *routing) interpolated(parts []nodeID, start, end uint32, depth int) (url facts.URL) {

@@ -1,8 +1,9 @@
 package text
 
 import (
-	"regexp"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // Overlap is the length of the longest end of left that is also the start of right.
@@ -15,7 +16,7 @@ func Overlap(left, right string) int {
 	return 0
 }
 
-var ellipsis = regexp.MustCompile(`"?\.\.\.|…`)
+var ellipsis = lazy.MustCompile(`"?\.\.\.|…`)
 
 // HideAbbreviated hides the start of any value before an ellipsis and its end after
 // one, if that has at least shortest bytes.

@@ -1,11 +1,11 @@
 package tidy
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -92,7 +92,7 @@ type Summary struct {
 	Reflects, Acts, Broken bool
 }
 
-var fragment = regexp.MustCompile(
+var fragment = lazy.MustCompile(
 	`^(\w{2,}_|_\w{2,})(%s|\{\w*\})?$|^(%s|\{\w*\})_\w{2,}$|^(on|handle|visit|get|set|do)$`)
 
 const errorNode = "ERROR"
@@ -152,7 +152,7 @@ func Summarize(file *names.File, usage Usage, imports Imports) *Summary {
 	return s
 }
 
-var fragmentNoise = regexp.MustCompile(`%s|\{\w*\}`)
+var fragmentNoise = lazy.MustCompile(`%s|\{\w*\}`)
 
 // isJoined reports whether the text of a string may be only part of a value.
 func isJoined(n *syntax.Node) bool {

@@ -2,10 +2,11 @@ package unidiff
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // Hunk is a run of changed lines with their context.
@@ -26,7 +27,7 @@ type Line struct {
 	CRLF bool
 }
 
-var hunkHeader = regexp.MustCompile(`^@@+ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))? *(?:@@+)?(.*)`)
+var hunkHeader = lazy.MustCompile(`^@@+ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))? *(?:@@+)?(.*)`)
 
 // readHunk reads the lines that follow a header.
 func (p *parser) readHunk(header string) {

@@ -2,12 +2,13 @@ package unidiff
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // gitPrefix is a/ or b/, or one of those that git uses with diff.mnemonicPrefix.
-var gitPrefix = regexp.MustCompile(`^[abciwo]/`)
+var gitPrefix = lazy.MustCompile(`^[abciwo]/`)
 
 // Names are the paths of a file before and after. One is empty if the file comes or goes; they differ if it moves.
 type Names struct{ Old, New string }

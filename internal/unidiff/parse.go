@@ -6,10 +6,10 @@
 package unidiff
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/text"
 )
@@ -39,11 +39,11 @@ type parser struct {
 }
 
 var (
-	commitStart  = regexp.MustCompile(`^(From|commit) [0-9a-f]{40}`)
-	envelopeLine = regexp.MustCompile(`^\*\*\* (Add File|Update File|Delete File|Move to): *(.+)`)
-	timestamp    = regexp.MustCompile(`(\t.*| +\d{4}-\d\d-\d\d \d\d:\d\d.*)$`)
-	epoch        = regexp.MustCompile(`[\t ](1970-01-01 \d\d:\d\d:00|1969-12-31 \d\d:\d\d:00)(\.0+)? [-+]\d{4}$`)
-	colour       = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	commitStart  = lazy.MustCompile(`^(From|commit) [0-9a-f]{40}`)
+	envelopeLine = lazy.MustCompile(`^\*\*\* (Add File|Update File|Delete File|Move to): *(.+)`)
+	timestamp    = lazy.MustCompile(`(\t.*| +\d{4}-\d\d-\d\d \d\d:\d\d.*)$`)
+	epoch        = lazy.MustCompile(`[\t ](1970-01-01 \d\d:\d\d:00|1969-12-31 \d\d:\d\d:00)(\.0+)? [-+]\d{4}$`)
+	colour       = lazy.MustCompile("\x1b\\[[0-9;]*m")
 )
 
 // Parse reads a diff of any number of files.
@@ -174,7 +174,7 @@ func (p *parser) readEnvelope(groups []string) {
 	}
 }
 
-var extendedHeader = regexp.MustCompile(
+var extendedHeader = lazy.MustCompile(
 	`^(new file mode|deleted file mode|new mode|(?:rename|copy) (?:from|to)|index \S+) (.+)`)
 
 // readExtended takes in one of git's own header lines, and reports whether it is one.

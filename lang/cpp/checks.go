@@ -11,13 +11,14 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
 
 // basicErrors are those of clang's codes that show what an edit breaks in other files.
-var basicErrors = regexp.MustCompile(`^(err_)?(typecheck_|undeclared_|no_member|ovl_|unknown_typename|init_conversion` +
+var basicErrors = lazy.MustCompile(`^(err_)?(typecheck_|undeclared_|no_member|ovl_|unknown_typename|init_conversion` +
 	`|pp_file_not_found)|^(-W)?implicit-function-decl`)
 
 // fragment is one document of a clangd configuration file.

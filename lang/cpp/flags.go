@@ -3,12 +3,12 @@ package cpp
 import (
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/google/shlex"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/lang"
@@ -54,7 +54,7 @@ func flagsFor(p lang.Project, env *lang.Environment, path string) (dir string, f
 
 var (
 	// A value that starts with @ would name a file of further options.
-	joinedFlag    = regexp.MustCompile(`^-(std=|[IDU]|isystem|iquote)[^@]`)
+	joinedFlag    = lazy.MustCompile(`^-(std=|[IDU]|isystem|iquote)[^@]`)
 	separateFlags = []string{"-I", "-D", "-U", "-isystem", "-iquote", "-include"}
 )
 

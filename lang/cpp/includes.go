@@ -2,16 +2,16 @@ package cpp
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/project"
 	"codeintel/internal/text"
 	"codeintel/lang"
 )
 
-var include = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*(["<])([^">]+)`)
+var include = lazy.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*(["<])([^">]+)`)
 
 // includes follows #include lines among a project's files, by the ends of their paths.
 type includes struct {
@@ -49,7 +49,7 @@ func (in includes) named(written string) []string {
 }
 
 // standardType matches the names of the C library's types, which are in no file of the project.
-var standardType = regexp.MustCompile(`^(u?int\w*_t|s?size_t|ptrdiff_t|off_t|time_t|bool|FILE|va_list|NULL|std)$`)
+var standardType = lazy.MustCompile(`^(u?int\w*_t|s?size_t|ptrdiff_t|off_t|time_t|bool|FILE|va_list|NULL|std)$`)
 
 // precedes reports whether a header has includers, and a name comes before it in each.
 func (in includes) precedes(name, header string) bool {

@@ -2,20 +2,20 @@ package cpp
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/lang"
 )
 
 var (
 	// foreignFlag matches clang's codes for an option that only another compiler knows.
-	foreignFlag = regexp.MustCompile(`^(drv_(unknown_argument|unsupported_opt|optimization)` +
+	foreignFlag = lazy.MustCompile(`^(drv_(unknown_argument|unsupported_opt|optimization)` +
 		`|(-W)?(unknown-warning-option|ignored-optimization-argument|unused-command-line-argument))`)
-	unknownName = regexp.MustCompile(`^(unknown_typename|undeclared_var_use|no_template|(-W)?implicit-function-decl)`)
-	quotedName  = regexp.MustCompile(`'(\w+)'`)
+	unknownName = lazy.MustCompile(`^(unknown_typename|undeclared_var_use|no_template|(-W)?implicit-function-decl)`)
+	quotedName  = lazy.MustCompile(`'(\w+)'`)
 
 	headerExtensions = []string{".h", ".hh", ".hpp", ".hxx"}
 )

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/mirror"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -53,7 +54,7 @@ func (Language) PlanTests(_ context.Context, c lang.TestCall) (*lang.TestPlan, e
 }
 
 // usersOption is an entry of the cache that a user may have set.
-var usersOption = regexp.MustCompile(
+var usersOption = lazy.MustCompile(
 	`(?m)^(\w+:(BOOL|STRING|UNINITIALIZED)|CMAKE_(C_COMPILER|CXX_COMPILER|TOOLCHAIN_FILE|PREFIX_PATH):\w+)=.+$`)
 
 func optionsOf(build string, tree mirror.Mirror) (options []string) {
@@ -82,7 +83,7 @@ type testReader struct {
 	running      string
 }
 
-var startLine = regexp.MustCompile(`^\s+Start +\d+: (.*)`)
+var startLine = lazy.MustCompile(`^\s+Start +\d+: (.*)`)
 
 // Line implements lang.TestReader.
 func (r *testReader) Line(line string) string {

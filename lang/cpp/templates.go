@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/project"
@@ -79,7 +79,7 @@ func compile(ctx context.Context, p lang.Project, env *lang.Environment, path st
 	return output.String(), ctx.Err()
 }
 
-var compilerLine = regexp.MustCompile(`^(.+?):(\d+):(\d+): +(.*)`)
+var compilerLine = lazy.MustCompile(`^(.+?):(\d+):(\d+): +(.*)`)
 
 // failedInstantiations puts each error in a template at the place that asked for it.
 // GCC names that place before the error, and Clang after it.

@@ -1,10 +1,10 @@
 package cpp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 	"codeintel/lang"
@@ -12,8 +12,8 @@ import (
 
 var useRules = lang.UseRules{
 	Name: describeName, Node: describeNode, LineComment: "//", BareMembers: true, Overloads: true,
-	Heading:     regexp.MustCompile(`\b(class|struct)\s[^{};]*:[^{};]*$`),
-	Conditional: regexp.MustCompile(`(?m)^\s*#\s*(if|ifdef|elif|else)\b`),
+	Heading:     lazy.MustCompile(`\b(class|struct)\s[^{};]*:[^{};]*$`),
+	Conditional: lazy.MustCompile(`(?m)^\s*#\s*(if|ifdef|elif|else)\b`),
 }
 
 // UseRules implements lang.Uses.
@@ -116,7 +116,7 @@ func describeNode(n *syntax.Node, t *lang.Occurrences) {
 }
 
 // notCode matches the strings and comments of a macro's body, which the grammar leaves as one piece of text.
-var notCode = regexp.MustCompile(`"(\\.|[^"\\])*"|//.*|/\*[\s\S]*?\*/`)
+var notCode = lazy.MustCompile(`"(\\.|[^"\\])*"|//.*|/\*[\s\S]*?\*/`)
 
 // addMacroBody takes a macro for another name of what it calls, or of the one name that it stands for.
 func addMacroBody(body *syntax.Node, t *lang.Occurrences) {

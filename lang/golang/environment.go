@@ -5,17 +5,17 @@ import (
 	"context"
 	"go/build"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/lang"
 )
 
 var (
-	buildTags     = regexp.MustCompile(`-tags=(\S+)`)
-	skippedFolder = regexp.MustCompile(`/(testdata|vendor|[_.][^/]*)/`)
+	buildTags     = lazy.MustCompile(`-tags=(\S+)`)
+	skippedFolder = lazy.MustCompile(`/(testdata|vendor|[_.][^/]*)/`)
 )
 
 // Environment knows which files one build leaves out, since gopls searches a single one,

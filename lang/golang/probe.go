@@ -4,10 +4,10 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/lang"
 )
 
@@ -15,8 +15,8 @@ var _ lang.Libraries = Language{}
 
 var (
 	// qualifiedName has an import path, an exported name and perhaps a member, as in net/http.(*Client).Do.
-	qualifiedName = regexp.MustCompile(`^(\w[\w~-]*(?:[./]\w[\w~-]*)*?)\.\(?\*?([A-Z]\w*)\)?(?:[./](\w+))?(?:\(\))?$`)
-	majorVersion  = regexp.MustCompile(`[/.]v\d+$`)
+	qualifiedName = lazy.MustCompile(`^(\w[\w~-]*(?:[./]\w[\w~-]*)*?)\.\(?\*?([A-Z]\w*)\)?(?:[./](\w+))?(?:\(\))?$`)
+	majorVersion  = lazy.MustCompile(`[/.]v\d+$`)
 )
 
 // Probe imports the package by its path, or by that under which the file imports a package of that name.

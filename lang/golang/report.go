@@ -6,11 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/text"
 	"codeintel/lang"
 )
@@ -88,8 +88,8 @@ func kept(output, more string) string {
 }
 
 var (
-	framing  = regexp.MustCompile(`^\s*(=== |--- |FAIL\b|PASS\b|coverage: |exit status )`)
-	panicked = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+	framing  = lazy.MustCompile(`^\s*(=== |--- |FAIL\b|PASS\b|coverage: |exit status )`)
+	panicked = lazy.MustCompile(`(?m)^(panic|fatal error): .*`)
 )
 
 func (run *packageRun) add(test, output string) {
@@ -155,8 +155,8 @@ func (r *testReader) endPackage(run *packageRun, event testEvent) {
 }
 
 var (
-	leadingPlace = regexp.MustCompile(`(?m)^\s*[^\s:]+\.go:\d+(:\d+)?: |^# .*\n`)
-	recovered    = regexp.MustCompile(` \[recovered.*`)
+	leadingPlace = lazy.MustCompile(`(?m)^\s*[^\s:]+\.go:\d+(:\d+)?: |^# .*\n`)
+	recovered    = lazy.MustCompile(` \[recovered.*`)
 )
 
 // thrown is a panic, or else all that the test logged, from the place of its last entry.
@@ -197,8 +197,8 @@ func (r *testReader) measure(c lang.TestCall) []string {
 }
 
 var (
-	profileBlock = regexp.MustCompile(`(?m)^(.+):(\d+)\.\d+,(\d+)\.\d+ [1-9]\d* (\d+)$`)
-	noCode       = regexp.MustCompile(`^[\s{}(),]*(//.*)?$`)
+	profileBlock = lazy.MustCompile(`(?m)^(.+):(\d+)\.\d+,(\d+)\.\d+ [1-9]\d* (\d+)$`)
+	noCode       = lazy.MustCompile(`^[\s{}(),]*(//.*)?$`)
 )
 
 func (r *testReader) readProfile(report *lang.TestReport) {

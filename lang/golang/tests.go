@@ -3,14 +3,14 @@ package golang
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/index/graph"
+	"codeintel/internal/lazy"
 )
 
-var testFunctionName = regexp.MustCompile(`^(Test|Fuzz|Example)($|[^a-z])`)
+var testFunctionName = lazy.MustCompile(`^(Test|Fuzz|Example)($|[^a-z])`)
 
 func (family) HoldsTests(file string) bool { return strings.HasSuffix(file, "_test.go") }
 

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/lang"
 )
@@ -116,7 +116,7 @@ func (r *testReader) Report() lang.TestReport {
 }
 
 // stackFrame has a frame's package, its method, and its file and line.
-var stackFrame = regexp.MustCompile(`\tat (?:\S+/)?((?:\w+\.)*)[\w$]+\.([\w$<>]+)\((\w+\.(\w+)):(\d+)\)`)
+var stackFrame = lazy.MustCompile(`\tat (?:\S+/)?((?:\w+\.)*)[\w$]+\.([\w$<>]+)\((\w+\.(\w+)):(\d+)\)`)
 
 func (r *testReader) framesIn(trace string) (frames []lang.TestFrame) {
 	for _, frame := range stackFrame.FindAllStringSubmatch(trace, -1) {

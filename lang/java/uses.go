@@ -1,9 +1,9 @@
 package java
 
 import (
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 	"codeintel/lang"
@@ -11,7 +11,7 @@ import (
 
 var useRules = lang.UseRules{
 	Name: describeName, Node: describeNode, LineComment: "//", BareMembers: true, Overloads: true, Typed: true,
-	Heading: regexp.MustCompile(`\b(extends|implements)\s[^{};]*$`),
+	Heading: lazy.MustCompile(`\b(extends|implements)\s[^{};]*$`),
 }
 
 // UseRules implements lang.Uses.
@@ -70,7 +70,7 @@ func describeType(n *syntax.Node, o *lang.Occurrence) {
 }
 
 // passive are the annotations that have no framework call a method.
-var passive = regexp.MustCompile(
+var passive = lazy.MustCompile(
 	`^@(Override|Deprecated|SuppressWarnings|SafeVarargs|Nullable|NonNull|NotNull|Nonnull)\b`)
 
 func describeNode(n *syntax.Node, t *lang.Occurrences) {

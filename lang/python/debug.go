@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"codeintel/internal/facts"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
@@ -26,7 +26,7 @@ var _ interface {
 const targetType = "python"
 
 var (
-	interpreterName = regexp.MustCompile(`^(python|pypy)[\d.]*$`)
+	interpreterName = lazy.MustCompile(`^(python|pypy)[\d.]*$`)
 	// commandModules are programs that are also modules, and so run under the project's interpreter.
 	commandModules = map[string]string{
 		"pytest": "pytest", "py.test": "pytest", "django-admin": "django", "flask": "flask", "uvicorn": "uvicorn",
@@ -87,7 +87,7 @@ func (Language) DebugRuntime(_ context.Context, r lang.RuntimeRequest) (runtime 
 	return lang.Runtime{Program: interpreter, Interpreter: interpreter}, err
 }
 
-var minorVersion = regexp.MustCompile(`(?m)^\d+\.\d+$`)
+var minorVersion = lazy.MustCompile(`(?m)^\d+\.\d+$`)
 
 // RuntimeVersion asks the interpreter in the program's folder, by which a version manager chooses it.
 func (Language) RuntimeVersion(ctx context.Context, program, dir string, env root.Env) (string, error) {

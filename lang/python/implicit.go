@@ -1,10 +1,10 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
@@ -12,13 +12,13 @@ import (
 )
 
 // transparent are the decorators that leave a function to be called by its name alone.
-var transparent = regexp.MustCompile(`^@(\w+\.)*(staticmethod|classmethod|\w*property|setter|getter|deleter|` +
+var transparent = lazy.MustCompile(`^@(\w+\.)*(staticmethod|classmethod|\w*property|setter|getter|deleter|` +
 	`abstractmethod|overload|override|final|cache|lru_cache|wraps|(async)?contextmanager|dataclass|total_ordering|` +
 	`runtime_checkable|deprecated|no_type_check|unique|mark\.\w+|skip\w*|patch(\.\w+)?)\b`)
 
 var (
-	property = regexp.MustCompile(`^@[\w.]*(property|\.setter|\.getter|\.deleter)$`)
-	fixture  = regexp.MustCompile(`^@(\w+\.)?fixture\b`)
+	property = lazy.MustCompile(`^@[\w.]*(property|\.setter|\.getter|\.deleter)$`)
+	fixture  = lazy.MustCompile(`^@(\w+\.)?fixture\b`)
 )
 
 func decoratorsOf(definition *syntax.Node) []*syntax.Node { return definition.Up().All("decorator") }
@@ -144,9 +144,9 @@ var (
 		`getattr setattr hasattr delattr attrgetter methodcaller patch object import_string eval exec`)
 	fixtureTakers = strings.Fields(`usefixtures getfixturevalue`)
 
-	oneWord     = regexp.MustCompile(`^-?[\pL\pN_]+$`)
-	dottedPath  = regexp.MustCompile(`^[\pL\pN_]+([.:][\pL\pN_]+)+$`)
-	formatField = regexp.MustCompile(`\{[\w.\[\]]*\.$`)
+	oneWord     = lazy.MustCompile(`^-?[\pL\pN_]+$`)
+	dottedPath  = lazy.MustCompile(`^[\pL\pN_]+([.:][\pL\pN_]+)+$`)
+	formatField = lazy.MustCompile(`\{[\w.\[\]]*\.$`)
 )
 
 // addString takes in what a string may name: as an argument of getattr, a lookup, a dotted path or a format.

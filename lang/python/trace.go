@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	debugger "codeintel/dap/python"
+	"codeintel/internal/lazy"
 	"codeintel/lang"
 )
 
@@ -22,7 +22,7 @@ var _ lang.Tracers = Language{}
 var tracer embed.FS
 
 // lambdaAssignment matches from the name of a function that no def declares.
-var lambdaAssignment = regexp.MustCompile(`^[^\s(\[:=]+\s*[:=]`)
+var lambdaAssignment = lazy.MustCompile(`^[^\s(\[:=]+\s*[:=]`)
 
 // UntracedRuns implements lang.Tracers.
 func (Language) UntracedRuns() string {

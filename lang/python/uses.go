@@ -2,10 +2,10 @@ package python
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/root"
 	"codeintel/internal/syntax"
@@ -17,8 +17,8 @@ var useRules = lang.UseRules{
 	Describes:   func(path string) bool { return filepath.Ext(path) == ".pyi" },
 	LineComment: "#",
 	DuckTyped:   true,
-	Reflects:    regexp.MustCompile(`\b[gs]etattr\([^,()]+,\s*([^"'\s]|["'][^"']*["']\s*[%+.])|\bglobals\(\)`),
-	Heading:     regexp.MustCompile(`\bclass\s+\w+(\[[^:]*\])?\s*\([^:]*$`),
+	Reflects:    lazy.MustCompile(`\b[gs]etattr\([^,()]+,\s*([^"'\s]|["'][^"']*["']\s*[%+.])|\bglobals\(\)`),
+	Heading:     lazy.MustCompile(`\bclass\s+\w+(\[[^:]*\])?\s*\([^:]*$`),
 }
 
 // UseRules implements lang.Uses.

@@ -1,9 +1,9 @@
 package rust
 
 import (
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/lang"
 )
 
@@ -13,7 +13,7 @@ var _ interface {
 } = Language{}
 
 // implEntry matches the server's name for an impl block, such as "impl<T> Priced for &Cart<T>".
-var implEntry = regexp.MustCompile(`(^|/)impl(?:<[^/]*?>)? (?:[^/]* for )?&?(?:mut )?(?:\w+::)*(\w+)[^/]*`)
+var implEntry = lazy.MustCompile(`(^|/)impl(?:<[^/]*?>)? (?:[^/]* for )?&?(?:mut )?(?:\w+::)*(\w+)[^/]*`)
 
 // ExtendedTypes lets an impl block stand for its type.
 func (Language) ExtendedTypes(namePath string) string {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/lang"
 )
@@ -54,11 +54,11 @@ type testReader struct {
 }
 
 var (
-	binaryLine  = regexp.MustCompile(`^\s+(?:Running (?:unittests )?(.+?) \(.*/(.+?)-[0-9a-f]+\)|(Doc-tests) (\S+))$`)
-	resultLine  = regexp.MustCompile(`^test (.+) \.\.\. (ok|FAILED|ignored)`)
-	sectionLine = regexp.MustCompile(`^---- (.+) stdout ----$`)
-	exampleLine = regexp.MustCompile(` \(line \d+\)`)
-	panicHeader = regexp.MustCompile(
+	binaryLine  = lazy.MustCompile(`^\s+(?:Running (?:unittests )?(.+?) \(.*/(.+?)-[0-9a-f]+\)|(Doc-tests) (\S+))$`)
+	resultLine  = lazy.MustCompile(`^test (.+) \.\.\. (ok|FAILED|ignored)`)
+	sectionLine = lazy.MustCompile(`^---- (.+) stdout ----$`)
+	exampleLine = lazy.MustCompile(` \(line \d+\)`)
+	panicHeader = lazy.MustCompile(
 		`(?s)^.*thread '[^\n]*panicked at [^\n]*:\n|\n(note: run with|stack backtrace:).*$`)
 	outcomes = map[string]lang.Outcome{"ok": lang.Passed, "FAILED": lang.Failed, "ignored": lang.Skipped}
 )

@@ -1,17 +1,17 @@
 package rust
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/syntax"
 	"codeintel/lang"
 )
 
 var useRules = lang.UseRules{
 	Name: describeName, Node: describeNode, LineComment: "//",
-	Conditional: regexp.MustCompile(`#!?\[cfg\((?:[^t]|t[^e])`),
+	Conditional: lazy.MustCompile(`#!?\[cfg\((?:[^t]|t[^e])`),
 }
 
 // UseRules implements lang.Uses.

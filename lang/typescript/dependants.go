@@ -3,12 +3,12 @@ package typescript
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/index/graph"
 	"codeintel/internal/facts"
+	"codeintel/internal/lazy"
 )
 
 // Users takes the files that can see f's global declarations, and the users of the modules that f adds to.
@@ -38,7 +38,7 @@ func (family) Users(r graph.Resolver, step graph.Step) (users graph.Users) {
 }
 
 // ambient matches what brings declarations into the whole program: a reference, and a package imported for its effects.
-var ambient = regexp.MustCompile(`(?m)^\s*(///\s*<reference .*|import\s*["'][^."'][^"']*["'])`)
+var ambient = lazy.MustCompile(`(?m)^\s*(///\s*<reference .*|import\s*["'][^."'][^"']*["'])`)
 
 // WithdrawsGlobals holds for a file that has lost one of those, or its "declare global" or "declare module".
 func (Language) WithdrawsGlobals(before, after facts.Revision) bool {

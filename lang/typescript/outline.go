@@ -2,11 +2,11 @@ package typescript
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/internal/facts"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/lang"
 )
@@ -20,7 +20,7 @@ var _ interface {
 func (Language) PlainName(name string) string { return strings.ReplaceAll(name, ".prototype.", ".") }
 
 // hidesMembers spares most files a parse: it finds a type alias, or a function that is assigned to a member.
-var hidesMembers = regexp.MustCompile(`\btype\s+[\w$]+\s*[<=]|\.[\w$]+\s*=\s*(?:async\b|function\b|\(|[\w$]+\s*=>)`)
+var hidesMembers = lazy.MustCompile(`\btype\s+[\w$]+\s*[<=]|\.[\w$]+\s*=\s*(?:async\b|function\b|\(|[\w$]+\s*=>)`)
 
 // CompleteOutline adds the members of type aliases, and puts a function that is assigned to a member at its name.
 func (Language) CompleteOutline(ctx context.Context, f lang.SourceFile, symbols []model.Symbol) []model.Symbol {

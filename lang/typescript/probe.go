@@ -1,17 +1,17 @@
 package typescript
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/lang"
 )
 
 var _ lang.Libraries = Language{}
 
 // packageName parts a module from what follows its first dot, or else its last slash.
-var packageName = regexp.MustCompile(`^((?:node:|@)?\w[\w-]*(?:/\w[\w-]*)*)[./](.+)$`)
+var packageName = lazy.MustCompile(`^((?:node:|@)?\w[\w-]*(?:/\w[\w-]*)*)[./](.+)$`)
 
 // Probe looks in the module and in its default export, and then among the globals: for a value, and for a type.
 func (Language) Probe(content, spelt string) lang.Probe {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -76,7 +77,7 @@ func planBehindManager(ctx context.Context, c lang.TestCall) (*lang.TestPlan, er
 }
 
 // ownReporting are the options that ours replace, with their values.
-var ownReporting = regexp.MustCompile(`^(-R|--reporters?|--test-reporter(-destination)?|--coverage[.\w]*|--bail)(=|$)`)
+var ownReporting = lazy.MustCompile(`^(-R|--reporters?|--test-reporter(-destination)?|--coverage[.\w]*|--bail)(=|$)`)
 
 // reporting adds what makes a runner run once, report to us, and write no cache or coverage into the project.
 func reporting(runner string, given, targets []string, inside string) []string {
@@ -169,7 +170,7 @@ func behindManager(c lang.TestCall) []string {
 	return words
 }
 
-var scriptWord = regexp.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+`)
+var scriptWord = lazy.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+`)
 
 // scriptWords splits a script that has no more of the shell in it than quotes and patterns.
 func scriptWords(script, dir string) (words []string) {

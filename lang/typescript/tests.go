@@ -3,12 +3,12 @@ package typescript
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/index/graph"
 	"codeintel/internal/facts"
+	"codeintel/internal/lazy"
 )
 
 // IsTest holds for no function: a test is a call, which the queries find.
@@ -57,15 +57,15 @@ func (family) Runner(r graph.Resolver, f *graph.File, _ func(string) bool) graph
 }
 
 var (
-	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	assignment = lazy.MustCompile(`^[A-Za-z_]\w*=`)
 	// plainScriptWord means the same with and without a shell.
-	plainScriptWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+	plainScriptWord = lazy.MustCompile(`^[\w@%+=:,./-]+$`)
 	// valuedOptions take the next word.
 	valuedOptions = graph.WordSet("-r --require --import --loader --experimental-loader --env-file --conditions -C " +
 		"-c --config --project --root --dir --rootDir --env --environment --mode --pool --preset --file " +
 		"-t --timeout --testTimeout -u --ui --extension --maxWorkers -R --reporter --reporters --test-reporter")
 	// showingOptions decide how tests are shown or found, and not how they run.
-	showingOptions = regexp.MustCompile(
+	showingOptions = lazy.MustCompile(
 		`^(-R|-b|--(watch.*|coverage.*|bail|recursive|passWithNoTests|.*reporter.*))(=|$)`)
 )
 
@@ -122,4 +122,4 @@ func testScript(manifest []byte, name string) string {
 	})
 }
 
-var runsScript = regexp.MustCompile(`\b(?:npm|pnpm|yarn) run ([\w:.-]+)`)
+var runsScript = lazy.MustCompile(`\b(?:npm|pnpm|yarn) run ([\w:.-]+)`)

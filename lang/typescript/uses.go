@@ -1,10 +1,10 @@
 package typescript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 	"codeintel/lang"
@@ -17,8 +17,8 @@ var useRules = lang.UseRules{
 	Name: describeName, Node: describeNode, Sites: constructionsIn, Describes: tsnames.Rules{}.OnlyDescribes,
 	LineComment: "//",
 	DuckTyped:   true,
-	Heading:     regexp.MustCompile(`\b(extends|implements)\s[^{};]*$`),
-	Reflects:    regexp.MustCompile(`[\w)]\[[a-z]\w+\]\(`),
+	Heading:     lazy.MustCompile(`\b(extends|implements)\s[^{};]*$`),
+	Reflects:    lazy.MustCompile(`[\w)]\[[a-z]\w+\]\(`),
 }
 
 // UseRules implements lang.Uses.

@@ -3,7 +3,6 @@ package unused
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"codeintel/index"
 	"codeintel/index/graph"
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -54,7 +54,7 @@ type file struct {
 }
 
 // history tells of names that are long gone.
-var history = regexp.MustCompile(`(?i)^(change(s|log)|history|news|release.?notes)(\.(md|rst|txt))?$`)
+var history = lazy.MustCompile(`(?i)^(change(s|log)|history|news|release.?notes)(\.(md|rst|txt))?$`)
 
 // listFiles takes in the source files that git ignores one by one, such as local settings.
 func (s *survey) listFiles() model.Found[string] {

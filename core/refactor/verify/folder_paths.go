@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -13,19 +14,19 @@ import (
 
 var (
 	// pathPrefix is what is glued to the start of a path: a compiler's option, a variable, or an alias.
-	pathPrefix  = regexp.MustCompile(`^(-[IL]|[@~]/|/)`)
-	nextSegment = regexp.MustCompile(`^/([\w.-]*)`)
-	wordBefore  = regexp.MustCompile(`[\w-]$`)
-	wordAfter   = regexp.MustCompile(`^[\w-]`)
-	wordGoesOn  = regexp.MustCompile(`^([\w-]|\.\w)`)
+	pathPrefix  = lazy.MustCompile(`^(-[IL]|[@~]/|/)`)
+	nextSegment = lazy.MustCompile(`^/([\w.-]*)`)
+	wordBefore  = lazy.MustCompile(`[\w-]$`)
+	wordAfter   = lazy.MustCompile(`^[\w-]`)
+	wordGoesOn  = lazy.MustCompile(`^([\w-]|\.\w)`)
 	// buildsPath is a line on which a bare word may be a folder's name.
-	buildsPath = regexp.MustCompile(`(?i)path|join|dir|folder|resolve|file|open|glob|\s/\s`)
-	climbing   = regexp.MustCompile(`(\.\./)+[\w@./-]*|(\.\./)*\.\.["'\s)]`)
+	buildsPath = lazy.MustCompile(`(?i)path|join|dir|folder|resolve|file|open|glob|\s/\s`)
+	climbing   = lazy.MustCompile(`(\.\./)+[\w@./-]*|(\.\./)*\.\.["'\s)]`)
 )
 
 // checkWaysIn flags the text that may lead into the folder by its old path. Code is left to the diagnostics.
 func (f *folderCheck) checkWaysIn(file *names.File) {
-	for _, use := range file.Matches(regexp.MustCompile(regexp.QuoteMeta(f.name))) {
+	for _, use := range file.Matches(lazy.Now(regexp.QuoteMeta(f.name))) {
 		before, after := use.Around()
 		folders := pathBefore.FindString(before)
 		isSegment := strings.HasSuffix(folders, "/") || pathPrefix.ReplaceAllString(folders, "") == ""
@@ -95,7 +96,7 @@ func (f *folderCheck) leadsIn(use names.Use, written string) bool {
 }
 
 // buildsList starts a line of a build file, on which bare words are arguments.
-var buildsList = regexp.MustCompile(`^\s*(\w+\s*[+:?]?=\s*[^"'\s]|\w+\(|\t|RUN|COPY|ADD|-?\s*run:)`)
+var buildsList = lazy.MustCompile(`^\s*(\w+\s*[+:?]?=\s*[^"'\s]|\w+\(|\t|RUN|COPY|ADD|-?\s*run:)`)
 
 // checkWaysOut flags the relative paths that climb out of the folder, and no longer arrive.
 func (f *folderCheck) checkWaysOut(file *names.File) {

@@ -2,8 +2,8 @@ package verify
 
 import (
 	"context"
-	"regexp"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 )
 
@@ -24,7 +24,7 @@ func (n *nameCheck) checkHazards(ctx context.Context) error {
 }
 
 // dispatchedName is one that a base class may put together.
-var dispatchedName = regexp.MustCompile(`^(visit|do|on|handle|clean|validate|resolve|help|complete)_`)
+var dispatchedName = lazy.MustCompile(`^(visit|do|on|handle|clean|validate|resolve|help|complete)_`)
 
 func (n *nameCheck) checkForeignBase(d names.Declaration) {
 	base := n.ForeignBase

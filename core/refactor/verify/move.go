@@ -3,11 +3,11 @@ package verify
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"codeintel/edits"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -153,8 +153,8 @@ func (r *run) respellPath(moved edits.File, use names.Use) (names.Use, string) {
 }
 
 var (
-	pathBefore     = regexp.MustCompile(`[\w@~./-]*$`)
-	extensionAfter = regexp.MustCompile(`^\.\w+`)
+	pathBefore     = lazy.MustCompile(`[\w@~./-]*$`)
+	extensionAfter = lazy.MustCompile(`^\.\w+`)
 )
 
 // namesFile reports whether the text around a use can be the old path or name of a moved file.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"codeintel/edits"
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -70,7 +71,7 @@ var (
 	patternSyntax = strings.NewReplacer(
 		`\*\*/`, `(.*/)?`, `\*\*`, `.*`, `\*`, `[^/]*`, `\{`, `(`, `\}`, `)`, `,`, `|`)
 	// A mapping of paths, whose one star stands for any rest.
-	pathMapping = regexp.MustCompile(`^[^*]*/\*(\.\w+)?$`)
+	pathMapping = lazy.MustCompile(`^[^*]*/\*(\.\w+)?$`)
 )
 
 // compilePattern reads a pattern as starting in any folder, since the file does not say where its tool runs.

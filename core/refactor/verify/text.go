@@ -2,23 +2,23 @@ package verify
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"codeintel/internal/catalog"
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 )
 
 // These read strings, settings and templates, which have no tree.
 var (
-	dottedBefore = regexp.MustCompile(`[\w)\]}>][.:]$`)
-	templateOpen = regexp.MustCompile(`\{[{%][^}]*$|\$\{[^}]*$|\{[\w.]+\.$`)
-	keyBefore    = regexp.MustCompile(`^[\s\-]*$`)
-	keyAfter     = regexp.MustCompile(`^\s*[:=]`)
-	commentLine  = regexp.MustCompile(`^\s*(#|//|;)`)
+	dottedBefore = lazy.MustCompile(`[\w)\]}>][.:]$`)
+	templateOpen = lazy.MustCompile(`\{[{%][^}]*$|\$\{[^}]*$|\{[\w.]+\.$`)
+	keyBefore    = lazy.MustCompile(`^[\s\-]*$`)
+	keyAfter     = lazy.MustCompile(`^\s*[:=]`)
+	commentLine  = lazy.MustCompile(`^\s*(#|//|;)`)
 	// An option, or a variable of a route.
-	namesArgument = regexp.MustCompile(`["']--$|/<(\w+:)?$|/\{$`)
+	namesArgument = lazy.MustCompile(`["']--$|/<(\w+:)?$|/\{$`)
 )
 
 // judgeText weighs the old name where the subject's server cannot be asked about it.

@@ -4,10 +4,10 @@
 package pattern
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
@@ -27,7 +27,7 @@ type Template struct {
 	holes []hole
 }
 
-var placeholder = regexp.MustCompile(`\\\$|\$\$\$(?:[A-Z_][A-Z0-9_]*)?|\$[A-Z_][A-Z0-9_]*`)
+var placeholder = lazy.MustCompile(`\\\$|\$\$\$(?:[A-Z_][A-Z0-9_]*)?|\$[A-Z_][A-Z0-9_]*`)
 
 // NewTemplate finds the placeholders of some code. \$ is a plain dollar sign.
 func NewTemplate(code string) Template {
@@ -77,7 +77,7 @@ func blank(_ hole, spelt string) string { return strings.Repeat(" ", len(spelt))
 // Words are the names and keywords that any match must spell.
 func (t Template) Words() []string { return slices.Collect(text.Words(t.spelt(blank))) }
 
-var lowerList = regexp.MustCompile(`\$\$\$[A-Z_]*[a-z]\w*`)
+var lowerList = lazy.MustCompile(`\$\$\$[A-Z_]*[a-z]\w*`)
 
 // Check refuses a pattern that would match everything, and a replacement that it cannot fill.
 func (t Template) Check(replacement Template) error {

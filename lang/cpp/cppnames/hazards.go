@@ -1,10 +1,10 @@
 package cppnames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -16,19 +16,19 @@ var (
 	foundMembers = strings.Fields(`begin end cbegin cend rbegin rend swap get what lock unlock try_lock serialize
 		await_ready await_suspend await_resume get_return_object allocate deallocate`)
 	// These tell the linker or the loader about a name.
-	exported = regexp.MustCompile(`\b(weak|weakref|dllexport|JNIEXPORT|PyMODINIT_FUNC|\w+_KEEPALIVE|interrupt)\b`)
-	loader   = regexp.MustCompile(`\b(dlv?sym|GetProcAddress|g_module_symbol)\b`)
+	exported = lazy.MustCompile(`\b(weak|weakref|dllexport|JNIEXPORT|PyMODINIT_FUNC|\w+_KEEPALIVE|interrupt)\b`)
+	loader   = lazy.MustCompile(`\b(dlv?sym|GetProcAddress|g_module_symbol)\b`)
 
 	typeNamer = names.Observer{
-		Pattern: regexp.MustCompile(`\btypeid\s*\([^;\n]*\)\s*\.\s*name\b`),
+		Pattern: lazy.MustCompile(`\btypeid\s*\([^;\n]*\)\s*\.\s*name\b`),
 		Why:     "this may give the type's name as text",
 	}
 	stringForms = names.Strings{
-		Opens:       regexp.MustCompile(`"$`),
-		Closes:      regexp.MustCompile(`^"`),
-		JoinsAfter:  regexp.MustCompile(`^("\)?s?\s*[+#]|%s|\{\})`),
-		JoinsBefore: regexp.MustCompile(`(\+\s*"|%s|\{\})$`),
-		TestsPrefix: regexp.MustCompile(`starts_with\("$`),
+		Opens:       lazy.MustCompile(`"$`),
+		Closes:      lazy.MustCompile(`^"`),
+		JoinsAfter:  lazy.MustCompile(`^("\)?s?\s*[+#]|%s|\{\})`),
+		JoinsBefore: lazy.MustCompile(`(\+\s*"|%s|\{\})$`),
+		TestsPrefix: lazy.MustCompile(`starts_with\("$`),
 	}
 )
 

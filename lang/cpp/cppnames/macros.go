@@ -1,28 +1,28 @@
 package cppnames
 
 import (
-	"regexp"
 	"slices"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
 
 var (
 	// respellingMacro is the definition of one that makes text or another name of an argument, or has its caller's.
-	respellingMacro = regexp.MustCompile(`#\s*define\s+\w+(?:[^\n]|\\\r?\n)*(#|__func__|FUNCTION__)`)
-	respells        = regexp.MustCompile(`#\s*\w`)
-	ownName         = regexp.MustCompile(`\b(__func__|__FUNCTION__|__PRETTY_FUNCTION__)\b`)
+	respellingMacro = lazy.MustCompile(`#\s*define\s+\w+(?:[^\n]|\\\r?\n)*(#|__func__|FUNCTION__)`)
+	respells        = lazy.MustCompile(`#\s*\w`)
+	ownName         = lazy.MustCompile(`\b(__func__|__FUNCTION__|__PRETTY_FUNCTION__)\b`)
 	// The text of a failed check is for people.
-	checking = regexp.MustCompile(`(?i)assert|check|expect|require|verify`)
+	checking = lazy.MustCompile(`(?i)assert|check|expect|require|verify`)
 	// Libraries' macros that take members by their names.
-	reflecting = regexp.MustCompile(
+	reflecting = lazy.MustCompile(
 		`^[A-Z_\d]*(DEFINE|REFLECT|ADAPT|DESCRIBE|NVP|SIGNAL|SLOT|PROPERTY|FIELDS)[A-Z_\d]*$`)
-	pasted = names.Pasting{Before: regexp.MustCompile(`##\s*$`), After: regexp.MustCompile(`^\s*##`)}
+	pasted = names.Pasting{Before: lazy.MustCompile(`##\s*$`), After: lazy.MustCompile(`^\s*##`)}
 )
 
 // macrosThat finds the macros whose bodies match a pattern, and those that lead to them.
-func macrosThat(s *names.Survey, pattern *regexp.Regexp) map[string]bool {
+func macrosThat(s *names.Survey, pattern *lazy.Regexp) map[string]bool {
 	bodies := map[string]string{}
 	var matching []string
 	for _, file := range s.Sources() {

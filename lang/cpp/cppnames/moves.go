@@ -2,10 +2,10 @@ package cppnames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -30,7 +30,7 @@ func Relink(view *project.View, moved root.Move) *names.Relink {
 }
 
 // include is read from the text, since the grammar loses its way among macros. It has the quote and the path.
-var include = regexp.MustCompile(`(?m)(?:^\x{FEFF}?[ \t]*#[ \t]*include[ \t]*|__has_include\s*\(\s*)(["<])([^">\r\n]+)`)
+var include = lazy.MustCompile(`(?m)(?:^\x{FEFF}?[ \t]*#[ \t]*include[ \t]*|__has_include\s*\(\s*)(["<])([^">\r\n]+)`)
 
 func (m move) rewrite(file *names.File, _ names.Meanings) (edits []model.TextEdit, left []names.Use) {
 	content := file.Text.String()
@@ -87,7 +87,7 @@ func relative(dir, path string) string {
 // MaySearch implements names.Rules. A running program loads no source.
 func (Rules) MaySearch(string) bool { return false }
 
-var computedInclude = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]+\w+`)
+var computedInclude = lazy.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]+\w+`)
 
 // MoveHazards implements names.Rules.
 func (Rules) MoveHazards(m *names.Relocation) []names.Hazard {
@@ -116,7 +116,7 @@ func checkComputed(found *names.Hazards, m *names.Relocation, file *names.File) 
 	}
 }
 
-var objectAfter = regexp.MustCompile(`^\.(o|lo|obj)\b`)
+var objectAfter = lazy.MustCompile(`^\.(o|lo|obj)\b`)
 
 // NamesModule implements names.Rules. A build names a source file by its object too.
 func (Rules) NamesModule(_ string, use names.Use) bool {

@@ -3,10 +3,10 @@
 package cppnames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -27,7 +27,7 @@ var (
 	reserved = strings.Fields(`auto break case char const continue default do double else enum extern float for goto if
 		inline int long register return short signed sizeof static struct switch typedef union unsigned void volatile
 		while`)
-	macroName = regexp.MustCompile(`^[A-Z_][A-Z_\d]+$`)
+	macroName = lazy.MustCompile(`^[A-Z_][A-Z_\d]+$`)
 	lookups   = strings.Fields(`dlsym dlvsym GetProcAddress invokeMethod resolve g_module_symbol alias ifunc weakref`)
 )
 
@@ -102,10 +102,10 @@ func isConditional(n *syntax.Node) bool {
 }
 
 var (
-	opensString  = regexp.MustCompile(`^(?:[^"]|"(?:\\.|[^"\\])*")*"(?:\\.|[^"\\])*$`)
-	opensComment = regexp.MustCompile(`//[^\n]*$|/\*(?:[^*]|\*[^/])*$`)
-	joinsBefore  = regexp.MustCompile(`(\.|->|::|##)\s*$`)
-	joinsAfter   = regexp.MustCompile(`^\s*##`)
+	opensString  = lazy.MustCompile(`^(?:[^"]|"(?:\\.|[^"\\])*")*"(?:\\.|[^"\\])*$`)
+	opensComment = lazy.MustCompile(`//[^\n]*$|/\*(?:[^*]|\*[^/])*$`)
+	joinsBefore  = lazy.MustCompile(`(\.|->|::|##)\s*$`)
+	joinsAfter   = lazy.MustCompile(`^\s*##`)
 )
 
 // describeInDirective reads the text of a macro's body or a pragma, which the grammar leaves in one piece.

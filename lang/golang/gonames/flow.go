@@ -3,10 +3,10 @@ package gonames
 import (
 	"go/token"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -155,13 +155,13 @@ func (r Rules) Enter(s *names.Survey, call names.Step, callee names.Declaration)
 }
 
 var (
-	takesAnything = regexp.MustCompile(`\bany\b|interface\{\}`)
+	takesAnything = lazy.MustCompile(`\bany\b|interface\{\}`)
 	// The packages that keep, compare or hand back a value, and those that print it as fmt does.
 	keepers     = strings.Fields(`builtin slices maps sort sync atomic context errors iter cmp heap list runtime`)
 	printers    = strings.Fields(`fmt log testing`)
 	reflectors  = strings.Fields(`reflect template rpc`)
-	namesFields = regexp.MustCompile(`%[+#]v`)
-	namesType   = regexp.MustCompile(`%(T|#v)`)
+	namesFields = lazy.MustCompile(`%[+#]v`)
+	namesType   = lazy.MustCompile(`%(T|#v)`)
 )
 
 // Leave implements names.Flow.

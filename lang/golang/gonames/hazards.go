@@ -3,10 +3,10 @@ package gonames
 import (
 	"go/token"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 )
 
@@ -16,14 +16,14 @@ var protocolMethods = strings.Fields(`String GoString Format Error Unwrap Is As 
 	MarshalYAML UnmarshalYAML GobEncode GobDecode IsZero IsBoolFlag WriteTo ReadFrom WriteString Flush Hijack Close`)
 
 var (
-	discoveredName = regexp.MustCompile(`^(Test|Benchmark|Fuzz|Example)`)
-	directive      = regexp.MustCompile(`^\s*//(go:|export )`)
+	discoveredName = lazy.MustCompile(`^(Test|Benchmark|Fuzz|Example)`)
+	directive      = lazy.MustCompile(`^\s*//(go:|export )`)
 	stringForms    = names.Strings{
-		Opens:       regexp.MustCompile("[\"`]$"),
-		Closes:      regexp.MustCompile("^[\"`]"),
-		JoinsAfter:  regexp.MustCompile(`^("\s*\+|%[sv])`),
-		JoinsBefore: regexp.MustCompile(`(\+\s*"|%[sv])$`),
-		TestsPrefix: regexp.MustCompile(`HasPrefix\(.*"$`),
+		Opens:       lazy.MustCompile("[\"`]$"),
+		Closes:      lazy.MustCompile("^[\"`]"),
+		JoinsAfter:  lazy.MustCompile(`^("\s*\+|%[sv])`),
+		JoinsBefore: lazy.MustCompile(`(\+\s*"|%[sv])$`),
+		TestsPrefix: lazy.MustCompile(`HasPrefix\(.*"$`),
 	}
 )
 
@@ -94,8 +94,8 @@ func (Rules) IsBuiltCopy(*names.Survey, string) bool { return false }
 func (Rules) MaySearch(string) bool { return false }
 
 var customs = []names.Custom{
-	{Path: regexp.MustCompile(`_test\.go$`), AnyPlace: true, Finder: "go test finds this file"},
-	{Path: regexp.MustCompile(`_(linux|darwin|windows|\w+bsd|js|wasm|wasip1|android|ios|amd64|arm64|arm|386)` +
+	{Path: lazy.MustCompile(`_test\.go$`), AnyPlace: true, Finder: "go test finds this file"},
+	{Path: lazy.MustCompile(`_(linux|darwin|windows|\w+bsd|js|wasm|wasip1|android|ios|amd64|arm64|arm|386)` +
 		`(_test)?\.go$`), Finder: "Go picks this file for a platform"},
 }
 

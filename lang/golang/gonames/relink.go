@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -157,10 +158,10 @@ func (Rules) Named(use names.Use, exists func(path string) bool) string {
 
 var (
 	passedOver = names.Custom{
-		Path: regexp.MustCompile(`/(testdata|vendor|[_.][^/]*)/`), AnyPlace: true, Finder: "Go passes over this folder",
+		Path: lazy.MustCompile(`/(testdata|vendor|[_.][^/]*)/`), AnyPlace: true, Finder: "Go passes over this folder",
 	}
-	qualifiesType = regexp.MustCompile(`^\.\p{Lu}`)
-	namesPackage  = regexp.MustCompile(`%T|%#v|\bPkgPath\(`)
+	qualifiesType = lazy.MustCompile(`^\.\p{Lu}`)
+	namesPackage  = lazy.MustCompile(`%T|%#v|\bPkgPath\(`)
 )
 
 // FolderHazards implements names.Rules.

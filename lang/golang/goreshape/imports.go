@@ -3,13 +3,13 @@ package goreshape
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/reshape"
 	"codeintel/internal/root"
@@ -64,7 +64,7 @@ func (m modules) packageIn(dir string) (name string) {
 	return name
 }
 
-var noise = regexp.MustCompile(`[/.]v\d+$|[-.]go$`)
+var noise = lazy.MustCompile(`[/.]v\d+$|[-.]go$`)
 
 // localName is what a file calls a package that it does not name.
 func (m modules) localName(f *file, imported reshape.Import) string {

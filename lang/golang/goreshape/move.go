@@ -6,10 +6,10 @@ import (
 	"go/token"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/reshape"
 )
@@ -182,7 +182,7 @@ func (v *mover) siblings(dir, name string) (files []*file) {
 	return files
 }
 
-var constraintLine = regexp.MustCompile(`(?m)^//go:build .*\S`)
+var constraintLine = lazy.MustCompile(`(?m)^//go:build .*\S`)
 
 func constraintOf(f *file) string {
 	header, _, _ := strings.Cut(f.Text.String(), "\npackage ")

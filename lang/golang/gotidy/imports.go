@@ -6,13 +6,13 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/root"
@@ -24,7 +24,7 @@ import (
 // Imports are Go's.
 type Imports struct{}
 
-var decoration = regexp.MustCompile(`[/.]v\d+$|[-.]go$`)
+var decoration = lazy.MustCompile(`[/.]v\d+$|[-.]go$`)
 
 // customaryName is what a package is most likely called.
 func customaryName(module string) string {

@@ -2,9 +2,9 @@ package gotidy
 
 import (
 	"go/token"
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 	"codeintel/internal/syntax"
@@ -15,8 +15,8 @@ import (
 type Usage struct{}
 
 var (
-	generated   = regexp.MustCompile(`(?m)^// Code generated .* DO NOT EDIT\.`)
-	mainPackage = regexp.MustCompile(`(?m)^package main\b`)
+	generated   = lazy.MustCompile(`(?m)^// Code generated .* DO NOT EDIT\.`)
+	mainPackage = lazy.MustCompile(`(?m)^package main\b`)
 )
 
 // Declarations implements tidy.Usage.
@@ -81,7 +81,7 @@ func whyCounted(group *syntax.Node) string {
 	return ""
 }
 
-var directive = regexp.MustCompile(`^//(export |go:(linkname|generate|wasmexport) )`)
+var directive = lazy.MustCompile(`^//(export |go:(linkname|generate|wasmexport) )`)
 
 // Form implements tidy.Usage.
 func (Usage) Form(n *syntax.Node) (tidy.Form, string) {

@@ -1,10 +1,10 @@
 package javanames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -24,7 +24,7 @@ var (
 	namingAnnotations = strings.Fields(`JsonProperty SerializedName Column JoinColumn XmlElement XmlAttribute Json
 		JsonbProperty PathVariable RequestParam RequestHeader Param QueryParam PathParam Value Qualifier Named
 		GetMapping PostMapping PutMapping PatchMapping DeleteMapping RequestMapping`)
-	givesName = regexp.MustCompile(`^\(\s*"|\b(name|value)\s*=\s*"`)
+	givesName = lazy.MustCompile(`^\(\s*"|\b(name|value)\s*=\s*"`)
 )
 
 func annotationsOf(declaration *syntax.Node) []*syntax.Node {
@@ -75,7 +75,7 @@ func checkAnnotations(found *names.Hazards, s *names.Survey, d names.Declaration
 	}
 }
 
-var accessor = regexp.MustCompile(`^(?:get|set|is)(\p{Lu})(.*)$`)
+var accessor = lazy.MustCompile(`^(?:get|set|is)(\p{Lu})(.*)$`)
 
 // propertyOf is the name under which libraries know what an accessor gives, or "".
 func propertyOf(method string) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 )
@@ -14,24 +15,24 @@ var (
 	// The runtime or the standard library finds members of these names by itself.
 	foundMembers = strings.Fields(`main premain agentmain toString equals hashCode clone finalize readObject writeObject
 		readResolve writeReplace readObjectNoData serialVersionUID serialPersistentFields provider`)
-	testClass   = regexp.MustCompile(`^Test|(Tests?|TestCase|IT)$`)
+	testClass   = lazy.MustCompile(`^Test|(Tests?|TestCase|IT)$`)
 	stringForms = names.Strings{
-		Opens:       regexp.MustCompile(`"$`),
-		Closes:      regexp.MustCompile(`^"`),
-		JoinsAfter:  regexp.MustCompile(`^("\s*\+|%s)`),
-		JoinsBefore: regexp.MustCompile(`(\+\s*"|%s)$`),
-		TestsPrefix: regexp.MustCompile(`startsWith\("$`),
+		Opens:       lazy.MustCompile(`"$`),
+		Closes:      lazy.MustCompile(`^"`),
+		JoinsAfter:  lazy.MustCompile(`^("\s*\+|%s)`),
+		JoinsBefore: lazy.MustCompile(`(\+\s*"|%s)$`),
+		TestsPrefix: lazy.MustCompile(`startsWith\("$`),
 	}
 )
 
 // property matches an accessor's property as templates, settings and strings spell it. It may be nil.
-func property(s *names.Survey) *regexp.Regexp {
+func property(s *names.Survey) *lazy.Regexp {
 	name := propertyOf(s.Old)
 	if name == "" || s.First().IsData() || !isProperty(s, s.First()) || name == propertyOf(s.New) {
 		return nil
 	}
 	name = regexp.QuoteMeta(name)
-	return regexp.MustCompile(
+	return lazy.Now(
 		`[$#*{]\{[^}\n]*\b` + name + `\b|\$\w+\.` + name + `\b|\b(name|property|path)="` + name + `"`)
 }
 

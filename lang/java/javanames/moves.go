@@ -2,22 +2,22 @@ package javanames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/root"
 )
 
 var (
 	customs = []names.Custom{
-		{Path: regexp.MustCompile(`/src/test/.*/(Test\w*|\w*(Tests?|TestCase|IT))\.java$`), AnyPlace: true,
+		{Path: lazy.MustCompile(`/src/test/.*/(Test\w*|\w*(Tests?|TestCase|IT))\.java$`), AnyPlace: true,
 			Finder: "test runners find this file"},
 	}
 	// ownPackage is what depends on the name of the package that holds it.
-	ownPackage = regexp.MustCompile(`\bgetResource(AsStream)?\(\s*("[^/]|[^"\s])|\bgetPackage(Name)?\(|\bnative\s`)
-	dotted     = regexp.MustCompile(`[\w.]*$`)
+	ownPackage = lazy.MustCompile(`\bgetResource(AsStream)?\(\s*("[^/]|[^"\s])|\bgetPackage(Name)?\(|\bnative\s`)
+	dotted     = lazy.MustCompile(`[\w.]*$`)
 )
 
 // MaySearch implements names.Rules. Classes are found by their packages, and not by listing source.

@@ -5,33 +5,34 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
 
 var (
 	serialiser = names.Observer{
-		Pattern: regexp.MustCompile(`\b(writeValue\w*|readValue|convertValue|valueToTree|treeToValue|toJson\w*` +
+		Pattern: lazy.MustCompile(`\b(writeValue\w*|readValue|convertValue|valueToTree|treeToValue|toJson\w*` +
 			`|fromJson|toXML|fromXML|marshal|unmarshal|dumpAs\w*|loadAs|getBeanInfo|copyProperties|reflectionToString` +
 			`|BeanPropertyRowMapper|XMLEncoder|ObjectOutputStream)\s*[(<]|@(RestController|ResponseBody|Produces)\b`),
 		Why: "this may store or read an object by the names of its members",
 	}
 	fieldLister = names.Observer{
-		Pattern: regexp.MustCompile(
+		Pattern: lazy.MustCompile(
 			`\bget(Declared)?Fields\(|\bgetRecordComponents\(|\bget(Declared)?Field\(\s*[^"\s]`),
 		Why: "this may find the field by its name",
 	}
 	methodLister = names.Observer{
-		Pattern: regexp.MustCompile(`\bget(Declared)?Methods\(|\bget(Declared)?Method\(\s*[^"\s]|\bnewProxyInstance\(`),
+		Pattern: lazy.MustCompile(`\bget(Declared)?Methods\(|\bget(Declared)?Method\(\s*[^"\s]|\bnewProxyInstance\(`),
 		Why:     "this may find the method by its name",
 	}
 	classNamer = names.Observer{
-		Pattern: regexp.MustCompile(`\bget(Simple|Canonical|Type)Name\(|(getClass\(\)|\.class)\s*\.\s*getName\(` +
+		Pattern: lazy.MustCompile(`\bget(Simple|Canonical|Type)Name\(|(getClass\(\)|\.class)\s*\.\s*getName\(` +
 			`|\b(forName|loadClass)\(\s*([^"\s]|"[^"]*"\s*\+)`),
 		Why:      "this may use the class's name as text",
 		Harmless: isForPeople,
 	}
-	forPeople = regexp.MustCompile(`\bgetLog(ger)?\(|\bthrow\s`)
+	forPeople = lazy.MustCompile(`\bgetLog(ger)?\(|\bthrow\s`)
 )
 
 func isForPeople(use names.Use) bool {
@@ -54,7 +55,7 @@ func observers(s *names.Survey) names.Observers {
 		found.Type, found.List = s.Old, []names.Observer{namer}
 	case member.Is("enum_constant"):
 		found.List = []names.Observer{{
-			Pattern: regexp.MustCompile(
+			Pattern: lazy.Now(
 				`\.name\(\)|\b(Enum|` + regexp.QuoteMeta(found.Type) + `)(\.|::)(valueOf|name)\b`),
 			Why: "this may turn the constant into its name, or back",
 		}}
@@ -69,7 +70,7 @@ func observers(s *names.Survey) names.Observers {
 	return found
 }
 
-var classLiteral = regexp.MustCompile(`(\w+)\.class\s*\.\s*get\w*Name\($`)
+var classLiteral = lazy.MustCompile(`(\w+)\.class\s*\.\s*get\w*Name\($`)
 
 func namesOtherClass(use names.Use, class string) bool {
 	before, _ := use.Around()

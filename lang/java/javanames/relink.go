@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -39,7 +40,7 @@ type move struct {
 	folders  root.Moves
 }
 
-var usualRoot = regexp.MustCompile(`^(.*/src)/\w+/java(/|$)`)
+var usualRoot = lazy.MustCompile(`^(.*/src)/\w+/java(/|$)`)
 
 // planMove names the package of a folder before and after, given one of its files. It has no names if it is none.
 func planMove(view *project.View, moved root.Move, sample string) (m move, refusal string) {
@@ -105,14 +106,14 @@ func (m move) rewrite(file *names.File, _ names.Meanings) (edits []model.TextEdi
 
 // spellings are those of the package's whole name, at the start of a dotted one.
 func (m move) spellings(file *names.File) []names.Use {
-	name := regexp.MustCompile(`\b` + regexp.QuoteMeta(m.old) + `\b`)
+	name := lazy.Now(`\b` + regexp.QuoteMeta(m.old) + `\b`)
 	return slices.DeleteFunc(file.Matches(name), func(use names.Use) bool {
 		before, _ := use.Around()
 		return strings.HasSuffix(before, ".") || strings.HasSuffix(before, "$")
 	})
 }
 
-var nextSegment = regexp.MustCompile(`^\.([\p{L}\d_]+|\*)`)
+var nextSegment = lazy.MustCompile(`^\.([\p{L}\d_]+|\*)`)
 
 // leadsWithin reports whether a name goes on to something that moves. Other folders may hold the package too.
 func (m move) leadsWithin(use names.Use) bool {

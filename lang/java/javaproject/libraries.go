@@ -6,10 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
@@ -112,7 +112,7 @@ func readPOM(path string) pom {
 	return parsed
 }
 
-var property = regexp.MustCompile(`\$\{[^}]+\}`)
+var property = lazy.MustCompile(`\$\{[^}]+\}`)
 
 // dependenciesOf lists a module's dependencies and its parents', with properties filled in.
 func (r resolver) dependenciesOf(module pom) []dependency {
@@ -144,8 +144,8 @@ func (r resolver) dependenciesOf(module pom) []dependency {
 }
 
 var (
-	coordinates = regexp.MustCompile(`["']([a-zA-Z][\w.-]*):([\w.-]+)(?::([^"':]*))?["']`)
-	plainName   = regexp.MustCompile(`^\w[\w.-]*$`)
+	coordinates = lazy.MustCompile(`["']([a-zA-Z][\w.-]*):([\w.-]+)(?::([^"':]*))?["']`)
+	plainName   = lazy.MustCompile(`^\w[\w.-]*$`)
 )
 
 func gradleDependencies(path string) []dependency {
@@ -188,7 +188,7 @@ func (r resolver) file(d dependency, suffix string) string {
 	return ""
 }
 
-var number = regexp.MustCompile(`\d+`)
+var number = lazy.MustCompile(`\d+`)
 
 func newestFirst(folder string) []string {
 	entries, _ := os.ReadDir(folder)

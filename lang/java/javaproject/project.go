@@ -10,18 +10,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/internal/state"
 	"codeintel/internal/text"
 )
 
 var (
-	comment     = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
-	packageLine = regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)\s*;`)
+	comment     = lazy.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
+	packageLine = lazy.MustCompile(`(?m)^\s*package\s+([\w.]+)\s*;`)
 )
 
 // SourceRoots finds the folders at which the packages of these files begin.

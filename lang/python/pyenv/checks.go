@@ -3,10 +3,10 @@ package pyenv
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -23,7 +23,7 @@ var (
 	basicChecks = slices.Concat(typeRules,
 		[]string{"reportMissingImports", "reportUndefinedVariable", "analyzeUnannotatedFunctions"})
 
-	typeIgnore = regexp.MustCompile(`#[ \t]*type:[ \t]*ignore(\[[^\]]*\]|\s|$)`)
+	typeIgnore = lazy.MustCompile(`#[ \t]*type:[ \t]*ignore(\[[^\]]*\]|\s|$)`)
 )
 
 const (
@@ -133,7 +133,7 @@ func (off switchedOff) describe() []string {
 }
 
 // ignoredAtTop reports a comment that, standing before all code, holds for the whole file.
-func ignoredAtTop(content *text.Text, ignore *regexp.Regexp) []string {
+func ignoredAtTop(content *text.Text, ignore *lazy.Regexp) []string {
 	for line := range strings.Lines(strings.TrimPrefix(content.String(), text.BOM)) {
 		line = strings.TrimSpace(line)
 		if line != "" && line[0] != '#' {

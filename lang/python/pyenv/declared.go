@@ -2,11 +2,11 @@ package pyenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/syntax"
 )
 
@@ -127,7 +127,7 @@ func listedStrings(node *syntax.Node) []string {
 	return found
 }
 
-var setupSections = regexp.MustCompile(
+var setupSections = lazy.MustCompile(
 	`(?m)^install_requires\s*=(.*(?:\n[ \t]+.*)*)|^\[options\.extras_require\]((?:\n[^\[].*)*)`)
 
 func setupConfigRequirements(content string) []string {

@@ -1,10 +1,10 @@
 package pyenv
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
 )
@@ -13,11 +13,11 @@ import (
 // assignment, and it adds whatever the model's own methods assign.
 
 var (
-	memberOfNone = regexp.MustCompile(`^"\w+" is not a known attribute of "None"`)
+	memberOfNone = lazy.MustCompile(`^"\w+" is not a known attribute of "None"`)
 	// Pyright tries a union's alternatives with None last, and names the first that fails.
-	failedUnion = regexp.MustCompile(
+	failedUnion = lazy.MustCompile(
 		`Type "([^"]+ \| [^"]+)" is not assignable to type "([^"]+)"\n[\s\x{a0}]*(?:Type )?"([^"]+)"`)
-	failedOperator = regexp.MustCompile(`Operator "[^"]+" not supported for types "([^"]+)" and "([^"]+)"`)
+	failedOperator = lazy.MustCompile(`Operator "[^"]+" not supported for types "([^"]+)" and "([^"]+)"`)
 
 	queryExpressions = []string{
 		"CombinedExpression", "F", "Value", "Case", "Func", "Now", "Coalesce", "Concat", "Greatest", "Least", "Subquery",

@@ -2,22 +2,22 @@ package pyenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 )
 
 var (
 	// WithAnnotations[Model, Names] is written for mypy's plugin; a form takes any dict of files.
-	documentedUse = regexp.MustCompile(
+	documentedUse = lazy.MustCompile(
 		`^Too many type arguments provided for "[^"]*@WithAnnotations\]?"; expected 1 but received 2` +
 			`|^Argument of type "dict\[str, \w*File(?:\[\w+\])?\]" cannot be assigned to parameter "files" of type "_FilesT`)
-	replacedProperty = regexp.MustCompile(`^Type ".*" is not assignable to declared type "property"`)
-	fieldOption      = regexp.MustCompile(
+	replacedProperty = lazy.MustCompile(`^Type ".*" is not assignable to declared type "property"`)
+	fieldOption      = lazy.MustCompile(
 		`^Argument of type ".*" cannot be assigned to parameter "(\w+)" of type "(.*)" in function "__init__"`)
-	settingsImport = regexp.MustCompile(`^(?:Import )?"(?:[\w.]*\.)?(local_settings|settings_local|local)" ` +
+	settingsImport = lazy.MustCompile(`^(?:Import )?"(?:[\w.]*\.)?(local_settings|settings_local|local)" ` +
 		`(?:could not be resolved|is unknown import symbol)`)
 
 	viewSettings = []string{"self.model", "self.queryset", "self.form_class"}

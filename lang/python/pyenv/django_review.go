@@ -1,10 +1,10 @@
 package pyenv
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 )
 
@@ -112,11 +112,11 @@ func (r *djangoReview) inStubs() classFinder {
 }
 
 var (
-	unknownAttribute = regexp.MustCompile(`^Cannot (?:access|assign to) attribute "(\w+)" for class "([^"]+)"` +
+	unknownAttribute = lazy.MustCompile(`^Cannot (?:access|assign to) attribute "(\w+)" for class "([^"]+)"` +
 		`\s*[\s\x{a0}]*Attribute "\w+" is unknown`)
-	userMismatch = regexp.MustCompile(`^(?:Argument of type|Type) "([^"]+)" ` +
+	userMismatch = lazy.MustCompile(`^(?:Argument of type|Type) "([^"]+)" ` +
 		`(?:cannot be assigned to parameter "\w+" of|is not assignable to (?:declared|return)) type "([^"]+)"`)
-	replacement = regexp.MustCompile(`^"(Meta|Media|objects)" overrides symbol of same name` +
+	replacement = lazy.MustCompile(`^"(Meta|Media|objects)" overrides symbol of same name` +
 		`|^Type ".*" is not assignable to declared type "cached_property\[`)
 )
 

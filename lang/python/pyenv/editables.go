@@ -2,9 +2,9 @@ package pyenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/syntax"
 )
 
@@ -17,8 +17,8 @@ type editables struct {
 
 var (
 	// Python runs a line of a .pth file that starts so. Setuptools, Hatch and PDM load their finder there.
-	importLine = regexp.MustCompile(`^import[ \t]+(_\w+)?`)
-	moduleName = regexp.MustCompile(`^\w+(\.\w+)*$`)
+	importLine = lazy.MustCompile(`^import[ \t]+(_\w+)?`)
+	moduleName = lazy.MustCompile(`^\w+(\.\w+)*$`)
 )
 
 // readEditables follows the path lines of .pth files, and reads the tables of the

@@ -2,9 +2,10 @@ package pyenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 const maxLocalProjects = 500
@@ -32,7 +33,7 @@ func sourceFolders(seen *observer, sources *sourceCache, dir string) []string {
 }
 
 // setup.cfg's "package_dir = =lib".
-var packageDirSetting = regexp.MustCompile(`package_dir\s*=\s*=\s*([\w./-]+)`)
+var packageDirSetting = lazy.MustCompile(`package_dir\s*=\s*=\s*([\w./-]+)`)
 
 // packageFolders are the folders below a project that its build or its tests import from.
 func packageFolders(seen *observer, sources *sourceCache, dir string, manifest value) []string {

@@ -1,15 +1,15 @@
 package pyenv
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/text"
 )
 
-var scriptBlock = regexp.MustCompile(`(?m)^# /// script\n((?:#(?: .*)?\n)+?)# ///$`)
+var scriptBlock = lazy.MustCompile(`(?m)^# /// script\n((?:#(?: .*)?\n)+?)# ///$`)
 
 // inlineDependencies are those that a script declares in a block of comments, as PEP 723 has it.
 func inlineDependencies(script *text.Text) []string {

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/proc"
 	"codeintel/internal/root"
 )
@@ -26,7 +26,7 @@ type installation struct {
 	sites       []string // site-packages folders, present or not
 }
 
-var versionNumber = regexp.MustCompile(`\d+\.\d+(\.\d+)?`)
+var versionNumber = lazy.MustCompile(`\d+\.\d+(\.\d+)?`)
 
 // readPrefix describes a virtual or conda environment from its files.
 func readPrefix(seen *observer, prefix string, env root.Env) installation {

@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 )
 
@@ -34,7 +34,7 @@ func uvEnvironments(seen *observer, dir string, env root.Env) []string {
 	return nil
 }
 
-var unsafeInName = regexp.MustCompile("[ &$`!*@\"()\\[\\]\\\\\r\n\t]")
+var unsafeInName = lazy.MustCompile("[ &$`!*@\"()\\[\\]\\\\\r\n\t]")
 
 // hashedName is how Poetry and Pipenv name an environment after its project.
 func hashedName(name, path string) string {

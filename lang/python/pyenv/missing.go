@@ -2,24 +2,24 @@ package pyenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 )
 
 var (
-	unresolvedImport = regexp.MustCompile(
+	unresolvedImport = lazy.MustCompile(
 		`^(?:Import "|Cannot resolve imported module .)(\w[\w.]*)(" could not be resolved from source)?`)
-	unknownInModule = regexp.MustCompile(`^"\w+" is not a known attribute of module "(\w+)"`)
-	unknownSymbol   = regexp.MustCompile(`^"(\w+)" is unknown import symbol`)
+	unknownInModule = lazy.MustCompile(`^"\w+" is not a known attribute of module "(\w+)"`)
+	unknownSymbol   = lazy.MustCompile(`^"(\w+)" is unknown import symbol`)
 	// What an unknown decorator leaves of a function, and an unknown class of a TypedDict.
-	absentType = regexp.MustCompile(
+	absentType = lazy.MustCompile(
 		`^Cannot access attribute "\w+" for class "FunctionType"|^Expected TypedDict type argument for Unpack`)
 	// The strict rules that object to each value which comes from an absent module.
-	knockOnRule = regexp.MustCompile(
+	knockOnRule = lazy.MustCompile(
 		`^report(?:Unknown\w+Type|Untyped(?:\w+Decorator|BaseClass)|UnnecessaryTypeIgnoreComment|UnnecessaryCast)$`)
 )
 

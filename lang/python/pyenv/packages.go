@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // packageSet is what is installed.
@@ -14,7 +15,7 @@ type packageSet struct {
 	listing []string        // changes with any install, upgrade or removal
 }
 
-var separators = regexp.MustCompile(`[-_.]+`)
+var separators = lazy.MustCompile(`[-_.]+`)
 
 // normalize is the form in which distribution names are compared.
 func normalize(name string) string { return separators.ReplaceAllString(strings.ToLower(name), "-") }

@@ -2,10 +2,10 @@ package pyenv
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
 )
@@ -85,7 +85,7 @@ func (r *quietReview) apply(rules []quietRule, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
-var quotation = regexp.MustCompile(`"([^"]*)"`)
+var quotation = lazy.MustCompile(`"([^"]*)"`)
 
 // quoted lists the names and types in one line of a message.
 func quoted(d model.Diagnostic, line int) (parts []string) {
@@ -128,7 +128,7 @@ func failedOverloads(r *quietReview, d model.Diagnostic) ruling {
 	})}
 }
 
-var failedOperation = regexp.MustCompile(`is not (iterable|callable|awaitable|subscriptable)|method not defined`)
+var failedOperation = lazy.MustCompile(`is not (iterable|callable|awaitable|subscriptable)|method not defined`)
 
 // guessedOperand covers an operation on a value whose type rests on nothing but inference.
 func guessedOperand(r *quietReview, d model.Diagnostic) ruling {

@@ -2,10 +2,10 @@ package pyenv
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
 )
@@ -66,9 +66,9 @@ func admitsNone(annotation *syntax.Node) bool {
 func isUnion(printed string) bool { return len(union(printed)) > 1 }
 
 var (
-	className = regexp.MustCompile(`\b[A-Z]\w*`)
+	className = lazy.MustCompile(`\b[A-Z]\w*`)
 	// plainType matches the types whose values nothing else can stand in for.
-	plainType = regexp.MustCompile(`^(None|bool|int|float|complex|str|bytes)$`)
+	plainType = lazy.MustCompile(`^(None|bool|int|float|complex|str|bytes)$`)
 )
 
 // mayFit reports whether a value of one type can serve for another, though the checker says no.

@@ -2,8 +2,9 @@ package pyenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 const maxRequirementFiles = 100
@@ -11,10 +12,10 @@ const maxRequirementFiles = 100
 var (
 	requirementPatterns = []string{"*requirements*.txt", "*requirements*.in", "requirements/*.txt", "requirements/*.in"}
 
-	requirementName  = regexp.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*($|[\[<>=!~;@(#\\]|\s\d)`)
-	requirementEntry = regexp.MustCompile(`.+(?:\n[ \t]+.*)*`)
-	eggName          = regexp.MustCompile(`#egg=([\w.-]+)`)
-	includedFile     = regexp.MustCompile(`^\s*(?:-r|--requirement)[\s=]*(\S+)`)
+	requirementName  = lazy.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*($|[\[<>=!~;@(#\\]|\s\d)`)
+	requirementEntry = lazy.MustCompile(`.+(?:\n[ \t]+.*)*`)
+	eggName          = lazy.MustCompile(`#egg=([\w.-]+)`)
+	includedFile     = lazy.MustCompile(`^\s*(?:-r|--requirement)[\s=]*(\S+)`)
 	// `pip freeze > file` in PowerShell writes UTF-16.
 	fromUTF16 = strings.NewReplacer("\xff\xfe", "", "\x00", "")
 )

@@ -3,9 +3,10 @@ package pyenv
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // Pyright's server passes over a setting that it does not accept, and only logs that.
@@ -36,7 +37,7 @@ type shape struct {
 }
 
 var (
-	versionSetting = regexp.MustCompile(`^\d+\.\d+`)
+	versionSetting = lazy.MustCompile(`^\d+\.\d+`)
 
 	aBoolean = shape{"true or false", is[bool]}
 	aString  = shape{"a string", is[string]}

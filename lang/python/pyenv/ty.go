@@ -2,9 +2,10 @@ package pyenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"codeintel/internal/lazy"
 )
 
 // tyBasicRules are to ty what basicChecks are to Pyright.
@@ -14,7 +15,7 @@ var tyBasicRules = []string{
 	"unresolved-reference", "unsupported-operator",
 }
 
-var tyIgnore = regexp.MustCompile(`#[ \t]*ty:[ \t]*ignore(\[[^\]]*\]|\s|$)`)
+var tyIgnore = lazy.MustCompile(`#[ \t]*ty:[ \t]*ignore(\[[^\]]*\]|\s|$)`)
 
 // Ty is the environment as the checker ty sees it.
 type Ty struct {

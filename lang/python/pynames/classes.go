@@ -2,10 +2,10 @@ package pynames
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
@@ -60,13 +60,13 @@ func (Rules) Probe(file *names.File, class, base *syntax.Node, members []string)
 	return probe
 }
 
-var builtinFile = regexp.MustCompile(`/(builtins|typing|abc)\.pyi?$`)
+var builtinFile = lazy.MustCompile(`/(builtins|typing|abc)\.pyi?$`)
 
 // IsBuiltin implements names.Inheritance.
 func (Rules) IsBuiltin(path string) bool { return builtinFile.MatchString(path) }
 
 // plainHeader is the start of a class that has at most one base, beyond doubt.
-var plainHeader = regexp.MustCompile(`^class +\w+ *(\( *[\w.]*(\[[\w., ]*\])? *\))? *:`)
+var plainHeader = lazy.MustCompile(`^class +\w+ *(\( *[\w.]*(\[[\w., ]*\])? *\))? *:`)
 
 // mayJoinClasses reports whether a file may have a class with several bases, which joins members
 // that know nothing of each other. It only spares files the parser: the tree decides about the rest.

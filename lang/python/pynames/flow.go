@@ -1,10 +1,10 @@
 package pynames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -12,7 +12,7 @@ import (
 var _ names.Flow = Rules{}
 
 var (
-	silencer = regexp.MustCompile(`(type|pyright|ty): *ignore|\bcast\(|: *(\w+\.)?Any\b`)
+	silencer = lazy.MustCompile(`(type|pyright|ty): *ignore|\bcast\(|: *(\w+\.)?Any\b`)
 	// sameTypes stand for their argument, and not for a collection of it.
 	sameTypes = strings.Fields(`Optional Union Annotated Final ClassVar Mapped Awaitable Coroutine`)
 	// Methods of collections, by what they do with the items.

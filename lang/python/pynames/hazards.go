@@ -2,10 +2,10 @@ package pynames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -24,7 +24,7 @@ var harmlessDecorators = strings.Fields(`property staticmethod classmethod abstr
 var loadedFiles = strings.Fields(`conftest.py conf.py settings.py urls.py wsgi.py asgi.py gunicorn.conf.py noxfile.py
 	fabfile.py lambda_function.py`)
 
-var discoveredName = regexp.MustCompile(
+var discoveredName = lazy.MustCompile(
 	`^(test|Test|pytest_|pytestmark$|(setup|teardown|setUp|tearDown)(_?(?i:module|function|class|method))?$)`)
 
 type hazardSearch struct {

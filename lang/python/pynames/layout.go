@@ -1,10 +1,10 @@
 package pynames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -13,7 +13,7 @@ import (
 type Layout struct{}
 
 // directive is a comment about the whole file.
-var directive = regexp.MustCompile(`^#!|^#.*coding[:=]`)
+var directive = lazy.MustCompile(`^#!|^#.*coding[:=]`)
 
 // Extent implements names.Layout.
 func (Layout) Extent(d names.Declaration) (names.Extent, bool) {

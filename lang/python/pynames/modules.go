@@ -2,10 +2,10 @@ package pynames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
@@ -138,10 +138,10 @@ func endsIn(module, name string) bool {
 }
 
 var (
-	packagesBefore = regexp.MustCompile(`[\w@~.-]*$`)
+	packagesBefore = lazy.MustCompile(`[\w@~.-]*$`)
 	// A command such as python -m name, or an entry point such as "name:main".
-	runsModule   = regexp.MustCompile(`-m\s+$|["'=]\s*$`)
-	settingsList = regexp.MustCompile(`^\w*(APPS|packages|plugins|modules)\b`)
+	runsModule   = lazy.MustCompile(`-m\s+$|["'=]\s*$`)
+	settingsList = lazy.MustCompile(`^\w*(APPS|packages|plugins|modules)\b`)
 	importers    = []string{"import_module", "__import__", "run_module", "importorskip", "patch"}
 )
 

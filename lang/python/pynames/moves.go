@@ -2,10 +2,10 @@ package pynames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
@@ -14,18 +14,18 @@ import (
 
 var (
 	customs = []names.Custom{
-		{Path: regexp.MustCompile(`/conftest\.py$`), Finder: "pytest finds this file's fixtures and hooks"},
-		{Path: regexp.MustCompile(`/(test_[^/]*|[^/]*_test|tests)\.py$`), AnyPlace: true,
+		{Path: lazy.MustCompile(`/conftest\.py$`), Finder: "pytest finds this file's fixtures and hooks"},
+		{Path: lazy.MustCompile(`/(test_[^/]*|[^/]*_test|tests)\.py$`), AnyPlace: true,
 			Finder: "test runners find this file"},
-		{Path: regexp.MustCompile(`/(__main__|(site|user)customize)\.py$`), Finder: "Python runs this file"},
-		{Path: regexp.MustCompile(`^/(setup|manage)\.py$|/(noxfile|fabfile|wsgi|asgi|gunicorn\.conf)\.py$`),
+		{Path: lazy.MustCompile(`/(__main__|(site|user)customize)\.py$`), Finder: "Python runs this file"},
+		{Path: lazy.MustCompile(`^/(setup|manage)\.py$|/(noxfile|fabfile|wsgi|asgi|gunicorn\.conf)\.py$`),
 			Finder: "a tool loads this file"},
-		{Path: regexp.MustCompile(`/docs?/(\w+/)?conf\.py$`), Finder: "Sphinx loads this file"},
-		{Path: regexp.MustCompile(`/(migrations|alembic|management/commands|templatetags)/(versions/)?[^/]+\.py$`),
+		{Path: lazy.MustCompile(`/docs?/(\w+/)?conf\.py$`), Finder: "Sphinx loads this file"},
+		{Path: lazy.MustCompile(`/(migrations|alembic|management/commands|templatetags)/(versions/)?[^/]+\.py$`),
 			Finder: "a framework loads this file"},
 	}
 	djangoCustom = names.Custom{
-		Path: regexp.MustCompile(`/(models|admin|apps|tasks)\.py$`), Finder: "Django or its add-ons load this file",
+		Path: lazy.MustCompile(`/(models|admin|apps|tasks)\.py$`), Finder: "Django or its add-ons load this file",
 	}
 
 	listers          = strings.Fields(`iter_modules listdir scandir iterdir glob iglob`)
@@ -35,7 +35,7 @@ var (
 	nameTakers = strings.Fields(`patch import_module run_module importorskip resolve_name import_string find_spec
 		setattr delattr`)
 
-	ownFolder = regexp.MustCompile(`__(file|path|package|name|spec)__`)
+	ownFolder = lazy.MustCompile(`__(file|path|package|name|spec)__`)
 )
 
 type moveSearch struct {

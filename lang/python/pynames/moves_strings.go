@@ -2,15 +2,15 @@ package pynames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 )
 
-var dottedAfter = regexp.MustCompile(`^\.(\w+|\{|%s|["']\s*\+)`)
+var dottedAfter = lazy.MustCompile(`^\.(\w+|\{|%s|["']\s*\+)`)
 
 // holds reports whether a moved folder may have something of a name, which may be computed.
 func (h *moveSearch) holds(name string) bool {

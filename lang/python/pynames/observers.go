@@ -1,10 +1,10 @@
 package pynames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -23,7 +23,7 @@ var (
 	// dumpers are methods and attributes.
 	dumpers = strings.Fields(`_asdict _fields model_dump model_dump_json`)
 
-	standardLibrary = regexp.MustCompile(`/stdlib/|/lib/python[\d.]+/[^-]*$`)
+	standardLibrary = lazy.MustCompile(`/stdlib/|/lib/python[\d.]+/[^-]*$`)
 )
 
 // Leave implements names.Flow.

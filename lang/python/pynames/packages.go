@@ -2,10 +2,10 @@ package pynames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -124,7 +124,7 @@ func targetOf(importer string, source *syntax.Node) string {
 	return filepath.Join(importer, strings.Repeat("../", len(written)-len(name)), strings.ReplaceAll(name, ".", "/"))
 }
 
-var climbs = regexp.MustCompile(`parent\.parent|parents\[|dirname\(.*dirname\(|\.\.|pardir`)
+var climbs = lazy.MustCompile(`parent\.parent|parents\[|dirname\(.*dirname\(|\.\.|pardir`)
 
 // FolderHazards implements names.Rules.
 func (Rules) FolderHazards(m *names.Relocation) []names.Hazard {

@@ -1,28 +1,28 @@
 package pynames
 
 import (
-	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
 
 var stringForms = names.Strings{
-	Opens:       regexp.MustCompile(`["']$`),
-	Closes:      regexp.MustCompile(`^["']`),
-	JoinsAfter:  regexp.MustCompile(`^(["']\s*\+|\$?\{|%s)`),
-	JoinsBefore: regexp.MustCompile(`(\+\s*["']|\}|%s)$`),
-	TestsPrefix: regexp.MustCompile(`startswith\(["']$`),
+	Opens:       lazy.MustCompile(`["']$`),
+	Closes:      lazy.MustCompile(`^["']`),
+	JoinsAfter:  lazy.MustCompile(`^(["']\s*\+|\$?\{|%s)`),
+	JoinsBefore: lazy.MustCompile(`(\+\s*["']|\}|%s)$`),
+	TestsPrefix: lazy.MustCompile(`startswith\(["']$`),
 }
 
 var (
-	mangledClass  = regexp.MustCompile(`\b_\w+$`)
-	endsWord      = regexp.MustCompile(`^(\W|$)`)
-	continuesWord = regexp.MustCompile(`^\w`)
+	mangledClass  = lazy.MustCompile(`\b_\w+$`)
+	endsWord      = lazy.MustCompile(`^(\W|$)`)
+	continuesWord = lazy.MustCompile(`^\w`)
 	// A field within a look-up such as owner__name__startswith.
-	startsLookup, continuesLookup = regexp.MustCompile(`\W$`), regexp.MustCompile(`^__[^\W_]`)
-	withinLookup, endsLookupPart  = regexp.MustCompile(`[^\W_]__$`), regexp.MustCompile(`^(\W|__[^\W_])`)
+	startsLookup, continuesLookup = lazy.MustCompile(`\W$`), lazy.MustCompile(`^__[^\W_]`)
+	withinLookup, endsLookupPart  = lazy.MustCompile(`[^\W_]__$`), lazy.MustCompile(`^(\W|__[^\W_])`)
 )
 
 func fragments(s *names.Survey) names.Fragments {

@@ -1,10 +1,10 @@
 package pyreshape
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/reshape"
 )
@@ -122,7 +122,7 @@ func (e *extraction) checkName() error {
 }
 
 // openType is an annotation that may say less in the new function, since a test may have narrowed it.
-var openType = regexp.MustCompile(`None|Optional|Union|\||\bobject\b|\bAny\b|\b_?[A-Z](_\w+)?\b|\b_?\w*T\b|Self`)
+var openType = lazy.MustCompile(`None|Optional|Union|\||\bobject\b|\bAny\b|\b_?[A-Z](_\w+)?\b|\b_?\w*T\b|Self`)
 
 func (e *extraction) parameter(v *reshape.Variable) string {
 	declaration := v.Refs[0].Node.Parent

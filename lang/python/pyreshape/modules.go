@@ -2,10 +2,10 @@ package pyreshape
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/project"
 	"codeintel/internal/reshape"
 	"codeintel/internal/root"
@@ -109,7 +109,7 @@ func (m *modules) homeBase() string {
 	return m.base
 }
 
-var dottedName = regexp.MustCompile(`^\.*([\pL_][\pL\pN_]*(\.|$))*$`)
+var dottedName = lazy.MustCompile(`^\.*([\pL_][\pL\pN_]*(\.|$))*$`)
 
 // spell names the module with some stem for the file at a path, in the manner of another name that it has.
 func (m *modules) spell(path, like, stem string) string {

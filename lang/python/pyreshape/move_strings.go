@@ -1,10 +1,10 @@
 package pyreshape
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/reshape"
@@ -12,7 +12,7 @@ import (
 
 var (
 	// qualifier is the module before a name, as in a patch's target or an entry point.
-	qualifier = regexp.MustCompile(`([\pL\pN_.]+)[.:]$`)
+	qualifier = lazy.MustCompile(`([\pL\pN_.]+)[.:]$`)
 	patchers  = strings.Fields(`patch object setattr delattr multiple`)
 )
 

@@ -2,15 +2,15 @@ package pytidy
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/syntax"
 )
 
 // directive is a comment about the whole file.
-var directive = regexp.MustCompile(`^#!|^#.*coding[:=]|^# *(///|pyright:|mypy:|ruff:|flake8:|type: *ignore)`)
+var directive = lazy.MustCompile(`^#!|^#.*coding[:=]|^# *(///|pyright:|mypy:|ruff:|flake8:|type: *ignore)`)
 
 // inertDecorators hand their target to nobody.
 var inertDecorators = strings.Fields(`property staticmethod classmethod abstractmethod overload final
@@ -29,7 +29,7 @@ func isInert(decorator *syntax.Node) bool {
 }
 
 // loadedFile is one in which a framework or a tool looks names up.
-var loadedFile = regexp.MustCompile(`/(conftest|conf|\w*settings|urls|wsgi|asgi|gunicorn\.conf|noxfile|fabfile|dodo|` +
+var loadedFile = lazy.MustCompile(`/(conftest|conf|\w*settings|urls|wsgi|asgi|gunicorn\.conf|noxfile|fabfile|dodo|` +
 	`lambda_function|locustfile|celeryconfig|sitecustomize|hatch_build)\.py$|` +
 	`/(settings|migrations|versions|management/commands|templatetags)/[^/]+\.py$`)
 

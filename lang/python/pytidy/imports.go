@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
@@ -56,9 +57,9 @@ func (Imports) Bindings(file *names.File) (all []tidy.Binding) {
 }
 
 var (
-	exempt = regexp.MustCompile(`(?i)#.*(noqa *($|[^: ])|noqa:.*F401|unused-?import|W0611|side.effect)`)
+	exempt = lazy.MustCompile(`(?i)#.*(noqa *($|[^: ])|noqa:.*F401|unused-?import|W0611|side.effect)`)
 	// actingNames are imported only to be loaded.
-	actingNames = regexp.MustCompile(`^(readline|rlcompleter|this|antigravity|site|Axes3D|mplot3d|enable_\w+)$`)
+	actingNames = lazy.MustCompile(`^(readline|rlcompleter|this|antigravity|site|Axes3D|mplot3d|enable_\w+)$`)
 	// inertLibraries are common, and change nothing outside themselves when loaded.
 	inertLibraries = strings.Fields(`requests httpx aiohttp numpy pandas scipy yaml toml pytest click attr attrs six
 		flask fastapi django sqlalchemy pydantic jinja2 boto3 redis torch mock typing_extensions`)
@@ -104,10 +105,10 @@ func (p Imports) whyKept(file *names.File, b tidy.Binding) string {
 }
 
 var (
-	fileExempt = regexp.MustCompile(
+	fileExempt = lazy.MustCompile(
 		`(?m)^# *((flake8|ruff): *noqa *(\r?$|:.*F401)|pylint: *disable=.*unused-import)`)
-	readsOwnNames = regexp.MustCompile(`(^|[^.\w])(globals|eval|exec)\(|sys\.modules\[__name__\]`)
-	typeComment   = regexp.MustCompile(`^# *type:`)
+	readsOwnNames = lazy.MustCompile(`(^|[^.\w])(globals|eval|exec)\(|sys\.modules\[__name__\]`)
+	typeComment   = lazy.MustCompile(`^# *type:`)
 )
 
 // isUse takes no account of scopes, so a local of the same name keeps an import.
@@ -138,7 +139,7 @@ func namesCode(use names.Use) bool {
 		strings.Contains(use.Literal.Up().Child("type").Text(), "TypeAlias") || use.LookedUp
 }
 
-var genericName = regexp.MustCompile(`(^|\.)([A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)$`)
+var genericName = lazy.MustCompile(`(^|\.)([A-Z][a-z]\w*|list|dict|set|frozenset|tuple|type)$`)
 
 // Missing implements tidy.Imports.
 func (Imports) Missing(file tidy.Importer) []tidy.Missing {

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
@@ -27,7 +27,7 @@ var protocolMethods = strings.Fields(`read read1 readinto readline readlines wri
 // markerBases call no method of a class that extends them.
 var markerBases = strings.Fields("object ABC Generic")
 
-var inertBase = regexp.MustCompile(
+var inertBase = lazy.MustCompile(
 	`^(\w*(Error|Exception|Warning|Enum)|NamedTuple|TypedDict|Protocol|dict|list|str|int)$`)
 
 // Declarations implements tidy.Usage.
@@ -175,7 +175,7 @@ func (Usage) Reflects(file *names.File) bool {
 	}) != nil
 }
 
-var loader = regexp.MustCompile(
+var loader = lazy.MustCompile(
 	`(^|\.)(import_module|__import__|import_string|iter_modules|walk_packages|` +
 		`spec_from_file_location|run_module|run_path)$`)
 
@@ -192,9 +192,9 @@ func (Usage) Loads(file *names.File) (starts []string) {
 }
 
 var (
-	runsAlone   = regexp.MustCompile(`\A#!|(?m)^if +__name__ *==`)
-	entryFile   = regexp.MustCompile(`/(__\w+__|setup|manage)\.py$|\.pyi$`)
-	privatePath = regexp.MustCompile(`/_[^_]|/(scripts|tools|examples?|docs?|benchmarks?)/`)
+	runsAlone   = lazy.MustCompile(`\A#!|(?m)^if +__name__ *==`)
+	entryFile   = lazy.MustCompile(`/(__\w+__|setup|manage)\.py$|\.pyi$`)
+	privatePath = lazy.MustCompile(`/_[^_]|/(scripts|tools|examples?|docs?|benchmarks?)/`)
 )
 
 // Standing implements tidy.Usage.
@@ -215,7 +215,7 @@ func (Usage) Standing(view *project.View, file *names.File) (s tidy.Standing) {
 }
 
 // customaryFile also fits a name that no import can spell.
-var customaryFile = regexp.MustCompile(`/(admin|apps|models|tasks|signals|app|main|handler|[^/]*[-. ][^/]*)\.py$`)
+var customaryFile = lazy.MustCompile(`/(admin|apps|models|tasks|signals|app|main|handler|[^/]*[-. ][^/]*)\.py$`)
 
 // isDistributed reports whether a file belongs to a project that is built to be installed.
 func isDistributed(view *project.View, path string) bool {

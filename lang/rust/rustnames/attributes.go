@@ -1,10 +1,10 @@
 package rustnames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -18,11 +18,11 @@ var (
 	passiveDerives = strings.Fields(`Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash Error Arbitrary
 		Pod Zeroable Deref DerefMut From Into`)
 
-	conditional = regexp.MustCompile(`^cfg_attr\s*\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*,\s*((?s).*)\)$`)
-	firstPath   = regexp.MustCompile(`^(?:unsafe\s*\(\s*)?(?:\w+::)*(\w+)`)
-	derived     = regexp.MustCompile(`(\w+)\s*[,)]`)
-	ownWireName = regexp.MustCompile(`^serde\b(?s).*\b(rename\s*=|skip\s*[,)]|flatten\b)`)
-	nameless    = regexp.MustCompile(`^serde\b(?s).*\b(transparent|untagged)\b`)
+	conditional = lazy.MustCompile(`^cfg_attr\s*\((?:[^(),]|\((?:[^()]|\([^()]*\))*\))*,\s*((?s).*)\)$`)
+	firstPath   = lazy.MustCompile(`^(?:unsafe\s*\(\s*)?(?:\w+::)*(\w+)`)
+	derived     = lazy.MustCompile(`(\w+)\s*[,)]`)
+	ownWireName = lazy.MustCompile(`^serde\b(?s).*\b(rename\s*=|skip\s*[,)]|flatten\b)`)
+	nameless    = lazy.MustCompile(`^serde\b(?s).*\b(transparent|untagged)\b`)
 )
 
 // attributesOf lists what stands within the brackets of an item's attributes, whatever their conditions.

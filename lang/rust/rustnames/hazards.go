@@ -2,29 +2,29 @@ package rustnames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
 
 var (
 	showsNames = names.Observer{
-		Pattern: regexp.MustCompile(`:[^\s{}"]*\?\}|\bdbg!`),
+		Pattern: lazy.MustCompile(`:[^\s{}"]*\?\}|\bdbg!`),
 		Why:     "this may print the name, through the derived Debug",
 		// The text of a panic is for people.
 		Harmless: func(use names.Use) bool { return panics.MatchString(macroAround(use.Node)) },
 	}
 	showsType = names.Observer{
-		Pattern: regexp.MustCompile(`\btype_name(_of_val|::<)`), Why: "this may give the type's name as text",
+		Pattern: lazy.MustCompile(`\btype_name(_of_val|::<)`), Why: "this may give the type's name as text",
 	}
-	panics = regexp.MustCompile(`assert|^(panic|unreachable|todo|unimplemented)$`)
+	panics = lazy.MustCompile(`assert|^(panic|unreachable|todo|unimplemented)$`)
 
 	// respeller is a macro that makes text, or another name, of the names that it is given.
-	respeller = regexp.MustCompile(`\b(stringify|paste|concat_idents|dbg)\s*!`)
-	pasted    = names.Pasting{Before: regexp.MustCompile(`\[<[^\]]*\s$`), After: regexp.MustCompile(`^\s[^\[]*>\]`)}
+	respeller = lazy.MustCompile(`\b(stringify|paste|concat_idents|dbg)\s*!`)
+	pasted    = names.Pasting{Before: lazy.MustCompile(`\[<[^\]]*\s$`), After: lazy.MustCompile(`^\s[^\[]*>\]`)}
 )
 
 // typeOf is the type whose values show a declaration's name, or nil.
@@ -120,8 +120,8 @@ func respellingMacros(s *names.Survey) map[string]bool {
 }
 
 var (
-	templateOpen = regexp.MustCompile(`\{[{%][^}]*$`)
-	memberBefore = regexp.MustCompile(`(\.|::|[{,]\s*|fn\s+|^\s*//[/!]\s*)$`)
+	templateOpen = lazy.MustCompile(`\{[{%][^}]*$`)
+	memberBefore = lazy.MustCompile(`(\.|::|[{,]\s*|fn\s+|^\s*//[/!]\s*)$`)
 )
 
 // JudgeText implements names.Rules. A program can reach a name only where a macro has taken it.

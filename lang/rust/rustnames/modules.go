@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 )
@@ -65,7 +66,7 @@ func segments(top, place string) []string {
 	return strings.Split(rest, "/")
 }
 
-var crateName = regexp.MustCompile(`(?m)^\[(?:package|lib)\][^\[]*?^name\s*=\s*["']([\w-]+)`)
+var crateName = lazy.MustCompile(`(?m)^\[(?:package|lib)\][^\[]*?^name\s*=\s*["']([\w-]+)`)
 
 // crateNameAt is the name by which other crates know the one that begins in a folder.
 func (t tree) crateNameAt(top string) (name string) {

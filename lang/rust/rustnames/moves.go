@@ -5,22 +5,23 @@ import (
 	"regexp"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/root"
 )
 
 var (
 	customs = []names.Custom{
-		{Path: regexp.MustCompile(`/(lib|main|build)\.rs$`), Finder: "Cargo finds this file"},
-		{Path: regexp.MustCompile(`/(src/bin|examples|benches)/[^/]+(\.rs|/main\.rs)$`),
+		{Path: lazy.MustCompile(`/(lib|main|build)\.rs$`), Finder: "Cargo finds this file"},
+		{Path: lazy.MustCompile(`/(src/bin|examples|benches)/[^/]+(\.rs|/main\.rs)$`),
 			Finder: "Cargo names a program after this file, and finds it"},
-		{Path: regexp.MustCompile(`/tests/[^/]+(\.rs|/main\.rs)$`), AnyPlace: true,
+		{Path: lazy.MustCompile(`/tests/[^/]+(\.rs|/main\.rs)$`), AnyPlace: true,
 			Finder: "cargo test finds this file"},
 	}
 	// ownPlace is what gives a program the path of its file or its module.
-	ownPlace = regexp.MustCompile(`\b(module_path|file)!|\bassert_\w*snapshot!`)
+	ownPlace = lazy.MustCompile(`\b(module_path|file)!|\bassert_\w*snapshot!`)
 	// fileBeside opens a path that starts at the file which holds it.
-	fileBeside = regexp.MustCompile(`(\binclude(_str|_bytes)?!\s*\(|#\[path\s*=)\s*$`)
+	fileBeside = lazy.MustCompile(`(\binclude(_str|_bytes)?!\s*\(|#\[path\s*=)\s*$`)
 )
 
 // MaySearch implements names.Rules. A running program loads no source.
@@ -92,7 +93,7 @@ func checkModule(found *names.Hazards, m *names.Relocation) {
 		}
 	}
 	if oldParent := filepath.Dir(from); oldParent != top && !root.Under(oldParent, to) {
-		path := regexp.MustCompile(`\bsuper::|\b` + regexp.QuoteMeta(filepath.Base(oldParent)) + `::`)
+		path := lazy.Now(`\bsuper::|\b` + regexp.QuoteMeta(filepath.Base(oldParent)) + `::`)
 		for _, use := range m.Moved.Matches(path) {
 			if use.Role.IsCode() && use.Node.Within("mod_item") == nil {
 				found.Add(names.Convention, use, "what is private to the old parent is out of reach from the new place")
@@ -127,7 +128,7 @@ func (Rules) NamesModule(_ string, use names.Use) bool {
 	return isImported || leadsOn(after) || endsModulePath.MatchString(before) && !strings.HasPrefix(after, "(")
 }
 
-var endsModulePath = regexp.MustCompile(`\b[a-z_\d]+::$`)
+var endsModulePath = lazy.MustCompile(`\b[a-z_\d]+::$`)
 
 // leadsOn reports whether the text after a name goes on with a path, and not with a function's types.
 func leadsOn(after string) bool {

@@ -2,10 +2,10 @@ package rustnames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/root"
@@ -20,7 +20,7 @@ type rewriting struct {
 	left  []names.Use
 }
 
-var qualifierBefore = regexp.MustCompile(`(\$?\w+::)*$`)
+var qualifierBefore = lazy.MustCompile(`(\$?\w+::)*$`)
 
 // qualifierOf is the segments that are written just before a use.
 func qualifierOf(use names.Use) []string {
@@ -94,8 +94,8 @@ func bindsName(use names.Use) bool {
 }
 
 var (
-	continuesPath = regexp.MustCompile(`^\s*(::|as\b)`)
-	importsSelf   = regexp.MustCompile(`^::\{([^{}]*,)?\s*self\s*[,}]`)
+	continuesPath = lazy.MustCompile(`^\s*(::|as\b)`)
+	importsSelf   = lazy.MustCompile(`^::\{([^{}]*,)?\s*self\s*[,}]`)
 )
 
 // listPrefix is the segments before the braces of an import that hold a node.
@@ -157,7 +157,7 @@ func (r *rewriting) takeOut(use names.Use, path string) {
 	r.edits = append(r.edits, removal, insertion)
 }
 
-var supers = regexp.MustCompile(`\bsuper(::super)*\b`)
+var supers = lazy.MustCompile(`\bsuper(::super)*\b`)
 
 // rewriteSupers names from the top of the crate what a moved file reached by climbing out of the module.
 func (r *rewriting) rewriteSupers() {

@@ -3,10 +3,10 @@
 package rustnames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -29,7 +29,7 @@ var (
 	commentTypes = []string{"line_comment", "block_comment"}
 	tokenTypes   = []string{"token_tree", "token_repetition", "token_tree_pattern", "token_repetition_pattern"}
 
-	standardMacro = regexp.MustCompile(`^(e?print(ln)?|write(ln)?|format|vec|matches|panic|(debug_)?assert(_eq|_ne)?)$`)
+	standardMacro = lazy.MustCompile(`^(e?print(ln)?|write(ln)?|format|vec|matches|panic|(debug_)?assert(_eq|_ne)?)$`)
 
 	reserved = strings.Fields(`as async await break const continue crate dyn else enum extern false fn for if impl in
 		let loop match mod move mut pub ref return self Self static struct super trait true type unsafe use where while
@@ -87,11 +87,11 @@ func isAssociated(item *syntax.Node) bool {
 }
 
 var (
-	opensCapture  = regexp.MustCompile(`(^|[^{])(\{\{)*\{$`)
-	closesCapture = regexp.MustCompile(`^[}:]`)
-	opensWidth    = regexp.MustCompile(`\{\w*:[^{}]*$`)
+	opensCapture  = lazy.MustCompile(`(^|[^{])(\{\{)*\{$`)
+	closesCapture = lazy.MustCompile(`^[}:]`)
+	opensWidth    = lazy.MustCompile(`\{\w*:[^{}]*$`)
 	// Attributes whose strings are for people, or name something other than code.
-	textKey = regexp.MustCompile(
+	textKey = lazy.MustCompile(
 		`\b(doc|feature|target_\w+|rename\w*|alias|note|since|reason|expected|path|tag|content)\s*=\s*r?#*"[^"]*$`)
 )
 
@@ -116,7 +116,7 @@ func describeString(use names.Use) names.Use {
 // macroAround is the last name of the nearest macro whose arguments hold a node, or "".
 func macroAround(n *syntax.Node) string { return names.Nth(macrosAround(n), 0).Text() }
 
-var ownPath = regexp.MustCompile(`\b(crate|self|super)(\s*::\s*\w+)*\s*::\s*$`)
+var ownPath = lazy.MustCompile(`\b(crate|self|super)(\s*::\s*\w+)*\s*::\s*$`)
 
 // roleAmongTokens reads the text around a name, since the grammar leaves a macro's tokens as they are.
 func roleAmongTokens(use names.Use) names.Role {
@@ -134,9 +134,9 @@ func roleAmongTokens(use names.Use) names.Role {
 }
 
 var (
-	fence     = regexp.MustCompile("^\\s*(?://[/!]|\\*)?\\s*(?:```|~~~)(.*)")
-	rustFence = regexp.MustCompile(`^\s*($|rust|no_run|should_panic|compile_fail|edition|test_harness)`)
-	docLine   = regexp.MustCompile(`^\s*//[/!]`)
+	fence     = lazy.MustCompile("^\\s*(?://[/!]|\\*)?\\s*(?:```|~~~)(.*)")
+	rustFence = lazy.MustCompile(`^\s*($|rust|no_run|should_panic|compile_fail|edition|test_harness)`)
+	docLine   = lazy.MustCompile(`^\s*//[/!]`)
 )
 
 // isInDocTest reports whether a use in a comment or a document lies in a block that rustdoc compiles.

@@ -2,10 +2,10 @@ package nodeenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
@@ -13,9 +13,9 @@ import (
 
 var (
 	// One comment, with the space before it. TypeScript reads a pragma only from a line comment.
-	leadingComment = regexp.MustCompile(`^[\s\p{Z}]*(?:(//[^\r\n]*)|(?s:/\*.*?\*/))`)
-	checkPragma    = regexp.MustCompile(`(?i)^///?\s*@ts-(check|nocheck)(?:[\s:]|$)`)
-	declarations   = regexp.MustCompile(`\.d\.(?:[cm]?ts|[^./]+\.ts)$`)
+	leadingComment = lazy.MustCompile(`^[\s\p{Z}]*(?:(//[^\r\n]*)|(?s:/\*.*?\*/))`)
+	checkPragma    = lazy.MustCompile(`(?i)^///?\s*@ts-(check|nocheck)(?:[\s:]|$)`)
+	declarations   = lazy.MustCompile(`\.d\.(?:[cm]?ts|[^./]+\.ts)$`)
 
 	javaScriptExtensions = []string{".js", ".jsx", ".mjs", ".cjs"}
 )

@@ -2,14 +2,14 @@ package nodeenv
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 )
 
-var absentComponent = regexp.MustCompile(
+var absentComponent = lazy.MustCompile(
 	`^Cannot find module (?:or type declarations for side-effect import of )?'([^']*\.(?:vue|svelte|astro))'`)
 
 // FoldComponents replaces the errors for imports of components with one note, since only

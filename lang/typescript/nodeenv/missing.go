@@ -4,38 +4,38 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/root"
 )
 
 var (
 	// The module or the typings that an error of TypeScript's asks for.
-	absentModule = regexp.MustCompile(`^(?:Cannot find module|Could not find a declaration file for module` +
+	absentModule = lazy.MustCompile(`^(?:Cannot find module|Could not find a declaration file for module` +
 		`|This JSX tag requires the module path|Cannot find module or type declarations for side-effect import of)` +
 		` '([^'.][^']*)'`)
-	absentTypings = regexp.MustCompile(`--save-dev (@types/[\w.-]+)`)
-	nodeModule    = regexp.MustCompile(`^(node:.*|assert|buffer|child_process|crypto|dns|events|fs|http2?|https|module` +
+	absentTypings = lazy.MustCompile(`--save-dev (@types/[\w.-]+)`)
+	nodeModule    = lazy.MustCompile(`^(node:.*|assert|buffer|child_process|crypto|dns|events|fs|http2?|https|module` +
 		`|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util|vm|worker_threads|zlib)$`)
 	// Names and modules that only some package's global declarations provide.
-	ambient = regexp.MustCompile(`Do you need to install type definitions|on type 'ImportMeta'` +
+	ambient = lazy.MustCompile(`Do you need to install type definitions|on type 'ImportMeta'` +
 		`|(?:module|import of) '(?:\w+:[^']*|[^']*\.(?:s?css|svg|png|jpg|vue))'`)
 	// The errors that an import without types brings about further on.
 	knockOnCodes = []string{"7006", "7017", "7026", "7031", "7053", "7019", "18046", "2578", "4127"}
-	knockOnTypes = regexp.MustCompile(`^(?:Property '[^']+' does not exist on type|Type|Argument of type) ` +
+	knockOnTypes = lazy.MustCompile(`^(?:Property '[^']+' does not exist on type|Type|Argument of type) ` +
 		`'(?:\{\}|unknown|\w+<unknown(?:, unknown)*>)'|in the base class 'any'`)
 	// What @types/node declares where the settings leave out the DOM's library.
-	nodeGlobal = regexp.MustCompile(`^Cannot find name(?:space)? '(?:NodeJS|console|global|process|Buffer\w*` +
+	nodeGlobal = lazy.MustCompile(`^Cannot find name(?:space)? '(?:NodeJS|console|global|process|Buffer\w*` +
 		`|__dirname|__filename|(?:set|clear)(?:Timeout|Interval|Immediate)|queueMicrotask|structuredClone|performance` +
 		`|crypto|atob|btoa|fetch|Request(?:Init)?|Response(?:Init)?|Headers|FormData|Blob|File|URL|URLSearchParams` +
 		`|Abort(?:Signal|Controller)|Event(?:Target)?|Text(?:En|De)coder|(?:Readable|Writable|Transform)Stream` +
 		`|WebSocket|DOMException|(?:Async)?Disposable(?:Stack)?)'` +
 		`|^Property '(?:asyncD|d)ispose' does not exist on type 'SymbolConstructor'`)
 	// Errors that another value of a compiler option would not give.
-	dependsOnOptions = regexp.MustCompile(`Do you need to change your target library|when the '--\w+' (?:option|flag)` +
+	dependsOnOptions = lazy.MustCompile(`Do you need to change your target library|when the '--\w+' (?:option|flag)` +
 		`|using the '--?\w+' flag|only available when targeting`)
 )
 

@@ -7,13 +7,13 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
@@ -73,7 +73,7 @@ func upward(dir, top string) iter.Seq[string] {
 	}
 }
 
-var leadingMajor = regexp.MustCompile(`^(?:npm:.+@)?[\^~=v>\s]*(\d+)`)
+var leadingMajor = lazy.MustCompile(`^(?:npm:.+@)?[\^~=v>\s]*(\d+)`)
 
 // Major is the major version of the package that a file's project uses: as installed, else as declared.
 func Major(name, path, checkout string) (major int, known bool) {

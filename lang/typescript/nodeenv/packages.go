@@ -5,10 +5,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 )
 
@@ -28,7 +28,7 @@ type Package struct {
 
 var (
 	sourceExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
-	moduleSuffix     = regexp.MustCompile(`(\.d)?\.[mc]?[jt]sx?$`)
+	moduleSuffix     = lazy.MustCompile(`(\.d)?\.[mc]?[jt]sx?$`)
 	// outputFolders always hold what is built; the other buildFolders may be written by hand.
 	outputFolders = []string{"dist", "build", "out"}
 	buildFolders  = slices.Concat(outputFolders, []string{"lib", "es", "esm", "cjs", "types", "typings"})

@@ -1,10 +1,10 @@
 package tsnames
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
@@ -55,7 +55,7 @@ func (Rules) Probe(_ *names.File, class, base *syntax.Node, members []string) na
 	return probe
 }
 
-var builtinFile = regexp.MustCompile(`/lib\.[\w.]+\.d\.ts$`)
+var builtinFile = lazy.MustCompile(`/lib\.[\w.]+\.d\.ts$`)
 
 // IsBuiltin implements names.Inheritance.
 func (Rules) IsBuiltin(path string) bool { return builtinFile.MatchString(path) }

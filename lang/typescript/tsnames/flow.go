@@ -2,10 +2,10 @@ package tsnames
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -13,9 +13,9 @@ import (
 var _ names.Flow = Rules{}
 
 var (
-	silencer = regexp.MustCompile(`@ts-(ignore|expect-error|nocheck)|(\bas |: *|<)(any|unknown|never)\b`)
+	silencer = lazy.MustCompile(`@ts-(ignore|expect-error|nocheck)|(\bas |: *|<)(any|unknown|never)\b`)
 	// collections are the generic types whose values hold their argument as items.
-	collections = regexp.MustCompile(`^(Readonly|Weak|Async)?(Array|Set|Map|Record|Iterable|Iterator|Generator)$`)
+	collections = lazy.MustCompile(`^(Readonly|Weak|Async)?(Array|Set|Map|Record|Iterable|Iterator|Generator)$`)
 	// sameTypes stand for their argument, or for some of its members.
 	sameTypes = strings.Fields(`Promise Partial Readonly Required Pick Omit NonNullable Awaited PropsWithChildren`)
 	// Methods of collections and promises, by what they do with the items.

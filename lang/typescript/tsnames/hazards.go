@@ -2,10 +2,10 @@ package tsnames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -19,7 +19,7 @@ var protocolMembers = strings.Fields(`toString valueOf toJSON toLocaleString the
 var harmlessDecorators = []string{"override", "final", "deprecated", "cache"}
 
 // Frameworks load these files and look their top-level names up.
-var loadedFile = regexp.MustCompile(`^(page|layout|route|middleware|\+page|\+server|\+layout)\.|\.(config|stories)\.`)
+var loadedFile = lazy.MustCompile(`^(page|layout|route|middleware|\+page|\+server|\+layout)\.|\.(config|stories)\.`)
 
 type hazardSearch struct {
 	*names.Survey

@@ -1,9 +1,9 @@
 package tsnames
 
 import (
-	"regexp"
 	"slices"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
@@ -16,7 +16,7 @@ var containers = []string{
 }
 
 // directive is a comment about the whole file.
-var directive = regexp.MustCompile(`^///|@ts-(no)?check`)
+var directive = lazy.MustCompile(`^///|@ts-(no)?check`)
 
 // Extent implements names.Layout.
 func (Layout) Extent(d names.Declaration) (names.Extent, bool) {

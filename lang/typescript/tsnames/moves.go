@@ -8,19 +8,20 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
 
 var customs = []names.Custom{
-	{Path: regexp.MustCompile(`\.(test|spec|cy)\.\w+$|/__tests__/`), AnyPlace: true,
+	{Path: lazy.MustCompile(`\.(test|spec|cy)\.\w+$|/__tests__/`), AnyPlace: true,
 		Finder: "test runners find this file"},
-	{Path: regexp.MustCompile(`\.stories\.\w+$`), AnyPlace: true, Finder: "Storybook finds this file"},
-	{Path: regexp.MustCompile(`/__mocks__/|/setupTests\.\w+$`), Finder: "test runners load this file"},
-	{Path: regexp.MustCompile(`\.config\.\w+$|/\.\w+rc\.\w+$|/(gulpfile|Gruntfile)\.\w+$`),
+	{Path: lazy.MustCompile(`\.stories\.\w+$`), AnyPlace: true, Finder: "Storybook finds this file"},
+	{Path: lazy.MustCompile(`/__mocks__/|/setupTests\.\w+$`), Finder: "test runners load this file"},
+	{Path: lazy.MustCompile(`\.config\.\w+$|/\.\w+rc\.\w+$|/(gulpfile|Gruntfile)\.\w+$`),
 		Finder: "a tool loads this file"},
-	{Path: regexp.MustCompile(`/\+(page|layout|server|error)[\w.]*$|/migrations/[^/]+$`),
+	{Path: lazy.MustCompile(`/\+(page|layout|server|error)[\w.]*$|/migrations/[^/]+$`),
 		Finder: "a framework loads this file"},
 }
 
@@ -39,10 +40,10 @@ var routers = map[string]string{
 }
 
 var (
-	lister      = regexp.MustCompile(`(^|\.)((read|open)dir(Sync)?|glob(Sync|by)?|glob\.sync|require\.context)$`)
-	maySearch   = regexp.MustCompile(`(import|require)\s*\(\s*([^"'\s]|["'][^"']*["']\s*\+)`)
-	ownFolder   = regexp.MustCompile("__dirname|import\\.meta|[\"'`]\\./")
-	isRecursive = regexp.MustCompile(`\*\*/|recursive|\.context\(`)
+	lister      = lazy.MustCompile(`(^|\.)((read|open)dir(Sync)?|glob(Sync|by)?|glob\.sync|require\.context)$`)
+	maySearch   = lazy.MustCompile(`(import|require)\s*\(\s*([^"'\s]|["'][^"']*["']\s*\+)`)
+	ownFolder   = lazy.MustCompile("__dirname|import\\.meta|[\"'`]\\./")
+	isRecursive = lazy.MustCompile(`\*\*/|recursive|\.context\(`)
 )
 
 // MaySearch implements names.Rules.
@@ -140,7 +141,7 @@ func (h *moveSearch) checkPackage() {
 	}
 	for router, paths := range routers {
 		if home.Dependencies[router]+home.DevDependencies[router] != "" {
-			h.CheckCustoms(&h.found, names.Custom{Path: regexp.MustCompile(paths), Finder: router + " loads this file"})
+			h.CheckCustoms(&h.found, names.Custom{Path: lazy.Now(paths), Finder: router + " loads this file"})
 		}
 	}
 }
@@ -155,7 +156,7 @@ func (h *moveSearch) isEntry(home manifest) bool {
 		return true
 	}
 	source := strings.TrimPrefix(within, "src/")
-	built := regexp.MustCompile(`\b(dist|build|out|lib)/((src|esm|cjs)/)?` + regexp.QuoteMeta(source) + `\.`)
+	built := lazy.Now(`\b(dist|build|out|lib)/((src|esm|cjs)/)?` + regexp.QuoteMeta(source) + `\.`)
 	return built.MatchString(home.Main + " " + string(home.Exports) + string(home.Bin))
 }
 

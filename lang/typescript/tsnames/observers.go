@@ -5,18 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 )
 
 var (
 	// passer gives its argument back, or a copy of it.
-	passer = regexp.MustCompile(
+	passer = lazy.MustCompile(
 		`^(Object\.(freeze|seal|assign|create|getPrototypeOf)|Promise\.(resolve|all)|Array\.from|structuredClone)$`)
 	// keyReader lists an object's keys, or takes one as a value.
-	keyReader = regexp.MustCompile(`^(Object\.(keys|entries|getOwn\w+|hasOwn)|Reflect\.\w+)$`)
+	keyReader = lazy.MustCompile(`^(Object\.(keys|entries|getOwn\w+|hasOwn)|Reflect\.\w+)$`)
 	// indifferent functions keep, compare or call a value, and read no name of it.
-	indifferent = regexp.MustCompile(`^(expect|assert|Boolean|Array\.isArray|Object\.(is|values|isFrozen)|resolve|` +
+	indifferent = lazy.MustCompile(`^(expect|assert|Boolean|Array\.isArray|Object\.(is|values|isFrozen)|resolve|` +
 		`reject|use(State|Ref|Memo|Callback|Effect)|set[A-Z]\w*|(vi|jest|assert)\.\w+)$|^expect\(|` +
 		`\.(push|unshift|add|set|has|delete|includes|indexOf|concat|bind|call|apply)$`)
 )

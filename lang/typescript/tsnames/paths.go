@@ -2,10 +2,10 @@ package tsnames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
@@ -13,7 +13,7 @@ import (
 
 var (
 	// resolver is a function that reads its first argument as a path from the calling file.
-	resolver = regexp.MustCompile(
+	resolver = lazy.MustCompile(
 		`^(require(\.resolve|\.context)?|import(\.meta\.(resolve|glob))?|proxyquire|esmock)$` +
 			`|^(vi|jest|mock)\.(\w*[mM]ock\w*|(import|require)Actual|module)$`)
 	runtimeExtensions = []string{".js", ".mjs", ".cjs", ".jsx"}

@@ -2,20 +2,20 @@ package tsnames
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 )
 
 var stringForms = names.Strings{
-	Opens:       regexp.MustCompile("[\"'`]$"),
-	Closes:      regexp.MustCompile("^[\"'`]"),
-	JoinsAfter:  regexp.MustCompile(`^(["']\s*\+|\$?\{|%s)`),
-	JoinsBefore: regexp.MustCompile(`(\+\s*["']|\}|%s)$`),
-	TestsPrefix: regexp.MustCompile(`startsWith\(["']$`),
+	Opens:       lazy.MustCompile("[\"'`]$"),
+	Closes:      lazy.MustCompile("^[\"'`]"),
+	JoinsAfter:  lazy.MustCompile(`^(["']\s*\+|\$?\{|%s)`),
+	JoinsBefore: lazy.MustCompile(`(\+\s*["']|\}|%s)$`),
+	TestsPrefix: lazy.MustCompile(`startsWith\(["']$`),
 }
 
 // Clues implements names.Rules.
@@ -49,8 +49,8 @@ func (Rules) JudgeText(s *names.Survey, use names.Use) (names.Hazard, bool) {
 func (Rules) IsExample(names.Use) bool { return false }
 
 var (
-	declarationFile = regexp.MustCompile(`\.d\.[cm]?ts$`)
-	builtFolder     = regexp.MustCompile(`(^|/)(dist|build|out)/`)
+	declarationFile = lazy.MustCompile(`\.d\.[cm]?ts$`)
+	builtFolder     = lazy.MustCompile(`(^|/)(dist|build|out)/`)
 )
 
 // IsBuiltCopy implements names.Rules: output of the subject's own package.

@@ -1,10 +1,10 @@
 package tsreshape
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/reshape"
 )
@@ -88,10 +88,10 @@ func (e *extraction) suggestion(types *signatureTypes) []reshape.Parameter {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 var (
-	variableHover = regexp.MustCompile("(?s)(?:let|const|var|\\(parameter\\)) ([^\\s:]+?)\\??(: .*?)\\s*(?:```|$)")
+	variableHover = lazy.MustCompile("(?s)(?:let|const|var|\\(parameter\\)) ([^\\s:]+?)\\??(: .*?)\\s*(?:```|$)")
 	// bound is shown after a type parameter.
-	bound  = regexp.MustCompile(`^(: \w+) extends [^?]*$`)
-	elided = regexp.MustCompile(`\.\.\.( \d+ more|\s*[;>,}\]])`)
+	bound  = lazy.MustCompile(`^(: \w+) extends [^?]*$`)
+	elided = lazy.MustCompile(`\.\.\.( \d+ more|\s*[;>,}\]])`)
 )
 
 // typeIn reads the annotation of a variable from what the server shows for it, or gives "".

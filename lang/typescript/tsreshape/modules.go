@@ -2,10 +2,10 @@ package tsreshape
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/reshape"
 	"codeintel/internal/root"
@@ -23,7 +23,7 @@ var (
 	endings = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts"}
 	// builtEndings are what a file is called once it is compiled.
 	builtEndings = map[string]string{".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
-	isModuleType = regexp.MustCompile(`"type"\s*:\s*"module"`)
+	isModuleType = lazy.MustCompile(`"type"\s*:\s*"module"`)
 )
 
 func isRelative(module string) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/reshape"
 )
@@ -137,7 +138,7 @@ func (v *mover) adapt(p *reshape.Patch) {
 	}
 }
 
-var loader = regexp.MustCompile(`^(require(\.resolve)?|import)$|^(vi|jest)\.(\w*[mM]ock|(import|require)Actual)$`)
+var loader = lazy.MustCompile(`^(require(\.resolve)?|import)$|^(vi|jest)\.(\w*[mM]ock|(import|require)Actual)$`)
 
 // loadedIn lists the strings that calls under a node take as the names of modules.
 func loadedIn(code *node) (literals []*node) {

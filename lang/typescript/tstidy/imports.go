@@ -4,10 +4,10 @@ package tstidy
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
@@ -73,9 +73,9 @@ func (Imports) Bindings(file *names.File) (all []tidy.Binding) {
 }
 
 var (
-	exempt = regexp.MustCompile(`(?i)(eslint-disable|biome-ignore|oxlint-disable).*unused|side.effect`)
+	exempt = lazy.MustCompile(`(?i)(eslint-disable|biome-ignore|oxlint-disable).*unused|side.effect`)
 	// A comment can use a name as a type, in a link, or as the factory of JSX.
-	commentUse = regexp.MustCompile(`(\{[^}]*|@jsx\w* +|@see +|@extends +|@implements +)$`)
+	commentUse = lazy.MustCompile(`(\{[^}]*|@jsx\w* +|@see +|@extends +|@implements +)$`)
 	factories  = []string{"React", "h", "Fragment", "jsx", "createElement"}
 )
 
@@ -117,8 +117,8 @@ func (t Imports) Idle(file tidy.Importer) (all []tidy.Idle) {
 }
 
 var (
-	asset  = regexp.MustCompile(`\.(css|scss|sass|less|styl)$`)
-	acting = regexp.MustCompile(
+	asset  = lazy.MustCompile(`\.(css|scss|sass|less|styl)$`)
+	acting = lazy.MustCompile(
 		`polyfill|shim|register|/auto$|/config$|^(core-js|reflect-metadata|zone\.js|should|colors)\b`)
 )
 
@@ -167,7 +167,7 @@ func (Imports) Acts(module *names.File, _ bool) bool {
 	return slices.ContainsFunc(module.Tree.All(), acts)
 }
 
-var plainExport = regexp.MustCompile(`^(module\.exports|exports\.)`)
+var plainExport = lazy.MustCompile(`^(module\.exports|exports\.)`)
 
 func acts(statement *syntax.Node) bool {
 	switch inner := names.Nth(names.Parts(statement), 0); statement.Type {

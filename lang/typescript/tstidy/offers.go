@@ -2,10 +2,10 @@ package tstidy
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
@@ -13,11 +13,11 @@ import (
 )
 
 // nodeModules holds, for those of Node's modules that are used whole, how their members start.
-var nodeModules = map[string]*regexp.Regexp{
-	"fs":     regexp.MustCompile(`^(\w+Sync|readFile|writeFile|promises|create\w+Stream)\b`),
-	"path":   regexp.MustCompile(`^(resolve|dirname|basename|extname|relative|sep|join\(\s*[^'"\s)])`),
-	"os":     regexp.MustCompile(`^(homedir|tmpdir|platform|cpus|EOL|hostname)\b`),
-	"assert": regexp.MustCompile(`^(ok|\w*[eE]qual|throws|rejects|match)\b`),
+var nodeModules = map[string]*lazy.Regexp{
+	"fs":     lazy.MustCompile(`^(\w+Sync|readFile|writeFile|promises|create\w+Stream)\b`),
+	"path":   lazy.MustCompile(`^(resolve|dirname|basename|extname|relative|sep|join\(\s*[^'"\s)])`),
+	"os":     lazy.MustCompile(`^(homedir|tmpdir|platform|cpus|EOL|hostname)\b`),
+	"assert": lazy.MustCompile(`^(ok|\w*[eE]qual|throws|rejects|match)\b`),
 }
 
 // Known implements tidy.Imports.
@@ -108,7 +108,7 @@ func (t Imports) usesRequire(file *names.File) bool {
 	return isScript && (filepath.Ext(file.Path) == ".cjs" || commonJS.MatchString(file.Text.String()))
 }
 
-var commonJS = regexp.MustCompile(`\brequire\(|\bmodule\.exports\b|(?m)^exports\.`)
+var commonJS = lazy.MustCompile(`\brequire\(|\bmodule\.exports\b|(?m)^exports\.`)
 
 // Spell implements tidy.Imports.
 func (Imports) Spell(i tidy.Import) string { return spell(i, `"`, false) }
@@ -141,7 +141,7 @@ func item(i tidy.Import, requires bool) string {
 }
 
 // directive is a comment about the whole file.
-var directive = regexp.MustCompile(
+var directive = lazy.MustCompile(
 	`^///|@(ts-(no)?check|flow|jsx|file|module|(jest|vitest)-environment)|eslint-(disable|env)\b[^-]`)
 
 // Add implements tidy.Imports.

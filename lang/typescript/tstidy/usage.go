@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 	"codeintel/internal/root"
@@ -130,7 +130,7 @@ func methodsOf(class tidy.Declaration, definition *syntax.Node) (methods []tidy.
 	return methods
 }
 
-var typeComment = regexp.MustCompile(`@(type|param|returns?|extends|implements|template|satisfies|import|jsx)`)
+var typeComment = lazy.MustCompile(`@(type|param|returns?|extends|implements|template|satisfies|import|jsx)`)
 
 // Form implements tidy.Usage.
 func (Usage) Form(n *syntax.Node) (tidy.Form, string) {
@@ -184,17 +184,17 @@ func (Usage) Loads(file *names.File) (starts []string) {
 func isThis(n *syntax.Node) bool { return n.Is("this") }
 
 var (
-	declarationFile = regexp.MustCompile(`\.d\.[cm]?ts$`)
+	declarationFile = lazy.MustCompile(`\.d\.[cm]?ts$`)
 	// loadedFile is one that a tool or a framework finds by its name or its folder.
-	loadedFile = regexp.MustCompile(`(\.(config|conf|stories|story|setup|bench|cy|e2e|worker)|/\.\w+|/\+[\w.]+|` +
+	loadedFile = lazy.MustCompile(`(\.(config|conf|stories|story|setup|bench|cy|e2e|worker)|/\.\w+|/\+[\w.]+|` +
 		`/(gulpfile|Gruntfile|knexfile|middleware|instrumentation|setupTests|sw|service-worker|gatsby-\w+))\.\w+$|` +
 		`/(pages|routes|api|migrations|seeds|functions|__mocks__|\.\w+)/|` +
 		`/app/(.*/)?(page|layout|route|loading|error|not-found|template|default|root|sitemap|robots)\.\w+$`)
-	customaryEntry = regexp.MustCompile(`^(index|main|cli|server|app|mod)$`)
+	customaryEntry = lazy.MustCompile(`^(index|main|cli|server|app|mod)$`)
 	// builtPart is how a path in a manifest may differ from that of its source.
-	builtPart = regexp.MustCompile(
+	builtPart = lazy.MustCompile(
 		`^(\./)?((dist|lib|build|out|src|source|distribution|esm?|cjs|types)/)*|(\.d)?\.[cm]?[jt]sx?$`)
-	quoted = regexp.MustCompile(`"[^"]*"`)
+	quoted = lazy.MustCompile(`"[^"]*"`)
 )
 
 // Standing implements tidy.Usage.
