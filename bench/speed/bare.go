@@ -43,8 +43,13 @@ func (b *bench) launchFor(dir, file string) launch {
 			"tsserver":                          object{"path": tsserver, "useSyntaxServer": "never"},
 		}
 	}
+	if filepath.Ext(file) == ".go" {
+		l.options = object{"pullDiagnostics": true, "diagnosticsTrigger": "Save"}
+	}
 	return l
 }
+
+var languageIDs = map[string]string{".py": "python", ".ts": "typescript", ".go": "go"}
 
 func isTypeScript(file string) bool { return filepath.Ext(file) == ".ts" }
 
@@ -124,10 +129,7 @@ func (c *bare) send(path, content string) {
 		)
 		return
 	}
-	document["languageId"], document["text"] = "python", content
-	if isTypeScript(path) {
-		document["languageId"] = "typescript"
-	}
+	document["languageId"], document["text"] = languageIDs[filepath.Ext(path)], content
 	check(c.conn.Notify(c.ctx, "textDocument/didOpen", object{"textDocument": document}))
 }
 

@@ -20,9 +20,9 @@ import (
 )
 
 var (
-	binary = flag.String("binary", "bin/codeintel", "the program to measure")
-	cache  = flag.String("cache", ".cache/bench", "where the peers and the projects are kept")
-	model  = flag.String(
+	binary         = flag.String("binary", "bin/codeintel", "the program to measure")
+	cache          = flag.String("cache", ".cache/bench", "where the peers and the projects are kept")
+	embeddingModel = flag.String(
 		"model",
 		toolchain.DefaultEmbedding,
 		"the embedding model: its name, or the full path of its folder",
@@ -40,6 +40,7 @@ type section struct {
 
 var sections = []section{
 	{"verdict", (*bench).verdicts},
+	{"real", (*bench).realSize},
 	{"cold", (*bench).coldStarts},
 	{"busy", (*bench).verdictsBesideSlowCalls},
 	{"navigate", (*bench).navigation},

@@ -17,12 +17,18 @@ import (
 
 // environment gives a program state of its own under home, no telemetry and no downloads.
 func (b *bench) environment(home string, more ...string) root.Env {
-	return append(append(os.Environ(), "HOME="+home, "DO_NOT_TRACK=1",
+	return append(append(os.Environ(), "HOME="+home, "GOCACHE="+goSetting("GOCACHE"), "GOMODCACHE="+goSetting("GOMODCACHE"),
+		"DO_NOT_TRACK=1",
 		"CODEINTEL_HOME="+home+"/codeintel", "CODEINTEL_TOOLS="+b.tools().Location(), "CODEINTEL_OFFLINE=1",
 		"LAZY_INTEL_EMBEDDING=none", "LAZY_INTEL_INDEX_TIMEOUT_MS=1800000",
 		"SERENA_HOME="+home, "SERENA_USAGE_REPORTING=false",
 		"SEMBLE_CACHE_LOCATION="+home+"/semble", "HF_HUB_OFFLINE=1", "HF_HUB_DISABLE_TELEMETRY=1",
 		"CODEGRAPH_TELEMETRY=0", "CODEGRAPH_NO_UPDATE_CHECK=1", "CODEGRAPH_NO_DAEMON=1"), more...)
+}
+
+// goSetting keeps Go's caches where they are, so that gopls finds what a bare client's does.
+func goSetting(name string) string {
+	return strings.TrimSpace(string(must(exec.Command("go", "env", name).Output())))
 }
 
 // place is a project and the environment of the programs that work on it.

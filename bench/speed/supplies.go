@@ -95,13 +95,13 @@ func (b *bench) tools() *toolchain.Store {
 // embedding is the name of the model for us and for semble, or "" with a note.
 func (b *bench) embedding() string {
 	store := b.tools()
-	if _, present := store.EmbeddingDir(*model); !present {
-		if err := store.InstallEmbedding(b.ctx, *model, func(toolchain.Progress) {}); err != nil {
+	if _, present := store.EmbeddingDir(*embeddingModel); !present {
+		if err := store.InstallEmbedding(b.ctx, *embeddingModel, func(toolchain.Progress) {}); err != nil {
 			b.note("With no model, we search on words alone and semble cannot run: %v", err)
 			return ""
 		}
 	}
-	return *model
+	return *embeddingModel
 }
 
 type source struct {

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"path/filepath"
+	"time"
+
+	"codeintel/core/feedback"
+	"codeintel/internal/model"
+)
+
+// warmEdits follow the first edit of a session.
+const warmEdits = 10
+
+// realSize times the feedback on edits that break callers in other files.
+func (b *bench) realSize() {
+	for _, p := range realProjects {
+		b.scoped(func() { b.feedbackOn(p) })
+	}
+}
+
+func (b *bench) feedbackOn(p realProject) {
+	dir := b.copyOf(p.supply)
+	_, paths, lines := p.texts(dir)
+	b.group = fmt.Sprintf("Breaking edits in %s, %d thousand lines", p.name, lines/1000)
+	l := b.launchFor(dir, paths[len(paths)/2])
+	var edits []breakage
+	b.scoped(func() { edits = p.drawBreakages(b.bare(l), dir, 1+warmEdits) })
+
+	var floor sample
+	b.scoped(func() {
+		client := b.bare(l)
+		for _, edit := range edits {
+			client.errorsIn(edit.path)
+			floor.time(func() { client.recheck(edit) })
+			client.send(edit.path, edit.before)
+		}
+	})
+
+	host := b.sidecar()
+	s := host.open(dir, nil)
+	var ours sample
+	toldAtOnce, blocked := 0, 0
+	for i, edit := range edits {
+		outcome := s.turn(dir, edit, &ours)
+		log.Printf("%s breaks %d files: %.0f ms, floor %.0f", edit.name, len(edit.broken), ours[i], floor[i])
+		if outcome.toldAtOnce && i > 0 {
+			toldAtOnce++
+		}
+		if outcome.blocked {
+			blocked++
+		}
+	}
+	b.add("The last error, first edit", "ms", ours[:1], times(1.3, "floor", floor[:1]))
+	b.add("The last error, later edits", "ms", ours[1:], times(1.3, "floor", floor[1:]))
+	b.add(fmt.Sprintf("Replies with no error, of %d later edits", warmEdits), "edits",
+		sample{float64(warmEdits - toldAtOnce)}, under(warmEdits/10))
+	b.add("Stops that passed with an error left", "stops", sample{float64(len(edits) - blocked)}, under(0.5))
+	if p.suffix == ".py" {
+		time.Sleep(trialLaneAwake)
+		b.add("Settled memory", "MB", sample{megabytes("Pss", tree(host.pid)...)}, under(900))
+	}
+}
+
+// trialLaneAwake is longer than the second instance outlasts its work.
+const trialLaneAwake = 30 * time.Second
+
+// recheck is the floor: it is told which files break, and asks about those alone.
+func (c *bare) recheck(edit breakage) {
+	c.send(edit.path, edit.after)
+	for _, path := range edit.broken {
+		if c.errorsIn(path) == 0 {
+			panic("the bare client found no error in " + path)
+		}
+	}
+}
+
+type turnOutcome struct {
+	// toldAtOnce: the reply to the edit held an error. blocked: the stop sent the agent back.
+	toldAtOnce, blocked bool
+}
+
+// turn reads a file, thinks, breaks it, listens until each broken file is named, tries to stop, and undoes the edit.
+func (s agent) turn(dir string, edit breakage, taken *sample) (outcome turnOutcome) {
+	paths := object{"paths": []string{edit.path}}
+	s.post("turn", object{})
+	s.post("touched", paths)
+	time.Sleep(thinking)
+
+	unnamed := map[string]bool{}
+	for _, path := range edit.broken {
+		unnamed[must(filepath.Rel(dir, path))] = true
+	}
+	hear := func(route string, body object) feedback.Feedback {
+		told := s.feedback(route, body)
+		for _, finding := range told.Introduced {
+			if finding.Severity == model.Error {
+				delete(unnamed, finding.Path)
+			}
+		}
+		return told
+	}
+	taken.time(func() {
+		write(edit.path, edit.after)
+		told := hear("saved", paths)
+		outcome.toldAtOnce = told.Errors > 0
+		for len(unnamed) > 0 && told.Omitted == 0 {
+			if told.Status != model.Pending && told.PendingCount == 0 {
+				panic(fmt.Sprintf("feedback on %s never named %v", edit.name, unnamed))
+			}
+			told = hear("feedback", object{})
+		}
+	})
+	outcome.blocked = s.feedback("complete", object{}).Resume
+
+	write(edit.path, edit.before)
+	for told := s.feedback("saved", paths); told.Status == model.Pending || told.PendingCount > 0; {
+		told = s.feedback("feedback", object{})
+	}
+	if left := s.feedback("complete", object{}); left.Errors > 0 {
+		panic("an undone edit left errors: " + left.Text())
+	}
+	return outcome
+}
+
+func (s agent) feedback(route string, body object) (told feedback.Feedback) {
+	check(json.Unmarshal(must(s.remote.Post(s.ctx, route, body)).Result, &told))
+	return told
+}
