@@ -1,7 +1,10 @@
 package edits
 
 import (
+	"bytes"
 	"maps"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -41,6 +44,30 @@ func TestStoredRecordsOpenWhole(t *testing.T) {
 		m.put("/project/pkg/b.py", sampleBefore["pkg/b.py"]) // so the edit is half there
 		if tree := settled(t, m, j, "as a journal"); !maps.Equal(tree, sampleBefore) {
 			t.Errorf("as a journal it gave %v", tree)
+		}
+	})
+}
+
+func TestStoredMovesOfFoldersAreUndone(t *testing.T) {
+	applied := func(t *testing.T) (p *folderProject, before map[string]string, record string) {
+		p = newFolderProject(t)
+		p.journal.now = func() time.Time { return sampleTime }
+		before = p.tree()
+		p.must(p.apply())
+		records, _ := filepath.Glob(p.path("../home/undo/*-e1"))
+		return p, before, records[0]
+	}
+	samples.Each(t, "folders-*.record", movesVersion, func() []byte {
+		p, _, record := applied(t)
+		content, err := os.ReadFile(record)
+		p.must(err)
+		return bytes.ReplaceAll(content, []byte(p.label.Root), []byte("/project"))
+	}, func(t *testing.T, _ int, sample []byte) {
+		p, before, record := applied(t)
+		p.must(os.WriteFile(record, bytes.ReplaceAll(sample, []byte("/project"), []byte(p.label.Root)), 0o600))
+		p.must(p.undo())
+		if !maps.Equal(p.tree(), before) {
+			t.Errorf("the undo gave %v", p.tree())
 		}
 	})
 }
