@@ -23,6 +23,7 @@ func (c *diagnosticsCheck) account(verdicts []servers.Checked) error {
 				checksOff[reason] = append(checksOff[reason], verdict.File)
 			}
 		case c.needsNoServer(verdict):
+			c.Notes = append(c.Notes, verdict.File+" is not source, and no server read it")
 		case hasFailed(verdict):
 			return model.Problemf(verdict.Code, "%s", verdict.Reason)
 		case !planned && isUnreadable(verdict):
