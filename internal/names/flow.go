@@ -46,6 +46,8 @@ type Held struct {
 	Unchecked bool
 	// Returned: this is a function whose calls give the value.
 	Returned bool
+	// Heir: it is a subclass or its object, which has the class's own name only among its bases.
+	Heir bool
 }
 
 // Value is a holder at one node.
@@ -138,7 +140,7 @@ func (s *Survey) ShowsData(v Value) bool {
 
 // ShowsOwnName reports whether a value is the function or class whose name is the subject.
 func (s *Survey) ShowsOwnName(v Value) bool {
-	return s.Kind != Member && s.Kind != Parameter && v.Form == Definition && v.Wrap == Bare
+	return s.Kind != Member && s.Kind != Parameter && v.Form == Definition && v.Wrap == Bare && !v.Heir
 }
 
 // MayStart reports whether a computed name, whose text starts with a fixed prefix, can be the subject's.

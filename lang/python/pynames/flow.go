@@ -15,6 +15,8 @@ var (
 	silencer = lazy.MustCompile(`(type|pyright|ty): *ignore|\bcast\(|: *(\w+\.)?Any\b`)
 	// sameTypes stand for their argument, and not for a collection of it.
 	sameTypes = strings.Fields(`Optional Union Annotated Final ClassVar Mapped Awaitable Coroutine`)
+	// ancestries list a class's bases.
+	ancestries = strings.Fields(`__mro__ mro __bases__`)
 	// Methods of collections, by what they do with the items.
 	takers  = strings.Fields(`get pop popleft setdefault`)
 	viewers = strings.Fields(`values items copy`)
@@ -127,6 +129,7 @@ func (Rules) Follow(s *names.Survey, v names.Value) []names.Step {
 	case n.Field == "object":
 		return followAttribute(s, v)
 	case parent.Field == "superclasses" && v.Form == names.Definition:
+		v.Heir = true
 		return intoClass(v, parent.Up())
 	case v.Form == names.Ancestor:
 		return nil
@@ -207,6 +210,12 @@ func followAttribute(s *names.Survey, v names.Value) []names.Step {
 		return nil
 	case name == "__subclasses__" && v.Form != names.Instance:
 		return v.As(names.Definition).Wrapped(names.Collected).To(names.Reaches, access.Up())
+	case slices.Contains(ancestries, name) && v.Form == names.Definition:
+		v.Heir = false
+		if isCalled {
+			access = access.Up()
+		}
+		return v.Wrapped(names.Collected).To(names.Reaches, access)
 	case name == "__class__":
 		return v.As(names.Definition).To(names.Reaches, access)
 	case name == s.Old && s.Kind == names.Member:
