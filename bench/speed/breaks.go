@@ -63,6 +63,8 @@ func (p realProject) texts(dir string) (texts map[string]string, paths []string,
 // drawBreakages picks seeded edits in different files. A bare client tells which files each one breaks.
 func (p realProject) drawBreakages(judge *bare, dir string, count int) (drawn []breakage) {
 	texts, paths, _ := p.texts(dir)
+	// A bare client gets no verdict on a file that the build leaves out.
+	paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(texts[path], "//go:build") })
 	random := rand.New(rand.NewPCG(1, 0))
 	for _, i := range random.Perm(len(paths)) {
 		path, content := paths[i], texts[paths[i]]

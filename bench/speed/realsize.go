@@ -55,9 +55,10 @@ func (b *bench) feedbackOn(p realProject) {
 	}
 	b.add("The last error, first edit", "ms", ours[:1], times(1.3, "floor", floor[:1]))
 	b.add("The last error, later edits", "ms", ours[1:], times(1.3, "floor", floor[1:]))
-	b.add(fmt.Sprintf("Replies with no error, of %d later edits", warmEdits), "edits",
+	b.add("Later edits whose reply held no error", fmt.Sprint("of ", warmEdits),
 		sample{float64(warmEdits - toldAtOnce)}, under(warmEdits/10))
-	b.add("Stops that passed with an error left", "stops", sample{float64(len(edits) - blocked)}, under(0.5))
+	b.add("Stops that passed with an error left", fmt.Sprint("of ", len(edits)),
+		sample{float64(len(edits) - blocked)}, under(0.5))
 	if p.suffix == ".py" {
 		time.Sleep(trialLaneAwake)
 		b.add("Settled memory", "MB", sample{megabytes("Pss", tree(host.pid)...)}, under(900))
