@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"codeintel/internal/model"
 	"codeintel/lang"
@@ -96,11 +97,11 @@ func (q *inquiry) calledBySyntax(
 
 // speltInProject returns a test for the names that some source of a file's checkout may spell.
 func (q *inquiry) speltInProject(ctx context.Context, path string) func(name string) bool {
+	sources := sync.OnceValue(func() []string { return q.Servers.Sources(q.View.Checkout(path)).Items })
 	known := map[string]bool{}
 	return func(name string) bool {
 		if _, isKnown := known[name]; !isKnown {
-			files := model.Found[string]{Items: q.Servers.Sources(q.View.Checkout(path)).Items}
-			spelling, err := q.View.Spelling(ctx, files, name)
+			spelling, err := q.View.Spelling(ctx, model.Found[string]{Items: sources()}, name)
 			known[name] = err != nil || len(spelling.Items) > 0 || len(spelling.Gaps) > 0
 		}
 		return known[name]
