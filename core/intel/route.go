@@ -1,10 +1,8 @@
 package intel
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"codeintel/index/search"
 	"codeintel/internal/lazy"
@@ -24,12 +22,10 @@ var backendOf = map[string]string{
 
 // cue matches whole English words, or Korean anywhere.
 func cue(english, korean string) func(query string) bool {
-	expression := sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(
-			`(?i)\b(?:` + strings.ReplaceAll(english, " ", `\s`) + `)\b|` + strings.ReplaceAll(korean, " ", `\s*`),
-		)
-	})
-	return func(query string) bool { return query != "" && expression().MatchString(query) }
+	expression := lazy.MustCompile(
+		`(?i)\b(?:` + strings.ReplaceAll(english, " ", `\s`) + `)\b|` + strings.ReplaceAll(korean, " ", `\s*`),
+	)
+	return func(query string) bool { return query != "" && expression.MatchString(query) }
 }
 
 var (

@@ -2,15 +2,14 @@ package search
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"codeintel/internal/facts"
+	"codeintel/internal/lazy"
 )
 
 // declaration matches the ways in which most languages start a definition. Its
 // groups are the keyword and the name, or a name alone where the form has no keyword.
-var declaration = sync.OnceValue(func() *regexp.Regexp {
+var declaration = func() *lazy.Regexp {
 	const (
 		modifiers = `(?:(?:pub|public|private|protected|local|export|static|final|abstract|sealed|` +
 			`case|implicit|inline|override|async|extern|lazy)(?:\[\w+\])?\s+)*`
@@ -19,9 +18,9 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 		name  = `(?:\w+[.:])*([A-Za-z_]\w*)[?!]?`
 		after = `(?:\s*(?:$|[({\[<:=,])|\s+(?:do|extends|implements|with|where|private)\b|(?:\s+[a-z]\w?)+\s*(?:=|$))`
 	)
-	return regexp.MustCompile(`^(?:\s*\(?` + modifiers + `(?:` + keyword + `\s+` + name + after +
+	return lazy.MustCompile(`^(?:\s*\(?` + modifiers + `(?:` + keyword + `\s+` + name + after +
 		`|const\s+(\w+)\s*=\s*(?:packed |extern )?(?:struct|enum|union)\b)|([a-z_]\w*) :: )`)
-})
+}()
 
 var functionKeywords = set("def defp defmacro defn fn fun func function sub proc rpc")
 
@@ -30,7 +29,7 @@ var functionKeywords = set("def defp defmacro defn fn fun func function sub proc
 func guessOutline(lines [][]byte) *facts.File {
 	file := &facts.File{}
 	for i, line := range lines {
-		match := declaration().FindSubmatch(line[:min(len(line), 200)])
+		match := declaration.FindSubmatch(line[:min(len(line), 200)])
 		if match == nil {
 			continue
 		}

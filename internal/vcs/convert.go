@@ -6,13 +6,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding/ianaindex"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 )
 
@@ -21,7 +20,7 @@ import (
 
 const lfsHeader = "version https://git-lfs.github.com/spec/v1\n"
 
-var expandedIdent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$Id: [0-9a-f]{40,64} \$`) })
+var expandedIdent = lazy.MustCompile(`\$Id: [0-9a-f]{40,64} \$`)
 
 // checksOutAs reports whether git may write a blob as this content: with other line
 // endings, with $Id$ expanded, or from large file storage.
@@ -29,7 +28,7 @@ func checksOutAs(id string, content []byte) bool {
 	if matches(content, id) {
 		return true
 	}
-	if expandedIdent().Match(content) && matches(expandedIdent().ReplaceAllLiteral(content, []byte("$Id$")), id) {
+	if expandedIdent.Match(content) && matches(expandedIdent.Compiled().ReplaceAllLiteral(content, []byte("$Id$")), id) {
 		return true
 	}
 	pointer := fmt.Appendf(nil, "%soid sha256:%x\nsize %d\n", lfsHeader, sha256.Sum256(content), len(content))
