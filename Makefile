@@ -33,7 +33,7 @@ bench: build
 	mkdir -p .cache/bench
 	go run ./bench/speed $(BENCH_FLAGS)
 
-# A stress run under the race detector; see docs/validation.md. The short form is one round of it.
+# A stress run under the race detector; see bench/soak/doc.go. The short form is one round of it.
 SOAK_SEED ?= 1
 SOAK_LENGTH ?= 10m
 SOAK = go test -race -vet=off -tags soak -count=1 -v ./bench/soak -seed $(SOAK_SEED)

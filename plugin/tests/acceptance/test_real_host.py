@@ -1,4 +1,19 @@
-"""The plugin's whole life in a real Agent Zero. docs/validation.md says how to run it."""
+"""The plugin's whole life in a real Agent Zero, of which it starts a private copy with a scripted model.
+
+It needs a checkout of agent0ai/agent-zero (July's commit is in the fork 3clyp50/agent-zero), and a Python 3.12 with
+its requirements.txt, openai and regex. The packages in STOOD_IN of launch.py can be left out.
+
+    export CI_CACHE=~/.cache/codeintel-ci
+    . .ci/setup.d/60-plugin.sh
+    make plugin
+    export AGENT_ZERO_ROOT=/path/to/agent-zero AGENT_ZERO_PYTHON=/path/to/venv/bin/python
+    make test-plugin PYTEST_ARGS='-k real_host'
+
+With SCREENSHOTS set to a folder, it saves each tab in both themes and at 390 px.
+
+The host can change the machine's root password: docs/extending.md says what never to do with it. This test leaves
+out the checkout's usr/ folder, and makes the host's password function raise.
+"""
 
 import json
 import os
