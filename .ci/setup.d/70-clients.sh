@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The coding agents that the tests set up and drive. docs/validation.md names these versions.
+# The coding agents that the tests set up and drive. docs/extending.md names these versions.
 export CODEINTEL_TEST_CLIENTS="$CI_CACHE/clients"
 
 install_clients() {

@@ -35,7 +35,7 @@ var (
 )
 
 func TestTheLimitsPageMatchesTheCode(t *testing.T) {
-	page, err := os.ReadFile("../../docs/limits.md")
+	page, err := os.ReadFile("../../docs/gaps.md")
 	testbed.Must(t, err)
 	cells := limitCell.FindAllStringSubmatch(string(page), -1)
 	if rows := strings.Count(string(page), "<!--") - 1; len(cells) != rows {
@@ -51,7 +51,7 @@ func TestTheLimitsPageMatchesTheCode(t *testing.T) {
 			actual = append(actual, valueOf(t, name))
 		}
 		if !slices.Equal(slices.Compact(stated), slices.Compact(actual)) {
-			t.Errorf("docs/limits.md says %q, but %s is %v", cell[1], cell[2], actual)
+			t.Errorf("docs/gaps.md says %q, but %s is %v", cell[1], cell[2], actual)
 		}
 	}
 }
@@ -78,7 +78,7 @@ func valueOf(t *testing.T, name string) int64 {
 	)
 	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, durations.Replace(written))
 	if err != nil {
-		t.Fatalf("docs/limits.md names %s, which is no constant: %v", name, err)
+		t.Fatalf("docs/gaps.md names %s, which is no constant: %v", name, err)
 	}
 	value, _ := constant.Int64Val(constant.ToInt(result.Value))
 	return value
