@@ -79,13 +79,10 @@ func (f SourceFile) Finding(start, end model.Offset, severity model.Severity, co
 	}
 }
 
-// Arity is how many arguments a function needs, and how many it takes.
-type Arity struct{ Required, Most int }
-
 // Calling is what it takes to follow a language's functions as values.
 type Calling struct {
-	// Arity reads the parameters of the function that a name declares.
-	Arity func(name *syntax.Node) Arity
+	// IgnoresSurplus: a function may be given more arguments than it declares.
+	IgnoresSurplus bool
 	// IsHandedOn reports whether the use of a name gives its value to other code, and does not call it.
 	IsHandedOn func(name *syntax.Node) bool
 	// Unchecked reports whether a file's checker can miss a call through a value.
@@ -96,10 +93,13 @@ type Calling struct {
 // Whatever receives it there may still call it the old way.
 func (c Calling) HandedOn(ctx context.Context, a Aftermath) (found []model.Diagnostic) {
 	for _, path := range a.Changed {
-		for _, function := range c.narrowed(ctx, a, path) {
+		for _, change := range a.SignatureChanges(ctx, path) {
+			if !c.narrows(change) {
+				continue
+			}
 			for _, user := range a.Affected() {
-				if c.Unchecked(user) && a.Before.Spells(user, function.Name) {
-					found = append(found, c.handOvers(ctx, a.After, user, path, function)...)
+				if c.Unchecked(user) && a.Before.Spells(user, change.Def.Name) {
+					found = append(found, c.handOvers(ctx, a.After, user, path, change.Def)...)
 				}
 			}
 		}
@@ -107,43 +107,10 @@ func (c Calling) HandedOn(ctx context.Context, a Aftermath) (found []model.Diagn
 	return found
 }
 
-// narrowed lists the functions of a file that need more arguments than before, or take fewer.
-func (c Calling) narrowed(ctx context.Context, a Aftermath, path string) (narrowed []facts.Def) {
-	before, after := a.Revisions(path)
-	if before == nil {
-		return nil
-	}
-	oldFile, _ := a.Before.Source(path) // the facts were read from these texts
-	newFile, _ := a.After.Source(path)
-	change := facts.Compare(
-		facts.Revision{Content: []byte(oldFile.Text.String()), Facts: before},
-		facts.Revision{Content: []byte(newFile.Text.String()), Facts: after})
-	for _, id := range change.Edited {
-		if id == facts.TopLevel || !after.Defs[id].Kind.IsCallable() {
-			continue
-		}
-		name := after.NamePath(id)
-		was, existed := c.arities(ctx, oldFile, before)[name]
-		is := c.arities(ctx, newFile, after)[name]
-		if existed && (is.Required > was.Required || is.Most < was.Most) {
-			narrowed = append(narrowed, after.Defs[id])
-		}
-	}
-	return narrowed
-}
-
-// arities has those of a file's functions by name path. Of overloads, the last stands for all.
-func (c Calling) arities(ctx context.Context, file SourceFile, known *facts.File) map[string]Arity {
-	found, _ := FromTree(ctx, file, "arities", func(tree *syntax.Node) map[string]Arity {
-		arities := map[string]Arity{}
-		for id, def := range known.Defs {
-			if def.Kind.IsCallable() {
-				arities[known.NamePath(facts.DefID(id))] = c.Arity(tree.At(model.Offset(def.NameAt)))
-			}
-		}
-		return arities
-	})
-	return found
+// narrows reports whether a function needs more arguments than before, or takes fewer.
+func (c Calling) narrows(change SignatureChange) bool {
+	takesFewer := change.Is.Most() < change.Was.Most() && !c.IgnoresSurplus
+	return takesFewer || change.Is.Required() > change.Was.Required()
 }
 
 func (c Calling) handOvers(ctx context.Context, s State, user, home string, function facts.Def) []model.Diagnostic {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -42,11 +43,13 @@ func (b *bench) feedbackOn(p realProject) {
 
 	host := b.sidecar()
 	s := host.open(dir, nil)
-	var ours sample
+	var ours, confirmed sample
 	toldAtOnce, blocked := 0, 0
 	for i, edit := range edits {
-		outcome := s.turn(dir, edit, &ours)
-		log.Printf("%s breaks %d files: %.0f ms, floor %.0f", edit.name, len(edit.broken), ours[i], floor[i])
+		outcome := s.turn(dir, edit)
+		ours, confirmed = append(ours, outcome.named), append(confirmed, outcome.confirmed)
+		log.Printf("%s breaks %d files: %.0f ms, by the checker %.0f, floor %.0f",
+			edit.name, len(edit.broken), ours[i], confirmed[i], floor[i])
 		if outcome.toldAtOnce && i > 0 {
 			toldAtOnce++
 		}
@@ -56,6 +59,8 @@ func (b *bench) feedbackOn(p realProject) {
 	}
 	b.add("The last error, first edit", "ms", ours[:1], times(1.3, "floor", floor[:1]))
 	b.add("The last error, later edits", "ms", ours[1:], times(1.3, "floor", floor[1:]))
+	b.add("The checker's last error, first edit", "ms", confirmed[:1], target{rival: "floor", theirs: floor[:1]})
+	b.add("The checker's last error, later edits", "ms", confirmed[1:], target{rival: "floor", theirs: floor[1:]})
 	b.add("Later edits whose reply held no error", fmt.Sprint("of ", warmEdits),
 		sample{float64(warmEdits - toldAtOnce)}, under(warmEdits/10))
 	b.add("Stops that passed with an error left", fmt.Sprint("of ", len(edits)),
@@ -82,39 +87,36 @@ func (c *bare) recheck(edit breakage) {
 type turnOutcome struct {
 	// toldAtOnce: the reply to the edit held an error. blocked: the stop sent the agent back.
 	toldAtOnce, blocked bool
+	// named is the milliseconds until each broken file had an error. confirmed counts the checker's alone.
+	named, confirmed float64
 }
 
 // turn reads a file, thinks, breaks it, listens until each broken file is named, tries to stop, and undoes the edit.
-func (s agent) turn(dir string, edit breakage, taken *sample) (outcome turnOutcome) {
+func (s agent) turn(dir string, edit breakage) (outcome turnOutcome) {
 	paths := object{"paths": []string{edit.path}}
 	s.post("turn", object{})
 	s.post("touched", paths)
 	time.Sleep(thinking)
 
-	unnamed := map[string]bool{}
-	for _, path := range edit.broken {
-		unnamed[must(filepath.Rel(dir, path))] = true
-	}
-	hear := func(route string, body object) feedback.Feedback {
-		told := s.feedback(route, body)
-		for _, finding := range told.Introduced {
-			if finding.Severity == model.Error {
-				delete(unnamed, finding.Path)
-			}
+	began := time.Now()
+	write(edit.path, edit.after)
+	heard := newHearing(dir, edit)
+	told := s.feedback("saved", paths)
+	outcome.toldAtOnce = told.Errors+told.AtStake.MisfitCount > 0
+	for ; ; told = s.feedback("feedback", object{}) {
+		heard.take(told)
+		elapsed := float64(time.Since(began)) / float64(time.Millisecond)
+		if len(heard.unnamed) == 0 {
+			outcome.named = cmp.Or(outcome.named, elapsed)
 		}
-		return told
-	}
-	taken.time(func() {
-		write(edit.path, edit.after)
-		told := hear("saved", paths)
-		outcome.toldAtOnce = told.Errors > 0
-		for len(unnamed) > 0 && told.Omitted == 0 {
-			if told.Status != model.Pending && told.PendingCount == 0 {
-				panic(fmt.Sprintf("feedback on %s never named %v", edit.name, unnamed))
-			}
-			told = hear("feedback", object{})
+		if len(heard.unconfirmed) == 0 {
+			outcome.confirmed = elapsed
+			break
 		}
-	})
+		if told.Status != model.Pending && told.PendingCount == 0 {
+			panic(fmt.Sprintf("feedback on %s never named %v", edit.name, heard.unconfirmed))
+		}
+	}
 	outcome.blocked = s.feedback("complete", object{}).Resume
 
 	write(edit.path, edit.before)
@@ -125,6 +127,36 @@ func (s agent) turn(dir string, edit breakage, taken *sample) (outcome turnOutco
 		panic("an undone edit left errors: " + left.Text())
 	}
 	return outcome
+}
+
+// hearing holds the broken files that have no error yet, and those that have none from the checker.
+type hearing struct {
+	unnamed, unconfirmed map[string]bool
+}
+
+func newHearing(dir string, edit breakage) hearing {
+	h := hearing{unnamed: map[string]bool{}, unconfirmed: map[string]bool{}}
+	for _, path := range edit.broken {
+		file := must(filepath.Rel(dir, path))
+		h.unnamed[file], h.unconfirmed[file] = true, true
+	}
+	return h
+}
+
+func (h hearing) take(told feedback.Feedback) {
+	for _, misfit := range told.AtStake.Misfits {
+		delete(h.unnamed, misfit.Path)
+	}
+	for _, finding := range told.Introduced {
+		if finding.Severity == model.Error {
+			delete(h.unnamed, finding.Path)
+			delete(h.unconfirmed, finding.Path)
+		}
+	}
+	if told.Omitted > 0 { // the rest were counted, and not listed
+		clear(h.unnamed)
+		clear(h.unconfirmed)
+	}
 }
 
 func (s agent) feedback(route string, body object) (told feedback.Feedback) {

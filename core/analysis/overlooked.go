@@ -27,8 +27,20 @@ func (a *Analyzer) Overlooked(ctx context.Context, changes Changes) model.Found[
 		changed[language] = append(changed[language], source)
 	}
 	var found model.Found[model.Diagnostic]
+	aftermath := a.aftermathOf(ctx, changes)
+	for _, language := range slices.Sorted(maps.Keys(changed)) {
+		aftermath.Changed = slices.Compact(slices.Sorted(slices.Values(changed[language])))
+		entry := project.LanguageOf(aftermath.Changed[0])
+		aftermath.ImportRoots = sync.OnceValue(func() []string { return a.Servers.ImportRoots(ctx, entry) })
+		found.Items = append(found.Items, lang.Overlooked(ctx, language, aftermath)...)
+	}
+	return found
+}
+
+// aftermathOf has what is the same for all languages.
+func (a *Analyzer) aftermathOf(ctx context.Context, changes Changes) lang.Aftermath {
 	before, after := changes.Before(), changes.After()
-	aftermath := lang.Aftermath{
+	return lang.Aftermath{
 		Before: a.stateOf(ctx, before, &a.store.parses.earlier),
 		After:  a.stateOf(ctx, after, &a.store.parses.later),
 		Affected: sync.OnceValue(func() []string {
@@ -39,13 +51,6 @@ func (a *Analyzer) Overlooked(ctx context.Context, changes Changes) model.Found[
 			})
 		}),
 	}
-	for _, language := range slices.Sorted(maps.Keys(changed)) {
-		aftermath.Changed = slices.Compact(slices.Sorted(slices.Values(changed[language])))
-		entry := project.LanguageOf(aftermath.Changed[0])
-		aftermath.ImportRoots = sync.OnceValue(func() []string { return a.Servers.ImportRoots(ctx, entry) })
-		found.Items = append(found.Items, lang.Overlooked(ctx, language, aftermath)...)
-	}
-	return found
 }
 
 // includersOfDeleted lists the source that takes in a file which is gone, and so has changed with it.

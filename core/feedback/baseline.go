@@ -42,6 +42,16 @@ func (b *baseline) add(edits *batch) {
 
 func (b *baseline) list() analysis.Changes { return slices.Collect(maps.Values(b.changes)) }
 
+// to lists the changes that lead from the start of the turn to the files of some edits.
+func (b *baseline) to(edits *batch) (changes analysis.Changes) {
+	for _, edit := range edits.changes {
+		if change, differs := b.changes[edit.Path]; differs {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
 // toUndo is what a server must take back to find the earlier findings. A new file that has been
 // judged may stay: nothing used it before, and removing a file takes a server of its own.
 func (b *baseline) toUndo() analysis.Changes {

@@ -92,6 +92,7 @@ func (m *machine) deliver(request Request, claims claims) Feedback {
 	d.addFindings(found, m.turn.toldCauses)
 	m.emptyOutbox(d)
 	m.addUnfinished(d)
+	m.tellMisfits(d, claims)
 	switch {
 	case !request.Completing:
 	case blocking && m.turn.mayResume:

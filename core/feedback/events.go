@@ -58,7 +58,8 @@ func (e noticed) applyTo(m *machine) []job {
 	jobs := m.startSaved(saved)
 	if e.own != nil {
 		m.running.searches[e.own] = true
-		jobs = append(jobs, searchJob{edits: e.own})
+		m.running.scouting = m.running.newTicket()
+		jobs = append(jobs, searchJob{ticket: m.running.scouting, edits: e.own, sinceTurn: m.baseline.to(e.own)})
 	} else if byOthers && len(m.overlooked) > 0 {
 		jobs = append(jobs, m.startOversight(m.overlooked[0].cause))
 	}
@@ -113,8 +114,11 @@ func (m *machine) distrust() {
 
 // dependantsFound ends a searchJob.
 type dependantsFound struct {
-	edits *batch
-	reach analysis.Reach
+	ticket ticket
+	edits  *batch
+	reach  analysis.Reach
+	// scouting is empty if the disk has changed since the last look.
+	scouting analysis.Scouting
 	// uses counts, for the likely dependants, the places that spell a changed name.
 	uses map[string]int
 	// slowBaseline: the findings from before these edits take a server of their own.
@@ -136,6 +140,9 @@ func (e dependantsFound) applyTo(m *machine) []job {
 		m.enqueue(e.reach.Items, e.edits)
 		for path, uses := range e.uses {
 			m.tasks[path].uses = uses
+		}
+		if e.ticket == m.running.scouting {
+			m.takeScouting(e.scouting)
 		}
 	}
 	if e.reach.Contained && len(m.overlooked) == 0 && m.running.oversight == 0 {

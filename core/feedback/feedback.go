@@ -41,6 +41,10 @@ type Feedback struct {
 type Stake struct {
 	Uses  int `json:"uses"`
 	Files int `json:"files"`
+	// Misfits are calls there that no longer fit their function, as read from the code. The checker's own
+	// findings follow in a later delivery. MisfitCount counts those left out too.
+	Misfits     []model.Diagnostic `json:"misfits,omitempty"`
+	MisfitCount int                `json:"misfit_count,omitempty"`
 }
 
 // Cause is a set of findings that one change brought about.

@@ -49,12 +49,22 @@ func (j checkJob) failure(bug *model.Problem) event {
 }
 
 // searchJob finds the dependants of some edits.
-type searchJob struct{ edits *batch }
+type searchJob struct {
+	ticket ticket
+	edits  *batch
+	// sinceTurn are the changes to the same files, from the start of the turn.
+	sinceTurn analysis.Changes
+}
 
 func (j searchJob) run(ctx context.Context, at position, _ func(event)) event {
-	found := dependantsFound{edits: j.edits, reach: at.Analysis.Dependants(ctx, j.edits.changes)}
+	found := dependantsFound{ticket: j.ticket, edits: j.edits, reach: at.Analysis.Dependants(ctx, j.edits.changes)}
 	found.reach.Gaps.Add(j.edits.blindGenerated(at, found.reach)...)
 	found.uses = at.Analysis.CountUses(found.reach)
+	if !found.reach.Contained {
+		if scouting := at.Analysis.Scout(ctx, j.sinceTurn); len(scouting.Callers) > 0 && !at.isOvertaken(ctx) {
+			found.scouting = scouting
+		}
+	}
 	// One file stands for all, since this decides only the order of the work.
 	if files := slices.Concat(found.reach.Items, j.edits.written); len(files) > 1 {
 		found.slowBaseline = at.Servers.NeedsShadow(ctx, j.edits.changes.Before(), files[0])

@@ -40,10 +40,12 @@ type task struct {
 	cause  *batch // nil if it is only looked at for fixes
 	edited bool
 	// uses counts the places at which it spells a name that has changed.
-	uses   int
-	stage  stage
-	ticket ticket          // of the job whose result it awaits
-	later  servers.Checked // its verdict, while it is waiting or comparing
+	uses int
+	// scouted is what was read from its code, for use until its verdict comes.
+	scouted scouted
+	stage   stage
+	ticket  ticket          // of the job whose result it awaits
+	later   servers.Checked // its verdict, while it is waiting or comparing
 }
 
 // running is the jobs that the machine has to keep count of.
@@ -51,6 +53,8 @@ type running struct {
 	searches map[*batch]bool
 	// oversight is the latest search for what the checkers overlook. Earlier ones are void.
 	oversight ticket
+	// scouting is the search whose look at the calls is still about the present disk.
+	scouting ticket
 	// One of each runs at a time, so that an urgent verdict waits for at most one.
 	background, baseline ticket
 	last                 ticket
@@ -159,6 +163,15 @@ func (m *machine) tasksWhere(keep func(*task) bool) []*task {
 	return tasks
 }
 
+func (m *machine) hasTask(matches func(*task) bool) bool {
+	for _, t := range m.tasks {
+		if matches(t) {
+			return true
+		}
+	}
+	return false
+}
+
 func editedFirst(a, b bool) int {
 	switch {
 	case a == b:
@@ -174,7 +187,7 @@ func (m *machine) require(path string, cause *batch) *task {
 	t := m.tasks[path]
 	if t == nil {
 		t = cmp.Or(m.failed[path], &task{path: path})
-		t.stage, t.ticket, t.later = queued, 0, servers.Checked{}
+		t.stage, t.ticket, t.later, t.scouted = queued, 0, servers.Checked{}, scouted{}
 		m.tasks[path] = t
 		delete(m.failed, path)
 	}
@@ -208,6 +221,7 @@ func (m *machine) reorder(front []*task) {
 
 // restart voids the work under way, which is about an older disk.
 func (m *machine) restart() {
+	m.forgetMisfits()
 	started := m.tasksWhere(func(t *task) bool { return t.stage != queued })
 	for _, t := range started {
 		t.stage, t.ticket, t.later = queued, 0, servers.Checked{}

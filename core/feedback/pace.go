@@ -22,7 +22,13 @@ func (m *machine) isWorthWaiting(left time.Duration, completing bool) bool {
 	}
 	needed := time.Duration(len(m.tasks)) * time.Duration(m.pace)
 	isDue := func(f *finding) bool { return f.untold || completing && m.turn.mayResume }
-	return needed <= left || m.isAtStake() || !m.hasOwnError(isDue)
+	switch {
+	case needed <= left:
+		return true
+	case m.hasUntoldMisfit() && !completing:
+		return m.searching() || m.hasTask(func(t *task) bool { return t.edited || t.scouted.isUndecided() })
+	}
+	return m.isAtStake() || !m.hasOwnError(isDue)
 }
 
 // mayYetBlock reports whether waiting can decide if the agent is sent back. Once an error of its
@@ -44,15 +50,11 @@ func (m *machine) hasOwnError(counts func(*finding) bool) bool {
 
 // isAtStake reports whether a file that is likely to be broken may still be unchecked.
 func (m *machine) isAtStake() bool {
-	for _, t := range m.tasks {
-		if t.isLikelyBroken() || t.stage == waiting || t.stage == comparing {
-			return true
-		}
-	}
-	return m.searching() || m.running.oversight != 0
+	isOpen := func(t *task) bool { return t.isLikelyBroken() || t.stage >= waiting }
+	return m.hasTask(isOpen) || m.searching() || m.running.oversight != 0
 }
 
-func (t *task) isLikelyBroken() bool { return t.edited || t.uses > 0 }
+func (t *task) isLikelyBroken() bool { return t.edited || t.uses > 0 || t.scouted.isCaller }
 
 // defersBaseline reports whether the files that need their earlier findings should wait for others that may.
 // Each visit to the earlier texts costs a server what it has worked out, or a server of its own.
@@ -65,7 +67,7 @@ func (m *machine) defersBaseline() bool {
 	}
 	isUnchecked := func(t *task) bool { return t.isLikelyBroken() && t.stage <= checking }
 	// The first error does not wait.
-	return len(m.tasksWhere(isUnchecked)) > 0 && m.hasOwnError(func(*finding) bool { return true })
+	return m.hasTask(isUnchecked) && m.hasOwnError(func(*finding) bool { return true })
 }
 
 // yieldsToBaseline reports whether a file should wait until likelier ones have been compared.
@@ -74,10 +76,5 @@ func (m *machine) yieldsToBaseline(next *task) bool {
 	if m.baseline.slow || next.isLikelyBroken() {
 		return false
 	}
-	for _, t := range m.tasks {
-		if t.isLikelyBroken() && t.stage >= waiting {
-			return true
-		}
-	}
-	return false
+	return m.hasTask(func(t *task) bool { return t.isLikelyBroken() && t.stage >= waiting })
 }

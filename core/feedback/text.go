@@ -15,6 +15,7 @@ const (
 	textLimit, directLimit = 11_000, 20
 	messageLimit           = 300
 	namedFiles             = 3
+	misfitPlaces           = 40
 )
 
 // Text is one line for a clean save, and empty if there is nothing to tell.
@@ -25,6 +26,7 @@ func (f Feedback) Text() string {
 		lines.Add("%s", headline)
 	}
 	f.writeFindings(&lines)
+	f.AtStake.writeMisfits(&lines)
 	f.AddCaveats(&lines)
 	if headline != "" && f.Reason != "" {
 		lines.Add("incomplete: %s", f.Reason)
@@ -69,14 +71,16 @@ func (f Feedback) headline() string {
 		report := f.Reports[0]
 		parts = append(parts, present.Name(report.File)+" still has "+present.Count(report.Errors, "error"))
 	}
-	if f.AtStake.Uses > 0 {
+	if f.AtStake.MisfitCount > 0 {
+		parts = append(parts, "broken by changed parameters: "+present.Count(f.AtStake.MisfitCount, "call"))
+	} else if f.AtStake.Uses > 0 {
 		uses, files := present.Count(f.AtStake.Uses, "use"), present.Count(f.AtStake.Files, "file")
 		parts = append(parts, "still checking "+uses+" of what changed, in "+files)
 	}
 	if f.PendingCount > 0 {
 		parts = append(parts, "pending: "+some(f.Pending, f.PendingCount))
 	}
-	if f.isPending() && f.CheckedCount > 0 && len(f.Introduced) == 0 {
+	if f.isPending() && f.CheckedCount > 0 && len(f.Introduced) == 0 && f.AtStake.MisfitCount == 0 {
 		parts = append(parts, "nothing new so far in "+some(f.Checked, f.CheckedCount))
 	}
 	return strings.Join(parts, "; ")
@@ -113,6 +117,11 @@ func some(paths []string, total int) string {
 	for _, path := range first(paths, namedFiles) {
 		names = append(names, present.Name(path))
 	}
+	return listed(names, total)
+}
+
+// listed joins the first of total names.
+func listed(names []string, total int) string {
 	if total > len(names) {
 		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), total-len(names))
 	}
@@ -122,8 +131,7 @@ func some(paths []string, total int) string {
 func (f Feedback) writeFindings(lines *present.Lines) {
 	untold, room := len(f.Introduced)+f.Omitted, textLimit
 	add := func(indent string, d model.Diagnostic) {
-		d.Message = present.Cut(d.Message, messageLimit)
-		line := fmt.Sprintf("%s%s:%s %s", indent, present.Name(d.Path), d.LineColumn(), present.Finding(d))
+		line := indent + findingLine(d)
 		lines.Add("%s", line)
 		room -= len(line)
 	}
@@ -158,5 +166,35 @@ func (f Feedback) writeFindings(lines *present.Lines) {
 	}
 	if untold > 0 {
 		lines.Add("… and %d more; ask for diagnostics to see them", untold)
+	}
+}
+
+func findingLine(d model.Diagnostic) string {
+	d.Message = present.Cut(d.Message, messageLimit)
+	return fmt.Sprintf("%s:%s %s", present.Name(d.Path), d.LineColumn(), present.Finding(d))
+}
+
+// writeMisfits gives a few in full, and the places of the others.
+func (s Stake) writeMisfits(lines *present.Lines) {
+	if s.MisfitCount == 0 {
+		return
+	}
+	lines.Add("read from the code, until the checker's verdict comes:")
+	shown := first(s.Misfits, examples)
+	for _, d := range shown {
+		lines.Add("  %s", findingLine(d))
+	}
+	var places []string
+	file := ""
+	for _, d := range first(s.Misfits[len(shown):], misfitPlaces) {
+		if d.Path == file {
+			places = append(places, d.LineColumn())
+		} else {
+			places = append(places, present.Name(d.Path)+":"+d.LineColumn())
+		}
+		file = d.Path
+	}
+	if len(places) > 0 {
+		lines.Add("  also %s", listed(places, s.MisfitCount-len(shown)))
 	}
 }

@@ -2,6 +2,7 @@ package feedback
 
 import (
 	"slices"
+	"time"
 
 	"codeintel/core/servers"
 	"codeintel/core/session"
@@ -11,6 +12,10 @@ import (
 
 // warmedUsers bounds the files that are checked ahead of an edit to one that was read.
 const warmedUsers = 30
+
+// A server cannot be interrupted, so an edit waits for the check that is under way. No dependant is
+// begun while an edit is likeliest: between these two times after the read.
+const earliestEdit, lateEdit = 2 * time.Second, 10 * time.Second
 
 // Touch prepares for an edit of files that the agent has looked at, in the time that the model
 // takes to think. It checks them and their likeliest dependants in the background: that wakes
@@ -32,18 +37,29 @@ func (t *Tracker) Touch(w *session.Workspace, names []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	touch := t.touches.Add(1)
+	touch, readAt := t.touches.Add(1), time.Now()
 	t.spawn(func() {
 		for _, path := range paths {
 			t.warm(w, path)
 		}
 		for _, path := range w.Analysis.LikelyUsers(t.life, paths, warmedUsers) {
+			t.sitOutLikelyEdit(readAt)
 			if t.touches.Load() != touch || !t.warm(w, path) {
 				return
 			}
 		}
 	})
 	return nil
+}
+
+func (t *Tracker) sitOutLikelyEdit(readAt time.Time) {
+	if time.Since(readAt) < earliestEdit {
+		return
+	}
+	select {
+	case <-time.After(time.Until(readAt.Add(lateEdit))):
+	case <-t.life.Done():
+	}
 }
 
 // warm checks a file of which nothing is known. It reports whether more of that is worth the server's time.

@@ -198,7 +198,8 @@ func (w *world) results(j job) []event {
 	case checkJob:
 		return []event{verdictArrived{ticket: j.ticket, verdict: w.disk.check(j.path)}}
 	case searchJob:
-		return []event{dependantsFound{edits: j.edits, reach: w.disk.dependants(j.edits), slowBaseline: w.seq%3 == 0}}
+		reach := w.disk.dependants(j.edits)
+		return []event{dependantsFound{ticket: j.ticket, edits: j.edits, reach: reach, slowBaseline: w.seq%3 == 0}}
 	case oversightJob:
 		return []event{oversightEnded{ticket: j.ticket, cause: j.cause}}
 	case baselineJob:

@@ -217,8 +217,11 @@ func (d *Draft) Flag(kind names.HazardKind, f *File, n *Node, format string, arg
 	d.Hazards.Add(kind, use, format, args...)
 }
 
-// Declared finds the leaf that declares a name, if that lies in the project.
+// Declared finds the leaf that declares a name, if that lies in the project. A nil draft finds none.
 func (d *Draft) Declared(f *File, name *Node) (*File, *Node) {
+	if d == nil {
+		return nil, nil
+	}
 	place, found := d.Definition(d.PlaceOf(f, name))
 	if !found || !strings.HasPrefix(place.Path, d.Root()+"/") {
 		return nil, nil

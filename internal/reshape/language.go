@@ -86,8 +86,10 @@ type Evaluation struct {
 type Calling struct {
 	// Function reads what a name declares. For a class that is its constructor.
 	Function func(f *File, name *Node) (Function, bool)
-	// Call reads a use of a function.
+	// Call reads a use of a function. With a nil draft, it takes a method's object for an instance.
 	Call func(d *Draft, f *File, name *Node, fn Function) (Call, Usage)
+	// CountsArguments reports whether it is surely an error if a call's arguments do not match the parameters.
+	CountsArguments func(f *File, call Call, fn Function) bool
 	// Declare, if set, writes parameters as the items of their list.
 	Declare func(fn Function, parameters []Parameter) []Item
 	// Declaration and Invocation are formats of a file that declares or calls f, with a list's text.

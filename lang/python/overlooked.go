@@ -2,7 +2,6 @@ package python
 
 import (
 	"context"
-	"math"
 	"path/filepath"
 
 	"codeintel/internal/model"
@@ -14,29 +13,10 @@ import (
 // Overlooked finds import cycles that fail, and functions that reach callers without annotations.
 func (Language) Overlooked(ctx context.Context, a lang.Aftermath) []model.Diagnostic {
 	calling := lang.Calling{
-		Arity: arityOf, IsHandedOn: isHandedOn,
-		Unchecked: func(path string) bool { return filepath.Ext(path) == ".py" || text.HasCells(path) },
+		IsHandedOn: isHandedOn,
+		Unchecked:  func(path string) bool { return filepath.Ext(path) == ".py" || text.HasCells(path) },
 	}
 	return append(failingCycles(ctx, a), calling.HandedOn(ctx, a)...)
-}
-
-func arityOf(name *syntax.Node) (arity lang.Arity) {
-	const unbounded = math.MaxInt32
-	for _, parameter := range name.Up().Child("parameters").All() {
-		if parameter.Is("typed_parameter") {
-			parameter = parameter.Children[0]
-		}
-		switch {
-		case parameter.Is("identifier"):
-			arity.Required++
-			arity.Most = min(arity.Most+1, unbounded)
-		case parameter.Is("default_parameter", "typed_default_parameter"):
-			arity.Most = min(arity.Most+1, unbounded)
-		case parameter.Is("list_splat_pattern"):
-			arity.Most = unbounded
-		}
-	}
-	return arity
 }
 
 func isHandedOn(name *syntax.Node) bool {

@@ -3,7 +3,6 @@ package typescript
 import (
 	"context"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func isPlain(path string) bool { return plainExtensions[filepath.Ext(path)] }
 // Overlooked finds what breaks in plain JavaScript, which is checked for syntax alone.
 func (Language) Overlooked(ctx context.Context, a lang.Aftermath) []model.Diagnostic {
 	unchecked := func(path string) bool { return isPlainIn(a.After, path) }
-	found := lang.Calling{Arity: arityOf, IsHandedOn: isHandedOn, Unchecked: unchecked}.HandedOn(ctx, a)
+	found := lang.Calling{IgnoresSurplus: true, IsHandedOn: isHandedOn, Unchecked: unchecked}.HandedOn(ctx, a)
 	users := a.Changed
 	if slices.ContainsFunc(a.Changed, func(path string) bool { return offersLess(a, path) }) {
 		users = a.Affected()
@@ -218,21 +217,6 @@ func (s *plainScript) severityOfUndefined() model.Severity {
 }
 
 // arityOf takes no limit on the arguments, since a function ignores those that it does not name.
-func arityOf(name *syntax.Node) lang.Arity {
-	arity := lang.Arity{Most: math.MaxInt32}
-	lists := name.Up().Find("formal_parameters") // all but the first are of functions within
-	if len(lists) == 0 {
-		return arity
-	}
-	for _, parameter := range lists[0].All() {
-		isPlain := parameter.Child("value") == nil && !parameter.Child("pattern").Is("rest_pattern")
-		if parameter.Is("identifier", "object_pattern", "array_pattern") || parameter.Is("required_parameter") && isPlain {
-			arity.Required++
-		}
-	}
-	return arity
-}
-
 func isHandedOn(name *syntax.Node) bool {
 	value := name
 	if name.Field == "property" {

@@ -105,6 +105,11 @@ func callOf(d *reshape.Draft, f *file, name *node, fn reshape.Function) (reshape
 	return call, reshape.Called
 }
 
+// countsArguments fails where the only argument is a call, which may give several values.
+func countsArguments(_ *file, call reshape.Call, _ reshape.Function) bool {
+	return len(call.Arguments) != 1 || !call.Arguments[0].Node.Is("call_expression", "parenthesized_expression")
+}
+
 // isType reports whether a method is taken from a type, so that its first argument is the receiver.
 func isType(d *reshape.Draft, f *file, object *node) bool {
 	named := object.Find("identifier", "field_identifier", "type_identifier")

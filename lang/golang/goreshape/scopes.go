@@ -25,7 +25,7 @@ func New() *reshape.Language {
 			Effects: effectsOf, Misfit: misfit,
 		},
 		Calling: reshape.Calling{
-			Function: functionOf, Call: callOf, Declare: declare,
+			Function: functionOf, Call: callOf, CountsArguments: countsArguments, Declare: declare,
 			Declaration: "package p\n\nfunc f(%s) {}\n", Invocation: "package p\n\nvar _ = f(%s)\n",
 		},
 		Writing: reshape.Writing{Strength: strengthOf, Fit: fit, Variable: variable, Format: formatted},

@@ -149,6 +149,16 @@ func callOf(d *reshape.Draft, f *file, name *node, fn reshape.Function) (reshape
 	return call, reshape.Called
 }
 
+// countsArguments fails where the code expects a call to raise, as a test or a fallback may.
+func countsArguments(_ *file, call reshape.Call, _ reshape.Function) bool {
+	for guard := reshape.Around(call.Node, isGuard); guard != nil; guard = reshape.Around(guard, isGuard) {
+		if names.Spells(guard.Text(), "TypeError") {
+			return false
+		}
+	}
+	return true
+}
+
 func takesObject(fn reshape.Function) bool {
 	return !hasDecorator(fn.Node, "staticmethod", "classmethod")
 }

@@ -24,7 +24,7 @@ func New(isStandard func(module string) bool) *reshape.Language {
 			IsConditional: isConditional, Effects: effectsOf, Order: orderOf,
 		},
 		Calling: reshape.Calling{
-			Function: functionOf, Call: callOf,
+			Function: functionOf, Call: callOf, CountsArguments: countsArguments,
 			Declaration: "def f(%s): pass\n", Invocation: "f(%s)\n", Keyword: "%s=%s",
 		},
 		Writing: reshape.Writing{Strength: strengthOf, Fit: fit, Variable: variable, Filler: "pass"},

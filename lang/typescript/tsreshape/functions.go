@@ -1,6 +1,7 @@
 package tsreshape
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -142,6 +143,15 @@ func callOf(_ *reshape.Draft, _ *file, name *node, _ reshape.Function) (reshape.
 		return reshape.Call{}, reshape.HandedOn
 	}
 	return call, reshape.Called
+}
+
+// countsArguments holds between TypeScript files, unless a parameter may be void and so needs no argument.
+func countsArguments(f *file, _ reshape.Call, fn reshape.Function) bool {
+	isTyped := func(f *file) bool {
+		return slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, filepath.Ext(f.Path))
+	}
+	mayBeVoid := func(p reshape.Parameter) bool { return names.Spells(p.Type, "void") && !strings.Contains(p.Type, "=>") }
+	return isTyped(f) && isTyped(fn.File) && !slices.ContainsFunc(fn.Parameters, mayBeVoid)
 }
 
 func usageOf(value *node) reshape.Usage {

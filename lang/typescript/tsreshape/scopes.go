@@ -23,7 +23,7 @@ func New() *reshape.Language {
 			IsGuard: func(n *node) bool { return n.Is("try_statement") }, Effects: effectsOf, Misfit: misfit,
 		},
 		Calling: reshape.Calling{
-			Function: functionOf, Call: callOf,
+			Function: functionOf, Call: callOf, CountsArguments: countsArguments,
 			Declaration: "class A { f(%s) {} }\n", Invocation: "f(%s);\n", Omitted: "undefined",
 		},
 		Writing: reshape.Writing{Strength: strengthOf, Fit: fit, Variable: variable},
