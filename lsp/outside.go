@@ -71,10 +71,27 @@ func (o *outside) forgetPending(launch *Launch) {
 func (o *outside) attach(in *instance) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.unfoldLocked()
 	o.reader, o.edition, o.refreshes = in, 0, 0
 	coversAll := o.disk.Covers("/")
 	if o.set == nil && !o.closed && !coversAll {
 		o.set = follow.New(followOptions(in.launch, in.heard.patterns, o.disk))
+	}
+}
+
+// fold gives back the memory and the watches of a server that sleeps, until somebody asks about it.
+func (o *outside) fold() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.syncLocked()
+	if o.set != nil && o.reader.hasFailed() {
+		o.set.Fold()
+	}
+}
+
+func (o *outside) unfoldLocked() {
+	if o.set != nil && !o.set.Unfold() {
+		o.dropSetLocked() // no instance runs that would have to hear what changed
 	}
 }
 
@@ -123,6 +140,7 @@ func (o *outside) isBehind() bool {
 func (o *outside) followWatchers() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.unfoldLocked()
 	if o.set != nil {
 		o.followWatchersLocked()
 	}
@@ -185,6 +203,7 @@ func surroundings(project, top string) []follow.Place {
 }
 
 func (o *outside) syncLocked() {
+	o.unfoldLocked()
 	if o.set == nil {
 		return
 	}

@@ -17,10 +17,11 @@ const maxBackoff = 30 * time.Second
 // Server is the place of one server for one project. Its instance starts on first
 // need, sleeps when idle and is replaced when it fails.
 type Server struct {
-	pool  *Pool
-	disk  Disk
-	trial bool
-	queue queue
+	pool   *Pool
+	disk   Disk
+	trial  bool
+	beside *Server // the trial server of a shared one
+	queue  queue
 
 	outside outside
 
@@ -36,9 +37,15 @@ type Server struct {
 	closed   bool
 }
 
-// NewServer starts nothing. A trial server accepts overlays.
-func (p *Pool) NewServer(disk Disk, trial bool) *Server {
-	return &Server{pool: p, disk: disk, trial: trial, outside: outside{disk: disk}}
+// NewLanes makes the server that everybody shares, and a trial server beside it. It starts neither.
+func (p *Pool) NewLanes(disk Disk) (shared, trial *Server) {
+	trial = p.NewTrialServer(disk)
+	return &Server{pool: p, disk: disk, beside: trial, outside: outside{disk: disk}}, trial
+}
+
+// NewTrialServer makes one that accepts overlays.
+func (p *Pool) NewTrialServer(disk Disk) *Server {
+	return &Server{pool: p, disk: disk, trial: true, outside: outside{disk: disk}}
 }
 
 // Do runs work with the sole use of the server, once that has heard of every
@@ -239,8 +246,13 @@ func (s *Server) sleepIfIdle() {
 		s.detachLocked()
 	}
 	s.pool.mu.Unlock()
-	if idle {
-		in.stop()
+	if !idle {
+		return
+	}
+	in.stop()
+	if !s.trial { // a trial server sleeps while the work goes on
+		s.outside.fold()
+		s.beside.outside.fold()
 	}
 }
 

@@ -156,11 +156,8 @@ func (s *Set) adopt(rt *Router, key routeKey, route *Route) error {
 	if route.slot == nil {
 		identity := route.identity()
 		if s.slots[identity] == nil {
-			pool := rt.set.machine.Pool
-			s.slots[identity] = &slot{
-				main: pool.NewServer(s.project.Watcher, false), trial: pool.NewServer(s.project.Watcher, true),
-				clients: map[string]bool{}, checks: map[string]*check{},
-			}
+			main, trial := s.machine.Pool.NewLanes(s.project.Watcher)
+			s.slots[identity] = &slot{main: main, trial: trial, clients: map[string]bool{}, checks: map[string]*check{}}
 		}
 		route.slot = s.slots[identity]
 		if old := s.routes[key]; old != nil && old.slot != route.slot {

@@ -87,7 +87,7 @@ func (k *keptShadow) lay(ctx context.Context, rt *Router, r *Route, overlay proj
 		}
 	}
 	k.route, k.overlay = r, overlay
-	k.server = rt.set.machine.Pool.NewServer(stillDisk{}, true)
+	k.server = rt.set.machine.Pool.NewTrialServer(stillDisk{})
 	return nil
 }
 

@@ -31,8 +31,7 @@ func (rt *Router) try(
 		}
 		return work(session, shadow{})
 	}
-	// A second instance takes seconds to load what the shared one has at hand, and as much memory again.
-	if b.mayBorrow && route.slot.trial.Status().State == lsp.Asleep && route.slot.main.CanLend(route.launch) {
+	if b.borrows() {
 		return route.slot.main.Lend(ctx, route.launch, overlaid)
 	}
 	return route.Trial(ctx, lsp.ClassQuery, overlaid)
@@ -122,6 +121,13 @@ type batch struct {
 	paths []string
 	// mayBorrow: the work is short enough for the shared server.
 	mayBorrow bool
+}
+
+// borrows reports whether the work goes to the shared server. A second instance takes seconds
+// to load what that one has at hand, and as much memory again.
+func (b *batch) borrows() bool {
+	slot := b.route.slot
+	return b.mayBorrow && slot.trial.Status().State == lsp.Asleep && slot.main.CanLend(b.route.launch)
 }
 
 func addToBatch(batches []*batch, route *Route, path string) []*batch {
@@ -226,6 +232,10 @@ func (rt *Router) TryChecks(ctx context.Context, overlay project.Overlay, paths 
 	}
 	for _, b := range batches {
 		b.mayBorrow = len(b.paths) <= shortTrial && len(overlay) <= shortTrial
+		if len(overlay) == 0 && b.route.env.Confirm == nil { // a trial text gets no second opinion to compare with
+			rt.checkUnchanged(ctx, b, texts, add)
+			continue
+		}
 		err := rt.run(ctx, b, overlay, func(trial Trial) error {
 			part, err := trial.check(ctx)
 			if err == nil {
@@ -236,5 +246,20 @@ func (rt *Router) TryChecks(ctx context.Context, overlay project.Overlay, paths 
 		for _, path := range b.paths {
 			add(path, rt.unavailable(path, b.route.Explain(err)))
 		}
+	}
+}
+
+// checkUnchanged gets a batch's verdicts on the disk as it is, which may be known already.
+func (rt *Router) checkUnchanged(ctx context.Context, b *batch, texts map[string]*text.Text, add func(string, Checked)) {
+	lane, seen := Bulk, outsides{}
+	if b.borrows() {
+		lane = Background
+	}
+	for _, path := range b.paths {
+		if err := ctx.Err(); err != nil {
+			add(path, rt.unavailable(path, b.route.Explain(err)))
+			continue
+		}
+		add(path, rt.begin(b.route, rt.View.Seq(), path, texts[path], lane, seen).wait(ctx, b.route.Name))
 	}
 }

@@ -80,6 +80,7 @@ type Set struct {
 	trees   []*tree
 	folders int // in all trees, those that are covered not counted
 	found   Report
+	folded  *folded // in place of the trees
 }
 
 type placeKey struct {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -30,6 +31,9 @@ func (t *tree) scan(dir string, deep bool) {
 		}
 	}
 }
+
+// nameOf is a copy, so that a folder's entries do not keep their whole paths in memory.
+func nameOf(path string) string { return strings.Clone(filepath.Base(path)) }
 
 func (f *folder) names() []string {
 	return slices.AppendSeq(slices.Collect(maps.Keys(f.files)), maps.Keys(f.folders))
@@ -79,7 +83,7 @@ func (t *tree) watch(dir string, current *folder) {
 
 // visit compares one entry of a folder with the disk.
 func (t *tree) visit(parent *folder, path string, mode fs.FileMode, deep bool) {
-	name := filepath.Base(path)
+	name := nameOf(path)
 	linked := mode&fs.ModeSymlink != 0
 	if linked {
 		info, err := os.Stat(path)
@@ -144,7 +148,7 @@ func (t *tree) admits(dir string, linked bool) bool {
 }
 
 func (t *tree) update(parent *folder, path string) {
-	name := filepath.Base(path)
+	name := nameOf(path)
 	var now file
 	if t.since.IsZero() {
 		now = t.set.compare(path, parent.files[name])

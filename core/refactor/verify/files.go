@@ -46,6 +46,13 @@ func (n *nameCheck) sourcesSpelling(ctx context.Context, words []string) ([]*nam
 	paths := slices.DeleteFunc(n.listFiles(n.Subject.Path), func(path string) bool {
 		return lang.FamilyOf(path) != n.First().File.Language
 	})
+	likely, err := n.View.Spelling(ctx, model.Found[string]{Items: paths}, words...)
+	if err != nil {
+		return nil, err
+	}
+	if len(likely.Gaps) == 0 { // else the scan says which files it cannot read
+		paths = likely.Items
+	}
 	files, err := n.scanAmong(ctx, n.Subject.Path, paths, func(file *names.File) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return names.Spells(file.Text.String(), word) })
 	})

@@ -11,12 +11,14 @@ import (
 
 // identify finds what the subject is, by its declarations among the edited places.
 func (n *nameCheck) identify(ctx context.Context) error {
-	for _, planned := range n.Plan {
-		if _, err := n.load(ctx, planned.Path); err != nil {
-			return err
-		}
-	}
 	start := n.Subject.Place
+	var edited []string
+	for _, planned := range n.Plan {
+		edited = append(edited, planned.Path)
+	}
+	if _, err := n.scanAmong(ctx, start.Path, edited, func(*names.File) bool { return true }); err != nil {
+		return err
+	}
 	origin, err := n.load(ctx, start.Path)
 	if err != nil {
 		return err
