@@ -23,12 +23,13 @@ func (i Inclusion) Takes(path string) bool { return i.Except == "" || !i.Except.
 
 // Names lists the files that a source's directives name, as they are written.
 func (i Inclusion) Names(source string) []string {
-	if !i.Within.MatchString(source) {
-		return nil
-	}
 	var names []string
 	for _, match := range i.Directive.compiled().FindAllStringSubmatch(source, -1) {
 		names = append(names, match[1])
+	}
+	// Second, since few files have a directive, and that is much quicker to look for.
+	if len(names) == 0 || !i.Within.MatchString(source) {
+		return nil
 	}
 	return names
 }
