@@ -31,7 +31,7 @@ type knownQuestion struct {
 
 // knownPlaces is where this session may look up and keep answers. Those of a server that works unasked do not last.
 func (s *Session) knownPlaces() map[knownQuestion]oneOrMany[wireLocation] {
-	lasts := s.launch.worksOnlyWhenAsked() && !s.trial && s.unfollowed == ""
+	lasts := s.launch.WorksOnlyWhenAsked() && !s.trial && s.unfollowed == ""
 	if !lasts || s.known.places == nil || s.known.epoch != s.docs.epoch || len(s.known.places) > knownLimit {
 		s.known = known{s.docs.epoch, map[knownQuestion]oneOrMany[wireLocation]{}}
 	}

@@ -5,10 +5,11 @@ import "context"
 // CanLend reports whether the server is running, and gives each verdict within the session that
 // asks for it. A trial text can then reach no other caller, since it is gone when the session ends.
 func (s *Server) CanLend(launch *Launch) bool {
-	return launch.worksOnlyWhenAsked() && s.Status().State == Running
+	return launch.WorksOnlyWhenAsked() && s.Status().State == Running
 }
 
-func (l *Launch) worksOnlyWhenAsked() bool {
+// WorksOnlyWhenAsked reports whether the server gives each verdict on request, and is idle in between.
+func (l *Launch) WorksOnlyWhenAsked() bool {
 	quirks := l.Quirks
 	isAsked := quirks.Verdict == verdictTSServer || quirks.Verdict == verdictTSGo || quirks.Verdict == verdictPull
 	// One that says when it is at rest does work of its own after each change, which would hold up the others.

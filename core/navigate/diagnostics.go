@@ -106,6 +106,7 @@ func CheckFolder(ctx context.Context, w *session.Workspace, dir string, page Pag
 		if done%servers.PreparedTogether == 0 {
 			w.Servers.Prepare(ctx, seq, files[done:min(done+servers.PreparedTogether, len(files))])
 		}
+		w.Servers.Anticipate(seq, files[done:])
 		checked := w.Servers.CheckAt(ctx, seq, path, servers.Bulk)
 		if ctx.Err() != nil {
 			break

@@ -45,6 +45,21 @@ func (rt *Router) Assist(ctx context.Context, seq project.Seq, paths []string) {
 	})
 }
 
+// lookAhead is how many files a server may be ahead of a caller that checks them in order.
+const lookAhead = 2
+
+// Anticipate starts the check of a later one of some files, so that the server works while
+// the findings on the first are weighed. One that works unasked gains nothing by it.
+func (rt *Router) Anticipate(seq project.Seq, paths []string) {
+	if len(paths) <= lookAhead {
+		return
+	}
+	routes, _ := rt.Routes(rt.set.life, paths[lookAhead]) // the caller's check reports any problem
+	if len(routes) > 0 && routes[0].launch.WorksOnlyWhenAsked() {
+		rt.CheckAt(ended, seq, paths[lookAhead], Bulk)
+	}
+}
+
 // PreparedTogether is how many files a caller hands to Prepare.
 const PreparedTogether = 200
 
