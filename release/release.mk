@@ -36,7 +36,7 @@ plugin: $(NOTICES) $(BINARIES) ## Build the Agent Zero ZIP for this machine's ar
 $(ARCHIVES): $(DIST)/%.tar.gz: $(NOTICES) $(BINARIES)
 	rm -rf $(DIST)/$* && mkdir $(DIST)/$*
 	install $(DIST)/$(subst -$(VERSION),,$*) $(DIST)/$*/codeintel
-	cp -R LICENSE README.md docs $(NOTICES) $(DIST)/$*
+	cp -R LICENSE README.md CHANGELOG.md docs $(NOTICES) $(DIST)/$*
 	tar --create --gzip --file $@ --directory $(DIST) --remove-files \
 		--sort=name --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX --mtime=@$(SOURCE_DATE_EPOCH) $*
 

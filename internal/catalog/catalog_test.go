@@ -102,10 +102,14 @@ func TestProvenIsCovered(t *testing.T) {
 	}
 }
 
+// pinOf is the pinned checker: the one that a wrapper is told to run, or else the command's own.
 func pinOf(server Server) *Pin {
-	for _, pin := range Pins() {
-		if strings.Contains(strings.Join(server.Command, " "), "{tool:"+pin.Name+"}") {
-			return &pin
+	wrapped := fmt.Sprint(server.Initialization["tsserver"])
+	for _, launch := range []string{wrapped, strings.Join(server.Command, " ")} {
+		for _, pin := range Pins() {
+			if strings.Contains(launch, "{tool:"+pin.Name+"}") {
+				return &pin
+			}
 		}
 	}
 	return nil

@@ -9,7 +9,8 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 
 # Source, and its place in the ZIP. Naming what goes in keeps state and saved settings out.
 _CONTENTS = {
-    **{name: name for name in ("plugin.yaml", "hooks.py", "LICENSE", "README.md", "docs", "webui", "plugin/shim")},
+    **{name: name for name in ("plugin.yaml", "hooks.py", "webui", "plugin/shim")},
+    **{name: name for name in ("LICENSE", "README.md", "CHANGELOG.md", "docs")},
     **{f"plugin/{name}": name for name in ("api", "default_config.yaml", "extensions", "prompts", "tools")},
 }
 
