@@ -32,9 +32,27 @@ function pay(Cart $cart, Bill $bill, $any) {
 	testbed.WantText(t, strings.Join(agent.WantErrors("cart.blade.php").Notes, ""), "Blade")
 }
 
-func TestSQLThatOnlyAnotherDialectAcceptsHasANote(t *testing.T) {
+func TestSQLWithoutADialect(t *testing.T) {
 	t.Parallel()
-	p := testbed.NewProject(t, "-- a.sql --\nSELEC 1;\n")
+	p := testbed.NewProject(t, `
+-- first.sql --
+SELEC 1;
+-- later.sql --
+/* Only T-SQL
+   has brackets. */
+SELECT [a] FROM t
+GO
+SELECT a FROM t ORDER BY a DES;
+-- calls.sql --
+sp_help 'cart'
+GO
+SELECT [a] FROM t
+EXEC restock 1
+`)
 	testbed.Must(t, p.Host.Tools.Install(t.Context(), []string{"sqruff"}, nil))
-	testbed.WantText(t, strings.Join(p.Open(nil).WantErrors("a.sql").Notes, ""), "postgres rejects line 1")
+	agent := p.Open(nil)
+	agent.WantErrors("first.sql", 1)
+	agent.WantErrors("later.sql", 5)
+	testbed.WantText(t, strings.Join(agent.WantErrors("calls.sql").Notes, ""),
+		"passes as tsql, but postgres rejects line 1")
 }

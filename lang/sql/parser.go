@@ -34,7 +34,7 @@ const parseOnly = "[sqruff]\nrules = LT12\nlarge_file_skip_byte_limit = 0\nlarge
 
 const (
 	parseDeadline = time.Minute
-	maxReport     = 8 << 20
+	maxReport     = 64 << 20
 )
 
 // parser runs the server's program as a command.
@@ -55,7 +55,7 @@ func newParser(ctx context.Context, p lang.Project, hasDialect bool) (parser, er
 		return parser{}, err
 	}
 	options := p.Server.Command[1:slices.Index(p.Server.Command, "{tool:sqruff}")]
-	argv := slices.Concat([]string{python.Path}, options, []string{tool, "lint", "--parsing-errors", "--format=json"})
+	argv := slices.Concat([]string{python.Path}, options, []string{tool})
 	spec := proc.Spec{Argv: argv, Dir: p.Dir, Env: p.View.Root.SafeEnv(p.Env)}
 	return parser{spec: spec, scratch: p.Scratch, hasDialect: hasDialect}, nil
 }
@@ -83,7 +83,7 @@ func (p parser) parseInAnyDialect(ctx context.Context, found lang.Findings) (lan
 	var best lang.Review
 	var rejection string // by the first dialect
 	for _, dialect := range commonDialects {
-		faults, err := p.parse(ctx, found, "--ignore-local-config", "--dialect="+dialect)
+		faults, err := p.parseAs(ctx, found, dialect)
 		switch {
 		case err != nil, len(faults) == 0 && rejection == "":
 			return lang.Review{}, err
@@ -110,7 +110,18 @@ func (p parser) parseInAnyDialect(ctx context.Context, found lang.Findings) (lan
 	return best, nil
 }
 
-func (p parser) parse(ctx context.Context, found lang.Findings, options ...string) ([]model.Diagnostic, error) {
+// parseAs tries a dialect that nobody has asked for.
+func (p parser) parseAs(ctx context.Context, found lang.Findings, dialect string) ([]model.Diagnostic, error) {
+	options := []string{"--ignore-local-config", "--dialect=" + dialect}
+	faults, err := p.parse(ctx, found, options...)
+	if err != nil || len(faults) > 0 || dialect != callsBareWords {
+		return faults, err
+	}
+	return p.bareCalls(ctx, found, options)
+}
+
+// run gives the program the text. It exits with 1 on any finding, so its output decides whether it has failed.
+func (p parser) run(ctx context.Context, found lang.Findings, arguments ...string) ([]byte, error) {
 	dir, err := os.MkdirTemp(p.scratch, "sql-")
 	if err != nil {
 		return nil, err
@@ -125,8 +136,12 @@ func (p parser) parse(ctx context.Context, found lang.Findings, options ...strin
 		return nil, err
 	}
 	spec := p.spec
-	spec.Argv = slices.Concat(spec.Argv, options, []string{"--config=" + config, file})
-	output, failure := proc.Output(ctx, spec, maxReport) // any finding makes it exit with 1
+	spec.Argv = slices.Concat(spec.Argv, arguments, []string{"--format=json", "--config=" + config, file})
+	return proc.Output(ctx, spec, maxReport)
+}
+
+func (p parser) parse(ctx context.Context, found lang.Findings, options ...string) ([]model.Diagnostic, error) {
+	output, failure := p.run(ctx, found, append([]string{"lint", "--parsing-errors"}, options...)...)
 	var report map[string][]struct {
 		Range         struct{ Start struct{ Line, Character int } }
 		Message, Code string
@@ -138,12 +153,16 @@ func (p parser) parse(ctx context.Context, found lang.Findings, options ...strin
 	for _, findings := range report {
 		for _, f := range findings {
 			from := text.Wire{Line: max(f.Range.Start.Line-1, 0), Unit: max(f.Range.Start.Character-1, 0)}
-			at, _ := found.Text.FromWire(from, text.Dialect{Encoding: text.UTF32})
-			faults = append(faults, model.Diagnostic{
-				Location: found.Text.Location(found.Path, at, at), Severity: model.Error,
-				Code: f.Code, Message: f.Message, Source: "sqruff",
-			})
+			faults = append(faults, faultAt(found, from, f.Code, f.Message))
 		}
 	}
 	return slices.DeleteFunc(faults, func(d model.Diagnostic) bool { return !isSyntax(d) }), nil
+}
+
+func faultAt(found lang.Findings, place text.Wire, code, message string) model.Diagnostic {
+	at, _ := found.Text.FromWire(place, text.Dialect{Encoding: text.UTF32})
+	return model.Diagnostic{
+		Location: found.Text.Location(found.Path, at, at), Severity: model.Error,
+		Code: code, Message: message, Source: "sqruff",
+	}
 }
