@@ -10,6 +10,7 @@ import (
 	"codeintel/internal/facts"
 	"codeintel/internal/root"
 	"codeintel/lang"
+	"codeintel/lang/python/pyenv"
 )
 
 const (
@@ -18,14 +19,9 @@ const (
 	unittestCommand = "python -m unittest"
 )
 
-func (p family) HoldsTests(file string) bool {
-	name := path.Base(file)
-	return name == "test.py" || name == "tests.py" || p.Default.HoldsTests(file)
-}
+func (family) HoldsTests(file string) bool { return pyenv.HoldsTests(file) }
 
-func (p family) IsTestFile(file string) bool {
-	return path.Base(file) == "conftest.py" || p.HoldsTests(file) || p.Default.IsTestFile(file)
-}
+func (family) IsTestFile(file string) bool { return pyenv.IsTestFile(file) }
 
 // Injected finds a pytest fixture, in the file or in the nearest conftest.py that has it.
 func (family) Injected(r graph.Resolver, f *graph.File, name string) graph.Values {

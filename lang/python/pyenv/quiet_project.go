@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"codeintel/internal/lazy"
 	"codeintel/internal/syntax"
 )
 
@@ -100,9 +99,7 @@ func (r *quietReview) isSpelledAgain(name string) bool {
 	return strings.Count(r.Text.String(), "."+name) > 1 || len(r.projectFilesWith("."+name)) > 1
 }
 
-var testPath = lazy.MustCompile(`(^|/)(tests?/|test_[^/]*$|[^/]*_test\.py$|tests\.py$|conftest\.py$)`)
-
-func (r *quietReview) isTest(path string) bool { return testPath.MatchString(r.environment.show(path)) }
+func (r *quietReview) isTest(path string) bool { return IsTestFile(r.environment.show(path)) }
 
 // importedFilesWith lists the modules that the file imports, or imports from, and that hold two strings.
 func (r *quietReview) importedFilesWith(one, other string) (paths []string) {
