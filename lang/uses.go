@@ -35,8 +35,6 @@ type UseRules struct {
 	// Flows, if set, tells where values come from, for those that a framework hands to a function.
 	Flows func(tree *syntax.Node) *Flows
 
-	// LineComment starts a comment that ends with its line.
-	LineComment string
 	// Heading, if set, matches the text before the name of a base. It may match more.
 	Heading *lazy.Regexp
 	// Reflects, if set, matches a file that looks up a member by a name which it computes.

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"codeintel/internal/model"
 	"codeintel/internal/project"
@@ -197,14 +196,10 @@ func (l *ledger) sourcesOf(paths []string) (files []*sourceFile) {
 
 // unlisted gives the places where a file spells a name, apart from uses and whole lines of comment.
 func (l *ledger) unlisted(f *sourceFile, name string) (places []model.Offset) {
-	content := f.text.String()
+	content, comments := f.text.String(), project.LanguageOf(f.path).Comments
 	for at := range text.Occurrences(content, name) {
 		start := model.Offset(at)
-		before := content[max(0, at-200):at] // a line may be as long as its file
-		lineStart := strings.LastIndexAny(before, "\r\n") + 1
-		isWhole := lineStart > 0 || len(before) == at
-		isComment := isWhole && strings.HasPrefix(strings.TrimLeft(before[lineStart:], " \t"), l.rules.LineComment)
-		if l.listed[spot{f, start}] == nil && !isComment {
+		if l.listed[spot{f, start}] == nil && !comments.Hold(content[:at]) {
 			places = append(places, start)
 		}
 	}

@@ -4,16 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
-	"codeintel/internal/text"
 	"codeintel/lang"
 	"codeintel/lsp"
 )
-
-// opensComment matches a line that is a comment in most languages.
-var opensComment = lazy.MustCompile(`^\s*(//|/\*|\*\s|#+'?\s|---?\s)`)
 
 // settleSpellings is settle for a language without rules for uses. Nothing tells its code from its strings, so each
 // spelling that the server has not listed is a possible use, unless it leads to something else.
@@ -48,13 +43,12 @@ func (l *ledger) settleSpellings(ctx context.Context) error {
 	return nil
 }
 
-// unlistedSpellings leaves out whole lines of comment, and what lies in a use: its range may take in a quote or a path.
+// unlistedSpellings also leaves out what lies in a use: its range may take in a quote or a path.
 func (l *ledger) unlistedSpellings(f *sourceFile, name string) (spots []spot) {
-	for found := range text.Occurrences(f.text.String(), name) {
-		at := model.Offset(found)
+	for _, at := range l.unlisted(f, name) {
 		position := f.text.Position(at)
 		holds := func(u *use) bool { return u.Path == f.path && u.Contains(position) }
-		if !opensComment.MatchString(f.text.Line(position.Line)) && !slices.ContainsFunc(l.uses, holds) {
+		if !slices.ContainsFunc(l.uses, holds) {
 			spots = append(spots, spot{f, at})
 		}
 	}

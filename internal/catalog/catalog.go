@@ -25,6 +25,8 @@ type Language struct {
 	// Files does so for the names, as shell patterns, that the suffix does not settle.
 	// A pattern with an empty id excepts names from the others.
 	Files map[string]string `yaml:"files"`
+	// Comments spare a search for uses the names in them.
+	Comments Comments `yaml:"comments"`
 	// Grammars say how its files are parsed. A language without them is not in the graph.
 	Grammars []Grammar `yaml:"grammars"`
 	// NamedOnly: such files lie about in projects of every language, so they are

@@ -1,6 +1,7 @@
 name: astro
 title: Astro
 extensions: {.astro: astro}
+comments: {line: ["//"]}
 grammars:
   - {name: astro, family: typescript, scripts: {plain: typescript, jsx: tsx, markup: fenced}}
 root_markers: [tsconfig.json, jsconfig.json, package.json]

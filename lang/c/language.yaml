@@ -1,6 +1,7 @@
 name: c
 title: C
 extensions: {.c: c, .h: c}
+comments: {line: ["//"]}
 grammars:
   - {name: c, family: cpp, extensions: [.c], queries: [c/c.scm]}
   # A header may be C++, whose grammar reads C's declarations too.

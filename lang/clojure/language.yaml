@@ -1,6 +1,7 @@
 name: clojure
 title: Clojure
 extensions: {.clj: clojure, .cljs: clojure, .cljc: clojure}
+comments: {line: [";"]}
 root_markers: [deps.edn, project.clj]
 build_output:
   - {files: [deps.edn, project.clj], folders: [target, .cpcache]}

@@ -1,6 +1,7 @@
 name: cpp
 title: C++
 extensions: {.cc: cpp, .cpp: cpp, .cxx: cpp, .hh: cpp, .hpp: cpp, .hxx: cpp}
+comments: {line: ["//"]}
 grammars:
   - {name: cpp, queries: [cpp/cpp.scm, c/c.scm]}
 root_markers: [compile_commands.json, compile_flags.txt, CMakeLists.txt]

@@ -11,7 +11,7 @@ import (
 )
 
 var useRules = lang.UseRules{
-	Name: describeName, Node: describeNode, LineComment: "//", BareMembers: true, Overloads: true,
+	Name: describeName, Node: describeNode, BareMembers: true, Overloads: true,
 	Heading:     lazy.MustCompile(`\b(class|struct)\s[^{};]*:[^{};]*$`),
 	Conditional: lazy.MustCompile(`(?m)^\s*#\s*(if|ifdef|elif|else)\b`),
 }

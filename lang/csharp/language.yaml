@@ -1,6 +1,7 @@
 name: csharp
 title: C#
 extensions: {.cs: csharp}
+comments: {line: ["//"], block: ["/*", "*/"]}
 build_output:
   - {files: ["*.csproj"], folders: [obj, bin/Debug, bin/Release]}
 grammars:

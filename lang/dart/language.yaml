@@ -1,6 +1,7 @@
 name: dart
 title: Dart
 extensions: {.dart: dart}
+comments: {line: ["//"], block: ["/*", "*/"]}
 root_markers: [pubspec.yaml]
 project_files: [analysis_options.yaml, pubspec.lock]
 build_output:

@@ -1,6 +1,7 @@
 name: elixir
 title: Elixir
 extensions: {.ex: elixir, .exs: elixir}
+comments: {line: ["# "]}
 root_markers: [mix.exs]
 build_output:
   - {files: [mix.exs], folders: [_build, deps]}

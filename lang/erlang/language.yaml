@@ -1,6 +1,7 @@
 name: erlang
 title: Erlang
 extensions: {.erl: erlang, .hrl: erlang}
+comments: {line: ["%"]}
 root_markers: [rebar.config]
 build_output:
   - {files: [rebar.config], folders: [_build]}

@@ -1,6 +1,7 @@
 name: gleam
 title: Gleam
 extensions: {.gleam: gleam}
+comments: {line: ["//"]}
 root_markers: [gleam.toml]
 build_output:
   - {files: [gleam.toml], folders: [build]}

@@ -1,6 +1,7 @@
 name: go
 title: Go
 extensions: {.go: go}
+comments: {line: ["//"]}
 grammars:
   - {name: go, queries: [golang/go.scm]}
   - {name: go.mod, manifests: [go.mod]}

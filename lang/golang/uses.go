@@ -14,7 +14,7 @@ import (
 )
 
 var useRules = lang.UseRules{
-	Name: describeName, Node: describeNode, CanName: canName, LineComment: "//", Exhaustive: true, Typed: true,
+	Name: describeName, Node: describeNode, CanName: canName, Exhaustive: true, Typed: true,
 }
 
 // canName holds a name that is not exported to its package's folder.

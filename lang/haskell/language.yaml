@@ -1,6 +1,7 @@
 name: haskell
 title: Haskell
 extensions: {.hs: haskell}
+comments: {line: ["-- "], block: ["{- ", "-}"]}
 root_markers: [hie.yaml, cabal.project, stack.yaml]
 build_output:
   - {files: ["*.cabal", cabal.project, stack.yaml], folders: [dist-newstyle, .stack-work]}

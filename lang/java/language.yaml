@@ -1,6 +1,7 @@
 name: java
 title: Java
 extensions: {.java: java}
+comments: {line: ["//"]}
 grammars:
   - {name: java, queries: [java/java.scm]}
 root_markers: [pom.xml, build.gradle, build.gradle.kts]

@@ -10,7 +10,7 @@ import (
 )
 
 var useRules = lang.UseRules{
-	Name: describeName, Node: describeNode, LineComment: "//", BareMembers: true, Overloads: true, Typed: true,
+	Name: describeName, Node: describeNode, BareMembers: true, Overloads: true, Typed: true,
 	Heading: lazy.MustCompile(`\b(extends|implements)\s[^{};]*$`),
 }
 

@@ -1,6 +1,7 @@
 name: kotlin
 title: Kotlin
 extensions: {.kt: kotlin}
+comments: {line: ["//"], block: ["/*", "*/"]}
 grammars:
   - {name: kotlin, family: java, extensions: [.kt, .kts], queries: [kotlin/kotlin.scm]}
 root_markers: [settings.gradle, settings.gradle.kts, pom.xml]

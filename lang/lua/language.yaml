@@ -1,6 +1,7 @@
 name: lua
 title: Lua
 extensions: {.lua: lua}
+comments: {line: ["--"], block: ["--[[", "]]"]}
 grammars:
   - {name: lua, queries: [lua/lua.scm]}
 folder_modules: [init]

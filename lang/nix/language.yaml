@@ -1,6 +1,7 @@
 name: nix
 title: Nix
 extensions: {.nix: nix}
+comments: {line: ["#"], block: ["/*", "*/"]}
 root_markers: [flake.nix]
 servers:
   - name: nix

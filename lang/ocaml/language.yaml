@@ -1,6 +1,7 @@
 name: ocaml
 title: OCaml
 extensions: {.ml: ocaml, .mli: ocaml.interface}
+comments: {block: ["(*", "*)"]}
 root_markers: [dune-project]
 build_output:
   - {files: [dune-project], folders: [_build]}

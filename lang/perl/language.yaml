@@ -1,6 +1,7 @@
 name: perl
 title: Perl
 extensions: {.pl: perl, .pm: perl}
+comments: {line: ["#"]}
 root_markers: [cpanfile, Makefile.PL]
 build_output:
   - {files: [Makefile.PL, Build.PL], folders: [blib]}

@@ -1,6 +1,7 @@
 name: php
 title: PHP
 extensions: {.php: php}
+comments: {line: ["//", "# "], block: ["/*", "*/"]}
 grammars:
   - {name: php, queries: [php/php.scm]}
 root_markers: [composer.json]

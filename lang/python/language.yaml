@@ -1,6 +1,7 @@
 name: python
 title: Python
 extensions: {.py: python, .pyi: python, .ipynb: python}
+comments: {line: ["#"]}
 grammars:
   - {name: python, extensions: [.py, .pyi, .pyw, .ipynb], queries: [python/python.scm]}
   - {name: pyproject.toml, manifests: [pyproject.toml]}

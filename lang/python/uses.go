@@ -14,11 +14,10 @@ import (
 
 var useRules = lang.UseRules{
 	Name: describeName, Node: describeNode, Sites: sitesOf, Prefixes: prefixesOf, Prefers: prefers, Flows: flowsOf,
-	Describes:   func(path string) bool { return filepath.Ext(path) == ".pyi" },
-	LineComment: "#",
-	DuckTyped:   true,
-	Reflects:    reflects,
-	Heading:     lazy.MustCompile(`\bclass\s+\w+(\[[^:]*\])?\s*\([^:]*$`),
+	Describes: func(path string) bool { return filepath.Ext(path) == ".pyi" },
+	DuckTyped: true,
+	Reflects:  reflects,
+	Heading:   lazy.MustCompile(`\bclass\s+\w+(\[[^:]*\])?\s*\([^:]*$`),
 }
 
 // reflects matches a look-up of a name that is computed. One that starts with a string is pytest's, and has a path.

@@ -1,6 +1,7 @@
 name: r
 title: R
 extensions: {.r: r}
+comments: {line: ["#"]}
 root_markers: [DESCRIPTION, .lintr]
 project_files: [NAMESPACE, .lintr.R, .Rprofile, .Renviron]
 servers:

@@ -1,6 +1,7 @@
 name: ruby
 title: Ruby
 extensions: {.rb: ruby, .rake: ruby}
+comments: {line: ["# "], block: ["=begin", "=end"]}
 grammars:
   - {name: ruby, queries: [ruby/ruby.scm]}
 root_markers: [Gemfile]

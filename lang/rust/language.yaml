@@ -1,6 +1,7 @@
 name: rust
 title: Rust
 extensions: {.rs: rust}
+comments: {line: ["//"]}
 grammars:
   - {name: rust, queries: [rust/rust.scm]}
   - {name: Cargo.toml, manifests: [Cargo.toml]}

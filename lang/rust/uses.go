@@ -11,7 +11,7 @@ import (
 )
 
 var useRules = lang.UseRules{
-	Name: describeName, Node: describeNode, LineComment: "//",
+	Name: describeName, Node: describeNode,
 	Conditional: lazy.MustCompile(`#!?\[cfg\((?:[^t]|t[^e])`),
 }
 

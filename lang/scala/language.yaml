@@ -1,6 +1,7 @@
 name: scala
 title: Scala
 extensions: {.scala: scala}
+comments: {line: ["//"], block: ["/*", "*/"]}
 root_markers: [build.sbt, build.mill]
 build_output:
   - {files: [build.sbt], folders: [target, project/target, .bloop, .metals]}

@@ -1,6 +1,7 @@
 name: svelte
 title: Svelte
 extensions: {.svelte: svelte}
+comments: {line: ["//"]}
 grammars:
   - {name: svelte, family: typescript, scripts: {plain: typescript, jsx: tsx, markup: blocks}}
 root_markers: [tsconfig.json, jsconfig.json, package.json]

@@ -1,6 +1,7 @@
 name: swift
 title: Swift
 extensions: {.swift: swift}
+comments: {line: ["//"], block: ["/*", "*/"]}
 grammars:
   - {name: swift, queries: [swift/swift.scm]}
 root_markers: [Package.swift]

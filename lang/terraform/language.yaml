@@ -1,6 +1,7 @@
 name: terraform
 title: Terraform
 extensions: {.tf: terraform}
+comments: {line: ["#", "//"], block: ["/*", "*/"]}
 root_markers: [.terraform.lock.hcl]
 build_output:
   - {files: [.terraform.lock.hcl], folders: [.terraform]}

@@ -3,6 +3,7 @@ title: TypeScript and JavaScript
 extensions:
   {.ts: typescript, .mts: typescript, .cts: typescript, .tsx: typescriptreact,
    .js: javascript, .mjs: javascript, .cjs: javascript, .jsx: javascriptreact}
+comments: {line: ["//"]}
 grammars:
   - name: typescript
     extensions: [.ts, .mts, .cts]

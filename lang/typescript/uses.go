@@ -16,10 +16,9 @@ var useRules = lang.UseRules{
 	IsScript: isScript,
 
 	Name: describeName, Node: describeNode, Sites: constructionsIn, Describes: tsnames.Rules{}.OnlyDescribes,
-	LineComment: "//",
-	DuckTyped:   true,
-	Heading:     lazy.MustCompile(`\b(extends|implements)\s[^{};]*$`),
-	Reflects:    lazy.MustCompile(`[\w)]\[[a-z]\w*\](!?\(|\?\.\(| as [^;\n]*\)\(|\.(call|apply|bind)\()`),
+	DuckTyped: true,
+	Heading:   lazy.MustCompile(`\b(extends|implements)\s[^{};]*$`),
+	Reflects:  lazy.MustCompile(`[\w)]\[[a-z]\w*\](!?\(|\?\.\(| as [^;\n]*\)\(|\.(call|apply|bind)\()`),
 }
 
 // UseRules implements lang.Uses.

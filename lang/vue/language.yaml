@@ -1,6 +1,7 @@
 name: vue
 title: Vue
 extensions: {.vue: vue}
+comments: {line: ["//"]}
 grammars:
   - {name: vue, family: typescript, scripts: {plain: typescript, jsx: tsx, markup: directives}}
 root_markers: [tsconfig.json, jsconfig.json, package.json]

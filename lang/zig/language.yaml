@@ -1,6 +1,7 @@
 name: zig
 title: Zig
 extensions: {.zig: zig}
+comments: {line: ["//"]}
 root_markers: [build.zig]
 build_output:
   - {files: [build.zig], folders: [zig-out, zig-cache, .zig-cache]}
