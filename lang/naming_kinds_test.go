@@ -146,6 +146,17 @@ func TestEachWayToSeeANameInEachLanguage(t *testing.T) {
 			{"m.py", "def my_it(): pass\n-- b.py\nimport m\ngetattr(m, key)", "computed name"},
 			{"m.js", "export function my_it() {}\n-- b.js\nimport * as all from './m';\nall[key]();", "computed name"},
 		},
+		"a notebook's parameter": {
+			{"a.py", "# %% tags=[\"parameters\"]\nb, my_it = 1, 2", "tagged parameters"},
+			{"a.py", "# + tags=['parameters']\nmy_it: int = 1", "tagged parameters"},
+			{"a.py", "# %% tags=['parameters']\nb = 1\n# %%\nmy_it = 1", ""},
+			{"a.py", "# %% tags=['parameters']\ndef f():\n my_it = 1", ""},
+		},
+		"a variable that a query reads": {
+			{"a.py", "my_it = 1\nframe.query('a > @my_it')", "this query"},
+			{"a.py", "import duckdb\nmy_it = 1\nq = '''select * FROM\n my_it'''", "this query"},
+			{"a.py", "import sqlite3\nmy_it = 1\nq = 'select * from my_it'", ""},
+		},
 		"options that a library reads": {
 			{"a.py", "import lib\nclass A:\n my_it = 1\nlib.start(A())", "hands it to start"},
 			{"a.js", "class A { my_it = 1 }\nstart(new A());", "hands it to start"},

@@ -20,8 +20,7 @@ func (s storedPlaces) of(d model.Diagnostic) model.Diagnostic {
 		s[d.Path] = notebook
 	}
 	stored := func(p model.Position) model.Offset {
-		p.Line, _ = notebook.script.LineIn(d.Cell, p.Line)
-		p.Column = notebook.script.ColumnIn(p.Line, p.Column)
+		p, _ = notebook.script.PositionIn(d.Cell, p)
 		at, _ := notebook.script.Offset(p)
 		return notebook.script.StoredAt(at)
 	}

@@ -95,11 +95,11 @@ func (a Actions) Text() string {
 }
 
 func (c *call) listActions(ctx context.Context) (Reply, error) {
-	line, err := c.LineIn(c.w.View, c.Path)
+	given, err := c.PositionIn(c.w.View, c.Path)
 	if err != nil {
 		return nil, err
 	}
-	position := model.Position{Line: cmp.Or(line, 1), Column: cmp.Or(c.Column, 1)}
+	position := model.Position{Line: cmp.Or(given.Line, 1), Column: cmp.Or(given.Column, 1)}
 	if c.Symbol != "" {
 		symbol, err := c.subject(ctx)
 		if err != nil {

@@ -53,16 +53,16 @@ func (c *call) selected(content *text.Text) (start, end model.Offset, err error)
 		return 0, 0, model.Problemf(model.InvalidArgument,
 			"extract needs line and a later end_line, and for an expression both column and end_column; give them")
 	}
-	first, firstErr := content.LineIn(c.Cell, c.Line)
-	last, lastErr := content.LineIn(c.Cell, last)
-	if err := cmp.Or(firstErr, lastErr); err != nil {
+	from, fromErr := content.PositionIn(c.Cell, model.Position{Line: c.Line, Column: c.Column})
+	to, toErr := content.PositionIn(c.Cell, model.Position{Line: last, Column: c.EndColumn})
+	if err := cmp.Or(fromErr, toErr); err != nil {
 		return 0, 0, err
 	}
-	start, err = content.Offset(model.Position{Line: first, Column: cmp.Or(c.Column, 1)})
+	start, err = content.Offset(model.Position{Line: from.Line, Column: cmp.Or(from.Column, 1)})
 	if err != nil {
 		return 0, 0, err
 	}
-	end, err = content.Offset(model.Position{Line: last, Column: cmp.Or(c.EndColumn, 1)})
+	end, err = content.Offset(model.Position{Line: to.Line, Column: cmp.Or(to.Column, 1)})
 	if err == nil && c.EndColumn == 0 {
 		_, rest := content.Around(end, end)
 		end += model.Offset(len(rest))

@@ -46,6 +46,8 @@ func TestNotebooksAreReadAndEditedByCell(t *testing.T) {
 		"set-up.py":   "def prepare(): ...\n",
 		"runs.ipynb":  notebookOf("python", "%run ./set-up.py", "prepare()\nopen('shell.ipynb')\n%time for é in 'é': prepare()"),
 		"query.ipynb": notebookOf("python", "low = 1\ndef above(frame): return frame.query('price > @low')"),
+		"report.ipynb": `{"cells": [{"metadata": {"tags": ["parameters"]}, "source": "tax = 1\nidle = 2"},
+			{"source": "net = tax * 2\n%time for n in [net]: print(n + 33)"}]}`,
 		"other.ipynb": notebookOf("R", "x <- 1"),
 	}, nil)
 
@@ -107,7 +109,23 @@ func TestNotebooksAreReadAndEditedByCell(t *testing.T) {
 	away := a.propose(arguments{"action": "move_file", "path": "runs.ipynb", "new_path": "away/runs.ipynb"})
 	testbed.WantText(t, away.Text(), "review", "runs in its own folder", "cell 2:1:6 %run", "cell 3:2:7 open")
 	limited := a.propose(arguments{"action": "rename", "path": "query.ipynb", "symbol": "low", "new_name": "floor"})
+	testbed.WantText(t, a.c.Inspect("references", arguments{"symbol": "query.ipynb:low"}).Text(), "possible (string)")
 	wantRisk(t, limited, verify.Review, verify.InString, "query.ipynb")
+	for _, edit := range []arguments{
+		{"action": "rename", "symbol": "report.ipynb:tax", "new_name": "duty"},
+		{"action": "inline", "symbol": "report.ipynb:tax"},
+		{"action": "safe_delete", "symbol": "report.ipynb:idle"},
+		{"action": "move_symbol", "symbol": "report.ipynb:idle", "new_path": "spares.py"},
+	} {
+		wantRisk(t, a.propose(edit), verify.Review, verify.Convention, "report.ipynb")
+	}
+	wantClean(t, a.propose(arguments{"action": "rename", "symbol": "report.ipynb:net", "new_name": "gross"}))
+	// The columns are those of `n + 33` as it was typed, so only its statement stands in the way.
+	timed := a.call("code_propose", arguments{
+		"action": "extract", "path": "report.ipynb", "cell": 2, "line": 2, "column": 29, "end_column": 35,
+		"new_name": "v",
+	})
+	testbed.WantText(t, timed.Text(), "cell 2:2: this cannot become a variable")
 	moved := a.propose(arguments{"action": "move_file", "path": "tool.py", "new_path": "job.py"})
 	wantRisk(t, moved, verify.Review, verify.InString, "shell.ipynb")
 	for _, edit := range []arguments{

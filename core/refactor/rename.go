@@ -81,7 +81,8 @@ func (c *call) nameAt(ctx context.Context, subject analysis.Subject) (names.Use,
 	use, found := file.NameAt(subject.Offset)
 	if !found {
 		return use, model.Problemf(model.NotFound,
-			"there is no name at %s, column %d; point at one, or give symbol", subject.LineInWords(), subject.Column)
+			"there is no name at %s, column %d; point at one, or give symbol",
+			subject.LineInWords(), subject.Shown().Column)
 	}
 	return use, nil
 }

@@ -26,20 +26,20 @@ type Target struct {
 	Symbol string `json:"symbol,omitempty" doc:"In place of a position: name, Class/method, pkg.module.name, PATH:NAME, a test id, an overload such as put(int), or a library's symbol."         max:"1024"`
 }
 
-// LineIn is the target's line in the text of its file, or 0 if it has none.
-func (t Target) LineIn(view *project.View, path string) (int, error) {
+// PositionIn is the target's place in the text of its file. A line or column that it does not give is 0.
+func (t Target) PositionIn(view *project.View, path string) (model.Position, error) {
 	if t.Cell == 0 && (t.Line == 0 || !text.HasCells(path)) {
-		return t.Line, nil
+		return model.Position{Line: t.Line, Column: t.Column}, nil
 	}
 	content, err := view.Text(path)
 	if err != nil {
-		return 0, err
+		return model.Position{}, err
 	}
-	line, err := content.LineIn(t.Cell, max(t.Line, 1))
+	at, err := content.PositionIn(t.Cell, model.Position{Line: max(t.Line, 1), Column: t.Column})
 	if t.Line == 0 && t.Symbol != "" {
-		line = 0 // the cell alone picks among those of the name
+		at.Line = 0 // the cell alone picks among those of the name
 	}
-	return line, err
+	return at, err
 }
 
 // LineRule says what a line without a column means, where it declares nothing.
@@ -74,11 +74,9 @@ func ResolveBy(ctx context.Context, w *session.Workspace, target Target, rule Li
 	}
 	path, isFolder, err := w.Scope(ctx, target.Path)
 	if err == nil && !isFolder {
-		target.Line, err = target.LineIn(w.View, path)
-	}
-	if err == nil && target.Cell > 0 && !isFolder {
-		content, _ := w.View.Text(path) // LineIn has read it
-		target.Column = content.ColumnIn(target.Line, target.Column)
+		var at model.Position
+		at, err = target.PositionIn(w.View, path)
+		target.Line, target.Column = at.Line, at.Column
 	}
 	switch {
 	case err != nil:
@@ -175,7 +173,11 @@ func atPosition(
 		return analysis.SubjectAt(path, content, at), err
 	}
 	if target.Column > 0 {
-		return subjectAt(target.Column)
+		subject, err := subjectAt(target.Column)
+		if err != nil {
+			return subject, err
+		}
+		return asScriptsSpellIt(ctx, w, subject)
 	}
 	outline, _ := w.Analysis.OutlineOf(ctx, path) // the query itself reports a server's trouble
 	around, isInside := enclosing(outline, line)

@@ -7,7 +7,8 @@ import (
 
 // Rules are what a language must tell for its renames and deletes to be verified. None has
 // a default, since silence would pass for safety. A value also implements those of Inheritance,
-// NamedArguments, Aliases, Overloading, Markup, Packages, Settler, Transcriber and Flow that its language has.
+// NamedArguments, Aliases, Overloading, Markup, Inputs, Assets, Packages, Settler, Transcriber and Flow
+// that its language has.
 type Rules interface {
 	Traits() Traits
 	// Reserves reports whether a member, or any other thing, cannot have a name.
@@ -137,6 +138,12 @@ type Markup interface {
 	Respelt(path, name string) string
 	// Reword puts the edit that renames a use, as it would be in a script, into markup's own words.
 	Reword(use Use, edit model.TextEdit, old, renamed string) model.TextEdit
+}
+
+// Inputs is for a language in which whoever runs a file can give some of its variables other values.
+type Inputs interface {
+	// SetFromOutside says how the variable that a name assigns may get such a value, or is "".
+	SetFromOutside(file *File, name *syntax.Node) string
 }
 
 // Overloading is for a language in which bare signatures can precede a function.

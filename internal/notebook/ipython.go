@@ -27,7 +27,7 @@ var (
 	captures   = lazy.MustCompile(`^%%capture(?:[ \t]+--[\w-]+)*[ \t]+([\pL_]\w*)[ \t]*$`)
 	magicName  = lazy.MustCompile(`^%*(!|\w*)`)
 	// reachesPython is what takes a shell command or a setting back to Python's names or files.
-	reachesPython = lazy.MustCompile(`[${]|\bpython|\.py\b|^%config\b.*=[ \t]*[\pL_(\[]`)
+	reachesPython = lazy.MustCompile(`[${]|\bpython|\bkernel\.|\.py\b|^%config\b.*=[ \t]*[\pL_(\[]`)
 )
 
 var (

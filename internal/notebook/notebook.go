@@ -20,6 +20,8 @@ type Cell struct {
 	ID string
 	// Source is its text as the author typed it.
 	Source string
+	// Tags are those of its metadata.
+	Tags []string
 	// Start and End are the bytes of the script that stand for Source, line for line.
 	Start, End int
 
@@ -87,7 +89,11 @@ func readCell(cell value, isOld bool) (Cell, error) {
 	// An editor may run one cell in another language, such as SQL.
 	language := cell.field("metadata").field("vscode").field("languageId").text()
 	isCode := cmp.Or(cell.field("cell_type").text(), "code") == "code" && isPython(language)
-	return Cell{ID: cell.field("id").text(), Source: parts.text(), isCode: isCode, strings: parts}, nil
+	read := Cell{ID: cell.field("id").text(), Source: parts.text(), isCode: isCode, strings: parts}
+	for _, tag := range cell.field("metadata").field("tags").items {
+		read.Tags = append(read.Tags, tag.text())
+	}
+	return read, nil
 }
 
 func languageOf(metadata value) string {

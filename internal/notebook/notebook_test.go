@@ -31,6 +31,7 @@ func TestIPythonBecomesPythonLineForLine(t *testing.T) {
 		"!pip install \\\n  six\nx":      "pass  #| !pip install \\\n#|   six\nx\n",
 		"d['a'] = !ls":                   "d['a'] = get_ipython()  #| !ls\n",
 		"f('a', '=%d')":                  "f('a', '=%d')\n",
+		"%%js\nkernel.execute('f()')":    "pass  #| %%js\n#% kernel.execute('f()')\n",
 		"%load_ext mine":                 "pass  #% %load_ext mine\n",
 		"pip install six":                "pass  #| pip install six\n",
 		"len?\n??len":                    "pass  #% len?\npass  #% ??len\n",

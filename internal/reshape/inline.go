@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"codeintel/internal/names"
 )
 
 // inlining is what a variable's and a function's have in common.
@@ -103,6 +105,15 @@ func (in *inlining) finish(uses []Place, remove func(p *Patch, name *Node) error
 	return in.Err()
 }
 
+// FlagInput flags the assignment of a variable to which the file's caller may give another value.
+func (d *Draft) FlagInput(f *File, name *Node) {
+	if inputs, hasInputs := f.Rules.(names.Inputs); hasInputs {
+		if why := inputs.SetFromOutside(f.File, name); why != "" {
+			d.Flag(names.Convention, f, name, "%s", why)
+		}
+	}
+}
+
 // InlineVariable puts a variable's value in the place of each use, and removes it.
 func InlineVariable(d *Draft, f *File, name *Node, uses []Place) error {
 	ref := f.Ref(name)
@@ -117,6 +128,7 @@ func InlineVariable(d *Draft, f *File, name *Node, uses []Place) error {
 		}
 		uses = append(uses, d.PlaceOf(f, other.Node))
 	}
+	d.FlagInput(f, name)
 	slices.SortFunc(uses, func(a, b Place) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.At, b.At)) })
 	uses = slices.Compact(uses)
 	in := &variableInlining{inlining: newInlining(d, f, name), Assignment: assignment, variable: ref.Variable}

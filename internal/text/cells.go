@@ -146,8 +146,14 @@ func (t *Text) typedLine(start, end model.Offset) model.TypedLine {
 	}
 }
 
-// ColumnIn finds the column that a caller means on a line. Where there are cells, it counts as the line was typed.
-func (t *Text) ColumnIn(line, column int) int {
+// PositionIn finds the place that a caller means. Where there are cells, its line counts within one,
+// and its column as that line was typed.
+func (t *Text) PositionIn(cell int, given model.Position) (model.Position, error) {
+	line, err := t.LineIn(cell, given.Line)
+	return model.Position{Line: line, Column: t.columnIn(line, given.Column)}, err
+}
+
+func (t *Text) columnIn(line, column int) int {
 	if len(t.Cells()) == 0 || line < 1 || line > t.LineCount() || column < 1 {
 		return column
 	}

@@ -147,9 +147,10 @@ func (t *Text) Offset(p model.Position) (model.Offset, error) {
 	offset, whole := t.FromWire(Wire{p.Line - 1, p.Column - 1}, Dialect{})
 	if !whole || t.Position(offset) != p {
 		_, end := t.lineBounds(p.Line-1, Dialect{})
+		line := model.Location{Line: p.Line, InCell: t.CellAt(p.Line)}
 		return 0, model.Problemf(model.BadPosition,
-			"line %d has no character at column %d; its UTF-16 columns run from 1 to %d",
-			p.Line, p.Column, t.Position(model.Offset(end)).Column)
+			"%s has no character at column %d; its UTF-16 columns run from 1 to %d",
+			line.LineInWords(), p.Column, t.Position(model.Offset(end)).Column)
 	}
 	return offset, nil
 }

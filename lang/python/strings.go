@@ -8,11 +8,10 @@ import (
 	"codeintel/internal/names"
 	"codeintel/internal/syntax"
 	"codeintel/lang"
+	"codeintel/lang/python/pynames"
 )
 
 var (
-	reflectors = strings.Fields(
-		`getattr setattr hasattr delattr attrgetter methodcaller patch object import_string eval exec`)
 	attributeTakers = strings.Fields(`getattr setattr hasattr delattr object`)
 	fixtureTakers   = strings.Fields(`usefixtures getfixturevalue`)
 
@@ -52,7 +51,8 @@ func addString(content *syntax.Node, t *lang.Occurrences) {
 		lookup.Mark(lang.OnValue, holder.Parent == literal.Up() && names.Reads(holder, "self", "cls"))
 		lookup.Mark(lang.Inferred, holder.Parent == literal.Up() && isTypedByDefault(holder))
 		t.Add(lookup)
-	case slices.Contains(reflectors, callee), literal.Field == "subscript" && isNamespace(literal.Up().Child("value")):
+	case slices.Contains(pynames.Reflectors, callee),
+		literal.Field == "subscript" && isNamespace(literal.Up().Child("value")):
 		for _, word := range words {
 			add(word, lang.Lookup, 0)
 		}
@@ -64,10 +64,11 @@ func addString(content *syntax.Node, t *lang.Occurrences) {
 		for _, word := range words[1:] {
 			add(word, lang.Path, 0)
 		}
-	case strings.Contains(written, "{"):
+	default:
 		for _, word := range words {
 			before := written[:word.Start-content.Start]
-			if strings.HasSuffix(before, ".") && formatField.MatchString(before[max(0, len(before)-80):]) {
+			isField := strings.HasSuffix(before, ".") && formatField.MatchString(before[max(0, len(before)-80):])
+			if isField || pynames.ReadsVariable(literal, word.Start) {
 				add(word, lang.Lookup, 0)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 // Members that the runtime, its standard library or the commonest frameworks call on any object that has them.
 var protocolMembers = strings.Fields(`read read1 readinto readline readlines write writelines flush close closed seek
 	tell fileno isatty readable writable seekable detach buffer encoding errors keys items send throw default
-	_fields _asdict _missing_ _repr_html_`)
+	_fields _asdict _missing_`)
 
 // Decorators that do not care what their target is called.
 var harmlessDecorators = strings.Fields(`property staticmethod classmethod abstractmethod overload override final
@@ -27,6 +27,9 @@ var loadedFiles = strings.Fields(`conftest.py conf.py settings.py urls.py wsgi.p
 var discoveredName = lazy.MustCompile(
 	`^(test|Test|pytest_|pytestmark$|(setup|teardown|setUp|tearDown)(_?(?i:module|function|class|method))?$)`)
 
+// ipythonHook is what IPython looks up on an object that it shows, or in an extension.
+var ipythonHook = lazy.MustCompile(`^(_(repr|ipython)_\w+_|(un)?load_ipython_extension)$`)
+
 type hazardSearch struct {
 	*names.Survey
 	isSoleFixture bool
@@ -38,6 +41,7 @@ func (Rules) Hazards(s *names.Survey) []names.Hazard {
 	h := &hazardSearch{Survey: s, isSoleFixture: isSoleFixture(s)}
 	h.checkMangling()
 	h.checkExpressions()
+	h.checkNotebookParameters()
 	if h.isSoleFixture {
 		h.checkSoleFixture()
 	}
@@ -90,7 +94,8 @@ func (h *hazardSearch) checkSpelling(d names.Declaration, name string) {
 	case d.Kind == names.Parameter && isTest && h.Old != "self":
 		h.found.Add(names.Convention, d.Use, "a test runner fills this function's parameters by their names")
 	case d.Kind < names.Global:
-	case isDunder(name), d.Kind == names.Member && slices.Contains(protocolMembers, name):
+	case isDunder(name), ipythonHook.MatchString(name),
+		d.Kind == names.Member && slices.Contains(protocolMembers, name):
 		h.found.Add(names.Convention, d.Use, "the runtime or a library gives the name %s a meaning of its own", name)
 	case discoveredName.MatchString(name) && inTests:
 		h.found.Add(names.Convention, d.Use, "test runners find %s by its name", name)

@@ -30,9 +30,9 @@ var reserved = strings.Fields(`False None True and as assert async await break c
 // Reserves implements names.Rules.
 func (Rules) Reserves(name string, _ bool) bool { return slices.Contains(reserved, name) }
 
-// reflectors are the functions that take the name of a member or of a module's global.
-var reflectors = strings.Fields(
-	`getattr setattr hasattr delattr attrgetter methodcaller patch object import_string eval exec`)
+// Reflectors are the functions that take the name of a member or of a module's global, or code.
+var Reflectors = strings.Fields(`getattr setattr hasattr delattr attrgetter methodcaller patch object import_string
+	eval exec run_line_magic run_cell_magic`)
 
 // Describe implements names.Rules.
 func (Rules) Describe(use names.Use) names.Use {
@@ -44,7 +44,7 @@ func (Rules) Describe(use names.Use) names.Use {
 		use.Role = names.Example
 	}
 	use.Callee = lastName(callOf(use)).Text()
-	use.LookedUp = slices.Contains(reflectors, use.Callee)
+	use.LookedUp = slices.Contains(Reflectors, use.Callee)
 	use.Runs = use.Role == names.InString && strings.Contains(use.Literal.Text(), "import ")
 	use.OnSelf = isSelf(use.Node.Up().Child("object"))
 	use.Repeats = repeated(use)

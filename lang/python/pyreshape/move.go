@@ -121,6 +121,7 @@ func (v *mover) prepare() error {
 		if names.Reads(ref.Node, "__name__", "globals") || changesFolder && names.Reads(ref.Node, "__file__", "__package__") {
 			v.Flag(names.Reflection, v.From, ref.Node, "this depends on the module that it stands in")
 		}
+		v.FlagInput(v.From, ref.Node)
 	}
 	return cmp.Or(v.CheckNamed(), v.CheckSharing())
 }

@@ -14,6 +14,7 @@ import (
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 	"codeintel/internal/tidy"
+	"codeintel/lang/python/pynames"
 )
 
 // Usage is Python's.
@@ -47,6 +48,7 @@ func (Usage) Declarations(file *names.File) (all []tidy.Declaration) {
 		if slices.Contains(exports, d.Name) {
 			d.Reach = "it is in __all__"
 		}
+		d.Reach = cmp.Or(pynames.Rules{}.SetFromOutside(file, statement.At(d.At)), d.Reach)
 		if looksUp {
 			d.Reach = cmp.Or(d.Reach, "its file looks up its own names")
 		}
