@@ -22,11 +22,19 @@ func TestComponentsAreJoinedWithTypeScript(t *testing.T) {
 	agent.WantErrors("vue/main.ts")
 	agent.WantErrors("nuxt/server/route.ts", 1)
 	agent.WantErrors("site/Island.astro")
+	agent.WantErrors("faults/Broken.vue", 2, 3)
 	agent.WantReferences(object{"path": "lib/money.ts", "symbol": "price"},
 		"astro/Card.astro:2", "astro/Card.astro:6", "lib/money.ts:1", "svelte/Badge.svelte:3", "svelte/Badge.svelte:9",
 		"vue/PriceTag.vue:2", "vue/PriceTag.vue:8")
 	note := object{"path": "vue/PriceTag.vue", "line": 4, "column": 34}
 	testbed.WantText(t, agent.Inspect("references", note).Text(), "14:29", "incomplete", "vue/Loose.vue:2")
+	agent.WantReferences(object{"path": "vue/Field.vue", "line": 4, "column": 7}, "vue/Field.vue:4", "vue/Field.vue:7")
+	agent.WantReferences(object{"path": "vue/Options.vue", "line": 5, "column": 17},
+		"vue/Options.vue:5", "vue/Options.vue:12")
+	imported := object{"path": "vue/Kept.vue", "line": 2, "column": 8}
+	testbed.WantText(t, agent.Inspect("definition", imported).Text(), "vue/Small.vue")
+	watched := object{"path": "vue/Options.vue", "line": 6, "column": 15}
+	testbed.WantText(t, agent.Inspect("references", watched).Text(), "possible (string) vue/Options.vue:7:12")
 	testbed.WantText(t, strings.Join(agent.WantErrors("kit/+page.svelte", 5).Notes, ""), "npx svelte-kit sync")
 
 	rename := func(path string, line, column int, name string) object {
@@ -45,7 +53,7 @@ func TestComponentsAreJoinedWithTypeScript(t *testing.T) {
 		{rename("vue/Shop.vue", 6, 7, "amount"), "clean", []string{`:unit-cents="amount"`}},
 		{rename("vue/Shop.vue", 7, 7, "box"), "clean", []string{`ref="box"`}},
 		{rename("vue/Shop.vue", 8, 7, "broad"), "clean", []string{"{ wide: broad }"}},
-		{rename("vue/Shop.vue", 4, 8, "button"), "breaks", []string{"the built-in <button>"}},
+		{rename("vue/Shop.vue", 4, 8, "button"), "breaks", []string{"would mean the button of"}},
 		{rename("vue/Link.vue", 4, 7, "anchor"), "review", []string{"would put this element into"}},
 		{rename("vue/Link.vue", 4, 7, "topic"), "clean", []string{`href="about">{{ topic }}`}},
 		{rename("vue/Pug.vue", 2, 7, "hello"), "review", []string{"unscanned", "Pug.vue:6:6"}},
@@ -53,6 +61,15 @@ func TestComponentsAreJoinedWithTypeScript(t *testing.T) {
 		{rename("vue/Table.vue", 2, 8, "Cell"), "review", []string{"finds the component by this name"}},
 		{rename("vue/Sized.vue", 2, 42, "scale"), "review", []string{"{ scale: 1 }", "props.scale"}},
 		{rename("vue/Rows.vue", 2, 17, "mass"), "review", []string{"the template prints this"}},
+		{rename("vue/Field.vue", 4, 7, "vGrab"), "clean", []string{"<input v-grab.lazy "}},
+		{rename("vue/Field.vue", 4, 7, "grab"), "breaks", []string{"a directive needs a name"}},
+		{rename("vue/Field.vue", 7, 34, "vFit"), "clean", []string{" v-fit ", "export const vFit"}},
+		{rename("vue/directives.ts", 1, 14, "vGlobal"), "review", []string{"would mean the renamed vAutoSize"}},
+		{rename("vue/Options.vue", 5, 17, "softGlow"), "clean", []string{"<p v-soft-glow "}},
+		{rename("vue/Options.vue", 6, 15, "both"), "clean", []string{"{ both: 'reset' }", "{{ both }}"}},
+		{rename("vue/Options.vue", 8, 14, "onReset"), "clean", []string{"{ twice: 'onReset' }"}},
+		{rename("vue/Kept.vue", 2, 8, "Tiny"), "clean", []string{"{ Small: Tiny }"}},
+		{rename("vue/Small.vue", 2, 15, "hint"), "review", []string{"story.ts:1:42", "a template in a string"}},
 		{rename("svelte/Plain.svelte", 2, 9, "kind"), "clean", []string{"{kind}{#each ['b'] as tag}{tag}"}},
 		{rename("svelte/Badge.svelte", 5, 20, "text"), "clean", []string{"<Badge text={label} />"}},
 		{rename("svelte/Badge.svelte", 6, 7, "lit"), "clean", []string{"class:active={lit}"}},
@@ -66,7 +83,13 @@ func TestComponentsAreJoinedWithTypeScript(t *testing.T) {
 		{object{"action": "change_signature", "path": "lib/money.ts", "symbol": "price", "add": "unit: string", "pass": "'c'"},
 			"clean", []string{"{price(1, 'c')}", "{price($count, 'c')}", "{{ price(unitCents, 'c') }}"}},
 		{object{"action": "move_file", "path": "vue/PriceTag.vue", "new_path": "a/b/Tag.vue"},
-			"review", []string{"'@/a/b/Tag.vue'", "'../../lib/money'", "vue/PriceTag.vue:8:30"}},
+			"clean", []string{"'@/a/b/Tag.vue'", "'../../lib/money'", `src="../../vue/coin.svg"`}},
+		{object{"action": "move_file", "path": "vue/Outside.vue", "new_path": "lib/Outside.vue"},
+			"clean", []string{`src="../vue/outside.ts"`}},
+		{object{"action": "move_file", "path": "vue/Small.vue", "new_path": "vue/Tiny.vue"},
+			"review", []string{"<KeepAlive> knows"}},
+		{object{"action": "move_file", "path": "vue/coin.svg", "new_path": "coin.svg"},
+			"unchecked", []string{`src="../coin.svg"`}},
 	} {
 		t.Run(fmt.Sprint(c.edit["action"], " ", c.edit["path"]), func(t *testing.T) {
 			reply := agent.Call("code_propose", c.edit)
@@ -92,6 +115,7 @@ func TestComponentsAreJoinedWithTypeScript(t *testing.T) {
 		want(t, 0, "svelte/Page.svelte:9", "site/Island.astro:6"); !strings.Contains(missing.text, "Page.svelte:9:2 ") {
 		t.Errorf("a missing property belongs at the start of the tag's name:\n%s", missing.text)
 	}
+	edit("vue/outside.ts", "'a'", "1").want(t, 0, "vue/Outside.vue:2")
 	edit("vue/PriceTag.vue", "note?", "note").want(t, 0, "vue/Shop.vue:13", "vue/main.ts:4", "site/Island.astro:7")
 	edit("lib/money.ts", "cents: number", "cents: number, unit: string").
 		want(t, 0, "astro/Card.astro:6", "svelte/Badge.svelte:9", "vue/PriceTag.vue:8")

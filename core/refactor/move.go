@@ -99,11 +99,19 @@ func (c *call) follow(ctx context.Context, move root.Move) (worked edit, err err
 		err = c.rewriteImports(ctx, moves, move.To)
 	default:
 		worked, err = c.askServer(ctx, lsp.Definition, "", "", c.willMove(move))
+		isMissing := model.Is(err, model.ToolMissing) || model.Is(err, model.RuntimeMissing)
+		if isMissing && project.LanguageOf(c.Path).NamedOnly {
+			c.leaveImports(model.AsProblem(err).Reason)
+			return edit{}, nil
+		}
 	}
 	return worked, err
 }
 
 func (c *call) leaveImports(why string) {
+	if project.ClassOf(c.Path) != project.Source || project.LanguageOf(c.Path).NamedOnly {
+		why += "; only the paths in the diff, if any, follow the file"
+	}
 	c.gaps.Add(model.Gap{Kind: model.GapEdit, Reason: "imports are NOT updated: " + why})
 }
 

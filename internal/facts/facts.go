@@ -10,7 +10,7 @@ import (
 
 // Version changes whenever the same bytes would give other facts, or the
 // encoding changes. Stored facts of another version must be made again.
-const Version = 5
+const Version = 6
 
 // File is the facts of one source file or manifest.
 type File struct {

@@ -17,8 +17,10 @@ type attribute struct {
 }
 
 // attributes reads to the end of a tag. It returns the values as they are written.
-func (r *reader) attributes(ofComponent bool) map[string]string {
+func (r *reader) attributes(element string, ofComponent bool) map[string]string {
 	values := map[string]string{}
+	var all []attribute
+	defer func() { r.markImports(element, all) }()
 	for {
 		r.at = len(r.source) - len(strings.TrimLeft(r.rest(), spaces+"/="))
 		switch {
@@ -33,7 +35,7 @@ func (r *reader) attributes(ofComponent bool) map[string]string {
 			continue
 		}
 		a := r.nextAttribute()
-		values[a.name] = r.source[a.start:a.end]
+		values[a.name], all = r.source[a.start:a.end], append(all, a)
 		switch {
 		case a.name == "generic" || a.name == "generics":
 			r.mark(Unread, a.start, a.end)
@@ -41,6 +43,22 @@ func (r *reader) attributes(ofComponent bool) map[string]string {
 			r.directive(a, ofComponent)
 		default:
 			r.bracedAttribute(a, ofComponent)
+		}
+	}
+}
+
+// assetAttributes are those of which Vue's compiler makes an import, each after its element.
+var assetAttributes = strings.Fields(`script:src style:src template:src img:src source:src video:src video:poster
+	image:href image:xlink:href use:href use:xlink:href`)
+
+// markImports finds the attributes that name a file to bundle. Any other URL is for the browser.
+func (r *reader) markImports(element string, all []attribute) {
+	for _, a := range all {
+		isAsset := r.style == Directives && slices.Contains(assetAttributes, element+":"+a.name)
+		// With any other attribute, Astro leaves a script as it is.
+		isBundled := r.style == Fenced && element == "script" && a.name == "src" && len(all) == 1
+		if isAsset || isBundled {
+			r.markImport(a.start)
 		}
 	}
 }

@@ -26,6 +26,11 @@ var (
 // vueComponents are those that Vue's compiler knows by name.
 var vueComponents = strings.Fields("Transition TransitionGroup BaseTransition KeepAlive Teleport Suspense")
 
+// IsCustomDirective reports whether a name in the style Directives, such as v-focus, is left to the scripts.
+func IsCustomDirective(name string) bool {
+	return strings.HasPrefix(name, "v-") && !slices.Contains(builtInDirectives, name)
+}
+
 // IsBuiltInTag reports whether a tag in the style Directives keeps its meaning, whatever a script declares.
 func IsBuiltInTag(name string) bool {
 	return slices.Contains(plainElements, name) || slices.Contains(takesProperties, name) ||
@@ -78,7 +83,7 @@ func (r *reader) element() {
 		}
 		return
 	}
-	values := r.attributes(isComponent || !isBlock && slices.Contains(takesProperties, name))
+	values := r.attributes(name, isComponent || !isBlock && slices.Contains(takesProperties, name))
 	if strings.HasSuffix(r.source[:r.at], "/>") {
 		return
 	}
@@ -118,7 +123,8 @@ var (
 	scriptLanguages = []string{"", "js", "jsx", "ts", "tsx", "javascript", "typescript"}
 	scriptTypes     = lazy.MustCompile(`^(module|\w+/(java|type)script)?$`)
 	// styleCode finds a bound value, a string, and a URL without quotes.
-	styleCode = lazy.MustCompile(`v-bind\(\s*(?:"([^"]*)"|'([^']*)'|([^()]*))|("[^"\n]*"|'[^'\n]*')|url(\([^"'()\s]*\))`)
+	styleCode = lazy.MustCompile(
+		`v-bind\(\s*(?:"([^"]*)"|'([^']*)'|([^()]*))|("[^"\n]*"|'[^'\n]*')|url(\([^"'()\s]*\))`)
 )
 
 // content reads what an element holds in a language of its own.
@@ -126,7 +132,8 @@ func (r *reader) content(element string, values map[string]string, start, end in
 	language := values["lang"]
 	switch {
 	case element == "style":
-		r.styles(start, end)
+		_, isInline := values["is:inline"]
+		r.styles(start, end, !isInline)
 	case element == "script" && !scriptTypes.MatchString(values["type"]): // data
 	case element == "script" && slices.Contains(scriptLanguages, language):
 		r.HasJSX = r.HasJSX || strings.HasSuffix(language, "sx")
@@ -148,8 +155,11 @@ func (r *reader) script(start, end int) {
 	}
 }
 
-func (r *reader) styles(start, end int) {
-	const lastBoundGroup = 3
+// opensImport is what stands before a path in a style.
+var opensImport = lazy.MustCompile(`(@(import|use|forward)|\burl\(?)\s*$`)
+
+func (r *reader) styles(start, end int, isBundled bool) {
+	const lastBoundGroup, longestOpening = 3, 40
 	for _, match := range styleCode.FindAllStringSubmatchIndex(r.source[start:end], -1) {
 		for group := 1; 2*group < len(match); group++ {
 			from, to := start+match[2*group], start+match[2*group+1]
@@ -157,6 +167,9 @@ func (r *reader) styles(start, end int) {
 			case from < start:
 			case group > lastBoundGroup:
 				r.mark(Value, from, to)
+				if isBundled && opensImport.MatchString(r.source[max(start, from-longestOpening):from]) {
+					r.markImport(from + 1)
+				}
 			case r.style == Directives:
 				r.statement(from, to)
 			}

@@ -37,6 +37,8 @@ const (
 type Part struct {
 	Kind       Kind
 	Start, End int
+	// IsImport marks a Value that the bundler resolves from the component's file, as it does an import.
+	IsImport bool
 }
 
 // Component is what Read finds.
@@ -113,7 +115,16 @@ func (r *reader) find(from int, text string) int {
 
 func (r *reader) mark(kind Kind, start, end int) {
 	if start < end {
-		r.Parts = append(r.Parts, Part{kind, start, end})
+		r.Parts = append(r.Parts, Part{Kind: kind, Start: start, End: end})
+	}
+}
+
+// markImport marks the Value around an offset as an import, if there is one.
+func (r *reader) markImport(at int) {
+	for i := len(r.Parts) - 1; i >= 0 && at < r.Parts[i].End; i-- {
+		if part := &r.Parts[i]; part.Kind == Value && part.Start < at {
+			part.IsImport = true
+		}
 	}
 }
 

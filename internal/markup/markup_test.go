@@ -36,6 +36,31 @@ func TestOnlyCodeIsKept(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatIsBundledIsAnImport(t *testing.T) {
+	for _, c := range []struct {
+		style        Style
+		source, want string
+	}{
+		{Directives, `<script src="a" lang="ts"></script><style scoped src='b'/><template src="c"></template>`,
+			`"a"'b'"c"`},
+		{Directives, `<template><img alt="x" src="a"><a href="x"/><img :src="'x'"><img src=x><Pic src="x"/></template>`,
+			`"a"`},
+		{Blocks, `<img src="x"><style>@import 'a'; p { top: url(b) url( "c"); content: 'x' }</style>`, `'a'(b)"c"`},
+		{Fenced, `<script src="a"></script><script src="x" is:inline></script><style is:inline>@import 'x';</style>`,
+			`"a"`},
+	} {
+		var got string
+		for _, part := range Read(c.source, c.style).Parts {
+			if part.IsImport {
+				got += c.source[part.Start:part.End]
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s: got %s", c.source, got)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, sample := range samples {
 		for end := range len(sample.source) + 1 {

@@ -73,6 +73,12 @@ func (m *Relocation) Above(path string) []string {
 // can do to the files that do not spell the module's name.
 type SpeltModules interface{ SpellsModules() }
 
+// Assets is for a language whose code imports files of any kind, such as styles and images.
+type Assets interface {
+	// AssetHazards is MoveHazards for such a file. The relocation has only its View, paths, Files and Rewritten.
+	AssetHazards(m *Relocation) []Hazard
+}
+
 // Custom is a way in which tools find files without any import.
 type Custom struct {
 	// Path matches a path from the root, with a slash before it.

@@ -33,6 +33,10 @@ func addMarkupFacts(file *facts.File, component *markup.Component, content []byt
 			_, _ = hash.Write(content[from:part.Start]) // a hash takes all
 			from = part.End
 		}
+		if part.IsImport {
+			path := string(content[part.Start+1 : part.End-1])
+			file.Hints = append(file.Hints, facts.Hint{Kind: facts.MayImport, Text: path})
+		}
 	}
 	_, _ = hash.Write(content[from:])
 	if file.Surface != 0 {
@@ -97,5 +101,8 @@ func addPart(tree *Node, part markup.Part) {
 		return cmp.Compare(n.Start, at)
 	})
 	leaf := &Node{Type: string(part.Kind), Start: start, End: end, Parent: holder, source: tree.source}
+	if part.IsImport {
+		leaf.Field = "source" // as the grammar calls the path of an import
+	}
 	holder.Children = slices.Insert(holder.Children, i, leaf)
 }

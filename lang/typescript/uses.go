@@ -49,6 +49,9 @@ func describeName(n *syntax.Node, o *lang.Occurrence) {
 	switch {
 	case o.Is(lang.InMarkup) && strings.Contains(n.Text(), "-"): // no name in a script is spelt so
 		o.Form = lang.Keyword
+	case n.Is("property_identifier") && tsnames.NamesWatched(n):
+		o.Form = lang.Lookup
+		o.Marks |= lang.OnValue
 	case parent.Is("import_specifier", "export_specifier", "import_clause", "namespace_import"):
 		describeImport(n, o)
 	case n.Is("shorthand_property_identifier_pattern"), n.Field == "key" && parent.Is("pair_pattern"):
@@ -286,6 +289,12 @@ var reflectors = strings.Fields(`spyOn stub spy method defineProperty getOwnProp
 
 func addString(fragment *syntax.Node, t *lang.Occurrences) {
 	words, literal := lang.WordsOf(fragment), fragment.Up()
+	if len(words) > 0 && tsnames.NamesWatched(literal) {
+		for _, word := range words {
+			t.Add(lang.Occurrence{Start: word.Start, End: word.End, Form: lang.Lookup, Marks: lang.OnValue})
+		}
+		return
+	}
 	if len(words) != 1 || words[0] != lang.SpanOf(fragment) {
 		return
 	}

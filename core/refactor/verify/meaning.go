@@ -49,9 +49,8 @@ func (n *nameCheck) checkMeaning(ctx context.Context) error {
 
 // isLeftBehind reports whether a use keeps the old name, although all that it means is renamed.
 func (n *nameCheck) isLeftBehind(use names.Use) bool {
-	keepsName := func(place Place) bool { return !n.touched(place) && place != placeOf(use) }
 	isPlain := use.Text() == n.Old && n.replacement(use) != ""
-	return !n.editsUse(use) && isPlain && !slices.ContainsFunc(n.meanings[placeOf(use)], keepsName)
+	return !n.editsUse(use) && isPlain && !slices.ContainsFunc(n.meaningElsewhere(use), n.keepsName)
 }
 
 // comparison is what one use means before and after the plan, both as places of the present texts.
@@ -116,7 +115,9 @@ func (n *nameCheck) isUnchanged(c comparison) bool {
 	absentFrom := func(places []Place) func(Place) bool {
 		return func(place Place) bool {
 			// The renamed places are all one symbol, whichever of them the server names.
-			return !slices.Contains(places, place) && (!edited || !n.touched(place))
+			// A shorthand leads to an import, and once it is written out to what that imports.
+			isSubject := n.touched(place) || c.use.Shorthand && slices.Contains(n.meanings[n.Subject.Place], place)
+			return !slices.Contains(places, place) && (!edited || !isSubject)
 		}
 	}
 	if len(c.after) == 0 || slices.ContainsFunc(c.after, absentFrom(c.before)) {

@@ -70,7 +70,7 @@ func (r *run) scanForMove(ctx context.Context, moved edits.File) ([]*names.File,
 func (r *run) checkPlacement(moved edits.File, files []*names.File) error {
 	own := r.files[moved.Path]
 	if own == nil || !own.IsParsed() {
-		return nil
+		return r.checkAsset(moved, files)
 	}
 	foreign := func(file *names.File) bool { return !file.IsParsed() || file.Language != own.Language }
 	hazards := own.Rules.MoveHazards(&names.Relocation{
@@ -80,6 +80,22 @@ func (r *run) checkPlacement(moved edits.File, files []*names.File) error {
 		Folders: r.Plan.Folders(),
 	})
 	return r.takeHazards(moved.Path, hazards)
+}
+
+// checkAsset has each language that can import any file follow one that is no code.
+func (r *run) checkAsset(moved edits.File, files []*names.File) error {
+	for _, file := range files {
+		if rules, importsAssets := file.Rules.(names.Assets); importsAssets && file.IsParsed() {
+			hazards := rules.AssetHazards(&names.Relocation{
+				View: r.analyzer.View, From: moved.Path, To: moved.NewPath,
+				Files: []*names.File{file}, Rewritten: r.rewritten,
+			})
+			if err := r.takeHazards(moved.Path, hazards); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // rewritten is the text of a node, with the planned edits that lie within it.

@@ -140,6 +140,12 @@ func (n *nameCheck) resolve(ctx context.Context, uses []names.Use) error {
 	return err
 }
 
+// meaningElsewhere is what a use means, apart from what it declares itself.
+func (n *nameCheck) meaningElsewhere(use names.Use) []Place {
+	isItself := func(place Place) bool { return place == placeOf(use) }
+	return slices.DeleteFunc(slices.Clone(n.meanings[placeOf(use)]), isItself)
+}
+
 // definitions asks about places of the overlaid texts.
 func (r *run) definitions(ctx context.Context, overlay project.Overlay, places []Place) (map[Place][]Place, error) {
 	byPath := map[string][]Place{}
@@ -172,6 +178,9 @@ func (n *nameCheck) useAt(place Place) (names.Use, bool) {
 
 // replacement is the text that renames a use, or "" if the subject is being deleted or markup must be reworded.
 func (n *nameCheck) replacement(use names.Use) string {
+	if rules, hasMarkup := use.File.Rules.(names.Markup); hasMarkup && !use.Shorthand && n.New != "" {
+		return rules.Reword(use, use.Replace(n.New), n.Old, n.New).NewText
+	}
 	if n.New == "" || !use.Shorthand {
 		return n.New
 	}

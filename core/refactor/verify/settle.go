@@ -23,9 +23,7 @@ func (n *nameCheck) settleByRules(context.Context) error {
 	for _, use := range other {
 		n.unrelated[placeOf(use)] = true
 	}
-	same = slices.DeleteFunc(same, func(use names.Use) bool {
-		return slices.ContainsFunc(n.meanings[placeOf(use)], func(place Place) bool { return place != placeOf(use) })
-	})
+	same = slices.DeleteFunc(same, func(use names.Use) bool { return len(n.meaningElsewhere(use)) > 0 })
 	if n.New == "" || len(same) == 0 {
 		return nil
 	}

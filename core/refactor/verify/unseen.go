@@ -48,7 +48,7 @@ func (n *nameCheck) checkRemainingUses() (dismissed bool) {
 
 func (n *nameCheck) judgeCode(use names.Use, used, unseenArguments bool) judgement {
 	meaning := n.meanings[placeOf(use)]
-	elsewhere := slices.DeleteFunc(slices.Clone(meaning), func(place Place) bool { return place == placeOf(use) })
+	elsewhere := n.meaningElsewhere(use)
 	isBuiltCopy := func(place Place) bool { return n.rules.IsBuiltCopy(n.Survey, place.Path) }
 	switch {
 	case slices.ContainsFunc(elsewhere, n.touched) && !use.Shorthand:

@@ -72,6 +72,23 @@ function withDiagnostics({ ts, language, generated, readers }, service) {
     }
   }
 
+  /** The parser stumbles only after an expression that ends too early, in code that has no place in the source. */
+  function syntaxErrors(fileName) {
+    const found = inSource(fileName, generated.getSyntacticDiagnostics(fileName));
+    const { source, root } = convertedOf(language, fileName);
+    const [first] = generated.getProgram().getSourceFile(fileName).parseDiagnostics;
+    if (found.length > 0 || !first || !root || root.conversion) return found;
+    const { code } = language.scripts.get(fileName).generated.languagePlugin.typescript.getServiceScript(root);
+    let last = { generated: -1, start: 0 };
+    for (const { generatedOffsets, sourceOffsets, lengths } of code.mappings) {
+      generatedOffsets.forEach((generated, i) => {
+        const isNearer = last.generated < generated && generated <= first.start - source.length;
+        if (isNearer) last = { generated, start: sourceOffsets[i] + lengths[i] };
+      });
+    }
+    return [{ ...first, start: last.start, length: 0, relatedInformation: undefined }];
+  }
+
   /** @type {(file: object) => Finding[]} */
   function howChecked(file) {
     const isPlain = file.scriptKind === ts.ScriptKind.JS || file.scriptKind === ts.ScriptKind.JSX;
@@ -85,7 +102,7 @@ function withDiagnostics({ ts, language, generated, readers }, service) {
   }
 
   return override(service, {
-    getSyntacticDiagnostics: (fileName) => inSource(fileName, generated.getSyntacticDiagnostics(fileName)),
+    getSyntacticDiagnostics: syntaxErrors,
     getSemanticDiagnostics(fileName) {
       const found = generated.getSemanticDiagnostics(fileName).filter((d) => d.file);
       const file = generated.getProgram().getSourceFile(fileName);

@@ -80,7 +80,8 @@ exports.withPlaces = ({ ts, language, generated, readers }, service) => {
   /** Volar gives the top of a component for what only its generated code declares. That is right for the component. */
   function declared(definitions) {
     const memberKinds = [ts.ScriptElementKind.memberVariableElement, ts.ScriptElementKind.memberFunctionElement];
-    const isMadeUp = ({ textSpan, kind }) => textSpan.start + textSpan.length === 0 && memberKinds.includes(kind);
+    const isMadeUp = ({ textSpan, kind, name }) =>
+      textSpan.start + textSpan.length === 0 && memberKinds.includes(kind) && name !== "default";
     const isHelper = ({ fileName }) => readers.some(({ folder }) => path.dirname(fileName) === `${folder}/types`);
     return inSources(definitions?.filter((definition) => !isMadeUp(definition) && !isHelper(definition)));
   }

@@ -1,8 +1,9 @@
 // Reads Vue components with the language core that vue-tsc uses.
 
-const { installed, textOf } = require("./common.cjs");
+const { installed, scriptsOf, textOf } = require("./common.cjs");
 const { checksOff, note } = require("./diagnostics.cjs");
 const nuxt = require("./nuxt.cjs");
+const { withLinks } = require("./vue_links.cjs");
 
 /** The plugins that settings have named, and that were not loaded. */
 const withheld = new Set();
@@ -22,49 +23,22 @@ function withholdPlugins({ CompilerOptionsResolver: { prototype } }) {
 }
 
 /**
- * A property that has a default takes its declaration from there, and is one name with that in the type.
- * @type {(ts: typeof import("typescript"), code: { snapshot: import("typescript").IScriptSnapshot }) => object[]}
+ * The language core keeps only one script of each kind, and Vue's compiler refuses a second.
+ * @type {(root: any) => import("./diagnostics.cjs").Finding[]}
  */
-function linkDefaults(ts, code) {
-  const text = textOf(code.snapshot);
-  if (!text.includes("__VLS_defaults")) return [];
-  const declared = new Map();
-  const visit = (node) => {
-    if (ts.isVariableDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node)) {
-      declared.set(node.name.text, node);
-    }
-    ts.forEachChild(node, visit);
-  };
-  visit(ts.createSourceFile("code.tsx", text, ts.ScriptTarget.Latest, true));
-  const written = declared.get("__VLS_Props")?.type;
-  const named = declared.get(written?.typeName?.text);
-  const members = written?.members ?? named?.members ?? named?.type?.members ?? [];
-  return (declared.get("__VLS_defaults")?.initializer?.properties ?? []).flatMap(({ name }) => {
-    const member = name && ts.isIdentifier(name) && members.find((other) => other.name?.text === name.text);
-    if (!member) return [];
-    return {
-      sourceOffsets: [name.getStart()],
-      generatedOffsets: [member.name.getStart()],
-      lengths: [name.text.length],
-    };
-  });
-}
-
-/** The snapshots whose code has had those links added. */
-const linked = new WeakSet();
-
-/** @type {<Plugin>(ts: typeof import("typescript"), plugin: Plugin) => Plugin} */
-function withLinkedDefaults(ts, plugin) {
-  const { getServiceScript } = plugin.typescript;
-  plugin.typescript.getServiceScript = (root) => {
-    const script = getServiceScript(root);
-    if (script && !linked.has(script.code.snapshot)) {
-      linked.add(script.code.snapshot);
-      script.code.linkedCodeMappings = [...(script.code.linkedCodeMappings ?? []), ...linkDefaults(ts, script.code)];
-    }
-    return script;
-  };
-  return plugin;
+function repeatedScripts({ snapshot, ir }) {
+  const blocks = [ir.template, ...ir.styles, ...ir.customBlocks].filter(Boolean);
+  const isOutermost = ({ start }) => !blocks.some((block) => block.start < start && start < block.end);
+  const isSetup = ({ tag }) => /\ssetup\b/.test(tag);
+  const scripts = scriptsOf(textOf(snapshot)).filter((script) => script.code.trim() && isOutermost(script));
+  return scripts
+    .filter((script, i) => scripts.slice(0, i).some((earlier) => isSetup(earlier) === isSetup(script)))
+    .map(({ tag, start }) => ({
+      code: "vue-syntax",
+      message: "A component can have only one <script> and one <script setup>; join this to the earlier one.",
+      start: start - tag.length,
+      length: tag.length,
+    }));
 }
 
 /** @type {(host: { ts: any, info: any, folder: string, trusted: boolean, load: (id: string) => any }) => object} */
@@ -110,12 +84,12 @@ module.exports = ({ ts, info, folder, trusted, load }) => {
   const plugin = core.createVueLanguagePlugin(ts, settings, options, (id) => id);
   return {
     ...nuxt({ ts, info }),
-    plugins: [withLinkedDefaults(ts, plugin)],
+    plugins: [withLinks(ts, plugin)],
     findings(root) {
       const { template } = root.ir;
       const inTemplate = template?.errors.map(syntaxError(template.startTagEnd)) ?? [];
       const inFile = inTemplate.length > 0 ? [] : (root.vueSfc?.errors.map(syntaxError(0)) ?? []);
-      return [...inFile, ...inTemplate, ...limits(root)];
+      return [...inFile, ...inTemplate, ...repeatedScripts(root), ...limits(root)];
     },
   };
 };

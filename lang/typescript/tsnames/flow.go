@@ -34,7 +34,8 @@ func (Rules) Holders(_ *names.Survey, d names.Declaration) (steps []names.Step) 
 	v := names.Value{File: d.File, Held: names.Held{Form: names.Definition}}
 	switch {
 	case d.Role == names.Key:
-		return v.As(names.Instance).To(names.Reaches, d.Node.Within("object"))
+		v = v.As(names.Instance)
+		return append(v.To(names.Reaches, d.Node.Within("object")), intoComponent(v, optionOf(d.Node))...)
 	case names.Reads(d.Node.Up().Child("object"), "exports", "module.exports"):
 		return v.As(names.Module).To(names.Imports, d.File.Tree)
 	case d.Kind == names.Member && d.Owner.Is("enum_declaration"):

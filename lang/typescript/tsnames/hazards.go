@@ -32,12 +32,15 @@ func (Rules) Hazards(s *names.Survey) []names.Hazard {
 	h := &hazardSearch{Survey: s}
 	h.checkRenamedTags()
 	h.checkUnreadMarkup()
+	h.checkTemplateStrings()
 	h.checkAutoImports()
 	for _, d := range s.Declarations {
 		h.checkSpelling(d, s.Old)
 		h.checkSpelling(d, s.New)
 		h.checkDecorators(d)
 		h.checkComponents(d)
+		h.checkTags(d)
+		h.checkOptions(d)
 		if s.New == "" && d.IsData() && len(d.Node.Up().Find("call_expression", "new_expression")) > 0 {
 			h.found.Add(names.Convention, d.Use, "its value comes from a call, whose effects would go with it")
 		}

@@ -1,10 +1,12 @@
 package tsnames
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/markup"
 	"codeintel/internal/model"
 	"codeintel/internal/names"
@@ -87,7 +89,34 @@ func attributeFor(use names.Use, name, value string) model.TextEdit {
 	return model.TextEdit{Start: use.Start, End: end, NewText: name + modifiers + "=" + value}
 }
 
-// followMarkup follows a value into a loop of a template, and sees that Vue prints an object with its keys.
+var (
+	// takesClasses opens a value that is an object, or a list of them, and takesAttributes one that is spread.
+	takesClasses    = lazy.MustCompile(`\s((v-bind:|:)?(class|style)|class:list|define:vars)\s*=\s*["'{]\s*$`)
+	takesAttributes = lazy.MustCompile(`(\sv-(bind|on)\s*=\s*["']|\{\s*\.\.\.)\s*$`)
+)
+
+// showsKeys reports whether the markup around an expression reads the subject's name from its value.
+func showsKeys(s *names.Survey, v names.Value) bool {
+	const longestOpening = 200
+	before := v.File.Text.Slice(max(v.Node.Start-longestOpening, 0), v.Node.Start)
+	if v.Wrap == names.Collected && takesClasses.MatchString(before) {
+		v.Wrap = names.Bare
+	}
+	isRead := takesClasses.MatchString(before) || takesAttributes.MatchString(before)
+	return isRead && s.ShowsMembers(v) && !isRestWithout(v, s.Old)
+}
+
+// isRestWithout reports whether a variable has the rest of an object, from which some key was taken.
+func isRestWithout(v names.Value, key string) bool {
+	takesKey := func(part *syntax.Node) bool {
+		return cmp.Or(part.Child("key"), part.Child("left"), part).Text() == key
+	}
+	return slices.ContainsFunc(v.File.Tree.Find("rest_pattern"), func(rest *syntax.Node) bool {
+		return rest.Text() == "..."+v.Node.Text() && slices.ContainsFunc(rest.Up().Children, takesKey)
+	})
+}
+
+// followMarkup follows a value into a loop of a template, and sees where markup shows an object's keys.
 func followMarkup(s *names.Survey, v names.Value) []names.Step {
 	n, statement := v.Node, v.Node.Within(syntax.MarkupStatement)
 	if statement == nil || v.Returned {
@@ -97,6 +126,8 @@ func followMarkup(s *names.Survey, v names.Value) []names.Step {
 	isWhole := n.Start == statement.Start && n.End == statement.End
 	var item *syntax.Node
 	switch {
+	case isWhole && showsKeys(s, v):
+		return v.Seen(n, "the names of its members become those of attributes, classes or styles here")
 	case isWhole && strings.HasSuffix(strings.TrimSpace(before), "{{") && s.ShowsMembers(v):
 		return v.Seen(n, "the template prints this with the names of its members")
 	case isWhole && strings.HasPrefix(strings.TrimSpace(after), "as "):

@@ -23,6 +23,7 @@ var (
 	implicitProperties = []string{"modelValue", "children"}
 	routeProperties    = []string{"data", "form", "params"}
 	makesRef           = lazy.MustCompile(`^(ref|shallowRef)\b`)
+	listsCached        = lazy.MustCompile(`\s:?(in|ex)clude\s*=\s*"[^"]*$`)
 	opensRef           = lazy.MustCompile(`(^|\s)ref\s*=\s*["']$`)
 )
 
@@ -32,8 +33,10 @@ func (h *hazardSearch) checkComponents(d names.Declaration) {
 		return
 	}
 	extension := strings.ToLower(filepath.Ext(d.File.Path))
+	o := optionOf(d.Node)
+	isOwnMember := o.declaresMembers() && o.name != "props"
 	for _, name := range []string{h.Old, h.New} {
-		isOption := d.Role == names.Key || d.Role == names.Declared && name != "name" && name != "data"
+		isOption := d.Role == names.Key && !isOwnMember || d.Role == names.Declared && name != "name" && name != "data"
 		isFound := frameworkNames[extension].MatchString(name) && (extension != ".vue" || isOption)
 		isGiven := d.Kind != names.Local && (slices.Contains(implicitProperties, name) ||
 			strings.HasPrefix(filepath.Base(d.File.Path), "+") && slices.Contains(routeProperties, name))
@@ -42,7 +45,6 @@ func (h *hazardSearch) checkComponents(d names.Declaration) {
 		}
 	}
 	if d.Kind != names.Member && d.Node.Within(functionTypes...) == nil {
-		h.checkTags(d)
 		h.checkElementRefs(d)
 	}
 	if extension == ".svelte" && d.Kind == names.Global {
@@ -52,25 +54,34 @@ func (h *hazardSearch) checkComponents(d names.Declaration) {
 
 // checkTags: a tag that names nothing is no error, since it may be registered elsewhere.
 func (h *hazardSearch) checkTags(d names.Declaration) {
-	for _, use := range slices.Concat(h.OldUses, h.NewUses) {
-		isOld := slices.Contains(h.OldUses, use)
-		switch {
-		case use.File != d.File || !use.Node.Is(tagNode) || h.Edits(use):
-		case isOld:
+	if d.Kind == names.Member || d.Node.Within(functionTypes...) != nil {
+		return
+	}
+	staysRegistered := slices.ContainsFunc(h.OldUses, func(use names.Use) bool {
+		return use.File == d.File && use.Role == names.Key && optionOf(use.Node).name == "components"
+	})
+	for _, use := range h.OldUses {
+		if use.File == d.File && use.Node.Is(tagNode) && !h.Edits(use) && !staysRegistered {
 			h.found.Add(names.Lost, use, "this tag may mean %s", h.Old)
-		default:
+		}
+	}
+	for _, use := range h.NewUses {
+		if h.EditsFile(use.File.Path) && use.Node.Is(tagNode) && !h.Edits(use) {
 			h.found.Add(names.Lookalike, use, "this tag would mean the renamed %s", h.Old)
 		}
 	}
 }
 
-// checkRenamedTags: Vue takes <button> for the element, where its types take it for a variable of that name.
+// checkRenamedTags: Vue takes <button> or v-show for its own, where its types take it for a variable of that name.
 func (h *hazardSearch) checkRenamedTags() {
-	if !markup.IsBuiltInTag(h.New) {
-		return
-	}
 	for _, use := range h.OldUses {
-		if isVue(use.File.Path) && use.Node.Is(tagNode) && h.Edits(use) {
+		before, _ := use.Around()
+		isDirective := !strings.HasSuffix(before, "<") && !strings.HasSuffix(before, "</")
+		switch {
+		case h.New == "" || !isVue(use.File.Path) || !use.Node.Is(tagNode) || !h.Edits(use):
+		case isDirective && !markup.IsCustomDirective(markup.Hyphenated(h.New)):
+			h.found.Add(names.Lost, use, "a directive needs a name such as vFocus, and none of Vue's own")
+		case !isDirective && markup.IsBuiltInTag(h.New):
 			h.found.Add(names.Lost, use, "this tag would mean the built-in <%s>", h.New)
 		}
 	}
@@ -150,6 +161,15 @@ func (h *moveSearch) checkMovedComponent() {
 	for _, use := range uses {
 		if isRenamed && !isImported && use.Node.Is(tagNode) {
 			h.found.Add(names.Convention, use, "the component finds itself by the name of its file")
+		}
+	}
+	for _, file := range h.Files {
+		for _, use := range file.Uses(own) {
+			before, _ := use.Around()
+			isListed := use.Literal != nil && !use.ImportPath && listsCached.MatchString(before)
+			if isRenamed && isVue(h.From) && isListed {
+				h.found.Add(names.NamedInString, use, "<KeepAlive> knows the component by the name of its file")
+			}
 		}
 	}
 	for _, literal := range h.Moved.Tree.All(string(markup.Value)) {

@@ -7,6 +7,7 @@ import (
 	"codeintel/internal/lazy"
 	"codeintel/internal/markup"
 	"codeintel/internal/names"
+	"codeintel/internal/syntax"
 )
 
 var outsideTemplate = lazy.MustCompile(`<template\s(?:[^>]*\s)?src=["']([^"']+)`)
@@ -29,6 +30,38 @@ func (h *hazardSearch) checkUnreadMarkup() {
 			h.found.Add(names.NamedInString, use, "Vue finds the component by this name")
 		}
 	}
+}
+
+// isTemplate reports whether a string is the markup of a component that a script defines.
+func isTemplate(literal *syntax.Node) bool {
+	return literal != nil && literal.Field == "value" && literal.Up().Child("key").Text() == "template"
+}
+
+// checkTemplateStrings finds user-name in such strings. As userName it is judged with all other text.
+func (h *hazardSearch) checkTemplateStrings() {
+	hyphenated := markup.Hyphenated(h.Old)
+	if h.Kind == names.Local || !strings.Contains(hyphenated, "-") {
+		return
+	}
+	for _, file := range h.Sources() {
+		for _, use := range file.Uses(hyphenated) {
+			if isTemplate(use.Literal) {
+				h.found.Add(names.Unscanned, use, "the server does not read a template in a string")
+			}
+		}
+	}
+}
+
+var (
+	fencedCode  = lazy.MustCompile("(?ms)^\\s*(```.*?^\\s*```|~~~.*?^\\s*~~~)")
+	opensScript = lazy.MustCompile(`(?m)^<script[^>]*>\s*(?s:.*?)^\s*import\s`)
+)
+
+// isLivePage reports whether a document is a component too, as VitePress and mdsvex have them.
+func isLivePage(file *names.File) bool {
+	extension, content := filepath.Ext(file.Path), file.Text.String()
+	return (extension == ".md" || extension == ".svx") && strings.Contains(content, "<script") &&
+		opensScript.MatchString(fencedCode.ReplaceAllString(content, ""))
 }
 
 // checkOutsideTemplate looks into the file that a component names with <template src>.

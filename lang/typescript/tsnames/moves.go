@@ -60,12 +60,15 @@ func (Rules) MaySearch(content string) bool {
 
 type moveSearch struct {
 	*names.Relocation
-	found names.Hazards
+	// onlyExactPaths: an import finds the moved file only by its whole name.
+	onlyExactPaths bool
+	found          names.Hazards
 }
 
 // MoveHazards implements names.Rules.
 func (Rules) MoveHazards(m *names.Relocation) []names.Hazard {
 	h := &moveSearch{Relocation: m}
+	h.onlyExactPaths = isComponent(m.From) && h.namesScript(stem(m.From))
 	m.CheckCustoms(&h.found, customs...)
 	dir, name := filepath.Split(m.From)
 	for _, companion := range []string{stem(name) + ".d.ts", "__mocks__/" + name, "__snapshots__/" + name + ".snap"} {
@@ -75,6 +78,15 @@ func (Rules) MoveHazards(m *names.Relocation) []names.Hazard {
 	h.checkOwnLocation()
 	h.checkMovedComponent()
 	h.checkFiles()
+	return h.found
+}
+
+// AssetHazards implements names.Assets.
+func (Rules) AssetHazards(m *names.Relocation) []names.Hazard {
+	h := &moveSearch{Relocation: m, onlyExactPaths: true}
+	for _, file := range h.Files {
+		h.checkPaths(file)
+	}
 	return h.found
 }
 
@@ -99,9 +111,13 @@ func (Rules) FolderHazards(m *names.Relocation) []names.Hazard {
 func (h *moveSearch) checkFiles() {
 	for _, file := range h.Files {
 		h.checkSearches(file)
-		for _, literal := range file.Tree.Find("string", "template_string") {
-			h.checkPath(file, literal)
-		}
+		h.checkPaths(file)
+	}
+}
+
+func (h *moveSearch) checkPaths(file *names.File) {
+	for _, literal := range file.Tree.Find("string", "template_string") {
+		h.checkPath(file, literal)
 	}
 }
 

@@ -31,6 +31,8 @@ func (Rules) Leave(s *names.Survey, call names.Step, library *names.File) []name
 	switch {
 	case call.Action == names.Inherits, indifferent.MatchString(function), isPrivate(s):
 		return nil
+	case optionOf(s.First().Node).isHandedTo(call.Call):
+		return nil
 	case function == "Object.assign" && s.Kind == names.Member && s.ShowsMembers(v) && joinsTypes(s, call):
 		return v.Seen(call.Call, "this copies members by their names, between objects whose types need not agree")
 	case passer.MatchString(function):

@@ -63,6 +63,9 @@ func (h *moveSearch) checkPath(file *names.File, literal *syntax.Node) {
 		return
 	}
 	path, _, _ := strings.Cut(written, "?")
+	if literal.Field == "source" && literal.Up().Up() == nil { // a URL in markup can name a part of its file
+		path, _, _ = strings.Cut(path, "#")
+	}
 	computed := strings.IndexAny(path, "*{")
 	if computed >= 0 || literal.Up().Is("binary_expression") {
 		if computed >= 0 {
@@ -103,13 +106,12 @@ func (h *moveSearch) follow(target string) (newTarget string, isMoved bool) {
 	switch {
 	case len(h.Folders) > 0:
 		// An import takes a file of the same name before a folder.
-		isFile := target == h.From && slices.ContainsFunc([]string{".ts", ".tsx", ".js", ".jsx"},
-			func(extension string) bool { return h.View.Exists(target + extension) })
-		if !isFile {
+		if target != h.From || !h.namesScript(target) {
 			return h.Folders.Place(target), h.Folders.Carry(target)
 		}
 	case target == h.From:
 		return h.To, true
+	case h.onlyExactPaths:
 	case slices.Contains(runtimeExtensions, extension) && stem(target) == stem(h.From) && !h.View.Exists(target):
 		return stem(h.To) + extension, true
 	case target == filepath.Dir(h.From) && isIndex(h.From) && isIndex(h.To):
@@ -118,6 +120,12 @@ func (h *moveSearch) follow(target string) (newTarget string, isMoved bool) {
 		return stem(h.To), true
 	}
 	return target, false
+}
+
+// namesScript reports whether an import of a path without an extension finds a script.
+func (h *moveSearch) namesScript(target string) bool {
+	return slices.ContainsFunc([]string{".ts", ".tsx", ".js", ".jsx"},
+		func(extension string) bool { return h.View.Exists(target + extension) })
 }
 
 // checkEnding looks at a path that the server wrote. In an ES module, Node adds no extension to it.

@@ -17,6 +17,7 @@ var (
 	_ names.Rules       = Rules{}
 	_ names.Inheritance = Rules{}
 	_ names.Aliases     = Rules{}
+	_ names.Assets      = Rules{}
 )
 
 var (
@@ -71,7 +72,8 @@ func (Rules) Describe(use names.Use) names.Use {
 	use.Role = roleOf(use)
 	use.Callee = lastName(callOf(use)).Text()
 	use.LookedUp = slices.Contains(reflectors, use.Callee)
-	use.Runs = use.Role == names.InString && strings.Contains(use.Literal.Text(), "import ")
+	use.Runs = use.Role == names.InString &&
+		(strings.Contains(use.Literal.Text(), "import ") || isTemplate(use.Literal))
 	use.Shorthand = n.Is("shorthand_property_identifier", "shorthand_property_identifier_pattern")
 	use.OnSelf = names.Reads(parent.Child("object"), "this", "self")
 	if use.Role == names.Declared {
@@ -154,7 +156,8 @@ func (Rules) Declaration(use names.Use) names.Declaration {
 	}
 	d.OwnerName = d.Owner.Child("name")
 	madePartial := d.Owner != nil && strings.Contains(use.File.Text.String(), "Partial<"+d.OwnerName.Text()+">")
-	d.MayBeAbsent = use.Optional || madePartial
+	o := optionOf(use.Node)
+	d.MayBeAbsent = use.Optional || madePartial || o.name == "props" || o.inherits()
 	return d
 }
 

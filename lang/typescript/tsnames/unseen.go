@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"codeintel/internal/lazy"
+	"codeintel/internal/markup"
 	"codeintel/internal/names"
 	"codeintel/internal/project"
 )
@@ -21,8 +22,11 @@ var stringForms = names.Strings{
 // Clues implements names.Rules.
 func (Rules) Clues(s *names.Survey) func(content string) bool {
 	pieces, isMember := stringForms.Fragments(s), s.Kind == names.Member
+	hyphenated := markup.Hyphenated(s.Old)
 	return func(content string) bool {
-		return pieces.OccurIn(content) || isMember && names.Spells(content, "Proxy")
+		mayBeInTemplate := strings.Contains(content, "template:") && names.Spells(content, hyphenated)
+		return pieces.OccurIn(content) || mayBeInTemplate ||
+			isMember && (names.Spells(content, "Proxy") || wholeState.MatchString(content))
 	}
 }
 
@@ -30,6 +34,13 @@ var testTitles = []string{"describe", "it", "test", "suite", "bench", "skip", "o
 
 // JudgeText implements names.Rules.
 func (Rules) JudgeText(s *names.Survey, use names.Use) (names.Hazard, bool) {
+	if isRouteParameter(s, use) {
+		why := "the router may pass this parameter to the component as its property"
+		return names.Hazard{Kind: names.NamedInString, Use: use, Why: why}, true
+	}
+	if isLivePage(use.File) {
+		return names.Hazard{Kind: names.Unscanned, Use: use, Why: "the server does not read this page's code"}, true
+	}
 	if filepath.Ext(use.File.Path) != ".snap" {
 		return names.Hazard{}, slices.Contains(testTitles, use.Callee)
 	}
@@ -46,7 +57,7 @@ func (Rules) JudgeText(s *names.Survey, use names.Use) (names.Hazard, bool) {
 }
 
 // IsExample implements names.Rules.
-func (Rules) IsExample(names.Use) bool { return false }
+func (Rules) IsExample(use names.Use) bool { return isLivePage(use.File) }
 
 var (
 	declarationFile = lazy.MustCompile(`\.d\.[cm]?ts$`)
