@@ -37,9 +37,19 @@ func detect(ctx context.Context, p lang.Project) (*pyenv.Environment, error) {
 	return pyenv.Detect(ctx, pyenv.Request{
 		Root: p.View.Root, Dir: p.Dir, Env: p.Env, Parsers: p.Parsers,
 		Python: p.Runtimes["python"], Fallback: p.Runtimes["python_fallback"],
-		Files:       func() []string { return sourcesOf(p) },
-		DjangoStubs: func() (string, error) { return p.Tool(ctx, djangoStubs) },
+		Files:         func() []string { return sourcesOf(p) },
+		DjangoStubs:   func() (string, error) { return p.Tool(ctx, djangoStubs) },
+		StandardStubs: standardStubs(p),
 	})
+}
+
+// standardStubs are those of the pinned Pyright, if that is installed.
+func standardStubs(p lang.Project) string {
+	dir, err := p.Tools.Dir("pyright")
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "dist", "typeshed-fallback", "stdlib")
 }
 
 // sourcesOf lists the project's Python files as of the last Sync. Those that git

@@ -33,6 +33,8 @@ type Request struct {
 	// DjangoStubs returns the folder of the pinned stubs. It is called only for a
 	// project that needs them, and may be nil.
 	DjangoStubs func() (string, error)
+	// StandardStubs is the folder of the checker's stubs for the standard library, or "".
+	StandardStubs string
 }
 
 // Environment is one reading of a project's Python. Its exported fields never

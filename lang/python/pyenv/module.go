@@ -24,6 +24,10 @@ type module struct {
 	setFromOutside []string
 	// spreads are by the name of an attribute, a function or a global.
 	spreads map[string]spread
+	// conditions has the globals that are bound under an if or a try, each with the tests around it.
+	conditions map[string]string
+	// addsGlobals: it binds names that are not written out. executes: it runs other code in its own scope.
+	addsGlobals, executes bool
 	djangoUses
 }
 
@@ -44,7 +48,9 @@ type pythonClass struct {
 // readModule takes a nil tree for an empty one. Its strings share the memory of the file's text.
 func readModule(path string, tree *syntax.Node) *module {
 	m := &module{imported: map[string]string{}, defined: boundNames(tree), djangoUses: readDjangoUses(tree)}
-	m.spreads = readSpreads(tree)
+	m.spreads, m.conditions = readSpreads(tree), map[string]string{}
+	m.addsGlobals = containsAny(tree.Text(), "globals()[", "globals().update(", "= globals()", "sys.modules[__name__]")
+	m.addConditional(tree, "")
 	for _, node := range tree.Find("class_definition", "import_statement", "import_from_statement") {
 		switch {
 		case node.Within("class_definition") != nil:
@@ -78,6 +84,37 @@ func readModule(path string, tree *syntax.Node) *module {
 	return m
 }
 
+// addConditional reads the statements of the module's own scope.
+func (m *module) addConditional(node *syntax.Node, conditions string) {
+	var names []string
+	switch {
+	case node.Is("function_definition", "class_definition"):
+		names = append(names, node.Child("name").Text())
+	case node.Is("expression_statement"):
+		for _, assignment := range node.Find("assignment") {
+			names = append(names, assignment.Child("left").Text())
+		}
+		isExec := func(call *syntax.Node) bool { return calleeName(call) == "exec" && argument(call, 1) == nil }
+		m.executes = m.executes || slices.ContainsFunc(node.All("call"), isExec)
+	case node.Is("import_statement", "import_from_statement"):
+		imports := module{imported: map[string]string{}}
+		imports.addImport(node)
+		names = slices.Collect(maps.Keys(imports.imported))
+	default:
+		if node.Is("if_statement", "elif_clause", "try_statement") {
+			conditions += " " + node.Child("condition").Text()
+		}
+		for _, child := range node.All() {
+			m.addConditional(child, conditions)
+		}
+	}
+	for _, name := range names {
+		if conditions != "" {
+			m.conditions[name] += conditions
+		}
+	}
+}
+
 func (m *module) addImport(statement *syntax.Node) {
 	prefix := statement.Child("module_name").Text()
 	if prefix != "" && !strings.HasSuffix(prefix, ".") {
@@ -96,6 +133,8 @@ func (m *module) addImport(statement *syntax.Node) {
 	}
 }
 
+var dynamicSetters = []string{"setattr(self,", "setattr(cls,", "self.__dict__.update", "vars(self).update"}
+
 func readClass(path string, definition *syntax.Node) *pythonClass {
 	body := definition.Child("body")
 	class := &pythonClass{
@@ -103,7 +142,7 @@ func readClass(path string, definition *syntax.Node) *pythonClass {
 		path:        path,
 		members:     boundNames(body),
 		assigned:    attributesSet(body, "self", "cls"),
-		isDynamic:   containsAny(body.Text(), "setattr(self", "setattr(cls", "self.__dict__.update", "vars(self).update"),
+		isDynamic:   containsAny(body.Text(), dynamicSetters...),
 		djangoModel: readDjangoModel(body),
 		pydantic:    readPydanticModel(definition),
 	}

@@ -25,6 +25,7 @@ type quietRule func(r *quietReview, d model.Diagnostic) ruling
 
 var argumentRules = []quietRule{
 	modelArgument, partialMismatch, guessedParameter, placeholder, reusedVariable, oneOfSeveralCallees,
+	handledByCallee, beyondStub, triedFirst,
 }
 
 // quietRules has the checker's rules that can show a failure, each with what may speak against that.
@@ -32,20 +33,23 @@ var argumentRules = []quietRule{
 var quietRules = map[string][]quietRule{
 	"":                        nil, // syntax
 	"reportUndefinedVariable": {namedInHandler, boundAtRunTime},
-	"reportUnboundVariable":   nil,
+	"reportUnboundVariable":   {boundAtRunTime},
 	"reportAbstractUsage":     nil,
 	"reportUnusedCoroutine":   nil,
-	"reportMissingImports":    {optionalImport, onChangedPath},
-	"reportCallIssue":         {modelCall, failedOverloads, guessedOperand, classForInstance, oneOfSeveralCallees},
+	"reportMissingImports":    {optionalImport, onChangedPath, fromImportHook},
 	"reportArgumentType":      argumentRules,
 	"reportAssignmentType":    {partialMismatch, replacedDefinition, placeholder, reusedVariable},
 	"reportReturnType":        {partialMismatch, implicitReturn, reusedVariable},
-	"reportOperatorIssue":     {partialMismatch, reusedVariable},
+	"reportOperatorIssue":     {partialMismatch, reusedVariable, handledByOperand},
 	"reportIndexIssue":        {guessedOperand},
 	"reportGeneralTypeIssues": {aboutDeclarations, guessedOperand},
+	"reportCallIssue": {
+		modelCall, failedOverloads, guessedOperand, classForInstance, oneOfSeveralCallees,
+		inOtherEnvironment, triedFirst,
+	},
 	"reportAttributeAccessIssue": {
 		optionalImport, assignedAttribute, guessedReceiver, suppliedElsewhere, hiddenAttribute, inModuleAtRunTime,
-		askedFor, oneOfSeveralReceivers, inLibrarySubclass,
+		askedFor, inOtherEnvironment, throughAnotherObject, oneOfSeveralReceivers, inLibrarySubclass,
 	},
 }
 
@@ -79,7 +83,7 @@ func (r *quietReview) judge(d model.Diagnostic) ruling {
 		return ruling{mayHold: !r.isDeclaredOptional(cmp.Or(r.receiver(d), r.marked(d)))}
 	}
 	rules, canFail := quietRules[d.Code]
-	if !canFail {
+	if !canFail || r.marked(d).Is("comment") { // a type comment never runs
 		return ruling{mayHold: true}
 	}
 	return cmp.Or(r.apply(rules, d), expectedToFail(r, d))
@@ -94,8 +98,8 @@ func (r *quietReview) apply(rules []quietRule, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
-// quotation passes over the quotes inside a literal type.
-var quotation = lazy.MustCompile(`"((?:[\[ ]b"[^"]*"|[\[ ]'(?:[^'\\]|\\.)*'|[^"])*)"`)
+// quotation passes over the quotes inside a literal type, and around a module's name.
+var quotation = lazy.MustCompile(`"((?:Module\("[\w.]+"\)|[\[ ]b"[^"]*"|[\[ ]'(?:[^'\\]|\\.)*'|[^"])*)"`)
 
 // quoted lists the names and types in one line of a message.
 func quoted(d model.Diagnostic, line int) (parts []string) {
@@ -112,7 +116,7 @@ func quoted(d model.Diagnostic, line int) (parts []string) {
 // replacedDefinition covers `__hash__ = None`, and an import in place of a definition.
 func replacedDefinition(r *quietReview, d model.Diagnostic) ruling {
 	types := quoted(d, 0)
-	isMethod := len(types) > 1 && strings.HasPrefix(types[1], "(")
+	isMethod := len(types) > 1 && isSignature(types[1])
 	return ruling{mayHold: isMethod || r.marked(d).Within("import_from_statement", "import_statement") != nil}
 }
 
@@ -131,11 +135,22 @@ func failedOverloads(r *quietReview, d model.Diagnostic) ruling {
 	if !call.Is("call", "subscript") {
 		call = call.Up()
 	}
-	return ruling{mayHold: !slices.ContainsFunc(r.all, func(other model.Diagnostic) bool {
-		argument := r.marked(other)
-		isWithin := call != nil && argument != nil && call.Start <= argument.Start && argument.End <= call.End
-		return other.Code == "reportArgumentType" && isWithin && r.apply(argumentRules, other) == ruling{}
-	})}
+	arguments := slices.DeleteFunc(slices.Clone(r.all), func(other model.Diagnostic) bool {
+		return other.Code != "reportArgumentType" || !slices.Contains(enclosing(r.marked(other)), call)
+	})
+	if len(arguments) == 0 { // no overload takes that number of arguments, or those keywords
+		isUnpacked := call.Child("arguments").All("list_splat", "dictionary_splat") != nil
+		return ruling{mayHold: isUnpacked || r.fitsAnOverride(call)}
+	}
+	fails := func(other model.Diagnostic) bool { return r.apply(argumentRules, other) == ruling{} }
+	return ruling{mayHold: !slices.ContainsFunc(arguments, fails)}
+}
+
+// isOverloaded reports whether a finding on an argument is about only one of its callee's overloads.
+func (r *quietReview) isOverloaded(d model.Diagnostic) bool {
+	return d.Code == "reportArgumentType" && slices.ContainsFunc(r.all, func(other model.Diagnostic) bool {
+		return strings.HasPrefix(other.Message, "No overloads") && r.marked(other) == r.callOf(d)
+	})
 }
 
 var failedOperation = lazy.MustCompile(`is not (iterable|callable|awaitable|subscriptable)|method not defined`)
@@ -150,6 +165,11 @@ func guessedOperand(r *quietReview, d model.Diagnostic) ruling {
 	}
 	operand := r.marked(d)
 	isVague := strings.Contains(d.Message, `"None"`) || r.siblings(d) > 0 || isUntyped(operand)
+	if class, _, found := strings.Cut(d.Message[1:], `" is not iterable`); found {
+		// The checker also objects to the annotation of an __iter__ that is there.
+		iterates := func(declared *pythonClass) bool { return declared.has("__iter__") }
+		isVague = isVague || class == "object" || slices.ContainsFunc(r.classesNamed(class), iterates)
+	}
 	return ruling{mayHold: isVague || r.spreadOf(operand, 0).varies()}
 }
 
@@ -174,12 +194,4 @@ func isUntyped(node *syntax.Node) bool {
 	function := node.Within("function_definition")
 	annotated := function.Child("parameters").All("typed_parameter", "typed_default_parameter")
 	return function != nil && function.Child("return_type") == nil && len(annotated) == 0
-}
-
-// namedInHandler covers a name that code tries, or catches, because only some platforms or versions have it.
-func namedInHandler(r *quietReview, d model.Diagnostic) ruling {
-	if r.guard(d, "NameError") != nil || r.marked(d).Text() == "WindowsError" {
-		return ruling{unknowable: "only some platforms or versions have it"}
-	}
-	return ruling{}
 }

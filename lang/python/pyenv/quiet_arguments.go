@@ -68,6 +68,9 @@ func (r *quietReview) hasUntypedDefault(callee *syntax.Node, function, parameter
 	declares := func(path string) bool {
 		return slices.Contains(r.module(path).untypedDefaults, function+"."+parameter)
 	}
+	if r.isStandard(callee) {
+		return false // stubs declare what the source does not
+	}
 	path, name := r.finder().definer(r.Path, callee.Text(), map[[2]string]bool{})
 	if class := r.module(path).class(name); class != nil && function == "__init__" {
 		lineage, _ := r.finder().lineage(class)
@@ -78,4 +81,34 @@ func (r *quietReview) hasUntypedDefault(callee *syntax.Node, function, parameter
 		return declares(path)
 	}
 	return declares(r.Path) || slices.ContainsFunc(r.projectFilesWith("def "+function+"(", parameter), declares)
+}
+
+// beyondStub covers an argument that a library may take, though its stub says no.
+func beyondStub(r *quietReview, d model.Diagnostic) ruling {
+	parts, call := quoted(d, 0), r.callOf(d)
+	if len(parts) < 3 {
+		// A class is known only when the code runs, unless it is written out.
+		return ruling{mayHold: calleeName(call) == "issubclass" && r.spreadOf(r.marked(d), 0).guessed}
+	}
+	given, wanted := parts[0], parts[2]
+	// A type variable is solved from the other arguments, and one of several overloads is chosen by them.
+	isOpen := func(other *syntax.Node) bool { return other != r.marked(d) && !isLiteral(other) }
+	isSolved := strings.HasPrefix(wanted, "Supports") && strings.Contains(wanted, "@")
+	isChosen := strings.HasPrefix(wanted, "Literal[") && r.isOverloaded(d) && r.isLibrarys(call.Child("function"))
+	if (isSolved || isChosen) && slices.ContainsFunc(operands(call.Child("arguments")), isOpen) {
+		return ruling{mayHold: true}
+	}
+	// Tests try out what else a library takes, such as its own objects for a string.
+	isLibrarysObject := capitalized.MatchString(given) && !strings.Contains(given, "[") &&
+		!plainType.MatchString(widened(given)) && !r.isOwnClass(given)
+	callee := call.Child("function")
+	toLibrary := r.isLibrarys(callee) || callee.Is("attribute") && r.isFromLibrary(callee.Child("object"))
+	return ruling{mayHold: isLibrarysObject && toLibrary && r.isTest(r.Path)}
+}
+
+// isFromLibrary reports whether a variable holds only what a library gave.
+func (r *quietReview) isFromLibrary(variable *syntax.Node) bool {
+	_, values := bindings(variable)
+	isOwn := func(value *syntax.Node) bool { return !r.isLibrarys(value) }
+	return len(values) > 0 && !slices.ContainsFunc(values, isOwn)
 }

@@ -4,12 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
 )
 
 // assignedAttribute covers an attribute that is set from outside its class, and a value that may fit a declared one.
 func assignedAttribute(r *quietReview, d model.Diagnostic) ruling {
+	if strings.HasPrefix(d.Message, "Cannot delete") {
+		return ruling{mayHold: r.isSpelledAgain(r.marked(d).Text())}
+	}
 	if !strings.HasPrefix(d.Message, "Cannot assign") {
 		return ruling{}
 	}
@@ -17,12 +21,16 @@ func assignedAttribute(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{unknowable: "most objects take a new attribute"}
 	}
 	types := quoted(d, 1)
-	isDeclared := len(types) == 2 && strings.Contains(d.Message, "is not assignable")
+	isDeclared := len(types) == 2 && strings.Contains(d.Message, "is not assignable") && !isSignature(types[1])
 	return ruling{mayHold: !isDeclared || r.mayFit(types[0], types[1], r.marked(d).Within("assignment").Child("right"))}
 }
 
 // abstractClasses are the standard ones of which values are never instances themselves.
 var abstractClasses = strings.Fields("object Annotated AST expr stmt Awaitable Iterable Collection AbstractSet")
+
+// baseClass matches the names of a library's classes that mostly stand for their subclasses.
+var baseClass = lazy.MustCompile(`^(Base|Abstract)|(Base|Protocol)$|` +
+	`^((Text|Binary)?IO|(Mutable)?(Mapping|Sequence|Set)|Iterator|Exception)$`)
 
 // guessedReceiver covers a value of which the checker knows only a part.
 func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
@@ -39,9 +47,10 @@ func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
 	}
 	isVague := isFunction || isAbstract || strings.Contains(class, "Unknown") && r.receiver(d).Text() != "self"
 	isVague = isVague || isUntyped(r.marked(d)) && r.isLibrarysGuess(r.receiver(d), bareClass(class))
+	isVague = isVague || baseClass.MatchString(bareClass(class)) && !r.isOwnClass(bareClass(class))
 	// An attribute's first value is often only a placeholder.
 	isFirstValue := class == "None" || strings.HasPrefix(class, "Literal[")
-	isVague = isVague || isFirstValue && r.receiver(d).Is("attribute")
+	isVague = isVague || isFirstValue && r.receiver(d).Is("attribute") || class == "None" && isUntyped(r.marked(d))
 	// A name that stands nowhere else in a project is likelier a slip than a member of another type.
 	return ruling{mayHold: isVague && r.isSpelledAgain(name)}
 }
@@ -98,14 +107,32 @@ func (r *quietReview) setsAtRunTime(path, printed, name string) bool {
 	isMetaclass := declared != nil && slices.ContainsFunc(declared.bases, isType)
 	hasMetaclass := strings.HasPrefix(printed, "type[") && strings.Contains(content, "metaclass")
 	switch {
-	case declared != nil && declared.isDynamic, slices.Contains(r.module(path).setFromOutside, name):
+	case slices.Contains(r.module(path).setFromOutside, name):
 		return true
+	case declared != nil && declared.isDynamic:
+		isMeant := func(member string) bool { return resembles(member, name) }
+		isSlip := slices.ContainsFunc(slices.Concat(declared.members, declared.assigned), isMeant)
+		return !isSlip || r.isSpelledAgain(name)
 	case isMetaclass:
 		return r.isSpelledAgain(name) || len(r.filesDeclaring(name)) > 0
 	case hasMetaclass && slices.ContainsFunc(r.subclassesOf("type"), func(c *pythonClass) bool { return c.has(name) }):
 		return true
 	}
 	return strings.Contains(content, "setattr(") && containsAny(content, `"`+name+`"`, `'`+name+`'`)
+}
+
+// resembles reports whether two names differ by no more than a slip: two letters, in one place.
+func resembles(a, b string) bool {
+	if min(len(a), len(b)) < 4 {
+		return false
+	}
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return max(len(a), len(b)) <= 2
 }
 
 // inLibrarySubclass covers an attribute that a module which the file imports declares in a subclass.
@@ -115,6 +142,11 @@ func inLibrarySubclass(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{}
 	}
 	name, base := unknown[1], bareClass(unknown[2])
+	has := func(class *pythonClass) bool { return class.has(name) }
+	isStream := strings.HasSuffix(base, "IO") && baseClass.MatchString(base)
+	if isStream && slices.ContainsFunc(r.stubOf("_io").classes, has) {
+		return ruling{unknowable: "some kinds of stream have it"}
+	}
 	for _, path := range r.importedFilesWith(base, name) {
 		for _, class := range r.module(path).classes {
 			if slices.Contains(class.bases, base) && class.has(name) && !collection.MatchString(base) {

@@ -22,7 +22,21 @@ func (r *quietReview) mayFit(given, wanted string, value *syntax.Node) bool {
 		return true
 	}
 	fits := func(part string) bool { return r.mayStandFor(given, part, value) }
-	return slices.ContainsFunc(union(wanted), fits) || r.isUnionAlias(given)
+	return slices.ContainsFunc(r.alternatives(wanted), fits) || r.isUnionAlias(given)
+}
+
+// alternatives are the members of a printed union, with those of the project's aliases among them.
+func (r *quietReview) alternatives(printed string) (types []string) {
+	for _, part := range union(printed) {
+		types = append(types, part)
+		if !capitalized.MatchString(part) || strings.Contains(part, "[") {
+			continue
+		}
+		for _, path := range slices.Concat(r.projectFilesWith(part+" = "), r.projectFilesWith(part+": TypeAlias")) {
+			types = append(types, r.module(path).spreads[part].members...)
+		}
+	}
+	return types
 }
 
 // mayStandFor is mayFit for two types that are no unions.
@@ -32,18 +46,28 @@ func (r *quietReview) mayStandFor(given, wanted string, value *syntax.Node) bool
 	switch {
 	case given == "str" && wantedHead == "Literal", given == "bytearray" && wanted == "bytes":
 		return true
+	case strings.HasPrefix(given, "Module("), strings.HasSuffix(given, "Mock"): // either may have any shape
+		return !plainType.MatchString(wanted)
+	case strings.HasPrefix(given, "_") && !strings.Contains(given, "[") && !r.isOwnClass(given): // a stub's alias
+		return true
+	case wanted == "bool" && (given == "Literal[0]" || given == "Literal[1]"):
+		return true
+	case widened(given) == "str" && wantedHead == "PathLike": // what takes one takes the other
+		return true
+	case plainType.MatchString(widened(given)) && r.isEnumerationOf(widened(given), wanted):
+		return true
 	case given == "float" && wanted == "int": // an int passes for a float, so the value may be one
 		return value.Is("identifier", "attribute")
 	case plainType.MatchString(widened(given)), plainType.MatchString(widened(wanted)):
 		return false
-	case strings.Contains(given+wanted, "@"), strings.HasPrefix(given, "("): // type variables, and functions
+	case strings.Contains(given+wanted, "@"), isSignature(given): // type variables, and functions
 		return true
 	case collection.MatchString(head) && collection.MatchString(wantedHead):
 		return r.mayHoldSame(held, wantedHeld)
 	case head == "CoroutineType": // a missing await
 		return wantedHeld != ""
 	case mapping.MatchString(head):
-		return wantedHead == "Iterable" || !collection.MatchString(wantedHead)
+		return r.mayTakeMapping(wantedHead, held)
 	case collection.MatchString(head):
 		return !mapping.MatchString(wantedHead) && !r.isOwnClass(bareClass(wanted)) && !isLiteral(value)
 	case head == "type" && wantedHead != "type": // a class in place of an instance
@@ -53,6 +77,29 @@ func (r *quietReview) mayStandFor(given, wanted string, value *syntax.Node) bool
 		return wantedHead != "Literal" && r.mayPassFor(class, bareClass(wanted))
 	}
 	return isGeneric || r.mayPassFor(bareClass(given), bareClass(wanted))
+}
+
+// mayTakeMapping reports whether a type may be met by a mapping with some keys and values.
+func (r *quietReview) mayTakeMapping(wanted, held string) bool {
+	if wanted == "Iterable" || mapping.MatchString(wanted) || containsAny(wanted, "Dict", "Map", "Keys", "Item") {
+		return true
+	}
+	if collection.MatchString(wanted) || !capitalized.MatchString(wanted) {
+		return false
+	}
+	// A name may stand for a TypedDict, whose keys are strings, or for a class that is built on dict.
+	key, _, _ := strings.Cut(held, ", ")
+	isPlainClass := func(class *pythonClass) bool { return len(class.bases) == 0 && !class.has("__getitem__") }
+	isOwnObject := slices.ContainsFunc(r.classesNamed(wanted), isPlainClass) && !r.isTest(r.Path)
+	return (key == "str" || !plainType.MatchString(key)) && !isOwnObject
+}
+
+// isEnumerationOf reports whether the members of one of the project's enumerations equal values of a plain type.
+func (r *quietReview) isEnumerationOf(plain, name string) bool {
+	return slices.ContainsFunc(r.classesNamed(name), func(class *pythonClass) bool {
+		bases := strings.ToLower(strings.Join(class.bases, ""))
+		return bases == plain+"enum"
+	})
 }
 
 // mayHoldSame compares the elements of two collections, which the checker holds to exactly the same type.
@@ -83,6 +130,9 @@ var literalType = lazy.MustCompile(`^Literal\[(?:(['"])|(b['"])|([-\d])|(True|Fa
 
 // widened is str for Literal['a'].
 func widened(printed string) string {
+	if printed == "LiteralString" {
+		return "str"
+	}
 	if match := literalType.FindStringSubmatch(printed); match != nil {
 		kind := slices.IndexFunc(match[1:], func(group string) bool { return group != "" })
 		return []string{"str", "bytes", "int", "bool"}[kind]
@@ -100,6 +150,8 @@ func (r *quietReview) mayPassFor(given, wanted string) bool {
 		servesLibrary := !wantsOwn && capitalized.MatchString(wanted) && len(class.bases) > 0
 		return servesLibrary || r.isTest(class.path) || class.has("__getattr__")
 	}
-	return given == wanted || isStubsOwn || strings.HasSuffix(wanted, "IO") && len(classes) > 0 ||
+	isStream := strings.HasSuffix(wanted, "IO") && (len(classes) > 0 || containsAny(given, "Stream", "File", "IO"))
+	isNestedDouble := len(classes) == 0 && r.isTest(r.Path) && spells(r.Text.String(), "class "+given)
+	return given == wanted || isStubsOwn || isNestedDouble || isStream ||
 		slices.ContainsFunc(classes, isLookAlike) || slices.ContainsFunc(r.subclassesOf(given), isWanted)
 }

@@ -3,7 +3,9 @@ package pyenv
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/syntax"
 )
 
@@ -22,6 +24,8 @@ func (r *quietReview) spreadOf(value *syntax.Node, steps int) spread {
 		return r.spreadOf(value.Children[len(value.Children)-1], steps)
 	case value.Is("subscript"):
 		return r.elementSpread(value.Child("value"), steps)
+	case value.Is("call") && isComputed(value.Child("function")):
+		return spread{guessed: true}
 	case value.Is("call") && !isConstruction(value):
 		return r.spreadOf(value.Child("function"), steps)
 	case value.Is("attribute"):
@@ -30,13 +34,23 @@ func (r *quietReview) spreadOf(value *syntax.Node, steps int) spread {
 	return spread{guessed: len(origins([]*syntax.Node{value})) > 1}
 }
 
+// isComputed reports whether a callee is a value that the code works out, and not a definition that it names.
+func isComputed(callee *syntax.Node) bool {
+	if !callee.Is("identifier") {
+		return callee.Is("call") || lastName(callee) == "__class__"
+	}
+	annotation, values := bindings(callee)
+	isParameter := parameterOf(callee.Within("function_definition"), callee.Text()) != nil
+	return callee.Text() == "type" || callee.Text() != "cls" && (annotation != nil || len(values) > 0 || isParameter)
+}
+
 func (r *quietReview) memberSpread(member *syntax.Node, steps int) spread {
 	name, object := lastName(member), member.Child("object")
 	if own, found := r.module(r.Path).spreads[name]; found && object.Text() == "self" {
 		return own
 	}
-	if r.spreadOf(object, steps).varies() {
-		return spread{guessed: true}
+	if of := r.spreadOf(object, steps); of.varies() {
+		return spread{guessed: of.isMixed(), unknown: of.unknown}
 	}
 	if r.isLibrarys(object) {
 		return spread{}
@@ -47,16 +61,53 @@ func (r *quietReview) memberSpread(member *syntax.Node, steps int) spread {
 	})}
 }
 
-// elementSpread is that of what a container holds: a guess, if it was written out with mixed elements.
+// elementSpread is that of what a container holds: a guess, unless that is declared or written out as one type.
 func (r *quietReview) elementSpread(container *syntax.Node, steps int) spread {
-	values := []*syntax.Node{container}
-	if container.Is("identifier") {
+	values, annotations := []*syntax.Node{container}, r.annotationsOf(container)
+	if container.Is("identifier") && len(annotations) == 0 {
 		_, values = bindings(container)
 	}
-	isMixed := func(value *syntax.Node) bool {
-		return value.Is("dictionary", "list", "tuple") && len(origins(operands(value))) > 1
+	if len(annotations) == 0 && len(values) == 1 {
+		annotations = r.annotationsOf(values[0])
 	}
-	return spread{guessed: slices.ContainsFunc(values, isMixed) || r.spreadOf(container, steps).varies()}
+	if len(annotations) > 0 {
+		return spread{guessed: slices.ContainsFunc(annotations, r.holdsUnion) || r.spreadOf(container, steps).isMixed()}
+	}
+	isWrittenOut := func(value *syntax.Node) bool { return value.Is("dictionary", "list", "tuple", "set") }
+	isMixed := func(value *syntax.Node) bool { return isWrittenOut(value) && len(origins(operands(value))) > 1 }
+	return spread{
+		guessed: slices.ContainsFunc(values, isMixed) || r.spreadOf(container, steps).isMixed(),
+		unknown: len(values) != 1 || !isWrittenOut(values[0]),
+	}
+}
+
+// annotationsOf lists what is declared of a variable, or of the project's attributes or functions of that name.
+func (r *quietReview) annotationsOf(value *syntax.Node) (annotations []string) {
+	name, paths := lastName(value), []string(nil)
+	switch {
+	case value.Is("identifier"):
+		if annotation, _ := bindings(value); annotation != nil {
+			annotations = append(annotations, annotation.Text())
+		}
+	case value.Is("attribute"):
+		paths = r.filesDeclaring(name)
+	case value.Is("call"):
+		name = calleeName(value)
+		paths = r.projectFilesWith("def " + name + "(")
+	}
+	for _, path := range paths {
+		annotations = append(annotations, r.module(path).spreads[name].members...)
+	}
+	return annotations
+}
+
+var typeName = lazy.MustCompile(`\w+`)
+
+// holdsUnion reports whether an annotation has a union anywhere in it, None aside.
+func (r *quietReview) holdsUnion(annotation string) bool {
+	hasBar := strings.Contains(strings.ReplaceAll(annotation, "| None", ""), "|")
+	isUnionName := func(name string) bool { return name == "Union" || r.isUnionAlias(name) }
+	return hasBar || slices.ContainsFunc(typeName.FindAllString(annotation, -1), isUnionName)
 }
 
 func (r *quietReview) variableSpread(variable *syntax.Node, steps int) spread {
@@ -70,6 +121,8 @@ func (r *quietReview) variableSpread(variable *syntax.Node, steps int) spread {
 			return r.globalSpread(members[0]) // an alias, perhaps
 		}
 		return spread{members: members}
+	case parameterOf(variable.Within("function_definition"), variable.Text()).Is("default_parameter"):
+		return spread{guessed: true}
 	case len(values) == 0:
 		return r.globalSpread(variable.Text())
 	case len(origins(values)) > 1:

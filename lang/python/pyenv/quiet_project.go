@@ -3,9 +3,11 @@ package pyenv
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/syntax"
 )
 
@@ -89,14 +91,31 @@ func (r *quietReview) subclassesOf(base string) (found []*pythonClass) {
 // isLibrarys reports whether a dotted name begins with what the file imports from outside the project.
 func (r *quietReview) isLibrarys(value *syntax.Node) bool {
 	head, _, _ := strings.Cut(value.Text(), ".")
-	imported := r.module(r.Path).imported[head]
-	top, _, _ := strings.Cut(imported, ".")
-	own := resolver{roots: r.environment.ownRoots(), exists: r.exists}
-	return top != "" && !own.has(top)
+	return r.isForeign(r.module(r.Path).imported[head])
 }
 
+// isForeign reports whether a dotted name is of a module outside the project.
+func (r *quietReview) isForeign(dotted string) bool {
+	top, _, _ := strings.Cut(dotted, ".")
+	own := resolver{roots: r.environment.ownRoots(), exists: r.exists}
+	return top != "" && !own.has(top) && own.find(r.Path, "."+top) == ""
+}
+
+// spells reports whether a text has a name as a whole word.
+func spells(content, name string) bool {
+	return lazy.Now(`\b` + regexp.QuoteMeta(name) + `\b`).MatchString(content)
+}
+
+// isSpelledAgain reports whether the project names an attribute in a second place.
 func (r *quietReview) isSpelledAgain(name string) bool {
-	return strings.Count(r.Text.String(), "."+name) > 1 || len(r.projectFilesWith("."+name)) > 1
+	access, count := lazy.Now(`\.`+regexp.QuoteMeta(name)+`(\W|$)`), 0
+	for _, path := range distinct(append([]string{r.Path}, r.projectFilesWith("."+name)...)) {
+		count += len(access.FindAllStringIndex(r.source(path).text, 2))
+		if count > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *quietReview) isTest(path string) bool { return IsTestFile(r.environment.show(path)) }

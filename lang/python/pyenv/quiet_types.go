@@ -16,18 +16,23 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	}
 	if d.Code == "reportOperatorIssue" {
 		isInferredNone := slices.Contains(types[1:], "None") && len(value.Find("none")) == 0
-		return ruling{mayHold: slices.ContainsFunc(types[1:], isUnion) || isInferredNone && isUntyped(value)}
+		isInferredNone = isInferredNone && (isUntyped(value) || value.Find("attribute") != nil)
+		// A function as an operand is mostly a property that the checker could not follow.
+		isProperty := slices.ContainsFunc(types[1:], isSignature) && isUntyped(value) && value.Find("attribute") != nil
+		return ruling{mayHold: slices.ContainsFunc(types[1:], isUnion) || isInferredNone || isProperty}
 	}
 	given, wanted := types[0], types[1]
 	if d.Code == "reportArgumentType" && len(types) > 2 {
 		wanted = types[2]
 	}
-	if r.failsWholly(d) || strings.HasSuffix(given, "| None") && r.isDeclaredOptional(value) {
+	if r.failsWholly(d) && !r.isOverloaded(d) || strings.HasSuffix(given, "| None") && r.isDeclaredOptional(value) {
 		return ruling{}
 	}
 	// A None that is not written out was inferred: from a first assignment, or a function without a return.
-	isInferredNone := given == "None" && (value.Is("call", "attribute") || r.spreadOf(value, 0).varies())
-	return ruling{mayHold: isInferredNone || r.mayFit(given, wanted, value)}
+	isInferredNone := given == "None" && (unwrapped(value).Is("call", "attribute") || r.spreadOf(value, 0).varies())
+	// For arguments of unknown type, the checker takes the result of a function's first overload.
+	isFirstOverload := strings.HasPrefix(given, `Literal[b""`) && value.Is("call")
+	return ruling{mayHold: isInferredNone || isFirstOverload || r.mayFit(given, wanted, value)}
 }
 
 // failsWholly holds for an optional value whose type does not fit even where it is not None.
@@ -43,7 +48,8 @@ func (r *quietReview) isDeclaredOptional(value *syntax.Node) bool {
 	if value.Is("identifier") {
 		annotation, values := bindings(value)
 		if len(values) != 1 {
-			return len(values) == 0 && admitsNone(annotation)
+			// The checker forgets in a closure what was tested before it.
+			return len(values) == 0 && admitsNone(annotation) && value.Within("lambda") == nil
 		}
 		value = values[0]
 	}
@@ -59,3 +65,15 @@ func admitsNone(annotation *syntax.Node) bool {
 }
 
 func isUnion(printed string) bool { return len(union(printed)) > 1 }
+
+func isSignature(printed string) bool { return strings.HasPrefix(printed, "(") }
+
+// placeholder covers a None that stands for a declared value until that is set, or that a test does not need.
+func placeholder(r *quietReview, d model.Diagnostic) ruling {
+	marked := r.marked(d)
+	isDeclaration := marked.Up().Is("typed_default_parameter") || marked.Up().Child("type") != nil ||
+		strings.Contains(d.Text, "# type:")
+	isSpared := d.Code == "reportArgumentType" && r.isTest(r.Path)
+	replacesClass := strings.Contains(d.Message, `declared type "type[`)
+	return ruling{mayHold: marked.Is("none") && (isDeclaration || replacesClass || isSpared)}
+}

@@ -42,62 +42,6 @@ func reusedVariable(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
-// callOf is the call that a finding on a call or an argument is about.
-func (r *quietReview) callOf(d model.Diagnostic) *syntax.Node {
-	marked := r.marked(d)
-	marksArgument := d.Code == "reportArgumentType" || surplusArgument.MatchString(d.Message)
-	if marked.Is("call") && !marksArgument {
-		return marked
-	}
-	return marked.Within("argument_list").Up()
-}
-
-var surplusArgument = lazy.MustCompile(`^Expected \d+ positional`)
-
-// oneOfSeveralCallees covers a call or a subscript that goes to one of several functions, by the type of a value.
-func oneOfSeveralCallees(r *quietReview, d model.Diagnostic) ruling {
-	call := r.callOf(d)
-	callee := call.Child("function")
-	var varies bool
-	switch {
-	case containsAny(d.Message, `"__getitem__"`, `"__setitem__"`):
-		varies = r.spreadOf(subscripted(r.marked(d)), 0).varies()
-	case callee.Is("attribute"):
-		// A guess is not enough to doubt a finding on the project's own method.
-		headings := r.headingsOf(lastName(callee))
-		types := r.spreadOf(callee.Child("object"), 0)
-		varies = len(types.members) > 1 && len(headings) != 1 || types.varies() && r.goesElsewhere(call, headings)
-	case callee.Text() == "cls":
-		subclasses := r.subclassesOf(call.Within("class_definition").Child("name").Text())
-		varies = slices.ContainsFunc(subclasses, func(class *pythonClass) bool { return class.hasInit })
-	case callee.Is("identifier"):
-		_, values := bindings(callee)
-		varies = len(origins(values)) > 1 || r.isFallbackImport(callee.Text())
-	}
-	if varies {
-		return oneOfSeveral
-	}
-	return ruling{}
-}
-
-var namedParameter = lazy.MustCompile(`(?:to|for) parameters? "(\w+)"`)
-
-// goesElsewhere reports whether a call's findings are about a function that has none of some headings.
-func (r *quietReview) goesElsewhere(call *syntax.Node, headings []string) bool {
-	return len(headings) == 0 || slices.ContainsFunc(r.all, func(d model.Diagnostic) bool {
-		named := namedParameter.FindStringSubmatch(d.Message)
-		return named != nil && r.callOf(d) == call && !strings.Contains(strings.Join(headings, ""), named[1])
-	})
-}
-
-// isFallbackImport reports whether a name is imported from another place when a first import fails.
-func (r *quietReview) isFallbackImport(name string) bool {
-	return slices.ContainsFunc(r.tree().Find("import_from_statement"), func(statement *syntax.Node) bool {
-		isNamed := func(part *syntax.Node) bool { return part.Text() == name }
-		return statement.Within("except_clause") != nil && slices.ContainsFunc(statement.Find("identifier"), isNamed)
-	})
-}
-
 // oneOfSeveralReceivers covers an attribute that another of a value's types may have.
 func oneOfSeveralReceivers(r *quietReview, d model.Diagnostic) ruling {
 	unknown := unknownAttribute.FindStringSubmatch(d.Message)

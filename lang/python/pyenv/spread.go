@@ -12,10 +12,14 @@ import (
 // in turn, and its finding names only the one that failed.
 type spread struct {
 	members []string // those of a declared union
-	guessed bool     // nobody declared its type, and it has several origins
+	guessed bool     // nobody declared its type, and it has several origins or a computed one
+	// unknown: it is from a container of which nothing is declared. That is less of a sign than the others.
+	unknown bool
 }
 
-func (s spread) varies() bool { return s.guessed || len(s.members) > 1 }
+func (s spread) isMixed() bool { return s.guessed || len(s.members) > 1 }
+
+func (s spread) varies() bool { return s.isMixed() || s.unknown }
 
 var typingUnion = lazy.MustCompile(`(?s)^(?:\w+\.)?(?:Union|Optional)\[(.*)\]$`)
 
@@ -51,7 +55,9 @@ func readSpreads(tree *syntax.Node) map[string]spread {
 		}
 		name := lastName(target)
 		values[name] = append(values[name], value)
-		declare(name, assignment.Child("type"))
+		if !strings.HasSuffix(assignment.Child("type").Text(), "TypeAlias") {
+			declare(name, assignment.Child("type"))
+		}
 		if target.Is("identifier") && value.Is("subscript", "binary_operator") && capitalized.MatchString(name) {
 			declare(name, value)
 		}

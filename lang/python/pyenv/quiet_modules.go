@@ -1,0 +1,128 @@
+package pyenv
+
+import (
+	"slices"
+	"strings"
+
+	"codeintel/internal/lazy"
+	"codeintel/internal/model"
+	"codeintel/internal/syntax"
+)
+
+var absentFromModule = lazy.MustCompile(`^"(\w+)" is not a known attribute of module "([\w.]+)"`)
+
+// absentName is the name that a finding misses in a module, and that module as the file would import it.
+func (r *quietReview) absentName(d model.Diagnostic) (name, parent string) {
+	if match := unknownSymbol.FindStringSubmatch(d.Message); match != nil {
+		return match[1], r.importedFrom(d)
+	}
+	match := absentFromModule.FindStringSubmatch(d.Message)
+	switch {
+	case match == nil:
+		return "", ""
+	case leadingDots(match[2]) > 0: // as some other file imports it
+		return match[1], r.receiver(d).Text()
+	}
+	return match[1], match[2]
+}
+
+// inModuleAtRunTime covers a name that a module has or is given, though the checker does not find it there.
+func inModuleAtRunTime(r *quietReview, d model.Diagnostic) ruling {
+	name, parent := r.absentName(d)
+	if name == "" {
+		return ruling{}
+	}
+	if access := r.marked(d).Up(); access.Field == "left" && access.Up().Is("assignment") {
+		return ruling{unknowable: "a module takes a new attribute"}
+	}
+	if len(r.projectFilesWith(parent+"."+name+" = ")) > 0 {
+		return ruling{unknowable: "the project sets it"}
+	}
+	if strings.Contains(r.stubOf(parent).conditions[name], "sys.platform") {
+		return ruling{unknowable: "other platforms have it"}
+	}
+	modules := r.finder().resolver
+	path := modules.find(r.Path, parent)
+	if path == "" && leadingDots(parent) == 0 { // a script finds what lies beside it
+		path = modules.find(r.Path, "."+parent)
+	}
+	switch {
+	case path == "":
+		return ruling{}
+	case modules.find(r.Path, parent+"."+name) != "" && r.mayBeImported(path, name):
+		return ruling{unknowable: "it is there once something has imported " + parent + "." + name}
+	case r.mayBind(path, name):
+		return ruling{unknowable: "the module may have it when it runs"}
+	}
+	return ruling{}
+}
+
+// stubPath is the checker's own stub of a standard module, or "".
+func (r *quietReview) stubPath(dotted string) string {
+	stubs := r.environment.request.StandardStubs
+	if stubs == "" || !r.isForeign(dotted) {
+		return ""
+	}
+	return resolver{roots: []string{stubs}, exists: r.exists, stubs: true}.find("", dotted)
+}
+
+func (r *quietReview) stubOf(dotted string) *module { return r.module(r.stubPath(dotted)) }
+
+// isStandard reports whether a dotted name begins with what the file imports from the standard library.
+func (r *quietReview) isStandard(value *syntax.Node) bool {
+	head, _, _ := strings.Cut(value.Text(), ".")
+	top, _, _ := strings.Cut(r.module(r.Path).imported[head], ".")
+	return r.stubPath(top) != ""
+}
+
+// mayBeImported holds if a package imports anything itself, or another file names its submodule.
+func (r *quietReview) mayBeImported(parentPath, submodule string) bool {
+	isOther := func(path string) bool { return path != r.Path }
+	return !r.environment.request.Root.Owns(parentPath) || len(r.module(parentPath).imported) > 0 ||
+		slices.ContainsFunc(r.projectFilesWith("import", submodule), isOther)
+}
+
+// mayBind reports whether running a module may give it a name that the checker does not see.
+func (r *quietReview) mayBind(path, name string) bool {
+	m := r.module(path)
+	origin := m.imported[name]
+	if r.environment.request.Root.Owns(path) {
+		isForeign := origin != "" && r.isForeign(origin)
+		// Where another module of the project lacks what this one imports from it, the fault is real.
+		isConditional := origin == "" && m.conditions[name] != ""
+		return isForeign || isConditional || m.addsGlobals && spells(r.source(path).text, name)
+	}
+	inStarred := func(prefix string) bool {
+		stub := r.stubOf(strings.TrimSuffix(prefix, "."))
+		return stub.binds(name) || stub.conditions[name] != "" && !strings.Contains(stub.conditions[name], "version")
+	}
+	definer, _ := r.finder().definer(path, name, map[[2]string]bool{})
+	return m.binds(name) || m.conditions[name] != "" || definer != "" || slices.ContainsFunc(m.starred, inStarred)
+}
+
+var python2Names = strings.Fields(
+	"StandardError basestring buffer cmp execfile file long raw_input reduce reload unichr unicode xrange")
+
+// boundAtRunTime covers a name that a file may put among its globals, or uses only under Python 2.
+func boundAtRunTime(r *quietReview, d model.Diagnostic) ruling {
+	content, name, own := r.Text.String(), r.marked(d).Text(), r.module(r.Path)
+	isListed := containsAny(content, `"`+name+`"`, `'`+name+`'`, "global "+name)
+	isUnread := func(prefix string) bool {
+		path := r.finder().resolver.find(r.Path, strings.TrimSuffix(prefix, "."))
+		return path != "" && r.module(path).addsGlobals && spells(r.source(path).text, name)
+	}
+	switch {
+	case own.addsGlobals && isListed, slices.ContainsFunc(own.starred, isUnread):
+		return ruling{unknowable: "it may be added to the globals"}
+	case own.executes && len(r.projectFilesWith(name+" = ")) > 0:
+		return ruling{unknowable: "the code that the file executes may define it"}
+	case len(r.projectFilesWith("builtins."+name+" = ")) > 0:
+		return ruling{unknowable: "the project adds it to the built-in names"}
+	}
+	isKnown := containsAny(content, "PY2", "PY3", "version_info") || strings.Contains(d.Text, "# noqa")
+	isOld := slices.Contains(python2Names, name) && (isKnown || isForSomeEnvironments(r.marked(d)))
+	if isOld {
+		return ruling{unknowable: "Python 2 has it"}
+	}
+	return ruling{}
+}
