@@ -31,7 +31,7 @@ var argumentRules = []quietRule{
 // quietRules has the checker's rules that can show a failure, each with what may speak against that.
 // Any other is about how types are written, or about a possible None.
 var quietRules = map[string][]quietRule{
-	"":                        nil, // syntax
+	"":                        {inTemplate}, // syntax
 	"reportUndefinedVariable": {namedInHandler, boundAtRunTime},
 	"reportUnboundVariable":   {boundAtRunTime},
 	"reportAbstractUsage":     nil,
@@ -49,7 +49,8 @@ var quietRules = map[string][]quietRule{
 	},
 	"reportAttributeAccessIssue": {
 		optionalImport, assignedAttribute, guessedReceiver, suppliedElsewhere, hiddenAttribute, inModuleAtRunTime,
-		askedFor, inOtherEnvironment, throughAnotherObject, oneOfSeveralReceivers, inLibrarySubclass,
+		askedFor, inOtherEnvironment, throughAnotherObject, givenToBase,
+		oneOfSeveralReceivers, inLibrarySubclass,
 	},
 }
 
@@ -113,10 +114,10 @@ func quoted(d model.Diagnostic, line int) (parts []string) {
 	return parts
 }
 
-// replacedDefinition covers `__hash__ = None`, and an import in place of a definition.
+// replacedDefinition covers `__hash__ = None`, a plain value for a base's property, and an import in place of a definition.
 func replacedDefinition(r *quietReview, d model.Diagnostic) ruling {
 	types := quoted(d, 0)
-	isMethod := len(types) > 1 && isSignature(types[1])
+	isMethod := len(types) > 1 && (isSignature(types[1]) || types[1] == "property")
 	return ruling{mayHold: isMethod || r.marked(d).Within("import_from_statement", "import_statement") != nil}
 }
 

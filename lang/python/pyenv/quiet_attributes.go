@@ -32,6 +32,10 @@ var abstractClasses = strings.Fields("object Annotated AST expr stmt Awaitable I
 var baseClass = lazy.MustCompile(`^(Base|Abstract)|(Base|Protocol)$|` +
 	`^((Text|Binary)?IO|(Mutable)?(Mapping|Sequence|Set)|Iterator|Exception)$`)
 
+var mockMember = lazy.MustCompile(`^(assert_(called|awaited)(_once)?(_with)?|assert_not_(called|awaited)|` +
+	`assert_any_call|assert_has_calls|call_(args|args_list|count)|called|mock_calls|reset_mock|` +
+	`return_value|side_effect)$`)
+
 // guessedReceiver covers a value of which the checker knows only a part.
 func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
 	unknown := unknownAttribute.FindStringSubmatch(d.Message)
@@ -41,7 +45,7 @@ func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
 	name, class := unknown[1], unknown[2]
 	isFunction := class == "FunctionType" || class == "MethodType"
 	isAbstract := slices.Contains(abstractClasses, bareClass(class))
-	mayBeMock := isFunction && r.isTest(r.Path)
+	mayBeMock := (isFunction || mockMember.MatchString(name)) && r.isTest(r.Path)
 	if isAbstract && calleeName(r.receiver(d)) != "super" || mayBeMock {
 		return ruling{mayHold: true}
 	}
@@ -49,7 +53,7 @@ func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
 	isVague = isVague || isUntyped(r.marked(d)) && r.isLibrarysGuess(r.receiver(d), bareClass(class))
 	isVague = isVague || baseClass.MatchString(bareClass(class)) && !r.isOwnClass(bareClass(class))
 	// An attribute's first value is often only a placeholder.
-	isFirstValue := class == "None" || strings.HasPrefix(class, "Literal[")
+	isFirstValue := class == "None" || class == "tuple[()]" || strings.HasPrefix(class, "Literal[")
 	isVague = isVague || isFirstValue && r.receiver(d).Is("attribute") || class == "None" && isUntyped(r.marked(d))
 	// A name that stands nowhere else in a project is likelier a slip than a member of another type.
 	return ruling{mayHold: isVague && r.isSpelledAgain(name)}

@@ -153,3 +153,13 @@ func expectedToFail(r *quietReview, d model.Diagnostic) ruling {
 	}
 	return ruling{}
 }
+
+var templateStatement = lazy.MustCompile(`^\s*\{%.*%\}\s*$`)
+
+// inTemplate covers a line that a template engine takes out before the file is Python.
+func inTemplate(_ *quietReview, d model.Diagnostic) ruling {
+	if templateStatement.MatchString(d.Text) {
+		return ruling{unknowable: "the file is a template"}
+	}
+	return ruling{}
+}

@@ -56,6 +56,35 @@ func (r *quietReview) mayBePrivateToLibrary(own []*pythonClass, class, name stri
 	})
 }
 
+// givenToBase covers an attribute that the project patches into a class's base, or that a base sets by name.
+func givenToBase(r *quietReview, d model.Diagnostic) ruling {
+	unknown := unknownAttribute.FindStringSubmatch(d.Message)
+	if unknown == nil {
+		return ruling{}
+	}
+	name, class := unknown[1], bareClass(unknown[2])
+	isAnywhere := func(spellings ...string) bool {
+		return slices.ContainsFunc(spellings, func(one string) bool { return len(r.projectFilesWith(one)) > 0 })
+	}
+	holders := []string{class}
+	for _, declared := range r.classesNamed(class) {
+		lineage, _ := r.finder().lineage(declared)
+		for _, base := range lineage {
+			holders = append(holders, base.bases...)
+			setsByName := base.isDynamic && r.environment.request.Root.Owns(base.path)
+			if setsByName && isAnywhere(name+"=", `"`+name+`"`, `'`+name+`'`) {
+				return ruling{unknowable: "the attributes of " + base.name + " are set at run time"}
+			}
+		}
+	}
+	for _, holder := range distinct(holders) {
+		if isAnywhere(holder+"."+name+" = ", "setattr("+holder+`, "`+name+`"`, "setattr("+holder+`, '`+name+`'`) {
+			return ruling{unknowable: "the project sets it on " + holder}
+		}
+	}
+	return ruling{}
+}
+
 // throughAnotherObject covers an attribute that is looked up on something other than the class which the checker names.
 func throughAnotherObject(r *quietReview, d model.Diagnostic) ruling {
 	unknown := unknownAttribute.FindStringSubmatch(d.Message)

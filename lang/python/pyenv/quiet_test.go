@@ -37,6 +37,10 @@ func misfit(given, parameter, wanted string) finding {
 	return finding{"reportArgumentType", fmt.Sprintf(form, given, parameter, wanted)}
 }
 
+func undeclared(given, wanted string) finding {
+	return finding{"reportAssignmentType", fmt.Sprintf("Type %q is not assignable to declared type %q", given, wanted)}
+}
+
 func badOperands(left, right string) finding {
 	return finding{"reportOperatorIssue", fmt.Sprintf(`Operator "|" not supported for types %q and %q`, left, right)}
 }
@@ -122,8 +126,12 @@ def check(url: str):
 def use(link, cookie):
     link.pause(), cookie._rest, link.strip(), link.bark()
 -- p/tagging.py --
+from shop import Options
 def tag(cat: Cat):
     cat.serial = 1
+Base.patched = 1
+class Theme(Options): ...
+Theme(shade=1)
 `
 
 // quietCase has the findings' places between « and », in the order of the findings.
@@ -143,6 +151,7 @@ func inTest(source string, findings ...finding) quietCase {
 
 // diagnostics places the findings, and gives the source without its marks.
 func (c quietCase) diagnostics() (source string, found []model.Diagnostic) {
+	source = strings.NewReplacer("«", "", "»", "").Replace(c.source)
 	var open []int
 	line, column := 1, 1
 	for _, char := range c.source {
@@ -151,7 +160,7 @@ func (c quietCase) diagnostics() (source string, found []model.Diagnostic) {
 			f := c.findings[len(found)]
 			open = append(open, len(found))
 			found = append(found, model.Diagnostic{
-				Location: model.Location{Line: line, Column: column},
+				Location: model.Location{Line: line, Column: column, Text: strings.Split(source, "\n")[line-1]},
 				Severity: model.Error, Code: f.code, Message: f.message,
 			})
 		case '»':
@@ -163,7 +172,7 @@ func (c quietCase) diagnostics() (source string, found []model.Diagnostic) {
 			column++
 		}
 	}
-	return strings.NewReplacer("«", "", "»", "").Replace(c.source), found
+	return source, found
 }
 
 // quietPairs has for each rule code that may work, and then code like it that fails.
@@ -248,6 +257,30 @@ var quietPairs = map[string][2]quietCase{
 	"a class that sets attributes by name": {
 		on("a.«width»", noAttribute("width", "Options")),
 		on("a.«color»", noAttribute("color", "Options")),
+	},
+	"a base that sets attributes by name": {
+		on("a.«shade»", noAttribute("shade", "Theme")),
+		on("a.«hue»", noAttribute("hue", "Theme")),
+	},
+	"a patched base": {
+		on("a.«patched»", noAttribute("patched", "Parser")),
+		on("a.«patched»", noAttribute("patched", "Dog")),
+	},
+	"a mock's member": {
+		inTest("a.b.«assert_called_once»()", noAttribute("assert_called_once", "Cat")),
+		inTest("a.b.«assert_caled_once»()", noAttribute("assert_caled_once", "Cat")),
+	},
+	"an empty first value": {
+		on("a.b.«pause»()", noAttribute("pause", "tuple[()]")),
+		on("a.b.«pause»()", noAttribute("pause", "tuple[int]")),
+	},
+	"a value for a base's property": {
+		on("class A(B):\n    a = «1»", undeclared("int", "property")),
+		on("class A(B):\n    a = «1»", undeclared("int", "str")),
+	},
+	"a template": {
+		on("«{»% if a %}", finding{"", "Expected expression"}),
+		on("«{» if a }", finding{"", "Expected expression"}),
 	},
 	"setattr on something that self holds": {
 		on("class A:\n    def f(self):\n        setattr(self, k, 1)\n        self.«b»", noAttribute("b", "A*")),
