@@ -40,7 +40,8 @@ type pythonClass struct {
 	hasInit           bool
 	untypedOptions    []string // the parameters of __init__ that have a default and no annotation
 	// isDynamic: it sets attributes whose names are not written out.
-	isDynamic bool
+	isDynamic        bool
+	hasUntypedFields bool
 	djangoModel
 	pydantic pydanticModel
 }
@@ -146,6 +147,7 @@ func readClass(path string, definition *syntax.Node) *pythonClass {
 		djangoModel: readDjangoModel(body),
 		pydantic:    readPydanticModel(definition),
 	}
+	class.hasUntypedFields = hasUntypedFields(body)
 	for _, base := range operands(definition.Child("superclasses")) {
 		if !base.Is("keyword_argument") { // metaclass=…
 			class.bases = append(class.bases, modelName(base))

@@ -51,11 +51,7 @@ func readPydanticModel(class *syntax.Node) (m pydanticModel) {
 
 // calledModel joins what a called class and its bases say, if pydantic makes its constructor.
 func (r *quietReview) calledModel(call *syntax.Node) (m pydanticModel, isSettings, found bool) {
-	written := unsubscripted(call.Child("function")).Text()
-	if written == "cls" {
-		written = call.Within("class_definition").Child("name").Text()
-	}
-	class := r.finder().class(r.Path, written)
+	class := r.calledClass(call)
 	if class == nil {
 		return m, false, false
 	}

@@ -44,13 +44,13 @@ var quietRules = map[string][]quietRule{
 	"reportIndexIssue":        {guessedOperand},
 	"reportGeneralTypeIssues": {aboutDeclarations, guessedOperand},
 	"reportCallIssue": {
-		modelCall, failedOverloads, guessedOperand, classForInstance, oneOfSeveralCallees,
+		modelCall, attrsCall, failedOverloads, guessedOperand, classForInstance, oneOfSeveralCallees,
 		inOtherEnvironment, triedFirst,
 	},
 	"reportAttributeAccessIssue": {
 		optionalImport, assignedAttribute, guessedReceiver, suppliedElsewhere, hiddenAttribute, inModuleAtRunTime,
 		askedFor, inOtherEnvironment, throughAnotherObject, givenToBase,
-		oneOfSeveralReceivers, inLibrarySubclass,
+		oneOfSeveralReceivers, inLibrarySubclass, inNamesake,
 	},
 }
 
@@ -114,10 +114,10 @@ func quoted(d model.Diagnostic, line int) (parts []string) {
 	return parts
 }
 
-// replacedDefinition covers `__hash__ = None`, a plain value for a base's property, and an import in place of a definition.
+// replacedDefinition covers `__hash__ = None`, a value for a base's property, and an import for a definition.
 func replacedDefinition(r *quietReview, d model.Diagnostic) ruling {
 	types := quoted(d, 0)
-	isMethod := len(types) > 1 && (isSignature(types[1]) || types[1] == "property")
+	isMethod := len(types) > 1 && (isSignature(types[1]) || containsAny(types[1], "property", "Property"))
 	return ruling{mayHold: isMethod || r.marked(d).Within("import_from_statement", "import_statement") != nil}
 }
 

@@ -138,25 +138,3 @@ func resembles(a, b string) bool {
 	}
 	return max(len(a), len(b)) <= 2
 }
-
-// inLibrarySubclass covers an attribute that a module which the file imports declares in a subclass.
-func inLibrarySubclass(r *quietReview, d model.Diagnostic) ruling {
-	unknown := unknownAttribute.FindStringSubmatch(d.Message)
-	if unknown == nil || plainType.MatchString(unknown[2]) || isConstruction(r.receiver(d)) {
-		return ruling{}
-	}
-	name, base := unknown[1], bareClass(unknown[2])
-	has := func(class *pythonClass) bool { return class.has(name) }
-	isStream := strings.HasSuffix(base, "IO") && baseClass.MatchString(base)
-	if isStream && slices.ContainsFunc(r.stubOf("_io").classes, has) {
-		return ruling{unknowable: "some kinds of stream have it"}
-	}
-	for _, path := range r.importedFilesWith(base, name) {
-		for _, class := range r.module(path).classes {
-			if slices.Contains(class.bases, base) && class.has(name) && !collection.MatchString(base) {
-				return ruling{unknowable: "its subclass " + class.name + " has it"}
-			}
-		}
-	}
-	return ruling{}
-}

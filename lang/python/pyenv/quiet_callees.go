@@ -19,6 +19,15 @@ func (r *quietReview) callOf(d model.Diagnostic) *syntax.Node {
 	return marked.Within("argument_list").Up()
 }
 
+// calledClass is the class of which a call makes an object, or nil.
+func (r *quietReview) calledClass(call *syntax.Node) *pythonClass {
+	written := unsubscripted(call.Child("function")).Text()
+	if written == "cls" {
+		written = call.Within("class_definition").Child("name").Text()
+	}
+	return r.finder().class(r.Path, written)
+}
+
 var surplusArgument = lazy.MustCompile(`^Expected \d+ positional`)
 
 // oneOfSeveralCallees covers a call or a subscript that goes to one of several functions, by the type of a value.

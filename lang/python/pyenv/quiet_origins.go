@@ -113,7 +113,7 @@ func (r *quietReview) holdsUnion(annotation string) bool {
 func (r *quietReview) variableSpread(variable *syntax.Node, steps int) spread {
 	annotation, values := bindings(variable)
 	switch {
-	case r.isRetyped(variable):
+	case r.isRetyped(variable), parameterOf(variable.Within("lambda"), variable.Text()) != nil:
 		return spread{guessed: true}
 	case annotation != nil:
 		members := unionMembers(annotation.Text())

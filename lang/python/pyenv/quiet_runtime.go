@@ -28,6 +28,10 @@ func hiddenAttribute(r *quietReview, d model.Diagnostic) ruling {
 	if slices.ContainsFunc(r.projectFilesWith(class, "."+name+" = "), r.setter(name)) {
 		return ruling{unknowable: "another file sets it"}
 	}
+	isStubbed := func(declared *pythonClass) bool { return declared.has(name) && r.exists(declared.path+"i") }
+	if slices.ContainsFunc(classes, isStubbed) {
+		return ruling{unknowable: "the class has it, but not its stub"}
+	}
 	// The checker undoes no mangling, and misses what a nested function assigns.
 	name = strings.TrimPrefix(name, "_"+strings.TrimLeft(class, "_"))
 	return ruling{mayHold: len(classes) == 1 && slices.Contains(classes[0].assigned, name)}
@@ -77,6 +81,9 @@ func givenToBase(r *quietReview, d model.Diagnostic) ruling {
 			}
 		}
 	}
+	if slices.Contains(holders[1:], "type") && r.isSpelledAgain(name) {
+		return ruling{unknowable: "the classes that " + class + " makes may have it"}
+	}
 	for _, holder := range distinct(holders) {
 		if isAnywhere(holder+"."+name+" = ", "setattr("+holder+`, "`+name+`"`, "setattr("+holder+`, '`+name+`'`) {
 			return ruling{unknowable: "the project sets it on " + holder}
@@ -105,6 +112,9 @@ func throughAnotherObject(r *quietReview, d model.Diagnostic) ruling {
 				return ruling{unknowable: "the class around this one has it"}
 			}
 		}
+	case receiver.Is("attribute") && r.module(r.finder().resolver.find(r.Path, receiver.Text())).binds(name):
+		// The checker went by the package's __getattr__.
+		return ruling{unknowable: "the module " + receiver.Text() + " has it"}
 	case receiver.Is("attribute") && slices.ContainsFunc(r.classesNamed(class), isDescriptor):
 		return ruling{unknowable: class + " is a descriptor, which may give another value"}
 	}

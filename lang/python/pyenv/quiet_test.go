@@ -37,6 +37,12 @@ func misfit(given, parameter, wanted string) finding {
 	return finding{"reportArgumentType", fmt.Sprintf(form, given, parameter, wanted)}
 }
 
+// explained adds the details on why a Value is no str.
+func explained(f finding, culprit string) finding {
+	f.message += fmt.Sprintf("\n  Type \"Value\" is not assignable to type \"str\"\n    %q is not assignable", culprit)
+	return f
+}
+
 func undeclared(given, wanted string) finding {
 	return finding{"reportAssignmentType", fmt.Sprintf("Type %q is not assignable to declared type %q", given, wanted)}
 }
@@ -50,6 +56,7 @@ func notIterable(class string) finding {
 }
 
 var (
+	inKerberos  = []finding{notInModule("Name", "kerberos")}
 	surplus     = finding{"reportCallIssue", "Expected 1 positional argument"}
 	noOverloads = finding{"reportCallIssue", `No overloads for "f" match the provided arguments`}
 )
@@ -74,6 +81,31 @@ class Screen:
     def __init__(self):
         self._rows = 1
 def f(name=None): ...
+-- p/.venv/lib/python3.12/site-packages/trees/__init__.py --
+from .nodes import *
+-- p/.venv/lib/python3.12/site-packages/trees/nodes.py --
+class Info(Protocol): ...
+class Node: ...
+class Pair(Node):
+    right = None
+-- p/records.py --
+from attrs import define, field
+@define
+class Typed:
+    _path: str
+@define
+class Loose:
+    size = field()
+-- p/wire.py --
+class Request:
+    ALL = 1
+class Builder(type): ...
+class Schema(Builder): ...
+-- p/wire.pyi --
+-- p/auth/__init__.py --
+-- p/auth/errors.py --
+class Denied: ...
+-- p/auth/kerberos.py --
 -- p/compat.py --
 from shop import gone
 try:
@@ -275,12 +307,56 @@ var quietPairs = map[string][2]quietCase{
 		on("a.b.«pause»()", noAttribute("pause", "tuple[int]")),
 	},
 	"a value for a base's property": {
-		on("class A(B):\n    a = «1»", undeclared("int", "property")),
+		on("class A(B):\n    a = «1»", undeclared("int", "abstractproperty")),
 		on("class A(B):\n    a = «1»", undeclared("int", "str")),
 	},
 	"a template": {
 		on("«{»% if a %}", finding{"", "Expected expression"}),
 		on("«{» if a }", finding{"", "Expected expression"}),
+	},
+	"a private field of attrs": {
+		on("from records import Typed\nTyped(«path»=1)", finding{"reportCallIssue", `No parameter named "path"`}),
+		on("from records import Typed\nTyped(«pth»=1)", finding{"reportCallIssue", `No parameter named "pth"`}),
+	},
+	"such a field that seems missing": {
+		on("from records import Typed\n«Typed(path=1)»", finding{"reportCallIssue", `Argument missing for "_path"`}),
+		on("from records import Typed\n«Typed()»", finding{"reportCallIssue", `Argument missing for "_path"`}),
+	},
+	"a field of attrs with no annotation": {
+		on("from records import Loose\nLoose(«1»)", surplus),
+		on("from records import Typed\nTyped(1, «2»)", surplus),
+	},
+	"a subclass in a library": {
+		on("import trees\na.«right»", noAttribute("right", "Node")),
+		on("import trees\na.«rihgt»", noAttribute("rihgt", "Node")),
+	},
+	"a library's protocol": {
+		on("import trees\na.«pause»", noAttribute("pause", "Info")),
+		on("import trees\na.«pause»", noAttribute("pause", "Node")),
+	},
+	"a class with a stub": {
+		on("a.«ALL»", noAttribute("ALL", "type[Request]")),
+		on("a.«AL»", noAttribute("AL", "type[Request]")),
+	},
+	"a metaclass at a remove": {
+		on("cls.«pause»", noAttribute("pause", "Schema*")),
+		on("cls.«paus»", noAttribute("paus", "Schema*")),
+	},
+	"a submodule behind __getattr__": {
+		on("auth.errors.«Denied»", noAttribute("Denied", "Cat")),
+		on("auth.errors.«Denid»", noAttribute("Denid", "Cat")),
+	},
+	"a namesake of an optional library": {
+		{"try:\n    import kerberos\nexcept ImportError:\n    pass\nkerberos.«Name»", inKerberos, "p/auth/app.py"},
+		{"import kerberos\nkerberos.«Name»", inKerberos, "p/auth/app.py"},
+	},
+	"a parameter of a lambda": {
+		on("f(lambda a: a.«strip»())", noAttribute("strip", "bool")),
+		on("f(lambda b: a.«strip»())", noAttribute("strip", "bool")),
+	},
+	"a library's alias of a union": {
+		on("f(«a»)", explained(misfit("Value", "a", "str"), "bool")),
+		on("f(«a»)", explained(misfit("Value", "a", "str"), "Value")),
 	},
 	"setattr on something that self holds": {
 		on("class A:\n    def f(self):\n        setattr(self, k, 1)\n        self.«b»", noAttribute("b", "A*")),

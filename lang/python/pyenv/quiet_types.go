@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"codeintel/internal/lazy"
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
 )
@@ -32,7 +33,18 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	isInferredNone := given == "None" && (unwrapped(value).Is("call", "attribute") || r.spreadOf(value, 0).varies())
 	// For arguments of unknown type, the checker takes the result of a function's first overload.
 	isFirstOverload := strings.HasPrefix(given, `Literal[b""`) && value.Is("call")
-	return ruling{mayHold: isInferredNone || isFirstOverload || r.mayFit(given, wanted, value)}
+	isVague := isInferredNone || isFirstOverload || isAliasOfUnion(d, given)
+	return ruling{mayHold: isVague || r.mayFit(given, wanted, value)}
+}
+
+var failedMember = lazy.MustCompile(`\n[\s\x{a0}]*Type "(\w+)" is not assignable to type "[^"]+"` +
+	`\n[\s\x{a0}]*(?:Type )?"([^"]+)" is not assignable`)
+
+// isAliasOfUnion reports whether a message goes on from a type's name to another type: one of its members.
+func isAliasOfUnion(d model.Diagnostic, given string) bool {
+	failed := failedMember.FindStringSubmatch(d.Message)
+	isName := capitalized.MatchString(given) && !plainType.MatchString(widened(given))
+	return isName && failed != nil && failed[1] == given && !strings.Contains(failed[2], given)
 }
 
 // failsWholly holds for an optional value whose type does not fit even where it is not None.
