@@ -67,7 +67,7 @@ func (l *Language) Mismatch(s Signature, call Call) string {
 	}
 	positional := s.where(func(f Formal) bool { return f.Kind == Plain || f.Kind == PositionalOnly })
 	if given > len(positional) && !s.has(Rest) {
-		return fmt.Sprintf("has places for %d arguments, and this call gives %d", len(positional), given)
+		return fmt.Sprintf("gets too many arguments from this call: %d for %d", given, len(positional))
 	}
 	filled := positional[:min(given, len(positional))]
 	unfilled := slices.Concat(positional[len(filled):], s.where(func(f Formal) bool { return f.Kind == KeywordOnly }))
@@ -86,7 +86,7 @@ func (l *Language) Mismatch(s Signature, call Call) string {
 	case len(missing) == 0:
 		return ""
 	case l.Keyword == "":
-		return fmt.Sprintf("needs %d arguments, and this call gives %d", given+len(missing), given)
+		return fmt.Sprintf("gets too few arguments from this call: %d of %d", given, given+len(missing))
 	}
 	return fmt.Sprintf("gets no argument for %q from this call", missing[0].Name)
 }
