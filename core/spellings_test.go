@@ -47,7 +47,8 @@ SELECT a FROM t ORDER BY a DES;
 sp_help 'cart'
 GO
 SELECT [a] FROM t
-EXEC restock 1
+EXEC restock 1;
+THROW;
 `)
 	testbed.Must(t, p.Host.Tools.Install(t.Context(), []string{"sqruff"}, nil))
 	agent := p.Open(nil)

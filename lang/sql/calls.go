@@ -17,8 +17,8 @@ import (
 // Its statements need no semicolon either, so it reads nearly every misspelt keyword as a call.
 const callsBareWords = "tsql"
 
-// procedureName is one that no slip in a keyword gives.
-var procedureName = lazy.MustCompile(`^[\["#@]|^[\pL\d]*[._]`)
+// noSlip matches a name that only a procedure has, or a THROW without arguments, which the grammar lacks.
+var noSlip = lazy.MustCompile(`(?i)^([\["#@]|[\pL\d]*[._]|throw\b)`)
 
 // bareCalls gives the calls that lack EXEC, and whose names could as well be keywords.
 func (p parser) bareCalls(ctx context.Context, found lang.Findings, options []string) ([]model.Diagnostic, error) {
@@ -31,7 +31,7 @@ func (p parser) bareCalls(ctx context.Context, found lang.Findings, options []st
 	w.visit(tree, "")
 	var faults []model.Diagnostic
 	for _, call := range w.calls {
-		if !procedureName.MatchString(w.source.String()[call.offset:]) {
+		if !noSlip.MatchString(w.source.String()[call.offset:]) {
 			faults = append(faults, faultAt(found, call.place, "", unparsable))
 		}
 	}
