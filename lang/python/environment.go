@@ -3,6 +3,7 @@ package python
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"codeintel/internal/model"
@@ -38,6 +39,7 @@ func detect(ctx context.Context, p lang.Project) (*pyenv.Environment, error) {
 		Root: p.View.Root, Dir: p.Dir, Env: p.Env, Parsers: p.Parsers,
 		Python: p.Runtimes["python"], Fallback: p.Runtimes["python_fallback"],
 		Files:         func() []string { return sourcesOf(p) },
+		Narrow:        func(files []string, phrase string) []string { return narrowed(p, files, phrase) },
 		DjangoStubs:   func() (string, error) { return p.Tool(ctx, djangoStubs) },
 		StandardStubs: standardStubs(p),
 	})
@@ -60,6 +62,15 @@ func sourcesOf(p lang.Project) []string {
 	return view.Present(p.Dir, func(path string) bool {
 		return p.Entry.ID(path) != "" && !text.HasCells(path) && view.Owns(path) && view.Checkout(path) == checkout
 	})
+}
+
+// narrowed goes by the view's index of words. If that cannot speak for a file, all are kept.
+func narrowed(p lang.Project, files []string, phrase string) []string {
+	found, err := p.View.View().Spelling(context.Background(), model.Found[string]{Items: files}, phrase)
+	if err != nil || len(found.Gaps) > 0 {
+		return slices.Clone(files)
+	}
+	return found.Items
 }
 
 // Environment tells the checker of the project's Python, and runs nothing of that.

@@ -37,8 +37,14 @@ servers:
     title: Pyright
     proven: [diagnostics, references, hover, symbols, rename]
     find: {install: "or use the checker that needs no Node, with config `servers: {ty: {}}`"}
-    # Left alone, V8 lets the heap grow to four times what is live.
-    command: ["{node}", --heap-growing-percent=30, "{tool:pyright}/langserver.index.js", --stdio]
+    command:
+      - "{node}"
+      - --heap-growing-percent=50 # left alone, V8 lets the heap grow to four times what is live
+      - --min-semi-space-size=32 # most of what a check allocates dies young
+      - --max-semi-space-size=32
+      - --no-turbo-inlining # which keeps the compiler busy on a second core, and gains nothing here
+      - "{tool:pyright}/langserver.index.js"
+      - --stdio
     settings:
       python:
         analysis: {typeCheckingMode: basic, diagnosticMode: openFilesOnly, autoSearchPaths: true}

@@ -28,6 +28,8 @@ type Request struct {
 	Env root.Env
 	// Files lists the project's Python files as they are now.
 	Files func() []string
+	// Narrow, if set, drops some of the files that lack one of the words of a phrase on disk.
+	Narrow func(files []string, phrase string) []string
 	// Parsers are used only where a finding or a build script calls for it.
 	Parsers *syntax.Pool
 	// DjangoStubs returns the folder of the pinned stubs. It is called only for a

@@ -11,13 +11,13 @@ import (
 	"codeintel/internal/syntax"
 )
 
-// projectFilesWith lists the project's files that hold all of some strings.
+// projectFilesWith lists the project's files that hold all of some strings, whose names must be whole words.
 func (r *quietReview) projectFilesWith(parts ...string) (paths []string) {
 	key := strings.Join(parts, "\x00")
 	if known, found := r.searches[key]; found {
 		return known
 	}
-	for _, path := range r.files() {
+	for _, path := range r.filesThatMayHold(strings.Join(parts, " ")) {
 		file := r.source(path)
 		lacks := func(part string) bool { return !strings.Contains(file.text, part) }
 		if file != nil && !slices.ContainsFunc(parts, lacks) {
@@ -25,6 +25,21 @@ func (r *quietReview) projectFilesWith(parts ...string) (paths []string) {
 		}
 	}
 	r.searches[key] = paths
+	return paths
+}
+
+// filesThatMayHold spares a search the reading of the whole project, which each finding would repeat.
+func (r *quietReview) filesThatMayHold(phrase string) []string {
+	narrow := r.environment.request.Narrow
+	if narrow == nil {
+		return r.files()
+	}
+	paths := narrow(r.files(), phrase)
+	for _, path := range r.files() {
+		if r.Tried[path] != nil && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
 	return paths
 }
 
