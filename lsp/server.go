@@ -51,12 +51,23 @@ func (p *Pool) NewTrialServer(disk Disk) *Server {
 // Do runs work with the sole use of the server, once that has heard of every
 // logged change. Work must not call Do.
 func (s *Server) Do(ctx context.Context, launch *Launch, class Class, work func(*Session) error) error {
+	return s.do(ctx, launch, class, nil, work)
+}
+
+// do is Do, with those of the last session's trial texts left in place that are wanted again.
+func (s *Server) do(
+	ctx context.Context, launch *Launch, class Class, wanted Overlay, work func(*Session) error,
+) error {
 	defer s.use()()
 	if err := s.queue.acquire(ctx, class); err != nil {
 		return err
 	}
 	defer s.queue.release()
 	in, err := s.ready(ctx, launch)
+	for err == nil && !in.dropOverlays(wanted) {
+		s.Stop()
+		in, err = s.ready(ctx, launch)
+	}
 	if err != nil {
 		return err
 	}
@@ -76,7 +87,7 @@ func (s *Server) Do(ctx context.Context, launch *Launch, class Class, work func(
 		s.retire(in)
 		return err
 	}
-	if !in.dropOverlays() {
+	if !s.mayKeepOverlays(in) && !in.dropOverlays(nil) {
 		s.Stop()
 		return err
 	}

@@ -71,7 +71,7 @@ func (s *Session) Exclude(isNeedless func(Document) bool) {
 	}
 }
 
-// Overlay gives the server other text for a file until the session ends. Only the trial
+// Overlay gives the server other text for a file, for this session alone. Only the trial
 // lane or a lent server may, so that no caller sees another's trial text.
 func (s *Session) Overlay(path string, content *text.Text) Document {
 	if !s.trial {

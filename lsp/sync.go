@@ -117,12 +117,12 @@ func (in *instance) reload(path string) (exists bool) {
 	return true
 }
 
-// dropOverlays takes back every trial text. It reports false if only a fresh
+// dropOverlays takes back every trial text but the wanted ones. It reports false if only a fresh
 // instance can be trusted.
-func (in *instance) dropOverlays() bool {
+func (in *instance) dropOverlays(wanted Overlay) bool {
 	var gone []model.Change
 	for path, doc := range in.docs.open {
-		if doc.overlay && !in.reload(path) {
+		if doc.overlay && !doc.Text.Equal(wanted[path]) && !in.reload(path) {
 			gone = append(gone, model.Change{Path: path, Kind: model.Deleted})
 		}
 	}

@@ -23,18 +23,13 @@ func (rt *Router) try(
 	if rt.needsShadow(route, overlay) {
 		return rt.inShadow(ctx, route, overlay, work)
 	}
-	overlaid := func(session *lsp.Session) error {
-		for _, path := range slices.Sorted(maps.Keys(overlay)) {
-			if route.Handles(path) {
-				session.Overlay(path, overlay[path])
-			}
-		}
-		return work(session, shadow{})
-	}
+	handled := lsp.Overlay(maps.Clone(overlay))
+	maps.DeleteFunc(handled, func(path string, _ *text.Text) bool { return !route.Handles(path) })
+	server := route.slot.trial
 	if b.borrows() {
-		return route.slot.main.Lend(ctx, route.launch, overlaid)
+		server = route.slot.main
 	}
-	return route.Trial(ctx, lsp.ClassQuery, overlaid)
+	return server.Try(ctx, route.launch, handled, func(session *lsp.Session) error { return work(session, shadow{}) })
 }
 
 func (rt *Router) needsShadow(route *Route, overlay project.Overlay) bool {

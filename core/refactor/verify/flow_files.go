@@ -62,7 +62,7 @@ func (f *flow) candidates(step names.Step) []names.Use {
 
 // ask has the server resolve all the names that some steps need, at once.
 func (f *flow) ask(ctx context.Context, steps []names.Step) error {
-	wanted := map[Place]bool{}
+	wanted := map[Place]names.Use{}
 	for _, step := range steps {
 		uses := slices.DeleteFunc(f.candidates(step), func(use names.Use) bool { return f.endsAt(step, use) })
 		if step.Action != names.Imports {
@@ -70,7 +70,7 @@ func (f *flow) ask(ctx context.Context, steps []names.Step) error {
 		}
 		for _, use := range uses {
 			if _, known := f.meanings[placeOf(use)]; !known && use.Role.IsCode() {
-				wanted[placeOf(use)] = true
+				wanted[placeOf(use)] = use
 			}
 		}
 	}
@@ -78,9 +78,18 @@ func (f *flow) ask(ctx context.Context, steps []names.Step) error {
 	if f.asked > maxFlowQuestions {
 		return f.tooWide()
 	}
-	found, err := f.definitions(ctx, nil, slices.Collect(maps.Keys(wanted)))
+	found, err := f.presentMeanings(ctx, wanted)
 	maps.Copy(f.meanings, found)
 	return err
+}
+
+// presentMeanings finds what some uses mean now. Where the plan is known to keep every meaning, it asks
+// about the planned texts, which the server holds for the checks before and after this one.
+func (f *flow) presentMeanings(ctx context.Context, uses map[Place]names.Use) (map[Place][]Place, error) {
+	if !f.keepsMeanings {
+		return f.definitions(ctx, nil, slices.Collect(maps.Keys(uses)))
+	}
+	return f.plannedMeanings(ctx, slices.Collect(maps.Values(uses)))
 }
 
 // endsAt reports whether a value that came to a spelling would lead to nothing new from there.

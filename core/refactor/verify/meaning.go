@@ -29,6 +29,7 @@ func (n *nameCheck) checkMeaning(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		n.keepsMeanings = len(changes) == 0
 		var missing []names.Use
 		for _, change := range changes {
 			if n.isLeftBehind(change.use) {
@@ -62,7 +63,7 @@ type comparison struct {
 // changedMeanings tries the plan, and returns the uses whose meaning changes.
 func (n *nameCheck) changedMeanings(ctx context.Context) ([]comparison, error) {
 	var compared []comparison
-	var asked []Place
+	var asked []names.Use
 	// The uses of an alias lead past it, to what it stands for.
 	isSubjects := func(place Place) bool {
 		return n.touched(place) || slices.Contains(n.meanings[n.Subject.Place], place)
@@ -74,19 +75,35 @@ func (n *nameCheck) changedMeanings(ctx context.Context) ([]comparison, error) {
 		mayBeLibrary := n.traits.HidesLibraries && use.Text() == n.New && n.InCode(use)
 		if concerned && len(before) > 0 || mayBeLibrary {
 			compared = append(compared, comparison{use: use, before: before})
-			asked = append(asked, n.forward(use))
+			asked = append(asked, use)
 		}
 	}
-	found, err := n.definitions(ctx, changesOf(n.Plan).After(), asked)
+	found, err := n.plannedMeanings(ctx, asked)
 	if err != nil {
 		return nil, err
 	}
 	for i := range compared {
-		for _, place := range found[asked[i]] {
-			compared[i].after = append(compared[i].after, n.backward(place))
-		}
+		compared[i].after = found[placeOf(compared[i].use)]
 	}
 	return slices.DeleteFunc(compared, n.isUnchanged), nil
+}
+
+// plannedMeanings finds what some uses mean after the plan. All places are those of the present texts.
+func (n *nameCheck) plannedMeanings(ctx context.Context, uses []names.Use) (map[Place][]Place, error) {
+	var asked []Place
+	for _, use := range uses {
+		asked = append(asked, n.forward(use))
+	}
+	found, err := n.definitions(ctx, changesOf(n.Plan).After(), asked)
+	meanings := map[Place][]Place{}
+	for i, use := range uses {
+		var meaning []Place
+		for _, place := range found[asked[i]] {
+			meaning = append(meaning, n.backward(place))
+		}
+		meanings[placeOf(use)] = meaning
+	}
+	return meanings, err
 }
 
 // forward is where a use's name, new or kept, lies after the plan.

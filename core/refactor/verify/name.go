@@ -28,6 +28,8 @@ type nameCheck struct {
 	ofLibraries map[Place]bool
 	// unrelated are the uses that the server could not be asked about, and that mean something else.
 	unrelated map[Place]bool
+	// keepsMeanings: the plan has been tried, and no name means anything else under it.
+	keepsMeanings bool
 }
 
 // checkName runs the checks of meaning and of unseen uses.
