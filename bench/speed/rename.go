@@ -10,7 +10,7 @@ import (
 	"codeintel/internal/root"
 )
 
-const warmUpRenames, timedRenames = 1, 5
+const warmUpRenames, timedRenames = 1, 10
 
 var renamed = declared{name: "InstallationError", file: "exceptions.py"}
 
