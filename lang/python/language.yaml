@@ -40,9 +40,7 @@ servers:
     command:
       - "{node}"
       - --heap-growing-percent=50 # left alone, V8 lets the heap grow to four times what is live
-      - --min-semi-space-size=32 # most of what a check allocates dies young
-      - --max-semi-space-size=32
-      - --no-turbo-inlining # which keeps the compiler busy on a second core, and gains nothing here
+      - --no-turbo-inlining # inlining keeps the compiler busy on a second core, and slows the first checks
       - "{tool:pyright}/langserver.index.js"
       - --stdio
     settings:
