@@ -111,12 +111,14 @@ func boundAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 		path := r.finder().resolver.find(r.Path, strings.TrimSuffix(prefix, "."))
 		return path != "" && r.module(path).addsGlobals && spells(r.source(path).text, name)
 	}
+	// Within a string, the escape before a name makes one word with it.
+	isAssigned := func(before string) bool { return len(r.projectFilesWith(before+name+" = ")) > 0 }
 	switch {
 	case own.addsGlobals && isListed, slices.ContainsFunc(own.starred, isUnread):
 		return ruling{unknowable: "it may be added to the globals"}
-	case own.executes && len(r.projectFilesWith(name+" = ")) > 0:
+	case own.executes && slices.ContainsFunc([]string{"", `\n`, `\t`}, isAssigned):
 		return ruling{unknowable: "the code that the file executes may define it"}
-	case len(r.projectFilesWith("builtins."+name+" = ")) > 0:
+	case isAssigned("builtins."):
 		return ruling{unknowable: "the project adds it to the built-in names"}
 	}
 	isKnown := containsAny(content, "PY2", "PY3", "version_info") || strings.Contains(d.Text, "# noqa")

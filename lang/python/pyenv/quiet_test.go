@@ -3,6 +3,8 @@ package pyenv
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,6 +119,8 @@ for name in ["north"]:
     globals()[name] = 1
 -- p/hooked.py --
 sys.meta_path.append(Finder())
+-- p/templates.py --
+SOURCE = "a = 1\nceiling = 2"
 -- p/version.py --
 RELEASE = "1"
 -- p/helpers/paths.py --
@@ -236,6 +240,10 @@ var quietPairs = map[string][2]quietCase{
 	"exec": {
 		on("exec(open('version.py').read())\n«RELEASE»", undefined("RELEASE")),
 		on("exec(open('version.py').read())\n«RELAESE»", undefined("RELAESE")),
+	},
+	"exec of a string": {
+		on("exec(SOURCE)\n«ceiling»", undefined("ceiling")),
+		on("exec(SOURCE)\n«cieling»", undefined("cieling")),
 	},
 	"an added built-in name": {on("«tr»('a')", undefined("tr")), on("«rt»('a')", undefined("rt"))},
 	"a type comment": {
@@ -493,10 +501,26 @@ func TestWhatMayWorkIsAWarningAndWhatFailsAnError(t *testing.T) {
 			request.StandardStubs = w.path("stubs")
 			request.Files = func() []string { return append(filesUnder(w.path("p"))(), path) }
 			source, found := pair[i].diagnostics()
+			request.Narrow = byWholeWords(path, source)
 			kept, _ := w.detect(request).Review(File{Path: path, Text: text.New(source + "\n")}, found)
 			if len(kept) != len(found) || kept[0].Severity != want {
 				t.Errorf("%s: want %s for\n%s\ngot %v", name, want, pair[i].source, kept)
 			}
 		}
+	}
+}
+
+// byWholeWords narrows a search as the view's index does. One of the files is not on disk.
+func byWholeWords(unsaved, source string) func([]string, string) []string {
+	return func(files []string, phrase string) []string {
+		return slices.DeleteFunc(slices.Clone(files), func(path string) bool {
+			content := source
+			if path != unsaved {
+				saved, _ := os.ReadFile(path)
+				content = string(saved)
+			}
+			isAbsent := func(word string) bool { return text.IndexWord(content, word) < 0 }
+			return slices.ContainsFunc(slices.Collect(text.Words(phrase)), isAbsent)
+		})
 	}
 }
