@@ -52,6 +52,18 @@ func TestWhatCheckersOverlook(t *testing.T) {
 		"esm.mjs": "export function c() {}\nexport function d() { c() }\n",
 		"use.mjs": "import {c} from './esm.mjs'\nc()\n",
 	}
+	forms := func(more string) string {
+		return strings.ReplaceAll(`const a = (x$) => x
+exports.b = function (x$) {}
+const o = {c(x$) {}, d: async (x$) => x}
+class K { e = (x$) => x }
+K.prototype.f = function (x$) {}
+function constructor() {}
+each(a, exports.b)
+each(o.c, o.d)
+each(k.e, k.f)
+`, "$", more)
+	}
 	crate := files{
 		"src/lib.rs":  "mod calc;\nfn a() { calc::twice(1); other::twice(1); }\nfn b() { assert!(calc::twice(1)); }\n",
 		"src/calc.rs": "pub fn twice(n: u8) {}\nfn own() { twice(1) } // twice(1)\n",
@@ -131,6 +143,12 @@ func TestWhatCheckersOverlook(t *testing.T) {
 			script,
 			files{"one.js": strings.Replace(script["one.js"], "(x)", "(x, y)", 1)},
 			"main.js:4 warning handed-on",
+		},
+		{
+			"new parameters of functions in other forms",
+			files{"forms.js": forms("")}, files{"forms.js": forms(", y")},
+			"forms.js:7 warning handed-on, forms.js:7 warning handed-on, forms.js:8 warning handed-on, " +
+				"forms.js:8 warning handed-on, forms.js:9 warning handed-on, forms.js:9 warning handed-on",
 		},
 		{
 			"a deleted function", script, files{"esm.mjs": "export function d() { c(); window.e() }\n"},

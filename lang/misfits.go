@@ -97,10 +97,8 @@ func sureCalls(file *reshape.File, caller graph.Caller, fn reshape.Function) (si
 		if !isCall {
 			continue
 		}
-		// A method that goes by a variable's name may or may not be bound to its receiver.
-		isRenamedMethod := fn.IsMember && !fn.IsConstructor && site.name.Text() != fn.Name.Text()
 		soFar, isKnown := isSure[key]
-		isSure[key] = sure && !isRenamedMethod && (soFar || !isKnown)
+		isSure[key] = sure && (soFar || !isKnown)
 		spellings[site.name.Text()] = true
 	}
 	for _, spelling := range slices.Sorted(maps.Keys(spellings)) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"codeintel/index"
 	"codeintel/index/graph"
@@ -27,9 +28,10 @@ type Scouting struct {
 func (a *Analyzer) Scout(ctx context.Context, changes Changes) (found Scouting) {
 	aftermath := a.aftermathOf(ctx, changes)
 	fitter := lang.CallFitter{State: aftermath.After}
+	snapshot := sync.OnceValue(func() *index.Snapshot { return a.snapshotInTime(ctx) })
 	for _, change := range changes {
 		for _, changed := range aftermath.SignatureChanges(ctx, change.Path) {
-			for _, caller := range a.callersOf(ctx, changed) {
+			for _, caller := range a.callersOf(ctx, snapshot(), changed) {
 				path := filepath.Join(a.Root.String(), caller.File.Path)
 				if !slices.Contains(found.Callers, path) {
 					found.Callers = append(found.Callers, path)
@@ -43,11 +45,17 @@ func (a *Analyzer) Scout(ctx context.Context, changes Changes) (found Scouting) 
 	return found
 }
 
-// callersOf is empty if the index is off, or is not built in time.
-func (a *Analyzer) callersOf(ctx context.Context, changed lang.SignatureChange) (callers []graph.Caller) {
+// snapshotInTime is nil if the index is off, or is not built in time.
+func (a *Analyzer) snapshotInTime(ctx context.Context) *index.Snapshot {
 	waiting, cancel := context.WithTimeout(ctx, indexWait)
 	defer cancel()
 	snapshot, _ := a.Snapshot(waiting, index.Auto)
+	return snapshot
+}
+
+func (a *Analyzer) callersOf(
+	ctx context.Context, snapshot *index.Snapshot, changed lang.SignatureChange,
+) (callers []graph.Caller) {
 	if snapshot == nil {
 		return nil
 	}

@@ -143,6 +143,318 @@ func main() {
 	(*lib.Cart).Add(cart, "x")
 }
 `,
+	"python: other meanings": `
+-- lib.py --
+import enum
+def total(«|rate, »x): ...
+class Base:
+    def __init__(self, name=""«, size=0|»): ...
+    def trim(self, a«, b=None|»): ...
+    def start(self«|, delay»): ...
+    def close(self«|, force»): ...
+    def wrap(self):
+        self.close = lambda: None
+class Color(enum.Enum):
+    def __init__(self, code«|, label»): ...
+@autowired
+class Service:
+    def __init__(self«|, db»): ...
+class Pooled(metaclass=Supplies):
+    def __init__(self«|, pool»): ...
+@dataclass
+class Record:
+    def __init__(self«|, key»): ...
+-- a.py --
+import threading, dataclasses, functools, typing
+import lib
+from lib import Base, Color, Service, Pooled, Record
+Parent = Base
+class Other:
+    def start(self): ...
+class Worker(threading.Thread, Base):
+    def __init__(self):
+        super().__init__(None, print)
+        self.start()
+class Threaded(threading.Thread): ...
+class Mixed(Threaded, Base):
+    def run(self):
+        self.start()
+class Typed(Base, typing.Generic[T]):
+    def run(self):
+        self.start()  # BREAKS
+@dataclasses.dataclass
+class Fields(Base):
+    a: int
+    b: int
+class Leaf(Fields):
+    def __init__(self):
+        super().__init__(1, 2)
+        self.start()  # BREAKS
+class Holder:
+    kind = Base
+    total = lib.total
+    def use(self, base: Base, kind: type[Base]):
+        self.kind.trim(base, 1)
+        Parent.trim(base, 1)
+        kind.trim(base, 1)
+        self.total(1)
+        base.close()
+def unbound(base):
+    trim = Base.trim
+    trim(base, 1)
+def local(base):
+    kind = Base
+    kind.trim(base, 1)
+def again():
+    thing = Base()
+    thing = Other()
+    thing.start()
+def cast(base: Base):
+    typing.cast(Other, base).start()
+def narrowed(base: Base):
+    if isinstance(base, Other):
+        base.start()
+Color(1)
+Service()
+Pooled()
+Record()  # BREAKS
+-- patched.py --
+from lib import Base
+def use(base: Base):
+    base.start = lambda: None
+    base.start()
+-- partial.py --
+import functools
+from lib import total
+total = functools.partial(total, 2)
+total(1)
+-- later.py --
+from lib import total
+from outside import total
+total(1)
+-- inner.py --
+from lib import total
+def one():
+    from outside import total
+    total(1)
+def two(all):
+    for total in all:
+        total(1)
+def three():
+    from lib import total
+    total = bind(total)
+    total(1)
+-- star.py --
+from lib import *
+from outside import *
+total(1)
+`,
+	"python: rebinding": `
+-- lib.py --
+def wrapped(«|db, »x): ...
+wrapped = inject(wrapped)
+def fast(«|db, »x): ...
+def late(«|db, »x): ...
+def set_up():
+    global late
+    late = inject(late)
+def native(«|db, »x): ...
+try:
+    from speedups import native
+except ImportError:
+    pass
+class Old:
+    def make(a«, b=0|»): ...
+    make = staticmethod(make)
+    def send(self«|, to»): ...
+class Kept(Old):
+    send = functools.partialmethod(Old.send, "all")
+class Getter(Old):
+    @property
+    def send(self): return print
+-- compat.py --
+try:
+    from speedups import fast
+except ImportError:
+    from lib import fast
+-- a.py --
+from lib import wrapped, late, native, Old, Kept, Getter
+from compat import fast
+wrapped(1)
+fast(1)
+late(1)
+native(1)
+Old().make(1, 2)
+Old().send()  # BREAKS
+Kept().send()
+Getter().send()
+`,
+	"typescript: declarations": `
+-- lib.ts --
+export class Cart { add(item: string«|, count: number») {} }
+export interface Cart { add(item: string): void }
+export interface Bus { on(name: string«|, run: () => void»): void; off(«|name: string»): void }
+export function Badge(«|props: { n: number }») { return null }
+export class Repo<T> { save(item: T«|, flush: boolean») {} }
+export class Base { constructor(«|name: string») {} stop(«|now: boolean») {} }
+-- more.ts --
+import './lib'
+declare module './lib' { interface Bus { on(name: string): void } }
+-- a.tsx --
+import { Cart, Bus, Badge, Repo, Base } from './lib'
+type Loose = Omit<Base, 'stop'> & { stop(): void }
+interface Wider extends Omit<Bus, 'off'> { off(): void }
+class Sub extends Base {
+  constructor() {
+    super() // BREAKS
+  }
+  static stop() {}
+  static all() { this.stop() }
+}
+class Plain extends Base {
+  constructor(private bus: Bus) {
+    super('plain')
+    this.stop() // BREAKS
+    const other = { stop() {}, run() { this.stop() } }
+  }
+}
+export function use(cart: Cart, bus: Bus, repo: Repo<string>, loose: Loose, wider: Wider) {
+  cart.add('x')
+  bus.on('x')
+  bus.off() // BREAKS
+  repo.save('x') // BREAKS
+  loose.stop()
+  wider.off()
+  return <Badge />
+}
+`,
+	"typescript: other meanings": `
+-- lib.ts --
+export interface Api { get(a: number, b: number): void }
+export const api: Api = { get(a«, b|») {} }
+export const cast = { get: (a: number«, b: number|») => {} } as Api
+export const bare = { get(a: number«, b: number|») {} }
+export const late = {} as Api
+late.get = (a: number«, b: number|») => {}
+export class Signal<T = void> { emit(«|value: T») {} }
+export class Impl implements Api { get(a: number«, b: number|») {} }
+export class Two {
+  constructor()
+  constructor(a: string)
+  constructor(a?: string«, b?: string|») {}
+}
+export function area(«|unit: string, »w: number) {}
+export function bound(«|this: Window, »w: number) {}
+function constructor(a: number«|, b: number») {}
+-- a.ts --
+import { Api, api, cast, bare, late, Signal, Impl, Two, area, bound } from './lib'
+export function use(impl: Impl) {
+  api.get(1, 2)
+  cast.get(1, 2)
+  late.get(1, 2)
+  bare.get(1, 2) // BREAKS
+  new Signal().emit()
+  new Two('a')
+  const declared: Api = new Impl()
+  declared.get(1, 2)
+  ;(impl as any).get(1, 2)
+  ;(impl as Api).get(1, 2)
+  ;(<Api>impl).get(1, 2)
+  ;(area as any)(1)
+  bound.call(window, 1)
+}
+export function loose() {
+  const loose: any = new Impl()
+  loose.get(1, 2)
+}
+export function retyped() {
+  const area2: Function = area
+  area2(1)
+}
+export function asserted() {
+  const made = new Impl() as any
+  made.get(1, 2)
+}
+export function silenced() {
+  // @ts-expect-error
+  area('wide')
+}
+export class Field {
+  private held: Api
+  private any: any = new Impl()
+  constructor() { this.held = new Impl() }
+  use() { this.held.get(1, 2); this.any.get(1, 2) }
+}
+-- unchecked.ts --
+// @ts-nocheck
+import { Impl } from './lib'
+new Impl().get(1, 2)
+`,
+	"go: other meanings": `
+-- go.mod --
+module m
+-- lib/lib.go --
+package lib
+
+type Inner struct{}
+type Deep struct{ Inner }
+type Near struct{}
+
+func (Inner) Close(«|force bool») {}
+func (Inner) Add(item any«, more ...any|») {}
+func (Near) Close() {}
+func Map[T any](«|first T») {}
+-- lib/on_linux.go --
+package lib
+
+func Open(«|name string») {}
+-- lib/on_darwin.go --
+package lib
+
+func Open() {}
+-- main.go --
+package main
+
+import (
+	"io"
+	"os"
+
+	"m/lib"
+)
+
+type both struct {
+	lib.Deep
+	lib.Near
+}
+type foreign struct {
+	lib.Deep
+	*os.File
+}
+type alias = lib.Inner
+
+func use(b both, f foreign, d lib.Deep) {
+	b.Close()
+	f.Close()
+	d.Close() // BREAKS
+	lib.Open()
+	Add := lib.Inner.Add
+	Add(d.Inner, 1)
+	alias.Add(d.Inner, 1)
+	var closer io.Closer = f
+	closer.Close()
+}
+
+func shadowed(d lib.Deep, all []io.Closer, v any) {
+	for _, d := range all {
+		d.Close()
+	}
+	switch d := v.(type) {
+	case io.Closer:
+		d.Close()
+	}
+	any(d).(io.Closer).Close()
+}
+`,
 }
 
 // side resolves each «old|new» to one of the two.

@@ -62,5 +62,6 @@ func (m *machine) tellMisfits(d *draft, claims claims) {
 	slices.SortStableFunc(found, func(a, b model.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line)
 	})
-	d.AtStake.Misfits, d.AtStake.MisfitCount = first(found, d.limit), len(found)
+	room := max(d.limit-len(d.Introduced), examples) // the two lists share one reply
+	d.AtStake.Misfits, d.AtStake.MisfitCount = first(found, room), len(found)
 }

@@ -46,6 +46,17 @@ func TestMisfitsAreToldOnceWhileTheirFileIsPending(t *testing.T) {
 	}
 }
 
+func TestMisfitsAndFindingsShareOneLimit(t *testing.T) {
+	w, found := withSearchUnderWay()
+	w.send(found)
+	d := newDraft(5)
+	d.Introduced = make([]model.Diagnostic, 4)
+	w.tellMisfits(d, func(analysis.Change) author { return anyone })
+	if len(d.AtStake.Misfits) != examples || d.AtStake.MisfitCount != 5 {
+		t.Errorf("got %+v", d.AtStake)
+	}
+}
+
 func TestCompletionWaitsForTheCheckerDespiteMisfits(t *testing.T) {
 	w, found := withSearchUnderWay()
 	w.send(found)

@@ -1,6 +1,10 @@
 package graph
 
-import "codeintel/internal/facts"
+import (
+	"slices"
+
+	"codeintel/internal/facts"
+)
 
 // Caller is a file that calls something by one of a function's names.
 type Caller struct {
@@ -12,6 +16,10 @@ type Caller struct {
 
 // Callers lists the files that surely call a function or method. A constructor is called through its own class too.
 func (v *View) Callers(n Node) []Caller {
+	mayAddOverload := func(namesake Node) bool { return namesake != n && namesake.file.HasHint(facts.Augments) }
+	if slices.ContainsFunc(v.defs[n.Def().Name], mayAddOverload) {
+		return nil
+	}
 	targets := []Node{n}
 	if v.isConstructor(n) {
 		targets = append(targets, v.ownersOf(n)...)
@@ -47,19 +55,47 @@ func (c Caller) hasSureCall() bool {
 }
 
 func (v *View) surelyCalls(f *File, ref facts.Ref, target Node) bool {
-	edges, open := v.edgesOf(f, ref)
-	if open || len(edges) != 1 || !edges[0].Confirmed || edges[0].To != target {
+	meant := v.callTargets(v.meaning(f, ref.Expr), ref)
+	if len(meant) != 1 || meant[0].shape != definition || meant[0].guessed || meant[0].node != target {
 		return false
 	}
 	callee := f.Exprs[ref.Expr]
-	if target.Kind() != facts.Method || callee.Op != facts.Member {
+	if target.Kind() != facts.Method {
+		return callee.Op != facts.Free || !hasRivalWildcards(f)
+	}
+	if callee.Op != facts.Member {
+		return false // a method that goes by a bare name may or may not be bound to its receiver
+	}
+	isDoubtful := func(object Value) bool {
+		switch object.shape {
+		case definition: // a method that is taken from its type may get its receiver as the first argument
+			return object.node.Kind().IsType()
+		case instance, inherited:
+			return !v.surelyHas(object.node, target, nil)
+		}
+		return false
+	}
+	return !slices.ContainsFunc(v.content(f, callee.X), isDoubtful)
+}
+
+// hasRivalWildcards reports whether a file takes in all the names of several modules.
+func hasRivalWildcards(f *File) bool {
+	return len(Filter(f.Imports, func(i facts.Import) bool { return i.Name == facts.Wildcard })) > 1
+}
+
+// surelyHas reports whether a type gets a method with no rival from another of its bases, such as a library's.
+func (v *View) surelyHas(t, method Node, seen []Node) bool {
+	if slices.Contains(v.ownersOf(method), t) || t.Kind() == facts.Alias {
 		return true
 	}
-	// A method that is taken from its type may get its receiver as the first argument.
-	for _, object := range v.meaning(f, callee.X) {
-		if object.shape == definition && object.node.Kind().IsType() {
-			return false
-		}
+	// A class between may be given a constructor that its source does not show.
+	if slices.Contains(seen, t) || len(seen) > 0 && v.isConstructor(method) {
+		return false
 	}
-	return true
+	suppliers := Filter(v.basesOf(t), func(base Value) bool { return len(v.member(base, method.Def().Name)) > 0 })
+	// Embedded types rank by their depth, and other bases by their order.
+	if len(suppliers) == 0 || len(suppliers) > 1 && t.file.family.Structural {
+		return false
+	}
+	return suppliers[0].shape == instance && v.surelyHas(suppliers[0].node, method, append(seen, t))
 }

@@ -216,7 +216,6 @@ func (s *plainScript) severityOfUndefined() model.Severity {
 	return model.Warning
 }
 
-// arityOf takes no limit on the arguments, since a function ignores those that it does not name.
 func isHandedOn(name *syntax.Node) bool {
 	value := name
 	if name.Field == "property" {

@@ -75,15 +75,23 @@ func doubtsAbout(fn reshape.Function) (doubts []reshape.Doubt) {
 			doubts = append(doubts, reshape.Doubt{Node: call, Why: "this sees the parameters without naming them"})
 		}
 	}
-	for _, method := range fn.Node.Within("class_definition").Find("function_definition") {
-		if other := method.Child("name"); fn.IsConstructor && slices.Contains(constructing, other.Text()) {
-			doubts = append(doubts, reshape.Doubt{Node: other, Why: "this takes or gives the constructor's arguments too"})
-		}
+	if fn.IsConstructor {
+		doubts = append(doubts, doubtsAboutConstructing(fn.Node.Within("class_definition"))...)
 	}
 	name := fn.Name.Text()
 	isSpecial := strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") && !fn.IsConstructor
 	if isSpecial || strings.HasPrefix(name, "test") && strings.Contains(fn.File.Path, "test") {
 		doubts = append(doubts, reshape.Doubt{Node: fn.Name, Why: "Python or a test runner calls this by its name"})
+	}
+	return doubts
+}
+
+func doubtsAboutConstructing(class *node) (doubts []reshape.Doubt) {
+	for _, method := range class.Find("function_definition") {
+		if other := method.Child("name"); slices.Contains(constructing, other.Text()) {
+			const why = "this takes or gives the constructor's arguments too"
+			doubts = append(doubts, reshape.Doubt{Node: other, Why: why})
+		}
 	}
 	return doubts
 }
@@ -147,16 +155,6 @@ func callOf(d *reshape.Draft, f *file, name *node, fn reshape.Function) (reshape
 		}
 	}
 	return call, reshape.Called
-}
-
-// countsArguments fails where the code expects a call to raise, as a test or a fallback may.
-func countsArguments(_ *file, call reshape.Call, _ reshape.Function) bool {
-	for guard := reshape.Around(call.Node, isGuard); guard != nil; guard = reshape.Around(guard, isGuard) {
-		if names.Spells(guard.Text(), "TypeError") {
-			return false
-		}
-	}
-	return true
 }
 
 func takesObject(fn reshape.Function) bool {

@@ -1,7 +1,6 @@
 package tsreshape
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,7 +44,8 @@ func functionOf(f *file, name *node) (reshape.Function, bool) {
 	}
 	fn := reshape.Function{
 		File: f, Name: name, Node: definition, List: definition.Child("parameters"), Body: definition.Child("body"),
-		IsMember: name.Is("property_identifier", "private_property_identifier"), IsConstructor: name.Text() == "constructor",
+		IsMember:      name.Is("property_identifier", "private_property_identifier"),
+		IsConstructor: name.Text() == "constructor" && name.Parent.Up().Is("class_body"),
 	}
 	items := reshape.Parts(fn.List)
 	if single := definition.Child("parameter"); single != nil {
@@ -143,15 +143,6 @@ func callOf(_ *reshape.Draft, _ *file, name *node, _ reshape.Function) (reshape.
 		return reshape.Call{}, reshape.HandedOn
 	}
 	return call, reshape.Called
-}
-
-// countsArguments holds between TypeScript files, unless a parameter may be void and so needs no argument.
-func countsArguments(f *file, _ reshape.Call, fn reshape.Function) bool {
-	isTyped := func(f *file) bool {
-		return slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, filepath.Ext(f.Path))
-	}
-	mayBeVoid := func(p reshape.Parameter) bool { return names.Spells(p.Type, "void") && !strings.Contains(p.Type, "=>") }
-	return isTyped(f) && isTyped(fn.File) && !slices.ContainsFunc(fn.Parameters, mayBeVoid)
 }
 
 func usageOf(value *node) reshape.Usage {
