@@ -43,6 +43,19 @@ SELEC 1;
 SELECT [a] FROM t
 GO
 SELECT a FROM t ORDER BY a DES;
+-- delete.sql --
+SELECT 1;
+delete form orders where a = 1;
+-- underscore.sql --
+SELECT a FORM order_items;
+-- union.sql --
+SELECT a FROM t UNOIN SELECT a FROM u;
+-- column.sql --
+ALTER TABLE t ADD COLUM a int;
+-- alias.sql --
+/* It will
+delete form data. */
+DELETE orders o WHERE o.a = 1;
 -- calls.sql --
 sp_help 'cart'
 GO
@@ -54,6 +67,11 @@ THROW;
 	agent := p.Open(nil)
 	agent.WantErrors("first.sql", 1)
 	agent.WantErrors("later.sql", 5)
+	agent.WantErrors("delete.sql", 2)
+	agent.WantErrors("underscore.sql", 1)
+	agent.WantErrors("union.sql", 1)
+	testbed.WantText(t, agent.Inspect("diagnostics", object{"path": "column.sql"}).Text(), "1 warning")
+	testbed.WantText(t, strings.Join(agent.WantErrors("alias.sql").Notes, ""), "passes as bigquery")
 	testbed.WantText(t, strings.Join(agent.WantErrors("calls.sql").Notes, ""),
 		"passes as tsql, but postgres rejects line 1")
 }

@@ -85,6 +85,8 @@ func (p parser) parseInAnyDialect(ctx context.Context, found lang.Findings) (lan
 	for _, dialect := range commonDialects {
 		faults, err := p.parseAs(ctx, found, dialect)
 		switch {
+		case err != nil && rejection != "" && ctx.Err() == nil:
+			continue // a grammar that crashes on the text has not accepted it
 		case err != nil, len(faults) == 0 && rejection == "":
 			return lang.Review{}, err
 		case len(faults) == 0: // a slip in one dialect can be a statement of another
@@ -112,12 +114,15 @@ func (p parser) parseInAnyDialect(ctx context.Context, found lang.Findings) (lan
 
 // parseAs tries a dialect that nobody has asked for.
 func (p parser) parseAs(ctx context.Context, found lang.Findings, dialect string) ([]model.Diagnostic, error) {
-	options := []string{"--ignore-local-config", "--dialect=" + dialect}
-	faults, err := p.parse(ctx, found, options...)
-	if err != nil || len(faults) > 0 || dialect != callsBareWords {
+	faults, err := p.parse(ctx, found, onlyAs(dialect)...)
+	if err != nil || len(faults) > 0 {
 		return faults, err
 	}
-	return p.bareCalls(ctx, found, options)
+	return p.slips(ctx, found, dialect)
+}
+
+func onlyAs(dialect string) []string {
+	return []string{"--ignore-local-config", "--dialect=" + dialect}
 }
 
 // run gives the program the text. It exits with 1 on any finding, so its output decides whether it has failed.
