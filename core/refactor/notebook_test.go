@@ -48,6 +48,7 @@ func TestNotebooksAreReadAndEditedByCell(t *testing.T) {
 		"query.ipynb": notebookOf("python", "low = 1\ndef above(frame): return frame.query('price > @low')"),
 		"report.ipynb": `{"cells": [{"metadata": {"tags": ["parameters"]}, "source": "tax = 1\nidle = 2"},
 			{"source": "net = tax * 2\n%time for n in [net]: print(n + 33)"}]}`,
+		"split.ipynb": notebookOf("python", "a = '''x", "y'''"),
 		"other.ipynb": notebookOf("R", "x <- 1"),
 	}, nil)
 
@@ -55,6 +56,8 @@ func TestNotebooksAreReadAndEditedByCell(t *testing.T) {
 	if report := a.c.Report("study.ipynb"); report.Warnings > 0 {
 		t.Errorf("a working notebook has %+v", report.Diagnostics)
 	}
+	testbed.WantText(t, a.c.Inspect("diagnostics", arguments{"path": "split.ipynb"}).Text(),
+		"cell 2:1:5 error: the cell ends", "cell 3:1:2")
 	testbed.WantText(t, a.c.Inspect("diagnostics", arguments{"path": "."}).Text(), "incomplete: ", "other.ipynb")
 	for _, target := range []arguments{
 		{"symbol": "total"}, {"symbol": "study.ipynb:cell 3:3:12"},

@@ -109,15 +109,30 @@ func (w *writer) python(h header) {
 			w.copy(l.start, l.next)
 		case !state.atStatement() || !isMagic(code) && (!isBare || code == ""):
 			w.copy(l.start, l.next)
-			state.read(code)
+			w.read(&state, code, l)
 		case runsStatement.MatchString(code) && !isMagic(runsStatement.ReplaceAllString(code, "")):
-			state.read(w.statement(at, l))
+			w.read(&state, w.statement(at, l), l)
 		default:
 			continued = w.magic(at, l)
 		}
 		if !strings.HasSuffix(code, `\`) {
 			continued = ""
 		}
+	}
+}
+
+// read passes the code that ends a line, which has just been written.
+func (w *writer) read(state *lexer, code string, l line) {
+	state.read(code)
+	end := w.out.Len() - (l.next - l.end)
+	switch isInTriple := len(state.quote) > 1; {
+	case isInTriple && state.fromQuote > 0:
+		w.open = Opening{end - state.fromQuote, state.quote}
+	case isInTriple:
+	case state.continued:
+		w.open = Opening{end - 1, `\`}
+	default:
+		w.open = Opening{}
 	}
 }
 
@@ -191,12 +206,14 @@ type lexer struct {
 	depth     int
 	quote     string // that would end the open string
 	continued bool
+	// fromQuote counts the bytes from the last opening quote to the end of the line. Without one it is 0.
+	fromQuote int
 }
 
 func (x *lexer) atStatement() bool { return x.depth == 0 && x.quote == "" && !x.continued }
 
 func (x *lexer) read(code string) {
-	x.continued = false
+	x.continued, x.fromQuote = false, 0
 	for i := 0; i < len(code); i++ {
 		switch c := code[i]; {
 		case c == '\\':
@@ -210,7 +227,7 @@ func (x *lexer) read(code string) {
 		case c == '#':
 			return
 		case c == '"' || c == '\'':
-			x.quote = code[i : i+1]
+			x.quote, x.fromQuote = code[i:i+1], len(code)-i
 			if triple := strings.Repeat(x.quote, 3); strings.HasPrefix(code[i:], triple) {
 				x.quote = triple
 			}

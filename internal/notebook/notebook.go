@@ -37,8 +37,18 @@ type Notebook struct {
 	Kernel string
 	Script string
 	Cells  []Cell
+	// Unclosed lists what cells leave open.
+	Unclosed []Opening
 
 	copies []copied
+}
+
+// Opening is a triple quote, or a backslash, that its cell does not follow up. Each cell runs alone, so that is
+// a syntax error, whatever the next one holds.
+type Opening struct {
+	// At is its offset in the script.
+	At   int
+	Text string
 }
 
 // Parse reads a notebook of nbformat 3 or 4. An error completes the sentence "the file …".

@@ -205,3 +205,24 @@ func TestAnyEditOfPlainLinesStaysInItsCell(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatACellLeavesOpenEndsWithIt(t *testing.T) {
+	for source, want := range map[string]string{
+		"a = '''x\r\ny":           "'''x\r\ny\n'''\n",
+		`a = """x""" + r"""y`:     "\"\"\"y\n\"\"\"\n",
+		"%time f('a') + '''":      "'''\n'''\n",
+		"if a: \\":                "\\\n\n",
+		"a = '''x\\\ny'''":        "",
+		"a = 1 + \\\n2  # ''' \\": "",
+		"%%bash\necho '''":        "",
+		"!echo ''' \\":            "",
+	} {
+		n, got := mustParse(t, withSource(source)), ""
+		for _, open := range n.Unclosed {
+			got += n.Script[open.At:]
+		}
+		if got != want {
+			t.Errorf("%q leaves %q, want %q", source, got, want)
+		}
+	}
+}

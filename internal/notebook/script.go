@@ -21,6 +21,8 @@ type writer struct {
 	cell   int
 	// source is the cell's, with a final line break.
 	source string
+	// open is what the cell's code has left open so far, if anything.
+	open Opening
 }
 
 func (w *writer) add(text string) { w.out.WriteString(text) }
@@ -70,13 +72,13 @@ func closed(source string) string {
 	return source + "\n"
 }
 
-// writeScript opens each code cell but the first with a statement, so that no block, decorator
-// or comment reaches from one cell into the next.
+// writeScript opens each code cell but the first with a statement, so that no block, decorator,
+// bracket or comment reaches from one cell into the next.
 func (n *Notebook) writeScript() {
 	w := &writer{}
 	for i := range n.Cells {
 		cell := &n.Cells[i]
-		w.cell, w.source = i, closed(cell.Source)
+		w.cell, w.source, w.open = i, closed(cell.Source), Opening{}
 		isPython := cell.isCode && n.Kernel == ""
 		opening := headerOf(w.source)
 		heading := "# %% " + strconv.Itoa(i+1) + "\n"
@@ -99,6 +101,10 @@ func (n *Notebook) writeScript() {
 			w.comments(0, inert)
 		}
 		cell.End = w.out.Len()
+		if w.open.Text != "" {
+			n.Unclosed = append(n.Unclosed, w.open)
+			w.add(strings.Trim(w.open.Text, `\`) + "\n") // so that the next cell is read as it would run
+		}
 	}
 	n.Script, n.copies = w.out.String(), w.copies
 }

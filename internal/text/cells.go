@@ -89,6 +89,14 @@ func (t *Text) Cells() []notebook.Cell {
 	return t.cells.Cells
 }
 
+// Unclosed lists what the file's cells leave open.
+func (t *Text) Unclosed() []notebook.Opening {
+	if t.cells == nil {
+		return nil
+	}
+	return t.cells.Unclosed
+}
+
 // IsCode reports whether a byte is one that an author typed as code, and not what joins or quotes cells.
 func (t *Text) IsCode(at model.Offset) bool { return t.cells == nil || t.cells.IsCode(int(at)) }
 

@@ -100,15 +100,16 @@ func (Language) Environment(ctx context.Context, p lang.Project) (*lang.Environm
 	return env, err
 }
 
-// withCells first takes out what does not hold for a notebook. The review may be nil.
+// withCells first takes out what does not hold for a notebook, and last adds what does. The review may be nil.
 func withCells(review func(lang.Findings) lang.Review) func(lang.Findings) lang.Review {
 	return func(found lang.Findings) lang.Review {
 		kept, notes := pyenv.ReviewCells(fileOf(found), found.Diagnostics)
-		if review == nil {
-			return lang.Review{Kept: kept, Notes: notes}
-		}
 		found.Diagnostics = kept
-		reviewed := review(found)
+		reviewed := lang.Review{Kept: kept}
+		if review != nil {
+			reviewed = review(found)
+		}
+		reviewed.Kept = append(reviewed.Kept, pyenv.UnclosedCells(fileOf(found))...)
 		reviewed.Notes = append(reviewed.Notes, notes...)
 		return reviewed
 	}

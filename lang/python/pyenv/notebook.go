@@ -69,6 +69,18 @@ func ReviewCells(file File, found []model.Diagnostic) (kept []model.Diagnostic, 
 	return kept, notes
 }
 
+// UnclosedCells reports what a script can carry from one line to the next, and a notebook not from cell to cell.
+func UnclosedCells(file File) (found []model.Diagnostic) {
+	for _, open := range file.Text.Unclosed() {
+		found = append(found, model.Diagnostic{
+			Location: file.Text.Location(file.Path, model.Offset(open.At), model.Offset(open.At+len(open.Text))),
+			Severity: model.Error, Code: "invalid-syntax", Source: "codeintel",
+			Message: "the cell ends with this " + open.Text + " still open; each cell runs alone",
+		})
+	}
+	return found
+}
+
 var opensFunction = lazy.MustCompile(`^\s*(async +)?def `)
 
 // inFunction goes by the indentation of the lines above.
