@@ -26,6 +26,11 @@ func TestComponentsAreJoinedWithTypeScript(t *testing.T) {
 	agent.WantReferences(object{"path": "lib/money.ts", "symbol": "price"},
 		"astro/Card.astro:2", "astro/Card.astro:6", "lib/money.ts:1", "svelte/Badge.svelte:3", "svelte/Badge.svelte:9",
 		"vue/PriceTag.vue:2", "vue/PriceTag.vue:8")
+	agent.WantErrors("faults/Styled.vue", 2)
+	testbed.WantText(t, agent.Inspect("references", object{"path": "lib/badge.ts", "symbol": "badgeText"}).Text(),
+		"incomplete", "lines (1): lib/badge.ts:4", "lines (2): guide.md:2, guide.md:5")
+	testbed.WantText(t, agent.Inspect("references", object{"path": "lib/badge.ts", "line": 3, "column": 9}).Text(),
+		"possible (template) lib/badge.ts:4")
 	note := object{"path": "vue/PriceTag.vue", "line": 4, "column": 34}
 	testbed.WantText(t, agent.Inspect("references", note).Text(), "14:29", "incomplete", "vue/Loose.vue:2")
 	agent.WantReferences(object{"path": "vue/Field.vue", "line": 4, "column": 7}, "vue/Field.vue:4", "vue/Field.vue:7")
@@ -86,6 +91,8 @@ func TestComponentsAreJoinedWithTypeScript(t *testing.T) {
 			"clean", []string{"'@/a/b/Tag.vue'", "'../../lib/money'", `src="../../vue/coin.svg"`}},
 		{object{"action": "move_file", "path": "vue/Outside.vue", "new_path": "lib/Outside.vue"},
 			"clean", []string{`src="../vue/outside.ts"`}},
+		{object{"action": "move_file", "path": "vue/Bare.vue", "new_path": "lib/Bare.vue"},
+			"clean", []string{"src=../vue/coin.svg alt", "src=../vue/bare.css>"}},
 		{object{"action": "move_file", "path": "vue/Small.vue", "new_path": "vue/Tiny.vue"},
 			"review", []string{"<KeepAlive> knows"}},
 		{object{"action": "move_file", "path": "vue/coin.svg", "new_path": "coin.svg"},

@@ -34,6 +34,7 @@ func TestWhatAComponentJoinsByName(t *testing.T) {
 		{"a.js", "export const my_it = 1\n-- a.md\n<script setup>\nimport { my_it } from './a'\n</script>",
 			"this page"},
 		{"a.js", "export const my_it = 1\n-- a.md\n```vue\n<script>\nimport { my_it } from './a'\n```", ""},
+		{"a.js", "export const my_it = 1\n-- a.md\n<Card :a=\"my_it\" />", "this page"},
 		{"m.js", "export default { methods: { my_it() {} } }\n-- a.vue\n" +
 			options + "mixins: [m], methods: { my_it() {} } })</script> kept", "override"},
 	} {

@@ -141,6 +141,8 @@ type Occurrences struct {
 	// Functions span parameters and bodies. They and Classes are in source order.
 	Functions []Span
 	Classes   []Class
+	// Templates are the texts of the strings that hold markup.
+	Templates []Span
 	// Modules are those that the file imports, as in Detail.Module.
 	Modules []string
 	// Implicit is by the start of the declared name.

@@ -34,6 +34,8 @@ type UseRules struct {
 	CanName func(user, declaring, name string) bool
 	// Flows, if set, tells where values come from, for those that a framework hands to a function.
 	Flows func(tree *syntax.Node) *Flows
+	// Templates, if set, finds the markup that the server takes for text.
+	Templates *Templates
 
 	// Heading, if set, matches the text before the name of a base. It may match more.
 	Heading *lazy.Regexp
@@ -52,6 +54,17 @@ type UseRules struct {
 	// Exhaustive: in a file that parses, the server's references are all the uses under that name,
 	// but for those in strings and through some interfaces.
 	Exhaustive bool
+}
+
+// Templates tells of markup in strings, which Occurrences lists, and in documents.
+type Templates struct {
+	// Clue matches every file that has such a string.
+	Clue *lazy.Regexp
+	// Respelt is another way in which markup may spell a name, or "".
+	Respelt func(name string) string
+	// MayBePage goes by a document's name. PageCode gives the start and end of each piece of its code.
+	MayBePage func(path string) bool
+	PageCode  func(path, content string) [][]int
 }
 
 // Site is an operand on which syntax calls a member without naming it.

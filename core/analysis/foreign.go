@@ -20,15 +20,7 @@ func (l *ledger) addEmbedded(ctx context.Context) error {
 	if s.subject.Name == "" || len(l.uses) == 0 && l.need == forReferences {
 		return nil
 	}
-	names := s.names()
-	for _, n := range l.names {
-		if n.reach == lang.InProject && !slices.Contains(names, n.name) {
-			names = append(names, n.name)
-		}
-	}
-	if s.exports.Default != "" && s.exports.Default == s.origin.Name {
-		names = append(names, project.ModuleName(s.origin.Path)) // the import may give it any name
-	}
+	names := l.importableNames()
 	for _, format := range project.LanguageOf(s.subject.Path).UsedFrom {
 		err := l.suspectEmbedded(ctx, format, names, func(name nameVisibility) (topLevel, member bool) {
 			return name != memberName, name != topLevelName
@@ -38,6 +30,21 @@ func (l *ledger) addEmbedded(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// importableNames are those under which another file may have the subject.
+func (l *ledger) importableNames() []string {
+	s := l.search
+	names := s.names()
+	for _, n := range l.names {
+		if n.reach == lang.InProject && !slices.Contains(names, n.name) {
+			names = append(names, n.name)
+		}
+	}
+	if s.exports.Default != "" && s.exports.Default == s.origin.Name {
+		names = append(names, project.ModuleName(s.origin.Path)) // the import may give it any name
+	}
+	return names
 }
 
 // addUnseenImplementations accounts for the code that the server does not read and that may hold more implementations.

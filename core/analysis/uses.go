@@ -80,10 +80,10 @@ func (q *inquiry) account(ctx context.Context, subject Subject, need purpose) (*
 		return nil, err
 	}
 	steps := []func(context.Context) error{
-		l.findFitted, l.settle, l.addImplicit, l.labelOverrides, l.addMarkup, l.addEmbedded,
+		l.findFitted, l.settle, l.addImplicit, l.labelOverrides, l.addMarkup, l.addTemplates, l.addEmbedded,
 	}
 	if l.rules == nil {
-		steps = []func(context.Context) error{l.settleSpellings, l.addEmbedded}
+		steps = []func(context.Context) error{l.settleSpellings, l.addTemplates, l.addEmbedded}
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

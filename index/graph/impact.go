@@ -122,7 +122,19 @@ func (v *View) dependantsOf(r Reached) []Edge {
 			likely(class, Calls) // the language calls it for them
 		}
 	}
-	return v.withMentions(n, edges)
+	return v.withMentions(n, slices.Concat(edges, v.componentsOf(n)))
+}
+
+// componentsOf has an edge from each component whose script is n's file, since its markup may use anything there.
+func (v *View) componentsOf(n Node) (edges []Edge) {
+	for _, f := range v.mentions[facts.OwnScript] {
+		for _, imported := range f.Imports {
+			if imported.Name == facts.OwnScript && slices.Contains(v.filesOf(f, imported), n.file) {
+				edges = append(edges, Edge{From: f.Node(), To: n, Relation: Uses, Indirect: true, Line: imported.Line})
+			}
+		}
+	}
+	return edges
 }
 
 // isSpecial reports whether the language itself calls the method n.

@@ -214,3 +214,24 @@ func TestPathsAndOverview(t *testing.T) {
 		)
 	})
 }
+
+func TestAComponentDependsOnTheScriptThatItNames(t *testing.T) {
+	projectOf(`-- tax.ts --
+export function tax() {}
+-- card.ts --
+import { tax } from './tax';
+export default { methods: { total() { tax(); } } };
+-- Card.vue --
+<template>{{ total() }}</template>
+<script src=./card.ts></script>
+-- Other.vue --
+<template><img src="./card.ts"></template>
+`).read(t, func(v *graph.View) {
+		reached, err := v.Impact(context.Background(), v.Find("tax", ""), 2)
+		var got []string
+		for _, r := range reached {
+			got = append(got, fmt.Sprint(r.Distance, " ", r.From.Path(), ":", r.Line))
+		}
+		expect(t, fmt.Sprint("impact, with error ", err), got, "1 card.ts:2", "2 Card.vue:2")
+	})
+}

@@ -10,7 +10,7 @@ import (
 
 // Version changes whenever the same bytes would give other facts, or the
 // encoding changes. Stored facts of another version must be made again.
-const Version = 6
+const Version = 7
 
 // File is the facts of one source file or manifest.
 type File struct {
@@ -153,7 +153,7 @@ const (
 type Import struct {
 	// Module is as written: "./a", "..pkg.mod", "net/http".
 	Module string
-	// Name is the member taken: "" for the module itself, or Wildcard.
+	// Name is the member taken: "" for the module itself, Wildcard or OwnScript.
 	Name string
 	// Alias is the name bound here, if the source spells one.
 	Alias string
@@ -164,6 +164,9 @@ type Import struct {
 
 // Wildcard is the Name of an import or export of everything.
 const Wildcard = "*"
+
+// OwnScript is the Name of an import by which a component takes a module for its script.
+const OwnScript = "<script>"
 
 // WholeModule is the Name of an export that takes the place of its module.
 const WholeModule = "="

@@ -57,8 +57,8 @@ func (r *reader) markImports(element string, all []attribute) {
 		isAsset := r.style == Directives && slices.Contains(assetAttributes, element+":"+a.name)
 		// With any other attribute, Astro leaves a script as it is.
 		isBundled := r.style == Fenced && element == "script" && a.name == "src" && len(all) == 1
-		if isAsset || isBundled {
-			r.markImport(a.start)
+		if a.equals != 0 && (isAsset || isBundled) {
+			r.markImport(a.start, element)
 		}
 	}
 }
@@ -106,7 +106,11 @@ func (r *reader) nextAttribute() attribute {
 
 // plainValue marks a value that holds no code. Classes and styles name nothing of a script's.
 func (r *reader) plainValue(a attribute) {
-	if a.opener != 0 && a.end < len(r.source) && a.name != "class" && a.name != "style" {
+	switch {
+	case a.end == len(r.source) || a.name == "class" || a.name == "style":
+	case a.opener == 0:
+		r.mark(Value, a.start, a.end)
+	default:
 		r.mark(Value, a.start-1, a.end+1)
 	}
 }

@@ -168,7 +168,7 @@ func (r *reader) styles(start, end int, isBundled bool) {
 			case group > lastBoundGroup:
 				r.mark(Value, from, to)
 				if isBundled && opensImport.MatchString(r.source[max(start, from-longestOpening):from]) {
-					r.markImport(from + 1)
+					r.markImport(from, "")
 				}
 			case r.style == Directives:
 				r.statement(from, to)

@@ -29,7 +29,7 @@ const (
 	Tag       Kind = "markup_tag_identifier"       // names a component or a directive, perhaps with hyphens
 	Attribute Kind = "markup_attribute_identifier" // names a property, an event or a slot of a component
 	Shorthand Kind = "markup_shorthand_identifier" // names an attribute, and the variable that is its value
-	Value     Kind = "string"                      // a value without code, with the quotes or parentheses around it
+	Value     Kind = "string"                      // a value without code, with any quotes or parentheses around it
 	Unread    Kind = "markup_unread"               // code in a language that is not parsed
 )
 
@@ -39,7 +39,12 @@ type Part struct {
 	Start, End int
 	// IsImport marks a Value that the bundler resolves from the component's file, as it does an import.
 	IsImport bool
+	// Element is set for the import that an attribute makes. It is "script" for <script src>.
+	Element string
 }
+
+// Path is the text of a Value, without what encloses it.
+func (p Part) Path(source string) string { return strings.Trim(source[p.Start:p.End], "\"'`()") }
 
 // Component is what Read finds.
 type Component struct {
@@ -120,10 +125,10 @@ func (r *reader) mark(kind Kind, start, end int) {
 }
 
 // markImport marks the Value around an offset as an import, if there is one.
-func (r *reader) markImport(at int) {
+func (r *reader) markImport(at int, element string) {
 	for i := len(r.Parts) - 1; i >= 0 && at < r.Parts[i].End; i-- {
-		if part := &r.Parts[i]; part.Kind == Value && part.Start < at {
-			part.IsImport = true
+		if part := &r.Parts[i]; part.Kind == Value && part.Start <= at {
+			part.IsImport, part.Element = true, element
 		}
 	}
 }

@@ -43,8 +43,8 @@ func TestOnlyWhatIsBundledIsAnImport(t *testing.T) {
 	}{
 		{Directives, `<script src="a" lang="ts"></script><style scoped src='b'/><template src="c"></template>`,
 			`"a"'b'"c"`},
-		{Directives, `<template><img alt="x" src="a"><a href="x"/><img :src="'x'"><img src=x><Pic src="x"/></template>`,
-			`"a"`},
+		{Directives, `<template><img alt="x" src="a"><a href="x"/><img :src="'x'"><img src=b><Pic src="x"/></template>`,
+			`"a"b`},
 		{Blocks, `<img src="x"><style>@import 'a'; p { top: url(b) url( "c"); content: 'x' }</style>`, `'a'(b)"c"`},
 		{Fenced, `<script src="a"></script><script src="x" is:inline></script><style is:inline>@import 'x';</style>`,
 			`"a"`},

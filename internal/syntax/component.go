@@ -34,8 +34,7 @@ func addMarkupFacts(file *facts.File, component *markup.Component, content []byt
 			from = part.End
 		}
 		if part.IsImport {
-			path := string(content[part.Start+1 : part.End-1])
-			file.Hints = append(file.Hints, facts.Hint{Kind: facts.MayImport, Text: path})
+			addMarkupImport(file, part, string(content[:part.End]))
 		}
 	}
 	_, _ = hash.Write(content[from:])
@@ -43,6 +42,19 @@ func addMarkupFacts(file *facts.File, component *markup.Component, content []byt
 		file.Surface = (file.Surface ^ hash.Sum64()) | 1
 	}
 	file.Broken = file.Broken || component.Partial
+}
+
+// addMarkupImport takes the source up to the end of the part.
+func addMarkupImport(file *facts.File, part markup.Part, source string) {
+	if part.Element != "script" {
+		file.Hints = append(file.Hints, facts.Hint{Kind: facts.MayImport, Text: part.Path(source)})
+		return
+	}
+	line := uint32(strings.Count(source, "\n") + 1)
+	file.Imports = append(file.Imports, facts.Import{Module: part.Path(source), Name: facts.OwnScript, Line: line})
+	if !slices.Contains(file.Names, facts.OwnScript) {
+		file.Names = append(file.Names, facts.OwnScript)
+	}
 }
 
 // fitToMarkup makes the tree of a component's code that of the component: the filler goes, and the parts come in.

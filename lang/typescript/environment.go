@@ -72,6 +72,7 @@ func (Language) Environment(_ context.Context, p lang.Project) (*lang.Environmen
 
 func review(p lang.Project, checkout string, generated []string, found lang.Findings) lang.Review {
 	kept, notes, off := components.Remarks(found.Diagnostics)
+	kept = append(kept, lostBlocks(p.View.View(), found)...)
 	if missing := nodeenv.Ungenerated(p.View.Root, generated, found.Path, found.Text.String()); missing != "" {
 		return lang.Review{Kept: nodeenv.WithoutGenerated(kept), ChecksOff: []string{missing}}
 	}

@@ -16,6 +16,10 @@ var useRules = lang.UseRules{
 	IsScript: isScript,
 
 	Name: describeName, Node: describeNode, Sites: constructionsIn, Describes: tsnames.Rules{}.OnlyDescribes,
+	Templates: &lang.Templates{
+		Clue: tsnames.NamesTemplate, Respelt: tsnames.InTemplates,
+		MayBePage: tsnames.MayBePage, PageCode: tsnames.PageCode,
+	},
 	DuckTyped: true,
 	Heading:   lazy.MustCompile(`\b(extends|implements)\s[^{};]*$`),
 	Reflects:  lazy.MustCompile(`[\w)]\[[a-z]\w*\](!?\(|\?\.\(| as [^;\n]*\)\(|\.(call|apply|bind)\()`),
@@ -175,6 +179,9 @@ func describeNode(n *syntax.Node, t *lang.Occurrences) {
 	case n.Is("object") && slices.ContainsFunc(n.Children, isMethod):
 		t.AddClass(n, nameOfValue(n), nil, membersOf(n))
 	case n.Is("string_fragment"):
+		if tsnames.IsTemplate(n.Up()) {
+			t.Templates = append(t.Templates, lang.SpanOf(n))
+		}
 		addString(n, t)
 	case n.Is(string(markup.Unread)):
 		for _, word := range lang.WordsOf(n) {

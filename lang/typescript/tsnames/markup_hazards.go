@@ -24,7 +24,7 @@ var (
 	routeProperties    = []string{"data", "form", "params"}
 	makesRef           = lazy.MustCompile(`^(ref|shallowRef)\b`)
 	listsCached        = lazy.MustCompile(`\s:?(in|ex)clude\s*=\s*"[^"]*$`)
-	opensRef           = lazy.MustCompile(`(^|\s)ref\s*=\s*["']$`)
+	opensRef           = lazy.MustCompile(`(^|\s)ref\s*=\s*["']?$`)
 )
 
 // checkComponents finds what a framework joins to a name in ways that its types do not show.

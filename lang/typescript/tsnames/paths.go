@@ -92,9 +92,13 @@ func (h *moveSearch) checkPath(file *names.File, literal *syntax.Node) {
 	if strings.HasSuffix(path, "/") {
 		replacement += "/"
 	}
+	start := literal.Start + model.Offset(strings.Index(literal.Text(), path))
+	if isBare := start == literal.Start; isBare && strings.ContainsAny(replacement, " '=<>`") {
+		path, replacement = written, `"`+replacement+written[len(path):]+`"`
+	}
 	h.found = append(h.found, names.Hazard{
 		Kind: names.NamedInString, Why: "this path may no longer lead to its file",
-		Use:         file.UseAt(literal.Start+1, literal.Start+1+model.Offset(len(path))),
+		Use:         file.UseAt(start, start+model.Offset(len(path))),
 		Replacement: replacement, Certain: isSpecifier(literal),
 	})
 }

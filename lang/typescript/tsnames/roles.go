@@ -73,7 +73,7 @@ func (Rules) Describe(use names.Use) names.Use {
 	use.Callee = lastName(callOf(use)).Text()
 	use.LookedUp = slices.Contains(reflectors, use.Callee)
 	use.Runs = use.Role == names.InString &&
-		(strings.Contains(use.Literal.Text(), "import ") || isTemplate(use.Literal))
+		(strings.Contains(use.Literal.Text(), "import ") || IsTemplate(use.Literal))
 	use.Shorthand = n.Is("shorthand_property_identifier", "shorthand_property_identifier_pattern")
 	use.OnSelf = names.Reads(parent.Child("object"), "this", "self")
 	if use.Role == names.Declared {

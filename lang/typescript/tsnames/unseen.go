@@ -24,7 +24,7 @@ func (Rules) Clues(s *names.Survey) func(content string) bool {
 	pieces, isMember := stringForms.Fragments(s), s.Kind == names.Member
 	hyphenated := markup.Hyphenated(s.Old)
 	return func(content string) bool {
-		mayBeInTemplate := strings.Contains(content, "template:") && names.Spells(content, hyphenated)
+		mayBeInTemplate := names.Spells(content, hyphenated) && NamesTemplate.MatchString(content)
 		return pieces.OccurIn(content) || mayBeInTemplate ||
 			isMember && (names.Spells(content, "Proxy") || wholeState.MatchString(content))
 	}
