@@ -2,6 +2,7 @@ package feedback
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"codeintel/core/servers"
@@ -38,11 +39,14 @@ func (t *Tracker) Touch(w *session.Workspace, names []string) error {
 		return nil
 	}
 	touch, readAt := t.touches.Add(1), time.Now()
+	// The index is built while the server starts, so that an early edit finds the graph ready.
+	likelyUsers := sync.OnceValue(func() []string { return w.Analysis.LikelyUsers(t.life, paths, warmedUsers) })
+	t.spawn(func() { likelyUsers() })
 	t.spawn(func() {
 		for _, path := range paths {
 			t.warm(w, path)
 		}
-		for _, path := range w.Analysis.LikelyUsers(t.life, paths, warmedUsers) {
+		for _, path := range likelyUsers() {
 			t.sitOutLikelyEdit(readAt)
 			if t.touches.Load() != touch || !t.warm(w, path) {
 				return
