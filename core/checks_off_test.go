@@ -196,6 +196,10 @@ ERROR
 const unused = 1; export {};
 -- mistyped/a.ts --
 const unused = 1; export {};
+-- tidy/tsconfig.json --
+{"compilerOptions": {"noUnusedLocals": true}}
+-- tidy/a.ts --
+const unused = 1; export {};
 `, "export const a = missing();")
 	for _, version := range []string{"5.9.3", "7.1.2"} {
 		t.Run(version, func(t *testing.T) {
@@ -206,7 +210,7 @@ const unused = 1; export {};
 				"plain/top.ts": "@ts-nocheck", "plain/block.ts": "", "plain/late.ts": "", "plain/asked.js": "",
 				"plain/quoted.js": "syntax only", "plain/types.d.ts": "skipLibCheck",
 				"lost/a.js": "@acme/gone, which is not there", "mistyped/a.ts": "noUnusedLocal",
-				"inherited/a.ts": "noUnusedLocal",
+				"inherited/a.ts": "noUnusedLocal", "tidy/a.ts": "",
 			})
 		})
 	}

@@ -49,6 +49,8 @@ servers:
     proven: [diagnostics, references, hover, symbols, rename]
     when: {package: typescript, min_major: 7}
     command: ["{tool:typescript-native}/lib/tsc", --lsp, --stdio]
+    # What fails tsc, such as an unused name under noUnusedLocals, would otherwise be a warning.
+    settings: {typescript: {reportStyleChecksAsWarnings: false}}
     quirks:
       verdict: tsgo
       reads_open_manifests: true
