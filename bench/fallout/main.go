@@ -103,7 +103,9 @@ func run(dir string, checker []string) error {
 		if err != nil {
 			return err
 		}
-		core.Call(ctx, keeper, "code_inspect", core.Encode(map[string]string{"action": "hover", "path": c.path}))
+		// A server ends with the last context that used it.
+		hover := map[string]any{"action": "hover", "path": c.path, "line": 1, "column": 1}
+		core.Call(ctx, keeper, "code_inspect", core.Encode(hover))
 		agent.Close()
 		total.add(c, truth, told)
 	}

@@ -50,6 +50,9 @@ func judgeCalls(ctx context.Context, dir, scratch string) error {
 	if err != nil {
 		return err
 	}
+	if len(calls) == 0 {
+		return fmt.Errorf("the tests called no function under %s; check -test and -source", *source)
+	}
 	host, err := session.NewHost(append(os.Environ(), "CODEINTEL_HOME="+filepath.Join(scratch, "home")))
 	if err != nil {
 		return err
