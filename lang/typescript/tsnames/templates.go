@@ -50,7 +50,7 @@ func MayBePage(path string) bool { return filepath.Ext(path) == ".md" || filepat
 
 // PageCode gives the start and end of each script, tag and expression of such a page. Other documents have none.
 func PageCode(path, content string) [][]int {
-	if !MayBePage(path) {
+	if !MayBePage(path) || !opensLineWithTag(content) {
 		return nil
 	}
 	blank := func(example string) string { return strings.Repeat(" ", len(example)) }
@@ -59,4 +59,15 @@ func PageCode(path, content string) [][]int {
 		return nil
 	}
 	return pageCode.FindAllStringIndex(content, -1)
+}
+
+// opensLineWithTag spares most documents the patterns, which are slow.
+func opensLineWithTag(content string) bool {
+	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
+		isComponent := len(line) > 1 && line[0] == '<' && 'A' <= line[1] && line[1] <= 'Z'
+		if isComponent || strings.HasPrefix(line, "<script") {
+			return true
+		}
+	}
+	return false
 }
