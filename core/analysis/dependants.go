@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"codeintel/core/servers"
 	"codeintel/index"
@@ -14,9 +13,6 @@ import (
 	"codeintel/internal/syntax"
 	"codeintel/internal/text"
 )
-
-// indexWait is how long an index that is being built is waited for. The answer is right without it.
-const indexWait = 15 * time.Second
 
 // Reach is what some changes may affect. Its items are the other files whose findings can
 // differ, likeliest first. Source that no server reads, and that they may affect, is a gap.
@@ -164,9 +160,7 @@ func (s *dependantSearch) follow(ctx context.Context) error {
 	if err := s.addUnimported(ctx); err != nil {
 		return err
 	}
-	waiting, cancel := context.WithTimeout(ctx, indexWait)
-	defer cancel()
-	snapshot, _ := s.Snapshot(waiting, index.Auto) // without one, the graph speaks for no file
+	snapshot := s.snapshotInTime(ctx) // without one, the graph speaks for no file
 	silent := s.askGraph(ctx, snapshot)
 	// The graph knows each file by one path.
 	if slices.ContainsFunc(s.order, func(path string) bool { return len(s.View.Watcher.Aliases(path)) > 0 }) {

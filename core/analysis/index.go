@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"strings"
+	"time"
 
 	"codeintel/index"
 	"codeintel/index/embed"
@@ -107,6 +108,17 @@ func (a *Analyzer) Snapshot(ctx context.Context, freshness index.Freshness) (*in
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+// indexWait is how long an index that is being built is waited for, where the answer is right without it.
+const indexWait = 15 * time.Second
+
+// snapshotInTime is nil if the index is off, or is not built in time.
+func (a *Analyzer) snapshotInTime(ctx context.Context) *index.Snapshot {
+	waiting, cancel := context.WithTimeout(ctx, indexWait)
+	defer cancel()
+	snapshot, _ := a.Snapshot(waiting, index.Auto)
+	return snapshot
 }
 
 // ReadGraph calls use with the graph of a snapshot, in which imports resolve by the roots

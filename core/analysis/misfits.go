@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"codeintel/index"
@@ -29,28 +28,22 @@ func (a *Analyzer) Scout(ctx context.Context, changes Changes) (found Scouting) 
 	aftermath := a.aftermathOf(ctx, changes)
 	fitter := lang.CallFitter{State: aftermath.After}
 	snapshot := sync.OnceValue(func() *index.Snapshot { return a.snapshotInTime(ctx) })
+	rank := map[string]int{} // of each file among the callers
 	for _, change := range changes {
 		for _, changed := range aftermath.SignatureChanges(ctx, change.Path) {
 			for _, caller := range a.callersOf(ctx, snapshot(), changed) {
 				path := filepath.Join(a.Root.String(), caller.File.Path)
-				if !slices.Contains(found.Callers, path) {
+				if _, isListed := rank[path]; !isListed {
+					rank[path] = len(found.Callers)
 					found.Callers = append(found.Callers, path)
 				}
-				if changed.IsPlain && slices.Index(found.Callers, path) < scoutedCallers {
+				if changed.IsPlain && rank[path] < scoutedCallers {
 					found.Misfits = append(found.Misfits, fitter.Misfits(ctx, changed, path, caller)...)
 				}
 			}
 		}
 	}
 	return found
-}
-
-// snapshotInTime is nil if the index is off, or is not built in time.
-func (a *Analyzer) snapshotInTime(ctx context.Context) *index.Snapshot {
-	waiting, cancel := context.WithTimeout(ctx, indexWait)
-	defer cancel()
-	snapshot, _ := a.Snapshot(waiting, index.Auto)
-	return snapshot
 }
 
 func (a *Analyzer) callersOf(
