@@ -141,7 +141,11 @@ func supportTables() string {
 			}
 			from, name := "your machine", "`"+server.Name+"`"
 			if pin := pinOf(server); pin != nil {
-				from = fmt.Sprintf("pinned: %s, %s", pin.Version, pin.Registry)
+				version := pin.Version
+				if server.Initialization["tsserver"] != nil { // the version is not the wrapper's
+					version = "TypeScript " + version
+				}
+				from = fmt.Sprintf("pinned: %s, %s", version, pin.Registry)
 				if pin.Licence != nil {
 					from += ", [on request](install.md#licences)"
 				}
