@@ -33,7 +33,7 @@ func (a *agent) judge(from string, w *window, report model.Report) {
 	if report.Status != model.Current {
 		return
 	}
-	texts, libraries := w.texts[report.File], w.texts[a.project.library()]
+	texts := w.texts[report.File]
 	i := slices.IndexFunc(texts, func(t string) bool { return text.Digest([]byte(t)) == report.Digest })
 	if i < 0 {
 		a.t.Fatalf("wrong current from %s: %+v is about none of %q", from, report, texts)
@@ -44,6 +44,7 @@ func (a *agent) judge(from string, w *window, report model.Report) {
 			lines = append(lines, found.Line)
 		}
 	}
+	libraries := w.texts[a.project.libraryOf(texts[i])]
 	for _, library := range libraries {
 		if own, across := errorLines(texts[i], library); sameLines(lines, append(own, across...)) {
 			for kind, seen := range map[string]bool{judgedClean: lines == nil, judgedOwn: own != nil, judgedAcross: across != nil} {
@@ -67,7 +68,7 @@ func (a *agent) judgeFeedback(from string, w *window, told feedback.Feedback) {
 	for _, found := range told.Introduced {
 		exists := found.Severity != model.Error
 		for _, content := range w.texts[found.Path] {
-			for _, library := range w.texts[a.project.library()] {
+			for _, library := range w.texts[a.project.libraryOf(content)] {
 				own, across := errorLines(content, library)
 				exists = exists || slices.Contains(append(own, across...), found.Line)
 			}
@@ -162,7 +163,7 @@ func (a *agent) status() error {
 func (a *agent) references() error {
 	return a.alone(func() error {
 		p := a.project
-		function, _ := functionOf(p.now()[p.library()])
+		function := p.function()
 		var list navigate.Places
 		w, err := a.inspect(object{"action": "references", "symbol": function, "path": p.library()}, &list)
 		if err != nil {
@@ -175,7 +176,7 @@ func (a *agent) references() error {
 		want, found := map[string]bool{}, map[string]bool{}
 		for name, content := range state {
 			for i, line := range strings.Split(content, "\n") {
-				if strings.Contains(line, function) {
+				if strings.Contains(line, function) && !lacksImport(content) {
 					want[fmt.Sprint(name, ":", i+1)] = true
 				}
 			}
@@ -194,7 +195,7 @@ func (a *agent) references() error {
 func (a *agent) search() error {
 	return a.alone(func() error {
 		p := a.project
-		function, _ := functionOf(p.now()[p.library()])
+		function := p.function()
 		var result intel.Result
 		if err := a.call("code_intel", object{"operation": "search", "query": function}, &result); err != nil {
 			return err
@@ -216,7 +217,7 @@ func (a *agent) hangUp() error {
 		return err
 	}
 	saved := a.saveAny()
-	function, _ := functionOf(p.now()[p.library()])
+	function := p.function()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(1+a.random.IntN(40))*time.Millisecond)
 	defer cancel()
 	tool, arguments := "code_inspect", pick(a,

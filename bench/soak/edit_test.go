@@ -6,27 +6,53 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"codeintel/core/feedback"
 	"codeintel/internal/testbed"
 )
 
-// save writes a file in place or by a rename, as editors do. The caller holds writing.
-func (a *agent) save(name string, s source) {
+// lay makes the tree hold these files and no others. The caller holds writing.
+func (a *agent) lay(next files) {
 	p := a.project
 	p.wantDisk(a.t, "calls that write nothing")
-	s.padding, s.revision = a.random.IntN(3), p.serial.Add(1)
-	next, path := p.now(), filepath.Join(p.dir, name)
-	next[name] = p.text(name, s)
-	if pick(a, true, false) {
-		p.expect(files{name: ""}, next)
-		testbed.Must(a.t, os.WriteFile(path, []byte(next[name]), 0o644))
-	} else {
-		p.expect(next)
-		testbed.Must(a.t, os.WriteFile(path+"~", []byte(next[name]), 0o644))
-		testbed.Must(a.t, os.Rename(path+"~", path))
+	before := p.now()
+	p.expect(unmatched(before, next), next)
+	for _, name := range slices.Sorted(maps.Keys(next)) {
+		if next[name] != before[name] {
+			a.put(name, next[name])
+		}
+	}
+	for name := range before {
+		if _, stays := next[name]; !stays {
+			path := filepath.Join(p.dir, name)
+			testbed.Must(a.t, os.Remove(path))
+			_ = os.Remove(filepath.Dir(path)) // only if that was its last file
+		}
 	}
 	p.settle(next)
+}
+
+// put writes a file in place or by a rename, as editors do.
+func (a *agent) put(name, content string) {
+	path := filepath.Join(a.project.dir, name)
+	testbed.Must(a.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	if pick(a, true, false) {
+		a.project.expect(files{name: ""})
+		testbed.Must(a.t, os.WriteFile(path, []byte(content), 0o644))
+		return
+	}
+	testbed.Must(a.t, os.WriteFile(path+"~", []byte(content), 0o644))
+	testbed.Must(a.t, os.Rename(path+"~", path))
+}
+
+// save gives one source a new revision. The caller holds writing.
+func (a *agent) save(name string, s source) {
+	p := a.project
+	s.padding, s.revision = a.random.IntN(3), p.serial.Add(1)
+	next := p.now()
+	next[name] = p.text(name, s)
+	a.lay(next)
 }
 
 // saveAny changes one file. Now and then a user imports a function that does not exist.
@@ -36,7 +62,7 @@ func (a *agent) saveAny() (name string) {
 	defer p.writing.Unlock()
 	name = pick(a, append(p.users(), p.library())...)
 	s := source{arity: pick(a, 1, 1, 2), wrong: pick(a, true, false, false)}
-	s.function, _ = functionOf(p.now()[p.library()])
+	s.function = p.function()
 	if name != p.library() && a.random.IntN(8) == 0 {
 		s.function = p.newName()
 	}
@@ -56,7 +82,7 @@ func (a *agent) breakAndMend() error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
 	user := pick(a, p.users()...)
-	function, _ := functionOf(p.now()[p.library()])
+	function := p.function()
 	for _, step := range []struct {
 		name string
 		source

@@ -9,16 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	"codeintel/internal/testbed"
 )
-
-// files are texts by root-relative path.
-type files map[string]string
 
 // project is one root, and our own record of what is in it.
 type project struct {
@@ -35,6 +31,7 @@ type project struct {
 
 	mu      sync.Mutex // guards the rest
 	settled files
+	latest  string  // the function that the library last declared
 	passing []files // what a write under way may leave in a file for a moment
 	windows map[*window]bool
 }
@@ -54,6 +51,7 @@ func newProject(t *testing.T, number int) *project {
 	lay := func(users ...string) files {
 		laid, s := files{p.job: p.jobProgram}, source{function: p.newName(), arity: 1}
 		maps.Copy(laid, p.settings)
+		maps.Copy(laid, p.suite)
 		if number%4 == 3 {
 			laid["node_modules/typescript/package.json"] = `{"version": "7.0.0"}`
 		}
@@ -68,7 +66,7 @@ func newProject(t *testing.T, number int) *project {
 	}
 	p.otherBranch = lay("one/a", "one/b")
 	disk.Git("checkout", "-q", "-b", "other")
-	p.settled = lay("one/a", "one/b", "two/c")
+	p.settle(lay("one/a", "one/b", "two/c"))
 	return p
 }
 
@@ -99,6 +97,16 @@ func (p *project) settle(now files) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.settled, p.passing = now, nil
+	if declared, _ := functionOf(now[p.library()]); declared != "" {
+		p.latest = declared
+	}
+}
+
+// function is the library's function, which an edit may have moved or inlined for a moment.
+func (p *project) function() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.latest
 }
 
 // during runs a call, and returns the texts that an answer to it may be about.
@@ -161,17 +169,4 @@ func (p *project) wantDisk(t *testing.T, after string) {
 	if want, found := p.now(), p.readDisk(t); !maps.Equal(want, found) {
 		t.Fatalf("lost bytes after %s:\n%s", after, differences(want, found))
 	}
-}
-
-func differences(want, found files) string {
-	var lines []string
-	all := maps.Clone(want)
-	maps.Copy(all, found)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		wanted, expected := want[name]
-		if text, exists := found[name]; text != wanted || exists != expected {
-			lines = append(lines, fmt.Sprintf("%s holds %q (exists: %t), want %q", name, text, exists, wanted))
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -3,6 +3,7 @@
 package soak
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,7 +14,6 @@ import (
 	"codeintel/edits"
 	"codeintel/internal/model"
 	"codeintel/internal/testbed"
-	"codeintel/internal/text"
 )
 
 // What became of an apply or an undo, with the disk found to agree.
@@ -24,36 +24,33 @@ const (
 	recovered  = "edits: recovered"
 )
 
-// edit is a proposal, and our own idea of it: pairs of a text in its files and what that becomes.
+// edit is a proposal, and our own idea of it.
 type edit struct {
 	refactor.Proposal
-	swaps []string
+	// outcome is the files as an apply or an undo must leave them.
+	outcome func(before files, undo bool) files
 	// gone is a name that a clean edit leaves nowhere, or "".
 	gone string
 }
 
+// propose asks for a rename of the library's function.
 func (a *agent) propose() (edit, error) {
 	p := a.project
-	from, _ := functionOf(p.now()[p.library()])
-	to := p.newName()
-	r := edit{swaps: []string{from, to}, gone: from}
+	from, to := p.function(), p.newName()
+	r := edit{gone: from}
 	arguments := object{"action": "rename", "symbol": from, "path": p.library(), "new_name": to}
 	err := a.call("code_propose", arguments, &r.Proposal)
-	return r, err
-}
-
-// outcome is the files as an apply or an undo must leave them.
-func (r edit) outcome(before files, undo bool) files {
-	swaps, after := slices.Clone(r.swaps), maps.Clone(before)
-	if undo {
-		slices.Reverse(swaps)
-	}
+	var names []string
 	for _, file := range r.Files {
-		if content, exists := before[file.Path]; exists {
-			after[file.Path] = strings.NewReplacer(swaps...).Replace(content)
-		}
+		names = append(names, file.Path)
 	}
-	return after
+	r.outcome = func(before files, undo bool) files {
+		if undo {
+			return before.swapped(names, to, from)
+		}
+		return before.swapped(names, from, to)
+	}
+	return r, err
 }
 
 // write applies or undoes an edit under a fault, if any, and holds the disk to the
@@ -62,7 +59,7 @@ func (a *agent) write(r edit, undo bool, fault *diskFault) error {
 	p := a.project
 	before := p.now()
 	after := r.outcome(before, undo)
-	p.expect(after)
+	p.expect(unmatched(before, after), after)
 	var result core.Applied
 	lift := a.faults.arm(p, fault)
 	w, err := p.during(func() error {
@@ -102,15 +99,10 @@ func (a *agent) write(r edit, undo bool, fault *diskFault) error {
 // judgeEdit holds an applied edit to its preview, and one called clean to having missed nothing.
 func (a *agent) judgeEdit(r edit, before, after files) {
 	for _, file := range r.Files {
-		if file.BeforeDigest != text.Digest([]byte(before[file.Path])) ||
-			file.AfterDigest != text.Digest([]byte(after[file.Path])) {
-			a.t.Fatalf(
-				"%s was %q and is %q, which is not the preview: %s",
-				file.Path,
-				before[file.Path],
-				after[file.Path],
-				file.Diff,
-			)
+		destination := cmp.Or(file.NewPath, file.Path)
+		if file.BeforeDigest != before.digest(file.Path) || file.AfterDigest != after.digest(destination) {
+			a.t.Fatalf("%s was %q and is %q, which is not the preview: %s",
+				file.Path, before[file.Path], after[destination], core.Encode(file))
 		}
 	}
 	for name, content := range after {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"codeintel/core"
+	"codeintel/core/testrun"
 	tracing "codeintel/core/trace"
 )
 
@@ -24,4 +25,40 @@ func (a *agent) traceJob() error {
 		a.t.Fatalf("wrong trace:\n%s", result.Text())
 	}
 	return nil
+}
+
+// runTests wants a harmless change to pass, and then a harmful one of the same size to be the new failure.
+func (a *agent) runTests() error {
+	return a.mended(func(tree files) error {
+		tested := []string{a.project.tested}
+		result, err := a.test(tree.swapped(tested, "40 + 2", "41 + 1"))
+		if err != nil {
+			return err
+		}
+		if result.Status != testrun.NoNewFailure || result.Passed != 1 {
+			a.t.Fatalf("wrong pass:\n%s", result.Text())
+		}
+		result, err = a.test(tree.swapped(tested, "40 + 2", "41 + 2"))
+		if err != nil {
+			return err
+		}
+		if result.NewCount != 1 || result.Passed != 0 || !strings.HasSuffix(result.New[0].Tests[0], "test_sum") {
+			a.t.Fatalf("wrong failure:\n%s", result.Text())
+		}
+		return nil
+	})
+}
+
+// test runs the suite in a tree until it has a verdict. The caller holds writing.
+func (a *agent) test(tree files) (result testrun.Result, err error) {
+	a.lay(tree)
+	err = a.call("code_test", object{"action": "run", "command": strings.Fields(a.project.runner)}, &result)
+	if err == nil && result.Status == testrun.Running {
+		result = testrun.Result{}
+		err = a.call("code_test", object{"action": "wait", "wait_seconds": 120}, &result)
+	}
+	if err == nil && !result.Complete {
+		err = a.notYet("a test run's verdict", result)
+	}
+	return result, err
 }

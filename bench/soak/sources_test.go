@@ -17,7 +17,12 @@ type language struct {
 	parameter, assign         string
 	debugger, job, jobProgram string
 	runtime                   string
-	settings                  map[string]string
+	settings                  files
+	// An extraction of the second line of whole leaves split.
+	whole, split string
+	// suite is a module, and a test that wants 42 of it.
+	suite          files
+	tested, runner string
 }
 
 var python = language{
@@ -30,7 +35,27 @@ def work():
     total += 2
     print("total", total)
 work()
-`}
+`,
+	whole: `def area(side: int) -> int:
+    square = side * side
+    return square + 1
+`,
+	split:  `def squared(side: int):
+    square = side * side
+    return square
+
+
+def area(side: int) -> int:
+    square = squared(side)
+    return square + 1
+`,
+	tested: "price.py", runner: "python3 -m unittest test_price",
+	suite: files{"price.py": "def price():\n    return 40 + 2\n", "test_price.py": `import unittest
+from price import price
+class Price(unittest.TestCase):
+    def test_sum(self): self.assertEqual(price(), 42)
+`},
+}
 
 var typescript = language{
 	extension: ".ts",
@@ -40,7 +65,7 @@ var typescript = language{
 	call:      "export const result = %s(%s);",
 	parameter: "p%d: number",
 	assign:    "export const count: number = %s;",
-	settings:  map[string]string{"tsconfig.json": `{"compilerOptions": {"strict": true, "lib": ["es5"], "types": []}}`},
+	settings:  files{"tsconfig.json": `{"compilerOptions": {"strict": true, "lib": ["es5"], "types": []}}`},
 	runtime:   "node",
 	debugger:  "node",
 	job:       "job.js",
@@ -51,6 +76,25 @@ function work() {
   console.log("total", total); }
 work();
 `,
+	whole: `export function area(side: number): number {
+  const square = side * side;
+  return square + 1;
+}
+`,
+	split:  `export function area(side: number): number {
+  const square = squared(side);
+  return square + 1;
+}
+
+function squared(side: number) {
+  const square = side * side;
+  return square;
+}
+`,
+	tested: "price.js", runner: "node --test price.test.js",
+	suite: files{"price.js": "exports.price = () => 40 + 2;\n", "price.test.js": `const { price } = require("./price.js");
+require("node:test")("test_sum", () => require("node:assert").equal(price(), 42));
+`},
 }
 
 // jobLine is where both jobs have a total of 40, and add 2.
@@ -106,13 +150,28 @@ func functionOf(text string) (name string, arity int) {
 	return "", 0
 }
 
-// errorLines is the oracle: the lines of a text that have errors, given the library's text.
+var importLine = regexp.MustCompile(`from (?:"\.\./)?(lib|moved)\b`)
+
+// libraryOf is the file from which a text imports the function. Only a move makes that another than the library.
+func (l language) libraryOf(text string) string {
+	if found := importLine.FindStringSubmatch(text); found != nil {
+		return found[1] + l.extension
+	}
+	return l.library()
+}
+
+// lacksImport reports whether a text calls the function without importing it.
+func lacksImport(text string) bool {
+	return strings.Contains(text, "result = fn_") && !importLine.MatchString(text)
+}
+
+// errorLines is the oracle: the lines of a text that have errors, given its library's text.
 func errorLines(text, library string) (own, across []int) {
 	declared, parameters := functionOf(library)
 	used, arguments := functionOf(text)
 	for i, line := range strings.Split(text, "\n") {
 		switch {
-		case strings.Contains(line, wrongValue):
+		case strings.Contains(line, wrongValue), strings.Contains(line, "result =") && lacksImport(text):
 			own = append(own, i+1)
 		case strings.Contains(line, "import") && strings.Contains(line, "fn_") && used != declared,
 			strings.Contains(line, "result =") && used == declared && arguments != parameters:
