@@ -10,7 +10,8 @@ import (
 	"codeintel/internal/root"
 )
 
-const warmUpRenames, timedRenames = 1, 10
+// firstRenames is how many sessions are begun. The last one goes on for laterRenames.
+const firstRenames, laterRenames = 5, 10
 
 var renamed = declared{name: "InstallationError", file: "exceptions.py"}
 
@@ -18,28 +19,33 @@ func (b *bench) rename() {
 	b.group = "Verified rename, " + medium.name
 	dir := b.copyOf(medium)
 	path := filepath.Join(dir, renamed.path())
-	client, s := b.bare(b.launchFor(dir, path)), b.sidecar().open(dir, nil)
-	var floor, ours sample
+	l := b.launchFor(dir, path)
+	var firstFloor, firstOurs, laterFloor, laterOurs sample
 	files := 0
-	inTurns(warmUpRenames+timedRenames, func(round int) {
-		floor.time(func() { files = client.renameAndCheck(path, renamed.name, fmt.Sprint("Failure", round)) })
-	}, func(round int) {
-		ours.time(func() {
-			reply := must(
-				s.remote.Call(
-					b.ctx,
-					"code_propose",
-					object{"action": "rename", "path": path, "symbol": renamed.name, "new_name": fmt.Sprint("Failure", round)},
-				),
-			)
-			if !strings.Contains(string(reply.Result), `"verdict":"clean"`) {
-				panic("the rename is not clean: " + reply.Text)
-			}
+	session := func(renames int) {
+		client, s := b.bare(l), b.sidecar().open(dir, nil)
+		var floor, ours sample
+		inTurns(renames, func(round int) {
+			floor.time(func() { files = client.renameAndCheck(path, renamed.name, fmt.Sprint("Failure", round)) })
+		}, func(round int) {
+			ours.time(func() { s.rename(path, renamed.name, fmt.Sprint("Failure", round)) })
 		})
-	})
+		firstFloor, firstOurs = append(firstFloor, floor[0]), append(firstOurs, ours[0])
+		laterFloor, laterOurs = floor[1:], ours[1:]
+	}
+	for range firstRenames - 1 {
+		b.scoped(func() { session(1) })
+	}
+	session(1 + laterRenames)
 	title := fmt.Sprintf("%d files", files)
-	b.add(title, "ms", ours[warmUpRenames:], times(1.3, "floor", floor[warmUpRenames:]))
-	b.add(title+", the first of a session", "ms", ours[:1], target{rival: "floor", theirs: floor[:1]})
+	b.add(title, "ms", laterOurs, times(1.3, "floor", laterFloor))
+	b.add(title+", the first of a session", "ms", firstOurs, target{rival: "floor", theirs: firstFloor})
+}
+
+func (s agent) rename(path, name, newName string) {
+	request := object{"action": "rename", "path": path, "symbol": name, "new_name": newName}
+	reply := must(s.remote.Call(s.ctx, "code_propose", request))
+	expect(string(reply.Result), `"verdict":"clean"`)
 }
 
 type wireEdit struct {

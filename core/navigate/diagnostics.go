@@ -97,21 +97,11 @@ func CheckFolder(ctx context.Context, w *session.Workspace, dir string, page Pag
 	folder := FolderReport{Path: dir, File: w.Root.Rel(dir), Reports: []model.Report{}}
 	var found []model.Report
 	var verdicts []servers.Checked
-	assisted, stopAssisting := context.WithCancel(ctx)
-	defer stopAssisting()
-	w.Servers.Assist(assisted, seq, files)
 	tell := w.Caller.Tally(len(files))
-	for done, path := range files {
-		tell(done)
-		if done%servers.PreparedTogether == 0 {
-			w.Servers.Prepare(ctx, seq, files[done:min(done+servers.PreparedTogether, len(files))])
-		}
-		w.Servers.Anticipate(seq, files[done:])
-		checked := w.Servers.CheckAt(ctx, seq, path, servers.Bulk)
-		if ctx.Err() != nil {
-			break
-		}
+	tell(0)
+	for checked := range w.Servers.CheckAll(ctx, seq, files) {
 		verdicts = append(verdicts, servers.Checked{Report: checked.Report})
+		tell(len(verdicts))
 		if checked.Code == servers.NotChecked || checked.Stray {
 			folder.Excluded++
 			continue

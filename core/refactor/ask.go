@@ -26,7 +26,7 @@ func (c *call) askServer(ctx context.Context, feature lsp.Feature, title, name s
 		}
 		return c.adopt(session, steps, name)
 	}
-	aside := feature == lsp.Rename && c.searchesAside(ctx)
+	aside := feature == lsp.Rename && c.routeAside(ctx, c.Path) != nil
 	route, err := c.w.Servers.Ask(ctx, c.Path, feature, func(session *lsp.Session, doc lsp.Document) (err error) {
 		if aside {
 			worked.origin = origin{generation: session.Generation(), versions: session.Versions()}
@@ -70,13 +70,15 @@ func (c *call) askRoute(ctx context.Context, route *servers.Route, title string,
 	return worked, route.Explain(err)
 }
 
-// searchesAside reports whether a rename's search of the project goes to the trial lane,
-// where it holds up no verdict and loads what verifying needs next. A server that builds
-// an index first is asked where it has one.
-func (c *call) searchesAside(ctx context.Context) bool {
-	routes, _ := c.w.Servers.Routes(ctx, c.Path) // Ask reports any problem
-	searchesOpenFiles := func(r *servers.Route) bool { return r.Quirks().SearchesOpenFiles }
-	return c.w.Config.VerifyWaitMS > 0 && slices.ContainsFunc(routes, searchesOpenFiles)
+// routeAside is the server, if any, in whose trial lane a rename searches the project. There that holds
+// up no verdict, and loads what verifying needs next. A server that builds an index first is asked where it has one.
+func (c *call) routeAside(ctx context.Context, path string) *servers.Route {
+	routes, _ := c.w.Servers.Routes(ctx, path) // Ask reports any problem
+	at := slices.IndexFunc(routes, func(r *servers.Route) bool { return r.Quirks().SearchesOpenFiles })
+	if at < 0 || c.w.Config.VerifyWaitMS == 0 {
+		return nil
+	}
+	return routes[at]
 }
 
 // keepVersionsOf forgets the documents that an edit does not change.

@@ -32,6 +32,10 @@ func (c *call) rename(ctx context.Context) (edit, error) {
 	if err := c.require("new_name", c.NewName); err != nil {
 		return edit{}, err
 	}
+	file := c.OwnFile(c.w)
+	if route := c.routeAside(ctx, file); route != nil {
+		c.w.Servers.WakeTrial(route, file) // while the shared server starts, to find the name
+	}
 	subject, err := c.subject(ctx)
 	if err != nil {
 		return edit{}, err

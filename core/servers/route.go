@@ -106,7 +106,29 @@ func (rt *Router) noServer(path string) error {
 		"no language server handles %s; add one under config `servers`, or use a text search", rt.Root.Rel(path))
 }
 
+type keptKey struct{ server, path string }
+
+// keepingRoutes is a router that compares a file's route with the disk only once, which takes
+// longer than a fast server's check. It is for a short run of work in one goroutine.
+func (rt *Router) keepingRoutes() *Router {
+	keeping := *rt
+	keeping.kept = map[keptKey]*Route{}
+	return &keeping
+}
+
 func (rt *Router) route(ctx context.Context, c choice, path string) (*Route, error) {
+	key := keptKey{c.name, path}
+	if route := rt.kept[key]; route != nil {
+		return route, nil
+	}
+	route, err := rt.findRoute(ctx, c, path)
+	if err == nil && rt.kept != nil {
+		rt.kept[key] = route
+	}
+	return route, err
+}
+
+func (rt *Router) findRoute(ctx context.Context, c choice, path string) (*Route, error) {
 	s := rt.set
 	if !rt.View.Owns(path) {
 		if route := s.routeThatPointed(rt.settings, c.name); route != nil {

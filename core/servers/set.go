@@ -82,6 +82,8 @@ type Router struct {
 	client   Client
 	set      *Set
 	settings string // equal for calls that may share a route
+	// kept, unless it is nil, holds the routes that need not be looked for again.
+	kept map[keptKey]*Route
 }
 
 // Router is the set as a client sees it, for one call.

@@ -56,6 +56,20 @@ func (r *Route) readsBeside(path string) bool {
 	return !r.Handles(path) && (isData || r.language.Configures(path))
 }
 
+// WakeTrial has the trial lane start and read a file, while its caller does something else.
+func (rt *Router) WakeTrial(route *Route, path string) {
+	read := func(session *lsp.Session) error {
+		doc, err := session.Open(path)
+		if err == nil {
+			_, err = session.Outline(rt.set.life, doc)
+		}
+		return err
+	}
+	if route.slot.trial.Status().State == lsp.Asleep {
+		rt.set.spawn(func() { _ = route.Trial(rt.set.life, lsp.ClassBackground, read) }) // its next use reports any problem
+	}
+}
+
 // Trial is one file as an overlay leaves the project, open in one server.
 type Trial struct {
 	Path string

@@ -42,6 +42,16 @@ func (t Target) PositionIn(view *project.View, path string) (model.Position, err
 	return at, err
 }
 
+// OwnFile is the file of the project that the target names, or "" if that takes a search.
+func (t Target) OwnFile(w *session.Workspace) string {
+	t, _ = unpack(w, t)
+	path, isFolder, err := w.IdentifyOwn(t.Path)
+	if err != nil || isFolder {
+		return ""
+	}
+	return path
+}
+
 // LineRule says what a line without a column means, where it declares nothing.
 type LineRule int
 

@@ -55,7 +55,7 @@ servers:
       change_after_open: true
       one_thread: true
       counts_bom: true
-      reads: &python-reads '(\.pyi?|\.pth|\.so|/py\.typed|/ty\.toml)$'
+      reads: &python-reads '\.(pyi?|pth|so|typed|toml)$'
       skips: &python-skips '/node_modules$|/lib/python3[^/]*/(test|idlelib)$'
   - name: ty
     title: ty

@@ -2,6 +2,7 @@ package servers
 
 import (
 	"context"
+	"iter"
 	"runtime"
 	"slices"
 
@@ -15,12 +16,33 @@ const (
 	// assistedCores leaves each instance a second core for its runtime's compiler and collector.
 	// With fewer, two instances take longer than one.
 	assistedCores = 4
+	// sweptTogether is how many files are routed and prepared at once.
+	sweptTogether = 200
 )
 
-// Assist speeds up a caller that checks many files in the trial lane, from the first. Where a
-// server has one thread, its shared instance works from the last, and the caller finds those verdicts
-// ready. That ends with ctx, or once an agent has asked that server about an edit.
-func (rt *Router) Assist(ctx context.Context, seq project.Seq, paths []string) {
+// CheckAll gives the verdicts on many files in their order, from the trial lane. It ends early with ctx.
+func (rt *Router) CheckAll(ctx context.Context, seq project.Seq, paths []string) iter.Seq[Checked] {
+	return func(yield func(Checked) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		rt.assist(ctx, seq, paths)
+		for part := range slices.Chunk(paths, sweptTogether) {
+			steady := rt.keepingRoutes()
+			steady.prepare(ctx, seq, part)
+			for i, path := range part {
+				steady.anticipate(seq, part[i:])
+				checked := steady.CheckAt(ctx, seq, path, Bulk)
+				if ctx.Err() != nil || !yield(checked) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// assist has the shared instance of a server with one thread work from the last file, so that a sweep from the
+// first finds those verdicts ready. That ends with ctx, or once an agent has asked that server about an edit.
+func (rt *Router) assist(ctx context.Context, seq project.Seq, paths []string) {
 	if len(paths) < assistedFrom || runtime.GOMAXPROCS(0) < assistedCores {
 		return
 	}
@@ -48,9 +70,9 @@ func (rt *Router) Assist(ctx context.Context, seq project.Seq, paths []string) {
 // lookAhead is how many files a server may be ahead of a caller that checks them in order.
 const lookAhead = 2
 
-// Anticipate starts the check of a later one of some files, so that the server works while
+// anticipate starts the check of a later one of some files, so that the server works while
 // the findings on the first are weighed. One that works unasked gains nothing by it.
-func (rt *Router) Anticipate(seq project.Seq, paths []string) {
+func (rt *Router) anticipate(seq project.Seq, paths []string) {
 	if len(paths) <= lookAhead {
 		return
 	}
@@ -60,11 +82,8 @@ func (rt *Router) Anticipate(seq project.Seq, paths []string) {
 	}
 }
 
-// PreparedTogether is how many files a caller hands to Prepare.
-const PreparedTogether = 200
-
-// Prepare speeds up a caller that is about to check some files in the trial lane, where a server has many threads.
-func (rt *Router) Prepare(ctx context.Context, seq project.Seq, paths []string) {
+// prepare has a server with many threads work on some files at once.
+func (rt *Router) prepare(ctx context.Context, seq project.Seq, paths []string) {
 	var batches []*batch
 	for _, path := range paths {
 		routes, _ := rt.Routes(ctx, path) // the caller's check reports any problem
