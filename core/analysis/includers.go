@@ -69,9 +69,10 @@ func (a *Analyzer) possibleIncluders(ctx context.Context, checkout string, paths
 	for _, extension := range slices.Sorted(maps.Keys(byExtension)) {
 		var names []string
 		for _, included := range paths {
-			takes := func(directive catalog.Inclusion) bool { return directive.Takes(included) }
-			if slices.ContainsFunc(inclusionsByExtension()[extension], takes) {
-				names = append(names, filepath.Base(included))
+			for _, directive := range inclusionsByExtension()[extension] {
+				if directive.Takes(included) {
+					names = append(names, directive.Words+" "+filepath.Base(included))
+				}
 			}
 		}
 		if len(names) == 0 {

@@ -14,8 +14,12 @@ func (p *pace) add(took time.Duration) {
 	*p += (pace(took) - *p) / memory
 }
 
+// heldBackShare: a reply holds back an error for at most about one part in so many of its time.
+// The agent has something to mend by then, and hears of the rest with its next edit.
+const heldBackShare = 5
+
 // isWorthWaiting reports whether a reply should wait for the work that is left. It should not hold
-// back an error for files that spell no changed name, if they cannot be done in time anyway.
+// back an error for files that spell no changed name, unless those are soon done.
 func (m *machine) isWorthWaiting(left time.Duration, completing bool) bool {
 	if !m.isWorking() {
 		return false
@@ -23,9 +27,9 @@ func (m *machine) isWorthWaiting(left time.Duration, completing bool) bool {
 	needed := time.Duration(len(m.tasks)) * time.Duration(m.pace)
 	isDue := func(f *finding) bool { return f.untold || completing && m.turn.mayResume }
 	switch {
-	case needed <= left:
+	case needed <= left/heldBackShare, needed <= left && completing:
 		return true
-	case m.hasUntoldMisfit() && !completing:
+	case needed > left && m.hasUntoldMisfit() && !completing:
 		return m.searching() || m.hasTask(func(t *task) bool { return t.edited || t.scouted.isUndecided() })
 	}
 	return m.isAtStake() || !m.hasOwnError(isDue)

@@ -21,13 +21,16 @@ func withDistantImporters(user ...string) *world {
 	return w
 }
 
-func TestReplyHoldsBackNoErrorForWorkThatCannotBeDoneInTime(t *testing.T) {
+func TestReplyHoldsBackNoErrorForLongWork(t *testing.T) {
 	w := withDistantImporters("use lib 1")
-	if w.isWorthWaiting(time.Second, false) {
-		t.Error("it waits 1 s for 2 s of work")
+	if w.isWorthWaiting(time.Second, false) || w.isWorthWaiting(3*time.Second, false) {
+		t.Error("it holds back an error for 2 s of work")
 	}
-	if !w.isWorthWaiting(3*time.Second, false) {
-		t.Error("it gives up a complete answer that it has time for")
+	if !w.isWorthWaiting(10*time.Second, false) {
+		t.Error("it gives up a complete answer that takes a fifth of its time")
+	}
+	if !w.isWorthWaiting(3*time.Second, true) {
+		t.Error("completion gives up a complete answer that it has time for")
 	}
 	w.tasks[pathOf("far7")].uses = 1
 	if !w.isWorthWaiting(time.Second, false) {

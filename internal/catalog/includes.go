@@ -5,6 +5,8 @@ type Inclusion struct {
 	// Directive matches one, with the file's name as its group. Within, if set, must match the same source.
 	Directive Pattern `yaml:"directive"`
 	Within    Pattern `yaml:"within"`
+	// Words, if set, are spelt by every source that holds one, which spares reading the others.
+	Words string `yaml:"words"`
 	// Extension, if set, is that of the only source files that can hold it.
 	Extension string `yaml:"extension"`
 	// Except matches the files that are followed already, as imports or as data.

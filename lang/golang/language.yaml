@@ -13,6 +13,7 @@ includes:
   # Go's build cache knows only the C files in a package's own folder.
   - directive: '#[ \t]*include[ \t]*["<]([^">\n]+)'
     within: '(?m)^(import)?[ \t]*"C"'
+    words: C include
     except: '\.go$'
     seen_beside: '\.(h|hh|hpp|c|cc|cpp)$'
 server_variables: [GOOS, GOARCH, GOFLAGS, GOWORK, CGO_ENABLED]
