@@ -13,14 +13,18 @@ type Comments struct {
 	Block []string `yaml:"block"`
 }
 
+// longestComment bounds the look back from each place. What lies further into a comment is taken for code.
+const longestComment = 8 << 10
+
 // Hold reports whether the text before a place ends within a comment that starts its line.
 // A mark that follows code does not count, since it may lie in a string.
 func (c Comments) Hold(before string) bool {
 	line, _ := lastLine(before)
 	if len(c.Block) == 2 {
 		opener, closer := c.Block[0], c.Block[1]
-		at := strings.LastIndex(before, opener)
-		if at >= 0 && !strings.Contains(before[at+len(opener):], closer) {
+		from := max(0, len(before)-longestComment)
+		at := from + strings.LastIndex(before[from:], opener)
+		if at >= from && !strings.Contains(before[at+len(opener):], closer) {
 			if ahead, isWhole := lastLine(before[:at]); isWhole && ahead == "" {
 				return true
 			}

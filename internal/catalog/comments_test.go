@@ -1,6 +1,9 @@
 package catalog
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestEachLanguageHasItsOwnComments(t *testing.T) {
 	for _, c := range []struct {
@@ -18,6 +21,8 @@ func TestEachLanguageHasItsOwnComments(t *testing.T) {
 		{"a.lua", "--[[ first ]] ", false},
 		{"a.lua", "a = 7\n// ", false},
 		{"a.lua", "a =\n# ", false},
+		{"a.lua", strings.Repeat("a = 1\n", longestComment) + "--[[\nthe ", true},
+		{"a.lua", "--[[\n" + strings.Repeat("words\n", longestComment), false},
 		{"a.dart", "-- ", false},
 		{"a.R", "#' The ", true},
 		{"a.go", "url := \"a://", false},

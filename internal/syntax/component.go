@@ -33,10 +33,8 @@ func addMarkupFacts(file *facts.File, component *markup.Component, content []byt
 			_, _ = hash.Write(content[from:part.Start]) // a hash takes all
 			from = part.End
 		}
-		if part.IsImport {
-			addMarkupImport(file, part, string(content[:part.End]))
-		}
 	}
+	addMarkupImports(file, component.Parts, string(content))
 	_, _ = hash.Write(content[from:])
 	if file.Surface != 0 {
 		file.Surface = (file.Surface ^ hash.Sum64()) | 1
@@ -44,16 +42,22 @@ func addMarkupFacts(file *facts.File, component *markup.Component, content []byt
 	file.Broken = file.Broken || component.Partial
 }
 
-// addMarkupImport takes the source up to the end of the part.
-func addMarkupImport(file *facts.File, part markup.Part, source string) {
-	if part.Element != "script" {
-		file.Hints = append(file.Hints, facts.Hint{Kind: facts.MayImport, Text: part.Path(source)})
-		return
-	}
-	line := uint32(strings.Count(source, "\n") + 1)
-	file.Imports = append(file.Imports, facts.Import{Module: part.Path(source), Name: facts.OwnScript, Line: line})
-	if !slices.Contains(file.Names, facts.OwnScript) {
-		file.Names = append(file.Names, facts.OwnScript)
+func addMarkupImports(file *facts.File, parts []markup.Part, source string) {
+	line, counted := 1, 0
+	for _, part := range parts {
+		switch {
+		case !part.IsImport:
+		case part.Element != "script":
+			file.Hints = append(file.Hints, facts.Hint{Kind: facts.MayImport, Text: strings.Clone(part.Path(source))})
+		default:
+			line += strings.Count(source[counted:part.End], "\n")
+			counted = part.End
+			script := facts.Import{Module: strings.Clone(part.Path(source)), Name: facts.OwnScript, Line: uint32(line)}
+			file.Imports = append(file.Imports, script)
+			if !slices.Contains(file.Names, facts.OwnScript) {
+				file.Names = append(file.Names, facts.OwnScript)
+			}
+		}
 	}
 }
 
