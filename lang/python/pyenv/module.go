@@ -24,6 +24,8 @@ type module struct {
 	setFromOutside []string
 	// spreads are by the name of an attribute, a function or a global.
 	spreads map[string]spread
+	// inferred is by the same names: whether the checker has to guess the type.
+	inferred map[string]bool
 	// conditions has the globals that are bound under an if or a try, each with the tests around it.
 	conditions map[string]string
 	// addsGlobals: it binds names that are not written out. executes: it runs other code in its own scope.
@@ -46,11 +48,13 @@ type pythonClass struct {
 	pydantic pydanticModel
 }
 
+var globalSetters = []string{"globals()[", "globals().update(", "= globals()", "locals()[", "sys.modules[__name__]"}
+
 // readModule takes a nil tree for an empty one. Its strings share the memory of the file's text.
 func readModule(path string, tree *syntax.Node) *module {
 	m := &module{imported: map[string]string{}, defined: boundNames(tree), djangoUses: readDjangoUses(tree)}
-	m.spreads, m.conditions = readSpreads(tree), map[string]string{}
-	m.addsGlobals = containsAny(tree.Text(), "globals()[", "globals().update(", "= globals()", "sys.modules[__name__]")
+	m.spreads, m.inferred, m.conditions = readSpreads(tree), readInferred(tree), map[string]string{}
+	m.addsGlobals = containsAny(tree.Text(), globalSetters...)
 	m.addConditional(tree, "")
 	for _, node := range tree.Find("class_definition", "import_statement", "import_from_statement") {
 		switch {

@@ -18,14 +18,15 @@ type quietReview struct {
 	environment *Environment
 	all         []model.Diagnostic
 	files       func() []string
-	searches    map[string][]string // the results of projectFilesWith
+	searches    map[string][]string   // the results of projectFilesWith
+	certain     map[*syntax.Node]bool // the results of isCertain
 }
 
 type quietRule func(r *quietReview, d model.Diagnostic) ruling
 
 var argumentRules = []quietRule{
-	modelArgument, partialMismatch, guessedParameter, placeholder, reusedVariable, oneOfSeveralCallees,
-	handledByCallee, beyondStub, triedFirst,
+	modelArgument, partialMismatch, guessedParameter, placeholder, oneOfSeveralCallees, handledByCallee,
+	defaultsToNone, beyondStub, triedFirst, guessedValue, testStandIn, inOtherEnvironment,
 }
 
 // quietRules has the checker's rules that can show a failure, each with what may speak against that.
@@ -38,26 +39,26 @@ var quietRules = map[string][]quietRule{
 	"reportUnusedCoroutine":   nil,
 	"reportMissingImports":    {optionalImport, onChangedPath, fromImportHook},
 	"reportArgumentType":      argumentRules,
-	"reportAssignmentType":    {partialMismatch, replacedDefinition, placeholder, reusedVariable},
-	"reportReturnType":        {partialMismatch, implicitReturn, reusedVariable},
-	"reportOperatorIssue":     {partialMismatch, reusedVariable, handledByOperand},
+	"reportAssignmentType":    {partialMismatch, replacedDefinition, placeholder, reusedParameter, guessedValue},
+	"reportReturnType":        {partialMismatch, implicitReturn, guessedValue},
+	"reportOperatorIssue":     {partialMismatch, handledByOperand, guessedValue},
 	"reportIndexIssue":        {guessedOperand},
 	"reportGeneralTypeIssues": {aboutDeclarations, guessedOperand},
 	"reportCallIssue": {
 		modelCall, attrsCall, failedOverloads, guessedOperand, classForInstance, oneOfSeveralCallees,
-		inOtherEnvironment, triedFirst,
+		inOtherEnvironment, triedFirst, givenDefaults,
 	},
 	"reportAttributeAccessIssue": {
 		optionalImport, assignedAttribute, guessedReceiver, suppliedElsewhere, hiddenAttribute, inModuleAtRunTime,
 		askedFor, inOtherEnvironment, throughAnotherObject, givenToBase,
-		oneOfSeveralReceivers, inLibrarySubclass, inNamesake,
+		oneOfSeveralReceivers, inLibrarySubclass, inNamesake, guessedValue,
 	},
 }
 
 func (e *Environment) quieten(file *snapshot, found, certain []model.Diagnostic) (kept []model.Diagnostic) {
 	r := &quietReview{
 		snapshot: file, environment: e, all: found,
-		files: sync.OnceValue(e.request.Files), searches: map[string][]string{},
+		files: sync.OnceValue(e.request.Files), searches: map[string][]string{}, certain: map[*syntax.Node]bool{},
 	}
 	for _, d := range found {
 		switch verdict := r.judge(d); {
@@ -84,7 +85,8 @@ func (r *quietReview) judge(d model.Diagnostic) ruling {
 		return ruling{mayHold: !r.isDeclaredOptional(cmp.Or(r.receiver(d), r.marked(d)))}
 	}
 	rules, canFail := quietRules[d.Code]
-	if !canFail || r.marked(d).Is("comment") { // a type comment never runs
+	neverRuns := r.marked(d).Is("comment") || strings.HasSuffix(r.Path, ".pyi") && d.Code != ""
+	if !canFail || neverRuns {
 		return ruling{mayHold: true}
 	}
 	return cmp.Or(r.apply(rules, d), expectedToFail(r, d))
@@ -165,13 +167,13 @@ func guessedOperand(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{}
 	}
 	operand := r.marked(d)
-	isVague := strings.Contains(d.Message, `"None"`) || r.siblings(d) > 0 || isUntyped(operand)
+	isVague := containsAny(d.Message, `"None"`, `"object"`, `"Never"`) || r.siblings(d) > 0 || !r.isCertain(operand)
 	if class, _, found := strings.Cut(d.Message[1:], `" is not iterable`); found {
 		// The checker also objects to the annotation of an __iter__ that is there.
 		iterates := func(declared *pythonClass) bool { return declared.has("__iter__") }
-		isVague = isVague || class == "object" || slices.ContainsFunc(r.classesNamed(class), iterates)
+		isVague = isVague || slices.ContainsFunc(r.classesNamed(class), iterates)
 	}
-	return ruling{mayHold: isVague || r.spreadOf(operand, 0).varies()}
+	return ruling{mayHold: isVague || r.spreadOf(operand, 0).isMixed()}
 }
 
 // aboutDeclarations covers the general findings, other than on an operation or a key that does not exist.
@@ -188,11 +190,4 @@ func (r *quietReview) siblings(d model.Diagnostic) (count int) {
 		}
 	}
 	return count
-}
-
-// isUntyped reports whether a node lies in a function without any annotation.
-func isUntyped(node *syntax.Node) bool {
-	function := node.Within("function_definition")
-	annotated := function.Child("parameters").All("typed_parameter", "typed_default_parameter")
-	return function != nil && function.Child("return_type") == nil && len(annotated) == 0
 }

@@ -16,7 +16,7 @@ var containerMethods = []string{
 // guessedParameter covers an argument that fits no type which anybody has declared.
 func guessedParameter(r *quietReview, d model.Diagnostic) ruling {
 	marked, parts := r.marked(d), quoted(d, 0)
-	if marked.Up().Is("dictionary_splat", "list_splat") && !isAnnotated(r.tree(), marked) {
+	if marked.Up().Is("dictionary_splat", "list_splat") && (isLiteral(marked) || !isAnnotated(r.tree(), marked)) {
 		return ruling{unknowable: "the checker cannot tell which value goes to which parameter"}
 	}
 	if len(parts) < 4 {
@@ -90,25 +90,10 @@ func beyondStub(r *quietReview, d model.Diagnostic) ruling {
 		// A class is known only when the code runs, unless it is written out.
 		return ruling{mayHold: calleeName(call) == "issubclass" && r.spreadOf(r.marked(d), 0).guessed}
 	}
-	given, wanted := parts[0], parts[2]
+	wanted := parts[2]
 	// A type variable is solved from the other arguments, and one of several overloads is chosen by them.
 	isOpen := func(other *syntax.Node) bool { return other != r.marked(d) && !isLiteral(other) }
 	isSolved := strings.HasPrefix(wanted, "Supports") && strings.Contains(wanted, "@")
 	isChosen := strings.HasPrefix(wanted, "Literal[") && r.isOverloaded(d) && r.isLibrarys(call.Child("function"))
-	if (isSolved || isChosen) && slices.ContainsFunc(operands(call.Child("arguments")), isOpen) {
-		return ruling{mayHold: true}
-	}
-	// Tests try out what else a library takes, such as its own objects for a string.
-	isLibrarysObject := capitalized.MatchString(given) && !strings.Contains(given, "[") &&
-		!plainType.MatchString(widened(given)) && !r.isOwnClass(given)
-	callee := call.Child("function")
-	toLibrary := r.isLibrarys(callee) || callee.Is("attribute") && r.isFromLibrary(callee.Child("object"))
-	return ruling{mayHold: isLibrarysObject && toLibrary && r.isTest(r.Path)}
-}
-
-// isFromLibrary reports whether a variable holds only what a library gave.
-func (r *quietReview) isFromLibrary(variable *syntax.Node) bool {
-	_, values := bindings(variable)
-	isOwn := func(value *syntax.Node) bool { return !r.isLibrarys(value) }
-	return len(values) > 0 && !slices.ContainsFunc(values, isOwn)
+	return ruling{mayHold: (isSolved || isChosen) && slices.ContainsFunc(operands(call.Child("arguments")), isOpen)}
 }

@@ -6,7 +6,6 @@ import (
 
 	"codeintel/internal/lazy"
 	"codeintel/internal/model"
-	"codeintel/internal/syntax"
 )
 
 // assignedAttribute covers an attribute that is set from outside its class, and a value that may fit a declared one.
@@ -22,7 +21,7 @@ func assignedAttribute(r *quietReview, d model.Diagnostic) ruling {
 	}
 	types := quoted(d, 1)
 	isDeclared := len(types) == 2 && strings.Contains(d.Message, "is not assignable") && !isSignature(types[1])
-	return ruling{mayHold: !isDeclared || r.mayFit(types[0], types[1], r.marked(d).Within("assignment").Child("right"))}
+	return ruling{mayHold: !isDeclared || r.mayFit(types[0], types[1], r.assignedValue(d))}
 }
 
 // abstractClasses are the standard ones of which values are never instances themselves.
@@ -46,22 +45,18 @@ func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
 	isFunction := class == "FunctionType" || class == "MethodType"
 	isAbstract := slices.Contains(abstractClasses, bareClass(class))
 	mayBeMock := (isFunction || mockMember.MatchString(name)) && r.isTest(r.Path)
-	if isAbstract && calleeName(r.receiver(d)) != "super" || mayBeMock {
+	isLibrarysBase := baseClass.MatchString(bareClass(class)) && !r.isOwnClass(bareClass(class))
+	isHidden := isLibrarysBase && strings.HasPrefix(name, "_")
+	if isAbstract && calleeName(r.receiver(d)) != "super" || mayBeMock || isHidden {
 		return ruling{mayHold: true}
 	}
 	isVague := isFunction || isAbstract || strings.Contains(class, "Unknown") && r.receiver(d).Text() != "self"
-	isVague = isVague || isUntyped(r.marked(d)) && r.isLibrarysGuess(r.receiver(d), bareClass(class))
-	isVague = isVague || baseClass.MatchString(bareClass(class)) && !r.isOwnClass(bareClass(class))
+	isVague = isVague || isLibrarysBase
 	// An attribute's first value is often only a placeholder.
 	isFirstValue := class == "None" || class == "tuple[()]" || strings.HasPrefix(class, "Literal[")
-	isVague = isVague || isFirstValue && r.receiver(d).Is("attribute") || class == "None" && isUntyped(r.marked(d))
+	isVague = isVague || isFirstValue && r.receiver(d).Is("attribute")
 	// A name that stands nowhere else in a project is likelier a slip than a member of another type.
 	return ruling{mayHold: isVague && r.isSpelledAgain(name)}
-}
-
-// isLibrarysGuess holds for what an operator or a subscript gives, if its class is not the project's.
-func (r *quietReview) isLibrarysGuess(receiver *syntax.Node, class string) bool {
-	return receiver.Is("subscript", "comparison_operator") && len(r.projectFilesWith("class "+class)) == 0
 }
 
 // bareClass is Order for type[Order], shop.Order*, Order[int] and Self@Order.

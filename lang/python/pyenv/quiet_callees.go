@@ -38,6 +38,8 @@ func oneOfSeveralCallees(r *quietReview, d model.Diagnostic) ruling {
 	switch {
 	case containsAny(d.Message, `"__getitem__"`, `"__setitem__"`):
 		varies = r.spreadOf(subscripted(r.marked(d)), 0).isMixed()
+	case r.marked(d).Is("decorator") && r.marked(d).All("call") != nil: // what a factory gave is called
+		varies = true
 	case callee.Is("call"), lastName(callee) == "__class__", calleeName(callee.Child("object")) == "type":
 		varies = true
 	case r.isLeftToSubclass(callee), r.isStoredCallable(callee):
@@ -46,16 +48,32 @@ func oneOfSeveralCallees(r *quietReview, d model.Diagnostic) ruling {
 		// A guess is not enough to doubt a finding on the project's own method.
 		headings := r.headingsOf(lastName(callee))
 		types := r.spreadOf(callee.Child("object"), 0)
-		isDoubtful := types.isMixed() || types.unknown && d.Code == "reportArgumentType"
+		isDoubtful := types.isMixed() || !r.isCertain(callee.Child("object")) && r.hasMisfit(call)
 		varies = len(types.members) > 1 && len(headings) != 1 || isDoubtful && r.goesElsewhere(call, headings)
 	case callee.Text() == "cls":
 		subclasses := r.subclassesOf(call.Within("class_definition").Child("name").Text())
-		varies = slices.ContainsFunc(subclasses, func(class *pythonClass) bool { return class.hasInit })
+		varies = slices.ContainsFunc(subclasses, func(class *pythonClass) bool { return class.hasInit || len(class.bases) > 1 })
 	case callee.Is("identifier"):
 		varies = r.hasGuessedSignature(call, d) || r.isFallbackImport(callee.Text())
 	}
 	if varies {
 		return oneOfSeveral
+	}
+	return ruling{}
+}
+
+// hasMisfit reports whether a call has a finding on an argument's type.
+func (r *quietReview) hasMisfit(call *syntax.Node) bool {
+	return slices.ContainsFunc(r.all, func(d model.Diagnostic) bool {
+		return d.Code == "reportArgumentType" && r.callOf(d) == call
+	})
+}
+
+// givenDefaults covers the missing arguments of a named tuple whose defaults are set after it is made.
+func givenDefaults(r *quietReview, d model.Diagnostic) ruling {
+	name := calleeName(r.marked(d))
+	if name != "" && len(r.projectFilesWith(name+".__new__.__defaults__")) > 0 {
+		return ruling{unknowable: "its defaults are set at run time"}
 	}
 	return ruling{}
 }

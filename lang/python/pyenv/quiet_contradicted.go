@@ -7,6 +7,7 @@ import (
 
 	"codeintel/internal/lazy"
 	"codeintel/internal/model"
+	"codeintel/internal/syntax"
 )
 
 // className is str for Literal['a'], Color for Literal[Color.RED], and list for list[int].
@@ -64,6 +65,40 @@ func handledByOperand(r *quietReview, d model.Diagnostic) ruling {
 		if r.isOwnClass(right) && r.testsFor(class.path, `\w+`, right) {
 			return ruling{unknowable: "the code that takes it tests for " + right}
 		}
+	}
+	return ruling{}
+}
+
+// calleeSources lists the text of each function of the project that a call may go to, from its parameters on.
+func (r *quietReview) calleeSources(call *syntax.Node) (sources []string) {
+	name := calleeName(call)
+	if name == "" {
+		return nil
+	}
+	for _, path := range r.projectFilesWith("def " + name + "(") {
+		sources = append(sources, strings.Split(r.source(path).text, "def "+name+"(")[1:]...)
+	}
+	for _, class := range r.classesNamed(name) {
+		_, body, _ := strings.Cut(r.source(class.path).text, "class "+name)
+		if _, rest, _ := strings.Cut(body, "def __init__("); class.hasInit {
+			sources = append(sources, rest)
+		}
+	}
+	for i, rest := range sources {
+		sources[i], _, _ = strings.Cut(rest, "def ")
+	}
+	return sources
+}
+
+// defaultsToNone covers a None for a parameter whose default is None, though its annotation leaves that out.
+func defaultsToNone(r *quietReview, d model.Diagnostic) ruling {
+	parts := quoted(d, 0)
+	if len(parts) < 3 || !slices.Contains(union(parts[0]), "None") || r.failsWholly(d) {
+		return ruling{}
+	}
+	declaration := lazy.Now(`\b` + regexp.QuoteMeta(parts[1]) + `:[^=:]+= *None\b`)
+	if slices.ContainsFunc(r.calleeSources(r.callOf(d)), declaration.MatchString) {
+		return ruling{unknowable: "its default is None"}
 	}
 	return ruling{}
 }

@@ -76,7 +76,17 @@ func (r *quietReview) mayStandFor(given, wanted string, value *syntax.Node) bool
 		class, _, _ := strings.Cut(held, ".")
 		return wantedHead != "Literal" && r.mayPassFor(class, bareClass(wanted))
 	}
-	return isGeneric || r.mayPassFor(bareClass(given), bareClass(wanted))
+	return isGeneric || r.mayPassFor(bareClass(given), bareClass(wanted)) || r.mayBeRelated(given, wanted, value)
+}
+
+// mayBeRelated holds for two classes of libraries, unless the value is made or declared as one that is no mere base.
+func (r *quietReview) mayBeRelated(given, wanted string, value *syntax.Node) bool {
+	if r.isOwnClass(bareClass(given)) || r.isOwnClass(bareClass(wanted)) || isBuiltIn(wanted) || isConstruction(value) {
+		return false
+	}
+	annotation, values := bindings(value)
+	isExact := annotation != nil || slices.ContainsFunc(values, isConstruction)
+	return !isExact || baseClass.MatchString(given)
 }
 
 // mayTakeMapping reports whether a type may be met by a mapping with some keys and values.
@@ -115,7 +125,8 @@ func (r *quietReview) mayHoldSame(given, wanted string) bool {
 			place = places[min(i, len(places)-1)]
 		}
 		isVague := func(printed string) bool { return slices.Contains(vagueTypes, printed) }
-		fits := isVague(element) || isVague(place) || slices.Contains(union(place), widened(element)) ||
+		isRecord := strings.HasPrefix(element, "tuple[") && !isBuiltIn(place) // a row may serve for an object
+		fits := isRecord || isVague(element) || isVague(place) || slices.Contains(union(place), widened(element)) ||
 			widened(element) == "int" && place == "float" || r.mayFit(element, place, nil)
 		if !fits {
 			return false

@@ -45,7 +45,7 @@ func handlerOf(node *syntax.Node, exceptions ...string) *syntax.Node {
 	return nil
 }
 
-var environmentTest = lazy.MustCompile(`(?i)version(_info|__|\w*\)* *[<>])|platform|os\.name|hasattr\(|` +
+var environmentTest = lazy.MustCompile(`(?i)version(_info|__|.*[<>])|platform|os\.name|hasattr\(|` +
 	`(\b|_)(py_?[23]\d*|pypy|win(32|dows)?|darwin|mac(os)?)(\b|_)`)
 
 // isForSomeEnvironments reports whether a node runs only on some platforms or versions, or only if a first try fails.
@@ -72,13 +72,14 @@ var platformFile = lazy.MustCompile(`(^|_)(win(32|api|dows)?|darwin|macos)[_.]`)
 // inOtherEnvironment covers what a library may have or take elsewhere, in code that is written for that.
 func inOtherEnvironment(r *quietReview, d model.Diagnostic) ruling {
 	subject := cmp.Or(r.receiver(d), r.marked(d))
-	if d.Code == "reportCallIssue" {
+	isCall := d.Code != "reportAttributeAccessIssue"
+	if isCall {
 		subject = r.callOf(d).Child("function")
 	}
-	if !r.isLibrarys(subject) {
+	if !r.isLibrarys(subject) && !r.isOnLibrarysObject(d) {
 		return ruling{}
 	}
-	if platformFile.MatchString(filepath.Base(r.Path)) && d.Code != "reportCallIssue" {
+	if platformFile.MatchString(filepath.Base(r.Path)) && !isCall {
 		return ruling{unknowable: "the file is for another platform"}
 	}
 	if isForSomeEnvironments(subject) {
@@ -92,6 +93,16 @@ func inOtherEnvironment(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
+// isOnLibrarysObject reports whether a finding is on an attribute or a method that cannot be the project's.
+func (r *quietReview) isOnLibrarysObject(d model.Diagnostic) bool {
+	if unknown := unknownAttribute.FindStringSubmatch(d.Message); unknown != nil {
+		return !isBuiltIn(unknown[2]) && !r.isOwnClass(bareClass(unknown[2]))
+	}
+	call := r.callOf(d)
+	isMethod := d.Code != "reportAttributeAccessIssue" && call.Child("function").Is("attribute")
+	return isMethod && len(r.calleeSources(call)) == 0 && !r.isOwnClass(calleeName(call))
+}
+
 // askedFor covers an attribute whose absence the code allows for.
 func askedFor(r *quietReview, d model.Diagnostic) ruling {
 	name, receiver := r.marked(d).Text(), r.receiver(d)
@@ -99,10 +110,23 @@ func askedFor(r *quietReview, d model.Diagnostic) ruling {
 	switch {
 	case receiver != nil && lazy.Now(asked).MatchString(r.Text.String()):
 		return ruling{unknowable: "the code asks whether it is there"}
+	case isTestedForAnother(receiver, quoted(d, 0)):
+		return ruling{unknowable: "the code has tested for another class"}
 	case handlerOf(r.marked(d), "AttributeError") != nil:
 		return ruling{unknowable: "the code catches its absence"}
 	}
 	return ruling{}
+}
+
+// isTestedForAnother holds under `if isinstance(value, Class)`, where the checker did not narrow the value to that.
+func isTestedForAnother(value *syntax.Node, names []string) bool {
+	for _, body := range enclosing(value) {
+		test := body.Up().Child("condition")
+		if body.Field == "consequence" && calleeName(test) == "isinstance" && argument(test, 0).Text() == value.Text() {
+			return len(names) > 1 && baseClass.MatchString(bareClass(names[1])) && !spells(test.Text(), bareClass(names[1]))
+		}
+	}
+	return false
 }
 
 // triedFirst covers a call that is made again in another form if it raises a TypeError.

@@ -17,11 +17,14 @@ func (r *quietReview) absentName(d model.Diagnostic) (name, parent string) {
 		return match[1], r.importedFrom(d)
 	}
 	match := absentFromModule.FindStringSubmatch(d.Message)
-	switch {
-	case match == nil:
+	if match == nil {
 		return "", ""
-	case leadingDots(match[2]) > 0: // as some other file imports it
-		return match[1], r.receiver(d).Text()
+	}
+	// The message may name the module as some other file imports it, or one of its submodules.
+	written := r.receiver(d).Text()
+	head, _, _ := strings.Cut(written, ".")
+	if imported := r.module(r.Path).imported[head]; imported != "" {
+		return match[1], imported + written[len(head):]
 	}
 	return match[1], match[2]
 }
@@ -97,7 +100,20 @@ func (r *quietReview) mayBind(path, name string) bool {
 		return stub.binds(name) || stub.conditions[name] != "" && !strings.Contains(stub.conditions[name], "version")
 	}
 	definer, _ := r.finder().definer(path, name, map[[2]string]bool{})
-	return m.binds(name) || m.conditions[name] != "" || definer != "" || slices.ContainsFunc(m.starred, inStarred)
+	return m.binds(name) || m.conditions[name] != "" || definer != "" || r.addsFromPackage(path, name) ||
+		slices.ContainsFunc(m.starred, inStarred)
+}
+
+// addsFromPackage reports whether a library's module adds to its globals, and it or what it imports spells a name.
+func (r *quietReview) addsFromPackage(path, name string) bool {
+	if !r.module(path).addsGlobals {
+		return false
+	}
+	spellsIt := func(dotted string) bool {
+		file := r.source(r.finder().resolver.find(path, dotted))
+		return file != nil && spells(file.text, name)
+	}
+	return spells(r.source(path).text, name) || slices.ContainsFunc(r.module(path).importedNames(), spellsIt)
 }
 
 var python2Names = strings.Fields(

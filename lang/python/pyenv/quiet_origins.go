@@ -49,19 +49,19 @@ func (r *quietReview) memberSpread(member *syntax.Node, steps int) spread {
 	if own, found := r.module(r.Path).spreads[name]; found && object.Text() == "self" {
 		return own
 	}
-	if of := r.spreadOf(object, steps); of.varies() {
-		return spread{guessed: of.isMixed(), unknown: of.unknown}
+	if r.spreadOf(object, steps).isMixed() {
+		return spread{guessed: true}
 	}
 	if r.isLibrarys(object) {
 		return spread{}
 	}
 	// One of the namesakes is meant, so their unions cannot be counted on.
 	return spread{guessed: slices.ContainsFunc(r.filesDeclaring(name), func(path string) bool {
-		return r.module(path).spreads[name].varies()
+		return r.module(path).spreads[name].isMixed()
 	})}
 }
 
-// elementSpread is that of what a container holds: a guess, unless that is declared or written out as one type.
+// elementSpread is that of what a container holds, going by its annotation or its written elements.
 func (r *quietReview) elementSpread(container *syntax.Node, steps int) spread {
 	values, annotations := []*syntax.Node{container}, r.annotationsOf(container)
 	if container.Is("identifier") && len(annotations) == 0 {
@@ -75,10 +75,7 @@ func (r *quietReview) elementSpread(container *syntax.Node, steps int) spread {
 	}
 	isWrittenOut := func(value *syntax.Node) bool { return value.Is("dictionary", "list", "tuple", "set") }
 	isMixed := func(value *syntax.Node) bool { return isWrittenOut(value) && len(origins(operands(value))) > 1 }
-	return spread{
-		guessed: slices.ContainsFunc(values, isMixed) || r.spreadOf(container, steps).isMixed(),
-		unknown: len(values) != 1 || !isWrittenOut(values[0]),
-	}
+	return spread{guessed: slices.ContainsFunc(values, isMixed) || r.spreadOf(container, steps).isMixed()}
 }
 
 // annotationsOf lists what is declared of a variable, or of the project's attributes or functions of that name.
@@ -137,12 +134,18 @@ func (r *quietReview) variableSpread(variable *syntax.Node, steps int) spread {
 
 // globalSpread is that of a name of the project, or of what a function of that name returns.
 func (r *quietReview) globalSpread(written string) spread {
+	holder, name := r.ownDefiner(written)
+	return holder.spreads[name]
+}
+
+// ownDefiner is the project's module that defines a dotted name, and the name there. Both are empty if none does.
+func (r *quietReview) ownDefiner(written string) (holder *module, name string) {
 	own := classFinder{resolver{roots: r.environment.ownRoots(), exists: r.exists}, r.module}
 	path, name := own.definer(r.Path, written, map[[2]string]bool{})
 	if path == "" {
-		return spread{}
+		return new(module), ""
 	}
-	return r.module(path).spreads[name]
+	return r.module(path), name
 }
 
 // bindings are a variable's annotation, if it has one, and the values that it is given before

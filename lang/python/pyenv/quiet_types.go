@@ -13,14 +13,13 @@ import (
 func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	types, value := quoted(d, 0), r.marked(d)
 	if len(types) < 2 || strings.Contains(d.Message, "to target tuple") {
-		return ruling{mayHold: len(types) > 0 && isUnion(types[0]) || r.spreadOf(value, 0).varies()}
+		return ruling{mayHold: len(types) > 0 && isUnion(types[0]) || r.spreadOf(value, 0).isMixed()}
 	}
 	if d.Code == "reportOperatorIssue" {
-		isInferredNone := slices.Contains(types[1:], "None") && len(value.Find("none")) == 0
-		isInferredNone = isInferredNone && (isUntyped(value) || value.Find("attribute") != nil)
-		// A function as an operand is mostly a property that the checker could not follow.
-		isProperty := slices.ContainsFunc(types[1:], isSignature) && isUntyped(value) && value.Find("attribute") != nil
-		return ruling{mayHold: slices.ContainsFunc(types[1:], isUnion) || isInferredNone || isProperty}
+		isInferredNone := slices.Contains(types[1:], "None") && value.Find("none") == nil && value.Find("attribute") != nil
+		// The details name the members of a union, also of one that has an alias.
+		hasUnion := slices.ContainsFunc(types[1:], isUnion) || len(quoted(d, 1)) > 2
+		return ruling{mayHold: hasUnion || isInferredNone}
 	}
 	given, wanted := types[0], types[1]
 	if d.Code == "reportArgumentType" && len(types) > 2 {
@@ -30,10 +29,12 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{}
 	}
 	// A None that is not written out was inferred: from a first assignment, or a function without a return.
-	isInferredNone := given == "None" && (unwrapped(value).Is("call", "attribute") || r.spreadOf(value, 0).varies())
+	isInferredNone := given == "None" && (unwrapped(value).Is("call", "attribute") || r.spreadOf(value, 0).isMixed())
 	// For arguments of unknown type, the checker takes the result of a function's first overload.
 	isFirstOverload := strings.HasPrefix(given, `Literal[b""`) && value.Is("call")
-	isVague := isInferredNone || isFirstOverload || isAliasOfUnion(d, given)
+	// A library may narrow str to some literals, and nothing shows that this one is not among them.
+	mayBeLiteral := given == "str" && containsAny(d.Message, `"Literal[`, `"LiteralString"`)
+	isVague := isInferredNone || isFirstOverload || mayBeLiteral || isAliasOfUnion(d, given)
 	return ruling{mayHold: isVague || r.mayFit(given, wanted, value)}
 }
 
@@ -80,12 +81,11 @@ func isUnion(printed string) bool { return len(union(printed)) > 1 }
 
 func isSignature(printed string) bool { return strings.HasPrefix(printed, "(") }
 
-// placeholder covers a None that stands for a declared value until that is set, or that a test does not need.
+// placeholder covers a None that stands for a declared value until that is set.
 func placeholder(r *quietReview, d model.Diagnostic) ruling {
 	marked := r.marked(d)
 	isDeclaration := marked.Up().Is("typed_default_parameter") || marked.Up().Child("type") != nil ||
 		strings.Contains(d.Text, "# type:")
-	isSpared := d.Code == "reportArgumentType" && r.isTest(r.Path)
 	replacesClass := strings.Contains(d.Message, `declared type "type[`)
-	return ruling{mayHold: marked.Is("none") && (isDeclaration || replacesClass || isSpared)}
+	return ruling{mayHold: marked.Is("none") && (isDeclaration || replacesClass)}
 }

@@ -30,14 +30,11 @@ func (r *quietReview) isRetyped(variable *syntax.Node) bool {
 	})
 }
 
-// reusedVariable covers a parameter that is given a value of another type, and the use of any variable after that.
-func reusedVariable(r *quietReview, d model.Diagnostic) ruling {
+// reusedParameter covers a parameter that is given a value of another type.
+func reusedParameter(r *quietReview, d model.Diagnostic) ruling {
 	assignment := r.mismatchedAssignment(d)
 	if parameterOf(assignment.Within("function_definition"), assignment.Child("left").Text()) != nil {
 		return ruling{unknowable: "the parameter is reused for a value of another type"}
-	}
-	if assignment == nil && slices.ContainsFunc(r.marked(d).Find("identifier"), r.isRetyped) {
-		return oneOfSeveral
 	}
 	return ruling{}
 }
@@ -50,28 +47,43 @@ func oneOfSeveralReceivers(r *quietReview, d model.Diagnostic) ruling {
 	}
 	name, class, receiver := unknown[1], bareClass(unknown[2]), r.receiver(d)
 	types, failing := r.spreadOf(receiver, 0), r.siblings(d)+1
-	if !types.varies() && failing == 1 {
-		return ruling{}
-	}
-	isDeclared := len(r.filesDeclaring(name)) > 0
+	isDeclaredUnion := len(types.members) > 1 && !isNarrowed(receiver)
 	var mayHave bool
 	switch {
-	case len(types.members) > 1 && !isNarrowed(receiver) && r.acceptsOwnClasses(receiver, types.members):
+	case isDeclaredUnion && r.acceptsOwnClasses(receiver, types.members):
 		// The function itself says that each of them may come.
-	case len(types.members) > 1 && !isNarrowed(receiver):
+	case isDeclaredUnion:
 		// The checker has a finding for each member that lacks it.
 		isBuiltIn := func(member string) bool { return !capitalized.MatchString(member) }
-		isPlausible := isDeclared || !r.isOwnClass(class) || slices.ContainsFunc(types.members, isBuiltIn)
+		isPlausible := len(r.filesDeclaring(name)) > 0 || !r.isOwnClass(class) || slices.ContainsFunc(types.members, isBuiltIn)
 		mayHave = failing < len(types.members) && isPlausible
-	default:
-		// A name that stands nowhere else in a project is likelier a slip than a member of another type.
-		mayHave = isDeclared || !r.isOwnClass(class) && r.isSpelledAgain(name)
+	case !r.isCertain(receiver):
+		mayHave = r.isMemberOfAnother(name, class) || r.isNoSlipOfBuiltIn(name, className(unknown[2]))
+	case types.isMixed(), failing > 1, slices.ContainsFunc(r.classesNamed(class), isProtocol):
+		mayHave = r.isMemberOfAnother(name, class)
 	}
 	if mayHave {
 		return oneOfSeveral
 	}
 	return ruling{}
 }
+
+// isMemberOfAnother reports whether there is a sign of a class that has what one class lacks.
+// A name that stands nowhere else in a project is likelier a slip.
+func (r *quietReview) isMemberOfAnother(name, class string) bool {
+	has := func(builtIn *pythonClass) bool { return builtIn.has(name) }
+	return len(r.filesDeclaring(name)) > 0 || !r.isOwnClass(class) && r.isSpelledAgain(name) ||
+		slices.ContainsFunc(r.stubOf("builtins").classes, has)
+}
+
+// isNoSlipOfBuiltIn holds if a class is built in, and a name is like none of its members.
+func (r *quietReview) isNoSlipOfBuiltIn(name, class string) bool {
+	declared := r.stubOf("builtins").class(class)
+	isMeant := func(member string) bool { return resembles(member, name) }
+	return declared != nil && !slices.ContainsFunc(declared.members, isMeant)
+}
+
+func isProtocol(class *pythonClass) bool { return slices.Contains(class.bases, "Protocol") }
 
 // acceptsOwnClasses reports whether a value is a parameter whose types are all classes of the project.
 func (r *quietReview) acceptsOwnClasses(value *syntax.Node, types []string) bool {

@@ -13,13 +13,9 @@ import (
 type spread struct {
 	members []string // those of a declared union
 	guessed bool     // nobody declared its type, and it has several origins or a computed one
-	// unknown: it is from a container of which nothing is declared. That is less of a sign than the others.
-	unknown bool
 }
 
 func (s spread) isMixed() bool { return s.guessed || len(s.members) > 1 }
-
-func (s spread) varies() bool { return s.isMixed() || s.unknown }
 
 var typingUnion = lazy.MustCompile(`(?s)^(?:\w+\.)?(?:Union|Optional)\[(.*)\]$`)
 

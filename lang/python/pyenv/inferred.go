@@ -1,0 +1,49 @@
+package pyenv
+
+import (
+	"slices"
+
+	"codeintel/internal/syntax"
+)
+
+// readInferred says of a file's attributes, globals and functions whether the checker has
+// to guess their types, or their results'. One annotation speaks for all of a name.
+func readInferred(tree *syntax.Node) map[string]bool {
+	inferred, values := map[string]bool{}, map[string][]*syntax.Node{}
+	var annotated []string
+	for _, assignment := range tree.Find("assignment") {
+		target := assignment.Child("left")
+		switch {
+		case !target.Is("attribute") && assignment.Within("function_definition") != nil:
+		case assignment.Child("type") != nil:
+			annotated = append(annotated, lastName(target))
+		case target.Is("identifier", "attribute"):
+			values[lastName(target)] = append(values[lastName(target)], assignment.Child("right"))
+		}
+	}
+	for name, given := range values {
+		inferred[name] = len(origins(given)) != 1 || slices.ContainsFunc(given, isFromUntypedCode)
+	}
+	for _, function := range tree.Find("function_definition") {
+		name := function.Child("name").Text()
+		if function.Child("return_type") != nil {
+			annotated = append(annotated, name)
+		}
+		inferred[name] = inferred[name] || hasGuessedResult(function)
+	}
+	for _, name := range annotated {
+		inferred[name] = false
+	}
+	return inferred
+}
+
+func isFromUntypedCode(value *syntax.Node) bool {
+	return isUntyped(value) && !isLiteral(value) && !isConstruction(value)
+}
+
+// isUntyped reports whether a node lies in a function without any annotation.
+func isUntyped(node *syntax.Node) bool {
+	function := node.Within("function_definition")
+	annotated := function.Child("parameters").All("typed_parameter", "typed_default_parameter")
+	return function != nil && function.Child("return_type") == nil && len(annotated) == 0
+}

@@ -1,0 +1,133 @@
+package pyenv
+
+import (
+	"slices"
+	"strings"
+
+	"codeintel/internal/model"
+	"codeintel/internal/syntax"
+)
+
+// guessedValue covers a mismatch of which one side is only the checker's guess.
+func guessedValue(r *quietReview, d model.Diagnostic) ruling {
+	values := []*syntax.Node{r.marked(d)}
+	switch d.Code {
+	case "reportOperatorIssue":
+		values = operands(r.marked(d))
+	case "reportAttributeAccessIssue":
+		values[0] = r.assignedValue(d)
+	}
+	if r.areCertain(values...) {
+		return ruling{}
+	}
+	return ruling{unknowable: "the value's type is only inferred"}
+}
+
+// assignedValue is what the attribute of a finding is given, or nil.
+func (r *quietReview) assignedValue(d model.Diagnostic) *syntax.Node {
+	if !strings.HasPrefix(d.Message, "Cannot assign") {
+		return nil
+	}
+	return r.marked(d).Within("assignment").Child("right")
+}
+
+func (r *quietReview) areCertain(values ...*syntax.Node) bool {
+	return !slices.ContainsFunc(values, func(value *syntax.Node) bool { return !r.isCertain(value) })
+}
+
+// isCertain reports whether a value's type goes back to literals, constructors and declarations alone.
+func (r *quietReview) isCertain(value *syntax.Node) bool {
+	certain, found := r.certain[value]
+	if !found {
+		r.certain[value] = true // ends a circle
+		certain = r.traceCertainty(unwrapped(value))
+		r.certain[value] = certain
+	}
+	return certain
+}
+
+func (r *quietReview) traceCertainty(value *syntax.Node) bool {
+	parts := operands(value)
+	switch {
+	case value.Is("identifier"):
+		return r.isCertainVariable(value)
+	case value.Is("attribute"):
+		return r.isCertainMember(value)
+	case value.Is("subscript"):
+		return r.holdsCertain(value.Child("value"))
+	case value.Is("call"):
+		callee := value.Child("function")
+		return !isComputed(callee) && (isConstruction(value) || r.isCertain(callee))
+	case value.Is("conditional_expression"):
+		return r.areCertain(parts[0], parts[len(parts)-1])
+	case value.Is("binary_operator") && isLiteral(value.Child("left")):
+		return true
+	case value.Is("binary_operator", "boolean_operator", "unary_operator", "await", "return_statement"):
+		return r.areCertain(parts...)
+	}
+	return true
+}
+
+func (r *quietReview) isCertainVariable(variable *syntax.Node) bool {
+	name := variable.Text()
+	annotation, values := bindings(variable)
+	switch {
+	case r.isRetyped(variable):
+		return false
+	case annotation != nil, name == "self", name == "cls":
+		return true
+	case isParameter(variable):
+		return false
+	case len(values) == 0:
+		holder, global := r.ownDefiner(name)
+		return !holder.inferred[global]
+	}
+	return !slices.ContainsFunc(values, func(value *syntax.Node) bool { return !r.bindsCertain(value) })
+}
+
+// isParameter reports whether a function or a lambda around a name takes one of that name.
+func isParameter(variable *syntax.Node) bool {
+	for scope := variable; scope != nil; scope = scope.Within("function_definition", "lambda") {
+		if parameterOf(scope, variable.Text()) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// bindsCertain is isCertain for the names that an assignment or a loop takes from a value.
+func (r *quietReview) bindsCertain(value *syntax.Node) bool {
+	isUnpacked := value.Up().Child("left").Is("pattern_list", "tuple_pattern")
+	// Only a tuple's type says what is in each place.
+	isNoTuple := func(annotation string) bool { return !containsAny(annotation, "tuple", "Tuple") }
+	switch {
+	case isUnpacked && slices.ContainsFunc(r.annotationsOf(value), isNoTuple):
+		return false
+	case isUnpacked && value.Is("expression_list"):
+		return r.areCertain(operands(value)...)
+	case isUnpacked, value.Up().Is("for_statement", "for_in_clause"):
+		return r.holdsCertain(value)
+	}
+	return r.isCertain(value)
+}
+
+func (r *quietReview) holdsCertain(container *syntax.Node) bool {
+	return r.isCertain(container) && !r.elementSpread(container, 0).guessed
+}
+
+// isCertainMember goes by the member's name, since a finding does not say whose it is.
+func (r *quietReview) isCertainMember(member *syntax.Node) bool {
+	name, object := lastName(member), member.Child("object")
+	if holder, global := r.ownDefiner(member.Text()); global != "" {
+		return !holder.inferred[global]
+	}
+	if isInferred, found := r.module(r.Path).inferred[name]; found && object.Text() == "self" {
+		return !isInferred
+	}
+	if r.isLibrarys(object) {
+		return true
+	}
+	paths := r.filesDeclaring(name)
+	isDeclared := func(path string) bool { return !r.module(path).inferred[name] }
+	return r.isCertain(object) && (len(paths) == 0 || slices.ContainsFunc(paths, isDeclared))
+}
