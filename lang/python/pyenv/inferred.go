@@ -22,14 +22,14 @@ func readInferred(tree *syntax.Node) map[string]bool {
 		}
 	}
 	for name, given := range values {
-		inferred[name] = len(origins(given)) != 1 || slices.ContainsFunc(given, isFromUntypedCode)
+		inferred[name] = len(origins(given)) != 1 || slices.ContainsFunc(given, isIndirect)
 	}
 	for _, function := range tree.Find("function_definition") {
 		name := function.Child("name").Text()
 		if function.Child("return_type") != nil {
 			annotated = append(annotated, name)
 		}
-		inferred[name] = inferred[name] || hasGuessedResult(function)
+		inferred[name] = inferred[name] || hasGuessedResult(function) || len(origins(results(function))) == 0
 	}
 	for _, name := range annotated {
 		inferred[name] = false
@@ -37,13 +37,11 @@ func readInferred(tree *syntax.Node) map[string]bool {
 	return inferred
 }
 
-func isFromUntypedCode(value *syntax.Node) bool {
-	return isUntyped(value) && !isLiteral(value) && !isConstruction(value)
-}
-
-// isUntyped reports whether a node lies in a function without any annotation.
-func isUntyped(node *syntax.Node) bool {
-	function := node.Within("function_definition")
-	annotated := function.Child("parameters").All("typed_parameter", "typed_default_parameter")
-	return function != nil && function.Child("return_type") == nil && len(annotated) == 0
+// isIndirect holds for a value whose type is written neither in it nor on the variable that it names.
+func isIndirect(value *syntax.Node) bool {
+	if value.Is("identifier") {
+		annotation, _ := bindings(value)
+		return annotation == nil
+	}
+	return !isLiteral(value) && !isConstruction(value)
 }

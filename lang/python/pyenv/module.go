@@ -11,9 +11,11 @@ import (
 // module is what is kept of a file's syntax tree. It never changes.
 type module struct {
 	imported map[string]string // the dotted name behind each bound one; a relative one keeps its dots
-	starred  []string          // the modules of `import *`, each with a dot at its end
-	defined  []string
-	classes  []*pythonClass
+	// importedInMethods is the same for the names that are not the module's own.
+	importedInMethods map[string]string
+	starred           []string // the modules of `import *`, each with a dot at its end
+	defined           []string
+	classes           []*pythonClass
 	// directives are what follows "# pyright:" in comments, but for those that ignore one line.
 	directives []string
 	// untypedDefaults has "function.parameter" for each parameter with a default and no annotation.
@@ -56,15 +58,18 @@ func readModule(path string, tree *syntax.Node) *module {
 	m.spreads, m.inferred, m.conditions = readSpreads(tree), readInferred(tree), map[string]string{}
 	m.addsGlobals = containsAny(tree.Text(), globalSetters...)
 	m.addConditional(tree, "")
+	inMethods := module{imported: map[string]string{}}
 	for _, node := range tree.Find("class_definition", "import_statement", "import_from_statement") {
 		switch {
-		case node.Within("class_definition") != nil:
-		case node.Is("class_definition"):
+		case node.Within("class_definition") == nil && node.Is("class_definition"):
 			m.classes = append(m.classes, readClass(path, node))
-		default:
+		case node.Within("class_definition") == nil:
 			m.addImport(node)
+		case !node.Is("class_definition"):
+			inMethods.addImport(node)
 		}
 	}
+	m.importedInMethods = inMethods.imported
 	for _, function := range definitions(tree, "function_definition") {
 		if admitsNone(function.Child("return_type")) {
 			m.optionalResults = append(m.optionalResults, function.Child("name").Text())

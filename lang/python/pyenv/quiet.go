@@ -66,15 +66,23 @@ func (e *Environment) quieten(file *snapshot, found, certain []model.Diagnostic)
 			kept = append(kept, d)
 		case verdict.right:
 		case verdict.unknowable != "":
-			kept = append(kept, lowered(d, verdict.unknowable))
+			kept = append(kept, lowered(abridged(d), verdict.unknowable))
 		case verdict.mayHold:
 			d.Severity = model.Warning
-			kept = append(kept, d)
+			kept = append(kept, abridged(d))
 		default:
 			kept = append(kept, d)
 		}
 	}
 	return kept
+}
+
+// abridged keeps of a message its first line and its last, which has the innermost cause.
+func abridged(d model.Diagnostic) model.Diagnostic {
+	if lines := strings.Split(d.Message, "\n"); len(lines) > 2 {
+		d.Message = lines[0] + "\n" + lines[len(lines)-1]
+	}
+	return d
 }
 
 func (r *quietReview) judge(d model.Diagnostic) ruling {
@@ -116,11 +124,13 @@ func quoted(d model.Diagnostic, line int) (parts []string) {
 	return parts
 }
 
-// replacedDefinition covers `__hash__ = None`, a value for a base's property, and an import for a definition.
+// replacedDefinition covers `__hash__ = None`, a value for a class or a base's property, and an import for a definition.
 func replacedDefinition(r *quietReview, d model.Diagnostic) ruling {
 	types := quoted(d, 0)
 	isMethod := len(types) > 1 && (isSignature(types[1]) || containsAny(types[1], "property", "Property"))
-	return ruling{mayHold: isMethod || r.marked(d).Within("import_from_statement", "import_statement") != nil}
+	annotation, _ := bindings(r.marked(d).Within("assignment").Child("left"))
+	isClass := len(types) > 1 && strings.HasPrefix(types[1], "type[") && (annotation == nil || r.marked(d).Is("none"))
+	return ruling{mayHold: isMethod || isClass || r.marked(d).Within("import_from_statement", "import_statement") != nil}
 }
 
 // implicitReturn covers a path without a return, which may never be taken, and the annotation of a generator.
@@ -158,6 +168,9 @@ func (r *quietReview) isOverloaded(d model.Diagnostic) bool {
 
 var failedOperation = lazy.MustCompile(`is not (iterable|callable|awaitable|subscriptable)|method not defined`)
 
+// vagueOperand matches the types that say next to nothing of a value.
+var vagueOperand = lazy.MustCompile(`"(None|object|type|Never|NoReturn)"`)
+
 // guessedOperand covers an operation on a value whose type rests on nothing but inference.
 func guessedOperand(r *quietReview, d model.Diagnostic) ruling {
 	if strings.HasPrefix(d.Message, "Argument expression after") {
@@ -167,7 +180,7 @@ func guessedOperand(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{}
 	}
 	operand := r.marked(d)
-	isVague := containsAny(d.Message, `"None"`, `"object"`, `"Never"`) || r.siblings(d) > 0 || !r.isCertain(operand)
+	isVague := vagueOperand.MatchString(d.Message) || r.siblings(d) > 0 || !r.isCertain(operand)
 	if class, _, found := strings.Cut(d.Message[1:], `" is not iterable`); found {
 		// The checker also objects to the annotation of an __iter__ that is there.
 		iterates := func(declared *pythonClass) bool { return declared.has("__iter__") }

@@ -45,8 +45,9 @@ func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
 	isFunction := class == "FunctionType" || class == "MethodType"
 	isAbstract := slices.Contains(abstractClasses, bareClass(class))
 	mayBeMock := (isFunction || mockMember.MatchString(name)) && r.isTest(r.Path)
-	isLibrarysBase := baseClass.MatchString(bareClass(class)) && !r.isOwnClass(bareClass(class))
-	isHidden := isLibrarysBase && strings.HasPrefix(name, "_")
+	isBase := baseClass.MatchString(bareClass(class))
+	isLibrarysBase := isBase && !r.isOwnClass(bareClass(class))
+	isHidden := (isLibrarysBase || isBase && isReturned(r.receiver(d))) && strings.HasPrefix(name, "_")
 	if isAbstract && calleeName(r.receiver(d)) != "super" || mayBeMock || isHidden {
 		return ruling{mayHold: true}
 	}

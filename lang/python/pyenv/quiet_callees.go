@@ -45,11 +45,7 @@ func oneOfSeveralCallees(r *quietReview, d model.Diagnostic) ruling {
 	case r.isLeftToSubclass(callee), r.isStoredCallable(callee):
 		varies = true
 	case callee.Is("attribute"):
-		// A guess is not enough to doubt a finding on the project's own method.
-		headings := r.headingsOf(lastName(callee))
-		types := r.spreadOf(callee.Child("object"), 0)
-		isDoubtful := types.isMixed() || !r.isCertain(callee.Child("object")) && r.hasMisfit(call)
-		varies = len(types.members) > 1 && len(headings) != 1 || isDoubtful && r.goesElsewhere(call, headings)
+		varies = r.mayBeAnotherMethod(call)
 	case callee.Text() == "cls":
 		subclasses := r.subclassesOf(call.Within("class_definition").Child("name").Text())
 		varies = slices.ContainsFunc(subclasses, func(class *pythonClass) bool { return class.hasInit || len(class.bases) > 1 })
@@ -62,10 +58,25 @@ func oneOfSeveralCallees(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
-// hasMisfit reports whether a call has a finding on an argument's type.
-func (r *quietReview) hasMisfit(call *syntax.Node) bool {
+// mayBeAnotherMethod holds if a receiver's type is in doubt. That alone is not enough to doubt
+// a finding on the project's own method.
+func (r *quietReview) mayBeAnotherMethod(call *syntax.Node) bool {
+	receiver, headings := call.Child("function").Child("object"), r.headingsOf(calleeName(call))
+	types, isGuess := r.spreadOf(receiver, 0), !r.isCertain(receiver)
+	switch {
+	case len(types.members) > 1 && len(headings) != 1:
+		return true
+	case isGuess && r.hasFinding(call, "No parameter named") && r.fitsAnOverride(call):
+		return true
+	}
+	isDoubtful := types.isMixed() || isGuess && r.hasFinding(call, "Argument of type")
+	return isDoubtful && r.goesElsewhere(call, headings)
+}
+
+// hasFinding reports whether a call has a finding that begins with some words.
+func (r *quietReview) hasFinding(call *syntax.Node, opening string) bool {
 	return slices.ContainsFunc(r.all, func(d model.Diagnostic) bool {
-		return d.Code == "reportArgumentType" && r.callOf(d) == call
+		return strings.HasPrefix(d.Message, opening) && r.callOf(d) == call
 	})
 }
 
@@ -139,13 +150,13 @@ var namedParameter = lazy.MustCompile(`(?:to|for) parameters? "(\w+)"`)
 func (r *quietReview) goesElsewhere(call *syntax.Node, headings []string) bool {
 	return len(headings) == 0 || slices.ContainsFunc(r.all, func(d model.Diagnostic) bool {
 		named := namedParameter.FindStringSubmatch(d.Message)
-		return named != nil && r.callOf(d) == call && !strings.Contains(strings.Join(headings, ""), named[1])
+		return named != nil && r.callOf(d) == call && !spells(strings.Join(headings, " "), named[1])
 	})
 }
 
 // isFallbackImport reports whether a name is imported from another place when a first import fails.
 func (r *quietReview) isFallbackImport(name string) bool {
-	return slices.ContainsFunc(r.tree().Find("import_from_statement"), func(statement *syntax.Node) bool {
+	return slices.ContainsFunc(r.tree().Find("import_statement", "import_from_statement"), func(statement *syntax.Node) bool {
 		isNamed := func(part *syntax.Node) bool { return part.Text() == name }
 		return statement.Within("except_clause") != nil && slices.ContainsFunc(statement.Find("identifier"), isNamed)
 	})

@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -74,15 +75,47 @@ func (r *quietReview) isCertainVariable(variable *syntax.Node) bool {
 	switch {
 	case r.isRetyped(variable):
 		return false
-	case annotation != nil, name == "self", name == "cls":
+	case name == "self", name == "cls":
 		return true
+	case annotation != nil:
+		// An assignment narrows a union to what the checker makes of the value.
+		return len(unionMembers(annotation.Text())) < 2 || r.areCertain(values...)
 	case isParameter(variable):
 		return false
-	case len(values) == 0:
-		holder, global := r.ownDefiner(name)
+	case len(values) > 0:
+		return !slices.ContainsFunc(values, func(value *syntax.Node) bool { return !r.bindsCertain(value) })
+	}
+	if named := namedValues(variable); len(named) > 0 {
+		return r.areCertain(named...)
+	}
+	return r.isCertainGlobal(name)
+}
+
+// namedValues are what `with … as` and `:=` give a variable before this use.
+func namedValues(variable *syntax.Node) (values []*syntax.Node) {
+	for _, binding := range variable.Within("function_definition", "module").Find("as_pattern", "named_expression") {
+		name, value := binding.Child("name"), binding.Child("value")
+		if binding.Up().Is("with_item") {
+			name, value = binding.Child("alias"), operands(binding)[0]
+		}
+		if name.Text() == variable.Text() && binding.End <= variable.Start {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// isCertainGlobal takes a library at its word, and goes by the definition of a name of the project.
+func (r *quietReview) isCertainGlobal(name string) bool {
+	if holder, global := r.ownDefiner(name); global != "" {
 		return !holder.inferred[global]
 	}
-	return !slices.ContainsFunc(values, func(value *syntax.Node) bool { return !r.bindsCertain(value) })
+	own := r.module(r.Path)
+	if origin := cmp.Or(own.imported[name], own.importedInMethods[name]); origin != "" {
+		holder, global := r.finder().resolver.locate(r.Path, origin)
+		return r.isForeign(origin) || !r.module(holder).inferred[global]
+	}
+	return !own.inferred[name]
 }
 
 // isParameter reports whether a function or a lambda around a name takes one of that name.
@@ -98,21 +131,24 @@ func isParameter(variable *syntax.Node) bool {
 // bindsCertain is isCertain for the names that an assignment or a loop takes from a value.
 func (r *quietReview) bindsCertain(value *syntax.Node) bool {
 	isUnpacked := value.Up().Child("left").Is("pattern_list", "tuple_pattern")
-	// Only a tuple's type says what is in each place.
-	isNoTuple := func(annotation string) bool { return !containsAny(annotation, "tuple", "Tuple") }
 	switch {
-	case isUnpacked && slices.ContainsFunc(r.annotationsOf(value), isNoTuple):
-		return false
 	case isUnpacked && value.Is("expression_list"):
 		return r.areCertain(operands(value)...)
-	case isUnpacked, value.Up().Is("for_statement", "for_in_clause"):
+	case isUnpacked:
+		// Only a tuple's type says what is in each place.
+		annotations := r.annotationsOf(value)
+		isNoTuple := func(annotation string) bool { return !containsAny(annotation, "tuple", "Tuple") }
+		return len(annotations) > 0 && !slices.ContainsFunc(annotations, isNoTuple) && r.holdsCertain(value)
+	case value.Up().Is("for_statement", "for_in_clause"):
 		return r.holdsCertain(value)
 	}
 	return r.isCertain(value)
 }
 
+// holdsCertain is isCertain for a container's elements. One that is stored without an annotation may be given any.
 func (r *quietReview) holdsCertain(container *syntax.Node) bool {
-	return r.isCertain(container) && !r.elementSpread(container, 0).guessed
+	isOpen := container.Is("identifier", "attribute") && len(r.annotationsOf(container)) == 0
+	return !isOpen && r.isCertain(container) && !r.elementSpread(container, 0).guessed
 }
 
 // isCertainMember goes by the member's name, since a finding does not say whose it is.
@@ -128,6 +164,9 @@ func (r *quietReview) isCertainMember(member *syntax.Node) bool {
 		return true
 	}
 	paths := r.filesDeclaring(name)
-	isDeclared := func(path string) bool { return !r.module(path).inferred[name] }
-	return r.isCertain(object) && (len(paths) == 0 || slices.ContainsFunc(paths, isDeclared))
+	if len(paths) == 0 && object.Text() == "self" {
+		return false
+	}
+	isInferred := func(path string) bool { return r.module(path).inferred[name] }
+	return r.isCertain(object) && !slices.ContainsFunc(paths, isInferred)
 }

@@ -70,8 +70,8 @@ func (r *quietReview) mayStandFor(given, wanted string, value *syntax.Node) bool
 		return r.mayTakeMapping(wantedHead, held)
 	case collection.MatchString(head):
 		return !mapping.MatchString(wantedHead) && !r.isOwnClass(bareClass(wanted)) && !isLiteral(value)
-	case head == "type" && wantedHead != "type": // a class in place of an instance
-		return !capitalized.MatchString(lastName(value))
+	case head == "type" && wantedHead != "type": // a class in place of an instance, or of a stub's callable
+		return !capitalized.MatchString(lastName(value)) || strings.HasPrefix(wanted, "_") && !r.isOwnClass(wanted)
 	case head == "Literal": // a member of an enumeration
 		class, _, _ := strings.Cut(held, ".")
 		return wantedHead != "Literal" && r.mayPassFor(class, bareClass(wanted))
@@ -79,14 +79,15 @@ func (r *quietReview) mayStandFor(given, wanted string, value *syntax.Node) bool
 	return isGeneric || r.mayPassFor(bareClass(given), bareClass(wanted)) || r.mayBeRelated(given, wanted, value)
 }
 
-// mayBeRelated holds for two classes of libraries, unless the value is made or declared as one that is no mere base.
+// mayBeRelated holds for a mere base, and for two classes of libraries unless the value is made or declared as one.
 func (r *quietReview) mayBeRelated(given, wanted string, value *syntax.Node) bool {
-	if r.isOwnClass(bareClass(given)) || r.isOwnClass(bareClass(wanted)) || isBuiltIn(wanted) || isConstruction(value) {
+	if isBuiltIn(wanted) || isConstruction(value) {
 		return false
 	}
 	annotation, values := bindings(value)
 	isExact := annotation != nil || slices.ContainsFunc(values, isConstruction)
-	return !isExact || baseClass.MatchString(given)
+	isOwn := r.isOwnClass(bareClass(given)) || r.isOwnClass(bareClass(wanted))
+	return baseClass.MatchString(given) || !isExact && !isOwn
 }
 
 // mayTakeMapping reports whether a type may be met by a mapping with some keys and values.

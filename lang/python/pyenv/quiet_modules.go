@@ -24,7 +24,10 @@ func (r *quietReview) absentName(d model.Diagnostic) (name, parent string) {
 	written := r.receiver(d).Text()
 	head, _, _ := strings.Cut(written, ".")
 	if imported := r.module(r.Path).imported[head]; imported != "" {
-		return match[1], imported + written[len(head):]
+		dotted := imported + written[len(head):]
+		if leadingDots(match[2]) > 0 || r.finder().resolver.find(r.Path, dotted) != "" {
+			return match[1], dotted
+		}
 	}
 	return match[1], match[2]
 }
@@ -43,6 +46,9 @@ func inModuleAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 	}
 	if strings.Contains(r.stubOf(parent).conditions[name], "sys.platform") {
 		return ruling{unknowable: "other platforms have it"}
+	}
+	if r.receiver(d).Is("identifier") && r.isFallbackImport(r.receiver(d).Text()) {
+		return ruling{unknowable: "the name stands for one of several modules"}
 	}
 	modules := r.finder().resolver
 	path := modules.find(r.Path, parent)

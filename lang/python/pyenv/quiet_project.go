@@ -9,6 +9,7 @@ import (
 
 	"codeintel/internal/lazy"
 	"codeintel/internal/syntax"
+	"codeintel/internal/text"
 )
 
 // projectFilesWith lists the project's files that hold all of some strings, whose names must be whole words.
@@ -117,9 +118,7 @@ func (r *quietReview) isForeign(dotted string) bool {
 }
 
 // spells reports whether a text has a name as a whole word.
-func spells(content, name string) bool {
-	return lazy.Now(`\b` + regexp.QuoteMeta(name) + `\b`).MatchString(content)
-}
+func spells(content, name string) bool { return text.IndexWord(content, name) >= 0 }
 
 // isSpelledAgain reports whether the project names an attribute in a second place.
 func (r *quietReview) isSpelledAgain(name string) bool {

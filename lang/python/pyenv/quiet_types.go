@@ -16,10 +16,8 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{mayHold: len(types) > 0 && isUnion(types[0]) || r.spreadOf(value, 0).isMixed()}
 	}
 	if d.Code == "reportOperatorIssue" {
-		isInferredNone := slices.Contains(types[1:], "None") && value.Find("none") == nil && value.Find("attribute") != nil
 		// The details name the members of a union, also of one that has an alias.
-		hasUnion := slices.ContainsFunc(types[1:], isUnion) || len(quoted(d, 1)) > 2
-		return ruling{mayHold: hasUnion || isInferredNone}
+		return ruling{mayHold: slices.ContainsFunc(types[1:], isUnion) || len(quoted(d, 1)) > 2}
 	}
 	given, wanted := types[0], types[1]
 	if d.Code == "reportArgumentType" && len(types) > 2 {
@@ -28,13 +26,13 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	if r.failsWholly(d) && !r.isOverloaded(d) || strings.HasSuffix(given, "| None") && r.isDeclaredOptional(value) {
 		return ruling{}
 	}
-	// A None that is not written out was inferred: from a first assignment, or a function without a return.
-	isInferredNone := given == "None" && (unwrapped(value).Is("call", "attribute") || r.spreadOf(value, 0).isMixed())
+	// An attribute's None is mostly a first value, which other methods replace.
+	isFirstValue := given == "None" && unwrapped(value).Is("attribute")
 	// For arguments of unknown type, the checker takes the result of a function's first overload.
 	isFirstOverload := strings.HasPrefix(given, `Literal[b""`) && value.Is("call")
 	// A library may narrow str to some literals, and nothing shows that this one is not among them.
 	mayBeLiteral := given == "str" && containsAny(d.Message, `"Literal[`, `"LiteralString"`)
-	isVague := isInferredNone || isFirstOverload || mayBeLiteral || isAliasOfUnion(d, given)
+	isVague := isFirstValue || isFirstOverload || mayBeLiteral || isAliasOfUnion(d, given)
 	return ruling{mayHold: isVague || r.mayFit(given, wanted, value)}
 }
 
@@ -86,6 +84,5 @@ func placeholder(r *quietReview, d model.Diagnostic) ruling {
 	marked := r.marked(d)
 	isDeclaration := marked.Up().Is("typed_default_parameter") || marked.Up().Child("type") != nil ||
 		strings.Contains(d.Text, "# type:")
-	replacesClass := strings.Contains(d.Message, `declared type "type[`)
-	return ruling{mayHold: marked.Is("none") && (isDeclaration || replacesClass)}
+	return ruling{mayHold: marked.Is("none") && isDeclaration}
 }

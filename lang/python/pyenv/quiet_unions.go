@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,8 +59,11 @@ func oneOfSeveralReceivers(r *quietReview, d model.Diagnostic) ruling {
 		isPlausible := len(r.filesDeclaring(name)) > 0 || !r.isOwnClass(class) || slices.ContainsFunc(types.members, isBuiltIn)
 		mayHave = failing < len(types.members) && isPlausible
 	case !r.isCertain(receiver):
-		mayHave = r.isMemberOfAnother(name, class) || r.isNoSlipOfBuiltIn(name, className(unknown[2]))
+		mayHave = !r.isSlip(name, className(unknown[2]))
 	case types.isMixed(), failing > 1, slices.ContainsFunc(r.classesNamed(class), isProtocol):
+		mayHave = r.isMemberOfAnother(name, class)
+	case isReturned(receiver) && capitalized.MatchString(class) && !r.isOwnClass(class):
+		// A library declares what its results have at least.
 		mayHave = r.isMemberOfAnother(name, class)
 	}
 	if mayHave {
@@ -71,16 +75,30 @@ func oneOfSeveralReceivers(r *quietReview, d model.Diagnostic) ruling {
 // isMemberOfAnother reports whether there is a sign of a class that has what one class lacks.
 // A name that stands nowhere else in a project is likelier a slip.
 func (r *quietReview) isMemberOfAnother(name, class string) bool {
-	has := func(builtIn *pythonClass) bool { return builtIn.has(name) }
-	return len(r.filesDeclaring(name)) > 0 || !r.isOwnClass(class) && r.isSpelledAgain(name) ||
-		slices.ContainsFunc(r.stubOf("builtins").classes, has)
+	return len(r.filesDeclaring(name)) > 0 || !r.isOwnClass(class) && r.isSpelledAgain(name)
 }
 
-// isNoSlipOfBuiltIn holds if a class is built in, and a name is like none of its members.
-func (r *quietReview) isNoSlipOfBuiltIn(name, class string) bool {
-	declared := r.stubOf("builtins").class(class)
+// isSlip reports whether a name is wrong even if the class is a wrong guess: no class
+// has it, and the guess is one of the project's or has a member that is spelled like it.
+func (r *quietReview) isSlip(name, class string) bool {
+	builtIns := r.stubOf("builtins")
+	has := func(builtIn *pythonClass) bool { return builtIn.has(name) }
+	if r.isMemberOfAnother(name, class) || slices.ContainsFunc(builtIns.classes, has) {
+		return false
+	}
+	if r.isOwnClass(class) {
+		return true
+	}
+	declared := cmp.Or(builtIns.class(class), r.libraryClass(class))
 	isMeant := func(member string) bool { return resembles(member, name) }
-	return declared != nil && !slices.ContainsFunc(declared.members, isMeant)
+	return declared != nil && slices.ContainsFunc(slices.Concat(declared.members, declared.assigned), isMeant)
+}
+
+// isReturned reports whether a value may come from a function, and so be of a subclass.
+func isReturned(value *syntax.Node) bool {
+	_, values := bindings(value)
+	isResult := func(origin *syntax.Node) bool { return origin.Is("call") && !isConstruction(origin) }
+	return isResult(value) || slices.ContainsFunc(values, isResult)
 }
 
 func isProtocol(class *pythonClass) bool { return slices.Contains(class.bases, "Protocol") }

@@ -2,7 +2,6 @@ package pyenv
 
 import (
 	"cmp"
-	"slices"
 
 	"codeintel/internal/model"
 	"codeintel/internal/syntax"
@@ -100,13 +99,10 @@ func (s *snapshot) importGuard(d model.Diagnostic) *syntax.Node {
 // guard is the try or with statement right around a finding that catches one of some exceptions, or nil.
 func (s *snapshot) guard(d model.Diagnostic, exceptions ...string) *syntax.Node {
 	statement := s.marked(d).Within("block").Up()
-	for _, handler := range statement.All("except_clause", "with_clause") {
-		caught := slices.DeleteFunc(operands(handler), func(part *syntax.Node) bool { return part.Is("block") })
-		if len(caught) == 0 || containsAny(caught[0].Text(), exceptions...) {
-			return statement
-		}
+	if statement == nil || handlerOf(s.marked(d), append(exceptions, "BaseException")...).Up() != statement {
+		return nil
 	}
-	return nil
+	return statement
 }
 
 // imports reports whether the file has `import module`.

@@ -75,15 +75,19 @@ func readSpreads(tree *syntax.Node) map[string]spread {
 
 // hasGuessedResult holds unless all that a function returns is plainly of one type.
 func hasGuessedResult(function *syntax.Node) bool {
-	var results []*syntax.Node
-	for _, statement := range function.Find("return_statement") {
-		results = append(results, operands(statement)...)
-	}
-	isIndirect := func(result *syntax.Node) bool {
+	isNamed := func(result *syntax.Node) bool {
 		return result.Is("call", "attribute", "subscript", "identifier") && result.Text() != "self" &&
 			!isConstruction(result)
 	}
-	return len(origins(results)) > 1 || slices.ContainsFunc(results, isIndirect)
+	returned := results(function)
+	return len(origins(returned)) > 1 || slices.ContainsFunc(returned, isNamed)
+}
+
+func results(function *syntax.Node) (values []*syntax.Node) {
+	for _, statement := range function.Find("return_statement") {
+		values = append(values, operands(statement)...)
+	}
+	return values
 }
 
 // origins tells values apart as far as their types may differ, and passes over None.
