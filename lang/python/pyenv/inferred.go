@@ -29,7 +29,8 @@ func readInferred(tree *syntax.Node) map[string]bool {
 		if function.Child("return_type") != nil {
 			annotated = append(annotated, name)
 		}
-		inferred[name] = inferred[name] || hasGuessedResult(function) || len(origins(results(function))) == 0
+		isPlain := len(origins(results(function))) == 1 && !function.Up().Is("decorated_definition")
+		inferred[name] = inferred[name] || !isPlain || hasGuessedResult(function)
 	}
 	for _, name := range annotated {
 		inferred[name] = false

@@ -186,7 +186,7 @@ func guessedOperand(r *quietReview, d model.Diagnostic) ruling {
 		iterates := func(declared *pythonClass) bool { return declared.has("__iter__") }
 		isVague = isVague || slices.ContainsFunc(r.classesNamed(class), iterates)
 	}
-	return ruling{mayHold: isVague || r.spreadOf(operand, 0).isMixed()}
+	return ruling{mayHold: isVague}
 }
 
 // aboutDeclarations covers the general findings, other than on an operation or a key that does not exist.

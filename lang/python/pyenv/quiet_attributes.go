@@ -48,13 +48,14 @@ func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
 	isBase := baseClass.MatchString(bareClass(class))
 	isLibrarysBase := isBase && !r.isOwnClass(bareClass(class))
 	isHidden := (isLibrarysBase || isBase && isReturned(r.receiver(d))) && strings.HasPrefix(name, "_")
-	if isAbstract && calleeName(r.receiver(d)) != "super" || mayBeMock || isHidden {
+	isUnset := class == "None" && r.receiver(d).Is("attribute")
+	if isAbstract && calleeName(r.receiver(d)) != "super" || mayBeMock || isHidden || isUnset {
 		return ruling{mayHold: true}
 	}
 	isVague := isFunction || isAbstract || strings.Contains(class, "Unknown") && r.receiver(d).Text() != "self"
 	isVague = isVague || isLibrarysBase
 	// An attribute's first value is often only a placeholder.
-	isFirstValue := class == "None" || class == "tuple[()]" || strings.HasPrefix(class, "Literal[")
+	isFirstValue := class == "tuple[()]" || strings.HasPrefix(class, "Literal[")
 	isVague = isVague || isFirstValue && r.receiver(d).Is("attribute")
 	// A name that stands nowhere else in a project is likelier a slip than a member of another type.
 	return ruling{mayHold: isVague && r.isSpelledAgain(name)}

@@ -142,9 +142,11 @@ func triedFirst(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
+var environmentNames = []string{"WindowsError", "get_ipython"}
+
 // namedInHandler covers a name that code tries, or catches, because only some platforms or versions have it.
 func namedInHandler(r *quietReview, d model.Diagnostic) ruling {
-	if r.guard(d, "NameError") != nil || r.marked(d).Text() == "WindowsError" {
+	if r.guard(d, "NameError") != nil || slices.Contains(environmentNames, r.marked(d).Text()) {
 		return ruling{unknowable: "only some platforms or versions have it"}
 	}
 	return ruling{}

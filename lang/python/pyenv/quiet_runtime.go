@@ -28,6 +28,10 @@ func hiddenAttribute(r *quietReview, d model.Diagnostic) ruling {
 	if slices.ContainsFunc(r.projectFilesWith(class, "."+name+" = "), r.setter(name)) {
 		return ruling{unknowable: "another file sets it"}
 	}
+	isDouble := func(declared *pythonClass) bool { return r.isTest(declared.path) }
+	if slices.ContainsFunc(classes, isDouble) && slices.ContainsFunc(r.projectFilesWith("."+name+" = "), r.setter(name)) {
+		return ruling{unknowable: "the code under test may set it"}
+	}
 	isStubbed := func(declared *pythonClass) bool { return declared.has(name) && r.exists(declared.path+"i") }
 	if slices.ContainsFunc(classes, isStubbed) {
 		return ruling{unknowable: "the class has it, but not its stub"}

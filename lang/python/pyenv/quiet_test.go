@@ -493,8 +493,14 @@ var quietPairs = map[string][2]quietCase{
 }
 
 func TestWhatMayWorkIsAWarningAndWhatFailsAnError(t *testing.T) {
-	w := newWorld(t, venv("p/.venv")+quietProject)
-	for name, pair := range quietPairs {
+	wantPairs(t, quietProject, quietPairs)
+}
+
+// wantPairs holds the first of each pair to a warning, and the second to an error.
+func wantPairs(t *testing.T, project string, pairs map[string][2]quietCase) {
+	t.Helper()
+	w := newWorld(t, venv("p/.venv")+project)
+	for name, pair := range pairs {
 		for i, want := range []model.Severity{model.Warning, model.Error} {
 			path := w.path(cmp.Or(pair[i].path, "p/app.py"))
 			request := w.request("p")

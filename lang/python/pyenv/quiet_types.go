@@ -13,7 +13,7 @@ import (
 func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	types, value := quoted(d, 0), r.marked(d)
 	if len(types) < 2 || strings.Contains(d.Message, "to target tuple") {
-		return ruling{mayHold: len(types) > 0 && isUnion(types[0]) || r.spreadOf(value, 0).isMixed()}
+		return ruling{mayHold: len(types) > 0 && isUnion(types[0])}
 	}
 	if d.Code == "reportOperatorIssue" {
 		// The details name the members of a union, also of one that has an alias.
