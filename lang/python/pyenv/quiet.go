@@ -46,7 +46,7 @@ var quietRules = map[string][]quietRule{
 	"reportGeneralTypeIssues": {aboutDeclarations, guessedOperand},
 	"reportCallIssue": {
 		modelCall, attrsCall, failedOverloads, guessedOperand, classForInstance, oneOfSeveralCallees,
-		inOtherEnvironment, triedFirst, givenDefaults,
+		inOtherEnvironment, triedFirst, givenDefaults, choosesItsObject,
 	},
 	"reportAttributeAccessIssue": {
 		optionalImport, assignedAttribute, guessedReceiver, suppliedElsewhere, hiddenAttribute, inModuleAtRunTime,

@@ -21,6 +21,7 @@ func assignedAttribute(r *quietReview, d model.Diagnostic) ruling {
 	}
 	types := quoted(d, 1)
 	isDeclared := len(types) == 2 && strings.Contains(d.Message, "is not assignable") && !isSignature(types[1])
+	isDeclared = isDeclared && !slices.ContainsFunc(r.classesNamed(types[1]), isDescriptor)
 	return ruling{mayHold: !isDeclared || r.mayFit(types[0], types[1], r.assignedValue(d))}
 }
 

@@ -89,6 +89,25 @@ func givenDefaults(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
+// choosesItsObject covers the call of a class that may give an object of another: by a __new__
+// beside its __init__, or by a __class_getitem__.
+func choosesItsObject(r *quietReview, d model.Diagnostic) ruling {
+	call := r.callOf(d)
+	class := r.calledClass(call)
+	if class == nil {
+		return ruling{}
+	}
+	lineage, _ := r.finder().lineage(class)
+	chooses := func(base *pythonClass) bool {
+		bySubscript := call.Child("function").Is("subscript") && base.has("__class_getitem__")
+		return r.environment.request.Root.Owns(base.path) && (bySubscript || base.hasInit && base.has("__new__"))
+	}
+	if slices.ContainsFunc(lineage, chooses) {
+		return ruling{unknowable: "the class may make an object of another"}
+	}
+	return ruling{}
+}
+
 // knownFactories give a callable whose parameters the checker works out exactly.
 var knownFactories = []string{"namedtuple", "NamedTuple", "TypedDict", "NewType", "partial"}
 

@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"strconv"
 	"testing"
 
 	"codeintel/internal/model"
@@ -45,6 +46,11 @@ class Rack:
     def stack(self, height, neatly=False): ...
 class Speaker(Protocol): ...
 class BaseStore: ...
+class Box:
+    def __class_getitem__(cls, held): ...
+class Chooser:
+    def __new__(cls, *given): ...
+    def __init__(self): ...
 `
 
 var (
@@ -85,8 +91,8 @@ var evidencePairs = map[string][2]quietCase{
 		on("from sources import size\nf(«size()»)", intForStr),
 	},
 	"a value for an attribute": {
-		on("def g(b): a.«width» = b", unassignable),
-		on("def g(b: str): a.«width» = b", unassignable),
+		on("def g(b): a.«width» = b", unassignable("int")),
+		on("def g(b: str): a.«width» = b", unassignable("int")),
 	},
 	"a member of another built-in class": {
 		on("def g(b): b.«append»(1)", noAttribute("append", "str")),
@@ -134,9 +140,9 @@ var evidencePairs = map[string][2]quietCase{
 	},
 }
 
-var unassignable = finding{
-	"reportAttributeAccessIssue",
-	"Cannot assign to attribute \"width\" for class \"Shelf\"\n  \"str\" is not assignable to \"int\"",
+func unassignable(wanted string) finding {
+	const opening = "Cannot assign to attribute \"width\" for class \"Shelf\"\n  \"str\" is not assignable to "
+	return finding{"reportAttributeAccessIssue", opening + strconv.Quote(wanted)}
 }
 
 // declarationPairs has code that works against a declaration, and then code like it that fails.
@@ -153,6 +159,18 @@ var declarationPairs = map[string][2]quietCase{
 	"what the code sets on a test's double": {
 		inTest("class Fake: ...\nFake().«closing»", noAttribute("closing", "Fake")),
 		inTest("Cat().«closing»", noAttribute("closing", "Cat")),
+	},
+	"a class that chooses its object": {
+		on("from sources import Chooser\nChooser(«1»)", surplus),
+		on("from sources import Rack\nRack(«1»)", surplus),
+	},
+	"a value for a descriptor": {
+		on("a.«width» = 's'", unassignable("Cached")),
+		on("a.«width» = 's'", unassignable("Cat")),
+	},
+	"a class that a subscript chooses": {
+		on("from sources import Box\n«Box[int]()»", missingOne),
+		on("from sources import Box\n«Box()»", missingOne),
 	},
 	"a stub": {
 		{"a: «Count»", []finding{undefined("Count")}, "p/app.pyi"},
