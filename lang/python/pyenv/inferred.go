@@ -39,10 +39,11 @@ func readInferred(tree *syntax.Node) map[string]bool {
 }
 
 // isIndirect holds for a value whose type is written neither in it nor on the variable that it names.
+// A None stands for such a value: which one replaces it depends on the class and the moment.
 func isIndirect(value *syntax.Node) bool {
 	if value.Is("identifier") {
 		annotation, _ := bindings(value)
 		return annotation == nil
 	}
-	return !isLiteral(value) && !isConstruction(value)
+	return value.Is("none") || !isLiteral(value) && !isConstruction(value)
 }

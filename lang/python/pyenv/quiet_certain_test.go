@@ -41,6 +41,9 @@ class Shelf:
     def __init__(self, loose, width: int):
         self.loose = loose
         self.width = width
+        self.depth = None
+    def measure(self):
+        self.depth = 1
     def stack(self, height): ...
 class Rack:
     def stack(self, height, neatly=False): ...
@@ -48,6 +51,13 @@ class Speaker(Protocol): ...
 class BaseStore: ...
 class Box:
     def __class_getitem__(cls, held): ...
+if FAST:
+    class Watcher(Shelf): ...
+else:
+    class Watcher: ...
+def load(loader, module):
+    setattr(module, "address", 1)
+    loader.exec_module(module)
 class Chooser:
     def __new__(cls, *given): ...
     def __init__(self): ...
@@ -73,6 +83,7 @@ var evidencePairs = map[string][2]quietCase{
 	"a function with no value": {passed("f(«nothing()»)"), passed("f(«one()»)")},
 	"a global":                 {passed("f(«LOADED»)"), passed("f(«LIMIT»)")},
 	"an attribute":             {passed("f(«shelf.loose»)"), passed("f(«shelf.width»)")},
+	"one that starts as None":  {passed("f(«shelf.depth»)"), passed("f(«shelf.width»)")},
 	"a variable":               {passed("b = guess(1)\nf(«b»)"), passed("b = count()\nf(«b»)")},
 	"a parameter":              {passed("def g(b=1): f(«b»)"), passed("def g(b: int): f(«b»)")},
 	"an operation":             {passed("f(«count() + guess(1)»)"), passed("f(«count() + 1»)")},
@@ -171,6 +182,11 @@ var declarationPairs = map[string][2]quietCase{
 	"a class that a subscript chooses": {
 		on("from sources import Box\n«Box[int]()»", missingOne),
 		on("from sources import Box\n«Box()»", missingOne),
+	},
+	"a name that a loader gives": {on("«address»", undefined("address")), on("«loader»", undefined("loader"))},
+	"a class with two definitions": {
+		on("a.«stack»", noAttribute("stack", "Watcher")),
+		on("a.«stack»", noAttribute("stack", "Box")),
 	},
 	"a stub": {
 		{"a: «Count»", []finding{undefined("Count")}, "p/app.pyi"},

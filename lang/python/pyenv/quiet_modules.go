@@ -1,6 +1,8 @@
 package pyenv
 
 import (
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -122,6 +124,18 @@ func (r *quietReview) addsFromPackage(path, name string) bool {
 	return spells(r.source(path).text, name) || slices.ContainsFunc(r.module(path).importedNames(), spellsIt)
 }
 
+// isGivenByLoader reports whether a file beside or above this one runs files as code, and hands on a name.
+func (r *quietReview) isGivenByLoader(name string) bool {
+	word := regexp.QuoteMeta(name)
+	giving := lazy.Now(`setattr\(\w+, ["']` + word + `["']|["']` + word + `["']: ` + word + `\b`)
+	loads := func(path string) bool {
+		content := r.source(path).text
+		isAbove := strings.HasPrefix(r.Path, filepath.Dir(path)+string(filepath.Separator)) && path != r.Path
+		return isAbove && containsAny(content, "exec_module(", "exec(", "run_path(") && giving.MatchString(content)
+	}
+	return slices.ContainsFunc(r.projectFilesWith(name), loads)
+}
+
 var python2Names = strings.Fields(
 	"StandardError basestring buffer cmp execfile file long raw_input reduce reload unichr unicode xrange")
 
@@ -140,6 +154,8 @@ func boundAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{unknowable: "it may be added to the globals"}
 	case own.executes && slices.ContainsFunc([]string{"", `\n`, `\t`}, isAssigned):
 		return ruling{unknowable: "the code that the file executes may define it"}
+	case r.isGivenByLoader(name):
+		return ruling{unknowable: "the code that loads the file may define it"}
 	case isAssigned("builtins."):
 		return ruling{unknowable: "the project adds it to the built-in names"}
 	}

@@ -32,6 +32,9 @@ func hiddenAttribute(r *quietReview, d model.Diagnostic) ruling {
 	if slices.ContainsFunc(classes, isDouble) && slices.ContainsFunc(r.projectFilesWith("."+name+" = "), r.setter(name)) {
 		return ruling{unknowable: "the code under test may set it"}
 	}
+	if slices.ContainsFunc(classes, r.isDefinedTwice) && len(r.filesDeclaring(name)) > 0 {
+		return ruling{unknowable: "another definition of " + class + " may have it"}
+	}
 	isStubbed := func(declared *pythonClass) bool { return declared.has(name) && r.exists(declared.path+"i") }
 	if slices.ContainsFunc(classes, isStubbed) {
 		return ruling{unknowable: "the class has it, but not its stub"}
@@ -39,6 +42,11 @@ func hiddenAttribute(r *quietReview, d model.Diagnostic) ruling {
 	// The checker undoes no mangling, and misses what a nested function assigns.
 	name = strings.TrimPrefix(name, "_"+strings.TrimLeft(class, "_"))
 	return ruling{mayHold: len(classes) == 1 && slices.Contains(classes[0].assigned, name)}
+}
+
+func (r *quietReview) isDefinedTwice(class *pythonClass) bool {
+	isOther := func(other *pythonClass) bool { return other != class && other.same(class) }
+	return slices.ContainsFunc(r.module(class.path).classes, isOther)
 }
 
 // setter tells the files that set an attribute from outside its class. A test's doing so is no help to other code.
