@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"codeintel/core/navigate"
@@ -107,18 +108,17 @@ func (p project) try(s source, faults []fault) (found []model.Diagnostic, err er
 	return report.Diagnostics, err
 }
 
-// worstAdded is the highest severity of which a line has more findings than it had.
+// worstAdded is the highest severity among a line's new findings. One may take the place of an old one.
 func worstAdded(line int, before, after []model.Diagnostic) model.Severity {
-	added := map[model.Severity]int{}
-	for sign, findings := range map[int][]model.Diagnostic{-1: before, 1: after} {
-		for _, d := range findings {
-			if d.Line == line {
-				added[d.Severity] += sign
-			}
+	added := map[model.Severity]bool{}
+	for _, d := range after {
+		isSame := func(old model.Diagnostic) bool { return old.Line == line && old.Message == d.Message }
+		if d.Line == line && !slices.ContainsFunc(before, isSame) {
+			added[d.Severity] = true
 		}
 	}
 	for _, severity := range model.Severities {
-		if added[severity] > 0 {
+		if added[severity] {
 			return severity
 		}
 	}
