@@ -51,6 +51,8 @@ type Environment struct {
 	Why []string
 	// ImportRoots are the folders from which the checker resolves absolute imports.
 	ImportRoots []string
+	// SearchPath adds the other places in which it looks.
+	SearchPath *SearchPath
 
 	// Settings and Initialization are laid over the server's; Env is added to its environment.
 	Settings, Initialization map[string]any

@@ -14,6 +14,7 @@ import (
 	"codeintel/internal/root"
 	"codeintel/internal/state"
 	"codeintel/internal/syntax"
+	"codeintel/lang"
 )
 
 // Machine is what the analyses of all roots share.
@@ -29,6 +30,7 @@ type Store struct {
 	life     context.Context
 	outlines outlines
 	parses   parses
+	outside  lang.DiskCache
 
 	mu      sync.Mutex          // guards indexes
 	indexes map[string]*indexed // by config index_exclude

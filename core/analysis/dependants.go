@@ -155,12 +155,24 @@ func (s *dependantSearch) listCandidates() {
 	slices.Sort(s.candidates)
 }
 
-// follow takes turns between the graph and the plain search, since each can lead into the other's files.
+// follow takes turns between the project's files and those outside, since each can import the other.
 func (s *dependantSearch) follow(ctx context.Context) error {
 	if err := s.addUnimported(ctx); err != nil {
 		return err
 	}
 	snapshot := s.snapshotInTime(ctx) // without one, the graph speaks for no file
+	outside, err := s.findDetours(ctx, snapshot)
+	for err == nil {
+		err = s.followInside(ctx, snapshot)
+		if !s.addDetoured(outside) {
+			break
+		}
+	}
+	return err
+}
+
+// followInside takes turns between the graph and the plain search, since each can lead into the other's files.
+func (s *dependantSearch) followInside(ctx context.Context, snapshot *index.Snapshot) error {
 	silent := s.askGraph(ctx, snapshot)
 	// The graph knows each file by one path.
 	if slices.ContainsFunc(s.order, func(path string) bool { return len(s.View.Watcher.Aliases(path)) > 0 }) {

@@ -63,19 +63,32 @@ type importRoots struct {
 type knownRoots struct {
 	manifests string
 	roots     []string
+	paths     []lang.SearchPath
 	stale     []func() bool
 }
 
 // ImportRoots lists the folders inside the root from which a language's checker resolves
 // absolute imports, in any of the projects there. It starts and downloads nothing.
 func (rt *Router) ImportRoots(ctx context.Context, language catalog.Language) []string {
+	return rt.knownRoots(ctx, language).roots
+}
+
+// SearchPaths has the whole search path of each of those projects.
+func (rt *Router) SearchPaths(ctx context.Context, language catalog.Language) []lang.SearchPath {
+	return rt.knownRoots(ctx, language).paths
+}
+
+// Env is the caller's whole environment.
+func (rt *Router) Env() root.Env { return rt.client.Env }
+
+func (rt *Router) knownRoots(ctx context.Context, language catalog.Language) knownRoots {
 	cache, key := &rt.set.importRoots, [2]string{language.Name, rt.settings}
 	manifests := rt.set.manifests.digest(rt.View, language, rt.Root.String())
 	cache.mu.Lock()
 	known := cache.known[key]
 	cache.mu.Unlock()
 	if known.manifests == manifests && !slices.ContainsFunc(known.stale, func(stale func() bool) bool { return stale() }) {
-		return known.roots
+		return known
 	}
 	known = rt.readImportRoots(ctx, language)
 	known.manifests = manifests
@@ -87,7 +100,7 @@ func (rt *Router) ImportRoots(ctx context.Context, language catalog.Language) []
 	if ctx.Err() == nil {
 		cache.known[key] = known
 	}
-	return known.roots
+	return known
 }
 
 func (rt *Router) readImportRoots(ctx context.Context, language catalog.Language) knownRoots {
@@ -115,6 +128,9 @@ func (rt *Router) readImportRoots(ctx context.Context, language catalog.Language
 				continue
 			}
 			known.roots = append(known.roots, env.ImportRoots...)
+			if env.SearchPath != nil {
+				known.paths = append(known.paths, *env.SearchPath)
+			}
 			if env.Stale != nil {
 				known.stale = append(known.stale, env.Stale)
 			}

@@ -15,6 +15,14 @@ func (v *View) Speaks(path string) bool {
 	return f != nil && !f.Unparsed && !f.Broken && !f.malformed
 }
 
+// WrittenImports lists a file's imports as they are written. Callers must not change them.
+func (v *View) WrittenImports(path string) []facts.Import {
+	if f := v.files[path]; f != nil {
+		return f.Imports
+	}
+	return nil
+}
+
 // SetImportRoots gives the root-relative folders from which a language's checker resolves absolute imports, in its
 // order. The language is named as in the catalogue. The folders last until they are set again.
 func (v *View) SetImportRoots(language string, roots []string) {

@@ -89,16 +89,24 @@ func replaced(required module.Version, files [][]*modfile.Replace) module.Versio
 }
 
 func awaitedFolder(cache string, m module.Version) string {
+	folder := cachedFolder(cache, m)
+	if folder == "" || root.Exists(folder) {
+		return ""
+	}
+	return folder
+}
+
+// cachedFolder is where a module is once it is downloaded, or "".
+func cachedFolder(cache string, m module.Version) string {
 	if m.Version == "" { // replaced by a folder
 		return ""
 	}
 	name, nameErr := module.EscapePath(m.Path)
 	version, versionErr := module.EscapeVersion(m.Version)
-	folder := filepath.Join(cache, name+"@"+version)
-	if nameErr != nil || versionErr != nil || root.Exists(folder) {
+	if nameErr != nil || versionErr != nil {
 		return ""
 	}
-	return folder
+	return filepath.Join(cache, name+"@"+version)
 }
 
 func moduleCache(env root.Env) string {

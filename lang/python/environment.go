@@ -95,6 +95,7 @@ func (Language) Environment(ctx context.Context, p lang.Project) (*lang.Environm
 	} else {
 		err = configurePyright(p, python, env)
 	}
+	env.SearchPath = python.SearchPath(env.ImportRoots)
 	tellOfUnread(python, env)
 	env.Review = withCells(env.Review)
 	return env, err

@@ -52,7 +52,7 @@ func readPackageSettings(text []byte) (packageSettings, error) {
 	for _, key := range []string{"exports", "imports"} {
 		settings.subpaths.addAll(".", manifest[key])
 	}
-	for _, key := range []string{"source", "types", "module", "main"} {
+	for _, key := range []string{"source", "types", "typings", "module", "main"} {
 		if target, isString := manifest[key].(string); isString {
 			settings.subpaths.addAll(".", target)
 		}

@@ -19,6 +19,7 @@ type settings struct {
 	packages   []string // those whose settings these extend
 	absent     []string // the bases that are not there, as they are written
 	unparsed   []string // the files that are there and cannot be read
+	sought     []string // the files and folders whose change can alter all this
 	rejected   []rejection
 }
 
@@ -60,6 +61,7 @@ func readSettings(path string) settings {
 func (s *settings) merge(chain []string) {
 	path := chain[len(chain)-1]
 	dir := filepath.Dir(path)
+	s.sought = append(s.sought, path)
 	var file struct {
 		Extends                 any
 		CompilerOptions         map[string]any
@@ -74,6 +76,11 @@ func (s *settings) merge(chain []string) {
 		isPackage := !strings.HasPrefix(name, ".") && !filepath.IsAbs(name)
 		if isPackage {
 			s.packages = append(s.packages, packageOf(name))
+			for above := range upward(dir, "/") {
+				s.sought = append(s.sought, filepath.Join(above, "node_modules", packageOf(name)))
+			}
+		} else {
+			s.sought = append(s.sought, resolve(dir, name), resolve(dir, name)+".json")
 		}
 		switch base := findBase(dir, name, isPackage); {
 		case base == "" && (!isPackage || !installed(packageOf(name), dir)):
