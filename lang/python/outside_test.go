@@ -1,8 +1,10 @@
-package python
+package python_test
 
 import (
 	"strings"
 	"testing"
+
+	"codeintel/lang/python"
 )
 
 func TestImportsAreFoundWithoutAParser(t *testing.T) {
@@ -16,7 +18,7 @@ func TestImportsAreFoundWithoutAParser(t *testing.T) {
 		"# we import nothing\nimportant = 1":          "",
 	} {
 		var found []string
-		for _, imported := range (Language{}).ImportsIn(source) {
+		for _, imported := range (python.Language{}).ImportsIn(source) {
 			found = append(found, imported.Module+":"+imported.Name)
 		}
 		if got := strings.Join(found, " "); got != want {
