@@ -118,6 +118,11 @@ from near import h as i
 -- sibling/plug.py --
 from middle import i as g
 `},
+	{
+		name: "linked folder", language: "python", edit: pythonEdit, broken: "m.py:2",
+		links: map[string]string{"plug": "../plug"},
+		files: pythonDetours + "-- plug/__init__.py --\nfrom lib import f as g\n",
+	},
 	{name: "installed plugin", language: "python", edit: pythonEdit, broken: "m.py:2", files: pythonDetours + `
 -- app/pyproject.toml --
 [project]
@@ -140,6 +145,11 @@ from lib import f as g
 	{
 		name: "paths", language: "typescript", edit: scriptEdit, broken: "m.ts:2",
 		files: scriptDetours("7.1.0", "@far/plug") + "-- far/plug/index.ts --\nexport { f as g } from '@app/lib';\n",
+	},
+	{
+		name: "linked folder of scripts", language: "typescript", edit: scriptEdit, broken: "m.ts:2",
+		links: map[string]string{"plug": "../plug"},
+		files: scriptDetours("7.1.0", "./plug") + "-- plug/index.ts --\nexport { f as g } from '../lib';\n",
 	},
 	{
 		name: "linked sibling", language: "typescript", edit: scriptEdit, broken: "m.ts:2",

@@ -20,6 +20,8 @@ type Surroundings struct {
 	Env  root.Env
 	// Owns reports whether a file, present or not, is the project's own.
 	Owns func(path string) bool
+	// LinksOut lists the project's symbolic links that lead outside. It owns nothing behind them.
+	LinksOut []string
 	// Manifests lists the files that configure the language, and SearchPaths has one for each project.
 	Manifests   func() []string
 	SearchPaths func() []SearchPath

@@ -13,6 +13,7 @@ import (
 	"codeintel/internal/facts"
 	"codeintel/internal/model"
 	"codeintel/internal/project"
+	"codeintel/internal/root"
 	"codeintel/lang"
 )
 
@@ -33,14 +34,14 @@ func (s *dependantSearch) addDetoured(importers detours) bool {
 	seen := map[string]bool{}
 	for queue := slices.Clone(s.order); len(queue) > 0; queue = queue[1:] {
 		for _, importer := range importers[queue[0]] {
-			switch {
-			case seen[importer]:
-			case s.View.Owns(importer):
-				s.add(importer)
-			default:
-				queue = append(queue, importer)
+			if seen[importer] {
+				continue
 			}
 			seen[importer] = true
+			queue = append(queue, importer)
+			if s.View.Owns(importer) {
+				s.add(importer)
+			}
 		}
 	}
 	return len(s.order) > before
@@ -59,11 +60,12 @@ func (s *dependantSearch) findDetours(ctx context.Context, snapshot *index.Snaps
 		if !found {
 			continue
 		}
-		locate := part.Locator(s.surroundings(ctx, name, disk))
+		around := s.surroundings(ctx, name, disk)
+		locate := part.Locator(around)
 		if locate == nil {
 			continue
 		}
-		walk := outsideWalk{view: s.View.View(), disk: disk, part: part, locate: locate, importers: importers}
+		walk := outsideWalk{Surroundings: around, view: s.View.View(), part: part, locate: locate, importers: importers}
 		walk.leave(ctx, byLanguage[name], s.indexedImports(ctx, snapshot, byLanguage[name]))
 		s.gaps.Add(walk.follow(ctx)...)
 	}
@@ -72,11 +74,26 @@ func (s *dependantSearch) findDetours(ctx context.Context, snapshot *index.Snaps
 
 func (s *dependantSearch) surroundings(ctx context.Context, name string, disk *lang.Disk) lang.Surroundings {
 	language, _ := catalog.Named(name)
+	var linksOut []string
+	for link, target := range s.View.Links(s.Root.String()) {
+		if s.View.Owns(link) && !s.Root.Contains(target) && s.isImportable(link, target) {
+			linksOut = append(linksOut, link)
+		}
+	}
+	owns := func(path string) bool {
+		return s.View.Owns(path) && !slices.ContainsFunc(linksOut, func(link string) bool { return root.Under(link, path) })
+	}
 	return lang.Surroundings{
-		Disk: disk, Root: s.Root, Env: s.Servers.Env(), Owns: s.View.Owns,
+		Disk: disk, Root: s.Root, Env: s.Servers.Env(), Owns: owns, LinksOut: linksOut,
 		Manifests:   func() []string { return s.manifestsOf(language) },
 		SearchPaths: func() []lang.SearchPath { return s.Servers.SearchPaths(ctx, language) },
 	}
+}
+
+// isImportable reports whether a link leads to source or to a folder.
+func (s *dependantSearch) isImportable(link, target string) bool {
+	isFolder, _ := s.View.IsFolder(target) // what is absent is no folder
+	return isFolder || project.ClassOf(link) == project.Source
 }
 
 // manifestsOf lists a language's manifests in the checkouts that have changed.
@@ -111,8 +128,8 @@ func (s *dependantSearch) indexedImports(
 
 // outsideWalk follows one language's imports through the files outside the project.
 type outsideWalk struct {
+	lang.Surroundings
 	view      *project.View // without an overlay, since what it reads is remembered
-	disk      *lang.Disk
 	part      lang.Outsides
 	locate    lang.Locator
 	importers detours
@@ -140,7 +157,7 @@ func (w *outsideWalk) follow(ctx context.Context) (gaps model.Gaps) {
 	var unread []string
 	for i := 0; i < len(w.reached) && ctx.Err() == nil; i++ {
 		path := w.reached[i]
-		size += w.disk.Stamp(path).Size
+		size += w.Disk.Stamp(path).Size
 		if i >= maxOutsideFiles || size > maxOutsideBytes {
 			gaps.Add(w.gapAt(w.reached[i:], fmt.Sprintf("is past the %d files or %d MiB that are read outside the project",
 				maxOutsideFiles, maxOutsideBytes>>20)))
@@ -161,7 +178,7 @@ func (w *outsideWalk) follow(ctx context.Context) (gaps model.Gaps) {
 func (w *outsideWalk) gapAt(files []string, why string) model.Gap {
 	var folders []string
 	for _, path := range files {
-		folders = append(folders, w.view.Root.Rel(filepath.Dir(path)))
+		folders = append(folders, w.Root.Rel(filepath.Dir(path)))
 	}
 	slices.Sort(folders)
 	return model.GapAt(model.GapDependants, slices.Compact(folders), "source here "+why+
@@ -171,10 +188,10 @@ func (w *outsideWalk) gapAt(files []string, why string) model.Gap {
 func (w *outsideWalk) record(importer string, imports []facts.Import) {
 	for _, imported := range imports {
 		for _, path := range w.locate(importer, imported) {
-			isOwn := w.view.Owns(path)
+			isOwn := w.Owns(path)
 			known := w.importers[path]
 			isRepeated := len(known) > 0 && known[len(known)-1] == importer
-			if isRepeated || isOwn && w.view.Owns(importer) {
+			if isRepeated || isOwn && w.Owns(importer) {
 				continue
 			}
 			if !isOwn && len(known) == 0 && project.ClassOf(path) == project.Source {
@@ -191,7 +208,7 @@ type scannedImports struct {
 }
 
 func (w *outsideWalk) scan(path string) scannedImports {
-	return lang.Remember(w.disk, path, "imports", func() scannedImports {
+	return lang.Remember(w.Disk, path, "imports", func() scannedImports {
 		content, err := w.view.Bytes(path, project.MaxScanBytes)
 		if err != nil {
 			return scannedImports{isUnread: !model.Is(err, model.NotFound)}

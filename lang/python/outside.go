@@ -60,7 +60,7 @@ func namesImported(rest string) (names []string) {
 func (Language) Locator(s lang.Surroundings) lang.Locator {
 	l := &outsideModules{Surroundings: s, found: map[moduleQuery][]string{}}
 	// Relative imports can leave a root that is itself a package.
-	leadsOut := s.Disk.Has(filepath.Join(s.Root.String(), "__init__.py"))
+	leadsOut := s.Disk.Has(filepath.Join(s.Root.String(), "__init__.py")) || len(s.LinksOut) > 0
 	for _, path := range s.SearchPaths() {
 		places := searchPlaces{renamed: path.Renamed}
 		for _, dir := range path.Roots {
@@ -129,7 +129,7 @@ func (l *outsideModules) search(query moduleQuery) (files []string) {
 		starts, parts = l.stemsOf(parts[0]), parts[1:]
 	}
 	for _, stem := range starts {
-		if query.fromOwn && l.ownsFolder(stem) {
+		if query.fromOwn && l.ownsFolder(stem) && len(l.LinksOut) == 0 {
 			continue
 		}
 		for _, part := range parts {

@@ -33,7 +33,7 @@ func (Language) ImportsIn(content string) (imports []facts.Import) {
 // that declare one of the project's as a dependency.
 func (Language) Locator(s lang.Surroundings) lang.Locator {
 	l := &outsideScripts{
-		Surroundings: s, own: map[string][]string{}, found: map[[2]string][]string{}, packages: map[[2]string][]string{},
+		Surroundings: s, own: map[string][]string{}, found: map[scriptQuery][]string{}, packages: map[[2]string][]string{},
 	}
 	var configs []string
 	for _, manifest := range s.Manifests() {
@@ -48,7 +48,7 @@ func (Language) Locator(s lang.Surroundings) lang.Locator {
 	for _, alias := range nodeenv.Aliases(s.Disk, configs) {
 		mapping := pathMapping{alias.Pattern, alias.Target}
 		l.aliases = append(l.aliases, mapping)
-		if !s.Owns(alias.Target) {
+		if !s.Owns(alias.Target) || len(s.LinksOut) > 0 {
 			l.leaving = append(l.leaving, mapping)
 		}
 	}
@@ -61,24 +61,69 @@ type outsideScripts struct {
 	own map[string][]string
 	// leaving are those of the aliases that lead outside.
 	aliases, leaving pathMappings
-	// found and packages are by the importer's folder, and a specifier or a package's name.
-	found, packages map[[2]string][]string
+	// importer is the last one, since a file's imports come together.
+	importer importingFile
+	found    map[scriptQuery][]string
+	packages map[[2]string][]string // by folder and name
+}
+
+type scriptQuery struct {
+	dir, specifier string
+	fromOwn        bool
+}
+
+// importingFile is what decides where a file's imports lead.
+type importingFile struct {
+	path, dir string
+	// packagesDir is the nearest folder with node_modules.
+	packagesDir string
+	isOwn       bool
+	// depth counts the folders between the root and a file of the project.
+	depth int
+}
+
+// staysInside spares most imports of a project any look at the disk.
+func (f importingFile) staysInside(relative string) bool {
+	return f.isOwn && strings.Count(relative, "..") <= f.depth && !strings.Contains(relative, "node_modules")
+}
+
+func (l *outsideScripts) describe(path string) importingFile {
+	f := importingFile{path: path, dir: filepath.Dir(path), isOwn: l.Owns(path)}
+	f.depth = strings.Count(l.Root.Rel(path), "/")
+	if f.dir == l.importer.dir {
+		f.packagesDir = l.importer.packagesDir
+		return f
+	}
+	f.packagesDir = f.dir
+	for f.packagesDir != "/" && l.Disk.Stamp(filepath.Join(f.packagesDir, "node_modules")).Inode == 0 {
+		f.packagesDir = filepath.Dir(f.packagesDir)
+	}
+	return f
 }
 
 func (l *outsideScripts) locate(importer string, imported facts.Import) []string {
+	if importer != l.importer.path {
+		l.importer = l.describe(importer)
+	}
 	specifier, _, _ := strings.Cut(imported.Module, "?")
-	key := [2]string{filepath.Dir(importer), specifier}
-	files, isKnown := l.found[key]
+	query := scriptQuery{l.importer.packagesDir, specifier, l.importer.isOwn}
+	isRelative := isRelativeSpecifier(specifier)
+	if isRelative && l.importer.staysInside(specifier) && len(l.LinksOut) == 0 {
+		return nil
+	}
+	if isRelative || strings.HasPrefix(specifier, "#") {
+		query.dir = l.importer.dir
+	}
+	files, isKnown := l.found[query]
 	if isKnown {
 		return files
 	}
-	fromOwn := l.Owns(importer)
-	for _, target := range l.targets(key[0], specifier, fromOwn) {
-		if !fromOwn || !l.Owns(target) {
+	for _, target := range l.targets(query.dir, specifier, query.fromOwn) {
+		if !query.fromOwn || !l.Owns(target) {
 			files = append(files, l.scriptsAt(target)...)
 		}
 	}
-	l.found[key] = files
+	l.found[query] = files
 	return files
 }
 
@@ -193,8 +238,9 @@ func (l *outsideScripts) variantsOf(target string) (files []string) {
 		// The checker reads a script's declarations in its place.
 		stem, isScript := strings.CutSuffix(path, ".js")
 		if l.Disk.Has(path) && (!isScript || !l.Disk.Has(stem+".d.ts")) {
-			files = append(files, l.Disk.Real(path))
+			// The checker resolves a link only for a package.
+			files = append(files, path, l.Disk.Real(path))
 		}
 	}
-	return files
+	return slices.Compact(files)
 }
