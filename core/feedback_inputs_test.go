@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"os"
 	"os/exec"
 	"testing"
 
@@ -39,15 +40,27 @@ func TestChangedHeaderOfCgoBreaksItsUser(t *testing.T) {
 	if _, err := exec.LookPath("gcc"); err != nil {
 		t.Skip("cgo needs gcc")
 	}
-	p := testbed.NewProject(t, "-- go.mod --\nmodule example.test/m\n\ngo 1.21\n"+
-		"-- sum.h --\nstatic inline int sum(int a) { return a; }\n"+
-		"-- m.go --\npackage m\n\n// #include \"sum.h\"\nimport \"C\"\n\nvar One = C.sum(1)\n")
-	p.Need("go")
-	p.Commit()
-	p.Write("sum.h", "static inline int sum(int a, int b) { return a + b; }\n")
-	agent := p.Open(object{"servers": object{"cpp": object{"disabled": true}}})
-	told := heardIn(t, agent.Inspect("diagnostics", object{"since": "HEAD"}))
-	told.want(t, 0, "m.go:6").wantGap(t, model.GapEarlier, "m.go")
+	for name, c := range map[string]struct{ imports, header string }{
+		"plain":         {`import "C"`, "sum.h"},
+		"in brackets":   {`import ("C")`, "sum.h"},
+		"behind a link": {`import "C"`, "include/real.h"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := testbed.NewProject(t, "-- go.mod --\nmodule example.test/m\n\ngo 1.21\n"+
+				"-- "+c.header+" --\nstatic inline int sum(int a) { return a; }\n"+
+				"-- m.go --\npackage m\n\n// #include \"sum.h\"\n"+c.imports+"\n\nvar One = C.sum(1)\n")
+			p.Need("go")
+			if c.header != "sum.h" {
+				testbed.Must(t, os.Symlink(c.header, p.Path("sum.h")))
+			}
+			p.Commit()
+			agent := p.Open(object{"servers": object{"cpp": object{"disabled": true}}})
+			agent.WantErrors("m.go")
+			p.Write(c.header, "static inline int sum(int a, int b) { return a + b; }\n")
+			told := heardIn(t, agent.Inspect("diagnostics", object{"since": "HEAD"}))
+			told.want(t, 0, "m.go:6").wantGap(t, model.GapEarlier, "m.go")
+		})
+	}
 }
 
 func TestSinceSaysThatADependantLacksItsPackages(t *testing.T) {

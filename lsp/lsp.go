@@ -30,6 +30,8 @@ type Launch struct {
 	LanguageID func(path string) string
 	// Configures, if set, reports whether a file is one that the server reads only at its start.
 	Configures func(path string) bool
+	// FoldersArePackages: an import can name a folder that holds no source.
+	FoldersArePackages bool
 	// Anchor returns a file that the server certainly tracks, or "". The quirk
 	// ignores_untracked_events needs it.
 	Anchor func() string
@@ -66,6 +68,8 @@ type Limits struct {
 // Disk is the log of changes that servers are kept in step with.
 type Disk interface {
 	Since(seq int64) (changes []model.Change, end int64, known bool)
+	// FoldersSince lists the folders that came or went.
+	FoldersSince(seq int64) []model.Change
 	Aliases(path string) []string
 	// Covers reports whether a change to a file would be logged.
 	Covers(path string) bool

@@ -57,7 +57,7 @@ func replacements(dir string, replaced []*modfile.Replace) []watcher {
 var (
 	embedDirective = lazy.MustCompile(`(?m)^[ \t]*//go:embed[ \t]+(.*)`)
 	embedPattern   = lazy.MustCompile("\"[^\"]+\"|`[^`]+`|\\S+")
-	cgoImport      = lazy.MustCompile(`(?m)^(import)?[ \t]*"C"`)
+	cgoImport      = lazy.MustCompile(`(?m)(^|\bimport[ \t]*\(?|;|\*/)[ \t]*"C"`)
 	cgoSource      = lazy.MustCompile(`\.(h|hh|hpp|c|cc|cpp)$`)
 )
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -23,12 +24,13 @@ func (in *instance) catchUp(elsewhere []model.Change) bool {
 	if !known || slices.ContainsFunc(elsewhere, in.needsRestart) {
 		return false
 	}
+	packages := in.changedPackages()
 	in.docs.cursor = end
 	changes := slices.Concat(logged, elsewhere)
-	if len(changes) == 0 {
+	if len(changes)+len(packages) == 0 {
 		return true
 	}
-	if in.launch.Quirks.AlsoReads == readsGo && in.outdatesGoPackages(changes) {
+	if in.launch.Quirks.AlsoReads == readsGo && in.outdatesGoPackages(in.withAliases(changes)) {
 		return false
 	}
 	in.docs.epoch++
@@ -36,6 +38,8 @@ func (in *instance) catchUp(elsewhere []model.Change) bool {
 		in.suspectIncluders(change.Path)
 	}
 	unopened, structural := in.deliver(changes)
+	in.announce(packages)
+	structural = structural || len(packages) > 0
 	if len(elsewhere) > 0 {
 		in.reloadUncovered()
 		structural = true // to open a library's file would make it part of the project
@@ -58,6 +62,26 @@ func (in *instance) catchUp(elsewhere []model.Change) bool {
 		in.show(path, content, false, true)
 	}
 	return true
+}
+
+// changedPackages lists the folders that came or went, for a server to which any folder is a package.
+func (in *instance) changedPackages() []model.Change {
+	if !in.launch.FoldersArePackages {
+		return nil
+	}
+	cannotBeImported := func(folder model.Change) bool { return strings.ContainsAny(filepath.Base(folder.Path), ".- ") }
+	return slices.DeleteFunc(in.disk.FoldersSince(in.docs.cursor), cannotBeImported)
+}
+
+// withAliases adds each change under the other names that links give its file.
+func (in *instance) withAliases(changes []model.Change) []model.Change {
+	all := slices.Clone(changes)
+	for _, change := range changes {
+		for _, alias := range in.disk.Aliases(change.Path) {
+			all = append(all, model.Change{Path: alias, Kind: change.Kind})
+		}
+	}
+	return all
 }
 
 // needsRestart reports whether an event would not do for a change beyond the disk's log.

@@ -41,10 +41,12 @@ func canInclude(path string) bool { return inclusionsByExtension()[filepath.Ext(
 
 // inclusionsOf finds the source that takes in some files, present or not.
 func (a *Analyzer) inclusionsOf(ctx context.Context, paths []string) ([]inclusion, error) {
-	byCheckout := map[string][]string{}
+	byCheckout, targets := map[string][]string{}, map[string]string{}
 	for _, included := range paths {
 		checkout := a.View.Checkout(included)
-		byCheckout[checkout] = append(byCheckout[checkout], included)
+		for _, name := range a.pathsTo(included) {
+			byCheckout[checkout], targets[name] = append(byCheckout[checkout], name), included
+		}
 	}
 	var found []inclusion
 	for _, checkout := range slices.Sorted(maps.Keys(byCheckout)) {
@@ -53,11 +55,17 @@ func (a *Analyzer) inclusionsOf(ctx context.Context, paths []string) ([]inclusio
 			return nil, err
 		}
 		for _, source := range sources {
-			found = append(found, a.inclusionsIn(source, byCheckout[checkout])...)
+			for _, named := range a.inclusionsIn(source, byCheckout[checkout]) {
+				named.included = targets[named.included]
+				found = append(found, named)
+			}
 		}
 	}
 	return found, nil
 }
+
+// pathsTo lists a file's own path, and those through links.
+func (a *Analyzer) pathsTo(file string) []string { return append(a.View.Watcher.Aliases(file), file) }
 
 // possibleIncluders lists the source of a checkout that has a directive for one of the files, and spells its name.
 func (a *Analyzer) possibleIncluders(ctx context.Context, checkout string, paths []string) ([]string, error) {

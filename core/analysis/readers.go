@@ -68,8 +68,20 @@ func (a *Analyzer) readersIn(ctx context.Context, language catalog.Language, dat
 	return readers, err
 }
 
-// readersOf lists the source files that may import or embed a data file.
-func (a *Analyzer) readersOf(ctx context.Context, data string) (model.Found[string], error) {
+// readersOf lists the source files that may import or embed a data file, under any of its paths.
+func (a *Analyzer) readersOf(ctx context.Context, data string) (readers model.Found[string], err error) {
+	for _, name := range a.pathsTo(data) {
+		found, err := a.readersByPath(ctx, name)
+		if err != nil {
+			return readers, err
+		}
+		readers.Gaps.Add(found.Gaps...)
+		readers.Items = append(readers.Items, found.Items...)
+	}
+	return readers, nil
+}
+
+func (a *Analyzer) readersByPath(ctx context.Context, data string) (model.Found[string], error) {
 	var readers model.Found[string]
 	for _, language := range catalog.Languages() {
 		if !language.ReadsData.Match(data) {

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"codeintel/core/analysis"
 	"codeintel/core/session"
 	"codeintel/internal/model"
-	"codeintel/internal/project"
 	"codeintel/internal/text"
 )
 
@@ -76,6 +74,8 @@ func (l *look) take(ctx context.Context, from position) (position, error) {
 	changes = append(l.adoptCheckouts(ctx, changes), changes...)
 	if known {
 		l.noteSettings(changes)
+		l.noteLinks(from.seq, changes)
+		l.noteLostPackages(ctx, from.seq, changes)
 	} else {
 		l.found.unfollowed = true
 	}
@@ -93,29 +93,6 @@ func (l *look) everything() []model.Change {
 		changes = append(changes, model.Change{Path: path, Kind: model.Changed})
 	}
 	return changes
-}
-
-func (l *look) noteSettings(changes []model.Change) {
-	var files []string
-	for _, change := range changes {
-		if !l.isSettings(change.Path) {
-			continue
-		}
-		l.found.unfollowed = true
-		if !l.inherited && !l.cameWithCheckout(change) && !l.wentWithCheckout(change.Path) {
-			files = append(files, l.Root.Rel(change.Path))
-		}
-	}
-	if len(files) > 0 {
-		slices.Sort(files)
-		const why = "project settings changed, and their effect is not checked; ask for diagnostics of a folder"
-		l.found.gaps.Add(model.GapAt(model.GapSettings, slices.Compact(files), why))
-	}
-}
-
-// isSettings leaves out the manifests in ignored folders, which builds write.
-func (l *look) isSettings(path string) bool {
-	return project.Configures(path) && (l.counts(path) || !l.View.Ignored(filepath.Dir(path), true))
 }
 
 func (l *look) suspects(changes []model.Change) []suspect {

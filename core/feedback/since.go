@@ -2,6 +2,8 @@ package feedback
 
 import (
 	"context"
+	"maps"
+	"path/filepath"
 	"slices"
 
 	"codeintel/core/analysis"
@@ -22,10 +24,14 @@ func Since(ctx context.Context, w *session.Workspace, scope, revision string, li
 		return Feedback{}, err
 	}
 	start := position{w, seq}
-	found, err := w.Analysis.ChangesSince(ctx, baseline, scope, w.Analysis.Matters())
+	matters := w.Analysis.Matters()
+	found, err := w.Analysis.ChangesSince(ctx, baseline, scope, func(path string) bool {
+		return matters(path) || !w.View.Exists(filepath.Dir(path)) && w.View.Counts(path)
+	})
 	if err != nil {
 		return Feedback{}, err
 	}
+	found.Gaps.Add(lostPackageGaps(ctx, w, found.Items)...)
 	changes, err := w.Analysis.WithoutIdle(ctx, found.Items)
 	if err != nil {
 		return Feedback{}, err
@@ -54,6 +60,21 @@ func Since(ctx context.Context, w *session.Workspace, scope, revision string, li
 		f.Notes = append(f.Notes, "no source file differs from "+revision)
 	}
 	return f, nil
+}
+
+func lostPackageGaps(ctx context.Context, w *session.Workspace, changes analysis.Changes) model.Gaps {
+	var removed []string
+	folders := map[string]bool{}
+	for _, change := range changes {
+		if change.After != nil {
+			continue
+		}
+		removed = append(removed, change.Path)
+		for dir := filepath.Dir(change.Path); !folders[dir] && !w.View.Exists(dir); dir = filepath.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	return w.Analysis.LostPackageGaps(ctx, slices.Sorted(maps.Keys(folders)), removed)
 }
 
 // addDifference takes the verdicts on the written files first, and then those on their dependants.

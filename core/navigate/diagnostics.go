@@ -98,8 +98,8 @@ func CheckFolder(ctx context.Context, w *session.Workspace, dir string, page Pag
 	var found []model.Report
 	var verdicts []servers.Checked
 	tell := w.Caller.Tally(len(files))
-	tell(0)
-	for checked := range w.Servers.CheckAll(ctx, seq, files) {
+	sweep := w.Servers.Sweep(seq, files)
+	for checked := range sweep.Verdicts(ctx) {
 		verdicts = append(verdicts, servers.Checked{Report: checked.Report})
 		tell(len(verdicts))
 		if checked.Code == servers.NotChecked || checked.Stray {
@@ -131,8 +131,8 @@ func CheckFolder(ctx context.Context, w *session.Workspace, dir string, page Pag
 		weaken(model.Unavailable, unread...)
 	}
 	_, err = w.View.Sync(w.Life())
-	if err != nil || w.Servers.SourcesChanged(seq) {
-		reason := "source files changed during the check; ask again"
+	if err != nil || sweep.IsOutdated() {
+		reason := "source files or their environment changed during the check; ask again"
 		weaken(model.Outdated, model.Gap{Kind: model.GapChanged, Reason: reason})
 	}
 	if folder.Checked == 0 && len(gaps) == 0 {

@@ -59,7 +59,7 @@ func (rt *Router) newRoute(
 		Settings: merged(settings, env.Settings), Initialization: merged(initialization, env.Initialization),
 		Quirks: server.Quirks, Stamp: manifests + route.stamp + env.Stamp, Shown: env.Shown, Commands: env.Commands,
 		LanguageID: withGuests(c.languageID, guests), Configures: c.language.Configures,
-		Scratch: described.Scratch,
+		FoldersArePackages: c.language.FoldersArePackages, Scratch: described.Scratch,
 		Private: []string{described.Scratch, rt.set.machine.Dirs.Home, rt.set.machine.Dirs.Tools},
 		Scan:    rt.client.Config.Watch == config.WatchScan,
 		Anchor:  func() string { return rt.anchor(route) },

@@ -204,4 +204,5 @@ func mapped[T any](items []T, change func(any) any) []any {
 type stillDisk struct{}
 
 func (stillDisk) Since(int64) ([]model.Change, int64, bool) { return nil, 0, true }
+func (stillDisk) FoldersSince(int64) []model.Change         { return nil }
 func (stillDisk) Aliases(string) []string                   { return nil }

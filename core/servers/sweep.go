@@ -20,24 +20,53 @@ const (
 	sweptTogether = 200
 )
 
-// CheckAll gives the verdicts on many files in their order, from the trial lane. It ends early with ctx.
-func (rt *Router) CheckAll(ctx context.Context, seq project.Seq, paths []string) iter.Seq[Checked] {
+// Sweep is one check of many files, in the trial lane.
+type Sweep struct {
+	rt    *Router
+	seq   project.Seq
+	paths []string
+	// routes has each route that was taken, with one of its files.
+	routes map[*Route]string
+}
+
+// Sweep prepares a check of some files, as of a Sync.
+func (rt *Router) Sweep(seq project.Seq, paths []string) *Sweep {
+	return &Sweep{rt: rt, seq: seq, paths: paths, routes: map[*Route]string{}}
+}
+
+// Verdicts gives them in the order of the files. It ends early with ctx.
+func (s *Sweep) Verdicts(ctx context.Context) iter.Seq[Checked] {
 	return func(yield func(Checked) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		rt.assist(ctx, seq, paths)
-		for part := range slices.Chunk(paths, sweptTogether) {
-			steady := rt.keepingRoutes()
-			steady.prepare(ctx, seq, part)
+		s.rt.assist(ctx, s.seq, s.paths)
+		for part := range slices.Chunk(s.paths, sweptTogether) {
+			steady := s.rt.keepingRoutes()
+			steady.prepare(ctx, s.seq, part)
+			for key, route := range steady.kept {
+				s.routes[route] = key.path
+			}
 			for i, path := range part {
-				steady.anticipate(seq, part[i:])
-				checked := steady.CheckAt(ctx, seq, path, Bulk)
+				steady.anticipate(s.seq, part[i:])
+				checked := steady.CheckAt(ctx, s.seq, path, Bulk)
 				if ctx.Err() != nil || !yield(checked) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// IsOutdated reports whether the source, or an environment in which it was checked, has changed by the last Sync.
+func (s *Sweep) IsOutdated() bool {
+	for taken, path := range s.routes {
+		routes, _ := s.rt.Routes(s.rt.set.life, path) // one that fails now is missing
+		isAlike := func(now *Route) bool { return now.Same(taken) && now.launch.Stamp == taken.launch.Stamp }
+		if !slices.ContainsFunc(routes, isAlike) {
+			return true
+		}
+	}
+	return s.rt.SourcesChanged(s.seq)
 }
 
 // assist has the shared instance of a server with one thread work from the last file, so that a sweep from the

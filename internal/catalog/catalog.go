@@ -46,6 +46,8 @@ type Language struct {
 	Imports []string `yaml:"imports"`
 	// FolderModules are the stems of the files that imports name by their folder; "*" is all.
 	FolderModules []string `yaml:"folder_modules"`
+	// FoldersArePackages: an import can name a folder that holds no source.
+	FoldersArePackages bool `yaml:"folders_are_packages"`
 	// ImportRoots: its environment says where absolute imports start, which the graph must know.
 	ImportRoots bool `yaml:"import_roots"`
 	// ReadsData says which files that are not source its checker reads.

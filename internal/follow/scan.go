@@ -128,7 +128,7 @@ func (t *tree) admits(dir string, linked bool) bool {
 	if !linked {
 		return true
 	}
-	if t.set.options.Covered(dir) {
+	if t.set.covers(dir) {
 		return false // whoever follows the link follows its target
 	}
 	target, err := filepath.EvalSymlinks(dir)

@@ -38,6 +38,7 @@ func (b *Baseline) Changes(ctx context.Context, keep func(path string) bool) (mo
 			return found, err
 		}
 		if !keep(path) {
+			c.compareFolderLink(path)
 			continue
 		}
 		if kind := c.compare(ctx, path); kind != unchanged {
@@ -163,6 +164,20 @@ func (c *comparison) compareLink(path string, kind gitdir.Kind) model.ChangeKind
 		c.skip(path, linkChanged)
 	}
 	return unchanged
+}
+
+// compareFolderLink deals with what may have been a link to a folder, of whose files keep was not asked.
+func (c *comparison) compareFolderLink(path string) {
+	before := c.entries[path]
+	if before.kind != gitdir.Symlink || c.now.files[path].SkipWorktree || c.now.omits(path) {
+		return
+	}
+	info, err := os.Stat(path)
+	leadsToFile := err == nil && !info.IsDir()
+	target, _ := os.Readlink(path) // "" if it is gone
+	if !leadsToFile && !isBlob([]byte(target), before.id) {
+		c.skipFolder(path, linkChanged)
+	}
 }
 
 // sameContent reports whether a file holds its earlier blob, as git would have checked that out.

@@ -12,7 +12,7 @@ import (
 // Kind is what an entry of a folder is.
 type Kind uint8
 
-// The kinds. Only a File's changes are logged, and only a Folder is entered.
+// The kinds. Only a Folder is entered.
 const (
 	Absent Kind = iota
 	File
@@ -34,7 +34,7 @@ type Entry struct {
 	Target string
 }
 
-// Layout counts the changes that the log does not hold, since they concern no regular file.
+// Layout counts changes that concern no regular file.
 type Layout struct {
 	// Rules is raised when a checkout or an environment comes or goes.
 	Rules int64

@@ -9,12 +9,12 @@ import (
 func TestAReaderBehindTheLogIsToldSo(t *testing.T) {
 	var log changeLog
 	for range logLimit {
-		log.add("a", model.Changed)
+		log.add(File, "a", model.Changed)
 	}
-	_, atLimit := log.since(0)
-	log.add("b", model.Created)
-	_, past := log.since(0)
-	if latest, known := log.since(logLimit); !atLimit || past || !known || len(latest) != 1 || latest[0].Path != "b" {
+	_, atLimit := log.since(File, 0)
+	log.add(File, "b", model.Created)
+	_, past := log.since(File, 0)
+	if latest, known := log.since(File, logLimit); !atLimit || past || !known || len(latest) != 1 || latest[0].Path != "b" {
 		t.Errorf("known at the limit: %v, past it: %v; the latest: %v", atLimit, past, latest)
 	}
 }

@@ -46,6 +46,7 @@ func (t *tree) followLink(link string, rescan bool, scanned map[string]bool) {
 	}
 	if target != before {
 		t.layout.Entries++
+		t.recordEntry(Link, link, model.Changed)
 		t.recordThrough(link, before, model.Deleted)
 		t.recordThrough(link, target, model.Created)
 	}

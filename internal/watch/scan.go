@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"codeintel/internal/model"
 	"codeintel/internal/root"
 	"codeintel/internal/stamp"
 )
@@ -153,6 +154,7 @@ func (t *tree) scan(dir string, parentDevice uint64, how depth) {
 	if current == nil {
 		current = &folder{files: map[string]file{}, folders: map[string]bool{}}
 		t.folders[dir] = current
+		t.recordEntry(Folder, dir, model.Created)
 	}
 	if !current.is(now) {
 		how = deep

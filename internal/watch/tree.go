@@ -82,9 +82,11 @@ func (t *tree) problem() error {
 	return nil
 }
 
-func (t *tree) record(path string, kind model.ChangeKind) {
+func (t *tree) record(path string, kind model.ChangeKind) { t.recordEntry(File, path, kind) }
+
+func (t *tree) recordEntry(of Kind, path string, kind model.ChangeKind) {
 	if !t.silent {
-		t.log.add(path, kind)
+		t.log.add(of, path, kind)
 	}
 }
 
@@ -163,6 +165,7 @@ func (t *tree) forget(dir string) {
 	}
 	t.setState(gone, false, false)
 	delete(t.folders, dir)
+	t.recordEntry(Folder, dir, model.Deleted)
 }
 
 func (t *tree) setState(f *folder, pruned, unreadable bool) {
@@ -188,15 +191,25 @@ func (t *tree) paths(dir string) (paths []string) {
 
 // covers reports whether changes to a file would be seen.
 func (t *tree) covers(path string) bool {
-	for dir := filepath.Dir(path); t.root.Contains(dir); dir = filepath.Dir(dir) {
+	return t.root.Contains(filepath.Dir(path)) && t.follows(path, maxLinks)
+}
+
+// maxLinks is how many links the system follows in one path.
+const maxLinks = 40
+
+// follows is covers for a file that may lie in a linked folder outside the root.
+func (t *tree) follows(path string, linksLeft int) bool {
+	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
 		if known := t.folders[dir]; known != nil {
 			return !known.pruned
 		}
 		if root.IsReserved(filepath.Base(dir)) || slices.Contains(t.skip, dir) || dir == "/" {
-			break
+			return false
+		}
+		if target := t.links[dir]; target != "" {
+			return linksLeft > 0 && t.follows(filepath.Join(target, path[len(dir):]), linksLeft-1)
 		}
 	}
-	return false
 }
 
 // differs reports whether a covered file is not as the tree has it, and how it is now.

@@ -195,13 +195,26 @@ func (w *Watcher) Subscribe(notify func()) (cancel func()) {
 	}
 }
 
-// Since returns each path that changed after seq, once, and the log's end. If
+// Since returns each file that changed after seq, once, and the log's end. If
 // the log no longer reaches back that far, known is false: anything may have changed.
 func (w *Watcher) Since(seq Seq) (changes []model.Change, end Seq, known bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	changes, known = w.tree.log.since(seq)
+	changes, known = w.tree.log.since(File, seq)
 	return changes, w.tree.log.end(), known
+}
+
+// FoldersSince is Since for the folders that came or went.
+func (w *Watcher) FoldersSince(seq Seq) []model.Change { return w.entriesSince(Folder, seq) }
+
+// LinksSince is Since for the links that came, went or were pointed elsewhere.
+func (w *Watcher) LinksSince(seq Seq) []model.Change { return w.entriesSince(Link, seq) }
+
+func (w *Watcher) entriesSince(of Kind, seq Seq) []model.Change {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	changes, _ := w.tree.log.since(of, seq) // Since tells the caller if they are not known
+	return changes
 }
 
 // Status says how changes are being found.

@@ -12,7 +12,7 @@ reads_data: {suffixes: [""], directive: "go:embed"}
 includes:
   # Go's build cache knows only the C files in a package's own folder.
   - directive: '#[ \t]*include[ \t]*["<]([^">\n]+)'
-    within: '(?m)^(import)?[ \t]*"C"'
+    within: '(?m)(^|\bimport[ \t]*\(?|;|\*/)[ \t]*"C"'
     words: C include
     except: '\.go$'
     seen_beside: '\.(h|hh|hpp|c|cc|cpp)$'

@@ -10,6 +10,7 @@ build_output:
   - {files: [pyproject.toml, setup.py, setup.cfg], folders: [build/lib, "build/lib.*", "build/bdist.*", "build/temp.*", "build/scripts-*", dist, .eggs]}
 shebang: '\b(python[\d.]*|uv run)\b'
 folder_modules: [__init__]
+folders_are_packages: true
 import_roots: true
 variables: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH, UV_PROJECT_ENVIRONMENT]
 project_files: ["requirements*.txt", pyvenv.cfg, "*.pth", py.typed, ty.toml, ruff.toml, .ruff.toml]

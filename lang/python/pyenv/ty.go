@@ -94,7 +94,11 @@ func (t *Ty) Settings() map[string]any {
 }
 
 // Identity differs between two readings when ty would have to start again.
-func (t *Ty) Identity() string { return digestOf(t.environment.Identity(), t.SettingsFile, t.settings) }
+func (t *Ty) Identity() string {
+	// It rejects all its settings while one of their folders is missing.
+	missing := slices.DeleteFunc(t.ImportRoots(), t.environment.seen.exists)
+	return digestOf(t.environment.Identity(), t.SettingsFile, t.settings, missing)
+}
 
 // ImportRoots are the folders from which ty resolves absolute imports, but for installed packages.
 func (t *Ty) ImportRoots() []string {
