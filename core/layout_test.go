@@ -45,7 +45,7 @@ func TestChangedLinkToAFolderIsAGap(t *testing.T) {
 
 func TestAnyFolderIsAPythonPackage(t *testing.T) {
 	withEachPythonChecker(t, func(t *testing.T, config object) {
-		p := testbed.NewProject(t, "-- assets/logo.txt --\n-- notes/a.txt --\n-- tools/a.py --\n-- lib/__init__.py --\n"+
+		p := testbed.NewProject(t, "-- assets/logo.txt --\n-- notes/a.txt --\n-- tools/tools.py --\n-- lib/__init__.py --\n"+
 			"-- main.py --\nimport assets\nnotes = 1\n-- other.py --\nimport tools\n-- user.py --\nimport lib\n")
 		p.Need("python")
 		p.Commit()

@@ -17,7 +17,9 @@ func (a *Analyzer) LostPackageGaps(ctx context.Context, folders, removedFiles []
 	importsFolders := func(path string) bool { return project.LanguageOf(path).FoldersArePackages }
 	for _, folder := range folders {
 		stoodFor := func(file string) bool {
-			return filepath.Dir(file) == folder && importsFolders(file) && project.ModuleName(file) == filepath.Base(folder)
+			stem := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+			isItsModule := slices.Contains(project.LanguageOf(file).FolderModules, stem)
+			return filepath.Dir(file) == folder && importsFolders(file) && isItsModule
 		}
 		if slices.ContainsFunc(removedFiles, stoodFor) || a.View.Ignored(folder, true) {
 			continue
