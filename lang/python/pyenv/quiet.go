@@ -97,7 +97,7 @@ func (r *quietReview) judge(d model.Diagnostic) ruling {
 	if !canFail || neverRuns {
 		return ruling{mayHold: true}
 	}
-	return cmp.Or(r.apply(rules, d), expectedToFail(r, d))
+	return r.apply(slices.Concat(rules, []quietRule{expectedToFail, onBundledStub}), d)
 }
 
 func (r *quietReview) apply(rules []quietRule, d model.Diagnostic) ruling {
@@ -155,7 +155,9 @@ func failedOverloads(r *quietReview, d model.Diagnostic) ruling {
 		isUnpacked := call.Child("arguments").All("list_splat", "dictionary_splat") != nil
 		return ruling{mayHold: isUnpacked || r.fitsAnOverride(call)}
 	}
-	fails := func(other model.Diagnostic) bool { return r.apply(argumentRules, other) == ruling{} }
+	fails := func(other model.Diagnostic) bool {
+		return cmp.Or(r.apply(argumentRules, other), onBundledStub(r, other)) == ruling{}
+	}
 	return ruling{mayHold: !slices.ContainsFunc(arguments, fails)}
 }
 
