@@ -94,8 +94,8 @@ func review(p lang.Project, checkout string, generated []string, found lang.Find
 
 func reviewScript(p lang.Project, checkout string, found lang.Findings) lang.Review {
 	r := p.View.Root
-	if config := nodeenv.DenoConfigOf(found.Path, checkout); config != "" {
-		kept, off := nodeenv.SyntaxOfDeno(r, config, found.Diagnostics)
+	if sign := nodeenv.SignOfDeno(r, found.Path, found.Text.String(), checkout); sign != "" {
+		kept, off := nodeenv.SyntaxOfDeno(sign, found.Diagnostics)
 		return lang.Review{Kept: kept, ChecksOff: []string{off}}
 	}
 	kept, unread := nodeenv.FoldComponents(found.Path, checkout, p.Guests, found.Diagnostics)
