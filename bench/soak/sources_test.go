@@ -40,7 +40,7 @@ work()
     square = side * side
     return square + 1
 `,
-	split:  `def squared(side: int):
+	split: `def squared(side: int):
     square = side * side
     return square
 
@@ -81,7 +81,7 @@ work();
   return square + 1;
 }
 `,
-	split:  `export function area(side: number): number {
+	split: `export function area(side: number): number {
   const square = squared(side);
   return square + 1;
 }
