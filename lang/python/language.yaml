@@ -41,7 +41,8 @@ servers:
     command:
       - "{node}"
       - --heap-growing-percent=50 # left alone, V8 lets the heap grow to four times what is live
-      - --no-turbo-inlining # inlining keeps the compiler busy on a second core, and slows the first checks
+      - --initial-old-space-size=200 # in MB; with that growth, a small heap would be collected every few checks
+      - --max-inlined-bytecode-size-cumulative=100 # more inlining keeps the compiler busy, and slows the first checks
       - "{tool:pyright}/langserver.index.js"
       - --stdio
     settings:
