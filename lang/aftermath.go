@@ -41,6 +41,8 @@ func (s State) Spells(path, word string) bool {
 type Aftermath struct {
 	Changed       []string
 	Before, After State
+	// OnlyRenames: one name is replaced by another, and no code comes, goes or moves.
+	OnlyRenames bool
 	// Affected lists the changed files that exist afterwards and their dependants, in any language.
 	Affected func() []string
 	// ImportRoots are the folders from which the checker resolves absolute imports.

@@ -243,7 +243,7 @@ const C: &str = include_str!("never.txt");
 		{proposed(a, "src/lib.rs", source+`const D: &str = include_str!("typo.txt");`), []int{5}},
 	} {
 		var lines []int
-		for _, finding := range a.Overlooked(t.Context(), c.changes).Items {
+		for _, finding := range a.Overlooked(t.Context(), Comparison{Changes: c.changes}).Items {
 			lines = append(lines, finding.Line)
 		}
 		if !slices.Equal(lines, c.want) {

@@ -20,6 +20,8 @@ type Comparison struct {
 	Applied bool
 	// Renamed: a name or a path changes, which the message of an old finding may quote.
 	Renamed bool
+	// OnlyRenames: one name is replaced by another, and no code comes, goes or moves.
+	OnlyRenames bool
 }
 
 // Difference is how the findings of two states differ. Its items are those that only the later
@@ -38,7 +40,7 @@ func (a *Analyzer) Introduced(ctx context.Context, c Comparison, paths []string)
 	var overlooked model.Found[model.Diagnostic]
 	var meanwhile safe.Tasks // this needs no server
 	meanwhile.Go(func() error {
-		overlooked = a.Overlooked(ctx, c.Changes)
+		overlooked = a.Overlooked(ctx, c)
 		return nil
 	})
 	difference := Difference{Verdicts: a.laterVerdicts(ctx, c, paths)}

@@ -14,7 +14,8 @@ import (
 
 // Overlooked finds what some changes break that the checkers are known to miss, at its place
 // in the later state. Either state may be the one on disk.
-func (a *Analyzer) Overlooked(ctx context.Context, changes Changes) model.Found[model.Diagnostic] {
+func (a *Analyzer) Overlooked(ctx context.Context, c Comparison) model.Found[model.Diagnostic] {
+	changes := c.Changes
 	changed := map[string][]string{} // by language
 	for _, change := range changes {
 		if !change.Blind {
@@ -28,6 +29,7 @@ func (a *Analyzer) Overlooked(ctx context.Context, changes Changes) model.Found[
 	}
 	var found model.Found[model.Diagnostic]
 	aftermath := a.aftermathOf(ctx, changes)
+	aftermath.OnlyRenames = c.OnlyRenames
 	for _, language := range slices.Sorted(maps.Keys(changed)) {
 		aftermath.Changed = slices.Compact(slices.Sorted(slices.Values(changed[language])))
 		entry := project.LanguageOf(aftermath.Changed[0])

@@ -87,7 +87,8 @@ type oversightJob struct {
 }
 
 func (j oversightJob) run(ctx context.Context, at position, _ func(event)) event {
-	return oversightEnded{ticket: j.ticket, cause: j.cause, found: at.Analysis.Overlooked(ctx, j.changes)}
+	found := at.Analysis.Overlooked(ctx, analysis.Comparison{Changes: j.changes})
+	return oversightEnded{ticket: j.ticket, cause: j.cause, found: found}
 }
 
 func (j oversightJob) failure(bug *model.Problem) event {

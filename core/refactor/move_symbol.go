@@ -112,7 +112,7 @@ func (r *restructuring) refuseCycle(move *reshape.Move) error {
 		}
 		changes = append(changes, change)
 	}
-	for _, finding := range r.c.w.Analysis.Overlooked(r.ctx, changes).Items {
+	for _, finding := range r.c.w.Analysis.Overlooked(r.ctx, analysis.Comparison{Changes: changes}).Items {
 		if finding.Code == lang.ImportCycle && finding.Severity == model.Error {
 			cause, _, _ := strings.Cut(finding.Message, ";")
 			advice := "choose another file"

@@ -18,6 +18,9 @@ const maxEntries = 20
 // failingCycles finds the imports that now read a name from a module which is still loading.
 // It is an error if that happens whichever module of the cycle is imported first.
 func failingCycles(ctx context.Context, a lang.Aftermath) (found []model.Diagnostic) {
+	if a.OnlyRenames {
+		return nil // modules load in the same order, and the search would wait for the index
+	}
 	for _, path := range a.Changed {
 		if filepath.Ext(path) != ".py" || !loadsDifferently(a.Before.Facts(path), a.After.Facts(path)) {
 			continue

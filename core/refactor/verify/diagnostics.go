@@ -35,6 +35,7 @@ func (r *run) checkDiagnostics(ctx context.Context, affected reach) error {
 	check.unclaimed = map[string][]model.Diagnostic{}
 	check.comparison = analysis.Comparison{
 		Changes: append(changesOf(r.Plan), r.carried()...), Renamed: r.Subject != nil || r.movesFiles(),
+		OnlyRenames: r.Subject != nil && r.Subject.New != "" && !r.movesFiles(),
 	}
 	var own []string
 	for _, file := range r.Plan {
