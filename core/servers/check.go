@@ -125,9 +125,12 @@ func (rt *Router) begin(
 	if lane == Urgent {
 		sl.urgent.Add(1)
 	}
-	// Before the lock, since this may read the disk. An earlier check can be of either lane.
-	seen.of(sl.main)
-	seen.of(sl.trial)
+	// Before the lock, since this may read the disk. The other lane is not waited for without need.
+	server := sl.server(lane)
+	seen.of(server)
+	if earlier := sl.checkSince(path, seq); earlier != nil {
+		seen.of(earlier.basis.server)
+	}
 	sl.mu.Lock()
 	defer sl.mu.Unlock()
 	if job := sl.checks[path]; job != nil {
@@ -140,7 +143,6 @@ func (rt *Router) begin(
 		sl.checkedAt = seq
 		maps.DeleteFunc(sl.checks, func(_ string, job *check) bool { return job.seq < seq })
 	}
-	server := sl.server(lane)
 	job := &check{
 		seq: seq, stamp: route.launch.Stamp, digest: content.Digest(), lane: lane,
 		basis: basis{server, seen.of(server).Revision}, done: make(chan struct{}),
@@ -162,6 +164,16 @@ func (rt *Router) begin(
 		close(job.done)
 	}
 	return job
+}
+
+// checkSince is a file's check of a state of the project or of a later one, or nil.
+func (sl *slot) checkSince(path string, seq project.Seq) *check {
+	sl.mu.Lock()
+	defer sl.mu.Unlock()
+	if job := sl.checks[path]; job != nil && job.seq >= seq {
+		return job
+	}
+	return nil
 }
 
 // serves reports whether a check has a verdict, or will have one soon enough for a lane.

@@ -117,7 +117,7 @@ func (rt *Router) prepare(ctx context.Context, seq project.Seq, paths []string) 
 	for _, path := range paths {
 		routes, _ := rt.Routes(ctx, path) // the caller's check reports any problem
 		for _, route := range routes {
-			if route.Quirks().ManyThreads && route.refuses(path) == nil && !route.slot.hasChecked(path, seq) {
+			if route.Quirks().ManyThreads && route.refuses(path) == nil && route.slot.checkSince(path, seq) == nil {
 				batches = addToBatch(batches, route, path)
 			}
 		}
@@ -126,10 +126,4 @@ func (rt *Router) prepare(ctx context.Context, seq project.Seq, paths []string) 
 		prepare := func(session *lsp.Session) error { return session.Prepare(ctx, b.paths) }
 		_ = b.route.Trial(ctx, lsp.ClassBackground, prepare) // as above
 	}
-}
-
-func (sl *slot) hasChecked(path string, seq project.Seq) bool {
-	sl.mu.Lock()
-	defer sl.mu.Unlock()
-	return sl.checks[path] != nil && sl.checks[path].seq >= seq
 }
