@@ -85,6 +85,8 @@ type Environment struct {
 
 	// Review puts a server's findings in the light of the environment.
 	Review func(Findings) Review
+	// ReadAhead does, while the server checks a file, what Review would need if there are findings.
+	ReadAhead func(path string, content *text.Text)
 	// Confirm adds a second opinion to the findings on a file as it is on disk.
 	Confirm func(context.Context, Findings) Review
 }

@@ -148,6 +148,9 @@ func (rt *Router) begin(
 		basis: basis{server, seen.of(server).Revision}, done: make(chan struct{}),
 	}
 	sl.checks[path] = job
+	if lane == Urgent && route.env.ReadAhead != nil {
+		rt.set.spawn(func() { route.env.ReadAhead(path, content) })
+	}
 	started := rt.set.spawn(func() {
 		defer close(job.done)
 		bug := safe.Do(func() error {

@@ -146,6 +146,7 @@ func configurePyright(p lang.Project, python *pyenv.Environment, env *lang.Envir
 	}}
 	env.Stamp, env.ImportRoots = python.Identity(), python.ImportRoots()
 	env.NeverChecked, env.OnlyWhenNamed = python.Unchecked, python.Unsearched
+	env.ReadAhead = python.ReadAhead
 	env.Review = func(found lang.Findings) lang.Review {
 		kept, notes := python.Review(fileOf(found), found.Diagnostics)
 		return lang.Review{Kept: kept, Notes: notes, ChecksOff: python.ChecksOff(fileOf(found))}

@@ -46,6 +46,14 @@ func (e *Environment) Review(file File, found []model.Diagnostic) (kept []model.
 	return kept, notes
 }
 
+// ReadAhead parses a file for the rules that apply without settings, if that takes long enough to matter.
+func (e *Environment) ReadAhead(path string, content *text.Text) {
+	const worthwhile = 8 << 10
+	if e.settings.file == "" && len(content.String()) >= worthwhile {
+		_, _ = e.sources.module(e.sources.withText(path, content.String())) // the review reports a failure
+	}
+}
+
 // Review is the part of Environment.Review that holds for ty's findings too.
 func (t *Ty) Review(file File, found []model.Diagnostic) (kept []model.Diagnostic, notes []string) {
 	return t.environment.reviewForAnyChecker(t.environment.snapshot(file), found)
