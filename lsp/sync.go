@@ -77,11 +77,16 @@ func (in *instance) changedPackages() []model.Change {
 func (in *instance) withAliases(changes []model.Change) []model.Change {
 	all := slices.Clone(changes)
 	for _, change := range changes {
-		for _, alias := range in.disk.Aliases(change.Path) {
-			all = append(all, model.Change{Path: alias, Kind: change.Kind})
-		}
+		all = append(all, in.aliasesOf(change)...)
 	}
 	return all
+}
+
+func (in *instance) aliasesOf(change model.Change) (aliases []model.Change) {
+	for _, path := range in.disk.Aliases(change.Path) {
+		aliases = append(aliases, model.Change{Path: path, Kind: change.Kind})
+	}
+	return aliases
 }
 
 // needsRestart reports whether an event would not do for a change beyond the disk's log.
@@ -99,10 +104,8 @@ func (in *instance) deliver(changes []model.Change) (unopened []string, structur
 		if isOpen {
 			in.reload(change.Path)
 		}
-		aliases := in.disk.Aliases(change.Path)
-		for _, alias := range aliases {
-			events = append(events, model.Change{Path: alias, Kind: change.Kind})
-		}
+		aliases := in.aliasesOf(change)
+		events = append(events, aliases...)
 		// The server has an open file's text from us; an event would only repeat the work.
 		if _, stillOpen := in.docs.open[change.Path]; !stillOpen || change.Kind != model.Changed {
 			events = append(events, change)

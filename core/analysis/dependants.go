@@ -198,7 +198,7 @@ func (s *dependantSearch) followInside(ctx context.Context, snapshot *index.Snap
 		}
 		var modules []string
 		for _, path := range s.order[searched:] {
-			for _, name := range append(s.View.Watcher.Aliases(path), path) {
+			for _, name := range s.pathsTo(path) {
 				modules = append(modules, project.ModuleName(name))
 			}
 		}
