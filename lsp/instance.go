@@ -55,6 +55,7 @@ type instance struct {
 	known known     // likewise
 
 	watchers  *watchList
+	reader    *reader      // of what lies beyond the disk's log
 	refreshes atomic.Int64 // how often a server that may answer too early has asked for new pulls
 
 	capturing atomic.Pointer[capture] // set while a refactoring's command runs

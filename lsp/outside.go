@@ -28,63 +28,80 @@ type Outside struct {
 	Deferred []string
 }
 
-// Outside compares with the disk what the server has read beyond the disk's log. It starts no instance.
+// Outside compares with the disk what the server's lanes have read beyond the disk's log. It starts no instance.
 func (s *Server) Outside() Outside {
-	o := &s.outside
+	o := s.outside
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.syncLocked()
 	return Outside{Revision: o.revision, Deferred: o.deferred}
 }
 
-// outside follows what a server reads beyond the disk's log. It outlasts instances,
-// so that a verdict stays good while the server sleeps, and no tree is read twice.
+// outside follows what the lanes of one server read beyond the disk's log. It outlasts their
+// instances, so that a verdict stays good while they sleep, and no tree is read twice.
 type outside struct {
 	disk Disk
 
-	mu         sync.Mutex // guards the rest; held while the disk is read
+	mu         sync.Mutex // guards the rest, and each reader; held while the disk is read
 	set        *follow.Set
+	launch     *Launch   // the one that the set was made for
 	leads      *leads    // for a server with the quirk watches_ancestors
-	reader     *instance // the latest instance, even if it has ended
-	edition    int       // of the reader's watchers that the set has
-	refreshes  int64     // how many of the reader's requests for new pulls are counted
+	readers    []*reader // oldest first
 	revision   int64
-	pending    []model.Change // what the reader has yet to hear
-	lost       bool           // pending does not say all that changed
 	unfollowed []string
 	deferred   []string
 	closed     bool
 }
 
-// forgetPending is called before an instance starts, which will read the disk as it is.
-func (o *outside) forgetPending(launch *Launch) {
+// reader is what one instance has yet to hear.
+type reader struct {
+	in        *instance // nil until it has started
+	edition   int       // of its watchers that the set has
+	refreshes int64     // how many of its requests for new pulls are counted
+	pending   []model.Change
+	lost      bool // pending does not say all that changed
+}
+
+func (r *reader) hasEnded() bool { return r.in != nil && r.in.hasFailed() }
+
+// start runs a new instance, which reads the disk as it is and hears of every later change.
+func (o *outside) start(launch *Launch) (*instance, error) {
+	r := o.join(launch)
+	in, err := spawn(launch, o.disk)
+
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.set != nil && o.reader.launch.Stamp != launch.Stamp {
+	if err != nil {
+		o.readers = slices.DeleteFunc(o.readers, func(other *reader) bool { return other == r })
+		return nil, err
+	}
+	r.in, in.reader = in, r
+	coversAll := o.disk.Covers("/")
+	if o.set == nil && !o.closed && !coversAll {
+		o.set, o.launch = follow.New(followOptions(launch, in.heard.patterns, o.disk)), launch
+	}
+	return in, nil
+}
+
+func (o *outside) join(launch *Launch) *reader {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	isRead := slices.ContainsFunc(o.readers, func(r *reader) bool { return !r.hasEnded() })
+	if o.set != nil && !isRead && o.launch.Stamp != launch.Stamp {
 		o.dropSetLocked() // other manifests may name other places
 	}
 	o.syncLocked()
-	o.pending, o.lost = nil, false
+	r := &reader{}
+	o.readers = append(o.readers, r)
+	return r
 }
 
-// attach makes a new instance the reader.
-func (o *outside) attach(in *instance) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.unfoldLocked()
-	o.reader, o.edition, o.refreshes = in, 0, 0
-	coversAll := o.disk.Covers("/")
-	if o.set == nil && !o.closed && !coversAll {
-		o.set = follow.New(followOptions(in.launch, in.heard.patterns, o.disk))
-	}
-}
-
-// fold gives back the memory and the watches of a server that sleeps, until somebody asks about it.
+// fold gives back the memory and the watches while every lane sleeps, until somebody asks about them.
 func (o *outside) fold() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.syncLocked()
-	if o.set != nil && o.reader.hasFailed() {
+	if o.set != nil && len(o.readers) == 0 {
 		o.set.Fold()
 	}
 }
@@ -106,7 +123,7 @@ func (o *outside) close() {
 
 func (o *outside) dropSetLocked() {
 	o.set.Close()
-	o.set, o.leads, o.unfollowed, o.deferred = nil, nil, nil, nil
+	o.set, o.leads, o.readers, o.unfollowed, o.deferred = nil, nil, nil, nil, nil
 	o.revision++
 }
 
@@ -129,14 +146,14 @@ func holds(dir, name string) bool {
 	return err == nil
 }
 
-// isBehind reports whether the reader has watchers that are not followed yet.
-func (o *outside) isBehind() bool {
+// isBehind reports whether an instance has watchers that are not followed yet.
+func (o *outside) isBehind(in *instance) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.set != nil && o.reader.watchers.isNewerThan(o.edition)
+	return o.set != nil && in.watchers.isNewerThan(in.reader.edition)
 }
 
-// followWatchers adds the reader's new watchers to the set.
+// followWatchers adds the readers' new watchers to the set.
 func (o *outside) followWatchers() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -147,12 +164,20 @@ func (o *outside) followWatchers() {
 }
 
 func (o *outside) followWatchersLocked() {
-	watchers, edition := o.reader.watchers.all()
-	if edition == o.edition {
-		return
+	for _, r := range o.readers {
+		if r.in == nil {
+			continue
+		}
+		watchers, edition := r.in.watchers.all()
+		if edition != r.edition {
+			r.edition = edition
+			o.followLocked(r.in, watchers)
+		}
 	}
-	o.edition = edition
-	launch := o.reader.launch
+}
+
+func (o *outside) followLocked(in *instance, watchers []watcher) {
+	launch := in.launch
 	var wide []follow.Place // last, so that they take no room from the others
 	for _, w := range watchers {
 		switch {
@@ -160,7 +185,7 @@ func (o *outside) followWatchersLocked() {
 		case w.reach != follow.Tree || w.base == launch.Root || !root.Under(w.base, launch.Root):
 			o.addLocked(follow.Place{Path: w.base, Reach: w.reach})
 		case launch.Quirks.WatchesAncestors:
-			o.followLeadsLocked()
+			o.followLeadsLocked(in)
 		default:
 			wide = append(wide, surroundings(launch.Root, w.base)...)
 		}
@@ -173,15 +198,22 @@ func (o *outside) followWatchersLocked() {
 	}
 }
 
-func (o *outside) addLocked(place follow.Place) { o.set.Add(place, o.reader.started) }
+// addLocked looks back to the start of the oldest instance, which may have read the place and not said so yet.
+func (o *outside) addLocked(place follow.Place) {
+	oldest := slices.IndexFunc(o.readers, func(r *reader) bool { return r.in != nil })
+	if oldest < 0 {
+		o.set.Add(place, follow.Now(o.launch.Root))
+		return
+	}
+	o.set.Add(place, o.readers[oldest].in.started)
+}
 
-func (o *outside) followLeadsLocked() {
+func (o *outside) followLeadsLocked(in *instance) {
 	if o.leads != nil {
 		return
 	}
-	launch := o.reader.launch
-	reads := followOptions(launch, o.reader.heard.patterns, o.disk).Keep
-	o.leads = &leads{launch: launch, disk: o.disk, reads: reads, set: o.set, add: o.addLocked}
+	reads := followOptions(in.launch, in.heard.patterns, o.disk).Keep
+	o.leads = &leads{launch: in.launch, disk: o.disk, reads: reads, set: o.set, add: o.addLocked}
 	o.leads.begin()
 }
 
@@ -203,6 +235,8 @@ func surroundings(project, top string) []follow.Place {
 }
 
 func (o *outside) syncLocked() {
+	running := slices.DeleteFunc(slices.Clone(o.readers), (*reader).hasEnded)
+	defer func() { o.readers = running }() // the watchers of the others are followed one last time
 	o.unfoldLocked()
 	if o.set == nil {
 		return
@@ -214,34 +248,50 @@ func (o *outside) syncLocked() {
 		report.Join(o.set.Found())
 	}
 	o.unfollowed, o.deferred = report.Unfollowed, report.Deferred
-	refreshes := o.reader.refreshes.Load()
-	if len(report.Changes) > 0 || len(report.Reshaped) > 0 || refreshes != o.refreshes {
-		o.revision++
+	isChanged := len(report.Changes) > 0 || len(report.Reshaped) > 0
+	for _, r := range o.readers {
+		r.note(report)
+		isChanged = r.countRefreshes() || isChanged
 	}
-	o.refreshes = refreshes
-	o.pending = append(o.pending, report.Changes...)
-	if len(report.Reshaped) > 0 || len(o.pending) > pendingLimit {
-		o.pending, o.lost = nil, true
+	if isChanged {
+		o.revision++
 	}
 }
 
-// take returns the changes that the reader wants and has not heard of. If they are
+func (r *reader) note(report follow.Report) {
+	r.pending = append(r.pending, report.Changes...)
+	if len(report.Reshaped) > 0 || len(r.pending) > pendingLimit {
+		r.pending, r.lost = nil, true
+	}
+}
+
+// countRefreshes reports whether the instance has asked for new pulls since the last count.
+func (r *reader) countRefreshes() bool {
+	if r.in == nil {
+		return false
+	}
+	before := r.refreshes
+	r.refreshes = r.in.refreshes.Load()
+	return r.refreshes != before
+}
+
+// take returns the changes that an instance wants and has not heard of. If they are
 // not all known, it must be replaced.
-func (o *outside) take() (changes []model.Change, known bool) {
+func (o *outside) take(in *instance) (changes []model.Change, known bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.syncLocked()
-	watchers, _ := o.reader.watchers.all()
-	o.reader.watchers.dropRetired()
-	for _, change := range o.pending {
+	watchers, _ := in.watchers.all()
+	in.watchers.dropRetired()
+	for _, change := range in.reader.pending {
 		// Trees that overlap report a change twice in a row.
 		repeated := len(changes) > 0 && changes[len(changes)-1] == change
 		if !repeated && wanted(watchers, change) {
 			changes = append(changes, change)
 		}
 	}
-	o.pending = nil
-	return changes, !o.lost
+	in.reader.pending = nil
+	return changes, !in.reader.lost
 }
 
 func wanted(watchers []watcher, change model.Change) bool {
@@ -255,7 +305,7 @@ func (o *outside) shortfall() string {
 	if len(o.unfollowed) == 0 {
 		return ""
 	}
-	return "server " + o.reader.launch.Name + " reads files in " + o.unfollowed[0] +
+	return "server " + o.launch.Name + " reads files in " + o.unfollowed[0] +
 		", which has too many folders to follow, so a change there may be missed; " +
 		"use a root that holds all that the project imports"
 }

@@ -15,13 +15,10 @@ const maxBackoff = 30 * time.Second
 // Server is the place of one server for one project. Its instance starts on first
 // need, sleeps when idle and is replaced when it fails.
 type Server struct {
-	pool   *Pool
-	disk   Disk
-	trial  bool
-	beside *Server // the trial server of a shared one
-	queue  queue
-
-	outside outside
+	pool    *Pool
+	trial   bool
+	queue   queue
+	outside *outside // shared by the lanes of one server
 
 	// Guarded by the pool's lock.
 	current  *instance
@@ -35,15 +32,14 @@ type Server struct {
 	closed   bool
 }
 
-// NewLanes makes the server that everybody shares, and a trial server beside it. It starts neither.
-func (p *Pool) NewLanes(disk Disk) (shared, trial *Server) {
-	trial = p.NewTrialServer(disk)
-	return &Server{pool: p, disk: disk, beside: trial, outside: outside{disk: disk}}, trial
+// NewServer makes the server that everybody shares. It does not start it.
+func (p *Pool) NewServer(disk Disk) *Server {
+	return &Server{pool: p, outside: &outside{disk: disk}}
 }
 
-// NewTrialServer makes one that accepts overlays.
-func (p *Pool) NewTrialServer(disk Disk) *Server {
-	return &Server{pool: p, disk: disk, trial: true, outside: outside{disk: disk}}
+// NewTrialLane makes another server for the same project, which accepts overlays. Lanes are closed together.
+func (s *Server) NewTrialLane() *Server {
+	return &Server{pool: s.pool, trial: true, outside: s.outside}
 }
 
 // Do runs work with the sole use of the server, once that has heard of every
@@ -78,7 +74,7 @@ func (s *Server) do(
 	}
 	err = work(session)
 	in.watchDownloads()
-	if s.outside.isBehind() {
+	if s.outside.isBehind(in) {
 		safe.Go(s.outside.followWatchers) // so that no caller waits for it; Close does
 	}
 	if in.hasFailed() {
@@ -136,7 +132,7 @@ func (s *Server) ready(ctx context.Context, launch *Launch) (*instance, error) {
 		var elsewhere []model.Change
 		known := true
 		if !started {
-			elsewhere, known = s.outside.take()
+			elsewhere, known = s.outside.take(in)
 		}
 		if known && in.catchUp(elsewhere) {
 			return in, nil
@@ -160,11 +156,7 @@ func (s *Server) start(ctx context.Context, launch *Launch) (*instance, error) {
 	if err := s.pool.admit(ctx, s, launch.Limits.Servers); err != nil {
 		return nil, err
 	}
-	s.outside.forgetPending(launch)
-	in, err := spawn(launch, s.disk)
-	if err == nil {
-		s.outside.attach(in)
-	}
+	in, err := s.outside.start(launch)
 
 	s.pool.mu.Lock()
 	s.current, closed = in, s.closed

@@ -57,6 +57,5 @@ func (s *Server) sleepIfIdle() {
 	in.stop()
 	if !s.trial { // a trial server sleeps while the work goes on
 		s.outside.fold()
-		s.beside.outside.fold()
 	}
 }

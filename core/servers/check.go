@@ -96,7 +96,7 @@ func (rt *Router) CheckAt(ctx context.Context, seq project.Seq, path string, lan
 		waiting.Go(func() {
 			parts[i] = job.wait(ctx, c.name)
 			if lane == Urgent { // the others check many files, one right after another
-				parts[i].Notes = slices.Concat(parts[i].Notes, rt.deferredNotes(seen.of(route.slot.main)))
+				parts[i].Notes = slices.Concat(parts[i].Notes, rt.deferredNotes(seen.of(route.slot)))
 			}
 		})
 	}
@@ -125,17 +125,12 @@ func (rt *Router) begin(
 	if lane == Urgent {
 		sl.urgent.Add(1)
 	}
-	// Before the lock, since this may read the disk. The other lane is not waited for without need.
-	server := sl.server(lane)
-	seen.of(server)
-	if earlier := sl.checkSince(path, seq); earlier != nil {
-		seen.of(earlier.basis.server)
-	}
+	now := basis{sl, seen.of(sl).Revision} // before the lock, since this may read the disk
 	sl.mu.Lock()
 	defer sl.mu.Unlock()
 	if job := sl.checks[path]; job != nil {
 		sameState := job.seq >= seq && job.stamp == route.launch.Stamp && job.digest == content.Digest()
-		if sameState && seen.hold(job.basis) && job.serves(lane) {
+		if sameState && job.basis == now && job.serves(lane) {
 			return job
 		}
 	}
@@ -145,7 +140,7 @@ func (rt *Router) begin(
 	}
 	job := &check{
 		seq: seq, stamp: route.launch.Stamp, digest: content.Digest(), lane: lane,
-		basis: basis{server, seen.of(server).Revision}, done: make(chan struct{}),
+		basis: now, done: make(chan struct{}),
 	}
 	sl.checks[path] = job
 	if lane == Urgent && route.env.ReadAhead != nil {

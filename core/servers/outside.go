@@ -7,30 +7,33 @@ import (
 	"codeintel/lsp"
 )
 
-// basis is the state in which a server found what it reads beyond the watched tree.
+// basis is the state in which a slot's servers found what they read beyond the watched tree.
 type basis struct {
-	server   *lsp.Server
+	slot     *slot
 	revision int64
 }
 
-// outsides compares with the disk, once for each server, what it reads beyond the watched tree.
-type outsides map[*lsp.Server]lsp.Outside
+// outsides compares with the disk, once for each slot, what its servers read beyond the watched tree.
+type outsides map[*slot]lsp.Outside
 
-func (o outsides) of(server *lsp.Server) lsp.Outside {
-	if _, compared := o[server]; !compared {
-		o[server] = server.Outside()
+func (o outsides) of(sl *slot) lsp.Outside {
+	if _, compared := o[sl]; !compared {
+		o[sl] = sl.main.Outside()
 	}
-	return o[server]
+	return o[sl]
 }
 
 // hold reports whether nothing has changed that some verdicts rest on.
 func (o outsides) hold(bases ...basis) bool {
-	return !slices.ContainsFunc(bases, func(b basis) bool { return o.of(b.server).Revision != b.revision })
+	return !slices.ContainsFunc(bases, func(b basis) bool { return o.of(b.slot).Revision != b.revision })
 }
 
-// outsideRevision rises when anything changes that either lane has read beyond the watched tree.
-func (sl *slot) outsideRevision() int64 {
-	return sl.main.Outside().Revision + sl.trial.Outside().Revision
+// OutsideRevision changes when anything does that the caller's servers have read beyond the watched tree.
+func (rt *Router) OutsideRevision() (sum int64) {
+	for _, route := range rt.knownRoutes() {
+		sum += route.slot.main.Outside().Revision
+	}
+	return sum
 }
 
 // deferredNotes says which folders a verdict took on trust.

@@ -156,7 +156,7 @@ func (rt *Router) findRoute(ctx context.Context, c choice, path string) (*Route,
 	// An environment keeps its second opinion for as long as the watched tree is unchanged.
 	var outside int64
 	if route != nil && route.env.Confirm != nil {
-		outside = route.slot.outsideRevision()
+		outside = route.slot.main.Outside().Revision
 	}
 	if route == nil || route.manifests != manifests || route.outside != outside || route.outdated() {
 		route, err = rt.newRoute(ctx, c, server, guests, dir, manifests)
@@ -178,7 +178,8 @@ func (s *Set) adopt(rt *Router, key routeKey, route *Route) error {
 	if route.slot == nil {
 		identity := route.identity()
 		if s.slots[identity] == nil {
-			main, trial := s.machine.Pool.NewLanes(s.project.Watcher)
+			main := s.machine.Pool.NewServer(s.project.Watcher)
+			trial := main.NewTrialLane()
 			s.slots[identity] = &slot{main: main, trial: trial, clients: map[string]bool{}, checks: map[string]*check{}}
 		}
 		route.slot = s.slots[identity]

@@ -87,7 +87,7 @@ func (k *keptShadow) lay(ctx context.Context, rt *Router, r *Route, overlay proj
 		}
 	}
 	k.route, k.overlay = r, overlay
-	k.server = rt.set.machine.Pool.NewTrialServer(stillDisk{})
+	k.server = rt.set.machine.Pool.NewServer(stillDisk{}).NewTrialLane()
 	return nil
 }
 
