@@ -7,8 +7,11 @@ import (
 	"testing"
 
 	"codeintel/core/navigate"
+	"codeintel/core/servers"
+	"codeintel/internal/model"
 	"codeintel/internal/testbed"
 	"codeintel/internal/testbed/fakeserver"
+	"codeintel/lsp"
 )
 
 // newSceneWith is newScene for a server that answers when asked, and has these further quirks.
@@ -41,7 +44,7 @@ func TestLargeFolderIsCheckedFromBothEndsIfItsServerHasOneThread(t *testing.T) {
 	for _, c := range []struct {
 		oneThread, isAssisted bool
 		cores                 int
-	}{{cores: 4}, {oneThread: true, cores: 2}, {oneThread: true, cores: 4, isAssisted: true}} {
+	}{{cores: 4}, {oneThread: true, cores: 1}, {oneThread: true, cores: 2, isAssisted: true}} {
 		runtime.GOMAXPROCS(c.cores)
 		s := newSceneWith(t, object{"one_thread": c.oneThread}, object{"request_seconds": 1})
 		s.Write("many/f000.fake", "HANG\n")
@@ -79,9 +82,27 @@ func TestAServerWithManyThreadsGetsAFoldersFilesAtOnceAndOnlyOnce(t *testing.T) 
 	if strings.LastIndex(log, "textDocument/didOpen ") > strings.Index(log, "textDocument/diagnostic ") {
 		t.Errorf("a file was opened after the first pull:\n%s", log)
 	}
-	pulls := s.server.Heard("textDocument/diagnostic")
 	check()
-	if again := s.server.Heard("textDocument/diagnostic") - pulls; again > 0 {
-		t.Errorf("%d pulls for a folder that has not changed", again)
+	if pulls := s.server.Heard("textDocument/diagnostic"); pulls != 3 {
+		t.Errorf("%d pulls for three files that have not changed", pulls)
+	}
+}
+
+func TestAPreparedVerdictIsDroppedWhenAnotherFileChanges(t *testing.T) {
+	t.Parallel()
+	s := newSceneWith(t, object{"many_threads": true}, object{})
+	w, err := s.agent.Workspace(t.Context())
+	testbed.Must(t, err)
+	_, err = w.View.Sync(t.Context())
+	testbed.Must(t, err)
+	path := s.Path("a.fake")
+	routes, err := w.Servers.Routes(t.Context(), path)
+	testbed.Must(t, err)
+	prepare := func(session *lsp.Session) error { return session.Prepare(t.Context(), []string{path}) }
+	testbed.Must(t, routes[0].Trial(t.Context(), lsp.ClassBackground, prepare))
+	s.Write("b.fake", "fine\n")
+	checked := w.Servers.Check(t.Context(), path, servers.Bulk)
+	if pulls := s.server.Heard("textDocument/diagnostic"); checked.Status != model.Current || pulls != 2 {
+		t.Fatalf("%d pulls gave %+v", pulls, checked.Report)
 	}
 }

@@ -20,9 +20,10 @@ type Document struct {
 
 type openDocument struct {
 	Document
-	overlay bool  // the text is not the disk's
-	used    int64 // for closing the least recently used
-	epoch   int64 // the documents' epoch when this version was sent
+	overlay  bool  // the text is not the disk's
+	used     int64 // for closing the least recently used
+	prepared prepared
+	epoch    int64 // the documents' epoch when this version was sent
 	// staleIncludes: a file that it may include has changed since it was opened.
 	staleIncludes bool
 	// examined: the server has shown that it does not leave the file out.

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"codeintel/internal/model"
@@ -16,7 +17,27 @@ const provokedRounds = 3
 // an error, the server is to be asked again.
 type verdictWait func(context.Context) (*Verdict, error)
 
+// prepared is a verdict that was pulled before anybody asked for it. It holds while its text and the epoch do.
+type prepared struct {
+	verdict *Verdict
+	version int
+	epoch   int64
+}
+
 func (s *Session) pull(ctx context.Context, doc Document) (*Verdict, error) {
+	open := s.docs.open[doc.Path]
+	if open == nil {
+		return s.pullNow(ctx, doc)
+	}
+	early := open.prepared
+	open.prepared = prepared{} // the caller may change the verdict
+	if early.verdict != nil && early.version == doc.Version && early.epoch == s.docs.epoch {
+		return early.verdict, nil
+	}
+	return s.pullNow(ctx, doc)
+}
+
+func (s *Session) pullNow(ctx context.Context, doc Document) (*Verdict, error) {
 	var report struct {
 		Kind  string            `json:"kind"`
 		Items *[]wireDiagnostic `json:"items"`
@@ -35,20 +56,27 @@ func (s *Session) pull(ctx context.Context, doc Document) (*Verdict, error) {
 	return &Verdict{Status: model.Current, Diagnostics: s.diagnostics(doc, items)}, nil
 }
 
-// Prepare has a server with many threads work out the verdicts on some files at once, and keep them for
+// Prepare has a server with many threads work out the verdicts on some files at once, and keeps them for
 // when each is asked for. All are opened first, since each opening makes it go over what it knows.
 func (s *Session) Prepare(ctx context.Context, paths []string) error {
-	var opened []Document
+	var opened []*openDocument
 	for _, path := range paths[:min(len(paths), s.launch.Limits.Documents)] {
-		if doc, err := s.Open(path); err == nil { // the file's own check reports any problem
-			opened = append(opened, doc)
+		if _, err := s.Open(path); err == nil { // the file's own check reports any problem
+			opened = append(opened, s.docs.open[path])
 		}
 	}
 	s.trim()
+	// By its first answer the server has said what it reads, and we can look there while it works.
+	follow := sync.OnceFunc(func() { safe.Go(s.outside.followWatchers) })
 	pulls, ctx := safe.NewTasks(ctx, inFlight)
 	for _, doc := range opened {
 		pulls.Go(func() error {
-			return s.call(ctx, pullDiagnostics.method, object{"textDocument": documentID(doc.Path)}, nil)
+			verdict, err := s.pullNow(ctx, doc.Document)
+			if s.holdsPulls() {
+				doc.prepared = prepared{verdict, doc.Version, s.docs.epoch}
+			}
+			follow()
+			return err
 		})
 	}
 	return pulls.Wait()

@@ -66,7 +66,8 @@ func (s *Server) do(
 		return err
 	}
 	session := &Session{
-		instance: in, queue: &s.queue, trial: s.trial, began: in.docs.clock, read: map[string]*text.Text{},
+		instance: in, queue: &s.queue, outside: s.outside, trial: s.trial,
+		began: in.docs.clock, read: map[string]*text.Text{},
 	}
 	session.unfollowed = s.outside.shortfall()
 	if session.unfollowed != "" {

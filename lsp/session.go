@@ -11,11 +11,12 @@ type offset = model.Offset
 // Session is the sole use of a running server, valid only inside Server.Do.
 type Session struct {
 	*instance
-	queue *queue
-	trial bool
-	began int64                 // the documents' clock at the start
-	read  map[string]*text.Text // unopened files, as first read in this session
-	gaps  model.Gaps
+	queue   *queue
+	outside *outside
+	trial   bool
+	began   int64                 // the documents' clock at the start
+	read    map[string]*text.Text // unopened files, as first read in this session
+	gaps    model.Gaps
 	// unfollowed names what the server may have read in an older state, or is "".
 	unfollowed string
 }

@@ -143,6 +143,9 @@ func probeNode(ctx context.Context, path string, env root.Env) (Runtime, error) 
 	return node, nil
 }
 
+// Major is the first number of its version.
+func (r Runtime) Major() int { return major(r.Version) }
+
 func major(version string) int {
 	first, _, _ := strings.Cut(version, ".")
 	number, _ := strconv.Atoi(first)

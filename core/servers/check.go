@@ -18,16 +18,6 @@ import (
 // NotChecked is the code of a file that the project's own settings leave out.
 const NotChecked = lsp.NotChecked
 
-// Lane says where a file is checked, and how urgently.
-type Lane int
-
-// The lanes.
-const (
-	Urgent     Lane = iota // on the shared server, before anything else
-	Background             // on the shared server, after anything else
-	Bulk                   // in the trial lane
-)
-
 // Checked is a report with the text that it is about. It has every finding, with
 // absolute paths, worst first; Present makes it fit to show.
 type Checked struct {
@@ -92,7 +82,7 @@ func (rt *Router) CheckAt(ctx context.Context, seq project.Seq, path string, lan
 			continue
 		}
 		seen := outsides{}
-		job := rt.begin(route, seq, path, content, lane, seen)
+		job := rt.begin(route, seq, path, content, rt.laneOf(route, lane), seen)
 		waiting.Go(func() {
 			parts[i] = job.wait(ctx, c.name)
 			if lane == Urgent { // the others check many files, one right after another
@@ -180,15 +170,8 @@ func (job *check) serves(lane Lane) bool {
 	case <-job.done:
 		return job.result.Status == model.Current && job.result.Digest == job.digest
 	default:
-		return job.lane <= lane
+		return min(job.lane, Bulk) <= lane
 	}
-}
-
-func (sl *slot) server(lane Lane) *lsp.Server {
-	if lane == Bulk {
-		return sl.trial
-	}
-	return sl.main
 }
 
 func (r *Route) check(ctx context.Context, path string, lane Lane) Checked {
@@ -196,7 +179,8 @@ func (r *Route) check(ctx context.Context, path string, lane Lane) Checked {
 	if lane == Urgent {
 		class = lsp.ClassVerdict
 	}
-	verdict, doc, generation, err := r.slot.server(lane).Check(ctx, r.launch, class, path)
+	server, launch := r.lane(lane)
+	verdict, doc, generation, err := server.Check(ctx, launch, class, path)
 	checked := r.interpret(doc, verdict, err)
 	checked.Generation = generation
 	checked.Stamp = r.launch.Argv[0] + r.launch.Stamp

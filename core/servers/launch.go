@@ -70,7 +70,18 @@ func (rt *Router) newRoute(
 			Servers: rt.client.Config.MaxServers, Documents: rt.client.Config.MaxOpenDocuments,
 		},
 	}
+	route.sweeping = new(*route.launch)
+	route.sweeping.Argv = withNodeFlags(argv, server.SweepFlagsFor(fill.nodeMajor))
 	return route, nil
+}
+
+// withNodeFlags puts flags after those of a command's own, which they override, and before its script.
+func withNodeFlags(argv, flags []string) []string {
+	script := 1
+	for script < len(argv) && strings.HasPrefix(argv[script], "-") {
+		script++
+	}
+	return slices.Concat(argv[:script], flags, argv[script:])
 }
 
 // anchor finds a file that a route's server certainly tracks.
@@ -96,6 +107,7 @@ type placeholders struct {
 	project   lang.Project
 	used, why []string
 	tools     []string // the pinned ones among those used
+	nodeMajor int
 	err       error
 }
 
@@ -120,6 +132,7 @@ func (p *placeholders) text(value string) string {
 			if model.Is(p.err, model.RuntimeMissing) && p.project.Server.Find.Install != "" {
 				p.err = fmt.Errorf("%w, %s", p.err, p.project.Server.Find.Install)
 			}
+			p.nodeMajor = node.Major()
 			path, p.why = node.Path, append(p.why, "Node "+node.Version+" at "+node.Path+": "+node.Why)
 		}
 		p.used = append(p.used, path)

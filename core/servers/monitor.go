@@ -203,11 +203,11 @@ type ServerStatus struct {
 func (rt *Router) Status() []ServerStatus {
 	servers := []ServerStatus{}
 	for _, route := range rt.knownRoutes() {
-		for _, lane := range []*lsp.Server{route.slot.main, route.slot.trial} {
+		for _, lane := range route.slot.lanes() {
 			now := lane.Status()
 			status := ServerStatus{
 				Name: route.Name, Title: route.Title, Untested: route.Untested,
-				Root: rt.Root.Rel(route.Dir), Trial: lane == route.slot.trial,
+				Root: rt.Root.Rel(route.Dir), Trial: lane != route.slot.main,
 				State: now.State, Encoding: now.Encoding, Failed: now.State == lsp.Failed,
 				Pid: now.Pid, Generation: now.Generation, Command: route.launch.Argv, Chosen: route.env.Why,
 			}

@@ -9,11 +9,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"codeintel/internal/catalog"
 	"codeintel/internal/model"
-	"codeintel/internal/project"
 	"codeintel/internal/root"
 	"codeintel/internal/stamp"
 	"codeintel/lang"
@@ -32,6 +30,7 @@ type Route struct {
 	root      root.Root
 	language  catalog.Language
 	launch    *lsp.Launch
+	sweeping  *lsp.Launch // the launch of a sweeper
 	env       *lang.Environment
 	slot      *slot
 	manifests string
@@ -40,21 +39,6 @@ type Route struct {
 }
 
 type routeKey struct{ settings, name, title, dir string }
-
-// slot holds the two lanes of a route, which outlast changes to the project.
-type slot struct {
-	main, trial *lsp.Server
-	// urgent counts the verdicts that agents have waited for.
-	urgent atomic.Int64
-
-	// Guarded by the set's lock.
-	route   *Route
-	clients map[string]bool
-
-	mu        sync.Mutex
-	checks    map[string]*check
-	checkedAt project.Seq // the newest state of the project that a check is about
-}
 
 // decidingVariables lists the variables that decide which runtime and dependencies a project is read with.
 var decidingVariables = sync.OnceValue(func() []string {
@@ -106,29 +90,37 @@ func (rt *Router) noServer(path string) error {
 		"no language server handles %s; add one under config `servers`, or use a text search", rt.Root.Rel(path))
 }
 
-type keptKey struct{ server, path string }
+// kept is what a router need not look for again.
+type kept struct {
+	routes      map[keptKey]*Route
+	projectDirs map[[2]string]string // by language and folder
+}
 
-// keepingRoutes is a router that compares a file's route with the disk only once, which takes
+type keptKey struct {
+	routeKey
+	guests string
+}
+
+// keepingRoutes is a router that compares a route with the disk only once, which takes
 // longer than a fast server's check. It is for a short run of work in one goroutine.
 func (rt *Router) keepingRoutes() *Router {
 	keeping := *rt
-	keeping.kept = map[keptKey]*Route{}
+	keeping.kept = &kept{routes: map[keptKey]*Route{}, projectDirs: map[[2]string]string{}}
 	return &keeping
 }
 
-func (rt *Router) route(ctx context.Context, c choice, path string) (*Route, error) {
-	key := keptKey{c.name, path}
-	if route := rt.kept[key]; route != nil {
-		return route, nil
+func (rt *Router) keptProjectDir(language catalog.Language, path string) string {
+	if rt.kept == nil {
+		return rt.projectDir(language, path)
 	}
-	route, err := rt.findRoute(ctx, c, path)
-	if err == nil && rt.kept != nil {
-		rt.kept[key] = route
+	key := [2]string{language.Name, filepath.Dir(path)}
+	if rt.kept.projectDirs[key] == "" {
+		rt.kept.projectDirs[key] = rt.projectDir(language, path)
 	}
-	return route, err
+	return rt.kept.projectDirs[key]
 }
 
-func (rt *Router) findRoute(ctx context.Context, c choice, path string) (*Route, error) {
+func (rt *Router) route(ctx context.Context, c choice, path string) (*Route, error) {
 	s := rt.set
 	if !rt.View.Owns(path) {
 		if route := s.routeThatPointed(rt.settings, c.name); route != nil {
@@ -143,12 +135,16 @@ func (rt *Router) findRoute(ctx context.Context, c choice, path string) (*Route,
 	}
 	server := c.server(rt, path, len(guests) > 0)
 	checkout := rt.Root.Checkout(path)
-	dir := rt.projectDir(c.language, path)
+	dir := rt.keptProjectDir(c.language, path)
 	if server.Quirks.ManyProjects {
 		dir = checkout
 	}
 	key := routeKey{rt.settings, c.name, server.Title, dir}
-	manifests := s.manifests.digest(rt.View, c.language, checkout) + strings.Join(slices.Sorted(maps.Keys(guests)), " ")
+	keptAs := keptKey{key, strings.Join(slices.Sorted(maps.Keys(guests)), " ")}
+	if rt.kept != nil && rt.kept.routes[keptAs] != nil {
+		return rt.kept.routes[keptAs], nil
+	}
+	manifests := s.manifests.digest(rt.View, c.language, checkout) + keptAs.guests
 
 	s.mu.Lock()
 	route := s.routes[key]
@@ -165,7 +161,13 @@ func (rt *Router) findRoute(ctx context.Context, c choice, path string) (*Route,
 		}
 		route.outside = outside
 	}
-	return route, s.adopt(rt, key, route)
+	if err := s.adopt(rt, key, route); err != nil {
+		return nil, err
+	}
+	if rt.kept != nil {
+		rt.kept.routes[keptAs] = route
+	}
+	return route, nil
 }
 
 // adopt records a route. Routes that would launch the same program alike share a slot.
@@ -178,9 +180,7 @@ func (s *Set) adopt(rt *Router, key routeKey, route *Route) error {
 	if route.slot == nil {
 		identity := route.identity()
 		if s.slots[identity] == nil {
-			main := s.machine.Pool.NewServer(s.project.Watcher)
-			trial := main.NewTrialLane()
-			s.slots[identity] = &slot{main: main, trial: trial, clients: map[string]bool{}, checks: map[string]*check{}}
+			s.slots[identity] = newSlot(s.machine.Pool.NewServer(s.project.Watcher))
 		}
 		route.slot = s.slots[identity]
 		if old := s.routes[key]; old != nil && old.slot != route.slot {
@@ -243,10 +243,11 @@ func (r *Route) Hold() (release func()) { return r.slot.main.Hold() }
 // Status describes the shared server.
 func (r *Route) Status() lsp.Status { return r.slot.main.Status() }
 
-// Stop ends both lanes. The next call starts them again.
+// Stop ends every lane. The next call starts them again.
 func (r *Route) Stop() {
-	r.slot.main.Stop()
-	r.slot.trial.Stop()
+	for _, lane := range r.slot.lanes() {
+		lane.Stop()
+	}
 }
 
 // Same reports whether two routes lead to one server.

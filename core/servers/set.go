@@ -82,8 +82,9 @@ type Router struct {
 	client   Client
 	set      *Set
 	settings string // equal for calls that may share a route
-	// kept, unless it is nil, holds the routes that need not be looked for again.
-	kept map[keptKey]*Route
+	kept     *kept  // nil unless routes are kept
+	// shared lists the slots whose sweepers take this router's sweep.
+	shared []*slot
 }
 
 // Router is the set as a client sees it, for one call.
@@ -126,8 +127,9 @@ func (s *Set) closeSlots(unused func(*slot) bool) {
 	s.mu.Unlock()
 	var stopping safe.Group
 	for _, sl := range closing {
-		stopping.Go(sl.main.Close)
-		stopping.Go(sl.trial.Close)
+		for _, lane := range sl.lanes() {
+			stopping.Go(lane.Close)
+		}
 	}
 	stopping.Wait()
 }

@@ -11,16 +11,15 @@ import (
 )
 
 const (
-	// assistedFrom is the number of files at which a second instance earns back its start.
-	assistedFrom = 100
-	// assistedCores leaves each instance a second core for its runtime's compiler and collector.
-	// With fewer, two instances take longer than one.
-	assistedCores = 4
+	// sharedFrom is the number of files at which a second instance earns back its start.
+	sharedFrom = 100
+	// sharedServers is the least value of max_servers at which no lane would have to give way to another.
+	sharedServers = 4
 	// sweptTogether is how many files are routed and prepared at once.
 	sweptTogether = 200
 )
 
-// Sweep is one check of many files, in the trial lane.
+// Sweep is one check of many files, which the shared server is spared.
 type Sweep struct {
 	rt    *Router
 	seq   project.Seq
@@ -39,16 +38,21 @@ func (s *Sweep) Verdicts(ctx context.Context) iter.Seq[Checked] {
 	return func(yield func(Checked) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		s.rt.assist(ctx, s.seq, s.paths)
+		var shared []*slot
 		for part := range slices.Chunk(s.paths, sweptTogether) {
 			steady := s.rt.keepingRoutes()
-			steady.prepare(ctx, s.seq, part)
-			for key, route := range steady.kept {
-				s.routes[route] = key.path
+			for _, b := range steady.batches(ctx, part) {
+				s.routes[b.route] = b.paths[0]
+				b.prepare(ctx, s.seq)
+				if steady.isWorthSharing(b) && !slices.Contains(shared, b.route.slot) {
+					shared = append(shared, b.route.slot)
+					s.rt.set.spawn(func() { s.assist(ctx, b.route.slot) })
+				}
 			}
+			steady.shared = shared
 			for i, path := range part {
 				steady.anticipate(s.seq, part[i:])
-				checked := steady.CheckAt(ctx, s.seq, path, Bulk)
+				checked := steady.CheckAt(ctx, s.seq, path, fromFirst)
 				if ctx.Err() != nil || !yield(checked) {
 					return
 				}
@@ -69,31 +73,50 @@ func (s *Sweep) IsOutdated() bool {
 	return s.rt.SourcesChanged(s.seq)
 }
 
-// assist has the shared instance of a server with one thread work from the last file, so that a sweep from the
-// first finds those verdicts ready. That ends with ctx, or once an agent has asked that server about an edit.
-func (rt *Router) assist(ctx context.Context, seq project.Seq, paths []string) {
-	if len(paths) < assistedFrom || runtime.GOMAXPROCS(0) < assistedCores {
-		return
-	}
-	rt.set.spawn(func() {
-		urgentAtFirst := map[*slot]int64{}
-		isFree := func(route *Route) bool {
-			urgent := route.slot.urgent.Load()
-			if _, met := urgentAtFirst[route.slot]; !met {
-				urgentAtFirst[route.slot] = urgent
-			}
-			return route.Quirks().OneThread && urgent == urgentAtFirst[route.slot]
+// batches sorts files by their servers.
+func (rt *Router) batches(ctx context.Context, paths []string) (batches []*batch) {
+	for _, path := range paths {
+		routes, _ := rt.Routes(ctx, path) // the caller's check reports any problem
+		for _, route := range routes {
+			batches = addToBatch(batches, route, path)
 		}
-		for _, path := range slices.Backward(paths) {
-			if ctx.Err() != nil {
+	}
+	return batches
+}
+
+func (rt *Router) isWorthSharing(b *batch) bool {
+	hasRoom := runtime.GOMAXPROCS(0) > 1 && rt.client.Config.MaxServers >= sharedServers
+	return hasRoom && b.route.Quirks().OneThread && len(b.paths) >= sharedFrom
+}
+
+// laneOf leaves a sweep to the trial lane of a server that does not share it.
+func (rt *Router) laneOf(route *Route, wanted Lane) Lane {
+	if slices.Contains(rt.shared, route.slot) {
+		return wanted
+	}
+	return min(wanted, Bulk)
+}
+
+// assist has a slot's second sweeper work from the last file, so that the first finds those verdicts
+// ready. That ends with ctx, or once an agent has asked about an edit and needs a core for it.
+func (s *Sweep) assist(ctx context.Context, sl *slot) {
+	urgentAtFirst := sl.urgent.Load()
+	isShared := func(route *Route) bool { return route.slot == sl }
+	backwards := slices.Clone(s.paths)
+	slices.Reverse(backwards)
+	for part := range slices.Chunk(backwards, sweptTogether) {
+		steady := s.rt.keepingRoutes()
+		steady.shared = []*slot{sl}
+		for _, path := range part {
+			if ctx.Err() != nil || sl.urgent.Load() != urgentAtFirst {
 				return
 			}
-			routes, _ := rt.Routes(ctx, path) // the caller's check reports any problem
-			if slices.ContainsFunc(routes, isFree) {
-				rt.CheckAt(ctx, seq, path, Background)
+			routes, _ := steady.Routes(ctx, path) // the first sweeper's check reports any problem
+			if slices.ContainsFunc(routes, isShared) {
+				steady.CheckAt(ctx, s.seq, path, fromLast)
 			}
 		}
-	})
+	}
 }
 
 // lookAhead is how many files a server may be ahead of a caller that checks them in order.
@@ -107,23 +130,20 @@ func (rt *Router) anticipate(seq project.Seq, paths []string) {
 	}
 	routes, _ := rt.Routes(rt.set.life, paths[lookAhead]) // the caller's check reports any problem
 	if len(routes) > 0 && routes[0].launch.WorksOnlyWhenAsked() {
-		rt.CheckAt(ended, seq, paths[lookAhead], Bulk)
+		rt.CheckAt(ended, seq, paths[lookAhead], fromFirst)
 	}
 }
 
-// prepare has a server with many threads work on some files at once.
-func (rt *Router) prepare(ctx context.Context, seq project.Seq, paths []string) {
-	var batches []*batch
-	for _, path := range paths {
-		routes, _ := rt.Routes(ctx, path) // the caller's check reports any problem
-		for _, route := range routes {
-			if route.Quirks().ManyThreads && route.refuses(path) == nil && route.slot.checkSince(path, seq) == nil {
-				batches = addToBatch(batches, route, path)
-			}
-		}
+// prepare has a server with many threads work at once on those of its files that have no verdict yet.
+func (b *batch) prepare(ctx context.Context, seq project.Seq) {
+	route := b.route
+	if !route.Quirks().ManyThreads {
+		return
 	}
-	for _, b := range batches {
-		prepare := func(session *lsp.Session) error { return session.Prepare(ctx, b.paths) }
-		_ = b.route.Trial(ctx, lsp.ClassBackground, prepare) // as above
+	isNeedless := func(path string) bool { return route.refuses(path) != nil || route.slot.checkSince(path, seq) != nil }
+	paths := slices.DeleteFunc(slices.Clone(b.paths), isNeedless)
+	if len(paths) > 0 {
+		prepare := func(session *lsp.Session) error { return session.Prepare(ctx, paths) }
+		_ = route.Trial(ctx, lsp.ClassBackground, prepare) // each file's check reports any problem
 	}
 }

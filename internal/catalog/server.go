@@ -17,6 +17,9 @@ type Server struct {
 	Initialization map[string]any `yaml:"initialization"`
 	Quirks         Quirks         `yaml:"quirks"`
 
+	// SweepFlags are further flags for Node in the instances that share a large folder check, by
+	// the first major version that takes them.
+	SweepFlags map[int][]string `yaml:"sweep_flags"`
 	// Like takes the whole entry from the server of this name in another language.
 	Like string `yaml:"like"`
 	// Optional servers run only where config "servers" has their name. One that
@@ -38,6 +41,16 @@ type Server struct {
 	RunsProjectIf map[string]string `yaml:"runs_project_if"`
 	// Asides turn findings that are no fault of the file into notes.
 	Asides []Aside `yaml:"asides"`
+}
+
+// SweepFlagsFor picks the flags for a major version of Node.
+func (s Server) SweepFlagsFor(nodeMajor int) []string {
+	for major := nodeMajor; major > 0; major-- {
+		if flags, isListed := s.SweepFlags[major]; isListed {
+			return flags
+		}
+	}
+	return nil
 }
 
 // Program is something of the user's own, looked for outside the project.

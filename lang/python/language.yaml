@@ -45,6 +45,11 @@ servers:
       - --max-inlined-bytecode-size-cumulative=100 # more inlining keeps the compiler busy, and slows the first checks
       - "{tool:pyright}/langserver.index.js"
       - --stdio
+    # Two instances leave no core for V8's compiler and collector, so these get less to do. Node 24 has a cheaper compiler.
+    sweep_flags:
+      20: [--single-threaded-gc, --no-allocation-site-pretenuring, --initial-old-space-size=700, --interrupt-budget=300000, --turbo-force-mid-tier-regalloc]
+      21: [--single-threaded-gc, --no-allocation-site-pretenuring, --initial-old-space-size=700, --invocation-count-for-turbofan=10000]
+      24: [--single-threaded-gc, --no-allocation-site-pretenuring, --initial-old-space-size=700, --invocation-count-for-turbofan=100000]
     settings:
       python:
         analysis: {typeCheckingMode: basic, diagnosticMode: openFilesOnly, autoSearchPaths: true}
