@@ -24,7 +24,7 @@ import (
 type Spec struct {
 	Argv []string // Argv[0] is the program's path; no shell and no PATH search
 	Dir  string
-	Env  []string // the child's whole environment
+	Env  []string // the child's whole environment; of two values for one name, the last counts
 	// Scratch, if set, is a folder that the guardian removes once the tree is gone.
 	Scratch string
 	// Stderr, if set, receives the error stream too. It must not block.
@@ -73,6 +73,7 @@ func Start(spec Spec) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	spec.Env = withoutRepeats(spec.Env)
 	var pipes pipeSet
 	childIn, stdin := pipes.toChild()
 	stdout, childOut := pipes.fromChild()
@@ -111,6 +112,12 @@ func Start(spec Spec) (*Process, error) {
 	p := &Process{Stdin: stdin, Stdout: stdout, Pid: started.Pid, lease: lease, done: make(chan struct{})}
 	safe.Go(func() { p.supervise(guardian, decoder, reports, stderr, spec.Stderr) })
 	return p, nil
+}
+
+// withoutRepeats keeps each variable's last value. Most programs would take the first.
+func withoutRepeats(env []string) []string {
+	command := exec.Cmd{Env: append([]string{}, env...)} // with nil, it would take our own
+	return command.Environ()
 }
 
 // supervise drains stderr and closes done once the whole tree is gone.

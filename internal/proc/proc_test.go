@@ -75,3 +75,13 @@ func TestOutputReportsWhatWentWrong(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// Go and C programs would take the first of two entries, and a shell the last.
+func TestAChildGetsOnlyTheLastValueOfAVariable(t *testing.T) {
+	for want, env := range map[string][]string{"B=kept\nA=ours\n": {"A=theirs", "B=kept", "A=ours"}, "": nil} {
+		out, err := Output(t.Context(), Spec{Argv: []string{"/usr/bin/env"}, Env: env}, 100)
+		if err != nil || string(out) != want {
+			t.Errorf("got %q, %v; want %q", out, err, want)
+		}
+	}
+}
