@@ -158,13 +158,25 @@ func (d *Disk) Real(path string) string {
 
 func (d *Disk) resolve(path string) string {
 	target, found := d.resolved[path]
-	if found {
+	if !found {
+		target = d.resolveAnew(path)
+		d.resolved[path] = target
+	}
+	return target
+}
+
+// resolveAnew looks at one name alone, since many paths share the folders above it.
+func (d *Disk) resolveAnew(path string) string {
+	dir := filepath.Dir(path)
+	info, err := os.Lstat(path)
+	if err != nil || dir == path {
+		return path
+	}
+	if info.Mode()&fs.ModeSymlink == 0 {
+		return filepath.Join(d.resolve(dir), filepath.Base(path))
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		target = path
-	}
-	d.resolved[path] = target
-	return target
+	return path
 }

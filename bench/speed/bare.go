@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"io"
 	"log"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -54,7 +53,8 @@ var languageIDs = map[string]string{".py": "python", ".ts": "typescript", ".go":
 func isTypeScript(file string) bool { return filepath.Ext(file) == ".ts" }
 
 func (b *bench) bare(l launch) *bare {
-	process := must(proc.Start(proc.Spec{Argv: l.command, Dir: l.dir, Env: os.Environ()}))
+	// A home of its own, as each sidecar has, since gopls keeps its results on disk by their texts.
+	process := must(proc.Start(proc.Spec{Argv: l.command, Dir: l.dir, Env: b.environment(b.folder())}))
 	b.later(process.Stop)
 	c := &bare{ctx: b.ctx, versions: map[string]int{}, pushes: make(chan string, 64), scanned: make(chan struct{})}
 	pipes := struct {

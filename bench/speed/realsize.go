@@ -13,8 +13,8 @@ import (
 	"codeintel/internal/model"
 )
 
-// warmEdits follow the first edit of a session.
-const warmEdits = 10
+// Each of coldEdits is the first of a session. warmEdits follow the first of one more.
+const coldEdits, warmEdits = 5, 10
 
 // realSize times the feedback on edits that break callers in other files.
 func (b *bench) realSize() {
@@ -31,57 +31,87 @@ func (b *bench) feedbackOn(p realProject) {
 	var edits []breakage
 	b.scoped(func() { edits = p.drawBreakages(b.bare(l), dir, 1+warmEdits) })
 
-	var floor sample
-	b.scoped(func() {
-		client := b.bare(l)
-		for _, edit := range edits {
-			client.errorsIn(edit.path)
-			floor.time(func() { client.recheck(edit) })
-			client.send(edit.path, edit.before)
-		}
-	})
-
-	host := b.sidecar()
-	s := host.open(dir, nil)
-	var ours, confirmed sample
-	toldAtOnce, blocked := 0, 0
-	for i, edit := range edits {
-		outcome := s.turn(dir, edit)
-		ours, confirmed = append(ours, outcome.named), append(confirmed, outcome.confirmed)
-		log.Printf("%s breaks %d files: %.0f ms, by the checker %.0f, floor %.0f",
-			edit.name, len(edit.broken), ours[i], confirmed[i], floor[i])
-		if outcome.toldAtOnce && i > 0 {
-			toldAtOnce++
-		}
-		if outcome.blocked {
-			blocked++
-		}
+	var cold race
+	for i := range coldEdits {
+		b.scoped(func() { cold.run(b, l, edits[i:i+1], 0) })
 	}
-	b.add("The last error, first edit", "ms", ours[:1], times(1.3, "floor", floor[:1]))
-	b.add("The last error, later edits", "ms", ours[1:], times(1.3, "floor", floor[1:]))
-	b.add("The checker's last error, first edit", "ms", confirmed[:1], target{rival: "floor", theirs: floor[:1]})
-	b.add("The checker's last error, later edits", "ms", confirmed[1:], target{rival: "floor", theirs: floor[1:]})
+	var warm race
+	pid := warm.run(b, l, edits, 1)
+	cold.report(b, "first edit")
+	warm.report(b, "later edits")
 	b.add("Later edits whose reply held no error", fmt.Sprint("of ", warmEdits),
-		sample{float64(warmEdits - toldAtOnce)}, under(warmEdits/10))
-	b.add("Stops that passed with an error left", fmt.Sprint("of ", len(edits)),
-		sample{float64(len(edits) - blocked)}, under(0.5))
+		sample{float64(warm.silent)}, under(warmEdits/10))
+	b.add("Stops that passed with an error left", fmt.Sprint("of ", coldEdits+warmEdits),
+		sample{float64(cold.passed + warm.passed)}, under(0.5))
 	if p.suffix == ".py" {
 		time.Sleep(trialLaneAwake)
-		b.add("Settled memory", "MB", sample{megabytes("Pss", usage.Tree(host.pid)...)}, under(900))
+		b.add("Settled memory", "MB", sample{megabytes("Pss", usage.Tree(pid)...)}, under(900))
 	}
+}
+
+// race is how we and the floor have fared on some edits.
+type race struct {
+	floor, named, confirmed sample
+	// silent counts the replies to an edit that held no error, and passed the stops that let the agent go.
+	silent, passed int
+}
+
+// run gives some edits to a new bare client and to a new sidecar, whose process it returns. The first few do not count.
+func (r *race) run(b *bench, l launch, edits []breakage, uncounted int) (pid int) {
+	var floor sample
+	b.scoped(func() { floor = b.floorOf(l, edits) })
+	host := b.sidecar()
+	s := host.open(l.dir, nil)
+	for i, edit := range edits {
+		outcome := s.turn(l.dir, edit)
+		log.Printf("%s breaks %d files: %.0f ms, by the checker %.0f, floor %.0f",
+			edit.name, len(edit.broken), outcome.named, outcome.confirmed, floor[i])
+		if i >= uncounted {
+			r.count(outcome, floor[i])
+		}
+	}
+	return host.pid
+}
+
+func (r *race) count(outcome turnOutcome, floor float64) {
+	r.floor.add(floor)
+	r.named.add(outcome.named)
+	r.confirmed.add(outcome.confirmed)
+	if !outcome.toldAtOnce {
+		r.silent++
+	}
+	if !outcome.blocked {
+		r.passed++
+	}
+}
+
+func (r *race) report(b *bench, which string) {
+	b.add("The last error, "+which, "ms", r.named, times(1.3, "floor", r.floor))
+	b.add("The checker's last error, "+which, "ms", r.confirmed, target{rival: "floor", theirs: r.floor})
 }
 
 // trialLaneAwake is longer than the second instance outlasts its work.
 const trialLaneAwake = 30 * time.Second
 
-// recheck is the floor: it is told which files break, and asks about those alone.
-func (c *bare) recheck(edit breakage) {
-	c.send(edit.path, edit.after)
-	for _, path := range edit.broken {
-		if c.errorsIn(path) == 0 {
-			panic("the bare client found no error in " + path)
+// floorOf times a bare client that is told which files break, and asks about those alone. It has our
+// time to think, in which it starts and loads the edited file; what that takes beyond is part of its time.
+func (b *bench) floorOf(l launch, edits []breakage) (floor sample) {
+	editAt := time.Now().Add(thinking)
+	client := b.bare(l)
+	for _, edit := range edits {
+		client.errorsIn(edit.path)
+		time.Sleep(time.Until(editAt))
+		client.send(edit.path, edit.after)
+		for _, path := range edit.broken {
+			if client.errorsIn(path) == 0 {
+				panic("the bare client found no error in " + path)
+			}
 		}
+		floor.add(float64(time.Since(editAt)) / float64(time.Millisecond))
+		client.send(edit.path, edit.before)
+		editAt = time.Now().Add(thinking)
 	}
+	return floor
 }
 
 type turnOutcome struct {

@@ -34,6 +34,10 @@ func (a *Analyzer) Dependants(ctx context.Context, changes Changes) Reach {
 	if len(exposed.paths) == 0 {
 		return Reach{Contained: true}
 	}
+	return a.reachOf(ctx, exposed, changes)
+}
+
+func (a *Analyzer) reachOf(ctx context.Context, exposed exposure, changes Changes) Reach {
 	s := &dependantSearch{
 		Analyzer: a, exposed: exposed, roleOf: a.Servers.Roles(), affected: map[string]bool{}, likely: map[string]bool{},
 	}
@@ -47,31 +51,30 @@ func (a *Analyzer) Dependants(ctx context.Context, changes Changes) Reach {
 	return s.result(changes)
 }
 
-// LikelyUsers lists the files that import some others and spell the most of what those declare.
-// It is a guess at what an edit will reach, and may wait for the index.
-func (a *Analyzer) LikelyUsers(ctx context.Context, paths []string, limit int) (users []string) {
-	snapshot, _ := a.Snapshot(ctx, index.Auto) // without one there is no guess
-	if snapshot == nil {
-		return nil
-	}
-	var relative, names []string
+// IsContained reports whether changes cannot alter what is found in any other file.
+func (a *Analyzer) IsContained(ctx context.Context, changes Changes) bool {
+	return len(a.exposureOf(ctx, changes).paths) == 0
+}
+
+// LikelyUsers guesses what an edit of some files will reach: the dependants that spell the most of what those
+// declare. It is the search that follows an edit, which then finds all that it reads at hand.
+func (a *Analyzer) LikelyUsers(ctx context.Context, paths []string, limit int) []string {
+	exposed := exposure{paths: slices.Clone(paths), allNamed: true}
+	var unchanged Changes
 	for _, path := range paths {
 		content, _ := a.View.Latest(path) // an unreadable file declares nothing
+		unchanged = append(unchanged, Change{Path: path, Before: content, After: content})
 		if parsed := a.Revision(ctx, path, content).Facts; parsed != nil {
-			relative = append(relative, a.Root.Rel(path))
 			for _, def := range parsed.Defs {
-				names = append(names, def.Name)
+				exposed.names = append(exposed.names, def.Name)
 			}
 		}
 	}
-	_ = a.ReadGraph(ctx, snapshot, func(g *graph.View) {
-		for _, dependant := range g.Dependants(relative, names) {
-			if dependant.Mentions > 0 && len(users) < limit {
-				users = append(users, filepath.Join(a.Root.String(), dependant.Path))
-			}
-		}
-	})
-	return users
+	if len(exposed.names) == 0 {
+		return nil
+	}
+	reach := a.reachOf(ctx, exposed, unchanged)
+	return reach.Items[:min(reach.Likely, limit)]
 }
 
 // CountUses counts the places at which each of the likely dependants spells a changed name.

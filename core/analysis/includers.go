@@ -102,6 +102,12 @@ func (a *Analyzer) inclusionsIn(source string, paths []string) (found []inclusio
 		return nil
 	}
 	for _, directive := range inclusionsByExtension()[filepath.Ext(source)] {
+		mayTake := func(included string) bool {
+			return directive.Takes(included) && strings.Contains(content.String(), filepath.Base(included))
+		}
+		if !slices.ContainsFunc(paths, mayTake) {
+			continue // which is much quicker to tell than what the directives name
+		}
 		for _, name := range directive.Names(content.String()) {
 			for _, included := range paths {
 				if mayName(name, included) && directive.Takes(included) {

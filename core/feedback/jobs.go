@@ -57,13 +57,17 @@ type searchJob struct {
 }
 
 func (j searchJob) run(ctx context.Context, at position, _ func(event)) event {
+	var scouting analysis.Scouting
+	var scout safe.Group
+	if !at.Analysis.IsContained(ctx, j.edits.changes) {
+		scout.Go(func() { scouting = at.Analysis.Scout(ctx, j.sinceTurn) })
+	}
 	found := dependantsFound{ticket: j.ticket, edits: j.edits, reach: at.Analysis.Dependants(ctx, j.edits.changes)}
 	found.reach.Gaps.Add(j.edits.blindGenerated(at, found.reach)...)
 	found.uses = at.Analysis.CountUses(found.reach)
-	if !found.reach.Contained {
-		if scouting := at.Analysis.Scout(ctx, j.sinceTurn); len(scouting.Callers) > 0 && !at.isOvertaken(ctx) {
-			found.scouting = scouting
-		}
+	scout.Wait()
+	if len(scouting.Callers) > 0 && !at.isOvertaken(ctx) {
+		found.scouting = scouting
 	}
 	// One file stands for all, since this decides only the order of the work.
 	if files := slices.Concat(found.reach.Items, j.edits.written); len(files) > 1 {
