@@ -12,11 +12,14 @@ func readInferred(tree *syntax.Node) map[string]bool {
 	inferred, values := map[string]bool{}, map[string][]*syntax.Node{}
 	var annotated []string
 	for _, assignment := range tree.Find("assignment") {
-		target := assignment.Child("left")
+		target, scope := assignment.Child("left"), assignment.Within("function_definition", "class_definition")
 		switch {
-		case !target.Is("attribute") && assignment.Within("function_definition") != nil:
+		case !target.Is("attribute") && scope.Is("function_definition"):
 		case assignment.Child("type") != nil:
 			annotated = append(annotated, lastName(target))
+		case target.Is("identifier") && scope != nil:
+			// A subclass may replace it, and a descriptor or a metaclass may give something else for it.
+			values[target.Text()] = append(values[target.Text()], nil)
 		case target.Is("identifier", "attribute"):
 			values[lastName(target)] = append(values[lastName(target)], assignment.Child("right"))
 		}
@@ -45,5 +48,5 @@ func isIndirect(value *syntax.Node) bool {
 		annotation, _ := bindings(value)
 		return annotation == nil
 	}
-	return value.Is("none") || !isLiteral(value) && !isConstruction(value)
+	return value == nil || value.Is("none") || !isLiteral(value) && !isConstruction(value)
 }

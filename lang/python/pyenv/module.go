@@ -16,6 +16,7 @@ type module struct {
 	starred           []string // the modules of `import *`, each with a dot at its end
 	defined           []string
 	classes           []*pythonClass
+	functions         []pythonFunction
 	// directives are what follows "# pyright:" in comments, but for those that ignore one line.
 	directives []string
 	// untypedDefaults has "function.parameter" for each parameter with a default and no annotation.
@@ -24,6 +25,8 @@ type module struct {
 	optionalResults []string
 	// setFromOutside are the attributes that are assigned on anything but self.
 	setFromOutside []string
+	// setOnStored are those of them whose object is itself an attribute, and so of any class.
+	setOnStored []string
 	// spreads are by the name of an attribute, a function or a global.
 	spreads map[string]spread
 	// inferred is by the same names: whether the checker has to guess the type.
@@ -40,9 +43,10 @@ type pythonClass struct {
 	// bases are bare names; written has them as the source does, such as models.Model.
 	bases, written []string
 	// members are in the class's body; assigned are set on self or cls by its methods.
-	members, assigned []string
-	hasInit           bool
-	untypedOptions    []string // the parameters of __init__ that have a default and no annotation
+	members, assigned    []string
+	metaclass            string // its last name
+	hasInit, isDecorated bool
+	untypedOptions       []string // the parameters of __init__ that have a default and no annotation
 	// isDynamic: it sets attributes whose names are not written out.
 	isDynamic        bool
 	hasUntypedFields bool
@@ -56,6 +60,7 @@ var globalSetters = []string{"globals()[", "globals().update(", "= globals()", "
 func readModule(path string, tree *syntax.Node) *module {
 	m := &module{imported: map[string]string{}, defined: boundNames(tree), djangoUses: readDjangoUses(tree)}
 	m.spreads, m.inferred, m.conditions = readSpreads(tree), readInferred(tree), map[string]string{}
+	m.functions = readFunctions(tree)
 	m.addsGlobals = containsAny(tree.Text(), globalSetters...)
 	m.addConditional(tree, "")
 	inMethods := module{imported: map[string]string{}}
@@ -83,6 +88,9 @@ func readModule(path string, tree *syntax.Node) *module {
 		target := assignment.Child("left")
 		if target.Is("attribute") && target.Child("object").Text() != "self" {
 			m.setFromOutside = append(m.setFromOutside, target.Child("attribute").Text())
+		}
+		if object := target.Child("object"); object.Is("attribute") && !capitalized.MatchString(lastName(object)) {
+			m.setOnStored = append(m.setOnStored, lastName(target))
 		}
 	}
 	for _, comment := range tree.Find("comment") {
@@ -143,7 +151,7 @@ func (m *module) addImport(statement *syntax.Node) {
 	}
 }
 
-var dynamicSetters = []string{"setattr(self,", "setattr(cls,", "self.__dict__.update", "vars(self).update"}
+var dynamicSetters = []string{"setattr(self,", "setattr(cls,", "self.__dict__.update", "self.__dict__[", "vars(self).update"}
 
 func readClass(path string, definition *syntax.Node) *pythonClass {
 	body := definition.Child("body")
@@ -156,9 +164,13 @@ func readClass(path string, definition *syntax.Node) *pythonClass {
 		djangoModel: readDjangoModel(body),
 		pydantic:    readPydanticModel(definition),
 	}
+	class.isDecorated = definition.Up().Is("decorated_definition")
 	class.hasUntypedFields = hasUntypedFields(body)
 	for _, base := range operands(definition.Child("superclasses")) {
-		if !base.Is("keyword_argument") { // metaclass=…
+		if base.Child("name").Text() == "metaclass" {
+			class.metaclass = lastName(base.Child("value"))
+		}
+		if !base.Is("keyword_argument") {
 			class.bases = append(class.bases, modelName(base))
 			class.written = append(class.written, unsubscripted(base).Text())
 		}
@@ -194,6 +206,9 @@ func (m *module) importedNames() []string { return slices.Sorted(maps.Values(m.i
 func (c *pythonClass) has(attribute string) bool {
 	return slices.Contains(c.members, attribute) || slices.Contains(c.assigned, attribute)
 }
+
+// isBuiltByCode reports whether a decorator or a metaclass may add to what the class's body declares.
+func (c *pythonClass) isBuiltByCode() bool { return c.isDecorated || c.metaclass != "" }
 
 func (c *pythonClass) same(other *pythonClass) bool {
 	return c.path == other.path && c.name == other.name

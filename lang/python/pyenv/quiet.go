@@ -26,16 +26,16 @@ type quietRule func(r *quietReview, d model.Diagnostic) ruling
 
 var argumentRules = []quietRule{
 	modelArgument, partialMismatch, guessedParameter, placeholder, oneOfSeveralCallees, handledByCallee,
-	defaultsToNone, beyondStub, triedFirst, guessedValue, testStandIn, inOtherEnvironment,
+	defaultsToNone, beyondStub, triedFirst, guessedValue, testStandIn, inOtherEnvironment, unlikeItsSource,
 }
 
 // quietRules has the checker's rules that can show a failure, each with what may speak against that.
 // Any other is about how types are written, or about a possible None.
 var quietRules = map[string][]quietRule{
 	"":                        {inTemplate}, // syntax
-	"reportUndefinedVariable": {namedInHandler, boundAtRunTime},
+	"reportUndefinedVariable": {namedInHandler, boundAtRunTime, forwardReference},
 	"reportUnboundVariable":   {boundAtRunTime},
-	"reportAbstractUsage":     nil,
+	"reportAbstractUsage":     {callsAbstractMethod},
 	"reportUnusedCoroutine":   nil,
 	"reportMissingImports":    {optionalImport, onChangedPath, fromImportHook},
 	"reportArgumentType":      argumentRules,
@@ -46,12 +46,12 @@ var quietRules = map[string][]quietRule{
 	"reportGeneralTypeIssues": {aboutDeclarations, guessedOperand},
 	"reportCallIssue": {
 		modelCall, attrsCall, failedOverloads, guessedOperand, classForInstance, oneOfSeveralCallees,
-		inOtherEnvironment, triedFirst, givenDefaults, choosesItsObject,
+		inOtherEnvironment, triedFirst, givenDefaults, choosesItsObject, unlikeItsSource,
 	},
 	"reportAttributeAccessIssue": {
 		optionalImport, assignedAttribute, guessedReceiver, suppliedElsewhere, hiddenAttribute, inModuleAtRunTime,
 		askedFor, inOtherEnvironment, throughAnotherObject, givenToBase,
-		oneOfSeveralReceivers, inLibrarySubclass, inNamesake, guessedValue,
+		oneOfSeveralReceivers, inLibrarySubclass, inNamesake, guessedValue, inItsSource,
 	},
 }
 
@@ -133,6 +133,20 @@ func replacedDefinition(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{mayHold: isMethod || isClass || r.marked(d).Within("import_from_statement", "import_statement") != nil}
 }
 
+// callsAbstractMethod covers a call through super(), which runs the empty body or another base's method.
+func callsAbstractMethod(_ *quietReview, d model.Diagnostic) ruling {
+	return ruling{mayHold: !strings.Contains(firstLine(d), "instantiate")}
+}
+
+// forwardReference covers a class of the project that an annotation names in quotes, which needs no import to run.
+func forwardReference(r *quietReview, d model.Diagnostic) ruling {
+	isQuoted := r.marked(d).Within("string") != nil && r.marked(d).Within("interpolation") == nil
+	if names := quoted(d, 0); isQuoted && len(names) > 0 && r.isOwnClass(names[0]) {
+		return ruling{unknowable: "it stands in quotes, and the project has such a class"}
+	}
+	return ruling{}
+}
+
 // implicitReturn covers a path without a return, which may never be taken, and the annotation of a generator.
 func implicitReturn(r *quietReview, d model.Diagnostic) ruling {
 	marked := r.marked(d)
@@ -153,7 +167,7 @@ func failedOverloads(r *quietReview, d model.Diagnostic) ruling {
 	})
 	if len(arguments) == 0 { // no overload takes that number of arguments, or those keywords
 		isUnpacked := call.Child("arguments").All("list_splat", "dictionary_splat") != nil
-		return ruling{mayHold: isUnpacked || r.fitsAnOverride(call)}
+		return ruling{mayHold: isUnpacked || r.fitsAnOverride(call) || r.fitsItsImplementation(call)}
 	}
 	fails := func(other model.Diagnostic) bool {
 		return cmp.Or(r.apply(argumentRules, other), onBundledStub(r, other)) == ruling{}
@@ -171,7 +185,7 @@ func (r *quietReview) isOverloaded(d model.Diagnostic) bool {
 var failedOperation = lazy.MustCompile(`is not (iterable|callable|awaitable|subscriptable)|method not defined`)
 
 // vagueOperand matches the types that say next to nothing of a value.
-var vagueOperand = lazy.MustCompile(`"(None|object|type|Never|NoReturn)"`)
+var vagueOperand = lazy.MustCompile(`"(None|object|type|Never|NoReturn|Final|ClassVar)"`)
 
 // guessedOperand covers an operation on a value whose type rests on nothing but inference.
 func guessedOperand(r *quietReview, d model.Diagnostic) ruling {

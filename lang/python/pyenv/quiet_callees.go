@@ -13,7 +13,7 @@ import (
 func (r *quietReview) callOf(d model.Diagnostic) *syntax.Node {
 	marked := r.marked(d)
 	marksArgument := d.Code == "reportArgumentType" || surplusArgument.MatchString(d.Message)
-	if marked.Is("call") && !marksArgument {
+	if marked.Is("call") && (!marksArgument || marked.Within("argument_list") == nil) {
 		return marked
 	}
 	return marked.Within("argument_list").Up()

@@ -80,7 +80,7 @@ func (r *quietReview) isCertainVariable(variable *syntax.Node) bool {
 	case annotation != nil:
 		// An assignment narrows a union to what the checker makes of the value.
 		return len(unionMembers(annotation.Text())) < 2 || r.areCertain(values...)
-	case isParameter(variable):
+	case isParameter(variable), isSetByInnerFunction(variable):
 		return false
 	case len(values) > 0:
 		return !slices.ContainsFunc(values, func(value *syntax.Node) bool { return !r.bindsCertain(value) })
@@ -89,6 +89,12 @@ func (r *quietReview) isCertainVariable(variable *syntax.Node) bool {
 		return r.areCertain(named...)
 	}
 	return r.isCertainGlobal(name)
+}
+
+// isSetByInnerFunction reports whether a closure may have replaced a variable's value, which the checker overlooks.
+func isSetByInnerFunction(variable *syntax.Node) bool {
+	sharing := variable.Within("function_definition", "module").Find("nonlocal_statement", "global_statement")
+	return slices.ContainsFunc(sharing, func(statement *syntax.Node) bool { return spells(statement.Text(), variable.Text()) })
 }
 
 // namedValues are what `with … as` and `:=` give a variable before this use.
@@ -157,11 +163,11 @@ func (r *quietReview) isCertainMember(member *syntax.Node) bool {
 	if holder, global := r.ownDefiner(member.Text()); global != "" {
 		return !holder.inferred[global]
 	}
-	if isInferred, found := r.module(r.Path).inferred[name]; found && object.Text() == "self" {
-		return !isInferred
-	}
 	if r.isLibrarys(object) {
 		return true
+	}
+	if isInferred, found := r.module(r.Path).inferred[name]; isInferred || found && object.Text() == "self" {
+		return !isInferred
 	}
 	paths := r.filesDeclaring(name)
 	if len(paths) == 0 && object.Text() == "self" {

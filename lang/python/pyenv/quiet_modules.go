@@ -8,6 +8,7 @@ import (
 
 	"codeintel/internal/lazy"
 	"codeintel/internal/model"
+	"codeintel/internal/root"
 	"codeintel/internal/syntax"
 )
 
@@ -49,8 +50,9 @@ func inModuleAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 	if strings.Contains(r.stubOf(parent).conditions[name], "sys.platform") {
 		return ruling{unknowable: "other platforms have it"}
 	}
-	if r.receiver(d).Is("identifier") && r.isFallbackImport(r.receiver(d).Text()) {
-		return ruling{unknowable: "the name stands for one of several modules"}
+	if receiver := r.receiver(d); receiver != nil && (r.isVariable(receiver) && !r.isCertain(receiver) ||
+		r.isRebound(receiver) || r.isFallbackImport(receiver.Text())) {
+		return ruling{unknowable: "the name may stand for something else than that module"}
 	}
 	modules := r.finder().resolver
 	path := modules.find(r.Path, parent)
@@ -58,14 +60,35 @@ func inModuleAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 		path = modules.find(r.Path, "."+parent)
 	}
 	switch {
+	case r.isInNamesake(parent, name):
+		return ruling{unknowable: "the project has another module of that name, which has it"}
 	case path == "":
 		return ruling{}
+	case hasMatch(filepath.Dir(path), name+".*so", name+".*pyd") && filepath.Base(path) == "__init__.py":
+		return ruling{unknowable: "it is a compiled module"}
 	case modules.find(r.Path, parent+"."+name) != "" && r.mayBeImported(path, name):
 		return ruling{unknowable: "it is there once something has imported " + parent + "." + name}
 	case r.mayBind(path, name):
 		return ruling{unknowable: "the module may have it when it runs"}
 	}
 	return ruling{}
+}
+
+// isRebound reports whether a name that was imported is also assigned to.
+func (r *quietReview) isRebound(name *syntax.Node) bool {
+	own := r.module(r.Path)
+	return slices.Contains(own.defined, name.Text()) && own.imported[name.Text()] != "" ||
+		slices.Contains(own.defined, name.Text()) && r.finder().resolver.find(r.Path, "."+name.Text()) != ""
+}
+
+// isInNamesake covers a project with several copies of a package, as in a tutorial's steps.
+func (r *quietReview) isInNamesake(dotted, name string) bool {
+	stem := "/" + strings.ReplaceAll(dotted, ".", "/")
+	read := r.finder().resolver.find(r.Path, dotted)
+	return leadingDots(dotted) == 0 && slices.ContainsFunc(r.projectFilesWith(name), func(path string) bool {
+		top, isNamesake := strings.CutSuffix(strings.TrimSuffix(strings.TrimSuffix(path, ".py"), "/__init__"), stem)
+		return isNamesake && path != read && root.Under(top, r.Path) && r.module(path).binds(name)
+	})
 }
 
 // stubPath is the checker's own stub of a standard module, or "".
@@ -101,7 +124,8 @@ func (r *quietReview) mayBind(path, name string) bool {
 		isForeign := origin != "" && r.isForeign(origin)
 		// Where another module of the project lacks what this one imports from it, the fault is real.
 		isConditional := origin == "" && m.conditions[name] != ""
-		return isForeign || isConditional || m.addsGlobals && spells(r.source(path).text, name)
+		isOnlyUnstubbed := origin == "" && m.binds(name) && r.isStubbed(path)
+		return isForeign || isConditional || isOnlyUnstubbed || m.addsGlobals && spells(r.source(path).text, name)
 	}
 	inStarred := func(prefix string) bool {
 		stub := r.stubOf(strings.TrimSuffix(prefix, "."))
@@ -110,6 +134,12 @@ func (r *quietReview) mayBind(path, name string) bool {
 	definer, _ := r.finder().definer(path, name, map[[2]string]bool{})
 	return m.binds(name) || m.conditions[name] != "" || definer != "" || r.addsFromPackage(path, name) ||
 		slices.ContainsFunc(m.starred, inStarred)
+}
+
+// isStubbed reports whether the checker reads a stub in place of one of the project's modules.
+func (r *quietReview) isStubbed(path string) bool {
+	stem := strings.TrimSuffix(strings.TrimSuffix(path, ".py"), "/__init__")
+	return r.exists(path+"i") || r.exists(stem+"-stubs/__init__.pyi")
 }
 
 // addsFromPackage reports whether a library's module adds to its globals, and it or what it imports spells a name.
@@ -145,7 +175,11 @@ func boundAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 	isListed := containsAny(content, `"`+name+`"`, `'`+name+`'`, "global "+name)
 	isUnread := func(prefix string) bool {
 		path := r.finder().resolver.find(r.Path, strings.TrimSuffix(prefix, "."))
-		return path != "" && r.module(path).addsGlobals && spells(r.source(path).text, name)
+		if path == "" {
+			module := strings.TrimSuffix(prefix, ".")
+			return leadingDots(prefix) == 0 && r.stubPath(module) == "" && r.finder().resolver.find(r.Path, "."+module) == ""
+		}
+		return r.module(path).addsGlobals && spells(r.source(path).text, name)
 	}
 	// Within a string, the escape before a name makes one word with it.
 	isAssigned := func(before string) bool { return len(r.projectFilesWith(before+name+" = ")) > 0 }

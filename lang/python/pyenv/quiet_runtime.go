@@ -72,6 +72,50 @@ func (r *quietReview) mayBePrivateToLibrary(own []*pythonClass, class, name stri
 	})
 }
 
+// inItsSource covers an attribute that a second reading of the code finds, or for which it cannot vouch.
+func inItsSource(r *quietReview, d model.Diagnostic) ruling {
+	unknown := unknownAttribute.FindStringSubmatch(d.Message)
+	if unknown == nil {
+		return ruling{}
+	}
+	name, printed := unknown[1], bareClass(unknown[2])
+	sets := func(path string) bool {
+		return r.setter(name)(path) && slices.Contains(r.module(path).setOnStored, name)
+	}
+	if len(r.filesDeclaring(name)) == 0 && slices.ContainsFunc(r.projectFilesWith("."+name+" = "), sets) {
+		return ruling{unknowable: "no class declares it, and the project sets it from outside"}
+	}
+	classes := r.classesNamed(printed)
+	if len(classes) == 0 && capitalized.MatchString(printed) {
+		if class := r.libraryClass(printed); class != nil {
+			classes = append(classes, class)
+		}
+	}
+	if len(classes) == 0 {
+		return ruling{}
+	}
+	// Of several namesakes, the checker's class is one that lacks it.
+	mayLack := func(class *pythonClass) bool { return !r.mayHave(class, name, unknown[2]) }
+	if slices.ContainsFunc(classes, mayLack) {
+		return ruling{}
+	}
+	return ruling{unknowable: "the source of " + printed + " may give it"}
+}
+
+// mayHave goes by the source of a class and its bases, of which the checker may have read only stubs.
+func (r *quietReview) mayHave(class *pythonClass, name, printed string) bool {
+	lineage, _ := r.finder().lineage(class)
+	isOfClass := strings.HasPrefix(printed, "type[")
+	return slices.ContainsFunc(lineage, func(base *pythonClass) bool {
+		isOwn := r.environment.request.Root.Owns(base.path)
+		if slices.Contains(base.members, name) || !isOfClass && base.has(name) {
+			return true
+		}
+		givesAnother := isOwn && base.hasInit && base.has("__new__") && len(r.filesDeclaring(name)) > 0
+		return givesAnother || !isOwn && base.isDynamic && spells(r.source(base.path).text, name)
+	})
+}
+
 // givenToBase covers an attribute that the project patches into a class's base, or that a base sets by name.
 func givenToBase(r *quietReview, d model.Diagnostic) ruling {
 	unknown := unknownAttribute.FindStringSubmatch(d.Message)
@@ -127,10 +171,16 @@ func throughAnotherObject(r *quietReview, d model.Diagnostic) ruling {
 	case receiver.Is("attribute") && r.module(r.finder().resolver.find(r.Path, receiver.Text())).binds(name):
 		// The checker went by the package's __getattr__.
 		return ruling{unknowable: "the module " + receiver.Text() + " has it"}
-	case receiver.Is("attribute") && slices.ContainsFunc(r.classesNamed(class), isDescriptor):
+	case isReached(receiver) && slices.ContainsFunc(r.classesNamed(class), isDescriptor):
 		return ruling{unknowable: class + " is a descriptor, which may give another value"}
 	}
 	return ruling{}
+}
+
+// isReached reports whether a value is an attribute, or a variable that was given one.
+func isReached(value *syntax.Node) bool {
+	_, values := bindings(value)
+	return value.Is("attribute") || len(values) == 1 && values[0].Is("attribute")
 }
 
 func isDescriptor(class *pythonClass) bool { return class.has("__get__") }

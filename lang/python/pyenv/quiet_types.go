@@ -32,9 +32,13 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	isFirstOverload := strings.HasPrefix(given, `Literal[b""`) && value.Is("call")
 	// A library may narrow str to some literals, and nothing shows that this one is not among them.
 	mayBeLiteral := given == "str" && containsAny(d.Message, `"Literal[`, `"LiteralString"`)
-	isVague := isFirstValue || isFirstOverload || mayBeLiteral || isAliasOfUnion(d, given)
+	// A callable fits a protocol by its parameters' names, which few calls use; Zope's interfaces are met at run time.
+	isFormal := containsAny(d.Message, "Parameter name mismatch", "Extra parameter") || zopeInterface.MatchString(wanted)
+	isVague := isFormal && !isBuiltIn(given) || isFirstValue || isFirstOverload || mayBeLiteral || isAliasOfUnion(d, given)
 	return ruling{mayHold: isVague || r.mayFit(given, wanted, value)}
 }
+
+var zopeInterface = lazy.MustCompile(`^I[A-Z][a-z]\w+( \| None)?$`)
 
 var failedMember = lazy.MustCompile(`\n[\s\x{a0}]*Type "(\w+)" is not assignable to type "[^"]+"` +
 	`\n[\s\x{a0}]*(?:Type )?"([^"]+)" is not assignable`)
