@@ -35,7 +35,12 @@ type mismatch struct {
 func fieldValue(r *djangoReview, d model.Diagnostic) ruling {
 	m := r.mismatchAt(d)
 	if len(m.culprits) == 0 {
-		return ruling{fails: containsAny(d.Message, queryExpressions...)} // the field's own type does not fit
+		// The field's own type does not fit.
+		isExpression := func(printed string) bool { return slices.Contains(queryExpressions, printed) }
+		holdsExpression := func(printed string) bool {
+			return isUnion(printed) && slices.ContainsFunc(union(printed), isExpression)
+		}
+		return ruling{fails: slices.ContainsFunc(slices.Concat(quoted(d, 0), quoted(d, 1)), holdsExpression)}
 	}
 	if m.blames(queryExpressions...) {
 		return ruling{

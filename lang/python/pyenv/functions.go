@@ -2,6 +2,7 @@ package pyenv
 
 import (
 	"slices"
+	"strings"
 
 	"codeintel/internal/syntax"
 )
@@ -12,6 +13,7 @@ type pythonFunction struct {
 	// class is the name of the one that it is a method of, or "".
 	class      string
 	parameters []pythonParameter // without *args and **kwargs
+	collectors []string          // the names of those
 	// decorators are as written, without their arguments.
 	decorators                  []string
 	takesAnyCount, takesAnyName bool
@@ -64,8 +66,10 @@ func (f *pythonFunction) readParameters(list *syntax.Node) {
 			byPlace = false
 		case name.Is("list_splat_pattern"):
 			f.takesAnyCount, byPlace = true, false
+			f.collectors = append(f.collectors, strings.TrimLeft(name.Text(), "*"))
 		case name.Is("dictionary_splat_pattern"):
 			f.takesAnyName = true
+			f.collectors = append(f.collectors, strings.TrimLeft(name.Text(), "*"))
 		default:
 			f.parameters = append(f.parameters, pythonParameter{
 				name: name.Text(), byPlace: byPlace, byName: true, isOptional: written.Child("value") != nil,
@@ -122,7 +126,7 @@ func (f pythonFunction) misfit(call *syntax.Node, filled int) (m callMisfit) {
 
 func (f pythonFunction) takes(name string) bool {
 	isNamed := func(parameter pythonParameter) bool { return parameter.name == name }
-	return f.takesAnyCount || f.takesAnyName || slices.ContainsFunc(f.parameters, isNamed)
+	return slices.Contains(f.collectors, name) || slices.ContainsFunc(f.parameters, isNamed)
 }
 
 // functionsNamed lists those of a module that go by a name.

@@ -25,8 +25,8 @@ type module struct {
 	optionalResults []string
 	// setFromOutside are the attributes that are assigned on anything but self.
 	setFromOutside []string
-	// setOnStored are those of them whose object is itself an attribute, and so of any class.
-	setOnStored []string
+	// setOnAny are those of them whose object may be of any class: another attribute, or what a metaclass makes.
+	setOnAny []string
 	// spreads are by the name of an attribute, a function or a global.
 	spreads map[string]spread
 	// inferred is by the same names: whether the checker has to guess the type.
@@ -54,7 +54,10 @@ type pythonClass struct {
 	pydantic pydanticModel
 }
 
-var globalSetters = []string{"globals()[", "globals().update(", "= globals()", "locals()[", "sys.modules[__name__]"}
+var globalSetters = []string{
+	"globals()[", "globals().update(", "= globals()",
+	"locals()[", "locals().update(", "vars()[", "vars().update(", "sys.modules[__name__]",
+}
 
 // readModule takes a nil tree for an empty one. Its strings share the memory of the file's text.
 func readModule(path string, tree *syntax.Node) *module {
@@ -89,8 +92,8 @@ func readModule(path string, tree *syntax.Node) *module {
 		if target.Is("attribute") && target.Child("object").Text() != "self" {
 			m.setFromOutside = append(m.setFromOutside, target.Child("attribute").Text())
 		}
-		if object := target.Child("object"); object.Is("attribute") && !capitalized.MatchString(lastName(object)) {
-			m.setOnStored = append(m.setOnStored, lastName(target))
+		if target.Is("attribute") && isOfAnyClass(target.Child("object")) {
+			m.setOnAny = append(m.setOnAny, lastName(target))
 		}
 	}
 	for _, comment := range tree.Find("comment") {
@@ -100,6 +103,12 @@ func readModule(path string, tree *syntax.Node) *module {
 		}
 	}
 	return m
+}
+
+func isOfAnyClass(object *syntax.Node) bool {
+	bases := object.Within("class_definition").Child("superclasses").Text()
+	isInMetaclass := spells(bases, "type") || strings.Contains(bases, "Meta") && !strings.Contains(bases, "metaclass=")
+	return isInMetaclass || object.Is("attribute") && !capitalized.MatchString(lastName(object))
 }
 
 // addConditional reads the statements of the module's own scope.

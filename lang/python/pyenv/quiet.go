@@ -34,8 +34,8 @@ var argumentRules = []quietRule{
 var quietRules = map[string][]quietRule{
 	"":                        {inTemplate}, // syntax
 	"reportUndefinedVariable": {namedInHandler, boundAtRunTime, forwardReference},
-	"reportUnboundVariable":   {boundAtRunTime},
-	"reportAbstractUsage":     {callsAbstractMethod},
+	"reportUnboundVariable":   {boundAtRunTime, inClassBody},
+	"reportAbstractUsage":     {onlyFormallyAbstract},
 	"reportUnusedCoroutine":   nil,
 	"reportMissingImports":    {optionalImport, onChangedPath, fromImportHook},
 	"reportArgumentType":      argumentRules,
@@ -97,7 +97,7 @@ func (r *quietReview) judge(d model.Diagnostic) ruling {
 	if !canFail || neverRuns {
 		return ruling{mayHold: true}
 	}
-	return r.apply(slices.Concat(rules, []quietRule{expectedToFail, onBundledStub}), d)
+	return r.apply(slices.Concat(rules, []quietRule{expectedToFail, onBundledStub, toldToIgnore}), d)
 }
 
 func (r *quietReview) apply(rules []quietRule, d model.Diagnostic) ruling {
@@ -133,9 +133,39 @@ func replacedDefinition(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{mayHold: isMethod || isClass || r.marked(d).Within("import_from_statement", "import_statement") != nil}
 }
 
-// callsAbstractMethod covers a call through super(), which runs the empty body or another base's method.
-func callsAbstractMethod(_ *quietReview, d model.Diagnostic) ruling {
-	return ruling{mayHold: !strings.Contains(firstLine(d), "instantiate")}
+// onlyFormallyAbstract covers a call through super(), and a class that leaves out a protocol's method. Both run.
+func onlyFormallyAbstract(r *quietReview, d model.Diagnostic) ruling {
+	if !strings.Contains(firstLine(d), "instantiate") {
+		return ruling{mayHold: true}
+	}
+	missing := quoted(d, 1)
+	if len(missing) == 0 {
+		return ruling{}
+	}
+	holder, method, _ := strings.Cut(missing[0], ".")
+	isLenient := func(class *pythonClass) bool {
+		isMarked := func(f pythonFunction) bool { return strings.Contains(strings.Join(f.decorators, " "), "abstract") }
+		return isProtocol(class) && !slices.ContainsFunc(r.module(class.path).functionsNamed(method), isMarked)
+	}
+	return ruling{mayHold: slices.ContainsFunc(r.classesNamed(holder), isLenient)}
+}
+
+// inClassBody covers `Name = Name` in a class, where Python goes on to the module's.
+func inClassBody(r *quietReview, d model.Diagnostic) ruling {
+	name := r.marked(d)
+	isInClass := name.Within("class_definition", "function_definition").Is("class_definition")
+	return ruling{mayHold: isInClass && r.module(r.Path).binds(name.Text())}
+}
+
+var suppression = lazy.MustCompile(`#.*\b((ty|pyrefly|zuban): *ignore|pyre-(ignore|fixme)|pytype: *disable|noqa:.*F821|` +
+	`pylint: *disable.*(no-member|no-name-in|no-value-for|too-many-function|unexpected-keyword|not-callable|undefined-var|E[01][16]))`)
+
+// toldToIgnore covers a line on which the project has overruled another checker.
+func toldToIgnore(_ *quietReview, d model.Diagnostic) ruling {
+	if d.Code != "" && suppression.MatchString(d.Text) {
+		return ruling{unknowable: "the line tells another checker to ignore it"}
+	}
+	return ruling{}
 }
 
 // forwardReference covers a class of the project that an annotation names in quotes, which needs no import to run.
@@ -185,7 +215,7 @@ func (r *quietReview) isOverloaded(d model.Diagnostic) bool {
 var failedOperation = lazy.MustCompile(`is not (iterable|callable|awaitable|subscriptable)|method not defined`)
 
 // vagueOperand matches the types that say next to nothing of a value.
-var vagueOperand = lazy.MustCompile(`"(None|object|type|Never|NoReturn|Final|ClassVar)"`)
+var vagueOperand = lazy.MustCompile(`"(None|object|type|Never|NoReturn|Final|ClassVar|Annotated|(Iterable|Collection)\[.*\])\*?"`)
 
 // guessedOperand covers an operation on a value whose type rests on nothing but inference.
 func guessedOperand(r *quietReview, d model.Diagnostic) ruling {

@@ -16,7 +16,8 @@ var containerMethods = []string{
 // guessedParameter covers an argument that fits no type which anybody has declared.
 func guessedParameter(r *quietReview, d model.Diagnostic) ruling {
 	marked, parts := r.marked(d), quoted(d, 0)
-	if marked.Up().Is("dictionary_splat", "list_splat") && (isLiteral(marked) || !isAnnotated(r.tree(), marked)) {
+	isSpread := marked.Up().Is("dictionary_splat", "list_splat") && (isLiteral(marked) || !isAnnotated(r.tree(), marked))
+	if isSpread || marked.Up().Is("dictionary_splat") && r.siblings(d) > 0 {
 		return ruling{unknowable: "the checker cannot tell which value goes to which parameter"}
 	}
 	if len(parts) < 4 {
@@ -88,7 +89,8 @@ func beyondStub(r *quietReview, d model.Diagnostic) ruling {
 	parts, call := quoted(d, 0), r.callOf(d)
 	if len(parts) < 3 {
 		// A class is known only when the code runs, unless it is written out.
-		return ruling{mayHold: calleeName(call) == "issubclass" && r.spreadOf(r.marked(d), 0).guessed}
+		isPicked := calleeName(call) == "isinstance" && r.module(r.Path).conditions[r.marked(d).Text()] != ""
+		return ruling{mayHold: calleeName(call) == "issubclass" && r.spreadOf(r.marked(d), 0).guessed || isPicked}
 	}
 	wanted := parts[2]
 	// A type variable is solved from the other arguments, and one of several overloads is chosen by them.

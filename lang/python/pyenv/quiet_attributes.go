@@ -22,7 +22,8 @@ func assignedAttribute(r *quietReview, d model.Diagnostic) ruling {
 	types := quoted(d, 1)
 	isDeclared := len(types) == 2 && strings.Contains(d.Message, "is not assignable") && !isSignature(types[1])
 	isDeclared = isDeclared && !slices.ContainsFunc(r.classesNamed(types[1]), isDescriptor)
-	return ruling{mayHold: !isDeclared || r.mayFit(types[0], types[1], r.assignedValue(d))}
+	isDouble := r.isTest(r.Path) && r.receiver(d).Text() != "self" && (r.assignedValue(d).Is("none") || !isBuiltIn(strings.Join(types, " ")))
+	return ruling{mayHold: !isDeclared || isDouble || r.mayFit(types[0], types[1], r.assignedValue(d))}
 }
 
 // abstractClasses are the standard ones of which values are never instances themselves.

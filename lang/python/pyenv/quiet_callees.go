@@ -13,10 +13,14 @@ import (
 func (r *quietReview) callOf(d model.Diagnostic) *syntax.Node {
 	marked := r.marked(d)
 	marksArgument := d.Code == "reportArgumentType" || surplusArgument.MatchString(d.Message)
-	if marked.Is("call") && (!marksArgument || marked.Within("argument_list") == nil) {
+	arguments := marked
+	for arguments != nil && arguments.Field != "arguments" && arguments.Field != "superclasses" {
+		arguments = arguments.Up()
+	}
+	if marked.Is("call") && (!marksArgument || arguments == nil) {
 		return marked
 	}
-	return marked.Within("argument_list").Up()
+	return arguments.Up()
 }
 
 // calledClass is the class of which a call makes an object, or nil.
@@ -116,7 +120,9 @@ func (r *quietReview) hasGuessedSignature(call *syntax.Node, d model.Diagnostic)
 	annotation, values := bindings(call.Child("function"))
 	if annotation != nil {
 		// A Callable has no way to name its parameters.
-		return strings.Contains(annotation.Text(), "Callable") && call.Child("arguments").All("keyword_argument") != nil
+		isByName := strings.Contains(annotation.Text(), "Callable") && call.Child("arguments").All("keyword_argument") != nil
+		// A subclass may have another constructor.
+		return isByName || spells(strings.ToLower(annotation.Text()), "type")
 	}
 	isGuess := func(value *syntax.Node) bool {
 		isExact := slices.Contains(knownFactories, calleeName(value)) && r.isLibrarys(value.Child("function"))

@@ -47,6 +47,22 @@ func (r *quietReview) isCertain(value *syntax.Node) bool {
 	return certain
 }
 
+// genericFunctions are the built-in ones whose result is worked out from what their arguments hold.
+var genericFunctions = []string{"sum", "max", "min", "next", "getattr"}
+
+// isOfOwnClass reports whether a value is declared or made as an object of one of the project's classes.
+func (r *quietReview) isOfOwnClass(value *syntax.Node) bool {
+	origins := []*syntax.Node{value}
+	if value.Is("identifier") {
+		_, values := bindings(value)
+		origins = append(origins, values...)
+	}
+	isOwn := func(annotation string) bool { return r.isOwnClass(bareClass(strings.Trim(annotation, `"'`))) }
+	return slices.ContainsFunc(origins, func(origin *syntax.Node) bool {
+		return isConstruction(origin) && r.isOwnClass(calleeName(origin)) || slices.ContainsFunc(r.annotationsOf(origin), isOwn)
+	})
+}
+
 func (r *quietReview) traceCertainty(value *syntax.Node) bool {
 	parts := operands(value)
 	switch {
@@ -55,7 +71,9 @@ func (r *quietReview) traceCertainty(value *syntax.Node) bool {
 	case value.Is("attribute"):
 		return r.isCertainMember(value)
 	case value.Is("subscript"):
-		return r.holdsCertain(value.Child("value"))
+		return r.holdsCertain(value.Child("value")) && !r.isOfOwnClass(value.Child("value"))
+	case slices.Contains(genericFunctions, calleeName(value)) && value.Child("function").Is("identifier"):
+		return false
 	case value.Is("call"):
 		callee := value.Child("function")
 		return !isComputed(callee) && (isConstruction(value) || r.isCertain(callee))
@@ -170,7 +188,7 @@ func (r *quietReview) isCertainMember(member *syntax.Node) bool {
 		return !isInferred
 	}
 	paths := r.filesDeclaring(name)
-	if len(paths) == 0 && object.Text() == "self" {
+	if len(paths) == 0 && (object.Text() == "self" || r.isOfOwnClass(object)) {
 		return false
 	}
 	isInferred := func(path string) bool { return r.module(path).inferred[name] }

@@ -30,9 +30,11 @@ func unlikeItsSource(r *quietReview, d model.Diagnostic) ruling {
 	definitions, isNamed := r.definitionsOf(callee)
 	rejects := func(f definition) bool { return f.rejects(d, call) && !r.isWrapped(f) }
 	switch {
+	case !isNamed && !r.isCertain(callee.Child("object")) && r.isOverriddenToFit(definitions, call):
+		return oneOfSeveral
 	case slices.ContainsFunc(definitions, rejects):
 		return ruling{}
-	case isNamed && len(definitions) > 0:
+	case isNamed && len(definitions) > 0, namesKeyword(d) && r.isFieldOf(r.calledClass(call), quoted(d, 0)[0]):
 		return notBorneOut
 	case isNamed, !callee.Is("attribute"):
 		return ruling{}
@@ -129,18 +131,28 @@ func (r *quietReview) definitionsIn(path, class, name string, filled int) (found
 
 // constructorsOf is empty for a class whose constructor is not written out, such as a dataclass.
 func (r *quietReview) constructorsOf(class *pythonClass) (found []definition) {
-	lineage, isWhole := r.finder().lineage(class)
+	lineage, _ := r.finder().lineage(class)
 	if slices.ContainsFunc(lineage, r.hasOwnMetaclass) {
 		return []definition{{pythonFunction: pythonFunction{takesAnyCount: true, takesAnyName: true}}}
 	}
-	if !class.hasInit && (!isWhole || slices.ContainsFunc(lineage, (*pythonClass).isBuiltByCode)) {
-		return nil
-	}
 	for _, base := range lineage {
-		found = slices.Concat(found,
+		found = slices.Concat(
 			r.definitionsIn(base.path, base.name, "__init__", 1), r.definitionsIn(base.path, base.name, "__new__", 1))
+		// Beyond these, the order of the bases or what is added to them cannot be read.
+		if len(found) > 0 || len(base.bases) > 1 || base.isBuiltByCode() {
+			break
+		}
 	}
 	return found
+}
+
+// isFieldOf reports whether a decorator may have made a parameter of one of a class's annotated members.
+func (r *quietReview) isFieldOf(class *pythonClass, name string) bool {
+	if class == nil || !class.isDecorated || !slices.Contains(class.members, name) {
+		return false
+	}
+	// The checker knows the usual ones, unless the file picks one of several.
+	return r.module(class.path).conditions["dataclass"] != "" || !containsAny(r.source(class.path).text, "dataclass", "attr")
 }
 
 // hasOwnMetaclass reports whether the project's own code decides what a class turns out to be, or what its calls give.
@@ -180,6 +192,21 @@ func (f definition) rejects(d model.Diagnostic, call *syntax.Node) bool {
 	return !misfit.fits() || strings.Contains(d.Message, "already assigned")
 }
 
+// isOverriddenToFit reports whether a call fits one of two methods that replace each other, and not the other.
+func (r *quietReview) isOverriddenToFit(definitions []definition, call *syntax.Node) bool {
+	for _, base := range definitions {
+		differs := func(heir definition) bool {
+			isHeir := func(class *pythonClass) bool { return class.name == heir.class }
+			return heir.misfit(call, heir.filled).fits() != base.misfit(call, base.filled).fits() &&
+				slices.ContainsFunc(r.subclassesOf(base.class), isHeir)
+		}
+		if base.class != "" && slices.ContainsFunc(definitions, differs) {
+			return true
+		}
+	}
+	return false
+}
+
 // fitsItsImplementation reports whether a call has a named callee, which takes the number and names of its arguments.
 func (r *quietReview) fitsItsImplementation(call *syntax.Node) bool {
 	definitions, isNamed := r.definitionsOf(unsubscripted(call.Child("function")))
@@ -191,12 +218,15 @@ func (r *quietReview) fitsItsImplementation(call *syntax.Node) bool {
 // forwarding is how a wrapper takes any arguments, and hands them on.
 var forwarding = lazy.MustCompile(`\(\s*((self|cls),\s*)?\*\w+(:[^,]+)?,\s*\*\*\w+(:[^,)]+)?,?\s*\)`)
 
-// isWrapped reports whether a decorator may give a function other parameters. A library's is left to the checker.
+// reshaping matches the well-known decorators that supply arguments, or make a value of a function.
+var reshaping = lazy.MustCompile(`property|\.[gs]etter$|(^|\.)(patch(\.\w+)?|composite|given|inject|pass_\w+|provide_\w+)$`)
+
+// isWrapped reports whether a decorator may give a function other parameters. Most libraries' are left to the checker.
 func (r *quietReview) isWrapped(f definition) bool {
 	return slices.ContainsFunc(f.decorators, func(written string) bool {
 		head, _, _ := strings.Cut(written, ".")
-		if containsAny(written, "property", ".setter", ".getter") {
-			return true // it is the value that is called
+		if reshaping.MatchString(written) {
+			return true
 		}
 		path, name := r.finder().definer(f.path, head, map[[2]string]bool{})
 		if !r.environment.request.Root.Owns(path) {
@@ -227,6 +257,9 @@ func (r *quietReview) isLibrarysMethod(callee *syntax.Node) bool {
 	if object.Text() == "self" || object.Text() == "cls" || calleeName(object) == "super" {
 		around := callee.Within("class_definition")
 		return around == nil || r.inheritsFromLibrary(readClass(r.Path, around), callee)
+	}
+	if r.isOfOwnClass(object) && len(r.filesDeclaring(lastName(callee))) > 0 {
+		return false
 	}
 	// Zope's interfaces write their methods without self, so the checker is one argument out.
 	return r.isCertain(object) && !r.environment.importable().has("zope.interface")

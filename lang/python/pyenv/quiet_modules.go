@@ -184,7 +184,7 @@ func boundAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 	// Within a string, the escape before a name makes one word with it.
 	isAssigned := func(before string) bool { return len(r.projectFilesWith(before+name+" = ")) > 0 }
 	switch {
-	case own.addsGlobals && isListed, slices.ContainsFunc(own.starred, isUnread):
+	case own.addsGlobals && (isListed || name == strings.ToUpper(name)), slices.ContainsFunc(own.starred, isUnread):
 		return ruling{unknowable: "it may be added to the globals"}
 	case own.executes && slices.ContainsFunc([]string{"", `\n`, `\t`}, isAssigned):
 		return ruling{unknowable: "the code that the file executes may define it"}

@@ -80,7 +80,7 @@ func inItsSource(r *quietReview, d model.Diagnostic) ruling {
 	}
 	name, printed := unknown[1], bareClass(unknown[2])
 	sets := func(path string) bool {
-		return r.setter(name)(path) && slices.Contains(r.module(path).setOnStored, name)
+		return r.setter(name)(path) && slices.Contains(r.module(path).setOnAny, name)
 	}
 	if len(r.filesDeclaring(name)) == 0 && slices.ContainsFunc(r.projectFilesWith("."+name+" = "), sets) {
 		return ruling{unknowable: "no class declares it, and the project sets it from outside"}
@@ -109,6 +109,9 @@ func (r *quietReview) mayHave(class *pythonClass, name, printed string) bool {
 	return slices.ContainsFunc(lineage, func(base *pythonClass) bool {
 		isOwn := r.environment.request.Root.Owns(base.path)
 		if slices.Contains(base.members, name) || !isOfClass && base.has(name) {
+			return true
+		}
+		if base.metaclass != "" && strings.HasPrefix(name, "__") && isOfClass {
 			return true
 		}
 		givesAnother := isOwn && base.hasInit && base.has("__new__") && len(r.filesDeclaring(name)) > 0

@@ -13,7 +13,9 @@ import (
 func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	types, value := quoted(d, 0), r.marked(d)
 	if len(types) < 2 || strings.Contains(d.Message, "to target tuple") {
-		return ruling{mayHold: len(types) > 0 && isUnion(types[0])}
+		isUnpacked := strings.Contains(d.Message, "to target tuple")
+		isGuess := isUnpacked && !r.isCertain(value.Within("assignment").Child("right"))
+		return ruling{mayHold: isGuess || len(types) > 0 && isUnion(types[0])}
 	}
 	if d.Code == "reportOperatorIssue" {
 		// The details name the members of a union, also of one that has an alias.
@@ -34,7 +36,8 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	mayBeLiteral := given == "str" && containsAny(d.Message, `"Literal[`, `"LiteralString"`)
 	// A callable fits a protocol by its parameters' names, which few calls use; Zope's interfaces are met at run time.
 	isFormal := containsAny(d.Message, "Parameter name mismatch", "Extra parameter") || zopeInterface.MatchString(wanted)
-	isVague := isFormal && !isBuiltIn(given) || isFirstValue || isFirstOverload || mayBeLiteral || isAliasOfUnion(d, given)
+	isFlag := (given == "Literal[0]" || given == "Literal[1]") && strings.HasPrefix(wanted, "_") // an alias with bool in it
+	isVague := isFlag || isFormal && !isBuiltIn(given) || isFirstValue || isFirstOverload || mayBeLiteral || isAliasOfUnion(d, given)
 	return ruling{mayHold: isVague || r.mayFit(given, wanted, value)}
 }
 
@@ -83,10 +86,10 @@ func isUnion(printed string) bool { return len(union(printed)) > 1 }
 
 func isSignature(printed string) bool { return strings.HasPrefix(printed, "(") }
 
-// placeholder covers a None that stands for a declared value until that is set.
+// placeholder covers a None that stands for a declared value until that is set, and a default that is converted.
 func placeholder(r *quietReview, d model.Diagnostic) ruling {
 	marked := r.marked(d)
-	isDeclaration := marked.Up().Is("typed_default_parameter") || marked.Up().Child("type") != nil ||
+	isDeclaration := marked.Up().Is("typed_default_parameter", "default_parameter") || marked.Up().Child("type") != nil ||
 		strings.Contains(d.Text, "# type:")
-	return ruling{mayHold: marked.Is("none") && isDeclaration}
+	return ruling{mayHold: marked.Is("none") && isDeclaration || keyword(marked, "converter") != nil}
 }

@@ -58,7 +58,7 @@ func oneOfSeveralReceivers(r *quietReview, d model.Diagnostic) ruling {
 		isBuiltIn := func(member string) bool { return !capitalized.MatchString(member) }
 		isPlausible := len(r.filesDeclaring(name)) > 0 || !r.isOwnClass(class) || slices.ContainsFunc(types.members, isBuiltIn)
 		mayHave = failing < len(types.members) && isPlausible
-	case !r.isCertain(receiver):
+	case !r.isCertain(receiver), r.isTest(r.Path) && receiver.Is("attribute") && !r.isOwnClass(class):
 		mayHave = !r.isSlip(name, className(unknown[2]))
 	case types.isMixed(), failing > 1, slices.ContainsFunc(r.classesNamed(class), isProtocol):
 		mayHave = r.isMemberOfAnother(name, class)
