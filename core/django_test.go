@@ -146,6 +146,8 @@ class OrderForm(forms.ModelForm):
         super()._save_m3m()  # error
 OrderForm(files={"a": ContentFile(b"")})
 OrderForm(files=3)  # error
+def Fill(days=0): ...
+Fill(0.5)  # warning
 `
 
 // worst gives each line with findings its worst severity.

@@ -36,10 +36,6 @@ func fieldValue(r *djangoReview, d model.Diagnostic) ruling {
 	m := r.mismatchAt(d)
 	if len(m.culprits) == 0 {
 		// The field's own type does not fit.
-		isExpression := func(printed string) bool { return slices.Contains(queryExpressions, printed) }
-		holdsExpression := func(printed string) bool {
-			return isUnion(printed) && slices.ContainsFunc(union(printed), isExpression)
-		}
 		return ruling{fails: slices.ContainsFunc(slices.Concat(quoted(d, 0), quoted(d, 1)), holdsExpression)}
 	}
 	if m.blames(queryExpressions...) {
@@ -63,6 +59,12 @@ func fieldValue(r *djangoReview, d model.Diagnostic) ruling {
 		}
 	}
 	return ruling{}
+}
+
+// holdsExpression reports whether a printed type is a union with a query expression in it.
+func holdsExpression(printed string) bool {
+	isExpression := func(member string) bool { return slices.Contains(queryExpressions, member) }
+	return isUnion(printed) && slices.ContainsFunc(union(printed), isExpression)
 }
 
 // attributesRead are the attributes whose values an expression yields or operates on.

@@ -17,7 +17,7 @@ func readInferred(tree *syntax.Node) map[string]bool {
 		case !target.Is("attribute") && scope.Is("function_definition"):
 		case assignment.Child("type") != nil:
 			annotated = append(annotated, lastName(target))
-		case target.Is("identifier") && scope != nil:
+		case target.Is("identifier") && scope != nil && !isModelField(assignment.Child("right")):
 			// A subclass may replace it, and a descriptor or a metaclass may give something else for it.
 			values[target.Text()] = append(values[target.Text()], nil)
 		case target.Is("identifier", "attribute"):
@@ -39,6 +39,11 @@ func readInferred(tree *syntax.Node) map[string]bool {
 		inferred[name] = false
 	}
 	return inferred
+}
+
+// isModelField holds for one of Django's, whose stubs say what it gives.
+func isModelField(value *syntax.Node) bool {
+	return value.Child("function").Child("object").Text() == "models"
 }
 
 // isIndirect holds for a value whose type is written neither in it nor on the variable that it names.

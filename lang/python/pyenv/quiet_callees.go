@@ -128,7 +128,8 @@ func (r *quietReview) hasGuessedSignature(call *syntax.Node, d model.Diagnostic)
 		isExact := slices.Contains(knownFactories, calleeName(value)) && r.isLibrarys(value.Child("function"))
 		isMade := value.Is("call") && !isConstruction(value) && !isExact && value.Up().Is("assignment")
 		isBound := value.Is("attribute") && value.Child("object").Is("call")
-		return isMade || isBound || value.Is("lambda") && d.Code == "reportArgumentType"
+		isElement := value.Up().Is("for_statement", "for_in_clause")
+		return isMade || isBound || isElement || value.Is("lambda") && d.Code == "reportArgumentType"
 	}
 	return len(origins(values)) > 1 || slices.ContainsFunc(values, isGuess)
 }

@@ -57,6 +57,13 @@ func (r *quietReview) isOfOwnClass(value *syntax.Node) bool {
 		_, values := bindings(value)
 		origins = append(origins, values...)
 	}
+	if value.Child("object").Text() == "self" {
+		for _, assignment := range value.Within("class_definition").Find("assignment") {
+			if assignment.Child("left").Text() == value.Text() {
+				origins = append(origins, assignment.Child("right"))
+			}
+		}
+	}
 	isOwn := func(annotation string) bool { return r.isOwnClass(bareClass(strings.Trim(annotation, `"'`))) }
 	return slices.ContainsFunc(origins, func(origin *syntax.Node) bool {
 		return isConstruction(origin) && r.isOwnClass(calleeName(origin)) || slices.ContainsFunc(r.annotationsOf(origin), isOwn)
@@ -172,7 +179,8 @@ func (r *quietReview) bindsCertain(value *syntax.Node) bool {
 // holdsCertain is isCertain for a container's elements. One that is stored without an annotation may be given any.
 func (r *quietReview) holdsCertain(container *syntax.Node) bool {
 	isOpen := container.Is("identifier", "attribute") && len(r.annotationsOf(container)) == 0
-	return !isOpen && r.isCertain(container) && !r.elementSpread(container, 0).guessed
+	isMapped := container.Is("list_comprehension", "set_comprehension", "generator_expression")
+	return !isOpen && !isMapped && r.isCertain(container) && !r.elementSpread(container, 0).guessed
 }
 
 // isCertainMember goes by the member's name, since a finding does not say whose it is.

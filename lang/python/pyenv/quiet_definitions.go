@@ -136,6 +136,9 @@ func (r *quietReview) constructorsOf(class *pythonClass) (found []definition) {
 		return []definition{{pythonFunction: pythonFunction{takesAnyCount: true, takesAnyName: true}}}
 	}
 	for _, base := range lineage {
+		if base != class && base.isBuiltByCode() { // such as pydantic's, whose heirs take their own fields
+			break
+		}
 		found = slices.Concat(
 			r.definitionsIn(base.path, base.name, "__init__", 1), r.definitionsIn(base.path, base.name, "__new__", 1))
 		// Beyond these, the order of the bases or what is added to them cannot be read.

@@ -74,11 +74,11 @@ func inModuleAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
-// isRebound reports whether a name that was imported is also assigned to.
+// isRebound reports whether the file also assigns to the name of an import, or of its package's module.
 func (r *quietReview) isRebound(name *syntax.Node) bool {
 	own := r.module(r.Path)
-	return slices.Contains(own.defined, name.Text()) && own.imported[name.Text()] != "" ||
-		slices.Contains(own.defined, name.Text()) && r.finder().resolver.find(r.Path, "."+name.Text()) != ""
+	isImported := own.imported[name.Text()] != "" || r.finder().resolver.find(r.Path, "."+name.Text()) != ""
+	return isImported && slices.Contains(own.defined, name.Text())
 }
 
 // isInNamesake covers a project with several copies of a package, as in a tutorial's steps.
@@ -125,7 +125,10 @@ func (r *quietReview) mayBind(path, name string) bool {
 		// Where another module of the project lacks what this one imports from it, the fault is real.
 		isConditional := origin == "" && m.conditions[name] != ""
 		isOnlyUnstubbed := origin == "" && m.binds(name) && r.isStubbed(path)
-		return isForeign || isConditional || isOnlyUnstubbed || m.addsGlobals && spells(r.source(path).text, name)
+		isAddedTo := func(prefix string) bool {
+			return r.mayAdd(r.finder().resolver.find(path, strings.TrimSuffix(prefix, ".")), name)
+		}
+		return isForeign || isConditional || isOnlyUnstubbed || r.mayAdd(path, name) || slices.ContainsFunc(m.starred, isAddedTo)
 	}
 	inStarred := func(prefix string) bool {
 		stub := r.stubOf(strings.TrimSuffix(prefix, "."))
@@ -134,6 +137,11 @@ func (r *quietReview) mayBind(path, name string) bool {
 	definer, _ := r.finder().definer(path, name, map[[2]string]bool{})
 	return m.binds(name) || m.conditions[name] != "" || definer != "" || r.addsFromPackage(path, name) ||
 		slices.ContainsFunc(m.starred, inStarred)
+}
+
+// mayAdd reports whether a module adds to its globals, and spells a name.
+func (r *quietReview) mayAdd(path, name string) bool {
+	return r.module(path).addsGlobals && spells(r.source(path).text, name)
 }
 
 // isStubbed reports whether the checker reads a stub in place of one of the project's modules.
@@ -179,7 +187,7 @@ func boundAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 			module := strings.TrimSuffix(prefix, ".")
 			return leadingDots(prefix) == 0 && r.stubPath(module) == "" && r.finder().resolver.find(r.Path, "."+module) == ""
 		}
-		return r.module(path).addsGlobals && spells(r.source(path).text, name)
+		return r.mayAdd(path, name)
 	}
 	// Within a string, the escape before a name makes one word with it.
 	isAssigned := func(before string) bool { return len(r.projectFilesWith(before+name+" = ")) > 0 }

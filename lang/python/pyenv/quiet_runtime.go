@@ -82,7 +82,9 @@ func inItsSource(r *quietReview, d model.Diagnostic) ruling {
 	sets := func(path string) bool {
 		return r.setter(name)(path) && slices.Contains(r.module(path).setOnAny, name)
 	}
-	if len(r.filesDeclaring(name)) == 0 && slices.ContainsFunc(r.projectFilesWith("."+name+" = "), sets) {
+	isSet := slices.ContainsFunc(r.projectFilesWith("."+name+" = "), sets) ||
+		len(r.projectFilesWith(`["`+name+`"] = `, "(type)")) > 0 // in the namespace that a metaclass is given
+	if isSet && len(r.filesDeclaring(name)) == 0 {
 		return ruling{unknowable: "no class declares it, and the project sets it from outside"}
 	}
 	classes := r.classesNamed(printed)

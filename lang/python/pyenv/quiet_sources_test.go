@@ -1,0 +1,172 @@
+package pyenv
+
+import (
+	"fmt"
+	"testing"
+)
+
+const sourcesProject = `-- stubs/builtins.pyi --
+class list:
+    def append(self, item): ...
+class float:
+    def hex(self): ...
+-- p/.venv/lib/python3.12/site-packages/markup/__init__.py --
+-- p/.venv/lib/python3.12/site-packages/markup/tree.cpython-312-x86_64-linux-gnu.so --
+-- p/.venv/lib/python3.12/site-packages/scanner.py --
+class Report:
+    """Has a scope."""
+    def __init__(self, **given):
+        self.__dict__.update(given)
+-- p/wrapping.py --
+def needs_store(method):
+    def inner(self, store=None, *args, **kwargs):
+        return method(self, store or self.store, *args, **kwargs)
+    return inner
+def timed(function):
+    def inner(*args, **kwargs):
+        return function(*args, **kwargs)
+    return inner
+class Query:
+    @needs_store
+    def run(self, store): ...
+    @timed
+    def count(self, store): ...
+    def send(self, *args: P.args): ...
+    def stop(self, *, store): ...
+    def refresh(self): ...
+class Remote(Query):
+    def refresh(self, rows): ...
+@composite
+def orders(draw): ...
+@cache
+def totals(draw): ...
+-- p/orm.py --
+def connect(name, **options): ...
+def close(name): ...
+class Table:
+    def __init__(self):
+        self._rows = []
+def tidy(): ...
+-- p/orm.pyi --
+-- p/forms.py --
+class Maker(type):
+    def __new__(meta, name, bases, members):
+        members["fields"] = {}
+        made = super().__new__(meta, name, bases, members)
+        made.ordering = []
+    def __call__(cls, *args): ...
+class Task(metaclass=Maker): ...
+class Plain: ...
+class Unbound: ...
+class Text:
+    def render(self): ...
+class Form:
+    title = Text()
+    subtitle: Text
+class Router:
+    route: Callable
+class Sender(Protocol):
+    def send(self): ...
+    @abstractmethod
+    def open(self): ...
+-- p/levels/__init__.py --
+from .names import *
+-- p/levels/names.py --
+for name in ["LOW"]:
+    globals()[name] = name
+-- p/steps/two/shop/models.py --
+class Order: ...
+`
+
+func lacks(name string) finding {
+	return finding{"reportCallIssue", fmt.Sprintf("Argument missing for parameter %q", name)}
+}
+
+func unknownKeyword(name string) finding {
+	return finding{"reportCallIssue", fmt.Sprintf("No parameter named %q", name)}
+}
+
+func abstract(method string) finding {
+	return finding{"reportAbstractUsage", fmt.Sprintf("Cannot instantiate abstract class \"A\"\n  %q is not implemented", method)}
+}
+
+var (
+	takesNone    = finding{"reportCallIssue", "Expected 0 positional arguments"}
+	takesOneMore = finding{"reportCallIssue", "Expected 1 more positional argument"}
+)
+
+const withQuery = "from wrapping import *\ndef f(q: Query):\n    "
+
+var sourcePairs = map[string][2]quietCase{
+	"a decorator of the project":   {on(withQuery+"«q.run()»", lacks("store")), on(withQuery+"«q.count()»", lacks("store"))},
+	"a decorator that supplies":    {on(withQuery+"«orders()»", lacks("draw")), on(withQuery+"«totals()»", lacks("draw"))},
+	"arguments that are passed on": {on(withQuery+"«q.send()»", lacks("store")), on(withQuery+"«q.stop(1)»", lacks("store"))},
+	"a list of arguments":          {on(withQuery+"q.refresh(«*q»)", takesNone), on(withQuery+"q.refresh(«q»)", takesNone)},
+	"an override of a guessed receiver": {
+		on("from wrapping import *\ndef f(q=Query()):\n    q.refresh(«1»)", takesNone),
+		on("from wrapping import *\ndef f(q=Query()):\n    q.refresh(«1», 2)", takesNone),
+	},
+	"a stub's parameters": {
+		on("import orm\norm.connect('a', «pool»=1)", unknownKeyword("pool")), on("import orm\norm.close('a', «pool»=1)", unknownKeyword("pool")),
+	},
+	"a stub's members": {
+		on("from orm import Table\nTable().«_rows»", noAttribute("_rows", "Table")),
+		on("from orm import Table\nTable().«_rws»", noAttribute("_rws", "Table")),
+	},
+	"a stub's globals":  {on("from orm import «tidy»", noSymbol("tidy")), on("from orm import «tdy»", noSymbol("tdy"))},
+	"a compiled module": {on("from markup import «tree»", noSymbol("tree")), on("from markup import «tre»", noSymbol("tre"))},
+	"a library's open class": {
+		on("from scanner import Report\nReport().«scope»", noAttribute("scope", "Report")),
+		on("from scanner import Report\nReport().«scpe»", noAttribute("scpe", "Report")),
+	},
+	"the call of a metaclass": {on("from forms import *\nTask(«1»)", takesNone), on("from forms import *\nPlain(«1»)", takesNone)},
+	"what a metaclass sets": {
+		on("from forms import *\nTask.«ordering»", noAttribute("ordering", "type[Task]")),
+		on("from forms import *\nTask.«ordring»", noAttribute("ordring", "type[Task]")),
+	},
+	"a metaclass's namespace": {
+		on("from forms import *\nTask().«fields»", noAttribute("fields", "Task")),
+		on("from forms import *\nTask().«feilds»", noAttribute("feilds", "Task")),
+	},
+	"a class's own attribute": {
+		on("from forms import *\nForm().title.«render»", noAttribute("render", "Unbound")),
+		on("from forms import *\nForm().subtitle.«render»", noAttribute("render", "Unbound")),
+	},
+	"a stored function": {
+		on("from forms import *\n«Router().route(1)»", takesOneMore), on("«[].append()»", takesOneMore),
+	},
+	"keywords for a stub's callable": {
+		on("def f(p: property):\n    p.fget(request=«1»)", takesOneMore), on("def f(p: property):\n    «p.fget()»", takesOneMore),
+	},
+	"a mixin's next base": {
+		on("class A:\n    def __init__(self):\n        super().__init__(«1»)", takesNone),
+		on("class B:\n    def __init__(self): ...\nclass A(B):\n    def __init__(self):\n        super().__init__(«1»)", takesNone),
+	},
+	"a class that is passed": {
+		on("def f(make: type[A]):\n    make(«1»)", takesNone), on("def f(make: Callable[[], A]):\n    make(«1»)", takesNone),
+	},
+	"a protocol's method": {on("«A()»", abstract("Sender.send")), on("«A()»", abstract("Sender.open"))},
+	"globals behind a star": {
+		on("import levels\nlevels.«LOW»", notInModule("LOW", "levels")), on("import levels\nlevels.«LWO»", notInModule("LWO", "levels")),
+	},
+	"a star from nowhere": {on("from absent import *\n«Schema»", undefined("Schema")), on("from orm import *\n«Schema»", undefined("Schema"))},
+	"a copy of a package": {
+		{"from shop.models import «Order»", []finding{noSymbol("Order")}, "p/steps/two/app.py"},
+		{"from shop.models import «Order»", []finding{noSymbol("Order")}, "p/steps/one/app.py"},
+	},
+	"a class in quotes":         {on(`a: Mapped["«Form»"]`, undefined("Form")), on(`a: Mapped["«Frm»"]`, undefined("Frm"))},
+	"another checker's comment": {on("«a»  # noqa: F821", undefined("a")), on("«a»  # noqa: E501", undefined("a"))},
+	"a module's name in a class": {
+		on("class A: ...\nclass B:\n    A = «A»", finding{"reportUnboundVariable", `"A" is unbound`}),
+		on("class A: ...\ndef b():\n    A = «A»", finding{"reportUnboundVariable", `"A" is unbound`}),
+	},
+	"what a closure sets": {
+		on("def f():\n    a = 'x'\n    def g():\n        nonlocal a\n    «a | 1»", badOperands("str", "int")),
+		on("def f():\n    a = 'x'\n    «a | 1»", badOperands("str", "int")),
+	},
+	"a generic function's result": {
+		on("sum(rows).«render»", noAttribute("render", "float")), on("float(rows).«render»", noAttribute("render", "float")),
+	},
+}
+
+func TestAnErrorIsBorneOutByTheSource(t *testing.T) { wantPairs(t, sourcesProject, sourcePairs) }
