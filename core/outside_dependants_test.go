@@ -89,7 +89,34 @@ g(1);
 `
 }
 
+const (
+	headerEdit    = "-- app/config/settings.h --\nvoid f(int a, int b);\n"
+	headerDetours = `
+-- app/config/settings.h --
+void f(int a);
+-- kernel/include/plug.h --
+#include "detail/deep.h"
+-- kernel/include/detail/deep.h --
+#include <settings.h>
+#define g f
+`
+	headerUse = "\nvoid use(void) { g(1); }\n"
+)
+
 var detourCases = []detourCase{
+	{name: "C library beside the project", language: "c", edit: headerEdit, broken: "m.c:2", files: headerDetours + `
+-- app/compile_flags.txt --
+-Iconfig
+-I../kernel/include
+-- app/m.c --
+#include <plug.h>` + headerUse},
+	{name: "C++ header by a relative path", language: "cpp", edit: headerEdit, broken: "m.cpp:2", files: headerDetours + `
+-- app/.gitignore --
+build
+-- app/build/compile_commands.json --
+[{"directory": "$TOP/app", "file": "m.cpp", "command": "c++ -I config -c m.cpp"}]
+-- app/m.cpp --
+#include "../kernel/include/plug.h"` + headerUse},
 	{
 		name: "editable sibling", language: "python", edit: pythonEdit, broken: "m.py:2",
 		files: editableSibling + reexportedF,

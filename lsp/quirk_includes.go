@@ -1,25 +1,16 @@
 package lsp
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"codeintel/internal/cflags"
 	"codeintel/internal/lazy"
 	"codeintel/internal/root"
 	"codeintel/internal/text"
 )
 
-// maxDatabaseBytes is the largest compile_commands.json that is read.
-const maxDatabaseBytes = 512 << 20
-
-var (
-	// includeFlag matches a flag that names a folder of headers or a header, in a command or a list.
-	includeFlag = lazy.MustCompile(
-		`(?:^|[\s\[,"'])(-I|-isystem|-iquote|-idirafter|-include|-imacros)[\s,]*(?:"([^"]+)"|'([^']+)'|([^\s,\]"']+))`)
-	quotedInclude = lazy.MustCompile(`(?m)^[ \t]*#[ \t]*(?:include|import)[ \t]*"([^"\n]+)"`)
-)
+var quotedInclude = lazy.MustCompile(`(?m)^[ \t]*#[ \t]*(?:include|import)[ \t]*"([^"\n]+)"`)
 
 // includes is what has been found out about where a C or C++ project's headers are.
 type includes struct {
@@ -30,7 +21,7 @@ type includes struct {
 // systemIncludeWatchers lists the folders that a compiler searches without a flag.
 func systemIncludeWatchers(launch *Launch) []watcher {
 	watchers := []watcher{treeWatcher("/usr/include"), treeWatcher("/usr/local/include")}
-	for _, name := range []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"} {
+	for _, name := range cflags.Variables {
 		for _, dir := range filepath.SplitList(launch.Env.Get(name)) {
 			watchers = append(watchers, treeWatcher(resolve(launch.Dir, dir)))
 		}
@@ -57,56 +48,23 @@ func (in *instance) readFlags(dir string) {
 		return
 	}
 	in.docs.includes.searched[dir] = true
-	for _, name := range []string{"compile_flags.txt", ".clangd"} {
-		content, _ := text.ReadBytes(filepath.Join(dir, name), text.MaxFileBytes)
-		flags := string(content)
-		if name == "compile_flags.txt" {
-			flags = quoteFlags(strings.FieldsFunc(flags, func(r rune) bool { return r == '\n' || r == '\r' }))
-		}
-		in.watchFlags(dir, flags)
-	}
-	var commands []struct {
-		Directory, Command string
-		Arguments          []string
-	}
-	content, _ := text.ReadBytes(filepath.Join(dir, "compile_commands.json"), maxDatabaseBytes)
-	_ = json.Unmarshal(content, &commands) // the server cannot use a malformed one either
-	for _, command := range commands {
-		in.watchFlags(resolve(dir, command.Directory), command.Command+" "+quoteFlags(command.Arguments))
-	}
-	for _, name := range []string{"compile_flags.txt", ".clangd", "compile_commands.json"} {
-		if holds(dir, name) {
-			in.watchers.add(fileWatcher(filepath.Join(dir, name)))
+	for _, name := range cflags.Records {
+		if record := filepath.Join(dir, name); holds(dir, name) {
+			in.watchers.add(fileWatcher(record))
+			in.watchPlaces(cflags.Read(record))
 		}
 	}
 }
 
-// quoteFlags joins arguments so that includeFlag finds a path with spaces whole.
-func quoteFlags(arguments []string) string {
-	var line strings.Builder
-	for _, argument := range arguments {
+func (in *instance) watchPlaces(places []cflags.Place) {
+	for _, place := range places {
 		switch {
-		case !strings.Contains(argument, " "):
-			line.WriteString(argument + " ")
-		case strings.HasPrefix(argument, "-I"):
-			line.WriteString(`-I"` + argument[len("-I"):] + `" `)
-		default:
-			line.WriteString(`"` + argument + `" `)
-		}
-	}
-	return line.String()
-}
-
-func (in *instance) watchFlags(dir, flags string) {
-	for _, flag := range includeFlag.FindAllStringSubmatch(flags, -1) {
-		path := resolve(dir, flag[2]+flag[3]+flag[4])
-		switch {
-		case flag[1] == "-include" || flag[1] == "-imacros":
-			in.watchers.add(fileWatcher(path))
-		case !slices.Contains(in.docs.includes.folders, path):
-			in.docs.includes.folders = append(in.docs.includes.folders, path)
-			if !in.disk.Covers(filepath.Join(path, "header.h")) {
-				in.watchers.add(treeWatcher(path))
+		case place.IsHeader():
+			in.watchers.add(fileWatcher(place.Path))
+		case !slices.Contains(in.docs.includes.folders, place.Path):
+			in.docs.includes.folders = append(in.docs.includes.folders, place.Path)
+			if !in.disk.Covers(filepath.Join(place.Path, "header.h")) {
+				in.watchers.add(treeWatcher(place.Path))
 			}
 		}
 	}

@@ -48,14 +48,19 @@ func hasOwnFlags(path, top string) bool {
 	return found
 }
 
+// databasesIn lists those in a project's usual build folders.
+func databasesIn(dir string) (paths []string) {
+	for _, pattern := range []string{"build*", "cmake-build-*", "out", "build/*", "out/*"} {
+		matches, _ := filepath.Glob(filepath.Join(dir, pattern, database))
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
 func findDatabase(p lang.Project, env *lang.Environment) (found bool) {
 	// clangd looks in these two itself, from each file upward.
 	usual := []string{filepath.Join(p.Dir, database), filepath.Join(p.Dir, "build", database)}
-	env.Watch = slices.Clone(usual)
-	for _, pattern := range []string{"build*", "cmake-build-*", "out", "build/*", "out/*"} {
-		matches, _ := filepath.Glob(filepath.Join(p.Dir, pattern, database))
-		env.Watch = append(env.Watch, matches...)
-	}
+	env.Watch = slices.Concat(usual, databasesIn(p.Dir))
 	for _, path := range env.Watch {
 		if _, err := os.Stat(path); err != nil {
 			continue
