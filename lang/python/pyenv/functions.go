@@ -17,6 +17,8 @@ type pythonFunction struct {
 	// decorators are as written, without their arguments.
 	decorators                  []string
 	takesAnyCount, takesAnyName bool
+	// hasTypedKeywords: Unpack says which names it takes after all.
+	hasTypedKeywords bool
 }
 
 type pythonParameter struct {
@@ -68,7 +70,7 @@ func (f *pythonFunction) readParameters(list *syntax.Node) {
 			f.takesAnyCount, byPlace = true, false
 			f.collectors = append(f.collectors, strings.TrimLeft(name.Text(), "*"))
 		case name.Is("dictionary_splat_pattern"):
-			f.takesAnyName = true
+			f.takesAnyName, f.hasTypedKeywords = true, strings.Contains(written.Text(), "Unpack[")
 			f.collectors = append(f.collectors, strings.TrimLeft(name.Text(), "*"))
 		default:
 			f.parameters = append(f.parameters, pythonParameter{

@@ -17,8 +17,7 @@ func readInferred(tree *syntax.Node) map[string]bool {
 		case !target.Is("attribute") && scope.Is("function_definition"):
 		case assignment.Child("type") != nil:
 			annotated = append(annotated, lastName(target))
-		case target.Is("identifier") && scope != nil && !isModelField(assignment.Child("right")):
-			// A subclass may replace it, and a descriptor or a metaclass may give something else for it.
+		case target.Is("identifier") && scope != nil && isReplaceable(assignment.Child("right")):
 			values[target.Text()] = append(values[target.Text()], nil)
 		case target.Is("identifier", "attribute"):
 			values[lastName(target)] = append(values[lastName(target)], assignment.Child("right"))
@@ -41,9 +40,10 @@ func readInferred(tree *syntax.Node) map[string]bool {
 	return inferred
 }
 
-// isModelField holds for one of Django's, whose stubs say what it gives.
-func isModelField(value *syntax.Node) bool {
-	return value.Child("function").Child("object").Text() == "models"
+// isReplaceable holds for a value in a class's body that objects may not give: a False that subclasses replace, or a
+// field that a descriptor or a metaclass turns into something else. Django's stubs say what its fields give.
+func isReplaceable(value *syntax.Node) bool {
+	return value.Is("false") || isConstruction(value) && value.Child("function").Child("object").Text() != "models"
 }
 
 // isIndirect holds for a value whose type is written neither in it nor on the variable that it names.

@@ -215,7 +215,7 @@ func (r *quietReview) isOverloaded(d model.Diagnostic) bool {
 var failedOperation = lazy.MustCompile(`is not (iterable|callable|awaitable|subscriptable)|method not defined`)
 
 // vagueOperand matches the types that say next to nothing of a value.
-var vagueOperand = lazy.MustCompile(`"(None|object|type|Never|NoReturn|Final|ClassVar|Annotated|(Iterable|Collection)\[.*\])\*?"`)
+var vagueOperand = lazy.MustCompile(`"(None|object|type|Never|NoReturn|Final|ClassVar|Annotated)\*?"`)
 
 // guessedOperand covers an operation on a value whose type rests on nothing but inference.
 func guessedOperand(r *quietReview, d model.Diagnostic) ruling {

@@ -44,7 +44,7 @@ func guessedParameter(r *quietReview, d model.Diagnostic) ruling {
 // classForInstance covers a method that is called on a variable which the checker takes for a class.
 func classForInstance(r *quietReview, d model.Diagnostic) ruling {
 	holder := lastName(r.marked(d).Child("function").Child("object"))
-	isVariable := holder != "" && holder != "cls" && !capitalized.MatchString(holder)
+	isVariable := holder != "" && holder != "cls" && (!capitalized.MatchString(holder) || holder == strings.ToUpper(holder))
 	return ruling{mayHold: isVariable && slices.Contains(quoted(d, 0), "self")}
 }
 

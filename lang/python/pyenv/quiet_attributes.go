@@ -22,7 +22,7 @@ func assignedAttribute(r *quietReview, d model.Diagnostic) ruling {
 	types := quoted(d, 1)
 	isDeclared := len(types) == 2 && strings.Contains(d.Message, "is not assignable") && !isSignature(types[1])
 	isDeclared = isDeclared && !slices.ContainsFunc(r.classesNamed(types[1]), isDescriptor)
-	isDouble := r.isTest(r.Path) && r.receiver(d).Text() != "self" && (r.assignedValue(d).Is("none") || !isBuiltIn(strings.Join(types, " ")))
+	isDouble := r.isTest(r.Path) && (r.assignedValue(d).Is("none") || strings.Contains(d.Message, "Mock"))
 	return ruling{mayHold: !isDeclared || isDouble || r.mayFit(types[0], types[1], r.assignedValue(d))}
 }
 

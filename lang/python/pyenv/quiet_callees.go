@@ -121,8 +121,8 @@ func (r *quietReview) hasGuessedSignature(call *syntax.Node, d model.Diagnostic)
 	if annotation != nil {
 		// A Callable has no way to name its parameters.
 		isByName := strings.Contains(annotation.Text(), "Callable") && call.Child("arguments").All("keyword_argument") != nil
-		// A subclass may have another constructor.
-		return isByName || spells(strings.ToLower(annotation.Text()), "type")
+		isAnyClass := annotation.Text() == "type" || spells(annotation.Text(), "type") && r.holdsUnion(annotation.Text())
+		return isByName || isAnyClass
 	}
 	isGuess := func(value *syntax.Node) bool {
 		isExact := slices.Contains(knownFactories, calleeName(value)) && r.isLibrarys(value.Child("function"))

@@ -47,9 +47,6 @@ func (r *quietReview) isCertain(value *syntax.Node) bool {
 	return certain
 }
 
-// genericFunctions are the built-in ones whose result is worked out from what their arguments hold.
-var genericFunctions = []string{"sum", "max", "min", "next", "getattr"}
-
 // isOfOwnClass reports whether a value is declared or made as an object of one of the project's classes.
 func (r *quietReview) isOfOwnClass(value *syntax.Node) bool {
 	origins := []*syntax.Node{value}
@@ -79,8 +76,8 @@ func (r *quietReview) traceCertainty(value *syntax.Node) bool {
 		return r.isCertainMember(value)
 	case value.Is("subscript"):
 		return r.holdsCertain(value.Child("value")) && !r.isOfOwnClass(value.Child("value"))
-	case slices.Contains(genericFunctions, calleeName(value)) && value.Child("function").Is("identifier"):
-		return false
+	case value.Child("function").Text() == "sum": // the checker takes a sum of unknown things for an int
+		return len(r.annotationsOf(argument(value, 0))) > 0 && !argument(value, 0).Is("call")
 	case value.Is("call"):
 		callee := value.Child("function")
 		return !isComputed(callee) && (isConstruction(value) || r.isCertain(callee))

@@ -117,7 +117,9 @@ func (r *quietReview) mayHave(class *pythonClass, name, printed string) bool {
 			return true
 		}
 		givesAnother := isOwn && base.hasInit && base.has("__new__") && len(r.filesDeclaring(name)) > 0
-		return givesAnother || !isOwn && base.isDynamic && spells(r.source(base.path).text, name)
+		content := r.source(base.path).text
+		takesKeywords := !isOwn && base == class && strings.Contains(content, "self.__dict__.update(kw")
+		return givesAnother || takesKeywords && strings.Contains(content, name+"=")
 	})
 }
 

@@ -14,9 +14,15 @@ class float:
 -- p/.venv/lib/python3.12/site-packages/markup/tree.cpython-312-x86_64-linux-gnu.so --
 -- p/.venv/lib/python3.12/site-packages/scanner.py --
 class Report:
-    """Has a scope."""
-    def __init__(self, **given):
-        self.__dict__.update(given)
+    def __init__(self, **kw):
+        self.__dict__.update(kw)
+def scan(path, **options): return Report(scope=1)
+def walk(path, depth=1): ...
+-- p/.venv/lib/python3.12/site-packages/modelling.py --
+class Base:
+    """Has an id."""
+    def __init__(self, **kw):
+        setattr(self, "a", dict(id=1))
 -- p/wrapping.py --
 def needs_store(method):
     def inner(self, store=None, *args, **kwargs):
@@ -26,7 +32,13 @@ def timed(function):
     def inner(*args, **kwargs):
         return function(*args, **kwargs)
     return inner
+def register(name):
+    def add(function): return function
+    return add
+def post(url, **options: Unpack[Options]): ...
 class Query:
+    @register("a")
+    def drop(self, store): ...
     @needs_store
     def run(self, store): ...
     @timed
@@ -57,11 +69,14 @@ class Maker(type):
     def __call__(cls, *args): ...
 class Task(metaclass=Maker): ...
 class Plain: ...
+from modelling import Base
+class User(Base): ...
 class Unbound: ...
 class Text:
     def render(self): ...
 class Form:
     title = Text()
+    LIMIT = 80
     subtitle: Text
 class Router:
     route: Callable
@@ -98,6 +113,35 @@ var (
 const withQuery = "from wrapping import *\ndef f(q: Query):\n    "
 
 var sourcePairs = map[string][2]quietCase{
+	"a decorator that only registers": {on(withQuery+"«q.run()»", lacks("store")), on(withQuery+"«q.drop()»", lacks("store"))},
+	"keywords that a stub lists": {
+		on("import scanner\nscanner.walk('a', «depth»=1)", unknownKeyword("depth")),
+		on("import scanner\nscanner.scan('a', «depth»=1)", unknownKeyword("depth")),
+	},
+	"keywords that Unpack lists": {
+		on("import orm\norm.connect('a', «body»=1)", unknownKeyword("body")),
+		on("import wrapping\nwrapping.post('a', «body»=1)", unknownKeyword("body")),
+	},
+	"a library's method on a guessed receiver": {
+		on("def f(q=make()):\n    q.stop(«store»=1)", unknownKeyword("store")),
+		on("class A:\n    def f(self, p):\n        self.p = p / 'x'\n        self.p.mkdir(«deep»=1)", unknownKeyword("deep")),
+	},
+	"a word in a library's base": {
+		on("from scanner import Report\nReport().«scope»", noAttribute("scope", "Report")),
+		on("from forms import User\nUser().«id»", noAttribute("id", "User")),
+	},
+	"a class's constant": {
+		on("from forms import *\nf(«Form.title»)", misfit("Text", "a", "str")),
+		on("from forms import *\nf(«Form.LIMIT»)", misfit("int", "a", "str")),
+	},
+	"a member in a test": {
+		inTest("def f(c: Column):\n    c.kind.«length»", noAttribute("length", "Engine")),
+		inTest("from forms import *\ndef f(c: Form):\n    c.subtitle.«length»", noAttribute("length", "Engine")),
+	},
+	"a plain base": {
+		on("def f(base):\n    class A(base):\n        def __init__(self):\n            super().__init__(«1»)", takesNone),
+		on("from forms import *\nclass A(Plain):\n    def __init__(self):\n        super().__init__(«1»)", takesNone),
+	},
 	"a decorator of the project":   {on(withQuery+"«q.run()»", lacks("store")), on(withQuery+"«q.count()»", lacks("store"))},
 	"a decorator that supplies":    {on(withQuery+"«orders()»", lacks("draw")), on(withQuery+"«totals()»", lacks("draw"))},
 	"arguments that are passed on": {on(withQuery+"«q.send()»", lacks("store")), on(withQuery+"«q.stop(1)»", lacks("store"))},
@@ -143,7 +187,7 @@ var sourcePairs = map[string][2]quietCase{
 		on("class B:\n    def __init__(self): ...\nclass A(B):\n    def __init__(self):\n        super().__init__(«1»)", takesNone),
 	},
 	"a class that is passed": {
-		on("def f(make: type[A]):\n    make(«1»)", takesNone), on("def f(make: Callable[[], A]):\n    make(«1»)", takesNone),
+		on("def f(make: type[A | B]):\n    make(«1»)", takesNone), on("def f(make: type[A]):\n    make(«1»)", takesNone),
 	},
 	"a protocol's method": {on("«A()»", abstract("Sender.send")), on("«A()»", abstract("Sender.open"))},
 	"globals behind a star": {

@@ -14,7 +14,8 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	types, value := quoted(d, 0), r.marked(d)
 	if len(types) < 2 || strings.Contains(d.Message, "to target tuple") {
 		isUnpacked := strings.Contains(d.Message, "to target tuple")
-		isGuess := isUnpacked && !r.isCertain(value.Within("assignment").Child("right"))
+		whole := value.Within("assignment").Child("right")
+		isGuess := isUnpacked && !whole.Is("call") && !r.isCertain(whole)
 		return ruling{mayHold: isGuess || len(types) > 0 && isUnion(types[0])}
 	}
 	if d.Code == "reportOperatorIssue" {
@@ -34,8 +35,8 @@ func partialMismatch(r *quietReview, d model.Diagnostic) ruling {
 	isFirstOverload := strings.HasPrefix(given, `Literal[b""`) && value.Is("call")
 	// A library may narrow str to some literals, and nothing shows that this one is not among them.
 	mayBeLiteral := given == "str" && containsAny(d.Message, `"Literal[`, `"LiteralString"`)
-	// A callable fits a protocol by its parameters' names, which few calls use; Zope's interfaces are met at run time.
-	isFormal := containsAny(d.Message, "Parameter name mismatch", "Extra parameter") || zopeInterface.MatchString(wanted)
+	// A class meets one of Zope's interfaces by a declaration that the checker does not know.
+	isFormal := zopeInterface.MatchString(wanted) && r.usesZope()
 	isFlag := (given == "Literal[0]" || given == "Literal[1]") && strings.HasPrefix(wanted, "_") // an alias with bool in it
 	isVague := isFlag || isFormal && !isBuiltIn(given) || isFirstValue || isFirstOverload || mayBeLiteral || isAliasOfUnion(d, given)
 	return ruling{mayHold: isVague || r.mayFit(given, wanted, value)}

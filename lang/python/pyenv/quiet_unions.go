@@ -58,7 +58,7 @@ func oneOfSeveralReceivers(r *quietReview, d model.Diagnostic) ruling {
 		isBuiltIn := func(member string) bool { return !capitalized.MatchString(member) }
 		isPlausible := len(r.filesDeclaring(name)) > 0 || !r.isOwnClass(class) || slices.ContainsFunc(types.members, isBuiltIn)
 		mayHave = failing < len(types.members) && isPlausible
-	case !r.isCertain(receiver), r.isTest(r.Path) && receiver.Is("attribute") && !r.isOwnClass(class):
+	case !r.isCertain(receiver), r.isTest(r.Path) && r.isLibrarysMember(receiver) && !isBuiltIn(unknown[2]):
 		mayHave = !r.isSlip(name, className(unknown[2]))
 	case types.isMixed(), failing > 1, slices.ContainsFunc(r.classesNamed(class), isProtocol):
 		mayHave = r.isMemberOfAnother(name, class)
@@ -70,6 +70,11 @@ func oneOfSeveralReceivers(r *quietReview, d model.Diagnostic) ruling {
 		return oneOfSeveral
 	}
 	return ruling{}
+}
+
+// isLibrarysMember holds for an attribute that none of the project's classes declares.
+func (r *quietReview) isLibrarysMember(value *syntax.Node) bool {
+	return value.Is("attribute") && len(r.filesDeclaring(lastName(value))) == 0
 }
 
 // isMemberOfAnother reports whether there is a sign of a class that has what one class lacks.
