@@ -113,21 +113,27 @@ func TestTyTakesItsSettingsOnceTheirFolderIsThere(t *testing.T) {
 }
 
 func TestSweepIsOutdatedOnceItsEnvironmentChanges(t *testing.T) {
-	t.Parallel()
-	p, lay := besideOthers(t, pythonBeside+"-- other/pricing.py --\n")
-	p.Need("python")
-	w, err := p.Open(nil).Workspace(t.Context())
-	testbed.Must(t, err)
-	seq, err := w.View.Sync(t.Context())
-	testbed.Must(t, err)
-	sweep := w.Servers.Sweep(seq, []string{p.Path("main.py")})
-	for checked := range sweep.Verdicts(t.Context()) {
-		if checked.Status != model.Current || sweep.IsOutdated() {
-			t.Fatalf("nothing has changed, but got %+v", checked.Report)
-		}
-	}
-	lay("-- app/.venv/lib/python3.11/site-packages/pricing.pth --\n$TOP/other\n")
-	if !sweep.IsOutdated() {
-		t.Error("its verdicts stand, although imports lead elsewhere now")
+	for name, change := range map[string]string{
+		"imports lead elsewhere": "-- app/.venv/lib/python3.11/site-packages/pricing.pth --\n$TOP/other\n",
+		"a dependency is edited": "-- app/.venv/lib/python3.11/site-packages/taxes.py --\nrate = 2\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const taxes = "-- app/.venv/lib/python3.11/site-packages/taxes.py --\nrate = 1\n"
+			p, lay := besideOthers(t, pythonBeside+taxes+"-- other/pricing.py --\n")
+			p.Need("python")
+			w, err := p.Open(nil).Workspace(t.Context())
+			testbed.Must(t, err)
+			seq, err := w.View.Sync(t.Context())
+			testbed.Must(t, err)
+			sweep := w.Servers.Sweep(seq, []string{p.Path("main.py")})
+			for checked := range sweep.Verdicts(t.Context()) {
+				if checked.Status != model.Current || sweep.IsOutdated() {
+					t.Fatalf("nothing has changed, but got %+v", checked.Report)
+				}
+			}
+			lay(change)
+			testbed.Eventually(t, "its verdicts are outdated", sweep.IsOutdated)
+		})
 	}
 }

@@ -11,10 +11,6 @@ import (
 	"codeintel/internal/root"
 )
 
-// pendingLimit is how many changes outside the watched tree are kept for an
-// instance. After more, it is replaced.
-const pendingLimit = 2000
-
 // Folders that no server reads, whatever its watchers say.
 var unreadFolders = []string{".git", ".hg", ".svn", "__pycache__", ".mypy_cache"}
 
@@ -23,6 +19,8 @@ type Outside struct {
 	// Revision rises with every change there. An answer holds only for the revision
 	// that was seen before it was asked for.
 	Revision int64
+	// Writes counts those of the rises at which files were found changed.
+	Writes int64
 	// Deferred lists large folders without events that were compared with the disk a
 	// moment ago, and so not again.
 	Deferred []string
@@ -34,7 +32,7 @@ func (s *Server) Outside() Outside {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.syncLocked()
-	return Outside{Revision: o.revision, Deferred: o.deferred}
+	return Outside{Revision: o.revision, Writes: o.writes, Deferred: o.deferred}
 }
 
 // outside follows what the lanes of one server read beyond the disk's log. It outlasts their
@@ -42,27 +40,16 @@ func (s *Server) Outside() Outside {
 type outside struct {
 	disk Disk
 
-	mu         sync.Mutex // guards the rest, and each reader; held while the disk is read
-	set        *follow.Set
-	launch     *Launch   // the one that the set was made for
-	leads      *leads    // for a server with the quirk watches_ancestors
-	readers    []*reader // oldest first
-	revision   int64
-	unfollowed []string
-	deferred   []string
-	closed     bool
+	mu               sync.Mutex // guards the rest, and each reader; held while the disk is read
+	set              *follow.Set
+	launch           *Launch   // the one that the set was made for
+	leads            *leads    // for a server with the quirk watches_ancestors
+	readers          []*reader // oldest first
+	revision, writes int64
+	unfollowed       []string
+	deferred         []string
+	closed           bool
 }
-
-// reader is what one instance has yet to hear.
-type reader struct {
-	in        *instance // nil until it has started
-	edition   int       // of its watchers that the set has
-	refreshes int64     // how many of its requests for new pulls are counted
-	pending   []model.Change
-	lost      bool // pending does not say all that changed
-}
-
-func (r *reader) hasEnded() bool { return r.in != nil && r.in.hasFailed() }
 
 // start runs a new instance, which reads the disk as it is and hears of every later change.
 func (o *outside) start(launch *Launch) (*instance, error) {
@@ -172,6 +159,9 @@ func (o *outside) followWatchersLocked() {
 		if edition != r.edition {
 			r.edition = edition
 			o.followLocked(r.in, watchers)
+			if r.reconsider(watchers) {
+				o.revision++
+			}
 		}
 	}
 }
@@ -249,6 +239,9 @@ func (o *outside) syncLocked() {
 	}
 	o.unfollowed, o.deferred = report.Unfollowed, report.Deferred
 	isChanged := len(report.Changes) > 0 || len(report.Reshaped) > 0
+	if isChanged {
+		o.writes++
+	}
 	for _, r := range o.readers {
 		r.note(report)
 		isChanged = r.countRefreshes() || isChanged
@@ -256,23 +249,6 @@ func (o *outside) syncLocked() {
 	if isChanged {
 		o.revision++
 	}
-}
-
-func (r *reader) note(report follow.Report) {
-	r.pending = append(r.pending, report.Changes...)
-	if len(report.Reshaped) > 0 || len(r.pending) > pendingLimit {
-		r.pending, r.lost = nil, true
-	}
-}
-
-// countRefreshes reports whether the instance has asked for new pulls since the last count.
-func (r *reader) countRefreshes() bool {
-	if r.in == nil {
-		return false
-	}
-	before := r.refreshes
-	r.refreshes = r.in.refreshes.Load()
-	return r.refreshes != before
 }
 
 // take returns the changes that an instance wants and has not heard of. If they are
@@ -283,19 +259,7 @@ func (o *outside) take(in *instance) (changes []model.Change, known bool) {
 	o.syncLocked()
 	watchers, _ := in.watchers.all()
 	in.watchers.dropRetired()
-	for _, change := range in.reader.pending {
-		// Trees that overlap report a change twice in a row.
-		repeated := len(changes) > 0 && changes[len(changes)-1] == change
-		if !repeated && wanted(watchers, change) {
-			changes = append(changes, change)
-		}
-	}
-	in.reader.pending = nil
-	return changes, !in.reader.lost
-}
-
-func wanted(watchers []watcher, change model.Change) bool {
-	return slices.ContainsFunc(watchers, func(w watcher) bool { return w.wants(change) })
+	return in.reader.take(watchers), !in.reader.lost
 }
 
 // shortfall names what the server may read and is not followed, or is "".

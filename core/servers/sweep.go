@@ -26,11 +26,13 @@ type Sweep struct {
 	paths []string
 	// routes has each route that was taken, with one of its files.
 	routes map[*Route]string
+	// writes has, for each slot, how often its outside files had changed when the sweep came to it.
+	writes map[*slot]int64
 }
 
 // Sweep prepares a check of some files, as of a Sync.
 func (rt *Router) Sweep(seq project.Seq, paths []string) *Sweep {
-	return &Sweep{rt: rt, seq: seq, paths: paths, routes: map[*Route]string{}}
+	return &Sweep{rt: rt, seq: seq, paths: paths, routes: map[*Route]string{}, writes: map[*slot]int64{}}
 }
 
 // Verdicts gives them in the order of the files. It ends early with ctx.
@@ -42,7 +44,7 @@ func (s *Sweep) Verdicts(ctx context.Context) iter.Seq[Checked] {
 		for part := range slices.Chunk(s.paths, sweptTogether) {
 			steady := s.rt.keepingRoutes()
 			for _, b := range steady.batches(ctx, part) {
-				s.routes[b.route] = b.paths[0]
+				s.meet(b)
 				b.prepare(ctx, s.seq)
 				if steady.isWorthSharing(b) && !slices.Contains(shared, b.route.slot) {
 					shared = append(shared, b.route.slot)
@@ -61,12 +63,25 @@ func (s *Sweep) Verdicts(ctx context.Context) iter.Seq[Checked] {
 	}
 }
 
+// meet records what a batch's verdicts will rest on.
+func (s *Sweep) meet(b *batch) {
+	s.routes[b.route] = b.paths[0]
+	if _, isMet := s.writes[b.route.slot]; !isMet {
+		s.writes[b.route.slot] = b.route.slot.main.Outside().Writes
+	}
+}
+
 // IsOutdated reports whether the source, or an environment in which it was checked, has changed by the last Sync.
 func (s *Sweep) IsOutdated() bool {
 	for taken, path := range s.routes {
 		routes, _ := s.rt.Routes(s.rt.set.life, path) // one that fails now is missing
 		isAlike := func(now *Route) bool { return now.Same(taken) && now.launch.Stamp == taken.launch.Stamp }
 		if !slices.ContainsFunc(routes, isAlike) {
+			return true
+		}
+	}
+	for sl, writes := range s.writes {
+		if sl.main.Outside().Writes != writes {
 			return true
 		}
 	}
