@@ -51,7 +51,7 @@ var quietRules = map[string][]quietRule{
 	"reportAttributeAccessIssue": {
 		optionalImport, assignedAttribute, guessedReceiver, suppliedElsewhere, hiddenAttribute, inModuleAtRunTime,
 		askedFor, inOtherEnvironment, throughAnotherObject, givenToBase,
-		oneOfSeveralReceivers, inLibrarySubclass, inNamesake, guessedValue, inItsSource,
+		oneOfSeveralReceivers, inLibrarySubclass, inNamesake, guessedValue, inItsSource, notAsWritten, onOpenClass,
 	},
 }
 
@@ -226,7 +226,7 @@ func guessedOperand(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{}
 	}
 	operand := r.marked(d)
-	isVague := vagueOperand.MatchString(d.Message) || r.siblings(d) > 0 || !r.isCertain(operand)
+	isVague := vagueOperand.MatchString(d.Message) || calleeName(operand) == "cls" || operand.Text() == "cls" || r.siblings(d) > 0 || !r.isCertain(operand)
 	if class, _, found := strings.Cut(d.Message[1:], `" is not iterable`); found {
 		// The checker also objects to the annotation of an __iter__ that is there.
 		iterates := func(declared *pythonClass) bool { return declared.has("__iter__") }

@@ -93,7 +93,8 @@ func suppliedElsewhere(r *quietReview, d model.Diagnostic) ruling {
 		if slices.ContainsFunc(lineage, func(c *pythonClass) bool { return c.has(name) }) {
 			return ruling{unknowable: "its subclass " + subclass.name + " has it"}
 		}
-		if !whole && r.receiver(d).Text() == "self" && len(subclass.bases) > 1 {
+		mayInherit := !whole && r.receiver(d).Text() == "self" && len(subclass.bases) > 1
+		if mayInherit && (!hasLookAlike(lineage, name) || r.isSpelledAgain(name)) {
 			return ruling{unknowable: "another base of " + subclass.name + " may have it"}
 		}
 	}
@@ -113,9 +114,7 @@ func (r *quietReview) setsAtRunTime(path, printed, name string) bool {
 	case slices.Contains(r.module(path).setFromOutside, name):
 		return true
 	case declared != nil && declared.isDynamic:
-		isMeant := func(member string) bool { return resembles(member, name) }
-		isSlip := slices.ContainsFunc(slices.Concat(declared.members, declared.assigned), isMeant)
-		return !isSlip || r.isSpelledAgain(name)
+		return !hasLookAlike([]*pythonClass{declared}, name) || r.isSpelledAgain(name)
 	case isMetaclass:
 		return r.isSpelledAgain(name) || len(r.filesDeclaring(name)) > 0
 	case hasMetaclass && slices.ContainsFunc(r.subclassesOf("type"), func(c *pythonClass) bool { return c.has(name) }):

@@ -46,7 +46,7 @@ func oneOfSeveralCallees(r *quietReview, d model.Diagnostic) ruling {
 		varies = true
 	case callee.Is("call"), lastName(callee) == "__class__", calleeName(callee.Child("object")) == "type":
 		varies = true
-	case r.isLeftToSubclass(callee), r.isStoredCallable(callee):
+	case r.isLeftToSubclass(callee), r.isStoredCallable(callee), r.isAnyClass(callee):
 		varies = true
 	case callee.Is("attribute"):
 		varies = r.mayBeAnotherMethod(call)
@@ -120,9 +120,7 @@ func (r *quietReview) hasGuessedSignature(call *syntax.Node, d model.Diagnostic)
 	annotation, values := bindings(call.Child("function"))
 	if annotation != nil {
 		// A Callable has no way to name its parameters.
-		isByName := strings.Contains(annotation.Text(), "Callable") && call.Child("arguments").All("keyword_argument") != nil
-		isAnyClass := annotation.Text() == "type" || spells(annotation.Text(), "type") && r.holdsUnion(annotation.Text())
-		return isByName || isAnyClass
+		return strings.Contains(annotation.Text(), "Callable") && call.Child("arguments").All("keyword_argument") != nil
 	}
 	isGuess := func(value *syntax.Node) bool {
 		isExact := slices.Contains(knownFactories, calleeName(value)) && r.isLibrarys(value.Child("function"))
@@ -132,6 +130,14 @@ func (r *quietReview) hasGuessedSignature(call *syntax.Node, d model.Diagnostic)
 		return isMade || isBound || isElement || value.Is("lambda") && d.Code == "reportArgumentType"
 	}
 	return len(origins(values)) > 1 || slices.ContainsFunc(values, isGuess)
+}
+
+// isAnyClass holds for a value that is declared as several classes, or as any heir of a library's. Their constructors differ.
+func (r *quietReview) isAnyClass(callee *syntax.Node) bool {
+	annotations := slices.Concat(r.annotationsOf(callee), r.globalSpread(callee.Text()).members)
+	return slices.ContainsFunc(annotations, func(annotation string) bool {
+		return (annotation == "type" || strings.HasPrefix(annotation, "type[")) && !r.isOwnClass(bareClass(annotation))
+	})
 }
 
 // isStoredCallable holds for an attribute of self that is neither a method nor an object of one known class.

@@ -102,7 +102,7 @@ func (r *quietReview) isCertainVariable(variable *syntax.Node) bool {
 	case annotation != nil:
 		// An assignment narrows a union to what the checker makes of the value.
 		return len(unionMembers(annotation.Text())) < 2 || r.areCertain(values...)
-	case isParameter(variable), isSetByInnerFunction(variable):
+	case isParameter(variable), isSetElsewhere(variable):
 		return false
 	case len(values) > 0:
 		return !slices.ContainsFunc(values, func(value *syntax.Node) bool { return !r.bindsCertain(value) })
@@ -113,9 +113,12 @@ func (r *quietReview) isCertainVariable(variable *syntax.Node) bool {
 	return r.isCertainGlobal(name)
 }
 
-// isSetByInnerFunction reports whether a closure may have replaced a variable's value, which the checker overlooks.
-func isSetByInnerFunction(variable *syntax.Node) bool {
-	sharing := variable.Within("function_definition", "module").Find("nonlocal_statement", "global_statement")
+// isSetElsewhere reports whether another function may have replaced a variable's value, which the checker overlooks.
+func isSetElsewhere(variable *syntax.Node) bool {
+	sharing := variable.Within("function_definition").Find("nonlocal_statement")
+	if _, values := bindings(variable); len(values) == 0 || values[0].Within("function_definition") == nil {
+		sharing = variable.Within("module").Find("global_statement")
+	}
 	return slices.ContainsFunc(sharing, func(statement *syntax.Node) bool { return spells(statement.Text(), variable.Text()) })
 }
 

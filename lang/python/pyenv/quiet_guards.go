@@ -46,7 +46,7 @@ func handlerOf(node *syntax.Node, exceptions ...string) *syntax.Node {
 }
 
 var environmentTest = lazy.MustCompile(`(?i)version(_info|__|.*[<>])|platform|os\.name|hasattr\(|` +
-	`(\b|_)(py_?[23]\d*|pypy|win(32|dows)?|darwin|mac(os)?)(\b|_)`)
+	`(\b|_)(py_?[23]\d*k?|pypy|win(32|dows)?|darwin|mac(os)?)(\b|_)`)
 
 // isForSomeEnvironments reports whether a node runs only on some platforms or versions, or only if a first try fails.
 func isForSomeEnvironments(node *syntax.Node) bool {
@@ -57,6 +57,10 @@ func isForSomeEnvironments(node *syntax.Node) bool {
 			condition = outer.Child("condition")
 		case outer.Is("conditional_expression") && len(operands(outer)) == 3:
 			condition = operands(outer)[1]
+		case outer.Is("decorated_definition") && node.Field == "definition":
+			if slices.ContainsFunc(outer.All("decorator"), skipsSomeEnvironments) {
+				return true
+			}
 		case outer.Is("except_clause") && containsAny(caught(outer), "AttributeError", "ImportError", "NameError"):
 			return true
 		}
@@ -65,6 +69,10 @@ func isForSomeEnvironments(node *syntax.Node) bool {
 		}
 	}
 	return false
+}
+
+func skipsSomeEnvironments(decorator *syntax.Node) bool {
+	return strings.Contains(decoratorName(decorator), "skip") && environmentTest.MatchString(decorator.Text())
 }
 
 var platformFile = lazy.MustCompile(`(^|_)(win(32|api|dows)?|darwin|macos)[_.]`)

@@ -158,7 +158,7 @@ func bindings(variable *syntax.Node) (annotation *syntax.Node, values []*syntax.
 		for _, binding := range ownBindings(scope) {
 			target, value := binding.Child("left"), binding.Child("right")
 			binds := isNamesake(target) ||
-				target.Is("pattern_list", "tuple_pattern") && slices.ContainsFunc(target.All(), isNamesake)
+				target.Is("pattern_list", "tuple_pattern") && slices.ContainsFunc(unpacked(target), isNamesake)
 			if !binds {
 				continue
 			}
@@ -173,6 +173,17 @@ func bindings(variable *syntax.Node) (annotation *syntax.Node, values []*syntax.
 		scope = scope.Within("function_definition", "module")
 	}
 	return annotation, values
+}
+
+// unpacked lists the targets of a pattern, at any depth.
+func unpacked(pattern *syntax.Node) (targets []*syntax.Node) {
+	for _, part := range pattern.All() {
+		if part.Is("tuple_pattern", "list_pattern", "list_splat_pattern") {
+			targets = append(targets, unpacked(part)...)
+		}
+		targets = append(targets, part)
+	}
+	return targets
 }
 
 // ownBindings are the assignments and loops of a scope, without those of the definitions in it.

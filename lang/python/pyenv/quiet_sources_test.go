@@ -77,7 +77,16 @@ class Text:
 class Form:
     title = Text()
     LIMIT = 80
-    subtitle: Text
+    subtitle: Unbound
+    motor: Engine
+class Row(metaclass=library.Rows):
+    name = 1
+class Sheet:
+    def export(self): ...
+def register(key): setattr(Sheet, key, 1)
+Event = Text | Plain
+def read() -> Event: ...
+def write() -> Plain: ...
 class Router:
     route: Callable
 class Sender(Protocol):
@@ -113,6 +122,30 @@ var (
 const withQuery = "from wrapping import *\ndef f(q: Query):\n    "
 
 var sourcePairs = map[string][2]quietCase{
+	"a class that the source does not name": {
+		on("from forms import *\na, b = read(), 1\na.«render»", noAttribute("render", "tuple[int]")),
+		on("from forms import *\na = write()\na.«render»", noAttribute("render", "Plain")),
+	},
+	"a union from a library": {
+		on("import scanner\nscanner.key().««encrypt»»", noAttribute("encrypt", "Signing"), noAttribute("encrypt", "Exchange")),
+		on("import scanner\nscanner.key().«encrypt»", noAttribute("encrypt", "Signing")),
+	},
+	"members by name": {
+		on("from forms import *\nSheet().«latex»", noAttribute("latex", "Sheet")),
+		on("from forms import *\nSheet().«exprot»", noAttribute("exprot", "Sheet")),
+	},
+	"a library's metaclass": {
+		on("from forms import *\nRow.«id»", noAttribute("id", "type[Row]")),
+		on("from forms import *\nRow.«email»", noAttribute("email", "type[Row]")),
+	},
+	"a global that a function sets": {
+		on("a = 1.0\ndef f():\n    global a\ndef g():\n    a.«encrypt»", noAttribute("encrypt", "float")),
+		on("a = 1.0\ndef g():\n    a.«encrypt»", noAttribute("encrypt", "float")),
+	},
+	"a test for some versions": {
+		on("import scanner\n@mark.skipif(sys.version_info < (3, 13))\ndef f():\n    scanner.«later»", notInModule("later", "scanner")),
+		on("import scanner\n@mark.skipif(SLOW)\ndef f():\n    scanner.«later»", notInModule("later", "scanner")),
+	},
 	"a decorator that only registers": {on(withQuery+"«q.run()»", lacks("store")), on(withQuery+"«q.drop()»", lacks("store"))},
 	"keywords that a stub lists": {
 		on("import scanner\nscanner.walk('a', «depth»=1)", unknownKeyword("depth")),
@@ -136,7 +169,7 @@ var sourcePairs = map[string][2]quietCase{
 	},
 	"a member in a test": {
 		inTest("def f(c: Column):\n    c.kind.«length»", noAttribute("length", "Engine")),
-		inTest("from forms import *\ndef f(c: Form):\n    c.subtitle.«length»", noAttribute("length", "Engine")),
+		inTest("from forms import *\ndef f(c: Form):\n    c.motor.«length»", noAttribute("length", "Engine")),
 	},
 	"a plain base": {
 		on("def f(base):\n    class A(base):\n        def __init__(self):\n            super().__init__(«1»)", takesNone),
@@ -187,7 +220,7 @@ var sourcePairs = map[string][2]quietCase{
 		on("class B:\n    def __init__(self): ...\nclass A(B):\n    def __init__(self):\n        super().__init__(«1»)", takesNone),
 	},
 	"a class that is passed": {
-		on("def f(make: type[A | B]):\n    make(«1»)", takesNone), on("def f(make: type[A]):\n    make(«1»)", takesNone),
+		on("def f(make: type[A | B]):\n    make(«1»)", takesNone), on("from forms import *\ndef f(make: type[Plain]):\n    make(«1»)", takesNone),
 	},
 	"a protocol's method": {on("«A()»", abstract("Sender.send")), on("«A()»", abstract("Sender.open"))},
 	"globals behind a star": {

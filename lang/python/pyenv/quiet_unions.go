@@ -95,8 +95,7 @@ func (r *quietReview) isSlip(name, class string) bool {
 		return true
 	}
 	declared := cmp.Or(builtIns.class(class), r.libraryClass(class))
-	isMeant := func(member string) bool { return resembles(member, name) }
-	return declared != nil && slices.ContainsFunc(slices.Concat(declared.members, declared.assigned), isMeant)
+	return declared != nil && hasLookAlike([]*pythonClass{declared}, name)
 }
 
 // isReturned reports whether a value may come from a function, and so be of a subclass.
