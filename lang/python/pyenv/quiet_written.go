@@ -48,6 +48,9 @@ func (r *quietReview) writtenTypes(value *syntax.Node, steps int) (written []str
 		_, origins = bindings(value)
 	}
 	written = r.annotationsOf(value)
+	if value.Is("identifier") && isParameter(value) {
+		written = append(written, r.spreadOf(value, 0).members...) // those of an alias
+	}
 	for _, origin := range origins {
 		written = append(written, r.writtenTypes(origin, steps+1)...)
 	}
