@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,13 +44,11 @@ func readFunctions(tree *syntax.Node) (functions []pythonFunction) {
 }
 
 func decoratorName(decorator *syntax.Node) string {
-	for _, written := range operands(decorator) {
-		if written.Is("call") {
-			written = written.Child("function")
-		}
-		return written.Text()
+	written := cmp.Or(operands(decorator)...)
+	if written.Is("call") {
+		written = written.Child("function")
 	}
-	return ""
+	return written.Text()
 }
 
 func (f *pythonFunction) readParameters(list *syntax.Node) {

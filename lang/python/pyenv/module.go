@@ -89,7 +89,7 @@ func readModule(path string, tree *syntax.Node) *module {
 	}
 	for _, assignment := range tree.Find("assignment") {
 		target := assignment.Child("left")
-		if target.Is("attribute") && target.Child("object").Text() != "self" {
+		if target.Is("attribute") && !isOwnObject(target.Child("object")) {
 			m.setFromOutside = append(m.setFromOutside, target.Child("attribute").Text())
 		}
 		if target.Is("attribute") && isOfAnyClass(target.Child("object")) {
@@ -103,6 +103,11 @@ func readModule(path string, tree *syntax.Node) *module {
 		}
 	}
 	return m
+}
+
+// isOwnObject holds for the self of a method, and not for that of a decorator's wrapper.
+func isOwnObject(object *syntax.Node) bool {
+	return object.Text() == "self" && object.Within("class_definition") != nil
 }
 
 func isOfAnyClass(object *syntax.Node) bool {

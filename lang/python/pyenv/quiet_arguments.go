@@ -89,7 +89,8 @@ func beyondStub(r *quietReview, d model.Diagnostic) ruling {
 	parts, call := quoted(d, 0), r.callOf(d)
 	if len(parts) < 3 {
 		// A class is known only when the code runs, unless it is written out.
-		isPicked := calleeName(call) == "isinstance" && r.module(r.Path).conditions[r.marked(d).Text()] != ""
+		isPicked := calleeName(call) == "isinstance" &&
+			(r.module(r.Path).conditions[r.marked(d).Text()] != "" || r.marked(d).Child("object").Text() == "self")
 		return ruling{mayHold: calleeName(call) == "issubclass" && r.spreadOf(r.marked(d), 0).guessed || isPicked}
 	}
 	wanted := parts[2]

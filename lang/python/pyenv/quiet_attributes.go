@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -98,10 +99,22 @@ func suppliedElsewhere(r *quietReview, d model.Diagnostic) ruling {
 			return ruling{unknowable: "another base of " + subclass.name + " may have it"}
 		}
 	}
-	if len(subclasses) == 0 && strings.HasSuffix(class, "Mixin") {
+	if r.receiver(d).Text() == "self" && r.isComposed(class) && len(r.filesDeclaring(name)) > 0 {
+		return ruling{unknowable: "a class that is built on " + class + " may have it"}
+	}
+	isSlip := hasLookAlike(r.classesNamed(class), name) && !r.isSpelledAgain(name)
+	if len(subclasses) == 0 && strings.HasSuffix(class, "Mixin") && !isSlip {
 		return ruling{unknowable: "a class that is built on " + class + " may have it"}
 	}
 	return ruling{}
+}
+
+// isComposed reports whether the project names a class among the bases in a call of type().
+func (r *quietReview) isComposed(class string) bool {
+	bases := lazy.Now(`\btype\([^()]*\([^()]*\b` + regexp.QuoteMeta(class) + `\b`)
+	return slices.ContainsFunc(r.projectFilesWith(class, "type("), func(path string) bool {
+		return bases.MatchString(r.source(path).text)
+	})
 }
 
 // setsAtRunTime reports whether the file that declares a class may give it an attribute that the checker cannot see.

@@ -173,6 +173,11 @@ func expectedToFail(r *quietReview, d model.Diagnostic) ruling {
 	default:
 		exceptions = []string{"TypeError", "AttributeError"}
 	}
+	for _, decorator := range r.marked(d).Within("decorated_definition").All("decorator") {
+		if strings.HasSuffix(decoratorName(decorator), "raises") && containsAny(decorator.Text(), exceptions...) {
+			return ruling{unknowable: "the test expects it to fail"}
+		}
+	}
 	for _, node := range enclosing(r.marked(d)) {
 		var expectation string
 		switch {

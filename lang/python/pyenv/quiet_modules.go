@@ -185,7 +185,8 @@ func boundAtRunTime(r *quietReview, d model.Diagnostic) ruling {
 		path := r.finder().resolver.find(r.Path, strings.TrimSuffix(prefix, "."))
 		if path == "" {
 			module := strings.TrimSuffix(prefix, ".")
-			return leadingDots(prefix) == 0 && r.stubPath(module) == "" && r.finder().resolver.find(r.Path, "."+module) == ""
+			isSlip := slices.ContainsFunc(own.defined, func(global string) bool { return resembles(global, name) })
+			return !isSlip && r.isForeign(module) && r.stubPath(module) == ""
 		}
 		return r.mayAdd(path, name)
 	}

@@ -32,6 +32,9 @@ func hiddenAttribute(r *quietReview, d model.Diagnostic) ruling {
 	if slices.ContainsFunc(classes, isDouble) && slices.ContainsFunc(r.projectFilesWith("."+name+" = "), r.setter(name)) {
 		return ruling{unknowable: "the code under test may set it"}
 	}
+	if len(classes) == 1 && r.module(classes[0].path).conditions[class] != "" && r.module(classes[0].path).imported[class] != "" {
+		return ruling{unknowable: class + " only stands in for an import that has failed"}
+	}
 	if slices.ContainsFunc(classes, r.isDefinedTwice) && len(r.filesDeclaring(name)) > 0 {
 		return ruling{unknowable: "another definition of " + class + " may have it"}
 	}

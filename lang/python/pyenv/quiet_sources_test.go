@@ -87,6 +87,14 @@ def register(key): setattr(Sheet, key, 1)
 Event = Text | Plain
 def read() -> Event: ...
 def write() -> Plain: ...
+class Strict: ...
+Parser = type("Parser", (Strict, Text), {})
+class TidyMixin:
+    def tidy(self): ...
+try:
+    from socks import Proxy
+except ImportError:
+    class Proxy: ...
 class Router:
     route: Callable
 class Sender(Protocol):
@@ -122,6 +130,27 @@ var (
 const withQuery = "from wrapping import *\ndef f(q: Query):\n    "
 
 var sourcePairs = map[string][2]quietCase{
+	"a base in a call of type": {
+		on("self.«render»", noAttribute("render", "Strict*")), on("self.«render»", noAttribute("render", "Plain*")),
+	},
+	"a slip in a mixin": {
+		on("self.«shelve»", noAttribute("shelve", "TidyMixin*")), on("self.«tidyy»", noAttribute("tidyy", "TidyMixin*")),
+	},
+	"what a wrapper sets on self": {
+		on("def wrap(self):\n    self.port = 1\nself.«port»", noAttribute("port", "Plain*")),
+		on("class A:\n    def f(self):\n        self.port = 1\nself.«port»", noAttribute("port", "Plain*")),
+	},
+	"a class for a failed import": {
+		on("from forms import *\nProxy.«FIVE»", noAttribute("FIVE", "type[Proxy]")),
+		on("from forms import *\nPlain.«FIVE»", noAttribute("FIVE", "type[Plain]")),
+	},
+	"a slip beside a star from nowhere": {
+		on("from absent import *\ndef connect(): ...\n«listen»", undefined("listen")),
+		on("from absent import *\ndef connect(): ...\n«conect»", undefined("conect")),
+	},
+	"a decorator that expects a failure": {
+		inTest("@raises(TypeError)\ndef f():\n    «g()»", lacks("a")), inTest("@raises(KeyError)\ndef f():\n    «g()»", lacks("a")),
+	},
 	"a class that the source does not name": {
 		on("from forms import *\na, b = read(), 1\na.«render»", noAttribute("render", "tuple[int]")),
 		on("from forms import *\na = write()\na.«render»", noAttribute("render", "Plain")),

@@ -36,7 +36,7 @@ func (r *quietReview) writtenTypes(value *syntax.Node, steps int) (written []str
 	switch {
 	case steps > maxOriginSteps:
 		return nil
-	case value.Text() == "self", value.Text() == "cls":
+	case (value.Text() == "self" || value.Text() == "cls") && value.Within("class_definition") != nil:
 		return []string{value.Within("class_definition").Child("name").Text()}
 	case isConstruction(value):
 		return []string{calleeName(value)}
