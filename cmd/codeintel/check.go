@@ -99,7 +99,7 @@ func (p *project) checkAll(ctx context.Context, paths []string, since string, as
 			continue
 		}
 		if !asSARIF {
-			for _, line := range findingLines(checked.findings, all) {
+			for _, line := range findingLines(checked.findings, all, len(paths)) {
 				say("%s", line)
 			}
 		}

@@ -28,7 +28,8 @@ func byCause(found []model.Diagnostic, keyOf func(model.Diagnostic) string) (cau
 }
 
 // findingLines gives errors in full and warnings in brief, each cause once, unless all are asked for.
-func findingLines(found []model.Diagnostic, all bool) (lines []string) {
+// The paths of one command share the room.
+func findingLines(found []model.Diagnostic, all bool, paths int) (lines []string) {
 	var errors, others []model.Diagnostic
 	for _, d := range found {
 		if all || len(found) <= fewFindings {
@@ -42,8 +43,8 @@ func findingLines(found []model.Diagnostic, all bool) (lines []string) {
 	}
 	sameMessage := func(d model.Diagnostic) string { return d.Code + d.Message }
 	sameWording := func(d model.Diagnostic) string { return string(d.Severity) + d.Code + analysis.Wording(d.Message) }
-	errorLines, errorsLeft := causeLines(byCause(errors, sameMessage), errorBytes)
-	otherLines, othersLeft := causeLines(byCause(others, sameWording), warningBytes)
+	errorLines, errorsLeft := causeLines(byCause(errors, sameMessage), errorBytes/paths)
+	otherLines, othersLeft := causeLines(byCause(others, sameWording), warningBytes/paths)
 	lines = append(append(lines, errorLines...), otherLines...)
 	if errorsLeft+othersLeft > 0 {
 		lines = append(lines, "not listed: "+present.Totals(errorsLeft, othersLeft)+"; --all prints every one")

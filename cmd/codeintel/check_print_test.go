@@ -20,7 +20,7 @@ func TestManyFindingsAreGroupedAndCapped(t *testing.T) {
 	add(31, model.Error, func(int) string { return "an argument is missing\nin detail" })
 	add(900, model.Error, func(i int) string { return fmt.Sprintf("name%d is not defined", i) })
 
-	text := strings.Join(findingLines(found, false), "\n")
+	text := strings.Join(findingLines(found, false, 1), "\n")
 	for _, want := range []string{
 		"error: an argument is missing; in detail (and 30 more places)",
 		`warning: "0" may be None (and 299 more places)`,
@@ -30,7 +30,10 @@ func TestManyFindingsAreGroupedAndCapped(t *testing.T) {
 			t.Fatalf("want %q in under 8 KB, got %d bytes:\n%s", want, len(text), text)
 		}
 	}
-	if all, few := findingLines(found, true), findingLines(found[:20], false); len(all) != len(found) || len(few) != 20 {
+	if half := strings.Join(findingLines(found, false, 2), "\n"); len(half) > 4000 {
+		t.Fatalf("one of two paths takes %d bytes", len(half))
+	}
+	if all, few := findingLines(found, true, 1), findingLines(found[:20], false, 1); len(all) != len(found) || len(few) != 20 {
 		t.Fatalf("%d lines of all, and %d of 20", len(all), len(few))
 	}
 }

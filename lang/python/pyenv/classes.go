@@ -50,7 +50,7 @@ func (f classFinder) definer(path, written string, visited map[[2]string]bool) (
 			return inside, name
 		}
 	}
-	if slices.Contains(m.defined, written) {
+	if slices.Contains(m.defined, written) || m.conditions[written] != "" && m.imported[written] == "" {
 		return path, written
 	}
 	return "", ""

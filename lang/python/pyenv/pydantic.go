@@ -14,7 +14,7 @@ type pydanticModel struct {
 	// byName: a field with an alias can be given by its name too.
 	byName bool
 	// generatesAliases: each field has another spelling. takesExtras: any keyword is taken.
-	generatesAliases, takesExtras bool
+	generatesAliases, takesExtras, forbidsExtras bool
 }
 
 type pydanticField struct {
@@ -31,6 +31,7 @@ func readPydanticModel(class *syntax.Node) (m pydanticModel) {
 	m.byName = containsAny(config, "populate_by_name", "validate_by_name", "allow_population_by_field_name")
 	m.generatesAliases = strings.Contains(config, "alias_generator")
 	m.takesExtras = containsAny(config, `"allow"`, `'allow'`, "Extra.allow")
+	m.forbidsExtras = strings.Contains(config, "forbid")
 	for _, assignment := range assignments(body) {
 		if assignment.Child("type") == nil {
 			continue
@@ -69,6 +70,7 @@ func (r *quietReview) calledModel(call *syntax.Node) (m pydanticModel, isSetting
 		m.fields = append(m.fields, class.pydantic.fields...)
 		m.byName = m.byName || class.pydantic.byName
 		m.generatesAliases = m.generatesAliases || class.pydantic.generatesAliases
+		m.forbidsExtras = m.forbidsExtras || class.pydantic.forbidsExtras
 		m.takesExtras = m.takesExtras || class.pydantic.takesExtras
 	}
 	return m, isSettings, found
@@ -100,8 +102,12 @@ func modelCall(r *quietReview, d model.Diagnostic) ruling {
 	switch names := quoted(d, 0); {
 	case !isModel || len(names) == 0:
 		return ruling{}
+	case isKeyword && (m.takes(names[0]) || isSettings && strings.HasPrefix(names[0], "_")):
+		return ruling{right: true}
+	case isKeyword && r.isTest(r.Path) && m.ignores(names[0]) && !isSettings:
+		return ruling{unknowable: "pydantic ignores it"}
 	case isKeyword:
-		return ruling{right: m.takes(names[0]) || isSettings && strings.HasPrefix(names[0], "_")}
+		return ruling{}
 	default:
 		isMissing := func(name string) bool { return !m.doesWithout(name, call) }
 		return ruling{right: isSettings || !slices.ContainsFunc(names, isMissing)}
@@ -112,6 +118,12 @@ func (m pydanticModel) takes(keyword string) bool {
 	return m.takesExtras || slices.ContainsFunc(m.fields, func(field pydanticField) bool {
 		return m.byName && field.name == keyword || m.generatesAliases && sameButForCase(field.name, keyword)
 	})
+}
+
+// ignores reports whether a keyword is dropped without an error, and is no slip for a field's name.
+func (m pydanticModel) ignores(keyword string) bool {
+	isMeant := func(field pydanticField) bool { return resembles(field.name, keyword) }
+	return !m.forbidsExtras && !slices.ContainsFunc(m.fields, isMeant)
 }
 
 // doesWithout reports whether a parameter has a default, or is given under another name.

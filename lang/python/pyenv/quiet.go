@@ -197,7 +197,7 @@ func failedOverloads(r *quietReview, d model.Diagnostic) ruling {
 	})
 	if len(arguments) == 0 { // no overload takes that number of arguments, or those keywords
 		isUnpacked := call.Child("arguments").All("list_splat", "dictionary_splat") != nil
-		return ruling{mayHold: isUnpacked || r.fitsAnOverride(call) || r.fitsItsImplementation(call)}
+		return ruling{mayHold: isUnpacked || r.makesLibrarysDictionary(call) || r.fitsAnOverride(call) || r.fitsItsImplementation(call)}
 	}
 	fails := func(other model.Diagnostic) bool {
 		return cmp.Or(r.apply(argumentRules, other), onBundledStub(r, other)) == ruling{}

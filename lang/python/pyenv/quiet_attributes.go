@@ -23,7 +23,8 @@ func assignedAttribute(r *quietReview, d model.Diagnostic) ruling {
 	types := quoted(d, 1)
 	isDeclared := len(types) == 2 && strings.Contains(d.Message, "is not assignable") && !isSignature(types[1])
 	isDeclared = isDeclared && !slices.ContainsFunc(r.classesNamed(types[1]), isDescriptor)
-	isDouble := r.isTest(r.Path) && (r.assignedValue(d).Is("none") || strings.Contains(d.Message, "Mock"))
+	isDouble := r.isTest(r.Path) && (r.assignedValue(d).Is("none") || strings.Contains(d.Message, "Mock") ||
+		len(types) == 2 && r.isOwnClass(types[0]) && r.isOwnClass(types[1]))
 	return ruling{mayHold: !isDeclared || isDouble || r.mayFit(types[0], types[1], r.assignedValue(d))}
 }
 
@@ -66,7 +67,7 @@ func guessedReceiver(r *quietReview, d model.Diagnostic) ruling {
 
 // bareClass is Order for type[Order], shop.Order*, Order[int] and Self@Order.
 func bareClass(printed string) string {
-	printed = strings.TrimPrefix(printed, "type[")
+	printed = strings.TrimPrefix(strings.TrimPrefix(printed, "type["), "SerializeAsAny[") // pydantic's marks any subclass
 	if end := strings.IndexAny(printed, "[]*"); end >= 0 {
 		printed = printed[:end]
 	}

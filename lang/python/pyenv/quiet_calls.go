@@ -29,6 +29,9 @@ func unlikeItsSource(r *quietReview, d model.Diagnostic) ruling {
 		return notBorneOut
 	}
 	definitions, isNamed := r.definitionsOf(callee)
+	if isNamed && d.Code == "reportCallIssue" && hasVariantThatFits(definitions, call) {
+		return notBorneOut
+	}
 	if !isNamed && r.spreadOf(callee.Child("object"), 0).isMixed() && r.isOverriddenToFit(definitions, call) {
 		return oneOfSeveral
 	}
@@ -50,6 +53,16 @@ func namesKeyword(d model.Diagnostic) bool { return strings.HasPrefix(d.Message,
 
 func lacksPositional(d model.Diagnostic) bool {
 	return strings.Contains(firstLine(d), " more positional")
+}
+
+// hasVariantThatFits holds for a function that is defined under several conditions, such as TYPE_CHECKING.
+func hasVariantThatFits(definitions []definition, call *syntax.Node) bool {
+	fits := func(f definition) bool { return f.class == "" && f.misfit(call, f.filled).fits() }
+	return len(definitions) > 1 && !slices.ContainsFunc(definitions, isOverload) && slices.ContainsFunc(definitions, fits)
+}
+
+func isOverload(f definition) bool {
+	return strings.HasSuffix(strings.Join(f.decorators, ""), "overload")
 }
 
 // isMadeByMetaclass holds for a class with no constructor of its own, whose calls the project's own code answers.
@@ -136,7 +149,6 @@ func (r *quietReview) isOverriddenToFit(definitions []definition, call *syntax.N
 // fitsItsImplementation reports whether a call has a named callee, which takes the number and names of its arguments.
 func (r *quietReview) fitsItsImplementation(call *syntax.Node) bool {
 	definitions, isNamed := r.definitionsOf(unsubscripted(call.Child("function")))
-	isOverload := func(f definition) bool { return strings.HasSuffix(strings.Join(f.decorators, ""), "overload") }
 	definitions = slices.DeleteFunc(definitions, isOverload)
 	return isNamed && len(definitions) > 0 && definitions[0].misfit(call, definitions[0].filled).fits()
 }

@@ -81,6 +81,8 @@ func (r *quietReview) traceCertainty(value *syntax.Node) bool {
 	case value.Is("call"):
 		callee := value.Child("function")
 		return !isComputed(callee) && (isConstruction(value) || r.isCertain(callee))
+	case value.Is("comparison_operator"): // a query builder's gives an expression
+		return !slices.ContainsFunc(parts, func(part *syntax.Node) bool { return part.Is("attribute") })
 	case value.Is("conditional_expression"):
 		return r.areCertain(parts[0], parts[len(parts)-1])
 	case value.Is("binary_operator") && isLiteral(value.Child("left")):

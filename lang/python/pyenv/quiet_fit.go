@@ -127,7 +127,9 @@ func (r *quietReview) mayHoldSame(given, wanted string) bool {
 		}
 		isVague := func(printed string) bool { return slices.Contains(vagueTypes, printed) }
 		isRecord := strings.HasPrefix(element, "tuple[") && !isBuiltIn(place) // a row may serve for an object
-		fits := isRecord || isVague(element) || isVague(place) || slices.Contains(union(place), widened(element)) ||
+		isHeir := func(class *pythonClass) bool { return class.name == element }
+		isNarrower := capitalized.MatchString(place) && slices.ContainsFunc(r.subclassesOf(place), isHeir)
+		fits := isRecord || isNarrower || isVague(element) || isVague(place) || slices.Contains(union(place), widened(element)) ||
 			widened(element) == "int" && place == "float" || r.mayFit(element, place, nil)
 		if !fits {
 			return false

@@ -25,6 +25,12 @@ func (r *quietReview) libraryClass(name string) *pythonClass {
 	return nil
 }
 
+// makesLibrarysDictionary holds for the call of a library's TypedDict, which takes any key when it runs.
+func (r *quietReview) makesLibrarysDictionary(call *syntax.Node) bool {
+	class := r.calledClass(call)
+	return class != nil && slices.Contains(class.bases, "TypedDict") && !r.environment.request.Root.Owns(class.path)
+}
+
 // inLibrarySubclass covers an attribute that a module which the file imports declares in a subclass,
 // or that an object may have besides those of a library's protocol.
 func inLibrarySubclass(r *quietReview, d model.Diagnostic) ruling {

@@ -18,6 +18,11 @@ class Report:
         self.__dict__.update(kw)
 def scan(path, **options): return Report(scope=1)
 def walk(path, depth=1): ...
+class Options(TypedDict): ...
+if TYPE_CHECKING:
+    def both(first, *rest): ...
+else:
+    def both(*all): ...
 -- p/.venv/lib/python3.12/site-packages/modelling.py --
 class Base:
     """Has an id."""
@@ -129,7 +134,23 @@ var (
 
 const withQuery = "from wrapping import *\ndef f(q: Query):\n    "
 
+const withModel = "from pydantic import BaseModel\nclass Tag(BaseModel):\n    name: str\n"
+
 var sourcePairs = map[string][2]quietCase{
+	"a keyword that a model ignores": {
+		inTest(withModel+"Tag(«slug»=1)", unknownKeyword("slug")), inTest(withModel+"Tag(«nmae»=1)", unknownKeyword("nmae")),
+	},
+	"a library's dictionary": {
+		on("import scanner\n«scanner.Options(a=1)»", noOverloads), on("class A(TypedDict): ...\n«A(a=1)»", noOverloads),
+	},
+	"a definition for the checker": {
+		on("import scanner\n«scanner.both()»", lacks("first")), on("import scanner\n«scanner.walk()»", lacks("path")),
+	},
+	"a comparison of columns": {on("f(«Row.id == 1»)", misfit("bool", "a", "str")), on("f(«2 == 1»)", misfit("bool", "a", "str"))},
+	"a list of heirs": {
+		on("def g(a: list[Remote]):\n    f(«a»)", misfit("list[Remote]", "a", "list[Query]")),
+		on("def g(a: list[Plain]):\n    f(«a»)", misfit("list[Plain]", "a", "list[Query]")),
+	},
 	"a base in a call of type": {
 		on("self.«render»", noAttribute("render", "Strict*")), on("self.«render»", noAttribute("render", "Plain*")),
 	},
