@@ -57,12 +57,14 @@ type searchJob struct {
 }
 
 func (j searchJob) run(ctx context.Context, at position, _ func(event)) event {
+	found := dependantsFound{ticket: j.ticket, edits: j.edits}
 	var scouting analysis.Scouting
 	var scout safe.Group
-	if !at.Analysis.IsContained(ctx, j.edits.changes) {
+	found.reach.Contained = at.Analysis.IsContained(ctx, j.edits.changes)
+	if !found.reach.Contained {
 		scout.Go(func() { scouting = at.Analysis.Scout(ctx, j.sinceTurn) })
+		found.reach = at.Analysis.Dependants(ctx, j.edits.changes)
 	}
-	found := dependantsFound{ticket: j.ticket, edits: j.edits, reach: at.Analysis.Dependants(ctx, j.edits.changes)}
 	found.reach.Gaps.Add(j.edits.blindGenerated(at, found.reach)...)
 	found.uses = at.Analysis.CountUses(found.reach)
 	scout.Wait()
