@@ -95,7 +95,7 @@ const (
 -- app/config/settings.h --
 void f(int a);
 -- kernel/include/plug.h --
-#include "detail/deep.h"
+` + "\ufeff" + `#include "detail/deep.h"
 -- kernel/include/detail/deep.h --
 #include <settings.h>
 #define g f

@@ -11,7 +11,7 @@ import (
 	"codeintel/lang"
 )
 
-var include = lazy.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*(["<])([^">]+)`)
+var include = lazy.MustCompile(`(?m)^\x{feff}?[ \t]*#[ \t]*include[ \t]*(["<])([^">]+)`)
 
 // includes follows #include lines among a project's files, by the ends of their paths.
 type includes struct {

@@ -12,7 +12,7 @@ var (
 	reshaping = lazy.MustCompile(`property|\.[gs]etter$|(^|\.)(patch(\.\w+)?|composite|given|inject|pass_\w+|provide_\w+)$`)
 	// forwarding is how a wrapper takes any arguments, and hands them on.
 	forwarding    = lazy.MustCompile(`\(\s*((self|cls),\s*)?\*\w+,\s*\*\*\w+,?\s*\)`)
-	nextStatement = lazy.MustCompile(`\n[^\s)#]`)
+	nextStatement = lazy.MustCompile(`[\r\n][^\s)#]`)
 )
 
 // isWrapped reports whether a decorator may give a function other parameters than the checker thinks.

@@ -2,6 +2,7 @@ package pyenv
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -297,3 +298,12 @@ var sourcePairs = map[string][2]quietCase{
 }
 
 func TestAnErrorIsBorneOutByTheSource(t *testing.T) { wantPairs(t, sourcesProject, sourcePairs) }
+
+func TestABlockEndsWithAnyLineEnding(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		source := strings.ReplaceAll("def a():\n    one\n\ndef b():\n    two\n", "\n", end)
+		if got := strings.TrimSpace(topLevelBlock(source, "def a():")); got != "one" {
+			t.Errorf("with %q, got %q", end, got)
+		}
+	}
+}
