@@ -139,7 +139,7 @@ const withModel = "from pydantic import BaseModel\nclass Tag(BaseModel):\n    na
 
 var sourcePairs = map[string][2]quietCase{
 	"a keyword that a model ignores": {
-		inTest(withModel+"Tag(«slug»=1)", unknownKeyword("slug")), inTest(withModel+"Tag(«nmae»=1)", unknownKeyword("nmae")),
+		inTest(withModel+"Tag(«slug»=1)", unknownKeyword("slug")), inTest(withModel+"Tag(«names»=1)", unknownKeyword("names")),
 	},
 	"a library's dictionary": {
 		on("import scanner\n«scanner.Options(a=1)»", noOverloads), on("class A(TypedDict): ...\n«A(a=1)»", noOverloads),
