@@ -64,6 +64,9 @@ func (s *Session) Diagnose(ctx context.Context, doc Document) (Verdict, error) {
 // loading, it returns a wait that does not need the session.
 func (s *Session) beginDiagnosis(ctx context.Context, doc Document) (*Verdict, verdictWait, error) {
 	verdict, wait, err := s.askForVerdict(ctx, doc)
+	if err == nil && verdict != nil && s.launch.Quirks.AlsoReads == readsGo && s.launch.LanguageID(doc.Path) == "go" {
+		err = s.addBrokenImports(ctx, doc, verdict)
+	}
 	if err == nil && verdict != nil && len(verdict.Diagnostics) == 0 {
 		err = s.tryCanary(ctx, doc)
 	}

@@ -46,14 +46,16 @@ type documents struct {
 	scanOwed  bool // one was provoked, and the server may not have taken notice
 	provoked  int  // pulls in a row that set off work in an idle server
 
-	goInputs map[string]goInputs // by Go file
-	includes includes
+	goInputs     map[string]goInputs // by Go file
+	soundImports map[goImport]bool   // until files come or go
+	includes     includes
 }
 
 func newDocuments(cursor int64) documents {
 	return documents{
 		open: map[string]*openDocument{}, cursor: cursor,
-		goInputs: map[string]goInputs{}, includes: includes{searched: map[string]bool{}},
+		goInputs: map[string]goInputs{}, soundImports: map[goImport]bool{},
+		includes: includes{searched: map[string]bool{}},
 	}
 }
 

@@ -45,6 +45,9 @@ func (in *instance) catchUp(elsewhere []model.Change) bool {
 		structural = true // to open a library's file would make it part of the project
 	}
 	in.docs.needsScan = in.docs.needsScan || structural
+	if structural {
+		clear(in.docs.soundImports)
+	}
 
 	switch {
 	case in.launch.Quirks.ReadsLate:
