@@ -169,7 +169,8 @@ func (s *Session) launchArguments() (map[string]any, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.spec.Env = env
+		// The adapter and its launcher take part in the race at exit too, and their log is shown as output.
+		s.spec.Env = env.With("DEBUGPY_LOG_STDERR", spec.Adapter.Env["DEBUGPY_LOG_STDERR"])
 	}
 	arguments["env"] = variables
 	if quirks.Env == "list" {
