@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"codeintel/internal/model"
 	"codeintel/internal/root"
@@ -21,12 +22,13 @@ type goImport struct{ module, quoted string }
 // says so only in the first file of a package that has the import, and checks no use of it.
 func (s *Session) addBrokenImports(ctx context.Context, doc Document, verdict *Verdict) error {
 	module, _ := root.Nearest(filepath.Dir(doc.Path), "/", "go.mod")
+	siblings := sync.OnceValue(func() []string { return goFilesBefore(doc.Path) })
 	for quoted, place := range goImportsOf(doc) {
 		key := goImport{module, quoted}
 		if s.docs.soundImports[key] || brokenImportAt(verdict.Diagnostics, place) != nil {
 			continue
 		}
-		broken, err := s.brokenInFirstImporter(ctx, doc.Path, quoted)
+		broken, err := s.brokenInFirstImporter(ctx, siblings(), quoted)
 		if err != nil {
 			return err
 		}
@@ -60,9 +62,9 @@ func brokenImportAt(found []model.Diagnostic, place model.Location) *model.Diagn
 	return nil
 }
 
-// brokenInFirstImporter asks about the first file before another that has an import too, and is in the build.
-func (s *Session) brokenInFirstImporter(ctx context.Context, path, quoted string) (*model.Diagnostic, error) {
-	for _, sibling := range goFilesBefore(path) {
+// brokenInFirstImporter asks about the first of some files that has an import, and is in the build.
+func (s *Session) brokenInFirstImporter(ctx context.Context, files []string, quoted string) (*model.Diagnostic, error) {
+	for _, sibling := range files {
 		content, err := s.Text(sibling)
 		if err != nil || !strings.Contains(content.String(), quoted) {
 			continue

@@ -48,7 +48,7 @@ servers:
     # Two instances leave no core for V8's compiler and collector, so these get less to do. Node 24 has a cheaper compiler.
     sweep_flags:
       20: [--single-threaded-gc, --no-allocation-site-pretenuring, --initial-old-space-size=700, --interrupt-budget=300000, --turbo-force-mid-tier-regalloc]
-      21: [] # neither name of the last flag is known to work there
+      21: [] # neither 20's flags nor 22's were tried there
       22: [--single-threaded-gc, --no-allocation-site-pretenuring, --initial-old-space-size=700, --invocation-count-for-turbofan=10000]
       24: [--single-threaded-gc, --no-allocation-site-pretenuring, --initial-old-space-size=700, --invocation-count-for-turbofan=100000]
     settings:

@@ -226,7 +226,8 @@ func guessedOperand(r *quietReview, d model.Diagnostic) ruling {
 		return ruling{}
 	}
 	operand := r.marked(d)
-	isVague := vagueOperand.MatchString(d.Message) || calleeName(operand) == "cls" || operand.Text() == "cls" || r.siblings(d) > 0 || !r.isCertain(operand)
+	isClass := calleeName(operand) == "cls" || operand.Text() == "cls"
+	isVague := vagueOperand.MatchString(d.Message) || isClass || r.siblings(d) > 0 || !r.isCertain(operand)
 	if class, _, found := strings.Cut(d.Message[1:], `" is not iterable`); found {
 		// The checker also objects to the annotation of an __iter__ that is there.
 		iterates := func(declared *pythonClass) bool { return declared.has("__iter__") }

@@ -100,11 +100,10 @@ func suppliedElsewhere(r *quietReview, d model.Diagnostic) ruling {
 			return ruling{unknowable: "another base of " + subclass.name + " may have it"}
 		}
 	}
-	if r.receiver(d).Text() == "self" && r.isComposed(class) && len(r.filesDeclaring(name)) > 0 {
-		return ruling{unknowable: "a class that is built on " + class + " may have it"}
-	}
-	isSlip := hasLookAlike(r.classesNamed(class), name) && !r.isSpelledAgain(name)
-	if len(subclasses) == 0 && strings.HasSuffix(class, "Mixin") && !isSlip {
+	isSlip := func() bool { return hasLookAlike(r.classesNamed(class), name) && !r.isSpelledAgain(name) }
+	isLoneMixin := len(subclasses) == 0 && strings.HasSuffix(class, "Mixin") && !isSlip()
+	isCompleted := r.receiver(d).Text() == "self" && r.isComposed(class) && len(r.filesDeclaring(name)) > 0
+	if isLoneMixin || isCompleted {
 		return ruling{unknowable: "a class that is built on " + class + " may have it"}
 	}
 	return ruling{}

@@ -135,9 +135,8 @@ func (r *quietReview) hasOwnMember(class *pythonClass, name string) bool {
 func (r *quietReview) isOverriddenToFit(definitions []definition, call *syntax.Node) bool {
 	for _, base := range definitions {
 		differs := func(heir definition) bool {
-			isHeir := func(class *pythonClass) bool { return class.name == heir.class }
 			return heir.misfit(call, heir.filled).fits() != base.misfit(call, base.filled).fits() &&
-				slices.ContainsFunc(r.subclassesOf(base.class), isHeir)
+				r.isHeir(heir.class, base.class)
 		}
 		if base.class != "" && slices.ContainsFunc(definitions, differs) {
 			return true

@@ -17,7 +17,8 @@ type definition struct {
 // definitionsOf finds a callee by imports and bases, in which case it is named, or else by its last name.
 func (r *quietReview) definitionsOf(callee *syntax.Node) (found []definition, isNamed bool) {
 	name, object := lastName(callee), callee.Child("object")
-	if !r.isVariable(callee) {
+	isVariable := r.isVariable(callee)
+	if !isVariable {
 		path, global := r.finder().definer(r.Path, callee.Text(), map[[2]string]bool{})
 		if class := r.module(path).class(global); class != nil {
 			return r.constructorsOf(class), true
@@ -27,7 +28,7 @@ func (r *quietReview) definitionsOf(callee *syntax.Node) (found []definition, is
 		}
 	}
 	if !callee.Is("attribute") {
-		if r.isVariable(callee) {
+		if isVariable {
 			return nil, false
 		}
 		return r.definitionsIn(r.Path, "", name, 0), true // one that is nested in a function

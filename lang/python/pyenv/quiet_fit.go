@@ -127,8 +127,7 @@ func (r *quietReview) mayHoldSame(given, wanted string) bool {
 		}
 		isVague := func(printed string) bool { return slices.Contains(vagueTypes, printed) }
 		isRecord := strings.HasPrefix(element, "tuple[") && !isBuiltIn(place) // a row may serve for an object
-		isHeir := func(class *pythonClass) bool { return class.name == element }
-		isNarrower := capitalized.MatchString(place) && slices.ContainsFunc(r.subclassesOf(place), isHeir)
+		isNarrower := capitalized.MatchString(place) && r.isHeir(element, place)
 		fits := isRecord || isNarrower || isVague(element) || isVague(place) || slices.Contains(union(place), widened(element)) ||
 			widened(element) == "int" && place == "float" || r.mayFit(element, place, nil)
 		if !fits {
@@ -158,7 +157,6 @@ func widened(printed string) string {
 func (r *quietReview) mayPassFor(given, wanted string) bool {
 	classes, wantsOwn := r.classesNamed(given), r.isOwnClass(wanted)
 	isStubsOwn := strings.HasPrefix(given, "_") && len(classes) == 0 || strings.HasPrefix(wanted, "_") && !wantsOwn
-	isWanted := func(class *pythonClass) bool { return class.name == wanted }
 	isLookAlike := func(class *pythonClass) bool {
 		// What a library needs of an object is often less than its stubs say.
 		servesLibrary := !wantsOwn && capitalized.MatchString(wanted) && len(class.bases) > 0
@@ -167,5 +165,5 @@ func (r *quietReview) mayPassFor(given, wanted string) bool {
 	isStream := strings.HasSuffix(wanted, "IO") && (len(classes) > 0 || containsAny(given, "Stream", "File", "IO"))
 	isNestedDouble := len(classes) == 0 && r.isTest(r.Path) && spells(r.Text.String(), "class "+given)
 	return given == wanted || isStubsOwn || isNestedDouble || isStream ||
-		slices.ContainsFunc(classes, isLookAlike) || slices.ContainsFunc(r.subclassesOf(given), isWanted)
+		slices.ContainsFunc(classes, isLookAlike) || r.isHeir(wanted, given)
 }

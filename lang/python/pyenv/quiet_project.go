@@ -104,6 +104,11 @@ func (r *quietReview) subclassesOf(base string) (found []*pythonClass) {
 	return found
 }
 
+// isHeir reports whether one of the project's classes is built on another, going by their names.
+func (r *quietReview) isHeir(name, base string) bool {
+	return slices.ContainsFunc(r.subclassesOf(base), func(class *pythonClass) bool { return class.name == name })
+}
+
 // isLibrarys reports whether a dotted name begins with what the file imports from outside the project.
 func (r *quietReview) isLibrarys(value *syntax.Node) bool {
 	head, _, _ := strings.Cut(value.Text(), ".")

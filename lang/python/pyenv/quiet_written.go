@@ -29,7 +29,7 @@ func notAsWritten(r *quietReview, d model.Diagnostic) ruling {
 	return ruling{}
 }
 
-// writtenTypes lists the annotations, constructors and literals that a value goes back to.
+// writtenTypes lists the annotations and constructors that a value goes back to.
 func (r *quietReview) writtenTypes(value *syntax.Node, steps int) (written []string) {
 	value = unwrapped(value)
 	var origins []*syntax.Node

@@ -2,7 +2,6 @@ package pyenv
 
 import (
 	"slices"
-	"strings"
 
 	"codeintel/internal/model"
 	"codeintel/internal/text"
@@ -68,7 +67,7 @@ func (e *Environment) reviewForAnyChecker(file *snapshot, found []model.Diagnost
 // lowered makes a warning of an error. The reason goes on the first line, which is
 // all that some renderings show.
 func lowered(d model.Diagnostic, why string) model.Diagnostic {
-	first, _, _ := strings.Cut(d.Message, "\n")
+	first := firstLine(d)
 	d.Severity, d.Message = model.Warning, first+" ("+why+")"+d.Message[len(first):]
 	return d
 }
